@@ -1,0 +1,1 @@
+patina_library(patina_common PUBLIC fmt::fmt tl::expected)

@@ -1,0 +1,47 @@
+// What a player intends for one tick. The server decides what comes of it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "common/geometry.hpp"
+#include "common/location.hpp"
+
+namespace patina {
+
+enum class Button : std::uint8_t { use = 1, reload = 2, drop = 4, interact = 8 };
+
+struct Buttons {
+  static constexpr std::uint8_t all = 15;
+
+  std::uint8_t bits = 0;
+
+  [[nodiscard]] constexpr bool has(Button button) const { return (bits & raw(button)) != 0; }
+  [[nodiscard]] constexpr bool any() const { return bits != 0; }
+  constexpr void add(Button button) { bits |= raw(button); }
+  constexpr void add(Buttons others) { bits |= others.bits; }
+  constexpr void remove(Button button) { bits &= static_cast<std::uint8_t>(~raw(button)); }
+
+  friend constexpr bool operator==(Buttons, Buttons) = default;
+};
+
+struct Input {
+  static constexpr Slot max_slots = 256;
+
+  Vec2 move{};  // A direction; its length does not matter. Zero stands still.
+  Angle aim{};
+  Buttons held{};     // Down at the end of the tick.
+  Buttons pressed{};  // Went down during the tick, even if already up again.
+  std::optional<Slot> select{};
+
+  friend bool operator==(const Input&, const Input&) = default;
+};
+
+// `later`, keeping the presses and the selection of an `earlier` input that will never be applied.
+inline Input absorb(const Input& earlier, Input later) {
+  later.pressed.add(earlier.pressed);
+  if (!later.select) later.select = earlier.select;
+  return later;
+}
+
+}  // namespace patina

@@ -1,0 +1,125 @@
+#include "common/tile_map.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "common/assert.hpp"
+
+namespace patina {
+namespace {
+
+constexpr int side = TileMap::chunk_side;
+
+std::size_t within_chunk(int x, int y) {
+  const int index = y % side * side + x % side;
+  return static_cast<std::size_t>(index);
+}
+
+// A line's progress along one axis of the grid.
+struct Crossing {
+  Crossing(double from, double to)
+      : start(from),
+        span(to - from),
+        step(span < 0 ? -1 : 1),
+        tile(span < 0 ? static_cast<int>(std::ceil(from)) - 1 : tile_of(from)),
+        on_edge(span == 0 && from == std::floor(from)) {}
+
+  // The share of the line at which it leaves `tile`.
+  [[nodiscard]] double exit() const {
+    if (span == 0) return std::numeric_limits<double>::infinity();
+    return ((step > 0 ? tile + 1 : tile) - start) / span;
+  }
+
+  double start;
+  double span;
+  int step;
+  int tile;
+  bool on_edge;  // The line runs along the edge between `tile` and the one before it.
+};
+
+}  // namespace
+
+TileMap::TileMap(MapSize size)
+    : size_(size),
+      columns_((size.width + side - 1) / side),
+      rows_((size.height + side - 1) / side) {
+  const int count = columns_ * rows_ * size.floors;
+  directory_.resize(static_cast<std::size_t>(count));
+}
+
+Tile TileMap::tile(int x, int y, int floor) const {
+  if (x < 0 || y < 0 || floor < 0 || x >= size_.width || y >= size_.height ||
+      floor >= size_.floors) {
+    return Tile::none;
+  }
+  return chunk({x / side, y / side, floor})[within_chunk(x, y)];
+}
+
+void TileMap::set_tile(int x, int y, int floor, Tile tile) {
+  PATINA_ASSERT(x >= 0 && y >= 0);
+  writable_chunk({x / side, y / side, floor})[within_chunk(x, y)] = tile;
+}
+
+bool TileMap::open_at(Vec2 point, int floor) const {
+  const bool inside =
+      point.x >= 0 && point.y >= 0 && point.x <= size_.width && point.y <= size_.height;
+  if (!inside) return false;
+  for (int y = static_cast<int>(std::ceil(point.y)) - 1; y <= tile_of(point.y); ++y) {
+    for (int x = static_cast<int>(std::ceil(point.x)) - 1; x <= tile_of(point.x); ++x) {
+      if (!solid(x, y, floor)) return true;
+    }
+  }
+  return false;
+}
+
+bool TileMap::clear_between(Vec2 from, Vec2 to, int floor) const {
+  if (from == to) return true;
+  Crossing x(from.x, to.x);
+  Crossing y(from.y, to.y);
+  while (true) {
+    // A line along an edge is blocked only if both sides are.
+    if (solid(x.tile, y.tile, floor) &&
+        solid(x.tile - (x.on_edge ? 1 : 0), y.tile - (y.on_edge ? 1 : 0), floor)) {
+      return false;
+    }
+    const double exit_x = x.exit();
+    const double exit_y = y.exit();
+    if (std::min(exit_x, exit_y) >= 1) return true;
+    // Walls that touch at a corner leave no gap.
+    if (exit_x == exit_y && solid(x.tile + x.step, y.tile, floor) &&
+        solid(x.tile, y.tile + y.step, floor)) {
+      return false;
+    }
+    if (exit_x <= exit_y) x.tile += x.step;
+    if (exit_y <= exit_x) y.tile += y.step;
+  }
+}
+
+bool TileMap::has_chunk(ChunkPlace place) const {
+  return place.x >= 0 && place.y >= 0 && place.floor >= 0 && place.x < columns_ &&
+         place.y < rows_ && place.floor < size_.floors;
+}
+
+std::size_t TileMap::chunk_number(ChunkPlace place) const {
+  const int number = (place.floor * rows_ + place.y) * columns_ + place.x;
+  return static_cast<std::size_t>(number);
+}
+
+const TileMap::Chunk& TileMap::chunk(ChunkPlace place) const {
+  return chunks_[directory_[chunk_number(place)]];
+}
+
+void TileMap::set_chunk(ChunkPlace place, const Chunk& tiles) { writable_chunk(place) = tiles; }
+
+TileMap::Chunk& TileMap::writable_chunk(ChunkPlace place) {
+  PATINA_ASSERT(has_chunk(place));
+  ++revision_;
+  std::uint32_t& index = directory_[chunk_number(place)];
+  if (index == 0) {
+    index = static_cast<std::uint32_t>(chunks_.size());
+    chunks_.emplace_back();
+  }
+  return chunks_[index];
+}
+
+}  // namespace patina
