@@ -1,0 +1,9 @@
+find_package(Protobuf REQUIRED)
+
+add_library(patina_messages STATIC bundle.proto catalog.proto wire.proto)
+protobuf_generate(TARGET patina_messages)
+target_include_directories(patina_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(patina_messages PUBLIC protobuf::libprotobuf-lite)
+target_compile_options(patina_messages PRIVATE -w)
+
+patina_library(patina_proto PUBLIC patina_common PRIVATE patina_messages)

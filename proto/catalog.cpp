@@ -1,0 +1,25 @@
+#include "proto/catalog.hpp"
+
+#include <algorithm>
+
+namespace patina {
+
+Key Catalog::key(std::string_view name) const {
+  const auto found = std::ranges::find(keys, name, &KeyName::name);
+  return found != keys.end() ? found->key : Key::none;
+}
+
+std::vector<const Tint*> Catalog::tints_of(TypeId id, const Bundle& state) const {
+  std::vector<const Tint*> applying;
+  for (const auto* list : {&type(id).tints, &tints}) {
+    for (const Tint& tint : *list) {
+      const auto same_key = [&](const Tint* other) { return other->key == tint.key; };
+      if (state.find(tint.key) != nullptr && std::ranges::none_of(applying, same_key)) {
+        applying.push_back(&tint);
+      }
+    }
+  }
+  return applying;
+}
+
+}  // namespace patina

@@ -1,0 +1,134 @@
+// How things look. The server sends this on joining, so a client needs no content files.
+// Lengths are metres; +x is forward, +y left and +z up.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/result.hpp"
+#include "proto/bundle.hpp"
+
+namespace patina {
+
+// sRGB.
+struct Color {
+  std::uint8_t r = 0;
+  std::uint8_t g = 0;
+  std::uint8_t b = 0;
+
+  friend bool operator==(Color, Color) = default;
+};
+
+struct Vec3 {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+};
+
+// A cylinder lies along z, and a cone points to +z.
+enum class Shape : std::uint8_t { box, sphere, cylinder, cone };
+
+struct Solid {
+  Shape shape = Shape::box;
+  Vec3 size{1, 1, 1};  // Of its bounding box, before turning.
+  Vec3 offset{};       // Of its centre.
+  Vec3 turn{};         // Degrees about x, then y, then z.
+  Color color{};
+};
+
+enum class ModelId : std::uint32_t {};
+
+struct Model {
+  std::string name;
+  std::vector<Solid> solids;
+};
+
+// True while an entity's value under `key` is from `min` to `max`.
+struct Gate {
+  Key key{};
+  double min = 0;
+  double max = 0;
+};
+
+// A model, scaled, then turned, then offset.
+struct Piece {
+  ModelId model{};
+  Vec3 offset{};
+  Vec3 turn{};
+  float scale = 1;
+  std::optional<Gate> when{};
+};
+
+// The look of a type in one location.
+using View = std::vector<Piece>;
+
+// An entity whose Bundle has `key` is drawn in this colour, and described by the label.
+struct Tint {
+  Key key{};
+  Color color{};
+  std::string label{};
+};
+
+// While the value under `stock` is above 0, an item of this type is shown above the entity.
+struct Offer {
+  TypeId type{};
+  Key stock{};
+};
+
+struct Footprint {
+  int width = 1;
+  int height = 1;
+};
+
+struct TypeLook {
+  std::string name{};  // pack:id
+  std::string label{};
+  bool item = false;  // Can be carried.
+  Bundle initial{};   // What everyone may see of a fresh instance.
+
+  View ground{};
+  View hand{};  // An item: itself in a hand. A character: its hands.
+  View inventory{};
+  std::optional<Color> pad{};    // Beneath it on the ground.
+  Color background{52, 60, 72};  // Behind its inventory picture.
+  Footprint footprint{};         // The shape of that picture.
+  std::vector<Key> counters{};   // Numbers shown with that picture, such as loaded and spare.
+  std::vector<Tint> tints{};     // These replace the catalog's for the same key.
+  Vec3 muzzle{};                 // Where an item flashes, from the hand that holds it.
+
+  int slots = 0;  // Of its inventory.
+  Vec3 hands{};   // Where a character's hands are, from its feet.
+  std::optional<Offer> offer{};
+  bool shows_stored = false;  // What it stores is shown above it.
+};
+
+struct KeyName {
+  Key key{};
+  std::string name;
+};
+
+// Once decoded, every TypeId and ModelId in it is valid and every number finite.
+struct Catalog {
+  static constexpr std::size_t max_bytes = std::size_t{4} * 1024 * 1024;
+
+  std::vector<TypeLook> types;
+  std::vector<Model> models;
+  std::vector<KeyName> keys;
+  std::vector<Tint> tints;
+
+  [[nodiscard]] const TypeLook& type(TypeId id) const { return types[raw(id)]; }
+  [[nodiscard]] const Model& model(ModelId id) const { return models[raw(id)]; }
+  // By full name, such as "loaded" or "base:rusty". Key::none if there is none.
+  [[nodiscard]] Key key(std::string_view name) const;
+  // The tints that apply to an entity, the type's own first.
+  [[nodiscard]] std::vector<const Tint*> tints_of(TypeId id, const Bundle& state) const;
+};
+
+std::string encode(const Catalog& catalog);
+Result<Catalog> decode_catalog(std::string_view bytes);
+
+}  // namespace patina

@@ -1,0 +1,126 @@
+#include "proto/control.hpp"
+
+#include "common/text.hpp"
+#include "proto/bundle_codec.hpp"
+#include "proto/catalog.hpp"
+#include "wire.pb.h"
+
+namespace patina {
+namespace {
+
+constexpr std::uint32_t run_scale = 16;
+constexpr int max_runs_per_message = 250;
+constexpr std::size_t max_reason_bytes = 400;
+constexpr std::size_t chunk_tiles = std::tuple_size_v<TileMap::Chunk>;
+
+bool within(std::uint32_t value, int low, int high) {
+  return value >= static_cast<std::uint32_t>(low) && value <= static_cast<std::uint32_t>(high);
+}
+
+Result<ServerControl> unpack(const pb::Welcome& message) {
+  if (!within(message.tick_rate(), TickRate::min_per_second, TickRate::max_per_second)) {
+    return fail("tick rate {} is out of range", message.tick_rate());
+  }
+  if (message.catalog_bytes() == 0 || message.catalog_bytes() > Catalog::max_bytes) {
+    return fail("a catalog of {} bytes is out of range", message.catalog_bytes());
+  }
+  if (!within(message.map_width(), 1, MapSize::max_side) ||
+      !within(message.map_height(), 1, MapSize::max_side) ||
+      !within(message.map_floors(), 1, MapSize::max_floors)) {
+    return fail("the map's size is out of range");
+  }
+  return Welcome{EntityId{message.avatar()},
+                 TickRate{static_cast<int>(message.tick_rate())},
+                 message.catalog_bytes(),
+                 {static_cast<int>(message.map_width()), static_cast<int>(message.map_height()),
+                  static_cast<int>(message.map_floors())}};
+}
+
+Result<ServerControl> unpack(const pb::MapChunk& message) {
+  MapPiece piece{{static_cast<int>(message.x()), static_cast<int>(message.y()),
+                  static_cast<int>(message.floor())},
+                 message.first_tile()};
+  for (const std::uint32_t run : message.runs()) {
+    if (run % run_scale >= tile_kinds) return fail("tile {} is unknown", run % run_scale);
+    if (piece.first_tile + piece.tiles.size() + run / run_scale > chunk_tiles) {
+      return fail("a map chunk has too many tiles");
+    }
+    piece.tiles.insert(piece.tiles.end(), run / run_scale, static_cast<Tile>(run % run_scale));
+  }
+  if (piece.tiles.empty()) return fail("a map chunk has no tiles");
+  return piece;
+}
+
+}  // namespace
+
+std::string encode(const Hello& hello) {
+  pb::ClientControl message;
+  message.mutable_hello()->set_version(hello.version);
+  message.mutable_hello()->set_name(hello.name);
+  return message.SerializeAsString();
+}
+
+std::string encode(const Farewell& farewell) {
+  pb::ServerControl message;
+  message.mutable_farewell()->set_reason(printable(truncated(farewell.reason, max_reason_bytes)));
+  return message.SerializeAsString();
+}
+
+std::string encode(const Welcome& welcome) {
+  pb::ServerControl message;
+  pb::Welcome& body = *message.mutable_welcome();
+  body.set_avatar(raw(welcome.avatar));
+  body.set_tick_rate(static_cast<std::uint32_t>(welcome.rate.per_second));
+  body.set_catalog_bytes(static_cast<std::uint32_t>(welcome.catalog_bytes));
+  body.set_map_width(static_cast<std::uint32_t>(welcome.map.width));
+  body.set_map_height(static_cast<std::uint32_t>(welcome.map.height));
+  body.set_map_floors(static_cast<std::uint32_t>(welcome.map.floors));
+  return message.SerializeAsString();
+}
+
+std::string encode(const CatalogPiece& piece) {
+  pb::ServerControl message;
+  message.set_catalog_piece(piece.bytes);
+  return message.SerializeAsString();
+}
+
+std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk) {
+  std::vector<std::string> messages;
+  std::size_t next = 0;
+  while (next < chunk.size()) {
+    pb::ServerControl message;
+    pb::MapChunk& body = *message.mutable_map_chunk();
+    body.set_x(static_cast<std::uint32_t>(place.x));
+    body.set_y(static_cast<std::uint32_t>(place.y));
+    body.set_floor(static_cast<std::uint32_t>(place.floor));
+    body.set_first_tile(static_cast<std::uint32_t>(next));
+    while (next < chunk.size() && body.runs_size() < max_runs_per_message) {
+      const std::size_t start = next;
+      while (next < chunk.size() && chunk[next] == chunk[start]) ++next;
+      body.add_runs(static_cast<std::uint32_t>(next - start) * run_scale + raw(chunk[start]));
+    }
+    messages.push_back(message.SerializeAsString());
+  }
+  return messages;
+}
+
+Result<Hello> decode_hello(std::string_view bytes) {
+  pb::ClientControl message;
+  PATINA_TRY(parse(bytes, message));
+  if (!message.has_hello()) return fail("the message is not a greeting");
+  return Hello{message.hello().version(), message.hello().name()};
+}
+
+Result<ServerControl> decode_server_control(std::string_view bytes) {
+  pb::ServerControl message;
+  PATINA_TRY(parse(bytes, message));
+  if (message.has_farewell()) {
+    return Farewell{printable(truncated(message.farewell().reason(), max_reason_bytes))};
+  }
+  if (message.has_welcome()) return unpack(message.welcome());
+  if (message.has_catalog_piece()) return CatalogPiece{message.catalog_piece()};
+  if (message.has_map_chunk()) return unpack(message.map_chunk());
+  return UnknownControl{};
+}
+
+}  // namespace patina

@@ -1,0 +1,64 @@
+// The reliable messages: joining, leaving, the catalog and the map.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "common/result.hpp"
+#include "common/tick.hpp"
+#include "common/tile_map.hpp"
+
+namespace patina {
+
+inline constexpr std::uint32_t protocol_version = 1;
+
+struct Hello {
+  std::uint32_t version = protocol_version;
+  std::string name{};
+};
+
+struct Farewell {
+  std::string reason;
+};
+
+struct Welcome {
+  EntityId avatar{};
+  TickRate rate{};
+  std::size_t catalog_bytes = 0;
+  MapSize map{};
+};
+
+struct CatalogPiece {
+  // With its framing, a piece fits the smallest datagram.
+  static constexpr std::size_t max_bytes = 512;
+
+  std::string bytes;
+};
+
+// Consecutive tiles of one chunk.
+struct MapPiece {
+  ChunkPlace place{};
+  std::size_t first_tile = 0;
+  std::vector<Tile> tiles{};
+};
+
+// A control message from a later version of the server, which this client can do without.
+struct UnknownControl {};
+
+using ServerControl = std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece>;
+
+std::string encode(const Hello& hello);
+std::string encode(const Farewell& farewell);
+std::string encode(const Welcome& welcome);
+std::string encode(const CatalogPiece& piece);
+// One message, or several if the chunk is too varied for the smallest datagram.
+std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk);
+
+Result<Hello> decode_hello(std::string_view bytes);
+Result<ServerControl> decode_server_control(std::string_view bytes);
+
+}  // namespace patina

@@ -1,0 +1,97 @@
+#include "proto/inputs.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "proto/bundle_codec.hpp"
+#include "wire.pb.h"
+
+namespace patina {
+namespace {
+
+constexpr int max_move = 127;
+
+bool is_move(int part) { return part >= -max_move && part <= max_move; }
+
+Result<Input> unpack(const pb::Input& message) {
+  if (!is_move(message.move_x()) || !is_move(message.move_y())) {
+    return fail("move ({}, {}) is out of range", message.move_x(), message.move_y());
+  }
+  if (message.aim() >= Angle::full_turn) return fail("aim {} is out of range", message.aim());
+  if ((message.held() | message.pressed()) > Buttons::all) return fail("a button is out of range");
+  if (message.select() > Input::max_slots) return fail("slot {} is out of range", message.select());
+  Input input{{static_cast<double>(message.move_x()), static_cast<double>(message.move_y())},
+              {static_cast<std::uint16_t>(message.aim())},
+              {static_cast<std::uint8_t>(message.held())},
+              {static_cast<std::uint8_t>(message.pressed())}};
+  if (message.select() > 0) input.select = static_cast<Slot>(message.select() - 1);
+  return input;
+}
+
+}  // namespace
+
+void Receipt::note_applied(Sequence sequence) {
+  const Sequence skipped = sequence - newest - 1;
+  if (skipped >= window) {
+    missed = ~std::uint64_t{0};
+  } else {
+    missed = (missed << 1U << skipped) | ((std::uint64_t{1} << skipped) - 1);
+  }
+  newest = sequence;
+}
+
+bool Receipt::applied(Sequence sequence) const {
+  return sequence == newest || (missed >> (newest - sequence - 1) & 1U) == 0;
+}
+
+Input as_sent(Input input) {
+  const double longest = std::max(std::abs(input.move.x), std::abs(input.move.y));
+  if (longest > 0) {
+    input.move = {std::round(input.move.x / longest * max_move),
+                  std::round(input.move.y / longest * max_move)};
+  }
+  return input;
+}
+
+std::string encode(const Inputs& inputs) {
+  thread_local pb::Inputs message;
+  message.Clear();
+  message.set_newest_delta(inputs.receipt.newest);
+  message.set_missed(inputs.receipt.missed);
+  message.set_first_input(inputs.first);
+  for (const Input& intended : inputs.inputs) {
+    const Input input = as_sent(intended);
+    pb::Input& entry = *message.add_inputs();
+    entry.set_move_x(static_cast<std::int32_t>(input.move.x));
+    entry.set_move_y(static_cast<std::int32_t>(input.move.y));
+    entry.set_aim(input.aim.hundredths);
+    entry.set_held(input.held.bits);
+    entry.set_pressed(input.pressed.bits);
+    entry.set_select(input.select ? *input.select + 1U : 0U);
+  }
+  return message.SerializeAsString();
+}
+
+Result<> decode(std::string_view bytes, Inputs& inputs) {
+  thread_local pb::Inputs message;
+  PATINA_TRY(parse(bytes, message));
+  if (static_cast<std::size_t>(message.inputs_size()) > Inputs::max_count) {
+    return fail("{} inputs in one message is over the limit of {}", message.inputs_size(),
+                Inputs::max_count);
+  }
+  if (message.first_input() == 0 ||
+      message.first_input() > std::numeric_limits<Sequence>::max() - Inputs::max_count) {
+    return fail("input number {} is out of range", message.first_input());
+  }
+  inputs.receipt = {message.newest_delta(), message.missed()};
+  inputs.first = message.first_input();
+  inputs.inputs.clear();
+  for (const pb::Input& entry : message.inputs()) {
+    const auto input = unpack(entry);
+    PATINA_TRY(input);
+    inputs.inputs.push_back(*input);
+  }
+  return {};
+}
+
+}  // namespace patina
