@@ -1,0 +1,168 @@
+#include "client/core/client.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace patina {
+namespace {
+
+constexpr Time keep_alive_period = std::chrono::milliseconds{250};
+
+}  // namespace
+
+Client::Client(Transport& transport, Hello hello)
+    : transport_(transport), hello_(std::move(hello)) {}
+
+void Client::update(Time now) {
+  now_ = now;
+  if (!heard_at_) heard_at_ = now;
+  transport_.poll([this](const TransportEvent& event) { handle(event); });
+  if (state_ == State::ended) return;
+
+  if (state_ == State::connecting && now - *heard_at_ > connect_timeout) {
+    end("no answer from the server: check the address, and that its UDP port is open");
+  } else if (now - *heard_at_ > silence_timeout) {
+    end("connection lost: the server has stopped answering");
+  } else if (has_catalog()) {
+    send_inputs();
+  }
+}
+
+void Client::leave() { end("you left the game"); }
+
+double Client::server_tick() const {
+  return clock_.drawn_tick(now_, rate()) + interpolation_delay_ticks;
+}
+
+Ground Client::drawn(const Mirrored& entity) const {
+  if (entity.id == avatar()) {
+    Ground own = prediction_.drawn(now_, rate());
+    own.facing = inputs_.controls().aim;
+    return own;
+  }
+  if (entity.trail) return entity.trail->at(clock_.drawn_tick(now_, rate()));
+  return std::get<Ground>(entity.location);
+}
+
+std::vector<Cue> Client::take_cues() { return std::exchange(cues_, {}); }
+
+void Client::handle(const TransportEvent& event) {
+  if (state_ == State::ended) return;
+  heard_at_ = now_;
+  switch (event.kind) {
+    case TransportEvent::Kind::connected:
+      server_ = event.peer;
+      state_ = State::loading;
+      transport_.send(event.peer, Channel::control, encode(hello_));
+      break;
+    case TransportEvent::Kind::disconnected:
+      end(server_ ? "connection lost" : "the server cannot be reached");
+      break;
+    case TransportEvent::Kind::oversized:
+      end("the server sent a message that is too large");
+      break;
+    case TransportEvent::Kind::message:
+      received_bytes_ += event.bytes.size();
+      const Result<> understood =
+          event.channel == Channel::control ? read_control(event.bytes) : read_delta(event.bytes);
+      if (!understood) end("the server sent a bad message: " + understood.error());
+      break;
+  }
+}
+
+Result<> Client::read_control(std::string_view bytes) {
+  const auto message = decode_server_control(bytes);
+  PATINA_TRY(message);
+  return std::visit([this](const auto& body) { return read(body); }, *message);
+}
+
+Result<> Client::read(const Farewell& farewell) {
+  end(farewell.reason);
+  return {};
+}
+
+Result<> Client::read(const Welcome& welcome) {
+  if (welcome_.catalog_bytes > 0) return fail("a second welcome");
+  welcome_ = welcome;
+  map_ = TileMap(welcome.map);
+  return {};
+}
+
+Result<> Client::read(const CatalogPiece& piece) {
+  catalog_bytes_ += piece.bytes;
+  if (has_catalog() || catalog_bytes_.size() > welcome_.catalog_bytes) {
+    return fail("the catalog is longer than announced");
+  }
+  if (catalog_bytes_.size() < welcome_.catalog_bytes) return {};
+  auto catalog = decode_catalog(std::exchange(catalog_bytes_, {}));
+  PATINA_TRY(catalog);
+  if (catalog->types.empty()) return fail("the catalog has no types");
+  catalog_ = std::move(*catalog);
+  speed_key_ = catalog_.key("speed");
+  radius_key_ = catalog_.key("radius");
+  return {};
+}
+
+Result<> Client::read(const MapPiece& piece) {
+  if (!map_.has_chunk(piece.place)) return fail("a chunk is outside the map");
+  TileMap::Chunk chunk = map_.chunk(piece.place);
+  std::ranges::copy(piece.tiles, chunk.begin() + piece.first_tile);
+  map_.set_chunk(piece.place, chunk);
+  return {};
+}
+
+Result<> Client::read_delta(std::string_view bytes) {
+  if (!has_catalog()) return {};
+  thread_local Delta delta;
+  PATINA_TRY(decode(bytes, delta));
+  owes_receipt_ = true;
+  if (delta.header.sequence <= receipt_.newest) return {};
+
+  PATINA_TRY(mirror_.apply(delta, catalog_));
+  receipt_.note_applied(delta.header.sequence);
+  clock_.hear(delta.header.tick, now_, rate());
+  inputs_.acknowledge(delta.header);
+  cues_.insert(cues_.end(), delta.cues.begin(), delta.cues.end());
+  if (cues_.size() > max_cues) cues_.erase(cues_.begin(), cues_.end() - max_cues / 2);
+
+  const Mirrored* own = mirror_.find(avatar());
+  const Ground* ground = own != nullptr ? std::get_if<Ground>(&own->location) : nullptr;
+  if (ground == nullptr) return {};
+  gait_ = {std::clamp(own->state.number(speed_key_), 0.0, Gait::max_speed),
+           std::clamp(own->state.number(radius_key_), Gait::min_radius, Gait::max_radius)};
+  prediction_.correct(*ground, inputs_.unacknowledged(), terrain(), now_);
+  state_ = State::playing;
+  return {};
+}
+
+void Client::send_inputs() {
+  bool fresh = false;
+  while (state_ == State::playing) {
+    const auto input = inputs_.produce(now_, rate());
+    if (!input) break;
+    prediction_.step(*input, terrain(), now_);
+    fresh = true;
+  }
+  // Receipts and repeats ride with fresh inputs; alone, they go at most once a tick.
+  const bool waiting = owes_receipt_ || unacknowledged_inputs() > 0;
+  const Time pause = waiting ? rate().time(1) * 9 / 10 : keep_alive_period;
+  if (!fresh && sent_at_ && now_ - *sent_at_ < pause) return;
+
+  for (const Inputs& message : inputs_.messages(receipt_)) {
+    transport_.send(*server_, Channel::state, encode(message));
+  }
+  transport_.flush();
+  sent_at_ = now_;
+  owes_receipt_ = false;
+}
+
+void Client::end(std::string reason) {
+  if (state_ == State::ended) return;
+  state_ = State::ended;
+  farewell_ = std::move(reason);
+  if (!server_) return;
+  transport_.close(*server_);
+  transport_.flush();
+}
+
+}  // namespace patina

@@ -1,0 +1,109 @@
+// One player's connection: joins a server, sends inputs and keeps the mirror. It has no window and
+// no clock of its own.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/core/input_stream.hpp"
+#include "client/core/mirror.hpp"
+#include "client/core/prediction.hpp"
+#include "client/core/server_clock.hpp"
+#include "common/transport.hpp"
+#include "proto/control.hpp"
+
+namespace patina {
+
+class Client {
+ public:
+  enum class State : std::uint8_t {
+    connecting,
+    loading,
+    playing,  // The catalog and the player's own character have arrived.
+    ended,    // `farewell` says why.
+  };
+
+  static constexpr Time connect_timeout = std::chrono::seconds{5};
+  static constexpr Time silence_timeout = std::chrono::seconds{10};
+  // Cues that nobody takes are dropped beyond this many, oldest first.
+  static constexpr std::size_t max_cues = 4096;
+
+  // `transport` is connecting to one server, and outlives this.
+  Client(Transport& transport, Hello hello);
+
+  // The present state of the controls. Presses and selections add up until they are sent.
+  void steer(const Input& controls) { inputs_.steer(controls); }
+  // Receives, predicts and sends. Call at least once a tick, with a steady clock's reading.
+  void update(Time now);
+  void leave();
+
+  [[nodiscard]] State state() const { return state_; }
+  // A sentence for the player.
+  [[nodiscard]] const std::string& farewell() const { return farewell_; }
+
+  [[nodiscard]] EntityId avatar() const { return welcome_.avatar; }
+  [[nodiscard]] TickRate rate() const { return welcome_.rate; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const TileMap& map() const { return map_; }
+  [[nodiscard]] const Mirror& mirror() const { return mirror_; }
+  // The server's tick as of the last `update`, with a fraction: to compare with ticks in Bundles.
+  [[nodiscard]] double server_tick() const;
+
+  // Where to draw an entity that is on the ground, as of the last `update`: others interpolated,
+  // the player's own character predicted.
+  [[nodiscard]] Ground drawn(const Mirrored& entity) const;
+  // The one-off events since the last call, each exactly once.
+  std::vector<Cue> take_cues();
+
+  [[nodiscard]] const Prediction& prediction() const { return prediction_; }
+  [[nodiscard]] std::size_t unacknowledged_inputs() const {
+    return inputs_.unacknowledged().size();
+  }
+  // Message bytes, without the transport's headers.
+  [[nodiscard]] std::uint64_t received_bytes() const { return received_bytes_; }
+
+ private:
+  void handle(const TransportEvent& event);
+  Result<> read_control(std::string_view bytes);
+  Result<> read(const UnknownControl&) { return {}; }
+  Result<> read(const Farewell& farewell);
+  Result<> read(const Welcome& welcome);
+  Result<> read(const CatalogPiece& piece);
+  Result<> read(const MapPiece& piece);
+  Result<> read_delta(std::string_view bytes);
+  void send_inputs();
+  void end(std::string reason);
+  [[nodiscard]] bool has_catalog() const { return !catalog_.types.empty(); }
+  [[nodiscard]] Prediction::Terrain terrain() const { return {map_, gait_, rate()}; }
+
+  Transport& transport_;
+  Hello hello_;
+  std::optional<PeerId> server_;
+  State state_ = State::connecting;
+  std::string farewell_;
+
+  Welcome welcome_;
+  std::string catalog_bytes_;
+  Catalog catalog_;
+  Key speed_key_{};
+  Key radius_key_{};
+  TileMap map_;
+  Mirror mirror_;
+  std::vector<Cue> cues_;
+
+  InputStream inputs_;
+  Prediction prediction_;
+  Gait gait_;
+  ServerClock clock_;
+  Receipt receipt_;
+  bool owes_receipt_ = false;
+
+  Time now_{};
+  std::optional<Time> heard_at_;
+  std::optional<Time> sent_at_;
+  std::uint64_t received_bytes_ = 0;
+};
+
+}  // namespace patina

@@ -1,0 +1,42 @@
+// Turns a player's controls into one numbered input a tick, and keeps each until the server has
+// applied it. A player who does nothing makes none.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "common/tick.hpp"
+#include "proto/delta.hpp"
+#include "proto/inputs.hpp"
+
+namespace patina {
+
+class InputStream {
+ public:
+  // With this many unacknowledged, the stream waits; presses are kept for the next input.
+  static constexpr std::size_t max_unacknowledged = 4 * Inputs::max_count;
+
+  void steer(const Input& controls) { controls_ = absorb(controls_, controls); }
+  [[nodiscard]] const Input& controls() const { return controls_; }
+
+  // The next input, if one is due. Call until there is none.
+  std::optional<Input> produce(Time now, TickRate rate);
+  void acknowledge(const DeltaHeader& header);
+
+  // Oldest first.
+  [[nodiscard]] const std::deque<Input>& unacknowledged() const { return unacknowledged_; }
+  // At least one message, as each also carries the receipt.
+  [[nodiscard]] std::vector<Inputs> messages(Receipt receipt) const;
+
+ private:
+  Input controls_;
+  Input previous_;
+  std::deque<Input> unacknowledged_;
+  Sequence first_ = 1;
+  std::optional<Time> due_;  // None while idle, so that the first input after a rest goes at once.
+  bool server_behind_ = false;
+};
+
+}  // namespace patina

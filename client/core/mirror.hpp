@@ -1,0 +1,60 @@
+// A client's copy of the part of the world that it sees.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "client/core/trail.hpp"
+#include "proto/catalog.hpp"
+#include "proto/delta.hpp"
+
+namespace patina {
+
+struct Mirrored {
+  EntityId id{};
+  TypeId type{};
+  Location location{};
+  std::unique_ptr<Trail> trail{};  // Only while it moves on the ground.
+  Bundle state{};
+  Sequence located_by = 0;  // The delta that last changed its holder or slot.
+};
+
+class Mirror {
+ public:
+  static constexpr std::size_t max_entities = std::size_t{1} << 24U;
+
+  // Fails on a delta that does not fit the catalog or the mirror; the connection is then useless.
+  Result<> apply(const Delta& delta, const Catalog& catalog);
+
+  [[nodiscard]] const Mirrored* find(EntityId id) const;
+  // In no particular order.
+  [[nodiscard]] const std::unordered_map<EntityId, Mirrored>& entities() const { return entities_; }
+
+  // By slot. Under loss two items can claim one slot or one hand for a moment: the newer claim
+  // wins.
+  [[nodiscard]] std::vector<const Mirrored*> carried_by(EntityId holder) const;
+  [[nodiscard]] const Mirrored* equipped_by(EntityId holder) const;
+
+  // The sum of `digest_of` over all entities.
+  [[nodiscard]] std::uint64_t digest() const;
+
+ private:
+  struct Tracked {
+    EntityId id{};
+    Mirrored* entity = nullptr;  // Saves a look-up for each nudge.
+  };
+
+  Result<> apply(const Record& record, const DeltaHeader& header, const Catalog& catalog);
+  void remove(EntityId id);
+  void unlink(const Mirrored& item);
+  Mirrored* on_track(Track track);
+
+  std::unordered_map<EntityId, Mirrored> entities_;
+  std::unordered_map<EntityId, std::vector<const Mirrored*>> carried_;
+  std::vector<Tracked> tracks_;
+};
+
+}  // namespace patina
