@@ -1,0 +1,23 @@
+// What decides a world. The same options and the same inputs always give the same world.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/tick.hpp"
+
+namespace patina {
+
+struct SimOptions {
+  static constexpr int max_threads = 64;
+
+  std::vector<std::string> packs{};  // Names or folders, loaded after `base`.
+  std::string map = "yard";
+  std::uint64_t seed = 1;
+  TickRate rate{};
+  int threads = 1;            // Changes the speed, never the result.
+  bool manual_clock = false;  // Whether the console has `step`.
+};
+
+}  // namespace patina
