@@ -1,0 +1,64 @@
+// The Transport on ENet over UDP, for a server or for one client. Use each from one thread at a
+// time.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "common/net/address.hpp"
+#include "common/result.hpp"
+#include "common/tick.hpp"
+#include "common/transport.hpp"
+
+namespace patina {
+
+struct ListenOptions {
+  // ENet numbers its peers with 12 bits, and the spare slots need numbers too.
+  static constexpr std::size_t max_peers = 4000;
+  // Kept beyond `peers`, so that a full server can still tell a newcomer so.
+  static constexpr std::size_t spare_slots = 64;
+
+  std::string bind = "0.0.0.0";
+  std::uint16_t port = default_port;  // 0 picks a free one.
+  std::size_t peers = 1000;
+  // Further connections from one IP address get no answer. 0 sets no limit.
+  std::size_t max_per_address = 0;
+  // How long a connection may stay half open, or half closed.
+  Time handshake_timeout = std::chrono::seconds{5};
+};
+
+// What the kernel granted, which may be less than was asked for.
+struct SocketBuffers {
+  std::size_t receive_bytes = 0;
+  std::size_t send_bytes = 0;
+};
+
+class EnetTransport : public Transport {
+ public:
+  // The largest datagram sent. It passes VPNs and tunnels whole.
+  static constexpr std::size_t mtu_bytes = 1200;
+  // A peer that leaves more control bytes unacknowledged is disconnected.
+  static constexpr std::size_t max_queued_bytes = std::size_t{4} * 1024 * 1024;
+
+  static Result<std::unique_ptr<EnetTransport>> listen(const ListenOptions& options);
+  // Returns at once: `poll` later reports `connected` or `disconnected`.
+  static Result<std::unique_ptr<EnetTransport>> connect(Address server);
+  // The same, to HOST or HOST:PORT.
+  static Result<std::unique_ptr<EnetTransport>> connect(std::string_view server);
+
+  // Sleeps until a datagram has arrived, or for `limit`.
+  virtual void wait(Time limit) = 0;
+  // Before exiting: keeps resending to closed peers until all have answered, or for `limit`.
+  virtual void linger(Time limit) = 0;
+
+  [[nodiscard]] virtual Address local_address() const = 0;
+  [[nodiscard]] virtual SocketBuffers buffers() const = 0;
+  // Sends that failed, and datagrams too large to read. Each costs that datagram alone.
+  [[nodiscard]] virtual std::uint64_t socket_errors() const = 0;
+};
+
+}  // namespace patina

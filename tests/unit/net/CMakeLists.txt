@@ -1,0 +1,1 @@
+patina_test(net_test patina_net PkgConfig::ENET)

@@ -1,0 +1,269 @@
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include <enet/enet.h>
+#include <gmock/gmock.h>
+
+#include "common/net/enet_datagram.hpp"
+#include "common/net/enet_host.hpp"
+#include "common/net/enet_transport.hpp"
+#include "common/random.hpp"
+
+namespace patina {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Kind = TransportEvent::Kind;
+
+// A transport, and all that it has reported.
+struct Side {
+  std::unique_ptr<EnetTransport> transport;
+  std::vector<PeerId> peers{};
+  std::vector<std::string> messages{};
+  std::map<Kind, std::size_t> seen{};
+
+  void poll() {
+    transport->poll([this](const TransportEvent& event) {
+      ++seen[event.kind];
+      if (event.kind == Kind::connected) peers.push_back(event.peer);
+      if (event.kind == Kind::message) messages.emplace_back(event.bytes);
+    });
+  }
+  void send(Channel channel, std::string_view bytes) const {
+    transport->send(peers.back(), channel, bytes);
+    transport->flush();
+  }
+};
+
+template <class T>
+std::string error_of(const Result<T>& result) {
+  return result ? "no error" : result.error();
+}
+
+class Net : public testing::Test {
+ protected:
+  void listen(ListenOptions options = {}) {
+    options.bind = "127.0.0.1";
+    options.port = 0;
+    server.transport = EnetTransport::listen(options).value();
+  }
+  [[nodiscard]] Side dial() const {
+    return {EnetTransport::connect(server.transport->local_address()).value()};
+  }
+  Side join() {
+    Side client = dial();
+    const std::size_t before = server.peers.size();
+    EXPECT_TRUE(until({&client}, [&] { return server.peers.size() > before; }));
+    return client;
+  }
+  // Polls the server and these clients until the condition holds.
+  bool until(const std::vector<Side*>& clients, const std::function<bool()>& condition) {
+    const auto deadline = std::chrono::steady_clock::now() + 60s;
+    while (!condition()) {
+      if (std::chrono::steady_clock::now() > deadline) return false;
+      for (Side* client : clients) client->poll();
+      server.transport->wait(1ms);
+      server.poll();
+    }
+    return true;
+  }
+  void send_raw(std::string bytes) const {
+    const ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    const Address to = server.transport->local_address();
+    const ENetAddress address{to.host, to.port};
+    const ENetBuffer buffer{bytes.data(), bytes.size()};
+    EXPECT_EQ(enet_socket_send(socket, &address, &buffer, 1), bytes.size());
+    enet_socket_destroy(socket);
+  }
+
+  Side server;
+};
+
+TEST(Address, ReadsHostAndPort) {
+  EXPECT_EQ(to_string(resolve_server("127.0.0.1:9").value()), "127.0.0.1:9");
+  EXPECT_EQ(to_string(resolve_server("localhost").value()), "127.0.0.1:7777");
+  EXPECT_EQ(to_string(resolve_server("0.0.0.0:65535").value()), "127.0.0.1:65535");
+}
+
+TEST(Address, NamesWhatIsWrong) {
+  for (const std::string port : {"", "0", "65536", "-1", "77x", " 7"}) {
+    EXPECT_THAT(error_of(resolve_server("localhost:" + port)), HasSubstr("bad port '" + port));
+  }
+  EXPECT_THAT(error_of(resolve_server(":7777")), HasSubstr("no host"));
+  EXPECT_THAT(error_of(resolve_server("::1")), HasSubstr("IPv6 is not supported"));
+  EXPECT_THAT(error_of(resolve_server("[::1]:7777")), HasSubstr("IPv6 is not supported"));
+  // The resolver refuses an empty label by itself, without asking a name server.
+  EXPECT_THAT(error_of(resolve_server("no..host")), HasSubstr("unknown host 'no..host'"));
+}
+
+TEST_F(Net, SaysWhyItCannotListen) {
+  listen();
+  const std::uint16_t taken = server.transport->local_address().port;
+  EXPECT_THAT(error_of(EnetTransport::listen({.bind = "127.0.0.1", .port = taken})),
+              HasSubstr(fmt::format("127.0.0.1:{}: the port is in use", taken)));
+  EXPECT_THAT(error_of(EnetTransport::listen({.bind = "192.0.2.1", .port = 0})),
+              HasSubstr("not on this machine"));
+  EXPECT_THAT(error_of(EnetTransport::listen({.bind = "127.0.0.1:1"})),
+              HasSubstr("without a port"));
+  EXPECT_THAT(error_of(EnetTransport::listen({.bind = "127.0.0.1", .peers = 4001})),
+              HasSubstr("1 to 4000"));
+}
+
+TEST_F(Net, CarriesBothChannelsBothWays) {
+  listen();
+  Side client = join();
+  const std::size_t payload = server.transport->max_payload(server.peers[0]);
+  EXPECT_EQ(payload, 1172);
+  EXPECT_EQ(client.transport->address(client.peers[0]),
+            to_string(server.transport->local_address()));
+
+  const std::string full(payload, 'f');
+  const std::string longest(max_message_bytes, 'l');
+  client.send(Channel::control, "hello");
+  client.send(Channel::state, full);
+  server.send(Channel::state, full);
+  server.send(Channel::control, longest);
+  EXPECT_EQ(server.transport->queued_bytes(server.peers[0]), longest.size());
+  ASSERT_TRUE(until({&client}, [&] {
+    return server.messages.size() == 2 && server.transport->queued_bytes(server.peers[0]) == 0;
+  }));
+  EXPECT_THAT(server.messages, ElementsAre("hello", full));
+  EXPECT_THAT(client.messages, ElementsAre(full, longest));
+}
+
+TEST_F(Net, OnePollReadsMoreThanOneOfEnetsPasses) {
+  listen();
+  Side client = join();
+  send_raw("");
+  send_raw(std::string(5000, 'x'));
+  for (int i = 0; i < 300; ++i) client.send(Channel::state, "input");
+  server.poll();
+  EXPECT_EQ(server.messages.size(), 300);
+  EXPECT_EQ(server.transport->socket_errors(), 1);
+}
+
+TEST_F(Net, ReportsAClientsLongMessageAndNeverDeliversIt) {
+  listen();
+  for (const Channel channel : {Channel::state, Channel::control}) {
+    Side client = join();
+    server.seen.clear();
+    client.send(channel, std::string(client.transport->max_payload(client.peers[0]) + 1, 'x'));
+    ASSERT_TRUE(until({&client}, [&] { return server.seen[Kind::oversized] > 0; }));
+    server.send(Channel::control, "too long");
+    server.transport->close(server.peers.back());
+    ASSERT_TRUE(until({&client}, [&] { return client.seen[Kind::disconnected] == 1; }));
+    EXPECT_THAT(client.messages, ElementsAre("too long"));
+  }
+  EXPECT_TRUE(server.messages.empty());
+}
+
+TEST_F(Net, ClosingDeliversTheLastWordsAndRetiresTheId) {
+  listen();
+  Side first = join();
+  const PeerId old = server.peers[0];
+  server.transport->send(old, Channel::control, "goodbye");
+  server.transport->close(old);
+  first.send(Channel::control, "unheard");
+  ASSERT_TRUE(until({&first}, [&] { return first.seen[Kind::disconnected] == 1; }));
+  EXPECT_THAT(first.messages, ElementsAre("goodbye"));
+
+  Side second = join();
+  EXPECT_NE(server.peers[1], old);
+  server.transport->send(old, Channel::control, "for the first");
+  server.transport->close(old);
+  server.send(Channel::control, "for the second");
+  ASSERT_TRUE(until({&second}, [&] { return !second.messages.empty(); }));
+  EXPECT_THAT(second.messages, ElementsAre("for the second"));
+  EXPECT_TRUE(server.messages.empty());
+  EXPECT_EQ(server.seen[Kind::disconnected], 0);
+}
+
+TEST_F(Net, ADestroyedClientSaysThatItHasGone) {
+  listen();
+  join();
+  server.poll();
+  EXPECT_EQ(server.seen[Kind::disconnected], 1);
+}
+
+TEST_F(Net, AFullServerStillAnswers) {
+  listen({.peers = 1});
+  const Side first = join();
+  const Side second = join();
+  EXPECT_EQ(server.peers.size(), 2);
+}
+
+TEST_F(Net, AHalfOpenConnectionGivesUpItsAddressesOnlySlot) {
+  listen({.max_per_address = 1, .handshake_timeout = 100ms});
+  const Side silent = dial();
+  silent.transport->flush();
+  Side next = dial();
+  next.poll();
+  server.poll();
+  next.poll();
+  EXPECT_TRUE(next.peers.empty());
+  // By itself ENet would hold the slot for longer than `next` keeps trying.
+  ASSERT_TRUE(until({&next}, [&] { return !next.seen.empty(); }));
+  EXPECT_EQ(next.peers.size(), 1);
+}
+
+TEST_F(Net, APeerThatStopsReadingIsDisconnectedAtTheLimit) {
+  listen();
+  const Side client = join();
+  const std::string block(max_message_bytes, 'x');
+  for (std::size_t sent = 0; sent < EnetTransport::max_queued_bytes; sent += block.size()) {
+    server.send(Channel::control, block);
+  }
+  server.poll();
+  EXPECT_EQ(server.seen[Kind::disconnected], 0);
+  server.send(Channel::control, "x");
+  server.poll();
+  EXPECT_EQ(server.seen[Kind::disconnected], 1);
+}
+
+TEST_F(Net, AStepOfTheWallClockDropsNobody) {
+  listen();
+  Side client = join();
+  server.send(Channel::control, "in flight");
+  enet_time_set(enet_time_get() + 3'600'000);
+  server.poll();
+  EXPECT_EQ(server.seen[Kind::disconnected], 0);
+  EXPECT_TRUE(until({&client}, [&] { return !client.messages.empty(); }));
+}
+
+TEST_F(Net, LowersAClientsMtuAndRefusesWhatExceedsIt) {
+  listen();
+  const Host host(enet_host_create(nullptr, 1, 2, 0, 0));
+  host->peers[0].mtu = ENET_PROTOCOL_MAXIMUM_MTU;
+  const Address to = server.transport->local_address();
+  const ENetAddress address{to.host, to.port};
+  ENetPeer* peer = enet_host_connect(host.get(), &address, 2, 0);
+  ASSERT_TRUE(until({}, [&] {
+    ENetEvent event;
+    enet_host_service(host.get(), &event, 0);
+    return !server.peers.empty();
+  }));
+  EXPECT_EQ(server.transport->max_payload(server.peers[0]), 1172);
+
+  enet_peer_send(peer, 1, enet_packet_create(std::string(3000, 'x').data(), 3000, 0));
+  enet_host_flush(host.get());
+  EXPECT_TRUE(until({}, [&] { return server.seen[Kind::oversized] == 1; }));
+}
+
+TEST(Screening, NeverPassesMoreThanArrived) {
+  Random random(1);
+  std::size_t passed = 0;
+  for (int round = 0; round < 100'000; ++round) {
+    std::vector<std::uint8_t> datagram(random.next() % 64);
+    std::ranges::generate(datagram, [&] { return static_cast<std::uint8_t>(random.next() % 16); });
+    const std::size_t safe_bytes = screen_datagram(datagram).safe_bytes;
+    ASSERT_LE(safe_bytes, datagram.size());
+    passed += safe_bytes;
+  }
+  EXPECT_GT(passed, 0);
+}
+
+}  // namespace
+}  // namespace patina
