@@ -24,6 +24,15 @@ std::optional<Vec2> contact(const TileMap& map, Vec2 centre, int floor, double r
   return nearest;
 }
 
+// Whether `point` is where two walls touch at a corner. From there, both sides are in reach.
+bool in_pinch(const TileMap& map, Vec2 point, int floor) {
+  const int x = tile_of(point.x);
+  const int y = tile_of(point.y);
+  return point.x == x && point.y == y &&
+         ((map.solid(x, y, floor) && map.solid(x - 1, y - 1, floor)) ||
+          (map.solid(x - 1, y, floor) && map.solid(x, y - 1, floor)));
+}
+
 // The nearest place where the body fits. A corner takes two pushes; in a gap narrower than the
 // body, pushes never settle.
 std::optional<Vec2> pushed_clear(const TileMap& map, Vec2 centre, int floor, double radius) {
@@ -31,7 +40,10 @@ std::optional<Vec2> pushed_clear(const TileMap& map, Vec2 centre, int floor, dou
     const auto point = contact(map, centre, floor, radius);
     if (!point) return centre;
     // Put exactly on a wall's edge, a body has no direction to be pushed in until it steps off.
-    if (*point == centre) return map.open_at(centre, floor) ? std::optional{centre} : std::nullopt;
+    if (*point == centre) {
+      if (!map.open_at(centre, floor) || in_pinch(map, centre, floor)) return std::nullopt;
+      return centre;
+    }
     centre = *point + normalised(centre - *point) * radius;
   }
   return std::nullopt;
@@ -49,7 +61,8 @@ Ground walk(const TileMap& map, Ground from, const Input& input, Gait gait, Tick
   const Vec2 step = normalised(input.move) * (stride / steps);
   for (int taken = 0; taken < steps; ++taken) {
     const auto next = pushed_clear(map, from.at + step, from.floor, gait.radius);
-    if (!next) break;
+    // A body that was put partly into a wall could otherwise come out on its far side.
+    if (!next || !map.clear_between(from.at, *next, from.floor)) break;
     from.at = *next;
   }
   return from;

@@ -76,12 +76,18 @@ bool TileMap::clear_between(Vec2 from, Vec2 to, int floor) const {
   if (from == to) return true;
   Crossing x(from.x, to.x);
   Crossing y(from.y, to.y);
+  bool solid_before = false;
+  bool solid_beside_before = false;
   while (true) {
-    // A line along an edge is blocked only if both sides are.
-    if (solid(x.tile, y.tile, floor) &&
-        solid(x.tile - (x.on_edge ? 1 : 0), y.tile - (y.on_edge ? 1 : 0), floor)) {
-      return false;
-    }
+    // A line along an edge needs one side open, and can change sides only where both are.
+    const bool solid_here = solid(x.tile, y.tile, floor);
+    const bool solid_beside = x.on_edge || y.on_edge ? solid(x.tile - (x.on_edge ? 1 : 0),
+                                                             y.tile - (y.on_edge ? 1 : 0), floor)
+                                                     : solid_here;
+    if ((solid_here || solid_before) && (solid_beside || solid_beside_before)) return false;
+    solid_before = solid_here;
+    solid_beside_before = solid_beside;
+
     const double exit_x = x.exit();
     const double exit_y = y.exit();
     if (std::min(exit_x, exit_y) >= 1) return true;
