@@ -115,10 +115,10 @@ struct KeyName {
 struct Catalog {
   static constexpr std::size_t max_bytes = std::size_t{4} * 1024 * 1024;
 
-  std::vector<TypeLook> types;
-  std::vector<Model> models;
-  std::vector<KeyName> keys;
-  std::vector<Tint> tints;
+  std::vector<TypeLook> types{};
+  std::vector<Model> models{};
+  std::vector<KeyName> keys{};
+  std::vector<Tint> tints{};
 
   [[nodiscard]] const TypeLook& type(TypeId id) const { return types[raw(id)]; }
   [[nodiscard]] const Model& model(ModelId id) const { return models[raw(id)]; }

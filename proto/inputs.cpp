@@ -1,6 +1,7 @@
 #include "proto/inputs.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "proto/bundle_codec.hpp"
@@ -45,6 +46,7 @@ bool Receipt::applied(Sequence sequence) const {
 }
 
 Input as_sent(Input input) {
+  if (!std::isfinite(input.move.x) || !std::isfinite(input.move.y)) input.move = {};
   const double longest = std::max(std::abs(input.move.x), std::abs(input.move.y));
   if (longest > 0) {
     input.move = {std::round(input.move.x / longest * max_move),
