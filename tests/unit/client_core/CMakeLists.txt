@@ -1,0 +1,1 @@
+patina_test(client_core_tests patina_client_core)

@@ -1,0 +1,3 @@
+find_package(rapidcheck REQUIRED)
+
+patina_test(shared_tests patina_proto patina_messages rapidcheck)

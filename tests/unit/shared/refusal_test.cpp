@@ -1,0 +1,227 @@
+// Messages that no honest peer sends, and the reason that each is refused with.
+#include <cmath>
+#include <initializer_list>
+#include <limits>
+
+#include <gtest/gtest.h>
+
+#include "proto/catalog.hpp"
+#include "proto/control.hpp"
+#include "proto/delta.hpp"
+#include "wire.pb.h"
+
+namespace patina {
+namespace {
+
+template <class Message>
+struct Fault {
+  std::string reason;
+  void (*spoil)(Message&);
+};
+
+template <class T>
+std::string verdict(const Result<T>& result) {
+  return result ? "accepted" : result.error();
+}
+
+std::string verdict_on(const pb::Inputs& message) {
+  Inputs inputs;
+  return verdict(decode(message.SerializeAsString(), inputs));
+}
+
+std::string verdict_on(const pb::Delta& message) {
+  Delta delta;
+  return verdict(decode(message.SerializeAsString(), delta));
+}
+
+std::string verdict_on(const pb::Bundle& bundle) {
+  pb::Delta message;
+  message.set_sequence(1);
+  *message.add_records()->mutable_changes() = bundle;
+  return verdict_on(message);
+}
+
+std::string verdict_on(const pb::Welcome& welcome) {
+  pb::ServerControl message;
+  *message.mutable_welcome() = welcome;
+  return verdict(decode_server_control(message.SerializeAsString()));
+}
+
+std::string verdict_on(const pb::MapChunk& chunk) {
+  pb::ServerControl message;
+  *message.mutable_map_chunk() = chunk;
+  return verdict(decode_server_control(message.SerializeAsString()));
+}
+
+std::string verdict_on(const Catalog& catalog) { return verdict(decode_catalog(encode(catalog))); }
+
+// `sound` is accepted, so each refusal is due to its one fault.
+template <class Message>
+void expect_refusals(const Message& sound, std::initializer_list<Fault<Message>> faults) {
+  EXPECT_EQ(verdict_on(sound), "accepted");
+  for (const auto& [reason, spoil] : faults) {
+    Message message = sound;
+    spoil(message);
+    EXPECT_EQ(verdict_on(message), reason);
+  }
+}
+
+void add_words(pb::Bundle& bundle, std::initializer_list<std::uint64_t> words) {
+  for (const std::uint64_t word : words) bundle.add_words(word);
+}
+
+constexpr std::uint64_t head(std::uint64_t key, std::uint64_t kind) { return key * 8 + kind; }
+
+pb::Bundle nested(int depth) {
+  pb::Bundle outer;
+  pb::Bundle* inner = &outer;
+  for (int level = 1; level < depth; ++level) {
+    add_words(*inner, {head(1, pb::Bundle::LIST), 1});
+    inner = inner->add_children();
+  }
+  return outer;
+}
+
+TEST(Refusal, OfInputsOutOfRange) {
+  pb::Inputs sound;
+  sound.set_first_input(1);
+  for (std::size_t count = 0; count < Inputs::max_count; ++count) sound.add_inputs();
+  expect_refusals(
+      sound,
+      {{"move (128, 0) is out of range", [](auto& m) { m.mutable_inputs(0)->set_move_x(128); }},
+       {"move (0, -128) is out of range", [](auto& m) { m.mutable_inputs(9)->set_move_y(-128); }},
+       {"aim 36000 is out of range", [](auto& m) { m.mutable_inputs(0)->set_aim(36000); }},
+       {"a button is out of range", [](auto& m) { m.mutable_inputs(0)->set_held(16); }},
+       {"a button is out of range", [](auto& m) { m.mutable_inputs(0)->set_pressed(256); }},
+       {"slot 257 is out of range", [](auto& m) { m.mutable_inputs(0)->set_select(257); }},
+       {"27 inputs in one message is over the limit of 26", [](auto& m) { m.add_inputs(); }},
+       {"input number 0 is out of range", [](auto& m) { m.set_first_input(0); }},
+       {"input number 4294967295 is out of range", [](auto& m) { m.set_first_input(~0U); }}});
+}
+
+TEST(Refusal, OfADeltaOutOfRange) {
+  pb::Delta sound;
+  sound.set_sequence(1);
+  sound.add_placements();
+  sound.add_nudged_tracks(0);
+  sound.set_nudges("xyf");
+  const std::string header = "a delta's sequence or tick is out of range";
+  const std::string position = "a position is out of range";
+  expect_refusals(
+      sound,
+      {{header, [](auto& m) { m.set_sequence(0); }},
+       {header, [](auto& m) { m.set_tick(~std::uint64_t{0}); }},
+       {position, [](auto& m) { m.add_records()->mutable_ground()->set_x(8192 * 64 + 1); }},
+       {position, [](auto& m) { m.add_records()->mutable_ground()->set_floor(32); }},
+       {position, [](auto& m) { m.add_placements()->mutable_ground()->set_y(~0U); }},
+       {position, [](auto& m) { m.add_placements()->mutable_ground()->set_facing(256); }},
+       {"a holder or slot is out of range", [](auto& m) { m.add_records()->mutable_stored(); }},
+       {"entity 0 has no location", [](auto& m) { m.add_records()->set_type(0); }},
+       {"track 65536 is out of range", [](auto& m) { m.add_placements()->set_track(65536); }},
+       {"track 65536 is out of range", [](auto& m) { m.set_nudged_tracks(0, 65536); }},
+       {"the nudges do not match their tracks", [](auto& m) { m.set_nudges("xy"); }},
+       {"cue 65536 is out of range", [](auto& m) { m.add_cues()->set_kind(65536); }}});
+}
+
+TEST(Refusal, OfABadBundle) {
+  using B = pb::Bundle;
+  B sound;
+  add_words(sound, {head(1, B::REAL), head(2, B::TEXT)});
+  sound.add_reals(1);
+  sound.add_texts(std::string(Bundle::max_text_bytes, 'a'));
+  const std::string cut = "a Bundle is cut off";
+  const std::string not_finite = "a Bundle holds a number that is not finite";
+  expect_refusals(
+      sound,
+      {{not_finite, [](B& m) { m.set_reals(0, std::nan("")); }},
+       {not_finite, [](B& m) { m.set_reals(0, -std::numeric_limits<double>::infinity()); }},
+       {"a Bundle holds a text of over 255 bytes", [](B& m) { *m.mutable_texts(0) += 'a'; }},
+       {"the message is damaged or cut off", [](B& m) { m.set_texts(0, "\xFF"); }},
+       {"Bundle key 0 is out of range or out of order", [](B& m) { m.set_words(0, B::TRUE); }},
+       {"Bundle key 2 is out of range or out of order", [](B& m) { m.add_words(head(2, 0)); }},
+       {"Bundle key 65536 is out of range or out of order",
+        [](B& m) { m.add_words(head(65536, 0)); }},
+       {"a Bundle has a value of unknown kind 7",
+        [](B& m) {
+          add_words(m, {head(3, 7), 0});
+        }},
+       {"a Bundle holds a list of over 1024",
+        [](B& m) {
+          add_words(m, {head(3, B::LIST), 1025});
+        }},
+       {cut, [](B& m) { m.clear_reals(); }},
+       {cut, [](B& m) { m.clear_texts(); }},
+       {cut, [](B& m) { m.add_words(head(3, B::INTEGER)); }},
+       {cut, [](B& m) {
+          add_words(m, {head(3, B::LIST), 1});
+        }}});
+}
+
+TEST(Refusal, OfABundleNestedTooDeep) {
+  EXPECT_EQ(verdict_on(nested(Bundle::max_depth)), "accepted");
+  EXPECT_EQ(verdict_on(nested(Bundle::max_depth + 1)), "a Bundle is nested over 8 deep");
+  EXPECT_EQ(verdict_on(nested(300)), "the message is damaged or cut off");
+}
+
+TEST(Refusal, OfAWelcomeOutOfRange) {
+  pb::ServerControl sound;
+  ASSERT_TRUE(sound.ParseFromString(encode(Welcome{EntityId{1}, {30}, 1, {1, 1, 1}})));
+  const std::string size = "the map's size is out of range";
+  expect_refusals(
+      sound.welcome(),
+      {{"tick rate 0 is out of range", [](auto& m) { m.set_tick_rate(0); }},
+       {"tick rate 241 is out of range", [](auto& m) { m.set_tick_rate(241); }},
+       {"a catalog of 0 bytes is out of range", [](auto& m) { m.set_catalog_bytes(0); }},
+       {"a catalog of 4194305 bytes is out of range",
+        [](auto& m) { m.set_catalog_bytes(4194305); }},
+       {size, [](auto& m) { m.set_map_width(8193); }},
+       {size, [](auto& m) { m.set_map_height(0); }},
+       {size, [](auto& m) { m.set_map_floors(33); }}});
+}
+
+TEST(Refusal, OfAChunkOutOfRange) {
+  pb::MapChunk sound;
+  sound.add_runs(1024 * 16 + 1);
+  const std::string too_many = "a map chunk has too many tiles";
+  expect_refusals(sound, {{"tile 3 is unknown", [](auto& m) { m.set_runs(0, 16 + 3); }},
+                          {too_many, [](auto& m) { m.add_runs(16); }},
+                          {too_many, [](auto& m) { m.set_first_tile(~0U); }},
+                          {"a map chunk has no tiles", [](auto& m) { m.clear_runs(); }}});
+}
+
+TEST(Refusal, OfABadCatalog) {
+  const Catalog sound{.types = {{.ground = {Piece{}}}}, .models = {{"box", {Solid{}}}}};
+  const std::string number = "the catalog has a number out of range";
+  expect_refusals(
+      sound,
+      {{"the catalog has a bad model", [](Catalog& c) { c.models.clear(); }},
+       {"the catalog has a bad type", [](Catalog& c) { c.types[0].offer = Offer{TypeId{1}}; }},
+       {"the catalog has an unknown shape",
+        [](Catalog& c) { c.models[0].solids[0].shape = Shape{4}; }},
+       {"the catalog has an empty footprint", [](Catalog& c) { c.types[0].footprint.width = 0; }},
+       {"the catalog has a size out of range", [](Catalog& c) { c.types[0].slots = -1; }},
+       {"the catalog has a bad Bundle",
+        [](Catalog& c) { c.types[0].initial.set(Key::none, true); }},
+       {number, [](Catalog& c) { c.types[0].muzzle.x = std::nanf(""); }},
+       {number, [](Catalog& c) { c.types[0].ground[0].scale = 1e7; }},
+       {number, [](Catalog& c) {
+          c.types[0].ground[0].when = Gate{{}, std::nan("")};
+        }}});
+}
+
+TEST(Refusal, OfAGreetingCutAnywhere) {
+  const std::string whole = encode(Hello{.name = "Ada"});
+  EXPECT_EQ(verdict(decode_hello("")), "the message is not a greeting");
+  for (std::size_t kept = 1; kept < whole.size(); ++kept) {
+    EXPECT_EQ(verdict(decode_hello(whole.substr(0, kept))), "the message is damaged or cut off");
+  }
+}
+
+TEST(Refusal, SparesAControlMessageFromALaterVersion) {
+  const std::string field_15_empty{"\x7A\x00", 2};
+  EXPECT_TRUE(
+      std::holds_alternative<UnknownControl>(decode_server_control(field_15_empty).value()));
+}
+
+}  // namespace
+}  // namespace patina
