@@ -1,0 +1,113 @@
+#include "client/bot/bot.hpp"
+
+#include <algorithm>
+
+namespace patina {
+namespace {
+
+// Of the way to where it wants to look, in one tick.
+constexpr double turn_share = 0.2;
+constexpr double early_reload_chance = 0.05;
+// When bored of an item. Otherwise the bot changes slots.
+constexpr double drop_chance = 0.6;
+// Nearer items have been picked up already, unless they are the bot's own drops.
+constexpr double nearest_loot_metres = 1.5;
+
+}  // namespace
+
+Input Bot::decide(const Client& client) {
+  const Mirrored* self = client.mirror().find(client.avatar());
+  if (client.state() != Client::State::playing || self == nullptr) return {};
+  if (!keys_) {
+    const Catalog& catalog = client.catalog();
+    keys_ = {catalog.key("loaded"), catalog.key("spare"), catalog.key("ready"),
+             catalog.key("reload_end")};
+  }
+  now_ = now_ + 1;
+  const Ground body = client.drawn(*self);
+
+  Input input;
+  if (now_ >= next_action_) {
+    // Long enough, on a near server, to see what came of the last action.
+    next_action_ = after(0.15, 0.3, client.rate());
+    glance_degrees_ = random_.between(-60, 60);
+    work_hands(client, input);
+    look_for_loot(client, body);
+  }
+  input.move = route_.heading(client.map(), body, client.rate(), random_);
+  const Angle wanted = Angle::from_degrees(Angle::toward(input.move).degrees() + glance_degrees_);
+  input.aim = aim_ = lerp(aim_, wanted, turn_share);
+  return input;
+}
+
+// This is a bot's only pass over the mirror, so it is rare: a thousand bots share one core.
+void Bot::look_for_loot(const Client& client, const Ground& body) {
+  if (now_ < next_search_ || route_.fetching()) return;
+  next_search_ = after(1.5, 2.5, client.rate());
+  const Mirror& mirror = client.mirror();
+  const int slots = client.catalog().type(mirror.find(client.avatar())->type).slots;
+  if (std::ssize(mirror.carried_by(client.avatar())) >= slots) return;
+
+  // A salted hash picks at random, whatever order the mirror is in.
+  const std::uint64_t salt = random_.next();
+  std::uint64_t best = 0;
+  for (const auto& [id, entity] : mirror.entities()) {
+    const auto* ground = std::get_if<Ground>(&entity.location);
+    if (ground == nullptr || ground->floor != body.floor || !route_.in_range(ground->at)) continue;
+    const std::uint64_t appeal = mix(salt, raw(id));
+    if (appeal > best && distance(ground->at, body.at) > nearest_loot_metres &&
+        is_loot(client.catalog().type(entity.type), entity.state) &&
+        client.map().clear_between(body.at, ground->at, body.floor)) {
+      best = appeal;
+      route_.fetch(ground->at);
+    }
+  }
+}
+
+bool Bot::is_loot(const TypeLook& type, const Bundle& state) const {
+  if (type.offer) return state.number(type.offer->stock) > 0;
+  if (is_gun(type)) return state.number(keys_->loaded) + state.number(keys_->spare) > 0;
+  return type.item;
+}
+
+void Bot::work_hands(const Client& client, Input& input) {
+  const Mirrored* item = client.mirror().equipped_by(client.avatar());
+  if (item != nullptr && item->id != in_hands_) {
+    in_hands_ = item->id;
+    bored_at_ = after(1, 4, client.rate());
+  }
+  if (item != nullptr && now_ < bored_at_) {
+    if (const auto button = handle(client, *item)) input.pressed.add(*button);
+    return;
+  }
+
+  in_hands_ = EntityId::none;
+  auto others = client.mirror().carried_by(client.avatar());
+  std::erase(others, item);
+  if (item != nullptr && (others.empty() || random_.chance(drop_chance))) {
+    input.pressed.add(Button::drop);
+  } else if (!others.empty()) {
+    input.select = held(others[random_.below(others.size())]->location)->slot;
+  }
+}
+
+std::optional<Button> Bot::handle(const Client& client, const Mirrored& item) {
+  if (is_gun(client.catalog().type(item.type))) return handle_gun(item.state, client.server_tick());
+  return Button::use;
+}
+
+std::optional<Button> Bot::handle_gun(const Bundle& gun, double tick) {
+  if (gun.number(keys_->reload_end) > tick) return std::nullopt;
+  const bool has_spare = gun.number(keys_->spare) > 0;
+  if (gun.number(keys_->loaded) == 0) return has_spare ? Button::reload : Button::drop;
+  if (gun.number(keys_->ready) > tick) return std::nullopt;
+  return has_spare && random_.chance(early_reload_chance) ? Button::reload : Button::use;
+}
+
+bool Bot::is_gun(const TypeLook& type) const { return type.initial.find(keys_->loaded) != nullptr; }
+
+Tick Bot::after(double soonest, double latest, TickRate rate) {
+  return now_ + rate.ticks(random_.between(soonest, latest));
+}
+
+}  // namespace patina

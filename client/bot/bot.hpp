@@ -1,0 +1,51 @@
+// A simulated player's mind: it reads a Client and works the controls. It knows no network and no
+// clock, and the same seed and sights give the same inputs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "client/bot/route.hpp"
+#include "client/core/client.hpp"
+
+namespace patina {
+
+class Bot {
+ public:
+  explicit Bot(std::uint64_t seed) : random_(seed) {}
+
+  // The controls for `Client::steer`. Call once a tick. They are idle unless the client is playing.
+  Input decide(const Client& client);
+
+ private:
+  struct GunKeys {
+    Key loaded;
+    Key spare;
+    Key ready;
+    Key reload_end;
+  };
+
+  void look_for_loot(const Client& client, const Ground& body);
+  [[nodiscard]] bool is_loot(const TypeLook& type, const Bundle& state) const;
+  void work_hands(const Client& client, Input& input);
+  // What to do with the item in the hands. Each kind of item has its own function.
+  [[nodiscard]] std::optional<Button> handle(const Client& client, const Mirrored& item);
+  [[nodiscard]] std::optional<Button> handle_gun(const Bundle& gun, double tick);
+  [[nodiscard]] bool is_gun(const TypeLook& type) const;
+  // A moment between `soonest` and `latest` seconds from now.
+  Tick after(double soonest, double latest, TickRate rate);
+
+  Random random_;
+  std::optional<GunKeys> keys_;
+  Route route_;
+  Angle aim_;
+  double glance_degrees_ = 0;  // Away from where it walks.
+
+  Tick now_{};  // Counts the calls of `decide`.
+  Tick next_action_{};
+  Tick next_search_{};
+  EntityId in_hands_{};
+  Tick bored_at_{};  // Of what is in the hands.
+};
+
+}  // namespace patina

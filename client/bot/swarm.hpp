@@ -1,0 +1,85 @@
+// Many bots on one thread and the real clock, each with its own connection to one server.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client/bot/deeds.hpp"
+#include "common/net/address.hpp"
+
+namespace patina {
+
+struct SwarmOptions {
+  static constexpr std::size_t max_count = 4000;
+
+  Address server{};
+  std::size_t count = 1;
+  std::uint64_t seed = 1;
+};
+
+struct SwarmRecord {
+  std::size_t connected = 0;  // Got as far as playing.
+  std::size_t refused = 0;    // Never did.
+  std::size_t dropped = 0;    // Played, and were cut off.
+  // The number of bots that were refused or dropped, for each reason.
+  std::map<std::string, std::size_t> reasons{};
+  Deeds deeds{};
+  // Summed over the bots that connected, from their first attempt.
+  std::uint64_t received_bytes = 0;
+  Time online{};
+};
+
+// Raises the process's limit on open files, if that many sockets need it.
+Result<> allow_sockets(std::size_t count);
+
+Time steady_now();
+
+class Swarm {
+ public:
+  // A bot that is not playing after this long counts as refused.
+  static constexpr Time join_timeout = std::chrono::seconds{30};
+
+  explicit Swarm(const SwarmOptions& options);
+  Swarm(const Swarm&) = delete;
+  Swarm& operator=(const Swarm&) = delete;
+  ~Swarm();
+
+  // Starts the next joins and runs the bots whose tick is due, in no less than 2 ms. Call in a
+  // loop.
+  void advance();
+  // Bots that stand still press nothing, and go on receiving.
+  void stand_still(bool still) { still_ = still; }
+  // Says goodbye for every bot, and waits up to a second for the server to answer.
+  void leave();
+
+  // Whether every bot has either connected or been refused.
+  [[nodiscard]] bool assembled() const {
+    return record_.connected + record_.refused == options_.count;
+  }
+  [[nodiscard]] const std::vector<const Client*>& playing() const { return playing_; }
+  [[nodiscard]] const SwarmRecord& record() const { return record_; }
+
+ private:
+  struct Member;
+
+  void start_joins(Time now);
+  void run(Member& member, Time now);
+  void note_end(Member& member, const std::string& reason);
+  void refuse_unstarted(const std::string& reason);
+
+  SwarmOptions options_;
+  SwarmRecord record_;
+  std::vector<std::unique_ptr<Member>> members_;
+  std::vector<Time> due_;  // For each member. Apart from them, so that a pass reads little memory.
+  std::vector<const Client*> playing_;
+  std::size_t unstarted_;
+  Time next_join_{};
+  bool still_ = false;
+};
+
+}  // namespace patina
