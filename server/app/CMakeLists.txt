@@ -1,0 +1,13 @@
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+add_subdirectory(loop)
+
+patina_library(patina_app PUBLIC patina_net patina_session
+               PRIVATE patina_loop CLI11::CLI11 spdlog::spdlog tomlplusplus::tomlplusplus
+                       Threads::Threads)
+set_property(SOURCE command_line.cpp PROPERTY COMPILE_DEFINITIONS
+             PATINA_VERSION="${PROJECT_VERSION}")
+
+add_executable(patina-server main.cpp)
+target_link_libraries(patina-server PRIVATE patina_app)

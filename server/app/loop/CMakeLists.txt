@@ -1,0 +1,1 @@
+patina_library(patina_loop PUBLIC patina_common)

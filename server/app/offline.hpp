@@ -1,0 +1,13 @@
+// The server's commands that use no network. Both print to standard output.
+#pragma once
+
+#include "server/app/settings.hpp"
+
+namespace patina {
+
+// Answers the console commands on standard input. Fails at the end if any of them did.
+Result<> simulate(const Settings& settings);
+
+Result<> check_packs(const Settings& settings);
+
+}  // namespace patina

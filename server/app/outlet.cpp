@@ -1,0 +1,77 @@
+#include "server/app/outlet.hpp"
+
+#include <cerrno>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <utility>
+
+#include <poll.h>
+#include <unistd.h>
+
+namespace patina {
+namespace {
+
+void write_all(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = write(descriptor, text.data(), text.size());
+    if (count >= 0) {
+      text.remove_prefix(static_cast<std::size_t>(count));
+    } else if (errno == EAGAIN) {
+      pollfd writable{.fd = descriptor, .events = POLLOUT, .revents = 0};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+struct Outlet::Queue {
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::string waiting;
+  std::size_t unwritten_bytes = 0;  // Also counts what the thread is writing.
+  bool closed = false;
+};
+
+Outlet::Outlet(int descriptor) : queue_(std::make_shared<Queue>()) {
+  std::thread([queue = queue_, descriptor] {
+    std::unique_lock lock(queue->mutex);
+    while (true) {
+      queue->changed.wait(lock, [&] { return queue->closed || !queue->waiting.empty(); });
+      if (queue->closed) return;
+      const std::string text = std::exchange(queue->waiting, {});
+      lock.unlock();
+      write_all(descriptor, text);
+      lock.lock();
+      queue->unwritten_bytes -= text.size();
+      queue->changed.notify_all();
+    }
+  }).detach();
+}
+
+Outlet::~Outlet() {
+  std::unique_lock lock(queue_->mutex);
+  queue_->changed.wait_for(lock, std::chrono::seconds{1},
+                           [this] { return queue_->unwritten_bytes == 0; });
+  queue_->closed = true;
+  queue_->changed.notify_all();
+}
+
+void Outlet::write(std::string_view text) {
+  const std::scoped_lock lock(queue_->mutex);
+  queue_->waiting += text;
+  queue_->unwritten_bytes += text.size();
+  queue_->changed.notify_all();
+}
+
+bool Outlet::full() const {
+  const std::scoped_lock lock(queue_->mutex);
+  return queue_->unwritten_bytes >= full_bytes;
+}
+
+}  // namespace patina

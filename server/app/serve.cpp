@@ -1,0 +1,127 @@
+#include "server/app/serve.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include "server/app/inlet.hpp"
+#include "server/app/log.hpp"
+#include "server/app/loop/pacer.hpp"
+#include "server/app/outlet.hpp"
+#include "server/app/signals.hpp"
+
+namespace patina {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int max_commands_per_tick = 256;
+constexpr Time warning_period = 5s;
+constexpr Time farewell_time = 1s;
+
+Time steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
+class Loop {
+ public:
+  Loop(Simulation& simulation, EnetTransport& transport, Server& server)
+      : simulation_(simulation),
+        transport_(transport),
+        server_(server),
+        receive_buffer_bytes_(transport.buffers().receive_bytes),
+        pacer_(simulation.rate(), steady_now()) {}
+
+  // Gives the signal that ended it.
+  std::string_view run() {
+    while (true) {
+      if (const auto signal = sleep_until_due()) return *signal;
+      const Time now = steady_now();
+      skipped_ += pacer_.begin_tick(now);
+      server_.tick(now);
+      answer_commands();
+      warn(now);
+    }
+  }
+
+ private:
+  std::optional<std::string_view> sleep_until_due() {
+    const bool draining = !fits_a_tick(receive_buffer_bytes_, server_.players());
+    while (true) {
+      const Time left = pacer_.deadline() - steady_now();
+      const auto signal = sleep_unless_stopped(draining ? std::min(left, drain_period) : left);
+      const Time now = steady_now();
+      if (signal || now >= pacer_.deadline()) return signal;
+      if (draining) server_.receive(now);
+    }
+  }
+
+  // Commands wait while nobody reads the answers, and while the next tick is due.
+  void answer_commands() {
+    for (int count = 0; count < max_commands_per_tick && !answers_.full(); ++count) {
+      const auto line = commands_.take();
+      if (!line) return;
+      if (const auto answer = simulation_.command(*line)) answers_.write(answer->json + '\n');
+      if (steady_now() >= pacer_.deadline()) return;
+    }
+  }
+
+  void warn(Time now) {
+    const std::uint64_t new_errors = transport_.socket_errors() - warned_errors_;
+    if (now < quiet_until_ || (skipped_ == 0 && new_errors == 0)) return;
+    quiet_until_ = now + warning_period;
+    if (skipped_ > 0) {
+      spdlog::warn("the server fell behind and skipped {} ticks", std::exchange(skipped_, 0));
+    }
+    if (new_errors > 0) {
+      spdlog::warn("datagrams lost as too large to read or impossible to send: {}", new_errors);
+      warned_errors_ += new_errors;
+    }
+  }
+
+  Simulation& simulation_;
+  EnetTransport& transport_;
+  Server& server_;
+  std::size_t receive_buffer_bytes_;
+  Pacer pacer_;
+  Inlet commands_{LineReader(STDIN_FILENO, Simulation::max_command_bytes)};
+  Outlet answers_{STDOUT_FILENO};
+  Ticks skipped_ = 0;
+  std::uint64_t warned_errors_ = 0;
+  Time quiet_until_{};
+};
+
+void log_buffers(SocketBuffers buffers, std::size_t max_players) {
+  spdlog::info("socket buffers: {} KiB to receive, {} KiB to send{}", buffers.receive_bytes / 1024,
+               buffers.send_bytes / 1024,
+               fits_a_tick(buffers.receive_bytes, max_players)
+                   ? ""
+                   : "; when nearly full of players the server also reads between ticks, which a "
+                     "higher net.core.rmem_max would spare it");
+}
+
+}  // namespace
+
+Result<> serve(const Settings& settings) {
+  // The port comes first, so that a second server fails before it loads a world.
+  ListenOptions listen = settings.listen;
+  listen.peers = settings.server.max_players;
+  const auto transport = EnetTransport::listen(listen);
+  PATINA_TRY(transport);
+  const auto simulation = Simulation::create(settings.sim);
+  PATINA_TRY(simulation);
+  Server server(**simulation, **transport, settings.server);
+
+  spdlog::info("map {}, seed {}, {} ticks a second, up to {} players", settings.sim.map,
+               settings.sim.seed, settings.sim.rate.per_second, settings.server.max_players);
+  log_buffers((*transport)->buffers(), settings.server.max_players);
+  announce("listening on " + to_string((*transport)->local_address()));
+
+  Loop loop(**simulation, **transport, server);
+  spdlog::info("stopping on {}", loop.run());
+  server.shut_down("the server is shutting down");
+  (*transport)->linger(farewell_time);
+  return {};
+}
+
+}  // namespace patina

@@ -1,0 +1,11 @@
+// The dedicated server: ticks on the steady clock until a signal stops it.
+#pragma once
+
+#include "server/app/settings.hpp"
+
+namespace patina {
+
+// Needs `take_over_signals`. Fails only while starting.
+Result<> serve(const Settings& settings);
+
+}  // namespace patina

@@ -1,0 +1,122 @@
+#include "server/app/settings.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <type_traits>
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+
+namespace patina {
+namespace {
+
+using Field = Setting::Field;
+using Values = std::span<const std::string>;
+
+Field single(std::string placeholder, std::string initial,
+             std::function<Result<>(const std::string&)> store) {
+  return {Setting::Kind::value, std::move(placeholder), std::move(initial),
+          [store = std::move(store)](Values values) -> Result<> {
+            if (values.size() != 1) return fail("must be one value, not a list");
+            return store(values[0]);
+          }};
+}
+
+template <class T>
+Field number(T& field, std::type_identity_t<T> min = 0,
+             std::type_identity_t<T> max = std::numeric_limits<T>::max()) {
+  return single("N", std::to_string(field), [&field, min, max](std::string_view text) -> Result<> {
+    T value{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc{} || end != text.end() || value < min || value > max) {
+      return fail("must be a whole number from {} to {}, not '{}'", min, max, printable(text));
+    }
+    field = value;
+    return {};
+  });
+}
+
+Field text(std::string& field, std::string placeholder) {
+  return single(std::move(placeholder), field, [&field](const std::string& value) -> Result<> {
+    if (value.empty()) return fail("must not be empty");
+    field = value;
+    return {};
+  });
+}
+
+Field choice(std::string& field, const std::vector<std::string>& choices) {
+  const std::string listed = fmt::format("{}", fmt::join(choices, "|"));
+  return single(listed, field, [&field, choices, listed](const std::string& value) -> Result<> {
+    const auto chosen = std::ranges::find(choices, lower_case(value));
+    if (chosen == choices.end()) return fail("must be {}, not '{}'", listed, printable(value));
+    field = *chosen;
+    return {};
+  });
+}
+
+Field packs(std::vector<std::string>& field) {
+  return {Setting::Kind::packs, "NAME_OR_DIR", "", [&field](Values values) -> Result<> {
+            if (std::ranges::count(values, "") > 0) return fail("must not be empty");
+            field.assign(values.begin(), values.end());
+            return {};
+          }};
+}
+
+std::string flag_spelling(std::string_view name) {
+  std::string spelled = lower_case(name);
+  std::ranges::replace(spelled, '_', '-');
+  return spelled;
+}
+
+}  // namespace
+
+std::vector<Setting> settings_table(Settings& settings) {
+  constexpr std::size_t max_client_bytes_per_second = 100'000'000;
+  auto& [sim, server, listen, log_level] = settings;
+  return {
+      {"pack", Mode::check, "A pack to load after base; may be repeated", packs(sim.packs)},
+      {"log-level", Mode::check, "The least that is logged",
+       choice(log_level, {"debug", "info", "warning", "error"})},
+      {"map", Mode::sim, "The map to play", text(sim.map, "NAME")},
+      {"seed", Mode::sim, "Decides all that is random", number(sim.seed)},
+      {"tick-rate", Mode::sim, "Ticks a second",
+       number(sim.rate.per_second, TickRate::min_per_second, TickRate::max_per_second)},
+      {"threads", Mode::sim, "Threads for the simulation",
+       number(sim.threads, 1, SimOptions::max_threads)},
+      {"port", Mode::run, "The UDP port; 0 picks a free one", number(listen.port)},
+      {"bind", Mode::run, "The IPv4 address to listen on", text(listen.bind, "ADDR")},
+      {"max-players", Mode::run, "Further players are told that the server is full",
+       number(server.max_players, 1, ListenOptions::max_peers)},
+      {"max-per-address", Mode::run, "Connections from one IP address; 0 sets no limit",
+       number(listen.max_per_address, 0, ListenOptions::max_peers)},
+      {"client-bytes-per-second", Mode::run, "The most that is sent to one client",
+       number(server.client_bytes_per_second, ServerOptions::min_client_bytes_per_second,
+              max_client_bytes_per_second)},
+  };
+}
+
+const Setting* find_setting(std::span<const Setting> table, std::string_view name) {
+  const auto found = std::ranges::find(table, flag_spelling(name), &Setting::name);
+  return found != table.end() ? &*found : nullptr;
+}
+
+std::string nearest_setting(std::span<const Setting> table, std::string_view name) {
+  std::vector<std::string> names(table.size());
+  std::ranges::transform(table, names.begin(), &Setting::name);
+  return did_you_mean(flag_spelling(name), names);
+}
+
+Result<> assign(std::span<const Setting> table, const Assignment& assignment) {
+  const Setting* setting = find_setting(table, assignment.name);
+  if (setting == nullptr) {
+    return fail("{} is not a setting{}", assignment.source,
+                nearest_setting(table, assignment.name));
+  }
+  const Result<> stored = setting->field.store(assignment.values);
+  if (!stored) return fail("{} {}", assignment.source, stored.error());
+  return {};
+}
+
+}  // namespace patina

@@ -1,0 +1,63 @@
+// All that an operator can set. One table gives each setting its flag, its variable and its key.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/net/enet_transport.hpp"
+#include "common/result.hpp"
+#include "server/session/server.hpp"
+#include "server/sim/options.hpp"
+
+namespace patina {
+
+// Each takes the settings of those before it, and more.
+enum class Mode : std::uint8_t { check, sim, run };
+
+struct Settings {
+  SimOptions sim{};
+  ServerOptions server{};
+  ListenOptions listen{};
+  std::string log_level = "info";
+};
+
+struct Setting {
+  enum class Kind : std::uint8_t {
+    value,
+    packs,  // Any number of names or folders.
+  };
+
+  // Checks values as they were typed, and stores them in the Settings.
+  struct Field {
+    Kind kind = Kind::value;
+    std::string placeholder;
+    std::string initial;
+    std::function<Result<>(std::span<const std::string>)> store;
+  };
+
+  std::string name;  // As in its flag: max-players.
+  Mode from_mode;
+  std::string help;
+  Field field;
+};
+
+// The table, whose fields store into `settings`.
+std::vector<Setting> settings_table(Settings& settings);
+
+// What one source says of one setting.
+struct Assignment {
+  std::string name;  // In any case, with - or _.
+  std::vector<std::string> values;
+  std::string source;  // For errors: the flag, the variable, or the file, line and key.
+};
+
+const Setting* find_setting(std::span<const Setting> table, std::string_view name);
+// " (did you mean 'x'?)" or "", for a name that is not in the table.
+std::string nearest_setting(std::span<const Setting> table, std::string_view name);
+Result<> assign(std::span<const Setting> table, const Assignment& assignment);
+
+}  // namespace patina
