@@ -1,0 +1,1 @@
+patina_test(bots_tests patina_bots)
