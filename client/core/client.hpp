@@ -58,6 +58,8 @@ class Client {
   std::vector<Cue> take_cues();
 
   [[nodiscard]] const Prediction& prediction() const { return prediction_; }
+  // Grows whenever the controls have gone into an input.
+  [[nodiscard]] std::uint64_t inputs_made() const { return inputs_.produced(); }
   [[nodiscard]] std::size_t unacknowledged_inputs() const {
     return inputs_.unacknowledged().size();
   }

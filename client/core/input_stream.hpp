@@ -25,6 +25,7 @@ class InputStream {
   std::optional<Input> produce(Time now, TickRate rate);
   void acknowledge(const DeltaHeader& header);
 
+  [[nodiscard]] std::uint64_t produced() const { return first_ - 1 + unacknowledged_.size(); }
   // Oldest first.
   [[nodiscard]] const std::deque<Input>& unacknowledged() const { return unacknowledged_; }
   // At least one message, as each also carries the receipt.
