@@ -1,0 +1,77 @@
+#include "client/view/figure.hpp"
+
+#include <algorithm>
+
+#include <glm/ext/matrix_transform.hpp>
+
+namespace patina {
+namespace {
+
+glm::mat4 posed(Vec3 offset, Vec3 turn, glm::vec3 size) {
+  glm::mat4 pose = placed(to_glm(offset), glm::radians(turn.z));
+  pose = glm::rotate(pose, glm::radians(turn.y), {0, 1, 0});
+  pose = glm::rotate(pose, glm::radians(turn.x), {1, 0, 0});
+  return glm::scale(pose, size);
+}
+
+// The tint's hue, a little lighter where the solid was light, so that the model keeps its detail.
+Color tinted(Color own, Color tint) {
+  const int lightness = (own.r + own.g + own.b) / 3;
+  const auto shade = [&](std::uint8_t channel) {
+    return static_cast<std::uint8_t>(std::min(channel * (850 + lightness * 3 / 2) / 1000, 255));
+  };
+  return {shade(tint.r), shade(tint.g), shade(tint.b)};
+}
+
+bool is_open(const Gate& gate, const Bundle& state) {
+  const double value = state.number(gate.key);
+  return value >= gate.min && value <= gate.max;
+}
+
+}  // namespace
+
+glm::mat4 placed(glm::vec3 at, float radians) {
+  const float cosine = std::cos(radians);
+  const float sine = std::sin(radians);
+  return {{cosine, sine, 0, 0}, {-sine, cosine, 0, 0}, {0, 0, 1, 0}, {at, 1}};
+}
+
+glm::mat4 stretched(glm::vec3 centre, glm::vec3 size) {
+  return {{size.x, 0, 0, 0}, {0, size.y, 0, 0}, {0, 0, size.z, 0}, {centre, 1}};
+}
+
+Figure::Figure(const View& view, const Catalog& catalog) {
+  for (const Piece& piece : view) {
+    const glm::mat4 piece_pose = posed(piece.offset, piece.turn, glm::vec3(piece.scale));
+    for (const Solid& solid : catalog.model(piece.model).solids) {
+      const glm::mat4 pose = piece_pose * posed(solid.offset, solid.turn, to_glm(solid.size));
+      const glm::vec3 centre = pose[3];
+      const glm::vec3 half = (glm::abs(pose[0]) + glm::abs(pose[1]) + glm::abs(pose[2])) / 2.F;
+      low_ = empty() ? centre - half : glm::min(low_, centre - half);
+      high_ = empty() ? centre + half : glm::max(high_, centre + half);
+      parts_.push_back({solid.shape, {pose, solid.color}, piece.when});
+    }
+  }
+}
+
+void Figure::draw(const glm::mat4& place, const Bundle& state, const Tint* tint,
+                  Solids& solids) const {
+  for (const auto& [shape, instance, when] : parts_) {
+    if (when && !is_open(*when, state)) continue;
+    const Color color = tint != nullptr ? tinted(instance.color, tint->color) : instance.color;
+    solids.add(shape, {place * instance.transform, color});
+  }
+}
+
+float Figure::reach() const { return std::max({-low_.x, -low_.y, high_.x, high_.y}); }
+
+Figures::Figures(const Catalog& catalog) {
+  for (const TypeLook& look : catalog.types) {
+    const auto figure = [&](const View& view) {
+      return Figure(view.empty() && look.item ? look.ground : view, catalog);
+    };
+    types_.push_back({figure(look.ground), figure(look.hand), figure(look.inventory)});
+  }
+}
+
+}  // namespace patina

@@ -1,0 +1,61 @@
+// The catalog's views, flattened once into solids that are ready to be placed.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "client/view/frame.hpp"
+
+namespace patina {
+
+inline glm::vec3 to_glm(Vec3 v) { return {v.x, v.y, v.z}; }
+
+// Turns about z, then moves.
+glm::mat4 placed(glm::vec3 at, float radians = 0);
+// Gives a unit shape its size, then moves it.
+glm::mat4 stretched(glm::vec3 centre, glm::vec3 size);
+
+class Figure {
+ public:
+  Figure(const View& view, const Catalog& catalog);
+
+  // Adds the solids whose gates `state` opens.
+  void draw(const glm::mat4& place, const Bundle& state, const Tint* tint, Solids& solids) const;
+
+  [[nodiscard]] bool empty() const { return parts_.empty(); }
+  // The box around all of it, whichever gates are open.
+  [[nodiscard]] glm::vec3 low() const { return low_; }
+  [[nodiscard]] glm::vec3 high() const { return high_; }
+  // The furthest that the box goes from the origin along x or y.
+  [[nodiscard]] float reach() const;
+
+ private:
+  struct Part {
+    Shape shape{};
+    Instance instance{};
+    std::optional<Gate> when{};
+  };
+
+  std::vector<Part> parts_;
+  glm::vec3 low_{};
+  glm::vec3 high_{};
+};
+
+// An item without a view for the hand or the inventory looks there as it does on the ground.
+struct TypeFigures {
+  Figure ground;
+  Figure hand;
+  Figure inventory;
+};
+
+class Figures {
+ public:
+  explicit Figures(const Catalog& catalog);
+
+  [[nodiscard]] const TypeFigures& of(TypeId type) const { return types_[raw(type)]; }
+
+ private:
+  std::vector<TypeFigures> types_;
+};
+
+}  // namespace patina

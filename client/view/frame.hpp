@@ -1,0 +1,92 @@
+// Everything that one frame shows, as plain lists that a renderer draws a list at a time.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <glm/mat4x4.hpp>
+
+#include "proto/catalog.hpp"
+
+namespace patina {
+
+inline constexpr std::array shapes{Shape::box, Shape::sphere, Shape::cylinder, Shape::cone};
+
+// One shape that fills the cube from -0.5 to 0.5, put in its place.
+struct Instance {
+  glm::mat4 transform{1};
+  Color color{};
+  bool glows = false;  // Light and shade leave its colour alone.
+};
+
+struct Solids {
+  std::array<std::vector<Instance>, shapes.size()> by_shape{};
+
+  void add(Shape shape, const Instance& instance) { by_shape[raw(shape)].push_back(instance); }
+  [[nodiscard]] const std::vector<Instance>& of(Shape shape) const { return by_shape[raw(shape)]; }
+};
+
+struct Rect {
+  glm::vec2 low{};
+  glm::vec2 high{};
+
+  static Rect around(glm::vec2 centre, glm::vec2 size) {
+    return {centre - size / 2.F, centre + size / 2.F};
+  }
+  [[nodiscard]] glm::vec2 centre() const { return (low + high) / 2.F; }
+  [[nodiscard]] glm::vec2 size() const { return high - low; }
+  [[nodiscard]] Rect grown(float margin) const { return {low - margin, high + margin}; }
+  [[nodiscard]] bool contains(glm::vec2 point) const {
+    return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y;
+  }
+};
+
+// A flat rectangle with round corners. With enough rounding it is a disc.
+struct Patch {
+  Rect rect{};
+  float rounding = 0;
+  float outline = 0;  // If above 0, only a border this wide is filled.
+  float blur = 0;     // How far inwards the edge fades.
+  Color color{};
+  std::uint8_t opacity = 255;
+};
+
+struct Text {
+  enum class Align : std::uint8_t { left, centre, right };
+
+  std::string words{};
+  glm::vec2 at{};  // Its left end, centre or right end, half way up.
+  float size = 0;
+  Color color{};
+  Align align = Align::left;
+  float max_width = 0;  // More is cut short with an ellipsis, or wrapped.
+  bool wraps = false;
+};
+
+// Drawn over the world, in the order of the members. Pixels count from the window's top left.
+struct Overlay {
+  std::vector<Patch> patches{};
+  Solids pictures{};  // Seen from +z, in pixels, but with y negated so that they are not mirrored.
+  std::vector<Text> texts{};
+};
+
+// Drawn in the order of the members.
+struct Frame {
+  glm::ivec2 window{};
+  glm::mat4 world_to_clip{1};
+
+  std::vector<glm::vec2> tiles{};  // The low corner of each square metre of floor.
+  std::vector<Patch> pads{};       // On the floor, in metres.
+  std::vector<Patch> shadows{};
+  Solids solids{};
+  Overlay labels{};
+  Overlay hud{};
+
+  // Empties every list and keeps its memory.
+  void start(glm::ivec2 window_size);
+};
+
+}  // namespace patina

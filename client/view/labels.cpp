@@ -1,0 +1,83 @@
+#include "client/view/labels.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "client/view/hud.hpp"
+#include "client/view/palette.hpp"
+#include "client/view/scene.hpp"
+#include "common/text.hpp"
+
+namespace patina {
+namespace {
+
+constexpr double caption_range = 3;  // Metres.
+
+struct Nearby {
+  const Mirrored* entity = nullptr;
+  glm::vec2 at{};
+  double distance = 0;
+
+  bool operator<(const Nearby& other) const {
+    return std::tie(distance, entity->id) < std::tie(other.distance, other.entity->id);
+  }
+};
+
+Text label(std::string words, glm::vec2 at, float scale, Color color) {
+  return {std::move(words), at, 14 * scale, color, Text::Align::centre, 200 * scale};
+}
+
+void draw_name(const Mirrored& character, bool own, glm::vec2 head, const ShownKeys& keys,
+               Frame& frame) {
+  const float scale = hud_scale(frame.window);
+  frame.labels.texts.push_back(label(printable(character.state.get<std::string>(keys.name)),
+                                     head - glm::vec2(0, 22 * scale), scale,
+                                     own ? palette::accent : palette::text));
+  const double health = character.state.number(keys.health);
+  const double max_health = character.state.number(keys.max_health);
+  if (max_health > 0 && health < max_health) {
+    draw_bar(Rect::around(head - glm::vec2(0, 10 * scale), glm::vec2(44, 5) * scale),
+             health / max_health, palette::health, frame.labels);
+  }
+}
+
+}  // namespace
+
+void draw_labels(const Sight& sight, const Figures& figures, const ShownKeys& keys, Frame& frame) {
+  const Camera camera = camera_for(sight, frame.window);
+  const Rect area = camera.floor_in_view().grown(2);
+  const Ground own = sight.drawn(sight.avatar);
+
+  std::vector<Nearby> named;
+  std::optional<Nearby> item;
+  for (const auto& [id, entity] : sight.mirror.entities()) {
+    if (!std::holds_alternative<Ground>(entity.location)) continue;
+    const Ground ground = sight.drawn(entity);
+    const Nearby nearby{&entity, {ground.at.x, ground.at.y}, distance(ground.at, own.at)};
+    if (ground.floor != own.floor || !area.contains(nearby.at)) continue;
+    if (sight.catalog.type(entity.type).item) {
+      if (nearby.distance <= caption_range && (!item || nearby < *item)) item = nearby;
+    } else if (entity.state.find(keys.name) != nullptr) {
+      named.push_back(nearby);
+    }
+  }
+
+  std::sort(named.begin(), named.end());
+  named.resize(std::min(named.size(), max_names));
+  for (const auto& [character, at, distance] : named) {
+    const glm::vec2 head = camera.pixel_of({at, figures.of(character->type).ground.high().z});
+    draw_name(*character, character == &sight.avatar, head, keys, frame);
+  }
+
+  if (!item) return;
+  std::string caption = sight.catalog.type(item->entity->type).label;
+  if (const std::string words = sight.tint_words(*item->entity); !words.empty()) {
+    caption += " (" + words + ")";
+  }
+  const float below = figures.of(item->entity->type).ground.reach() + 0.42F;
+  frame.labels.texts.push_back(label(std::move(caption),
+                                     camera.pixel_of({item->at.x, item->at.y - below, 0}),
+                                     hud_scale(frame.window), palette::text));
+}
+
+}  // namespace patina

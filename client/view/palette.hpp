@@ -1,0 +1,25 @@
+// The colours that are the client's own. Those of things in the world come from the catalog.
+#pragma once
+
+#include <array>
+
+#include "proto/catalog.hpp"
+
+namespace patina::palette {
+
+inline constexpr Color beyond_map{24, 30, 38};
+inline constexpr Color floor{98, 128, 120};
+inline constexpr Color wall{132, 144, 162};
+inline constexpr std::array wall_tops{Color{170, 181, 196}, Color{163, 174, 190}};
+inline constexpr Color shadow{6, 14, 18};
+inline constexpr Color flash{255, 214, 80};
+inline constexpr Color flash_core{255, 252, 225};
+
+inline constexpr Color panel{16, 20, 27};
+inline constexpr Color text{245, 247, 250};
+inline constexpr Color faint_text{186, 195, 207};
+inline constexpr Color accent{120, 222, 255};
+inline constexpr Color health{96, 208, 128};
+inline constexpr Color alarm{255, 138, 138};
+
+}  // namespace patina::palette

@@ -1,0 +1,47 @@
+// What one player sees at one moment, and the Bundle keys that the client knows how to show.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/core/client.hpp"
+
+namespace patina {
+
+struct Sight {
+  const Catalog& catalog;
+  const TileMap& map;
+  const Mirror& mirror;
+  const Mirrored& avatar;  // On the ground.
+  double tick = 0;         // The server's, with a fraction.
+  double seconds = 0;      // Of any steady clock, for animation.
+  std::function<Ground(const Mirrored&)> drawn;
+
+  // The tint that decides an entity's colour, or null.
+  [[nodiscard]] const Tint* tint_of(const Mirrored& entity) const;
+  // The labels of all its tints, such as "rusty, rare".
+  [[nodiscard]] std::string tint_words(const Mirrored& entity) const;
+};
+
+// None unless the player is in the game. Valid until the client's next `update`.
+std::optional<Sight> sight_of(const Client& client, Time now);
+
+// A key that the server does not have is Key::none, and reads as zero.
+struct ShownKeys {
+  explicit ShownKeys(const Catalog& catalog);
+
+  Key name;
+  Key selected;
+  Key health;
+  Key max_health;
+  Key used;
+  Key ready;
+  Key reload_start;
+  Key reload_end;
+  Key shot;
+  std::vector<KeyName> pouch;  // Each named without its "pouch.PACK:".
+};
+
+}  // namespace patina

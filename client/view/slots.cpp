@@ -1,0 +1,167 @@
+#include "client/view/slots.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "client/view/hud.hpp"
+#include "client/view/palette.hpp"
+#include "common/input.hpp"
+
+namespace patina {
+namespace {
+
+// A card is laid out at this size, and then scaled.
+constexpr glm::vec2 card_size{180, 128};
+constexpr float card_gap = 12;
+constexpr float widest_row = 580;
+constexpr float rounding = 9;
+constexpr float left = 12;
+constexpr float right = card_size.x - left;
+constexpr float title_y = 17;
+constexpr float footer_y = 107;
+constexpr glm::vec2 picture_centre{card_size.x / 2, 62};
+constexpr glm::vec2 picture_room{156, 64};
+
+// How far from `start` to `end` it is now, or nothing once it is over.
+std::optional<double> progress(const Bundle& state, Key start, Key end, double tick) {
+  const double from = state.number(start);
+  const double to = state.number(end);
+  if (tick >= to || from >= to) return std::nullopt;
+  return (tick - from) / (to - from);
+}
+
+// The footprint's shape, lying on its long side.
+glm::vec2 picture_size(Footprint footprint) {
+  const glm::vec2 cells{std::max(footprint.width, footprint.height),
+                        std::min(footprint.width, footprint.height)};
+  return cells * std::min(picture_room.x / cells.x, picture_room.y / cells.y);
+}
+
+// Centres a figure in `rect`, as large as fits, with its long side across.
+glm::mat4 fitted(const Figure& figure, Rect rect) {
+  const glm::vec3 extent = glm::max(figure.high() - figure.low(), 1e-3F);
+  const float scale =
+      std::min({rect.size().x / std::max(extent.x, extent.y),
+                rect.size().y / std::min(extent.x, extent.y), rect.size().x * 4 / extent.z});
+  const float turn = extent.y > extent.x ? -std::numbers::pi_v<float> / 2 : 0;
+  return stretched({rect.centre().x, -rect.centre().y, 0}, glm::vec3(scale)) * placed({}, turn) *
+         placed(-(figure.low() + figure.high()) / 2.F);
+}
+
+struct Card {
+  Rect rect;
+  Overlay& hud;
+
+  [[nodiscard]] float scale() const { return rect.size().x / card_size.x; }
+  [[nodiscard]] glm::vec2 pixel(glm::vec2 point) const { return rect.low + point * scale(); }
+
+  void fill(Color color, std::uint8_t opacity) const {
+    hud.patches.push_back(
+        {.rect = rect, .rounding = rounding * scale(), .color = color, .opacity = opacity});
+  }
+
+  void mark_selected() const {
+    const float width = 4 * scale();
+    hud.patches.push_back({.rect = rect.grown(width - 1),
+                           .rounding = rounding * scale() + width,
+                           .outline = width,
+                           .color = palette::accent});
+  }
+
+  void write(Text text) const {
+    text.at = pixel(text.at);
+    text.size *= scale();
+    text.max_width *= scale();
+    hud.texts.push_back(std::move(text));
+  }
+
+  // In the item's own colours: a tinted picture would vanish against its background.
+  void draw_picture(const Figure& figure, Footprint footprint, const Bundle& state) const {
+    const Rect frame = Rect::around(pixel(picture_centre), picture_size(footprint) * scale());
+    hud.patches.push_back({.rect = frame,
+                           .rounding = 4 * scale(),
+                           .outline = scale(),
+                           .color = palette::text,
+                           .opacity = 45});
+    const float inset = std::min(4 * scale(), frame.size().y / 4);
+    figure.draw(fitted(figure, frame.grown(-inset)), state, nullptr, hud.pictures);
+  }
+
+  void draw_counters(const std::vector<Key>& counters, const Bundle& state) const {
+    if (counters.empty()) return;
+    std::string numbers;
+    for (const Key key : counters) {
+      numbers += fmt::format("{}{:.6g}", numbers.empty() ? "" : " / ", state.number(key));
+    }
+    const Color color = state.number(counters.front()) > 0 ? palette::text : palette::alarm;
+    write({std::move(numbers), {right, footer_y}, 16, color, Text::Align::right, 84});
+  }
+
+  void draw_progress(double share, Color color) const {
+    draw_bar({pixel({left, 118}), pixel({right, 123})}, share, color, hud);
+  }
+};
+
+void draw_item(const Card& card, const Mirrored& item, const Sight& sight, const Figure& figure,
+               const ShownKeys& keys) {
+  const TypeLook& look = sight.catalog.type(item.type);
+  const Tint* tint = sight.tint_of(item);
+  card.fill(tint != nullptr ? tint->color : look.background, 255);
+  card.write(
+      {look.label, {picture_centre.x, title_y}, 15, palette::text, Text::Align::centre, 124});
+  card.draw_picture(figure, look.footprint, item.state);
+  card.draw_counters(look.counters, item.state);
+
+  const auto reload = progress(item.state, keys.reload_start, keys.reload_end, sight.tick);
+  const auto cooldown = progress(item.state, keys.used, keys.ready, sight.tick);
+  if (reload) {
+    card.draw_progress(*reload, palette::accent);
+  } else if (cooldown) {
+    card.draw_progress(*cooldown, palette::text);
+  }
+  const float room = look.counters.empty() ? right - left : 84;
+  card.write({reload ? "reloading" : sight.tint_words(item),
+              {left, footer_y},
+              14,
+              reload ? palette::accent : palette::text,
+              Text::Align::left,
+              room});
+}
+
+}  // namespace
+
+Rect slot_card(int slot, int slots, glm::ivec2 window) {
+  const float pitch = card_size.x + card_gap;
+  const float squeeze = std::min(1.F, widest_row / (pitch * static_cast<float>(slots)));
+  const float scale = hud_scale(window) * squeeze;
+  const float from_middle = static_cast<float>(slot) - static_cast<float>(slots - 1) / 2;
+  const glm::vec2 centre{
+      static_cast<float>(window.x) / 2 + from_middle * pitch * scale,
+      static_cast<float>(window.y) - 14 * hud_scale(window) - card_size.y / 2 * scale};
+  return Rect::around(centre, card_size * scale);
+}
+
+void draw_slots(const Sight& sight, const Figures& figures, const ShownKeys& keys, Frame& frame) {
+  const int slots = std::min<int>(sight.catalog.type(sight.avatar.type).slots, Input::max_slots);
+  const auto items = sight.mirror.carried_by(sight.avatar.id);
+  for (int slot = 0; slot < slots; ++slot) {
+    const Card card{slot_card(slot, slots, frame.window), frame.hud};
+    const auto item = std::ranges::find_if(
+        items, [&](const Mirrored* carried) { return held(carried->location)->slot == slot; });
+    if (item != items.end()) {
+      draw_item(card, **item, sight, figures.of((*item)->type).inventory, keys);
+    } else {
+      card.fill(palette::panel, 150);
+      card.write({"empty", card_size / 2.F, 14, palette::faint_text, Text::Align::centre, 124});
+    }
+    card.write({std::to_string(slot + 1),
+                {left, title_y},
+                13,
+                palette::faint_text,
+                Text::Align::left,
+                30});
+    if (sight.avatar.state.number(keys.selected) == slot) card.mark_selected();
+  }
+}
+
+}  // namespace patina

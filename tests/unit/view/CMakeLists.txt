@@ -1,0 +1,3 @@
+if(PATINA_CLIENT)
+  patina_test(view_test patina_client_view)
+endif()
