@@ -1,2 +1,6 @@
 add_subdirectory(core)
 add_subdirectory(bot)
+if(PATINA_CLIENT)
+  add_subdirectory(view)
+  add_subdirectory(sdl)
+endif()

@@ -1,0 +1,7 @@
+pkg_check_modules(PATINA_SDL REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf SDL2_image epoxy)
+
+patina_library(patina_client_sdl PUBLIC patina_client_view patina_net PRIVATE PkgConfig::PATINA_SDL)
+
+add_executable(patina-client main.cpp)
+target_link_libraries(patina-client PRIVATE patina_client_sdl CLI11::CLI11)
+target_compile_definitions(patina-client PRIVATE PATINA_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,84 @@
+#include "client/sdl/font.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "common/text.hpp"
+
+namespace patina {
+namespace {
+
+// Far more than fits a line, and a bound on the work of shortening one.
+constexpr std::size_t max_line_bytes = 256;
+
+Result<std::string> system_font() {
+  constexpr std::array folders{
+      "/usr/share/fonts/truetype/dejavu", "/usr/share/fonts/dejavu-sans-fonts",
+      "/usr/share/fonts/dejavu",          "/usr/share/fonts/TTF",
+      "/usr/share/fonts/truetype",        "/usr/local/share/fonts/dejavu",
+  };
+  for (const std::filesystem::path folder : folders) {
+    const std::filesystem::path file = folder / "DejaVuSans.ttf";
+    std::error_code unreadable;
+    if (std::filesystem::is_regular_file(file, unreadable)) return file.string();
+  }
+  return fail("no font: install DejaVu Sans (fonts-dejavu-core), or give a file with --font");
+}
+
+void close_font(TTF_Font* font) {
+  TTF_CloseFont(font);
+  TTF_Quit();
+}
+
+}  // namespace
+
+Result<Font> Font::open(const std::string& file) {
+  const Result<std::string> path = file.empty() ? system_font() : file;
+  PATINA_TRY(path);
+  if (TTF_Init() != 0) return fail("cannot draw text: {}", TTF_GetError());
+  TTF_Font* font = TTF_OpenFont(path->c_str(), 16);
+  if (font != nullptr) return Font(font);
+  auto failure = fail("cannot read the font {}: {}", *path, TTF_GetError());
+  TTF_Quit();
+  return failure;
+}
+
+Font::Font(TTF_Font* font) : font_(font, close_font) {
+  TTF_SetFontHinting(font, TTF_HINTING_LIGHT);
+  TTF_SetFontWrappedAlign(font, TTF_WRAPPED_ALIGN_CENTER);
+}
+
+Ink Font::set(const Line& line) {
+  constexpr SDL_Color white{255, 255, 255, 255};
+  TTF_SetFontSize(font_.get(), std::max(line.size, 1));
+  const Owned<SDL_Surface> surface{
+      line.wraps ? TTF_RenderUTF8_Blended_Wrapped(font_.get(), line.words.c_str(), white,
+                                                  static_cast<Uint32>(line.max_width))
+                 : TTF_RenderUTF8_Blended(font_.get(), shortened(line).c_str(), white),
+      SDL_FreeSurface};
+  if (!surface) return {};
+
+  Ink ink{{surface->w, surface->h}};
+  const auto* row = static_cast<const Uint32*>(surface->pixels);
+  for (int y = 0; y < surface->h; ++y, row += surface->pitch / sizeof(Uint32)) {
+    for (int x = 0; x < surface->w; ++x) {
+      ink.cover.push_back(static_cast<std::uint8_t>(row[x] >> surface->format->Ashift));
+    }
+  }
+  return ink;
+}
+
+std::string Font::shortened(const Line& line) {
+  std::string_view kept = truncated(line.words, max_line_bytes);
+  std::string shown(kept);
+  int width = 0;
+  while (!kept.empty() && TTF_SizeUTF8(font_.get(), shown.c_str(), &width, nullptr) == 0 &&
+         width > line.max_width) {
+    kept = truncated(kept, kept.size() - 1);
+    shown = std::string(kept) + "…";
+  }
+  return shown;
+}
+
+}  // namespace patina

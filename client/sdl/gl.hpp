@@ -1,0 +1,55 @@
+// Shader programs, and meshes that are drawn many times in one call.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <vector>
+
+#include <glm/mat4x4.hpp>
+
+#include "client/view/mesh.hpp"
+#include "common/result.hpp"
+
+namespace patina {
+
+class Program {
+ public:
+  // GLSL 3.30 without its version line. The vertex shader has `uniform mat4 to_clip`.
+  static Result<Program> compile(const char* vertex, const char* fragment);
+
+  void use(const glm::mat4& to_clip) const;
+  // Of the program in use.
+  void set(const char* uniform, glm::vec3 value) const;
+
+ private:
+  unsigned id_ = 0;
+};
+
+// One member of an instance: floats, or bytes that the shader reads as 0 to 1.
+struct Attribute {
+  enum class Kind : std::uint8_t { floats, bytes };
+
+  Kind kind{};
+  int count = 0;
+  std::size_t offset = 0;
+};
+
+// The shader has a vertex's position and normal at locations 0 and 1, and the attributes from 2.
+class Batch {
+ public:
+  Batch(const Mesh& mesh, std::size_t instance_bytes, std::initializer_list<Attribute> attributes);
+
+  template <class Instance>
+  void draw(const std::vector<Instance>& instances) const {
+    draw(instances.data(), instances.size(), sizeof(Instance));
+  }
+
+ private:
+  void draw(const void* instances, std::size_t count, std::size_t instance_bytes) const;
+
+  unsigned layout_ = 0;
+  unsigned instances_ = 0;
+  int corners_ = 0;
+};
+
+}  // namespace patina

@@ -1,0 +1,24 @@
+// The keyboard and the mouse. Keys count by their position, whatever the layout prints on them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "client/view/controls.hpp"
+#include "client/view/hud.hpp"
+
+namespace patina {
+
+struct Desk {
+  Controls controls;
+  std::optional<glm::vec2> cursor;  // None until the mouse has been over the window.
+  bool quit = false;                // By Esc, by closing the window, or by SIGINT or SIGTERM.
+};
+
+// Takes in all that has happened since the last call.
+void read_events(Desk& desk, Selection selection, Time now);
+
+// With the letters of the player's own layout.
+std::vector<Hint> key_hints(int slots);
+
+}  // namespace patina

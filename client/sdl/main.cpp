@@ -1,0 +1,123 @@
+// patina-client: reads the command line, and plays.
+#include <cerrno>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+
+#include <CLI/CLI.hpp>
+#include <pwd.h>
+#include <unistd.h>
+
+#include "client/sdl/play.hpp"
+#include "client/sdl/window.hpp"
+#include "common/text.hpp"
+
+namespace patina {
+namespace {
+
+constexpr int usage_error = 2;
+constexpr int max_after_seconds = 86400;
+
+constexpr const char* keys_help = R"(Keys, by their place on a QWERTY keyboard:
+  WASD or arrows  move        mouse  aim         left button or space  use
+  R               reload      Q      drop        E                     interact
+  1-3 or wheel    select      Esc    quit)";
+
+std::string login_name() {
+  const passwd* user = getpwuid(getuid());
+  return user != nullptr && check_name(user->pw_name) ? user->pw_name : "player";
+}
+
+std::string name_fault(const std::string& name) {
+  const Result<> checked = check_name(name);
+  return checked ? "" : checked.error();
+}
+
+// Found now, and not after the wait.
+std::string screenshot_fault(const std::string& file) {
+  if (file.empty()) return "the file name is empty";
+  std::error_code ignored;
+  if (std::filesystem::is_directory(file, ignored)) return file + " is a folder";
+  const std::filesystem::path path = std::filesystem::absolute(file, ignored);
+  const std::filesystem::path checked =
+      std::filesystem::exists(path, ignored) ? path : path.parent_path();
+  if (access(checked.c_str(), W_OK) == 0) return "";
+  return fmt::format("cannot write {}: {}", file, std::strerror(errno));
+}
+
+std::string seconds_fault(const std::string& text) {
+  double seconds = 0;
+  const bool number = CLI::detail::lexical_cast(text, seconds);
+  if (number && seconds >= 0 && seconds <= max_after_seconds) return "";
+  return fmt::format("'{}' is not a number of seconds from 0 to {}", text, max_after_seconds);
+}
+
+void read_size(const std::string& text, PlayOptions& options) {
+  const char* end = text.data() + text.size();
+  glm::ivec2 size{};
+  const char* rest = std::from_chars(text.data(), end, size.x).ptr;
+  if (rest != end && (*rest == 'x' || *rest == 'X')) {
+    rest = std::from_chars(rest + 1, end, size.y).ptr;
+  }
+  const glm::ivec2 least = Window::min_size;
+  const glm::ivec2 most = Window::max_size;
+  if (rest != end || size.x < least.x || size.y < least.y || size.x > most.x || size.y > most.y) {
+    throw CLI::ValidationError("--size", fmt::format("'{}' is not a size from {}x{} to {}x{}", text,
+                                                     least.x, least.y, most.x, most.y));
+  }
+  options.width = size.x;
+  options.height = size.y;
+}
+
+int run(int argc, char** argv) {
+  PlayOptions options;
+  options.name = login_name();
+
+  CLI::App app("Joins a Patina server and shows the game in a window.", "patina-client");
+  app.set_version_flag("--version", "patina-client " PATINA_VERSION);
+  app.footer(keys_help);
+  app.get_formatter()->column_width(26);
+  app.add_option("server", options.server, "Where to join (default: " + options.server + ")")
+      ->option_text("HOST[:PORT]");
+  app.add_option("--name", options.name, "Shown above your character (default: your login name)")
+      ->option_text("NAME")
+      ->check(name_fault);
+  app.add_option_function<std::string>(
+         "--size", [&](const std::string& text) { read_size(text, options); },
+         "Of the window, in pixels (default: 1280x720)")
+      ->option_text("WIDTHxHEIGHT");
+  app.add_option_function<std::string>(
+         "--antialias", [&](const std::string& choice) { options.antialias = choice == "on"; },
+         "Smooth edges (default: on with a graphics card)")
+      ->option_text("on|off")
+      ->transform(CLI::IsMember({"on", "off"}, CLI::ignore_case));
+  app.add_option("--font", options.font, "A TrueType or OpenType font (default: DejaVu Sans)")
+      ->option_text("FILE");
+  auto* screenshot =
+      app.add_option("--screenshot", options.screenshot, "Save a picture of the game, then quit")
+          ->option_text("FILE.png")
+          ->check(screenshot_fault);
+  app.add_option("--after", options.after_seconds, "From joining to the screenshot (default: 1)")
+      ->option_text("SECONDS")
+      ->check(seconds_fault)
+      ->needs(screenshot);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? EXIT_SUCCESS : usage_error;
+  }
+  return play(options) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+}  // namespace
+}  // namespace patina
+
+int main(int argc, char** argv) {
+  try {
+    return patina::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "patina-client: " << error.what() << '\n';
+    return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,23 @@
+// One run of the client, from opening the window to leaving the game.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace patina {
+
+struct PlayOptions {
+  std::string server = "127.0.0.1:7777";
+  std::string name;
+  int width = 1280;
+  int height = 720;
+  std::optional<bool> antialias;
+  std::string font;        // Empty for the system's DejaVu Sans.
+  std::string screenshot;  // If set, the run ends by saving this file.
+  double after_seconds = 1;
+};
+
+// Whether it ended as the player wished. If not, standard error has been told why.
+bool play(const PlayOptions& options);
+
+}  // namespace patina
