@@ -1,0 +1,2 @@
+add_subdirectory(ecs)
+add_subdirectory(content)

@@ -1,0 +1,163 @@
+#include "server/content/content.hpp"
+
+#include <algorithm>
+
+#include "common/assert.hpp"
+#include "common/text.hpp"
+#include "server/content/packs.hpp"
+
+namespace patina {
+namespace {
+
+// The members of a table, with a problem noted if the node is something else.
+std::span<const Member> members_of(const Node& node, const Reader& reader) {
+  if (const auto* table = std::get_if<Node::Table>(&node.value)) return *table;
+  reader.reject("must be a table");
+  return {};
+}
+
+}  // namespace
+
+Content::Content(Sections sections) : sections_(std::move(sections)) {
+  for (const auto& [section, kind] : sections_) kinds_.try_emplace(kind, Kind{Directory(kind)});
+}
+
+Result<std::unique_ptr<Content>> Content::load(const std::vector<Pack>& packs, Sections sections) {
+  std::unique_ptr<Content> content(new Content(std::move(sections)));
+  std::vector<Node> files;
+  for (const Pack& pack : packs) {
+    for (const auto& path : pack.files) {
+      auto file = read_toml(path, pack.name);
+      if (file) files.push_back(std::move(*file));
+      if (!file) content->problems_.add(file.error());
+    }
+  }
+  // What a broken file defines would be reported as unknown everywhere else.
+  PATINA_TRY(content->problems_.verdict());
+
+  for (const Node& file : files) content->define_all(file);
+  for (const Node& file : files) content->patch_all(file);
+  for (auto& [name, kind] : content->kinds_) {
+    std::vector<std::size_t> heirs;
+    for (std::size_t number = 0; number < kind.definitions.size(); ++number) {
+      content->inherit(kind, number, heirs);
+    }
+  }
+  return content;
+}
+
+void Content::define_all(const Node& file) {
+  for (const auto& [section, table] : std::get<Node::Table>(file.value)) {
+    if (section == "patch") continue;
+    const Reader reader(table, section, problems_);
+    const auto known = sections_.find(section);
+    if (known == sections_.end()) {
+      std::vector<std::string> names{"patch"};
+      for (const auto& [name, kind] : sections_) names.push_back(name);
+      reader.reject("unknown section" + did_you_mean(section, names));
+      continue;
+    }
+    Kind& kind = kinds_.at(known->second);
+    for (const auto& [id, body] : members_of(table, reader)) {
+      const std::string name = file.origin.source->pack + ":" + lower_case(id);
+      const Reader entry(body, fmt::format("{}.{}", section, id), problems_);
+      if (const auto valid = check_id(id); !valid) {
+        entry.reject(valid.error());
+      } else if (!std::holds_alternative<Node::Table>(body.value)) {
+        entry.reject("must be a table");
+      } else if (kind.directory.has(name)) {
+        const Origin& first = kind.definitions[*kind.directory.find(name)].body.origin;
+        entry.reject(fmt::format("is already defined at {}:{}", first.source->file, first.line));
+      } else {
+        kind.directory.add(name);
+        kind.definitions.push_back({section, name, body});
+      }
+    }
+  }
+}
+
+void Content::patch_all(const Node& file) {
+  const Node* patches = file.find("patch");
+  if (patches == nullptr) return;
+  for (const auto& [key, table] : members_of(*patches, Reader(*patches, "patch", problems_))) {
+    const Reader reader(table, "patch." + key, problems_);
+    if (!sections_.contains(key)) {
+      patch(reader, table, key, "");
+      continue;
+    }
+    for (const auto& [name, changes] : members_of(table, reader)) {
+      patch(reader[name], changes, name, key);
+    }
+  }
+}
+
+// Without a section, the name is a type's if there is one, as a model often shares its type's name.
+void Content::patch(const Reader& reader, const Node& changes, const std::string& name,
+                    std::string_view section) {
+  const std::string& pack = changes.origin.source->pack;
+  Kind* kind = &kinds_.at(section.empty() ? "type" : sections_.find(section)->second);
+  if (section.empty() && !kind->directory.find(name, pack)) {
+    for (auto& [noun, other] : kinds_) {
+      if (other.directory.find(name, pack)) kind = &other;
+    }
+  }
+  const auto number = kind->directory.find(name, pack);
+  if (!number) {
+    reader.reject(number.error());
+  } else if (!members_of(changes, reader).empty()) {
+    merge(kind->definitions[*number].body, changes);
+  }
+}
+
+void Content::inherit(Kind& kind, std::size_t number, std::vector<std::size_t>& heirs) {
+  Definition& heir = kind.definitions[number];
+  const Reader extends = read(heir)["extends"];
+  if (heir.body.find("extends") == nullptr) return;
+  auto parent = extends.reference(kind.directory);
+
+  heirs.push_back(number);
+  if (const auto again = std::ranges::find(heirs, parent); again != heirs.end()) {
+    std::string cycle;
+    for (const std::size_t member : std::span(again, heirs.end())) {
+      cycle += kind.definitions[member].name + " -> ";
+    }
+    extends.reject(fmt::format("is a cycle: {}{}", cycle, kind.definitions[*parent].name));
+    parent.reset();
+  } else if (heirs.size() > max_extends_depth) {
+    extends.reject(fmt::format("is part of a chain of over {}", max_extends_depth));
+    parent.reset();
+  }
+  if (parent) inherit(kind, *parent, heirs);
+  heirs.pop_back();
+
+  std::erase_if(std::get<Node::Table>(heir.body.value),
+                [](const Member& member) { return member.key == "extends"; });
+  if (!parent) return;
+  Node body = kind.definitions[*parent].body;
+  body.origin = heir.body.origin;
+  merge(body, heir.body);
+  heir.body = std::move(body);
+}
+
+const std::vector<Definition>& Content::all(std::string_view kind) const {
+  PATINA_ASSERT(kinds_.contains(kind));
+  return kinds_.find(kind)->second.definitions;
+}
+
+const Directory& Content::directory(std::string_view kind) const {
+  PATINA_ASSERT(kinds_.contains(kind));
+  return kinds_.find(kind)->second.directory;
+}
+
+Reader Content::read(const Definition& definition) {
+  return {definition.body, definition.section + "." + definition.id(), problems_};
+}
+
+Result<> Content::finish() {
+  for (const auto& [noun, kind] : kinds_) {
+    for (const Definition& definition : kind.definitions) read(definition).reject_unread_keys();
+  }
+  return problems_.verdict();
+}
+
+}  // namespace patina

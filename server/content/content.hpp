@@ -1,0 +1,64 @@
+// Every definition in the loaded packs, with patches and `extends` applied. What a definition's
+// keys mean is for the game's features to say.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/content/problems.hpp"
+#include "server/content/reader.hpp"
+
+namespace patina {
+
+struct Pack;
+
+// The top-level tables that content may have, each with the kind of thing that it defines. Those of
+// one kind share their names and numbers: [item.x] and [object.y] are both of the kind "type".
+using Sections = std::map<std::string, std::string, std::less<>>;
+
+struct Definition {
+  std::string section;
+  std::string name;  // pack:id
+  Node body;
+
+  [[nodiscard]] std::string id() const { return name.substr(name.find(':') + 1); }
+};
+
+class Content {
+ public:
+  static constexpr std::size_t max_extends_depth = 64;
+
+  static Result<std::unique_ptr<Content>> load(const std::vector<Pack>& packs, Sections sections);
+
+  // In the order of their numbers: by pack, then file, then id.
+  [[nodiscard]] const std::vector<Definition>& all(std::string_view kind) const;
+  [[nodiscard]] const Directory& directory(std::string_view kind) const;
+  Reader read(const Definition& definition);
+
+  // Call once everything has been read. Fails with all problems, unknown keys included.
+  Result<> finish();
+
+ private:
+  struct Kind {
+    Directory directory;
+    std::vector<Definition> definitions{};
+  };
+
+  explicit Content(Sections sections);
+
+  void define_all(const Node& file);
+  void patch_all(const Node& file);
+  void patch(const Reader& reader, const Node& changes, const std::string& name,
+             std::string_view section);
+  void inherit(Kind& kind, std::size_t number, std::vector<std::size_t>& heirs);
+
+  Sections sections_;
+  std::map<std::string, Kind, std::less<>> kinds_;
+  Problems problems_;
+};
+
+}  // namespace patina

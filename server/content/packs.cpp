@@ -1,0 +1,164 @@
+#include "server/content/packs.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+#include "server/content/problems.hpp"
+#include "server/content/reader.hpp"
+
+namespace patina {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_needs = 256;
+
+struct Found {
+  Pack pack;
+  std::string requires_at;  // FILE:LINE
+};
+
+fs::path shipped_packs() {
+  std::error_code ignored;
+  return fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() /
+         "share/patina/packs";
+}
+
+bool is_manifest(const fs::path& file) {
+  return lower_case(file.filename().string()) == "pack.toml";
+}
+
+std::optional<fs::path> manifest_in(const fs::path& folder) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    if (is_manifest(entry->path())) return entry->path();
+  }
+  return std::nullopt;
+}
+
+Result<std::vector<fs::path>> content_files(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, error);
+  for (; entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+    const fs::path& path = entry->path();
+    // Editors and archivers leave hidden files. A folder with a manifest is a pack of its own.
+    if (path.filename().string().starts_with('.') || manifest_in(path)) {
+      entry.disable_recursion_pending();
+    } else if (lower_case(path.extension().string()) == ".toml" && !is_manifest(path)) {
+      files.push_back(path);
+    }
+    if (files.size() > Pack::max_files) {
+      return fail("{}: a pack may have {} content files", folder.string(), Pack::max_files);
+    }
+  }
+  if (error) return fail("{}: cannot be read: {}", folder.string(), error.message());
+  std::ranges::sort(files);
+  return files;
+}
+
+Result<Found> read_pack(const fs::path& manifest) {
+  const auto node = read_toml(manifest, "");
+  PATINA_TRY(node);
+  Problems problems;
+  const Reader reader(*node, "", problems);
+  Pack pack{lower_case(reader["name"].text()), manifest.parent_path()};
+  if (const auto valid = check_id(pack.name); !valid && reader["name"]) {
+    reader["name"].reject(valid.error());
+  }
+  for (const Reader& need : reader["requires"].list(max_needs)) {
+    pack.needs.push_back(lower_case(need.text()));
+    if (const auto valid = check_id(pack.needs.back()); !valid) need.reject(valid.error());
+  }
+  for (const char* note : {"description", "version"}) std::ignore = reader[note].text("");
+  reader.reject_unread_keys();
+  PATINA_TRY(problems.verdict());
+
+  auto files = content_files(pack.folder);
+  PATINA_TRY(files);
+  pack.files = std::move(*files);
+  const Node* needs = node->find("requires");
+  return Found{pack, fmt::format("{}:{}", node->origin.source->file,
+                                 needs != nullptr ? needs->origin.line : 1)};
+}
+
+class LoadOrder {
+ public:
+  Result<> offer(const fs::path& manifest) {
+    auto found = read_pack(manifest);
+    PATINA_TRY(found);
+    const Found* twin = named(found->pack.name);
+    if (twin == nullptr) {
+      offered_.push_back(std::move(*found));
+      return {};
+    }
+    std::error_code ignored;
+    if (fs::equivalent(twin->pack.folder, found->pack.folder, ignored)) return {};
+    return fail("{}:1: the pack in {} is also named '{}'", manifest.string(),
+                twin->pack.folder.string(), found->pack.name);
+  }
+
+  Result<std::vector<Pack>> finish() {
+    for (const Found& found : std::vector(offered_)) PATINA_TRY(place(found));
+    return placed_;
+  }
+
+ private:
+  [[nodiscard]] const Found* named(const std::string& name) const {
+    const auto found =
+        std::ranges::find_if(offered_, [&](const Found& other) { return other.pack.name == name; });
+    return found != offered_.end() ? &*found : nullptr;
+  }
+
+  Result<> place(const Found& found) {
+    const Pack& pack = found.pack;
+    if (std::ranges::find(placed_, pack.name, &Pack::name) != placed_.end()) return {};
+    if (std::ranges::find(path_, pack.name) != path_.end()) {
+      return fail("{}: requires: packs require each other in a cycle: {} -> {}", found.requires_at,
+                  fmt::join(path_, " -> "), pack.name);
+    }
+    path_.push_back(pack.name);
+    for (const std::string& need : pack.needs) {
+      for (const fs::path& folder : {pack.folder / "..", shipped_packs()}) {
+        if (named(need) != nullptr) break;
+        if (const auto manifest = manifest_in(folder / need)) PATINA_TRY(offer(*manifest));
+      }
+      if (named(need) == nullptr) {
+        return fail("{}: requires: the pack '{}' was not found: give its folder with --pack",
+                    found.requires_at, need);
+      }
+      PATINA_TRY(place(Found(*named(need))));
+    }
+    path_.pop_back();
+    placed_.push_back(pack);
+    return {};
+  }
+
+  std::vector<Found> offered_;
+  std::vector<Pack> placed_;
+  std::vector<std::string> path_;
+};
+
+}  // namespace
+
+Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for) {
+  const auto base = manifest_in(shipped_packs() / "base");
+  if (!base) return fail("the base pack is missing from {}", shipped_packs().string());
+  LoadOrder order;
+  PATINA_TRY(order.offer(*base));
+  for (const std::string& name : asked_for) {
+    auto manifest = manifest_in(name);
+    if (!manifest && check_id(name)) manifest = manifest_in(shipped_packs() / lower_case(name));
+    if (!manifest) {
+      return fail("no pack '{}': it is not a folder with a pack.toml, nor one of the packs in {}",
+                  printable(name), shipped_packs().string());
+    }
+    PATINA_TRY(order.offer(*manifest));
+  }
+  return order.finish();
+}
+
+}  // namespace patina

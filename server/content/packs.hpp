@@ -1,0 +1,27 @@
+// Finds packs on disk, and puts them in the order in which they load.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "common/result.hpp"
+
+namespace patina {
+
+struct Pack {
+  static constexpr std::size_t max_files = 10'000;
+
+  std::string name{};
+  std::filesystem::path folder{};
+  std::vector<std::string> needs{};
+  std::vector<std::filesystem::path> files{};  // Its TOML files but pack.toml, by name.
+};
+
+// `base`, then those asked for (each a folder, or the name of a shipped pack) in the order given,
+// each after the packs that it requires. A required pack is looked for among those asked for, then
+// beside the pack that requires it, then among the shipped ones.
+Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for);
+
+}  // namespace patina

@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include <toml++/toml.h>
+
+#include "common/text.hpp"
+#include "server/content/node.hpp"
+
+namespace patina {
+namespace {
+
+Result<Node> convert(const toml::node& from, const std::shared_ptr<const Source>& source,
+                     int depth) {
+  Node node{.origin = {source, std::max<std::size_t>(from.source().begin.line, 1)}};
+  if (depth > max_content_depth) {
+    return fail("{}:{}: values are nested over {} deep", source->file, node.origin.line,
+                max_content_depth);
+  }
+  if (const auto* table = from.as_table()) {
+    for (const auto& [key, value] : *table) {
+      auto member = convert(value, source, depth + 1);
+      PATINA_TRY(member);
+      std::get<Node::Table>(node.value).push_back({std::string(key.str()), std::move(*member)});
+    }
+  } else if (const auto* array = from.as_array()) {
+    auto& list = node.value.emplace<Node::List>();
+    for (const toml::node& value : *array) {
+      auto element = convert(value, source, depth + 1);
+      PATINA_TRY(element);
+      list.push_back(std::move(*element));
+    }
+  } else if (const auto* flag = from.as_boolean()) {
+    node.value = flag->get();
+  } else if (const auto* whole = from.as_integer()) {
+    node.value = whole->get();
+  } else if (const auto* real = from.as_floating_point()) {
+    node.value = real->get();
+  } else if (const auto* text = from.as_string()) {
+    node.value = text->get();
+  } else {
+    return fail("{}:{}: content has no dates or times", source->file, node.origin.line);
+  }
+  return node;
+}
+
+Result<std::string> read_file(const std::filesystem::path& file) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (error) return fail("cannot be read: {}", error.message());
+  if (size > max_content_file_bytes) return fail("is over {} bytes", max_content_file_bytes);
+  const std::ifstream stream(file, std::ios::binary);
+  if (!stream) return fail("cannot be read: {}", std::strerror(errno));
+  std::ostringstream text;
+  text << stream.rdbuf();
+  if (text.view().starts_with("\xFF\xFE") || text.view().starts_with("\xFE\xFF")) {
+    return fail("is UTF-16: save it as UTF-8");
+  }
+  return std::move(text).str();
+}
+
+}  // namespace
+
+Result<Node> read_toml(const std::filesystem::path& file, const std::string& pack) {
+  const auto source = std::make_shared<const Source>(Source{printable(file.string()), pack});
+  const auto text = read_file(file);
+  if (!text) return fail("{}:1: the file {}", source->file, text.error());
+  try {
+    return convert(toml::parse(*text), source, 0);
+  } catch (const toml::parse_error& error) {
+    return fail("{}:{}: {}", source->file, error.source().begin.line,
+                printable(error.description()));
+  }
+}
+
+}  // namespace patina

@@ -1,0 +1,81 @@
+// Takes typed, checked values out of content. A missing or wrong value is noted as a problem and
+// reads as a harmless one, so the caller needs no error handling.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "proto/catalog.hpp"
+#include "server/content/directory.hpp"
+
+namespace patina {
+
+class Problems;
+struct Node;
+
+struct Range {
+  double min = 0;
+  double max = 0;
+};
+
+// Up to a year. An interval cannot be 0, as it would have something happen without end.
+inline constexpr Range duration_range{0, 365 * 86400};
+inline constexpr Range interval_range{0.001, duration_range.max};
+
+class Reader {
+ public:
+  static constexpr std::size_t max_list_length = 100'000;
+
+  Reader(const Node& node, std::string path, Problems& problems)
+      : Reader(&node, node, std::move(path), problems) {}
+
+  // Whether there is a value. `false` counts as none, to take away what a type would inherit.
+  explicit operator bool() const;
+  [[nodiscard]] bool is_text() const;
+  [[nodiscard]] bool is_list() const;
+
+  Reader operator[](std::string_view key) const;
+  // These are empty if there is no value.
+  [[nodiscard]] std::vector<Reader> list(std::size_t max_length = max_list_length) const;
+  [[nodiscard]] std::vector<std::pair<std::string, Reader>> members() const;
+
+  // Without a fallback, the value is required.
+  [[nodiscard]] double number(Range range, std::optional<double> fallback = {}) const;
+  [[nodiscard]] int whole(int min, int max, std::optional<int> fallback = {}) const;
+  [[nodiscard]] bool flag(bool fallback) const;
+  [[nodiscard]] std::string text(std::optional<std::string_view> fallback = {}) const;
+  // Text to show to players: one short line.
+  [[nodiscard]] std::string label(std::string_view fallback) const;
+  [[nodiscard]] Color color(std::optional<Color> fallback = {}) const;
+  // The place in `words` of the text, in any letter case.
+  [[nodiscard]] std::size_t choice(const std::vector<std::string>& words) const;
+  // Exactly `count` readers, for a list such as [x, y].
+  [[nodiscard]] std::vector<Reader> tuple(std::size_t count) const;
+  // The number of the definition that the text names.
+  [[nodiscard]] std::optional<std::size_t> reference(const Directory& directory) const;
+
+  void reject(std::string_view why) const;
+  // Call once everything has been read. It covers all the tables below this one too.
+  void reject_unread_keys() const;
+
+ private:
+  Reader(const Node* node, const Node& nearest, std::string path, Problems& problems)
+      : node_(node), nearest_(&nearest), path_(std::move(path)), problems_(&problems) {}
+
+  // Rejects a value of another kind, and the lack of a required one.
+  template <class Kind>
+  const Kind* as(std::string_view expected, bool required) const;
+  [[nodiscard]] Reader below(const Node* node, std::string_view key) const;
+
+  const Node* node_;
+  const Node* nearest_;  // The node, or else the table that lacks it.
+  std::string path_;
+  Problems* problems_;
+};
+
+}  // namespace patina

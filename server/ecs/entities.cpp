@@ -1,0 +1,49 @@
+#include "server/ecs/entities.hpp"
+
+#include "common/assert.hpp"
+
+namespace patina {
+namespace {
+
+// Keeps ids below 2^53, where JSON readers still hold them exactly.
+constexpr std::uint32_t last_generation = (1U << (53 - entity_index_bits)) - 1;
+
+}  // namespace
+
+EntityId Entities::create(TypeId type) {
+  if (free_.empty()) {
+    if (rows_.size() > max_count) return EntityId::none;
+    free_.push(static_cast<std::uint32_t>(rows_.size()));
+    rows_.emplace_back();
+  }
+  const std::uint32_t index = free_.top();
+  free_.pop();
+  rows_[index].type = type;
+  rows_[index].alive = true;
+  if (raw(type) >= count_by_type_.size()) count_by_type_.resize(raw(type) + std::size_t{1});
+  ++count_by_type_[raw(type)];
+  ++count_;
+  return at(index);
+}
+
+void Entities::destroy(EntityId id) {
+  PATINA_ASSERT(alive(id));
+  Row& row = rows_[index_of(id)];
+  row.alive = false;
+  --count_by_type_[raw(row.type)];
+  --count_;
+  if (row.generation == last_generation) return;
+  ++row.generation;
+  free_.push(index_of(id));
+}
+
+std::vector<EntityId> Entities::all() const {
+  std::vector<EntityId> ids;
+  ids.reserve(count_);
+  for (std::uint32_t index = 0; index < rows_.size(); ++index) {
+    if (rows_[index].alive) ids.push_back(at(index));
+  }
+  return ids;
+}
+
+}  // namespace patina

@@ -1,0 +1,66 @@
+// How a component declares its state, once. Replication, the hash and the console all derive from
+// these declarations:
+//
+//   struct Magazine {
+//     int loaded = 0;
+//     static Fields fields() { return {field<&Magazine::loaded>(1, "loaded")}; }
+//   };
+//
+// A member that is not a field must be derivable from fields, as an index is.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "server/ecs/keys.hpp"
+
+namespace patina {
+
+struct Field {
+  Key key{};
+  std::string_view name;
+  Audience audience = Audience::everyone;
+  Value (*read)(const void* component) = nullptr;
+  void (*write)(void* component,
+                const Value& value) = nullptr;  // Given the kind that `read` gives.
+};
+
+using Fields = std::vector<Field>;
+
+// A component whose keys come from content derives from this, in place of declaring fields.
+struct OpenComponent {
+  Bundle values{};
+};
+
+template <class Pointer>
+struct MemberPointer;
+
+template <class Class, class Member>
+struct MemberPointer<Member Class::*> {
+  using Component = Class;
+  using Held = Member;
+  // Integers of every width, and strong types over them, travel as one kind.
+  using Portable = std::conditional_t<(std::is_integral_v<Member> ||
+                                       std::is_enum_v<Member>)&&!std::is_same_v<Member, bool> &&
+                                          !std::is_same_v<Member, EntityId>,
+                                      std::int64_t, Member>;
+};
+
+template <auto member>
+Field field(std::uint16_t key, std::string_view name, Audience audience = Audience::everyone) {
+  using Component = typename MemberPointer<decltype(member)>::Component;
+  using Held = typename MemberPointer<decltype(member)>::Held;
+  using Portable = typename MemberPointer<decltype(member)>::Portable;
+  return {Key{key}, name, audience,
+          [](const void* component) {
+            return Value{static_cast<Portable>(static_cast<const Component*>(component)->*member)};
+          },
+          [](void* component, const Value& value) {
+            static_cast<Component*>(component)->*member =
+                static_cast<Held>(std::get<Portable>(value));
+          }};
+}
+
+}  // namespace patina

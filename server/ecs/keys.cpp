@@ -1,0 +1,52 @@
+#include "server/ecs/keys.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "common/assert.hpp"
+#include "common/text.hpp"
+
+namespace patina {
+
+void KeyTable::declare(Key key, KeyInfo info) {
+  PATINA_ASSERT(key != Key::none && !keys_.contains(key) && !by_name_.contains(info.name));
+  by_name_.emplace(info.name, key);
+  keys_.emplace(key, std::move(info));
+}
+
+Result<Key> KeyTable::allocate(KeyInfo info) {
+  const int last = keys_.empty() ? 0 : raw(keys_.rbegin()->first);
+  if (last == std::numeric_limits<std::uint16_t>::max()) {
+    return fail("all {} Bundle keys are in use", last);
+  }
+  const auto key = static_cast<Key>(std::max<int>(last + 1, first_named_by_content));
+  declare(key, std::move(info));
+  return key;
+}
+
+Result<Key> KeyTable::find(std::string_view name) const {
+  if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
+  std::vector<std::string> short_names;
+  Key found = Key::none;
+  for (const auto& [key, entry] : keys_) {
+    short_names.push_back(without_pack(entry.name));
+    if (short_names.back() != name) continue;
+    if (found != Key::none) {
+      return fail("'{}' may be '{}' or '{}'", name, info(found).name, entry.name);
+    }
+    found = key;
+  }
+  if (found != Key::none) return found;
+  return fail("unknown field '{}'{}", name, did_you_mean(name, short_names));
+}
+
+std::string without_pack(std::string_view name) {
+  const std::size_t colon = name.find(':');
+  if (colon == std::string_view::npos) return std::string(name);
+  const std::size_t dot = name.rfind('.', colon);
+  const std::size_t pack = dot == std::string_view::npos ? 0 : dot + 1;
+  return std::string(name.substr(0, pack)).append(name.substr(colon + 1));
+}
+
+}  // namespace patina

@@ -1,0 +1,52 @@
+// The names of Bundle keys, and who may see the value under each.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "common/result.hpp"
+#include "proto/bundle.hpp"
+
+namespace patina {
+
+class Store;
+
+// Each also sees all that those before it see.
+enum class Audience : std::uint8_t {
+  everyone,
+  owner,  // The player who is the entity, or holds it.
+  server,
+};
+
+struct KeyInfo {
+  std::string name{};
+  Value zero{};                  // Tells the kind of value.
+  const Store* store = nullptr;  // None for the kind of a cue.
+  Audience audience = Audience::everyone;
+};
+
+class KeyTable {
+ public:
+  // Keys below this are written out in the code. Those below 16 take one byte on the wire.
+  static constexpr std::uint16_t first_named_by_content = 512;
+
+  void declare(Key key, KeyInfo info);
+  // Takes the next free key.
+  Result<Key> allocate(KeyInfo info);
+
+  [[nodiscard]] const std::map<Key, KeyInfo>& all() const { return keys_; }
+  [[nodiscard]] const KeyInfo& info(Key key) const { return keys_.at(key); }
+  // By its full name, or without the pack where that is unique: "pouch.9mm" for "pouch.base:9mm".
+  [[nodiscard]] Result<Key> find(std::string_view name) const;
+
+ private:
+  std::map<Key, KeyInfo> keys_;
+  std::map<std::string, Key, std::less<>> by_name_;
+};
+
+// "base:rusty" gives "rusty", and "pouch.base:9mm" gives "pouch.9mm".
+std::string without_pack(std::string_view name);
+
+}  // namespace patina

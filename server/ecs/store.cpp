@@ -1,0 +1,76 @@
+#include "server/ecs/store.hpp"
+
+#include <algorithm>
+
+namespace patina {
+
+Store::Store(Fields fields) : fields_(std::move(fields)) {
+  for (const Field& field : fields_) audience_ = std::min(audience_, field.audience);
+}
+
+std::uint32_t Store::writable_row(EntityId id, Stamp stamp) {
+  std::uint32_t row = row_of(id);
+  if (row == no_row) {
+    row = static_cast<std::uint32_t>(ids_.size());
+    if (index_of(id) >= rows_.size()) rows_.resize(index_of(id) + std::size_t{1}, no_row);
+    rows_[index_of(id)] = row;
+    ids_.push_back(id);
+    stamps_.push_back({.added = stamp});
+    push_blank();
+  }
+  mark(row, stamp);
+  return row;
+}
+
+void Store::remove(EntityId id) {
+  const std::uint32_t row = row_of(id);
+  if (row == no_row) return;
+  mark(row, tick_began_);
+  rows_[index_of(ids_.back())] = row;
+  rows_[index_of(id)] = no_row;
+  ids_[row] = ids_.back();
+  ids_.pop_back();
+  stamps_[row] = stamps_.back();
+  stamps_.pop_back();
+  replace_with_last(row);
+}
+
+Stamp Store::added_at(EntityId id) const { return has(id) ? stamps_[row_of(id)].added : 0; }
+
+Stamp Store::changed_at(EntityId id) const { return has(id) ? stamps_[row_of(id)].changed : 0; }
+
+void Store::end_tick(Stamp next) {
+  changed_.swap(changing_);
+  changing_.clear();
+  tick_began_ = next;
+}
+
+void Store::pack(EntityId id, Audience audience, Bundle& bundle) const {
+  if (audience < audience_) return;
+  if (const std::uint32_t row = row_of(id); row != no_row) pack(value(row), audience, bundle);
+}
+
+void Store::pack(const void* component, Audience audience, Bundle& bundle) const {
+  if (audience < audience_) return;
+  if (open_) bundle.apply(static_cast<const OpenComponent*>(component)->values);
+  for (const Field& field : fields_) {
+    if (audience < field.audience) continue;
+    if (Value read = field.read(component); !is_zero(read)) bundle.set(field.key, std::move(read));
+  }
+}
+
+void Store::unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stamp stamp) {
+  Bundle own;
+  for (const auto& [key, entry] : bundle.entries()) {
+    if (keys.info(key).store == this) own.set(key, entry);
+  }
+  if (own.empty() && !has(id)) return;
+  void* component = value(writable_row(id, stamp));
+  if (open_) static_cast<OpenComponent*>(component)->values = own;
+  for (const Field& field : fields_) {
+    const Value* given = own.find(field.key);
+    field.write(component, given != nullptr ? *given : keys.info(field.key).zero);
+  }
+}
+
+}  // namespace patina

@@ -1,0 +1,130 @@
+// All the components of one kind, packed side by side, with a record of which changed and when.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "server/ecs/entities.hpp"
+#include "server/ecs/field.hpp"
+
+namespace patina {
+
+// Orders changes more finely than ticks do: it rises between any two systems that could see each
+// other's writes.
+using Stamp = std::uint64_t;
+
+class Store {
+ public:
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+  virtual ~Store() = default;
+
+  [[nodiscard]] bool has(EntityId id) const { return row_of(id) != no_row; }
+  // In an order that depends on history: sort them where order matters.
+  [[nodiscard]] std::span<const EntityId> ids() const { return ids_; }
+  void remove(EntityId id);
+
+  // 0 if the entity has no such component.
+  [[nodiscard]] Stamp added_at(EntityId id) const;
+  [[nodiscard]] Stamp changed_at(EntityId id) const;
+  // The entities whose component was added, written or removed. One may be named twice.
+  [[nodiscard]] std::span<const EntityId> changed_this_tick() const { return changing_; }
+  [[nodiscard]] std::span<const EntityId> changed_last_tick() const { return changed_; }
+  void end_tick(Stamp next);
+
+  [[nodiscard]] const Fields& fields() const { return fields_; }
+  // The widest audience of any of its values.
+  [[nodiscard]] Audience audience() const { return audience_; }
+  // Adds the values that `audience` may see, leaving out zeros.
+  void pack(EntityId id, Audience audience, Bundle& bundle) const;
+  void pack(const void* component, Audience audience, Bundle& bundle) const;
+  // Makes the component what `bundle` says, adding it if the bundle has any of its keys.
+  void unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stamp stamp);
+
+ protected:
+  static constexpr std::uint32_t no_row = std::numeric_limits<std::uint32_t>::max();
+
+  explicit Store(Fields fields);
+  // For an OpenComponent.
+  explicit Store(Audience audience) : audience_(audience), open_(true) {}
+
+  [[nodiscard]] std::uint32_t row_of(EntityId id) const {
+    const std::uint32_t row = index_of(id) < rows_.size() ? rows_[index_of(id)] : no_row;
+    return row != no_row && ids_[row] == id ? row : no_row;
+  }
+  // Adds a blank component if there is none.
+  std::uint32_t writable_row(EntityId id, Stamp stamp);
+  void mark(std::uint32_t row, Stamp stamp) {
+    if (stamps_[row].changed < tick_began_) changing_.push_back(ids_[row]);
+    stamps_[row].changed = stamp;
+  }
+
+ private:
+  struct Stamps {
+    Stamp added = 0;
+    Stamp changed = 0;
+  };
+
+  [[nodiscard]] virtual const void* value(std::uint32_t row) const = 0;
+  virtual void* value(std::uint32_t row) = 0;
+  virtual void push_blank() = 0;
+  virtual void replace_with_last(std::uint32_t row) = 0;
+
+  Fields fields_;
+  Audience audience_ = Audience::server;
+  bool open_ = false;
+  std::vector<std::uint32_t> rows_;  // By entity index.
+  std::vector<EntityId> ids_;
+  std::vector<Stamps> stamps_;
+  Stamp tick_began_ = 1;
+  std::vector<EntityId> changing_;
+  std::vector<EntityId> changed_;
+};
+
+// Pointers to components last until the next `add` or `remove` on this store.
+template <class Component>
+class StoreOf final : public Store {
+ public:
+  StoreOf() : Store(declaration()) {}
+
+  [[nodiscard]] const Component* find(EntityId id) const {
+    const std::uint32_t row = row_of(id);
+    return row != no_row ? &values_[row] : nullptr;
+  }
+  Component* write(EntityId id, Stamp stamp) {
+    const std::uint32_t row = row_of(id);
+    if (row == no_row) return nullptr;
+    mark(row, stamp);
+    return &values_[row];
+  }
+  Component& write_or_add(EntityId id, Stamp stamp) {
+    const std::uint32_t row = writable_row(id, stamp);
+    return values_[row];
+  }
+
+ private:
+  static auto declaration() {
+    if constexpr (std::is_base_of_v<OpenComponent, Component>) {
+      static_assert(std::is_standard_layout_v<Component>);
+      return Component::audience;
+    } else {
+      return Component::fields();
+    }
+  }
+
+  [[nodiscard]] const void* value(std::uint32_t row) const override { return &values_[row]; }
+  void* value(std::uint32_t row) override { return &values_[row]; }
+  void push_blank() override { values_.emplace_back(); }
+  void replace_with_last(std::uint32_t row) override {
+    std::swap(values_[row], values_.back());
+    values_.pop_back();
+  }
+
+  std::vector<Component> values_;
+};
+
+}  // namespace patina

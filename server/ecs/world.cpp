@@ -1,0 +1,105 @@
+#include "server/ecs/world.hpp"
+
+namespace patina {
+
+// Scope only keeps the reference, so `owned_` may be built after it.
+World::World(TickRate rate, std::uint64_t seed) : Scope(owned_, nullptr), owned_{rate, seed} {
+  random_ = Random(seed);
+}
+
+Type& World::add_type(std::string name) {
+  owned_.types.push_back({static_cast<TypeId>(owned_.types.size()), std::move(name)});
+  return owned_.types.back();
+}
+
+void World::adopt(Store& store, const void* blank) {
+  stores_.push_back(&store);
+  for (const Field& field : store.fields()) {
+    PATINA_ASSERT(raw(field.key) < KeyTable::first_named_by_content);
+    keys().declare(field.key,
+                   {std::string(field.name), zero_like(field.read(blank)), &store, field.audience});
+  }
+}
+
+Result<EntityId> World::spawn(TypeId type_id) {
+  const EntityId id = owned_.entities.create(type_id);
+  if (id == EntityId::none) return fail("the world is full: {} entities", Entities::max_count);
+  for (const auto& start : type(type_id).starters) start(*this, id);
+  hash_.invalidate(index_of(id));
+  raise(Spawned{id});
+  return id;
+}
+
+Result<> World::restore(EntityId id, const Bundle& differences) {
+  for (const auto& [key, value] : differences.entries()) {
+    const auto known = keys().all().find(key);
+    if (known == keys().all().end()) return fail("Bundle key {} is unknown", raw(key));
+    if (known->second.zero.index() != value.index()) {
+      return fail("'{}' holds the wrong kind of value", known->second.name);
+    }
+  }
+  Bundle state = type_of(id).initial;
+  state.apply(differences);
+  for (Store* store : stores_) store->unpack(id, state, keys(), owned_.stamp);
+  return {};
+}
+
+void World::despawn(EntityId id) {
+  if (!alive(id)) return;
+  for (auto release = releases_.rbegin(); release != releases_.rend(); ++release) {
+    (*release)(*this, id);
+  }
+  for (Store* store : stores_) store->remove(id);
+  owned_.entities.destroy(id);
+  hash_.invalidate(index_of(id));
+}
+
+void World::ring_timers() {
+  for (auto due = timers_.take_due(now()); !due.empty(); due = timers_.take_due(now())) {
+    for (const Timer& timer : due) {
+      if (!alive(timer.entity)) continue;
+      timer.ring(*this, timer.entity);
+      settle();
+    }
+  }
+}
+
+void World::settle() {
+  std::size_t next = 0;
+  while (next < commands_.size()) {
+    const Command command = commands_[next++];  // A copy, as running it may queue more.
+    command.run(*this);
+  }
+  commands_.clear();
+}
+
+void World::end_tick() {
+  settle();
+  last_run_ = tick_ended_ = owned_.stamp++;
+  for (Store* store : stores_) {
+    for (const EntityId id : store->changed_this_tick()) hash_.invalidate(index_of(id));
+    store->end_tick(owned_.stamp);
+  }
+  owned_.now = now() + 1;
+  random_ = Random(mix(owned_.seed, static_cast<std::uint64_t>(now())));
+}
+
+Bundle World::bundle(EntityId id, Audience audience) const {
+  Bundle state;
+  for (const Store* store : stores_) store->pack(id, audience, state);
+  return state;
+}
+
+std::uint64_t World::hash() const {
+  for (const Store* store : stores_) {
+    for (const EntityId id : store->changed_this_tick()) hash_.invalidate(index_of(id));
+  }
+  const std::uint64_t sum = hash_.sum([this](std::uint32_t index) -> std::uint64_t {
+    const EntityId id = entities().at(index);
+    if (id == EntityId::none) return 0;
+    return mix(mix(raw(id), type_of(id).name), hash_of(bundle(id, Audience::server)));
+  });
+  return mix(mix(owned_.seed, static_cast<std::uint64_t>(now())), sum);
+}
+
+}  // namespace patina

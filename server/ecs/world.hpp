@@ -1,0 +1,105 @@
+// All entities, components and resources, with no limit on access: for setting up, observers,
+// timers, the console and exclusive systems.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "server/ecs/running_hash.hpp"
+#include "server/ecs/scope.hpp"
+#include "server/ecs/timers.hpp"
+
+namespace patina {
+
+// Raised for every new entity, fresh or rebuilt from a Bundle.
+struct Spawned {
+  EntityId id{};
+};
+
+class World : public Scope {
+ public:
+  World(TickRate rate, std::uint64_t seed);
+
+  // Setting up.
+
+  Type& add_type(std::string name);
+  std::span<Type> types() { return owned_.types; }
+  [[nodiscard]] std::span<const Type> types() const { return owned_.types; }
+  KeyTable& keys() { return owned_.keys; }
+  [[nodiscard]] const KeyTable& keys() const { return owned_.keys; }
+
+  template <class Component>
+  void declare() {
+    const Component blank{};
+    adopt(owned_.stores.emplace<StoreOf<Component>>(), &blank);
+  }
+  // A key of an OpenComponent, for values of the kind of `zero`.
+  template <class Component>
+  Result<Key> add_key(std::string name, Value zero) {
+    return keys().allocate({std::move(name), std::move(zero), &store<Component>(Access::Mode::read),
+                            Component::audience});
+  }
+  template <class Component>
+  void starts_with(Type& type, const Component& start) {
+    store<Component>(Access::Mode::read).pack(&start, Audience::server, type.initial);
+    type.starters.emplace_back(
+        [start](World& world, EntityId id) { world.write<Component>(id) = start; });
+  }
+  template <class Resource, class... Args>
+  Resource& add_resource(Args&&... args) {
+    return owned_.resources.emplace<Resource>(std::forward<Args>(args)...);
+  }
+  template <class Event>
+  void observe(std::function<void(World&, const Event&)> observer) {
+    owned_.observers.find_or_add<Observers<Event>>().push_back(std::move(observer));
+  }
+  // For indexes to let go of an entity while it is still whole. The last added runs first.
+  void before_despawn(void (*release)(World&, EntityId)) { releases_.push_back(release); }
+
+  // Changing.
+
+  Result<EntityId> spawn(TypeId type);
+  // Gives an instance the state that `differences` describes against its type's initial Bundle.
+  Result<> restore(EntityId id, const Bundle& differences);
+  // Does nothing if the entity is already gone.
+  void despawn(EntityId id);
+
+  // A timer whose tick has passed rings in the present or next one. None rings for an entity that
+  // is gone.
+  void at(Tick due, Timer timer) { timers_.add(due, timer); }
+  void ring_timers();
+  // Runs what `later` and `raise` have queued, and all that this queues in turn.
+  void settle();
+  void end_tick();
+
+  // Looking.
+
+  [[nodiscard]] const Entities& entities() const { return owned_.entities; }
+  [[nodiscard]] const Timers& timers() const { return timers_; }
+  [[nodiscard]] std::span<Store* const> stores() const { return stores_; }
+  template <class Component>
+  [[nodiscard]] std::span<const EntityId> changed_last_tick() const {
+    return store<Component>(Access::Mode::read).changed_last_tick();
+  }
+  // The entity's state as `audience` may see it. Zeros are left out.
+  [[nodiscard]] Bundle bundle(EntityId id, Audience audience) const;
+  // Of the seed, the tick, and every entity's id, type and state.
+  [[nodiscard]] std::uint64_t hash() const;
+
+ private:
+  friend class Schedule;
+
+  void adopt(Store& store, const void* blank);
+
+  WorldState owned_;
+  std::vector<Store*> stores_;
+  std::vector<void (*)(World&, EntityId)> releases_;
+  Timers timers_;
+  Stamp tick_ended_ = 0;
+  mutable RunningHash hash_;
+};
+
+}  // namespace patina
