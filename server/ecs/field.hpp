@@ -37,21 +37,21 @@ struct OpenComponent {
 template <class Pointer>
 struct MemberPointer;
 
-template <class Class, class Member>
-struct MemberPointer<Member Class::*> {
+template <class Class, class Kind>
+struct MemberPointer<Kind Class::*> {
   using Component = Class;
-  using Held = Member;
+  using Native = Kind;
   // Integers of every width, and strong types over them, travel as one kind.
-  using Portable = std::conditional_t<(std::is_integral_v<Member> ||
-                                       std::is_enum_v<Member>)&&!std::is_same_v<Member, bool> &&
-                                          !std::is_same_v<Member, EntityId>,
-                                      std::int64_t, Member>;
+  using Portable = std::conditional_t<(std::is_integral_v<Kind> ||
+                                       std::is_enum_v<Kind>)&&!std::is_same_v<Kind, bool> &&
+                                          !std::is_same_v<Kind, EntityId>,
+                                      std::int64_t, Kind>;
 };
 
 template <auto member>
 Field field(std::uint16_t key, std::string_view name, Audience audience = Audience::everyone) {
   using Component = typename MemberPointer<decltype(member)>::Component;
-  using Held = typename MemberPointer<decltype(member)>::Held;
+  using Native = typename MemberPointer<decltype(member)>::Native;
   using Portable = typename MemberPointer<decltype(member)>::Portable;
   return {Key{key}, name, audience,
           [](const void* component) {
@@ -59,7 +59,7 @@ Field field(std::uint16_t key, std::string_view name, Audience audience = Audien
           },
           [](void* component, const Value& value) {
             static_cast<Component*>(component)->*member =
-                static_cast<Held>(std::get<Portable>(value));
+                static_cast<Native>(std::get<Portable>(value));
           }};
 }
 

@@ -3,27 +3,23 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string>
 
 #include "common/tick.hpp"
 #include "common/transport.hpp"
+#include "server/replication/true_view.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace patina {
+
+class Sessions;
 
 struct ServerOptions {
   static constexpr std::size_t min_client_bytes_per_second = 2000;
 
   std::size_t max_players = 1000;
   std::size_t client_bytes_per_second = 32000;
-};
-
-// What a client's mirror must hold once the world stands still, worked out from the world alone.
-struct ViewSummary {
-  std::size_t entities = 0;
-  std::uint64_t digest = 0;  // As Mirror::digest.
 };
 
 class Server {
@@ -52,8 +48,7 @@ class Server {
   [[nodiscard]] ViewSummary view_of(EntityId avatar) const;
 
  private:
-  class Sessions;
-
+  Simulation& simulation_;
   std::unique_ptr<Sessions> sessions_;
 };
 

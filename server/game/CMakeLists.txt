@@ -1,0 +1,1 @@
+patina_library(patina_game RECURSE PUBLIC patina_content)

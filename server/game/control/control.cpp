@@ -1,0 +1,67 @@
+#include "server/game/control/control.hpp"
+
+#include "server/game/space/space.hpp"
+
+namespace patina {
+namespace {
+
+void pull_strings(Scope& scope) {
+  for (const EntityId who : scope.all_with<Puppet>()) {
+    auto& puppet = scope.write<Puppet>(who);
+    Input input{{puppet.move_x, puppet.move_y},
+                whereabouts(scope, who).facing,
+                {puppet.held},
+                {puppet.pressed}};
+    if (puppet.aim > 0) input.aim = {static_cast<std::uint16_t>(puppet.aim - 1)};
+    if (puppet.select > 0) input.select = static_cast<Slot>(puppet.select - 1);
+    scope.write_resource<Intents>().list.push_back({who, input});
+
+    puppet = {.move_x = puppet.move_x, .move_y = puppet.move_y, .held = puppet.held};
+    if (input.move == Vec2{} && !input.held.any()) scope.remove<Puppet>(who);
+  }
+}
+
+// Of two intents for one character the later one counts, with the presses of both.
+void order_intents(Scope& scope) {
+  std::vector<Intent>& list = scope.write_resource<Intents>().list;
+  if (!std::ranges::is_sorted(list, {}, &Intent::who)) {
+    std::ranges::stable_sort(list, {}, &Intent::who);
+  }
+  for (std::size_t next = 1; next < list.size(); ++next) {
+    if (list[next - 1].who != list[next].who) continue;
+    list[next].input = absorb(list[next - 1].input, list[next].input);
+    list[next - 1].who = EntityId::none;
+  }
+  std::erase_if(list,
+                [&](const Intent& intent) { return on_ground(scope, intent.who) == nullptr; });
+}
+
+void aim(Scope& scope) {
+  for (const auto& [who, input] : scope.resource<Intents>().list) {
+    const Ground* ground = on_ground(scope, who);
+    if (ground == nullptr || ground->facing == input.aim) continue;
+    std::get<Ground>(scope.write<Place>(who).location).facing = input.aim;
+  }
+}
+
+}  // namespace
+
+void add_control(Setup& setup) {
+  setup.world.declare<Puppet>();
+  setup.world.add_resource<Intents>();
+  setup.update.add({.name = "control.puppets",
+                    .sets = {sets::control},
+                    .access = Access().reads<Place>().writes<Puppet, Intents>(),
+                    .run = pull_strings});
+  setup.update.add({.name = "control.order",
+                    .after = {sets::control},
+                    .before = {sets::inputs},
+                    .access = Access().reads<Place>().writes<Intents>(),
+                    .run = order_intents});
+  setup.update.add({.name = "control.aim",
+                    .sets = {sets::inputs},
+                    .access = Access().reads<Intents>().writes<Place>(),
+                    .run = aim});
+}
+
+}  // namespace patina

@@ -1,0 +1,43 @@
+// What each character intends in this tick, whoever steers it.
+#pragma once
+
+#include <vector>
+
+#include "common/input.hpp"
+#include "server/game/setup.hpp"
+
+namespace patina {
+
+struct Intent {
+  EntityId who{};
+  Input input{};
+};
+
+// Anything may add to `list` before the inputs set. From then on it has at most one for each
+// living character, by rising id. One without an intent stands still.
+struct Intents {
+  std::vector<Intent> list;
+};
+
+// The controls of a character that the console steers. Moving and holding last until changed.
+struct Puppet {
+  double move_x = 0;
+  double move_y = 0;
+  std::uint16_t aim = 0;  // 0 for none, or hundredths of a degree plus 1.
+  std::uint8_t held = 0;
+  std::uint8_t pressed = 0;
+  int select = 0;  // From 1.
+
+  static Fields fields() {
+    return {field<&Puppet::move_x>(40, "input_move_x", Audience::server),
+            field<&Puppet::move_y>(41, "input_move_y", Audience::server),
+            field<&Puppet::aim>(42, "input_aim", Audience::server),
+            field<&Puppet::held>(43, "input_held", Audience::server),
+            field<&Puppet::pressed>(44, "input_pressed", Audience::server),
+            field<&Puppet::select>(45, "input_select", Audience::server)};
+  }
+};
+
+void add_control(Setup& setup);
+
+}  // namespace patina

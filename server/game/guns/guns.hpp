@@ -1,0 +1,56 @@
+// Guns: rounds, shots, bursts and reloads.
+#pragma once
+
+#include "server/game/setup.hpp"
+
+namespace patina {
+
+// A part.
+struct Gun {
+  static constexpr int max_rounds = 1'000'000;
+
+  int magazine = 0;
+  Key pouch{};  // Of its projectile type.
+};
+
+// A part.
+struct BurstFire {
+  int shots = 0;
+  Ticks interval_ticks = 0;
+};
+
+struct Rounds {
+  int loaded = 0;
+  int spare = 0;
+
+  static Fields fields() {
+    return {field<&Rounds::loaded>(1, "loaded"), field<&Rounds::spare>(4, "spare")};
+  }
+};
+
+// Like Reload, it exists only while the gun is equipped.
+struct Burst {
+  int shots_left = 0;
+  Tick next = Tick::never;
+
+  static Fields fields() {
+    return {field<&Burst::shots_left>(33, "burst_left", Audience::server),
+            field<&Burst::next>(34, "burst_next", Audience::server)};
+  }
+};
+
+struct Reload {
+  Tick start = Tick::never;
+  Tick end = Tick::never;  // The first tick in which the gun can fire again.
+
+  static Fields fields() {
+    return {field<&Reload::start>(6, "reload_start"), field<&Reload::end>(7, "reload_end")};
+  }
+};
+
+inline constexpr Key shot_cue{8};
+
+void add_reloading(Setup& setup);
+void add_guns(Setup& setup);
+
+}  // namespace patina

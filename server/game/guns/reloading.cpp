@@ -1,0 +1,53 @@
+#include "server/game/control/control.hpp"
+#include "server/game/guns/guns.hpp"
+#include "server/game/items/inventory.hpp"
+#include "server/game/pouch/pouch.hpp"
+#include "server/game/stats/stats.hpp"
+
+namespace patina {
+namespace {
+
+// Rounds move only here, so a reload that is cut short moves none.
+void finish_reload(World& world, EntityId gun) {
+  const auto* reload = world.find<Reload>(gun);
+  if (reload == nullptr || reload->end > world.now() + 1) return;
+  world.remove<Reload>(gun);
+
+  const auto [magazine, pouch] = *world.part<Gun>(gun);
+  const EntityId holder = holding_of(world, gun).holder;
+  auto& rounds = world.write<Rounds>(gun);
+  const int from_spare = std::clamp(magazine - rounds.loaded, 0, rounds.spare);
+  const int in_pouch = rounds_in_pouch(world, holder, pouch);
+  const int from_pouch = std::clamp(magazine - rounds.loaded - from_spare, 0, in_pouch);
+  rounds = {rounds.loaded + from_spare + from_pouch, rounds.spare - from_spare};
+  set_rounds_in_pouch(world, holder, pouch, in_pouch - from_pouch);
+}
+
+void start_reloads(World& world) {
+  for (const auto& [who, input] : world.resource<Intents>().list) {
+    if (!input.pressed.has(Button::reload)) continue;
+    const EntityId gun = equipped_by(world, who);
+    const auto* part = world.part<Gun>(gun);
+    if (part == nullptr || world.has<Reload>(gun) || world.has<Burst>(gun)) continue;
+    const auto [loaded, spare] = world.get<Rounds>(gun);
+    if (loaded >= part->magazine || spare + rounds_in_pouch(world, who, part->pouch) == 0) continue;
+
+    const Ticks ticks = std::max<Ticks>(world.rate().ticks(stat(world, gun, "reload")), 1);
+    world.write<Reload>(gun) = {world.now(), world.now() + ticks};
+    world.at(world.now() + ticks - 1, {gun, finish_reload});
+  }
+}
+
+}  // namespace
+
+void add_reloading(Setup& setup) {
+  setup.world.declare<Reload>();
+  declare_stat(setup, "reload");
+  setup.update.add({.name = "guns.reload",
+                    .sets = {sets::inputs},
+                    .after = {"pickups.interact"},
+                    .before = {"use.press"},
+                    .run_alone = start_reloads});
+}
+
+}  // namespace patina

@@ -1,0 +1,96 @@
+#include "server/game/hands/hands.hpp"
+
+#include "server/game/control/control.hpp"
+#include "server/game/properties.hpp"
+
+namespace patina {
+namespace {
+
+void select(World& world, EntityId who, Slot slot) {
+  const EntityId before = equipped_by(world, who);
+  const EntityId next = item_in_slot(world, who, slot);
+  if (slot >= world.part<Capacity>(who)->slots) return;
+  if (slot == world.get<Hands>(who).selected && next == before) return;
+
+  if (next != EntityId::none) {
+    if (!move_item(world, {next, Equipped{{who, slot}}})) return;
+  } else if (before != EntityId::none) {
+    if (!move_item(world, {before, Stored{holding_of(world, before)}})) return;
+  }
+  world.write<Hands>(who) = {slot, world.now() + world.part<Dexterity>(who)->swap_ticks};
+}
+
+void select_slots(World& world) {
+  for (const auto& [who, input] : world.resource<Intents>().list) {
+    if (input.select && world.has<Hands>(who)) select(world, who, *input.select);
+  }
+}
+
+void drop_items(World& world) {
+  for (const auto& [who, input] : world.resource<Intents>().list) {
+    if (!input.pressed.has(Button::drop)) continue;
+    const EntityId item = equipped_by(world, who);
+    if (item != EntityId::none) move_item(world, {item, whereabouts(world, who)});
+  }
+}
+
+void follow_equipped(World& world, const ItemEvent& event) {
+  if (equipped_by(world, event.holder) != event.item) return;
+  if (event.kind == ItemEvent::Kind::picked_up)
+    world.write<Hands>(event.holder).ready = Tick::never;
+  if (event.kind == ItemEvent::Kind::equipped) {
+    world.write<Hands>(event.holder).selected = holding_of(world, event.item).slot;
+  }
+}
+
+void read_hands(World& world, Type& type, const Reader& reader) {
+  auto* capacity = type.parts.find<Capacity>();
+  if (capacity == nullptr || capacity->columns > 0) {
+    return reader.reject("needs an 'inventory' part with slots");
+  }
+  capacity->hands = true;
+  type.parts.emplace<Dexterity>(world.rate().ticks(reader["swap"].number(duration_range, 0.2)),
+                                world.rate().ticks(reader["early_press"].number({0, 1}, 0.1)));
+  world.starts_with(type, Hands{});
+}
+
+}  // namespace
+
+std::optional<Location> destination_for(const Scope& scope, EntityId holder, const Item& item,
+                                        EntityId without) {
+  const auto* hands = scope.find<Hands>(holder);
+  const auto slot =
+      room_for(scope, {holder, hands != nullptr ? hands->selected : Slot{0}}, item, without);
+  if (!slot) return std::nullopt;
+  const EntityId in_hands = equipped_by(scope, holder);
+  if (hands != nullptr && (in_hands == EntityId::none || in_hands == without)) {
+    return Equipped{{holder, *slot}};
+  }
+  return Stored{{holder, *slot}};
+}
+
+void add_hands(Setup& setup) {
+  World& world = setup.world;
+  world.declare<Hands>();
+  world.observe<ItemEvent>(follow_equipped);
+  setup.each_part("hands", [&](Type& type, const Reader& part) { read_hands(world, type, part); });
+  add_property(world, "selected", {[](const World& seen, EntityId id) -> std::optional<Value> {
+                 if (!seen.has<Hands>(id)) return std::nullopt;
+                 return std::int64_t{seen.get<Hands>(id).selected + 1};
+               }});
+  add_property(world, "equipped", {[](const World& seen, EntityId id) -> std::optional<Value> {
+                 if (!seen.has<Hands>(id)) return std::nullopt;
+                 return equipped_by(seen, id);
+               }});
+
+  setup.update.add({.name = "hands.select",
+                    .sets = {sets::inputs},
+                    .after = {"control.aim"},
+                    .run_alone = select_slots});
+  setup.update.add({.name = "hands.drop",
+                    .sets = {sets::inputs},
+                    .after = {"hands.select"},
+                    .run_alone = drop_items});
+}
+
+}  // namespace patina

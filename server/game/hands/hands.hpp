@@ -1,0 +1,32 @@
+// Characters that hold one item at a time: changing slots, dropping and taking.
+#pragma once
+
+#include "server/game/items/moves.hpp"
+
+namespace patina {
+
+// A part.
+struct Dexterity {
+  Ticks swap_ticks = 0;
+  // A press this long before an item is ready still uses it.
+  Ticks early_press_ticks = 0;
+};
+
+struct Hands {
+  Slot selected = 0;
+  Tick ready = Tick::never;
+
+  static Fields fields() {
+    return {field<&Hands::selected>(5, "selected", Audience::owner),
+            field<&Hands::ready>(10, "hands_ready", Audience::owner)};
+  }
+};
+
+// Where a pick-up would put such an item: equipped if the hands are empty, else stored. None if
+// there is no room, even with `without` gone.
+std::optional<Location> destination_for(const Scope& scope, EntityId holder, const Item& item,
+                                        EntityId without = {});
+
+void add_hands(Setup& setup);
+
+}  // namespace patina

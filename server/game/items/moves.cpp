@@ -1,0 +1,129 @@
+#include "server/game/items/moves.hpp"
+
+#include <array>
+
+namespace patina {
+namespace {
+
+int depth_within(const World& world, EntityId container) {
+  int deepest = 0;
+  for (const EntityId item : carried_by(world, container)) {
+    deepest = std::max(deepest, 1 + depth_within(world, item));
+  }
+  return deepest;
+}
+
+Result<> check_nesting(const World& world, EntityId item, EntityId holder) {
+  int depth = depth_within(world, item);
+  for (; holder != EntityId::none; holder = holder_of(world.get<Place>(holder).location)) {
+    if (holder == item) return fail("{} cannot be put inside itself", raw(item));
+    ++depth;
+  }
+  if (depth <= Capacity::max_depth) return {};
+  return fail("containers nest at most {} deep", Capacity::max_depth);
+}
+
+Result<> check(const World& world, const Move& move) {
+  const Held* place = held(move.to);
+  if (place == nullptr) return check_ground(world.resource<TileMap>(), std::get<Ground>(move.to));
+
+  const Item& item = *world.part<Item>(move.item);
+  if (!fits(world, *place, item, move.item)) {
+    return fail("{} has no room in slot {}", raw(place->holder), place->slot + 1);
+  }
+  if (carry_rival(world, place->holder, item, move.item) != EntityId::none) {
+    return fail("{} can carry only {} of the group '{}'", raw(place->holder), item.carry_limit,
+                item.carry_group);
+  }
+  if (std::holds_alternative<Equipped>(move.to)) {
+    const EntityId in_hands = equipped_by(world, place->holder);
+    if (!world.part<Capacity>(place->holder)->hands ||
+        (in_hands != EntityId::none && in_hands != move.item)) {
+      return fail("{} has no free hands", raw(place->holder));
+    }
+  }
+  return check_nesting(world, move.item, place->holder);
+}
+
+void unlink(World& world, EntityId item) {
+  const auto* place = world.find<Place>(item);
+  if (place == nullptr || held(place->location) == nullptr) return;
+  auto& inventory = world.write<Inventory>(holder_of(place->location));
+  std::erase(inventory.items, item);
+  if (inventory.equipped == item) inventory.equipped = EntityId::none;
+}
+
+// Gives where the item was.
+Location commit(World& world, EntityId item, const Location& to) {
+  const Location from = world.get<Place>(item).location;
+  unlink(world, item);
+  relocate(world, item, to);
+  if (const Held* place = held(to)) {
+    auto& inventory = world.write<Inventory>(place->holder);
+    const auto slot_of = [&](EntityId other) { return holding_of(world, other).slot; };
+    inventory.items.insert(std::ranges::upper_bound(inventory.items, place->slot, {}, slot_of),
+                           item);
+    if (std::holds_alternative<Equipped>(to)) inventory.equipped = item;
+  }
+  return from;
+}
+
+void announce(World& world, const Move& move, const Location& from) {
+  using Kind = ItemEvent::Kind;
+  const EntityId giver = holder_of(from);
+  const EntityId taker = holder_of(move.to);
+  const auto tell = [&](Kind kind, EntityId holder) {
+    if (holder != EntityId::none) world.raise(ItemEvent{kind, move.item, holder});
+  };
+  if (giver == taker && from.index() == move.to.index()) return;
+  if (std::holds_alternative<Equipped>(from)) tell(Kind::unequipped, giver);
+  if (taker == EntityId::none) tell(move.thrown ? Kind::thrown : Kind::dropped, giver);
+  if (taker != giver) tell(Kind::picked_up, taker);
+  tell(std::holds_alternative<Equipped>(move.to) ? Kind::equipped : Kind::stored, taker);
+}
+
+}  // namespace
+
+Result<> move_items(World& world, std::span<const Move> moves) {
+  for (const Move& move : moves) {
+    if (world.part<Item>(move.item) == nullptr) return fail("{} is not an item", raw(move.item));
+    for (const auto& veto : world.resource<MoveVetoes>().checks) PATINA_TRY(veto(world, move));
+  }
+  // A move may need the room that an earlier one makes, so each is checked in turn. Nothing else
+  // runs here, so none can see those that are then taken back.
+  std::vector<Location> origins;
+  for (const Move& move : moves) {
+    if (Result<> allowed = check(world, move); !allowed) {
+      for (; !origins.empty(); origins.pop_back()) {
+        commit(world, moves[origins.size() - 1].item, origins.back());
+      }
+      return allowed;
+    }
+    origins.push_back(commit(world, move.item, move.to));
+  }
+  for (std::size_t index = 0; index < moves.size(); ++index) {
+    announce(world, moves[index], origins[index]);
+  }
+  return {};
+}
+
+Result<> move_item(World& world, const Move& move) {
+  const auto* hands = std::get_if<Equipped>(&move.to);
+  const EntityId before = hands != nullptr ? equipped_by(world, hands->holder) : EntityId::none;
+  if (before == EntityId::none || before == move.item) return move_items(world, {&move, 1});
+  return move_items(world, std::array{Move{before, Stored{holding_of(world, before)}}, move});
+}
+
+void spill(World& world, EntityId holder) {
+  while (!carried_by(world, holder).empty()) {
+    const Move move{carried_by(world, holder).back(), whereabouts(world, holder)};
+    announce(world, move, commit(world, move.item, move.to));
+  }
+}
+
+void release_items(World& world, EntityId id) {
+  spill(world, id);
+  unlink(world, id);
+}
+
+}  // namespace patina

@@ -1,0 +1,42 @@
+// The one way in which an item changes its holder, slot or hand.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "server/game/items/inventory.hpp"
+
+namespace patina {
+
+struct Move {
+  EntityId item{};
+  Location to{};
+  bool thrown = false;
+};
+
+// Raised once a move is whole, for the item's behaviours.
+struct ItemEvent {
+  enum class Kind : std::uint8_t { picked_up, equipped, unequipped, stored, dropped, thrown, used };
+
+  Kind kind{};
+  EntityId item{};
+  EntityId holder{};  // For `unequipped`, `dropped` and `thrown`, the one that it left.
+};
+
+// Asked before anything changes. An error cancels the move, and all that go with it.
+struct MoveVetoes {
+  std::vector<std::function<Result<>(const World&, const Move&)>> checks;
+};
+
+// Makes all the moves, in order, or none.
+Result<> move_items(World& world, std::span<const Move> moves);
+// Equipping an item stores the one before.
+Result<> move_item(World& world, const Move& move);
+
+// Puts all that an entity carries at its feet. No veto can stop it.
+void spill(World& world, EntityId holder);
+// For an entity that is about to be despawned: spills it, and takes it out of its holder.
+void release_items(World& world, EntityId id);
+
+}  // namespace patina

@@ -1,0 +1,103 @@
+#include "server/game/looks/looks.hpp"
+
+namespace patina {
+namespace {
+
+constexpr std::size_t max_solids = 256;
+constexpr std::size_t max_pieces = 64;
+constexpr std::size_t max_counters = 4;
+constexpr Range offsets{-100, 100};
+constexpr Range sizes{0.001, 100};
+constexpr Range turns{-360, 360};
+constexpr Color default_solid_color{170, 175, 185};
+constexpr Color default_pad_color{110, 150, 190};
+
+Vec3 read_vec3(const Reader& reader, Range range, Vec3 fallback = {}) {
+  if (!reader) return fallback;
+  const auto parts = reader.tuple(3);
+  return {static_cast<float>(parts[0].number(range)), static_cast<float>(parts[1].number(range)),
+          static_cast<float>(parts[2].number(range))};
+}
+
+Model read_model(std::string name, const Reader& reader) {
+  Model model{std::move(name), {}};
+  for (const Reader& solid : reader["solids"].list(max_solids)) {
+    model.solids.push_back(
+        {static_cast<Shape>(solid["shape"].choice({"box", "sphere", "cylinder", "cone"})),
+         read_vec3(solid["size"], sizes, {1, 1, 1}), read_vec3(solid["offset"], offsets),
+         read_vec3(solid["turn"], turns), solid["color"].color(default_solid_color)});
+  }
+  return model;
+}
+
+struct LookReader {
+  Setup& setup;
+
+  [[nodiscard]] Key read_key(const Reader& reader) const {
+    const KeyTable& keys = setup.world.keys();
+    const auto key = keys.find(reader.text());
+    if (!key) reader.reject(key.error());
+    if (key && keys.info(*key).audience == Audience::server)
+      reader.reject("is not sent to clients");
+    return key.value_or(Key::none);
+  }
+
+  [[nodiscard]] ModelId read_model_id(const Reader& reader) const {
+    return static_cast<ModelId>(reader.reference(setup.content.directory("model")).value_or(0));
+  }
+
+  [[nodiscard]] Piece read_piece(const Reader& reader) const {
+    if (reader.is_text()) return {read_model_id(reader)};
+    Piece piece{read_model_id(reader["model"]), read_vec3(reader["offset"], offsets),
+                read_vec3(reader["turn"], turns),
+                static_cast<float>(reader["scale"].number(sizes, 1))};
+    if (const Reader when = reader["when"]) {
+      constexpr Range any{-1e15, 1e15};
+      piece.when = {read_key(when["field"]), when["min"].number(any, any.min),
+                    when["max"].number(any, any.max)};
+    }
+    return piece;
+  }
+
+  [[nodiscard]] View read_view(const Reader& reader) const {
+    if (!reader) return {};
+    if (!reader.is_list()) return {read_piece(reader)};
+    View view;
+    for (const Reader& piece : reader.list(max_pieces)) view.push_back(read_piece(piece));
+    return view;
+  }
+
+  void read(const Reader& reader, TypeLook& look) const {
+    look.ground = read_view(reader["ground"]);
+    look.hand = read_view(reader["hand"]);
+    look.inventory = read_view(reader["inventory"]);
+    // An item that nobody could see would still be picked up.
+    if (look.item && look.ground.empty()) {
+      const auto parcel = setup.content.directory("model").find("base:parcel");
+      if (parcel) look.ground = {{static_cast<ModelId>(*parcel)}};
+    }
+    if (look.item) look.pad = default_pad_color;
+    if (reader["pad"]) look.pad = reader["pad"].color();
+    look.background = reader["background"].color(look.background);
+    look.muzzle = read_vec3(reader["muzzle"], offsets, {0.4F, 0, 0});
+    look.hands = read_vec3(reader["hands"], offsets, {0.5F, 0, 0.95F});
+    if (!reader["counters"]) return;
+    look.counters.clear();
+    for (const Reader& counter : reader["counters"].list(max_counters)) {
+      look.counters.push_back(read_key(counter));
+    }
+  }
+};
+
+}  // namespace
+
+void add_looks(Setup& setup) {
+  for (const Definition& model : setup.content.all("model")) {
+    setup.catalog.models.push_back(read_model(model.name, setup.content.read(model)));
+  }
+  setup.each_type("", [&](Type& type, const Reader& reader) {
+    LookReader{setup}.read(reader["look"], setup.look(type));
+  });
+}
+
+}  // namespace patina

@@ -1,0 +1,170 @@
+#include <map>
+#include <optional>
+
+#include "common/text.hpp"
+#include "server/game/maps/maps.hpp"
+#include "server/game/space/space.hpp"
+
+namespace patina {
+namespace {
+
+constexpr std::string_view built_in_marks = "#.@ ";
+
+// One floor, drawn with a character for each tile. The first row is the one with the highest y.
+struct Plan {
+  Reader reader;
+  std::vector<std::string> rows{};
+};
+
+using Legend = std::map<char, TypeId>;
+
+std::vector<Plan> read_plans(const Reader& reader) {
+  std::vector<Plan> plans;
+  for (const Reader& floor :
+       reader.is_text() ? std::vector{reader} : reader.list(MapSize::max_floors)) {
+    std::vector<std::string> rows{""};
+    for (const char mark : floor.text()) {
+      if (mark == '\n') rows.emplace_back();
+      if (mark != '\n' && mark != '\r') rows.back() += mark;
+    }
+    if (rows.back().find_first_not_of(' ') == std::string::npos) rows.pop_back();
+    plans.push_back({floor, std::move(rows)});
+  }
+  return plans;
+}
+
+Legend read_legend(const Reader& reader, const Directory& types) {
+  Legend legend;
+  for (const auto& [mark, name] : reader.members()) {
+    if (mark.size() != 1 || built_in_marks.find(mark) != std::string_view::npos) {
+      name.reject("a mark is one ASCII character, other than '#', '.', '@' and a space");
+    } else {
+      legend[mark[0]] = static_cast<TypeId>(name.reference(types).value_or(0));
+    }
+  }
+  return legend;
+}
+
+std::optional<MapSize> read_size(const Reader& map, const std::vector<Plan>& plans) {
+  std::size_t width = 1;
+  std::size_t height = 1;
+  for (const Plan& plan : plans) {
+    height = std::max(height, plan.rows.size());
+    for (const std::string& row : plan.rows) width = std::max(width, row.size());
+  }
+  MapSize size{static_cast<int>(width), static_cast<int>(height), static_cast<int>(plans.size())};
+  if (plans.empty()) {
+    const auto sides = map["size"].tuple(2);
+    size = {sides[0].whole(1, MapSize::max_side), sides[1].whole(1, MapSize::max_side),
+            map["floors"].whole(1, MapSize::max_floors, 1)};
+  }
+  if (std::max(size.width, size.height) <= MapSize::max_side &&
+      std::int64_t{size.width} * size.height * size.floors <= Layout::max_tiles) {
+    return size;
+  }
+  map.reject(fmt::format("is too large: the limits are {} m a side and {} tiles in all",
+                         MapSize::max_side, Layout::max_tiles));
+  return std::nullopt;
+}
+
+void draw(const Plan& plan, int floor, const Legend& legend, Layout& layout) {
+  int y = layout.tiles.size().height;
+  for (const std::string& row : plan.rows) {
+    --y;
+    for (int x = 0; x < std::ssize(row); ++x) {
+      const char mark = row[static_cast<std::size_t>(x)];
+      if (mark != ' ') layout.tiles.set_tile(x, y, floor, mark == '#' ? Tile::wall : Tile::open);
+      if (mark == '@') layout.starts.push_back({.x = x, .y = y, .floor = floor});
+      if (legend.contains(mark)) {
+        layout.spawns.push_back({legend.at(mark), {{x + 0.5, y + 0.5}, floor}});
+      } else if (built_in_marks.find(mark) == std::string_view::npos) {
+        plan.reader.reject(fmt::format("'{}' in row {}, column {} is not in the legend",
+                                       printable({&mark, 1}), layout.tiles.size().height - y,
+                                       x + 1));
+      }
+    }
+  }
+}
+
+Area read_area(const Reader& reader, MapSize size) {
+  const int x = reader["x"].whole(0, size.width - 1);
+  const int y = reader["y"].whole(0, size.height - 1);
+  return {x, y, reader["width"].whole(1, size.width - x, 1),
+          reader["height"].whole(1, size.height - y, 1),
+          reader["floor"].whole(0, size.floors - 1, 0)};
+}
+
+template <class Visit>
+void each_tile(const Area& area, const Visit& visit) {
+  for (int y = area.y; y < area.y + area.height; ++y) {
+    for (int x = area.x; x < area.x + area.width; ++x) visit(x, y);
+  }
+}
+
+void fill(TileMap& tiles, const Area& area, Tile tile) {
+  each_tile(area, [&](int x, int y) { tiles.set_tile(x, y, area.floor, tile); });
+}
+
+bool is_open(const TileMap& tiles, const Area& area) {
+  bool open = true;
+  each_tile(area, [&](int x, int y) { open = open && !tiles.solid(x, y, area.floor); });
+  return open;
+}
+
+void read_starts(const Reader& map, Layout& layout) {
+  const MapSize size = layout.tiles.size();
+  if (!std::ranges::all_of(layout.starts, [&](auto& at) { return is_open(layout.tiles, at); })) {
+    map["walls"].reject("one covers a start in the plan");
+  }
+  for (const Reader& start : map["starts"].list()) {
+    layout.starts.push_back(read_area(start, size));
+    if (!is_open(layout.tiles, layout.starts.back())) start.reject("has a wall in it");
+  }
+  if (!layout.starts.empty()) return;
+  layout.starts.push_back({size.width / 2, size.height / 2});
+  if (!is_open(layout.tiles, layout.starts.back())) {
+    map["starts"].reject("is missing, and the middle of the map is not open");
+  }
+}
+
+void read_spawns(const Reader& map, const Directory& types, Layout& layout) {
+  for (const auto& [type, ground] : layout.spawns) {
+    if (!check_ground(layout.tiles, ground)) map["walls"].reject("one covers a mark in the plan");
+  }
+  for (const Reader& spawn : map["spawns"].list()) {
+    constexpr Range side{0, MapSize::max_side};
+    const auto at = spawn["at"].tuple(2);
+    const Ground ground{{at[0].number(side), at[1].number(side)},
+                        spawn["floor"].whole(0, layout.tiles.size().floors - 1, 0),
+                        Angle::from_degrees(spawn["facing"].number({-360, 360}, 0))};
+    layout.spawns.push_back(
+        {static_cast<TypeId>(spawn["type"].reference(types).value_or(0)), ground});
+    if (const auto open = check_ground(layout.tiles, ground); !open)
+      spawn["at"].reject(open.error());
+  }
+}
+
+}  // namespace
+
+Layout read_layout(const Reader& map, const Directory& types) {
+  const std::vector<Plan> plans = read_plans(map["plan"]);
+  const auto size = read_size(map, plans);
+  if (!size) return {};
+  Layout layout{TileMap(*size)};
+  const Legend legend = read_legend(map["legend"], types);
+  for (int floor = 0; floor < size->floors; ++floor) {
+    if (plans.empty()) {
+      fill(layout.tiles, {0, 0, size->width, size->height, floor}, Tile::open);
+    } else {
+      draw(plans[static_cast<std::size_t>(floor)], floor, legend, layout);
+    }
+  }
+  for (const Reader& wall : map["walls"].list()) {
+    fill(layout.tiles, read_area(wall, *size), Tile::wall);
+  }
+  read_starts(map, layout);
+  read_spawns(map, types, layout);
+  return layout;
+}
+
+}  // namespace patina

@@ -1,0 +1,201 @@
+#include "server/game/pickups/pickups.hpp"
+
+#include <array>
+
+#include "server/game/control/control.hpp"
+#include "server/game/hands/hands.hpp"
+#include "server/game/pickups/pads.hpp"
+
+namespace patina {
+namespace {
+
+// A part of the characters that pick things up.
+struct Reach {
+  double metres = 0;
+};
+
+// On each of those characters, to list them.
+struct Collector {
+  static Fields fields() { return {}; }
+};
+
+// A part of the items that only the interact key takes.
+struct ByHandOnly {};
+
+// On a dropped item, until the one who dropped it has left its range.
+struct LeftBy {
+  EntityId who{};
+
+  static Fields fields() { return {field<&LeftBy::who>(32, "left_by", Audience::server)}; }
+};
+
+enum class Manner : std::uint8_t { walking_over, by_hand };
+
+// An item or a pad that someone can reach. The least comes first.
+struct Bid {
+  std::int64_t nanometres = 0;  // Whole, so that rounding does not decide between equals.
+  EntityId who{};
+  EntityId source{};
+
+  friend auto operator<=>(const Bid&, const Bid&) = default;
+};
+
+void add_bids(const World& world, EntityId who, std::vector<Bid>& bids) {
+  const auto* reach = world.part<Reach>(who);
+  const Ground* from = on_ground(world, who);
+  if (reach == nullptr || from == nullptr) return;
+  world.resource<Grid>().each_near(from->at, reach->metres, [&](EntityId source) {
+    if (source == who) return;
+    const Ground& to = *on_ground(world, source);
+    if (within_reach(world, *from, to, reach->metres) &&
+        (world.part<Item>(source) != nullptr || world.part<Pad>(source) != nullptr)) {
+      bids.push_back({std::llround(distance(from->at, to.at) * 1e9), who, source});
+    }
+  });
+}
+
+// Where an item goes, and what is put down to make room for it.
+struct Exchange {
+  Location to{};
+  EntityId put_down{};
+};
+
+std::optional<Exchange> plan(const World& world, EntityId who, const Type& type, Manner manner) {
+  if (manner == Manner::walking_over && type.part<ByHandOnly>() != nullptr) return std::nullopt;
+  const Item& item = *type.part<Item>();
+  if (const auto to = destination_for(world, who, item)) return Exchange{*to};
+  if (manner == Manner::walking_over) return std::nullopt;
+  for (const EntityId other : {equipped_by(world, who), carry_rival(world, who, item)}) {
+    if (const auto to = destination_for(world, who, item, other)) return Exchange{*to, other};
+  }
+  return std::nullopt;
+}
+
+Result<> carry_out(World& world, EntityId item, const Exchange& exchange) {
+  const Move take{item, exchange.to};
+  if (exchange.put_down == EntityId::none) return move_item(world, take);
+  const Move put_down{exchange.put_down, whereabouts(world, exchange.put_down)};
+  return move_items(world, std::array{put_down, take});
+}
+
+Result<EntityId> create(World& world, TypeId type, const Exchange& exchange) {
+  auto item = spawn_at(world, type, whereabouts(world, holder_of(exchange.to)));
+  PATINA_TRY(item);
+  const Result<> moved = carry_out(world, *item, exchange);
+  if (!moved) world.despawn(*item);
+  PATINA_TRY(moved);
+  return item;
+}
+
+bool take_item(World& world, EntityId who, EntityId item, Manner manner) {
+  const auto* left = world.find<LeftBy>(item);
+  if (manner == Manner::walking_over && left != nullptr && left->who == who) return false;
+  const auto exchange = plan(world, who, world.type_of(item), manner);
+  return exchange && carry_out(world, item, *exchange);
+}
+
+// Takes one item, if the source still has one that can be taken.
+bool take_one(World& world, const Bid& bid, Manner manner) {
+  if (on_ground(world, bid.source) == nullptr) return false;
+  const auto* pad = world.part<Pad>(bid.source);
+  if (pad == nullptr) return take_item(world, bid.who, bid.source, manner);
+
+  for (std::size_t index = 0; index < carried_by(world, bid.source).size(); ++index) {
+    if (take_item(world, bid.who, carried_by(world, bid.source)[index], manner)) return true;
+  }
+  if (!pad->fresh || world.get<Stock>(bid.source).left == 0) return false;
+  const auto exchange = plan(world, bid.who, world.type(*pad->fresh), manner);
+  if (!exchange || !create(world, *pad->fresh, *exchange)) return false;
+  draw_stock(world, bid.source);
+  return true;
+}
+
+void interact(World& world) {
+  std::vector<Bid> bids;
+  for (const auto& [who, input] : world.resource<Intents>().list) {
+    if (input.pressed.has(Button::interact)) add_bids(world, who, bids);
+  }
+  std::ranges::sort(bids);
+  std::vector<EntityId> served;
+  for (const Bid& bid : bids) {
+    if (std::ranges::find(served, bid.who) != served.end()) continue;
+    if (take_one(world, bid, Manner::by_hand)) served.push_back(bid.who);
+  }
+}
+
+void forget_distant_drops(World& world) {
+  for (const EntityId item : world.all_with<LeftBy>()) {
+    const EntityId who = world.get<LeftBy>(item).who;
+    const Ground* dropper = on_ground(world, who);
+    const Ground* dropped = on_ground(world, item);
+    if (dropper == nullptr || dropped == nullptr ||
+        !within_range(*dropper, *dropped, world.part<Reach>(who)->metres)) {
+      world.remove<LeftBy>(item);
+    }
+  }
+}
+
+void walk_over(World& world) {
+  forget_distant_drops(world);
+  std::vector<Bid> bids;
+  for (const EntityId who : world.all_with<Collector>()) {
+    if (std::ssize(carried_by(world, who)) < world.part<Capacity>(who)->slots) {
+      add_bids(world, who, bids);
+    }
+  }
+  std::ranges::sort(bids);
+  for (const Bid& bid : bids) {
+    while (take_one(world, bid, Manner::walking_over)) continue;
+  }
+}
+
+void note_drops(World& world, const ItemEvent& event) {
+  using Kind = ItemEvent::Kind;
+  if (event.kind == Kind::picked_up) world.remove<LeftBy>(event.item);
+  if ((event.kind == Kind::dropped || event.kind == Kind::thrown) &&
+      world.has<Collector>(event.holder) && on_ground(world, event.item) != nullptr) {
+    world.write<LeftBy>(event.item).who = event.holder;
+  }
+}
+
+}  // namespace
+
+Result<EntityId> give(World& world, EntityId holder, TypeId type) {
+  const std::string& name = world.type(type).name;
+  const auto* item = world.type(type).part<Item>();
+  if (item == nullptr) return fail("{} is not an item", name);
+  if (world.part<Capacity>(holder) == nullptr) {
+    return fail("{} has no inventory", world.type_of(holder).name);
+  }
+  if (const auto to = destination_for(world, holder, *item)) return create(world, type, {*to});
+  if (carry_rival(world, holder, *item) == EntityId::none) return fail("no room for {}", name);
+  return fail("no room for {}: the limit of the group '{}' is {}", name, item->carry_group,
+              item->carry_limit);
+}
+
+void add_pickups(Setup& setup) {
+  World& world = setup.world;
+  add_pads(setup);
+  world.declare<Collector>();
+  world.declare<LeftBy>();
+  world.observe<ItemEvent>(note_drops);
+  world.observe<Teleported>([](World& changed, auto&) { forget_distant_drops(changed); });
+
+  setup.each_type("item", [](Type& type, const Reader& reader) {
+    if (!reader["auto_pickup"].flag(true)) type.parts.emplace<ByHandOnly>();
+  });
+  setup.each_part("collector", [&](Type& type, const Reader& reader) {
+    type.parts.emplace<Reach>(reader["reach"].number({0, 16}, 1));
+    if (type.part<Capacity>() == nullptr) reader.reject("needs an 'inventory' part");
+    world.starts_with(type, Collector{});
+  });
+
+  setup.update.add({.name = "pickups.interact",
+                    .sets = {sets::inputs},
+                    .after = {"hands.drop"},
+                    .before = {"use.press"},
+                    .run_alone = interact});
+  setup.update.add({.name = "pickups.walk_over", .sets = {sets::pickup}, .run_alone = walk_over});
+}
+
+}  // namespace patina

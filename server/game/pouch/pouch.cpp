@@ -1,0 +1,53 @@
+#include "server/game/pouch/pouch.hpp"
+
+#include "server/game/items/inventory.hpp"
+#include "server/game/properties.hpp"
+
+namespace patina {
+namespace {
+
+std::string key_name(const Definition& projectile) { return "pouch." + projectile.name; }
+
+Property rounds_property(Key key) {
+  return {[key](const World& world, EntityId id) -> std::optional<Value> {
+            if (world.part<Capacity>(id) == nullptr) return std::nullopt;
+            return std::int64_t{rounds_in_pouch(world, id, key)};
+          },
+          [key](World& world, EntityId id, const Value& value) {
+            return number_in(value, {0, Pouch::max_rounds}).map([&](double rounds) {
+              set_rounds_in_pouch(world, id, key, static_cast<int>(rounds));
+            });
+          }};
+}
+
+}  // namespace
+
+Key read_pouch_key(Setup& setup, const Reader& projectile) {
+  const auto number = projectile.reference(setup.content.directory("projectile"));
+  if (!number) return Key::none;
+  const std::string name = key_name(setup.content.all("projectile")[*number]);
+  return setup.world.keys().find(name).value_or(Key::none);
+}
+
+int rounds_in_pouch(const Scope& scope, EntityId owner, Key key) {
+  const auto* pouch = scope.find<Pouch>(owner);
+  return pouch != nullptr ? static_cast<int>(pouch->values.get<std::int64_t>(key)) : 0;
+}
+
+void set_rounds_in_pouch(Scope& scope, EntityId owner, Key key, int rounds) {
+  if (rounds == rounds_in_pouch(scope, owner, key)) return;
+  Bundle& values = scope.write<Pouch>(owner).values;
+  if (rounds > 0) values.set(key, std::int64_t{rounds});
+  if (rounds == 0) values.erase(key);
+}
+
+void add_pouch(Setup& setup) {
+  setup.world.declare<Pouch>();
+  for (const Definition& projectile : setup.content.all("projectile")) {
+    const auto key = setup.world.add_key<Pouch>(key_name(projectile), std::int64_t{0});
+    if (key) add_property(setup.world, key_name(projectile), rounds_property(*key));
+    if (!key) setup.content.read(projectile).reject(key.error());
+  }
+}
+
+}  // namespace patina

@@ -1,0 +1,21 @@
+// Loose ammunition: a count for each projectile type. It takes no slot.
+#pragma once
+
+#include "server/game/setup.hpp"
+
+namespace patina {
+
+struct Pouch : OpenComponent {
+  static constexpr Audience audience = Audience::owner;
+  static constexpr int max_rounds = 1'000'000;  // Of one type.
+};
+
+// The pouch's key for the projectile type that the text names. Key::none if there is none.
+Key read_pouch_key(Setup& setup, const Reader& projectile);
+
+int rounds_in_pouch(const Scope& scope, EntityId owner, Key key);
+void set_rounds_in_pouch(Scope& scope, EntityId owner, Key key, int rounds);
+
+void add_pouch(Setup& setup);
+
+}  // namespace patina

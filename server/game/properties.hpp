@@ -1,0 +1,55 @@
+// The fields that people read and set by name. Any Bundle key can be read without one of these;
+// they are for values that are worked out, and for all that may be set.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "server/content/reader.hpp"
+#include "server/ecs/world.hpp"
+
+namespace patina {
+
+struct Property {
+  // None where the entity has no such field.
+  std::function<std::optional<Value>(const World&, EntityId)> get{};
+  // Empty if it is read-only. Called only where `get` gives a value, and with one of its kind.
+  std::function<Result<>(World&, EntityId, const Value&)> set{};
+};
+
+struct Properties {
+  std::map<std::string, Property, std::less<>> by_name;
+};
+
+inline void add_property(World& world, std::string name, Property property) {
+  world.write_resource<Properties>().by_name.emplace(std::move(name), std::move(property));
+}
+
+// For a `set` that is given an integer or a real.
+inline Result<double> number_in(const Value& value, Range range) {
+  const auto* whole = std::get_if<std::int64_t>(&value);
+  const double number = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(value);
+  if (number >= range.min && number <= range.max) return number;
+  return fail("{} is out of range: give {} to {}", number, range.min, range.max);
+}
+
+// A number that is one member of a component, and may be set within the range for that entity.
+template <auto member>
+Property number_property(Range (*range_for)(const World&, EntityId)) {
+  using Pointer = MemberPointer<decltype(member)>;
+  return {[](const World& world, EntityId id) -> std::optional<Value> {
+            const auto* component = world.find<typename Pointer::Component>(id);
+            if (component == nullptr) return std::nullopt;
+            return static_cast<typename Pointer::Portable>(component->*member);
+          },
+          [range_for](World& world, EntityId id, const Value& value) {
+            return number_in(value, range_for(world, id)).map([&](double number) {
+              world.write<typename Pointer::Component>(id).*member =
+                  static_cast<typename Pointer::Native>(number);
+            });
+          }};
+}
+
+}  // namespace patina

@@ -1,0 +1,66 @@
+#include "server/game/setup.hpp"
+
+#include "server/game/audits.hpp"
+#include "server/game/cues.hpp"
+#include "server/game/properties.hpp"
+
+namespace patina {
+
+Setup::Setup(World& empty_world, Content& loaded, int threads)
+    : world(empty_world),
+      content(loaded),
+      update(world.add_resource<Schedules>().try_emplace("Update", threads).first->second),
+      catalog(world.add_resource<Catalog>()) {
+  world.add_resource<Audits>();
+  world.add_resource<Cues>();
+  world.add_resource<Properties>();
+  for (const Definition& definition : content.all("type")) {
+    world.add_type(definition.name);
+    catalog.types.push_back(
+        {definition.name, content.read(definition)["label"].label(definition.id())});
+  }
+
+  std::vector<std::string> earlier;
+  for (const char* set : {sets::control, sets::inputs, sets::movement, sets::pickup,
+                          sets::projectiles, sets::timers}) {
+    update.add_set({set, earlier});
+    earlier = {set};
+  }
+  update.add({.name = "timers.ring", .sets = {sets::timers}, .run_alone = &World::ring_timers});
+}
+
+void Setup::each_type(std::string_view section, const Read& read) {
+  for (Type& type : world.types()) {
+    const Definition& definition = content.all("type")[raw(type.id)];
+    if (section.empty() || definition.section == section) read(type, content.read(definition));
+  }
+}
+
+void Setup::each_part(std::string_view part, const Read& read) {
+  each_type("", [&](Type& type, const Reader& whole) {
+    if (const Reader reader = whole[part]) read(type, reader);
+  });
+}
+
+Result<> Setup::finish() {
+  for (const auto& step : last_steps_) step();
+  PATINA_TRY(content.finish());
+  publish_keys();
+  if (const std::size_t bytes = encode(catalog).size(); bytes > Catalog::max_bytes) {
+    return fail("the packs' looks take {} bytes, and the limit is {}", bytes, Catalog::max_bytes);
+  }
+  return update.prepare();
+}
+
+void Setup::publish_keys() {
+  for (const auto& [key, info] : world.keys().all()) {
+    if (info.audience != Audience::server) catalog.keys.push_back({key, info.name});
+  }
+  for (const Type& type : world.types()) {
+    for (const auto& [key, value] : type.initial.entries()) {
+      if (world.keys().info(key).audience == Audience::everyone) look(type).initial.set(key, value);
+    }
+  }
+}
+
+}  // namespace patina

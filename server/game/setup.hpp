@@ -1,0 +1,53 @@
+// What a feature is handed once, to declare its components, read its parts and add its systems.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "proto/catalog.hpp"
+#include "server/content/content.hpp"
+#include "server/ecs/schedule.hpp"
+
+namespace patina {
+
+// The sets of the Update schedule, in the order in which they run.
+namespace sets {
+inline constexpr const char* control = "game.control";
+inline constexpr const char* inputs = "game.inputs";
+inline constexpr const char* movement = "game.movement";
+inline constexpr const char* pickup = "game.pickup";
+inline constexpr const char* projectiles = "game.projectiles";
+inline constexpr const char* timers = "game.timers";
+}  // namespace sets
+
+class Setup {
+ public:
+  using Read = std::function<void(Type& type, const Reader& reader)>;
+
+  // Gives the world its types, the Update schedule, and the resources that all features share.
+  Setup(World& empty_world, Content& loaded, int threads);
+
+  // With the reader of the whole type. An empty `section` means all of them.
+  void each_type(std::string_view section, const Read& read);
+  // For the types that list this part, with the part's reader.
+  void each_part(std::string_view part, const Read& read);
+  [[nodiscard]] TypeLook& look(const Type& type) const { return catalog.types[raw(type.id)]; }
+
+  // For checks that need every feature's declarations.
+  void finally(std::function<void()> step) { last_steps_.push_back(std::move(step)); }
+  // Fails with every fault in the content.
+  Result<> finish();
+
+  World& world;
+  Content& content;
+  Schedule& update;
+  Catalog& catalog;
+
+ private:
+  void publish_keys();
+
+  std::vector<std::function<void()>> last_steps_;
+};
+
+}  // namespace patina

@@ -1,0 +1,47 @@
+// Where every entity is: on the ground of the map, or held by another entity.
+#pragma once
+
+#include "common/location.hpp"
+#include "server/game/setup.hpp"
+#include "server/game/space/grid.hpp"
+
+namespace patina {
+
+struct Place {
+  Location location{};
+
+  static Fields fields();
+};
+
+// Raised for a move that is not a walk or a flight.
+struct Teleported {
+  EntityId id{};
+};
+
+// Null for what is held, or gone.
+inline const Ground* on_ground(const Scope& scope, EntityId id) {
+  const auto* place = scope.find<Place>(id);
+  return place != nullptr ? std::get_if<Ground>(&place->location) : nullptr;
+}
+
+// Its own place on the ground, or that of whatever carries it.
+Ground whereabouts(const Scope& scope, EntityId id);
+
+// Whether something may lie there.
+Result<> check_ground(const TileMap& map, const Ground& ground);
+// On one floor, and `metres` apart or less.
+bool within_range(const Ground& from, const Ground& to, double metres);
+// The same, with nothing solid between.
+bool within_reach(const Scope& scope, const Ground& from, const Ground& to, double metres);
+
+// With `differences` from the type's fresh state, it rebuilds an instance.
+Result<EntityId> spawn_at(World& world, TypeId type, const Ground& ground,
+                          const Bundle& differences = {});
+// For what is on the ground and stays there.
+Result<> teleport(World& world, EntityId id, const Ground& to);
+// Writes Place and Grid, with no checks. Only `move_items` may change a holder.
+void relocate(Scope& scope, EntityId id, const Location& to);
+
+void add_space(Setup& setup);
+
+}  // namespace patina

@@ -1,0 +1,138 @@
+#include "server/game/stats/stats.hpp"
+
+#include "common/text.hpp"
+#include "server/game/properties.hpp"
+
+namespace patina {
+namespace {
+
+// Keeps any stack of multipliers finite.
+constexpr double max_stat = 1e12;
+
+struct TypeStats {
+  std::map<std::string, double, std::less<>> bases;
+  std::map<Key, Modifiers> variants;
+};
+
+struct StatRules {
+  std::vector<std::string> stats;
+  std::map<Key, Condition> conditions;
+};
+
+const Modifiers* variant_of(const Scope& scope, EntityId id, Key condition) {
+  const auto* own = scope.part<TypeStats>(id);
+  if (own == nullptr || !own->variants.contains(condition)) return nullptr;
+  return &own->variants.at(condition);
+}
+
+const double* base_of(const Scope& scope, EntityId id, std::string_view stat) {
+  const auto* own = scope.part<TypeStats>(id);
+  if (own == nullptr) return nullptr;
+  const auto found = own->bases.find(stat);
+  return found != own->bases.end() ? &found->second : nullptr;
+}
+
+Modifiers read_modifiers(Setup& setup, const Reader& table) {
+  Modifiers modifiers;
+  for (const auto& [name, reader] : table.members()) {
+    modifiers[name] = {reader["flat"].number({-max_stat, max_stat}, 0),
+                       reader["multiplier"].number({0, Modifier::max_multiplier}, 1)};
+    setup.finally([&stats = setup.world.resource<StatRules>().stats, name = name, reader = reader] {
+      if (std::ranges::find(stats, name) != stats.end()) return;
+      reader.reject("unknown stat" + did_you_mean(name, stats));
+    });
+  }
+  return modifiers;
+}
+
+void read_condition(Setup& setup, const Definition& definition) {
+  const Reader reader = setup.content.read(definition);
+  const auto key = setup.world.add_key<Conditions>(definition.name, false);
+  if (!key) return reader.reject(key.error());
+  Condition condition{*key, reader["label"].label(definition.id()), std::nullopt,
+                      read_modifiers(setup, reader["modifiers"])};
+  if (reader["color"]) {
+    condition.color = reader["color"].color();
+    setup.catalog.tints.push_back({*key, *condition.color, condition.label});
+  }
+  setup.world.write_resource<StatRules>().conditions.emplace(*key, std::move(condition));
+  add_property(setup.world, definition.name,
+               {[key = *key](const World& world, EntityId id) {
+                  return Value{has_condition(world, id, key)};
+                },
+                [key = *key](World& world, EntityId id, const Value& on) {
+                  return set_condition(world, id, key, std::get<bool>(on));
+                }});
+}
+
+}  // namespace
+
+void declare_stat(Setup& setup, const std::string& stat_name) {
+  setup.world.write_resource<StatRules>().stats.push_back(stat_name);
+  add_property(setup.world, stat_name,
+               {[stat_name](const World& world, EntityId id) -> std::optional<Value> {
+                 if (base_of(world, id, stat_name) == nullptr) return std::nullopt;
+                 return stat(world, id, stat_name);
+               }});
+}
+
+void set_base(Type& type, std::string_view stat, double base) {
+  type.parts.find_or_add<TypeStats>().bases[std::string(stat)] = base;
+}
+
+Condition& condition_named(Setup& setup, std::string_view name) {
+  const Result<Key> key = setup.world.keys().find(name);
+  PATINA_ASSERT(key);
+  return setup.world.write_resource<StatRules>().conditions.at(*key);
+}
+
+void set_variant(Setup& setup, Type& type, const Condition& variant) {
+  type.parts.find_or_add<TypeStats>().variants[variant.key] = variant.modifiers;
+  if (variant.color) setup.look(type).tints.push_back({variant.key, *variant.color, variant.label});
+}
+
+void add_stats(Setup& setup) {
+  setup.world.declare<Conditions>();
+  setup.world.add_resource<StatRules>();
+  for (const Definition& definition : setup.content.all("condition")) {
+    read_condition(setup, definition);
+  }
+}
+
+// Conditions are taken by key, so the order in which they came cannot change even the last digit.
+double stat(const Scope& scope, EntityId id, std::string_view stat) {
+  const double* base = base_of(scope, id, stat);
+  Modifier total{base != nullptr ? *base : 0};
+  const auto* conditions = scope.find<Conditions>(id);
+  if (conditions == nullptr) return total.flat;
+  for (const auto& [key, on] : conditions->values.entries()) {
+    const Modifiers* modifiers = variant_of(scope, id, key);
+    if (modifiers == nullptr) modifiers = &scope.resource<StatRules>().conditions.at(key).modifiers;
+    if (const auto found = modifiers->find(stat); found != modifiers->end()) {
+      total.flat += found->second.flat;
+      total.multiplier = std::min(total.multiplier * found->second.multiplier, max_stat);
+    }
+  }
+  return std::clamp(total.flat * total.multiplier, 0.0, max_stat);
+}
+
+bool has_condition(const Scope& scope, EntityId id, Key condition) {
+  const auto* conditions = scope.find<Conditions>(id);
+  return conditions != nullptr && conditions->values.get<bool>(condition);
+}
+
+Result<> set_condition(World& world, EntityId id, Key condition, bool on) {
+  if (has_condition(world, id, condition) == on) return {};
+  const Condition& rule = world.resource<StatRules>().conditions.at(condition);
+  if (on && !rule.needs_part.empty() && variant_of(world, id, condition) == nullptr) {
+    return fail("{} cannot be {}: it has no '{}' part", world.type_of(id).name, rule.label,
+                rule.needs_part);
+  }
+  Bundle& values = world.write<Conditions>(id).values;
+  if (on) values.set(condition, true);
+  if (!on) values.erase(condition);
+  world.raise(ConditionChanged{id, condition, on});
+  return {};
+}
+
+}  // namespace patina

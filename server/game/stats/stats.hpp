@@ -1,0 +1,61 @@
+// Named numbers, and the conditions that modify them: (base + flats) x multipliers.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/game/setup.hpp"
+
+namespace patina {
+
+struct Modifier {
+  static constexpr double max_multiplier = 1e6;
+
+  double flat = 0;
+  double multiplier = 1;
+};
+
+// By the stat's name.
+using Modifiers = std::map<std::string, Modifier, std::less<>>;
+
+// True under the key of each condition that the entity has.
+struct Conditions : OpenComponent {
+  static constexpr Audience audience = Audience::everyone;
+};
+
+struct ConditionChanged {
+  EntityId id{};
+  Key condition{};
+  bool on = false;
+};
+
+struct Condition {
+  Key key{};
+  std::string label{};
+  std::optional<Color> color{};
+  Modifiers modifiers{};
+  // If not empty, only types with this part can have the condition, each in a variant of its own.
+  std::string needs_part{};
+};
+
+// Setting up.
+
+// Lets conditions name the stat, and the console read it.
+void declare_stat(Setup& setup, const std::string& stat);
+void set_base(Type& type, std::string_view stat, double base);
+// `name` is pack:id, and must be defined.
+Condition& condition_named(Setup& setup, std::string_view name);
+// What the condition does to this type, in place of what it does to others.
+void set_variant(Setup& setup, Type& type, const Condition& variant);
+void add_stats(Setup& setup);
+
+// Playing.
+
+// Never below 0. The base is 0 where the type has none.
+double stat(const Scope& scope, EntityId id, std::string_view stat);
+bool has_condition(const Scope& scope, EntityId id, Key condition);
+Result<> set_condition(World& world, EntityId id, Key condition, bool on);
+
+}  // namespace patina

@@ -1,0 +1,92 @@
+#include "server/game/use/use.hpp"
+
+#include "server/game/control/control.hpp"
+#include "server/game/hands/hands.hpp"
+#include "server/game/stats/stats.hpp"
+
+namespace patina {
+namespace {
+
+// On a character who pressed just before the item was ready.
+struct EarlyPress {
+  EntityId item{};
+
+  static Fields fields() { return {field<&EarlyPress::item>(35, "early_press", Audience::server)}; }
+};
+
+struct LongestCooldown {
+  double seconds = 0;
+};
+
+Ticks wait_for(const World& world, EntityId who, EntityId item) {
+  const auto* cooldown = world.find<Cooldown>(item);
+  const Tick item_ready = cooldown != nullptr ? cooldown->ready : Tick::never;
+  return std::max(item_ready, world.get<Hands>(who).ready) - world.now();
+}
+
+void use(World& world, EntityId who, EntityId item) {
+  const auto would_act = [&](auto can_use) { return can_use(world, item); };
+  if (std::ranges::none_of(world.part<Usable>(item)->behaviours, would_act)) return;
+  start_cooldown(world, item);
+  world.raise(ItemEvent{ItemEvent::Kind::used, item, who});
+  world.settle();
+}
+
+void use_items(World& world) {
+  for (const EntityId who : world.all_with<EarlyPress>()) {
+    const auto* press = world.find<EarlyPress>(who);
+    if (press == nullptr) continue;
+    const EntityId item = press->item;
+    const bool still_held = equipped_by(world, who) == item;
+    if (still_held && wait_for(world, who, item) > 0) continue;
+    world.remove<EarlyPress>(who);
+    if (still_held) use(world, who, item);
+  }
+
+  for (const auto& [who, input] : world.resource<Intents>().list) {
+    const bool pressed = input.pressed.has(Button::use);
+    if (!pressed && !input.held.has(Button::use)) continue;
+    const EntityId item = equipped_by(world, who);
+    const auto* usable = world.part<Usable>(item);
+    if (usable == nullptr || (!pressed && !usable->automatic)) continue;
+    const Ticks wait = wait_for(world, who, item);
+    if (wait <= 0) {
+      use(world, who, item);
+    } else if (pressed && wait <= world.part<Dexterity>(who)->early_press_ticks) {
+      world.write<EarlyPress>(who).item = item;
+    }
+  }
+}
+
+void forget_press(World& world, const ItemEvent& event) {
+  if (event.kind == ItemEvent::Kind::unequipped) world.remove<EarlyPress>(event.holder);
+}
+
+}  // namespace
+
+Usable& make_usable(Type& type, double cooldown_seconds, bool (*can_use)(const World&, EntityId)) {
+  double& longest = type.parts.find_or_add<LongestCooldown>().seconds;
+  longest = std::max(longest, cooldown_seconds);
+  set_base(type, "cooldown", longest);
+  auto& usable = type.parts.find_or_add<Usable>();
+  usable.behaviours.push_back(can_use);
+  return usable;
+}
+
+void start_cooldown(World& world, EntityId item) {
+  const Ticks ticks = std::max<Ticks>(world.rate().ticks(stat(world, item, "cooldown")), 1);
+  world.write<Cooldown>(item) = {world.now(), world.now() + ticks};
+}
+
+void add_use(Setup& setup) {
+  setup.world.declare<Cooldown>();
+  setup.world.declare<EarlyPress>();
+  setup.world.observe<ItemEvent>(forget_press);
+  declare_stat(setup, "cooldown");
+  setup.update.add({.name = "use.press",
+                    .sets = {sets::inputs},
+                    .after = {"hands.drop"},
+                    .run_alone = use_items});
+}
+
+}  // namespace patina

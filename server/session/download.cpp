@@ -1,0 +1,56 @@
+#include "server/session/download.hpp"
+
+#include <algorithm>
+
+#include "proto/control.hpp"
+
+namespace patina {
+namespace {
+
+// The margin covers a stride, and the time that a chunk takes to arrive.
+constexpr double stride_metres = 8;
+constexpr double margin_metres = 16;
+
+}  // namespace
+
+void Download::follow(const Ground& avatar) {
+  if (followed_ && distance_squared(*followed_, avatar.at) < stride_metres * stride_metres) return;
+  followed_ = avatar.at;
+  const double reach = view_metres_ + margin_metres;
+  const auto chunk_of = [](double metres) {
+    return std::max(tile_of(metres), 0) / TileMap::chunk_side;
+  };
+  for (int floor = 0; floor < map_.size().floors; ++floor) {
+    for (int y = chunk_of(avatar.at.y - reach); y <= chunk_of(avatar.at.y + reach); ++y) {
+      for (int x = chunk_of(avatar.at.x - reach); x <= chunk_of(avatar.at.x + reach); ++x) {
+        const ChunkPlace place{x, y, floor};
+        if (!map_.has_chunk(place) || queued_[map_.chunk_number(place)]) continue;
+        queued_[map_.chunk_number(place)] = true;
+        chunks_.push_back(place);
+      }
+    }
+  }
+  std::ranges::sort(chunks_, std::greater{}, [&](ChunkPlace place) {
+    const Vec2 middle = Vec2{place.x + 0.5, place.y + 0.5} * TileMap::chunk_side;
+    return std::pair{std::abs(place.floor - avatar.floor), distance_squared(middle, avatar.at)};
+  });
+}
+
+std::string Download::next() {
+  if (!catalog_.empty()) {
+    const std::string_view piece = catalog_.substr(0, CatalogPiece::max_bytes);
+    catalog_.remove_prefix(piece.size());
+    return encode(CatalogPiece{std::string(piece)});
+  }
+  if (messages_.empty()) {
+    for (std::string& message : encode(chunks_.back(), map_.chunk(chunks_.back()))) {
+      messages_.push_back(std::move(message));
+    }
+    chunks_.pop_back();
+  }
+  std::string message = std::move(messages_.front());
+  messages_.pop_front();
+  return message;
+}
+
+}  // namespace patina

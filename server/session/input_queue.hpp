@@ -1,0 +1,53 @@
+// One client's inputs, each applied once and in order, and at most one in a tick: sending more does
+// not make a player faster.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "common/tick.hpp"
+#include "proto/inputs.hpp"
+
+namespace patina {
+
+class InputQueue {
+ public:
+  // Later ones are left for the client to repeat.
+  static constexpr std::size_t max_waiting = 128;
+  // A longer backlog is folded into one input, which keeps the presses and loses the steps.
+  static constexpr double max_delay_seconds = 0.25;
+
+  void accept(const Inputs& message) {
+    Sequence number = message.first;
+    for (const Input& input : message.inputs) {
+      if (number++ == applied_ + waiting_.size() + 1 && waiting_.size() < max_waiting) {
+        waiting_.push_back(input);
+      }
+    }
+  }
+
+  std::optional<Input> take(TickRate rate) {
+    if (waiting_.empty()) return std::nullopt;
+    Input input = pop();
+    while (rate.seconds(std::ssize(waiting_) - 1) > max_delay_seconds) input = absorb(input, pop());
+    return input;
+  }
+
+  [[nodiscard]] Sequence applied() const { return applied_; }
+  [[nodiscard]] std::uint32_t waiting() const {
+    return static_cast<std::uint32_t>(waiting_.size());
+  }
+
+ private:
+  Input pop() {
+    const Input input = waiting_.front();
+    waiting_.pop_front();
+    ++applied_;
+    return input;
+  }
+
+  std::deque<Input> waiting_;
+  Sequence applied_ = 0;
+};
+
+}  // namespace patina

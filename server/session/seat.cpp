@@ -1,0 +1,109 @@
+#include "server/session/seat.hpp"
+
+#include "proto/control.hpp"
+#include "server/game/players/players.hpp"
+#include "server/game/space/space.hpp"
+
+namespace patina {
+namespace {
+
+// An empty delta shows the client that an earlier one was lost, and that the server is there.
+constexpr double probe_seconds = 0.1;
+constexpr double heartbeat_seconds = 0.5;
+constexpr double burst_seconds = 0.1;
+// Less is not worth a datagram's headers.
+constexpr double least_delta_bytes = 160;
+// ENet walks every peer once more for each datagram to the busiest.
+constexpr int max_deltas_per_tick = 32;
+constexpr std::size_t max_unacknowledged_control_bytes = std::size_t{32} * 1024;
+
+int view_metres(const Broadcast& broadcast) {
+  return broadcast.publisher.world().resource<PlayerRules>().view_metres;
+}
+
+Allowance byte_allowance(const Broadcast& broadcast, TickRate rate) {
+  const auto per_second = static_cast<double>(broadcast.client_bytes_per_second);
+  return {per_second, per_second * std::max(burst_seconds, rate.seconds(1))};
+}
+
+}  // namespace
+
+Seat::Seat(Broadcast& broadcast, PeerId peer, EntityId avatar)
+    : broadcast_(broadcast),
+      peer_(peer),
+      avatar_(avatar),
+      rate_(broadcast.publisher.world().rate()),
+      bytes_(byte_allowance(broadcast, rate_)),
+      download_(broadcast.catalog, broadcast.publisher.world().resource<TileMap>(),
+                view_metres(broadcast)),
+      feed_(broadcast.publisher, avatar, view_metres(broadcast)) {
+  const MapSize map = broadcast.publisher.world().resource<TileMap>().size();
+  broadcast.transport.send(peer, Channel::control,
+                           encode(Welcome{avatar, rate_, broadcast.catalog.size(), map}));
+}
+
+bool Seat::downloading() const {
+  return !ready_ && (!download_.has_sent_catalog() || broadcast_.transport.queued_bytes(peer_) > 0);
+}
+
+Result<> Seat::accept(const Inputs& message) {
+  PATINA_TRY(feed_.acknowledge(message.receipt));
+  ready_ = true;
+  inputs_.accept(message);
+  if (!message.inputs.empty() && message.first <= reported_input_) owes_input_receipt_ = true;
+  return {};
+}
+
+Result<> Seat::send() {
+  bytes_.refill(rate_.seconds(1));
+  download_.follow(whereabouts(broadcast_.publisher.world(), avatar_));
+  send_download();
+  if (!ready_) return {};
+  feed_.update();
+  send_deltas();
+  return check_lag();
+}
+
+// Once there are deltas too, it leaves them half of the budget.
+void Seat::send_download() {
+  const double reserve = ready_ ? std::max(bytes_.left() / 2, 0.0) : 0;
+  while (bytes_.left() > reserve && download_.has_more() &&
+         broadcast_.transport.queued_bytes(peer_) < max_unacknowledged_control_bytes) {
+    const std::string message = download_.next();
+    broadcast_.transport.send(peer_, Channel::control, message);
+    bytes_.spend(static_cast<double>(message.size()));
+  }
+}
+
+void Seat::send_deltas() {
+  const Tick tick = broadcast_.publisher.tick();
+  const double quiet_seconds = feed_.awaits_receipt() ? probe_seconds : heartbeat_seconds;
+  const bool must_speak = owes_input_receipt_ || inputs_.applied() != reported_input_ ||
+                          rate_.seconds(tick - sent_at_) >= quiet_seconds;
+  if (bytes_.left() <= 0 || (!must_speak && !feed_.has_news())) return;
+
+  const auto payload = static_cast<double>(broadcast_.transport.max_payload(peer_));
+  for (int count = 0; count < max_deltas_per_tick; ++count) {
+    const std::string_view delta = feed_.write(
+        broadcast_.writer, {.last_input = inputs_.applied(), .waiting_inputs = inputs_.waiting()},
+        static_cast<std::size_t>(std::clamp(bytes_.left(), least_delta_bytes, payload)));
+    broadcast_.transport.send(peer_, Channel::state, delta);
+    bytes_.spend(static_cast<double>(delta.size()));
+    if (!feed_.has_news() || bytes_.left() < least_delta_bytes) break;
+  }
+  sent_at_ = tick;
+  reported_input_ = inputs_.applied();
+  owes_input_receipt_ = false;
+}
+
+Result<> Seat::check_lag() {
+  const Tick tick = broadcast_.publisher.tick();
+  if (feed_.last_acknowledged() >= awaited_) {
+    awaited_ = feed_.last_sent();
+    awaited_since_ = tick;
+  }
+  if (rate_.seconds(tick - awaited_since_) <= max_lag_seconds) return {};
+  return fail("the connection is too slow: nothing was confirmed for {} s", max_lag_seconds);
+}
+
+}  // namespace patina

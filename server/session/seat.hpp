@@ -1,0 +1,63 @@
+// A client that has a character: its inputs, and all that it is sent, within its byte budget.
+#pragma once
+
+#include <optional>
+
+#include "common/transport.hpp"
+#include "server/replication/feed.hpp"
+#include "server/session/allowance.hpp"
+#include "server/session/download.hpp"
+#include "server/session/input_queue.hpp"
+
+namespace patina {
+
+// What all seats share.
+struct Broadcast {
+  Transport& transport;
+  Publisher publisher;
+  std::string catalog;
+  std::size_t client_bytes_per_second = 0;
+  DeltaWriter writer{};
+};
+
+class Seat {
+ public:
+  // A client that takes longer to confirm a delta is dropped. This bounds what is kept for it.
+  static constexpr double max_lag_seconds = 10;
+
+  // Sends the welcome.
+  Seat(Broadcast& broadcast, PeerId peer, EntityId avatar);
+
+  [[nodiscard]] EntityId avatar() const { return avatar_; }
+  // Whether the client has the catalog, and has said so by sending inputs.
+  [[nodiscard]] bool ready() const { return ready_; }
+  // Whether there is more of the catalog to send or to deliver.
+  [[nodiscard]] bool downloading() const;
+
+  Result<> accept(const Inputs& message);
+  std::optional<Input> take_input() { return inputs_.take(rate_); }
+  // Once a tick, after the publisher's update. An error is the reason to drop the client.
+  Result<> send();
+
+ private:
+  void send_download();
+  void send_deltas();
+  Result<> check_lag();
+
+  Broadcast& broadcast_;
+  PeerId peer_;
+  EntityId avatar_;
+  TickRate rate_;
+  Allowance bytes_;
+  InputQueue inputs_;
+  Download download_;
+  Feed feed_;
+  bool ready_ = false;
+  bool owes_input_receipt_ = false;
+  Sequence reported_input_ = 0;
+  Tick sent_at_{};
+  Sequence awaited_ = 0;
+  Tick awaited_since_{};
+};
+
+}  // namespace patina

@@ -1,0 +1,158 @@
+#include "server/session/sessions.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/text.hpp"
+#include "server/game/names/names.hpp"
+
+namespace patina {
+namespace {
+
+// A stalled server finds this many seconds of a client's messages waiting, and must not blame it.
+constexpr double message_burst_seconds = 3;
+
+}  // namespace
+
+Sessions::Sessions(Simulation& simulation, Transport& transport, const ServerOptions& options)
+    : simulation_(simulation),
+      options_(options),
+      broadcast_{transport, Publisher(simulation.world()),
+                 encode(simulation.world().resource<Catalog>()), options.client_bytes_per_second} {}
+
+void Sessions::receive(Time now) {
+  now_ = now;
+  transport().poll([this](const TransportEvent& event) { handle(event); });
+}
+
+void Sessions::handle(const TransportEvent& event) {
+  if (event.kind == TransportEvent::Kind::connected) {
+    const double per_second = std::max(max_messages_per_tick * simulation_.rate().per_second,
+                                       least_message_limit_per_second);
+    sessions_.push_back(std::make_unique<Session>(
+        event.peer, now_, Allowance(per_second, per_second * message_burst_seconds)));
+    by_peer_[event.peer] = sessions_.back().get();
+    return;
+  }
+  const auto found = by_peer_.find(event.peer);
+  if (found == by_peer_.end()) return;
+  Session& session = *found->second;
+  if (event.kind == TransportEvent::Kind::disconnected) {
+    if (!session.name.empty()) spdlog::info("{} left", printable(session.name));
+    end(session);
+  } else if (const Result<> understood = read(session, event); !understood) {
+    drop(session, understood.error());
+  }
+}
+
+Result<> Sessions::read(Session& session, const TransportEvent& event) {
+  const auto bad = [](const std::string& what) { return "bad message: " + what; };
+  if (event.kind == TransportEvent::Kind::oversized) {
+    return fail("bad message: it is too large for one datagram");
+  }
+  session.messages.refill(to_seconds(now_ - std::exchange(session.heard_at, now_)));
+  session.messages.spend(1);
+  if (session.messages.left() < 0) return fail("too many messages in too short a time");
+
+  if (event.channel == Channel::control) {
+    const auto hello = decode_hello(event.bytes).map_error(bad);
+    PATINA_TRY(hello);
+    return greet(session, *hello);
+  }
+  PATINA_TRY(decode(event.bytes, inputs_).map_error(bad));
+  if (!session.seat) return fail("bad message: inputs came before the welcome");
+  return session.seat->accept(inputs_).map_error(bad);
+}
+
+Result<> Sessions::greet(Session& session, const Hello& hello) {
+  if (!session.name.empty()) return fail("bad message: a second hello");
+  if (hello.version != protocol_version) {
+    return fail("the server speaks protocol version {} and this client version {}: update the {}",
+                protocol_version, hello.version,
+                hello.version < protocol_version ? "client" : "server");
+  }
+  if (const auto valid = check_name(hello.name); !valid) return fail("bad name: {}", valid.error());
+  if (players_ >= options_.max_players) return fail("the server is full ({} players)", players_);
+  session.name = hello.name;
+  ++players_;
+  return {};
+}
+
+void Sessions::simulate() {
+  std::erase_if(sessions_, [](const auto& session) { return session->ended; });
+  std::vector<Session*> joining;
+  for (const auto& session : sessions_) {
+    if (session->seat) {
+      const auto input = session->seat->take_input();
+      if (input) next_tick_.inputs.push_back({session->seat->avatar(), *input});
+    } else if (!session->name.empty()) {
+      next_tick_.joins.push_back(session->name);
+      joining.push_back(session.get());
+    }
+  }
+  const std::vector<Result<EntityId>> avatars = simulation_.step(next_tick_);
+  next_tick_.leaves.clear();
+  next_tick_.joins.clear();
+  next_tick_.inputs.clear();
+
+  for (std::size_t index = 0; index < joining.size(); ++index) {
+    Session& session = *joining[index];
+    if (!avatars[index]) {
+      drop(session, avatars[index].error());
+      continue;
+    }
+    const EntityId avatar = *avatars[index];
+    session.seat.emplace(broadcast_, session.peer, avatar);
+    if (const auto* name = simulation_.world().find<Name>(avatar)) session.name = name->text;
+    spdlog::info("{} joined from {}, with the id {}", printable(session.name),
+                 transport().address(session.peer), raw(avatar));
+  }
+}
+
+void Sessions::replicate() {
+  broadcast_.publisher.update();
+  for (const auto& session : sessions_) {
+    if (session->ended) continue;
+    // A client says nothing until it has the catalog. Meanwhile the transport's timeouts apply.
+    if (session->seat && session->seat->downloading()) session->heard_at = now_;
+    if (now_ - session->heard_at > silence_limit) {
+      drop(*session, fmt::format("timed out: nothing arrived for {} s", to_seconds(silence_limit)));
+    } else if (session->seat && !simulation_.world().alive(session->seat->avatar())) {
+      drop(*session, "your character was removed from the world");
+    } else if (session->seat) {
+      if (const Result<> sent = session->seat->send(); !sent) drop(*session, sent.error());
+    }
+  }
+}
+
+void Sessions::drop(Session& session, const std::string& reason) {
+  const std::string address = transport().address(session.peer);
+  if (session.name.empty()) {
+    spdlog::warn("refused {}: {}", address, printable(reason));
+  } else {
+    spdlog::warn("dropped {} ({}): {}", printable(session.name), address, printable(reason));
+    ++dropped_;
+  }
+  transport().send(session.peer, Channel::control, encode(Farewell{reason}));
+  transport().close(session.peer);
+  end(session);
+}
+
+void Sessions::shut_down(const std::string& reason) {
+  for (const auto& session : sessions_) {
+    if (session->ended) continue;
+    transport().send(session->peer, Channel::control, encode(Farewell{reason}));
+    transport().close(session->peer);
+    end(*session);
+  }
+  transport().flush();
+}
+
+void Sessions::end(Session& session) {
+  if (session.seat) next_tick_.leaves.push_back(session.seat->avatar());
+  if (!session.name.empty()) --players_;
+  session.seat.reset();
+  session.ended = true;
+  by_peer_.erase(session.peer);
+}
+
+}  // namespace patina

@@ -1,0 +1,66 @@
+// Every connection, from its hello to its farewell.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <tsl/robin_map.h>
+
+#include "proto/control.hpp"
+#include "server/session/seat.hpp"
+#include "server/session/server.hpp"
+
+namespace patina {
+
+struct Session {
+  PeerId peer{};
+  Time heard_at{};
+  Allowance messages;
+  std::string name{};  // Empty until its hello is accepted.
+  std::optional<Seat> seat{};
+  bool ended = false;
+};
+
+class Sessions {
+ public:
+  static constexpr Time silence_limit = std::chrono::seconds{10};
+  // Of messages from one client. It needs one a tick, and four when it is far behind.
+  static constexpr int max_messages_per_tick = 20;
+  static constexpr int least_message_limit_per_second = 300;
+
+  Sessions(Simulation& simulation, Transport& transport, const ServerOptions& options);
+
+  void receive(Time now);
+  void simulate();
+  void replicate();
+
+  // Tells the client why. Its character leaves the world in the next tick.
+  void drop(Session& session, const std::string& reason);
+  void shut_down(const std::string& reason);
+
+  // In the order in which they connected, with any that have ended since the last tick.
+  [[nodiscard]] const std::vector<std::unique_ptr<Session>>& all() const { return sessions_; }
+  [[nodiscard]] std::size_t players() const { return players_; }
+  [[nodiscard]] std::size_t dropped() const { return dropped_; }
+  [[nodiscard]] Transport& transport() const { return broadcast_.transport; }
+
+ private:
+  void handle(const TransportEvent& event);
+  Result<> read(Session& session, const TransportEvent& event);
+  Result<> greet(Session& session, const Hello& hello);
+  void end(Session& session);
+
+  Simulation& simulation_;
+  ServerOptions options_;
+  Broadcast broadcast_;
+  std::vector<std::unique_ptr<Session>> sessions_;
+  tsl::robin_map<PeerId, Session*> by_peer_;
+  Time now_{};
+  Inputs inputs_;
+  TickInput next_tick_;
+  std::size_t players_ = 0;
+  std::size_t dropped_ = 0;
+};
+
+}  // namespace patina

@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+#include "server/ecs/schedule.hpp"
+#include "server/game/audits.hpp"
+#include "server/sim/console/commands.hpp"
+
+namespace patina {
+namespace {
+
+constexpr std::size_t max_faults_shown = 20;
+constexpr Ticks max_step_ticks = 100'000'000;
+
+Ticks ticks_run(const World& world) { return raw(world.now()) - 1; }
+
+Result<Json> run_audit(const World& world, Words& words) {
+  PATINA_TRY(words.finish());
+  Faults faults = audit(world);
+  const std::size_t count = faults.size();
+  if (count == 0) return Json{{"entities", world.entities().count()}};
+  faults.resize(std::min(count, max_faults_shown));
+  return fail("{} broken: {}", count, fmt::join(faults, "; "));
+}
+
+// As text, because most JSON readers would round a 64-bit number.
+Result<Json> hash(const World& world, Words& words) {
+  PATINA_TRY(words.finish());
+  return fmt::format("{:016x}", world.hash());
+}
+
+Result<Json> schedule(const World& world, Words& words) {
+  const auto wanted = words.keyword("NAME");
+  PATINA_TRY(wanted);
+  PATINA_TRY(words.finish());
+  std::vector<std::string> names;
+  for (const auto& [name, found] : world.resource<Schedules>()) {
+    if (lower_case(name) == *wanted) return found.graph(name);
+    names.push_back(name);
+  }
+  return fail("unknown schedule '{}': give {}", *wanted, fmt::join(names, ", "));
+}
+
+Result<Json> status(const World& world, Words& words) {
+  PATINA_TRY(words.finish());
+  return Json{{"tick", ticks_run(world)},
+              {"tick_rate", world.rate().per_second},
+              {"entities", world.entities().count()},
+              {"timers", world.timers().waiting()}};
+}
+
+}  // namespace
+
+void add_world_commands(Console& console, const World& world) {
+  const auto add = [&](const char* usage, const char* summary, auto handler) {
+    console.add(usage, summary, std::bind_front(handler, std::cref(world)));
+  };
+  add("audit", "checks every invariant of items and places", run_audit);
+  add("hash", "gives the world's hash", hash);
+  add("schedule NAME", "gives a schedule's systems as a dot graph", schedule);
+  add("status", "gives the tick, and counts of entities and timers", status);
+}
+
+void add_step_command(Console& console, Simulation& simulation, bool manual_clock) {
+  console.add("step TICKS", "runs that many ticks, in 'patina-server sim'",
+              [&simulation, manual_clock](Words& words) -> Result<Json> {
+                if (!manual_clock) return fail("'step' works only in 'patina-server sim'");
+                const auto ticks = words.whole("TICKS", 0, max_step_ticks);
+                PATINA_TRY(ticks);
+                PATINA_TRY(words.finish());
+                for (Ticks tick = 0; tick < *ticks; ++tick) simulation.step({});
+                return ticks_run(simulation.world());
+              });
+}
+
+}  // namespace patina

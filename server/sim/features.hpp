@@ -1,0 +1,11 @@
+// The list of the game's features, and of the sections that content may have.
+#pragma once
+
+#include "server/game/setup.hpp"
+
+namespace patina {
+
+Sections content_sections();
+void add_features(Setup& setup);
+
+}  // namespace patina
