@@ -27,7 +27,7 @@ Sections content_sections() {
 }
 
 // Each may use those above it.
-void add_features(Setup& setup) {
+void add_features(Setup& setup, const SimOptions& options) {
   add_space(setup);
   add_maps(setup);
   add_names(setup);
@@ -43,6 +43,7 @@ void add_features(Setup& setup) {
   add_rust(setup);
   add_guns(setup);
   add_players(setup);
+  for (const auto& add_own : options.features) add_own(setup);
   add_looks(setup);
 }
 

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "server/game/setup.hpp"
+#include "server/sim/options.hpp"
 
 namespace patina {
 
 Sections content_sections();
-void add_features(Setup& setup);
+void add_features(Setup& setup, const SimOptions& options);
 
 }  // namespace patina

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "common/tick.hpp"
 
 namespace patina {
+
+class Setup;
 
 struct SimOptions {
   static constexpr int max_threads = 64;
@@ -18,6 +21,8 @@ struct SimOptions {
   TickRate rate{};
   int threads = 1;            // Changes the speed, never the result.
   bool manual_clock = false;  // Whether the console has `step`.
+  // A game's own features, which may use all that are shipped.
+  std::vector<std::function<void(Setup&)>> features{};
 };
 
 }  // namespace patina

@@ -28,7 +28,7 @@ struct Simulation::Parts {
       if (!content->directory(kind).has(name)) return fail("the packs do not define {}", name);
     }
     Setup setup(world, *content, options.threads);
-    add_features(setup);
+    add_features(setup, options);
     update = &setup.update;
     return setup.finish();
   }

@@ -1,0 +1,23 @@
+# The dedicated server, the bots and the packs. See docs/running.md.
+
+FROM docker.io/library/debian:bookworm-slim AS build
+WORKDIR /src
+COPY scripts/install-packages scripts/packages.txt scripts/
+RUN scripts/install-packages server
+COPY . .
+RUN cmake --preset release -DPATINA_CLIENT=OFF -DPATINA_TESTS=OFF \
+ && cmake --build --preset release --parallel "$(nproc)" --target patina-server patina-bots \
+ && strip build/bin/patina-server build/bin/patina-bots
+
+FROM docker.io/library/debian:bookworm-slim
+COPY scripts/install-packages scripts/packages.txt /tmp/scripts/
+RUN /tmp/scripts/install-packages runtime \
+ && apt-get clean \
+ && rm -rf /tmp/scripts /var/lib/apt/lists/* \
+ && groupadd --gid 10001 patina \
+ && useradd --uid 10001 --gid patina --no-create-home --shell /usr/sbin/nologin patina
+COPY --from=build /src/build/bin/patina-server /src/build/bin/patina-bots /usr/local/bin/
+COPY --from=build /src/server/packs /usr/local/share/patina/packs
+USER 10001:10001
+EXPOSE 7777/udp
+ENTRYPOINT ["patina-server"]

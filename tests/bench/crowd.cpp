@@ -1,0 +1,135 @@
+#include "tests/bench/crowd.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "common/random.hpp"
+#include "tests/bench/cpu_time.hpp"
+
+namespace patina {
+namespace {
+
+using namespace std::chrono_literals;
+using Stage = CrowdBoard::Stage;
+
+// Long enough for the bots to arm themselves and fall out of step with each other.
+constexpr Time warm_up_play = 3s;
+constexpr Time sample_period = 20ms;
+
+void run_for(Swarm& swarm, Time span) {
+  for (const Time end = steady_now() + span; steady_now() < end;) swarm.advance();
+}
+
+void run_until_ordered(Swarm& swarm, const CrowdBoard& board, Stage stage) {
+  while (board.ordered < stage) swarm.advance();
+}
+
+// In a world that stands still, the first views are whole when no mirror grows any more.
+void run_until_mirrors_rest(Swarm& swarm) {
+  std::size_t entities = 0;
+  for (std::size_t before = 1; entities != before;) {
+    run_for(swarm, 500ms);
+    before = std::exchange(entities, 0);
+    for (const Client* client : swarm.playing()) entities += client->mirror().entities().size();
+  }
+}
+
+Result<> warm_up(Swarm& swarm, const Workload& workload) {
+  swarm.stand_still(true);
+  while (!swarm.assembled()) swarm.advance();
+  if (const auto& reasons = swarm.record().reasons; !reasons.empty()) {
+    return fail("{} bots could not play: {}", reasons.begin()->second, reasons.begin()->first);
+  }
+  run_until_mirrors_rest(swarm);
+  swarm.stand_still(workload.standing);
+  run_for(swarm, warm_up_play);
+  return {};
+}
+
+struct Sightings {
+  double samples = 0;
+  double movers = 0;
+  double items = 0;
+
+  void add(const Client& client) {
+    ++samples;
+    for (const auto& [id, entity] : client.mirror().entities()) {
+      if (client.catalog().type(entity.type).item) ++items;
+      // What is drawn trails the newest place only while the entity moves.
+      if (entity.trail && id != client.avatar() &&
+          client.drawn(entity).at != std::get<Ground>(entity.location).at) {
+        ++movers;
+      }
+    }
+  }
+};
+
+Result<CrowdFigures> measure(Swarm& swarm, const CrowdBoard& board) {
+  const SwarmRecord before = swarm.record();
+  const Time start = steady_now();
+  const Time cpu_at_start = process_cpu_time();
+  Random random(1);
+  Sightings seen;
+  do {
+    run_for(swarm, sample_period);
+    const auto& clients = swarm.playing();
+    if (clients.empty()) return fail("all were dropped: {}", swarm.record().reasons.begin()->first);
+    seen.add(*clients[random.below(clients.size())]);
+  } while (board.ordered < Stage::halt || swarm.record().online == before.online);
+
+  const SwarmRecord& after = swarm.record();
+  const double seconds = to_seconds(steady_now() - start);
+  const auto per_second = [&](std::uint64_t Deeds::*kind) {
+    return static_cast<double>(after.deeds.*kind - before.deeds.*kind) / seconds;
+  };
+  return CrowdFigures{
+      .bytes_per_client_second = static_cast<double>(after.received_bytes - before.received_bytes) /
+                                 to_seconds(after.online - before.online),
+      .visible_movers = seen.movers / seen.samples,
+      .visible_items = seen.items / seen.samples,
+      .shots_per_second = per_second(&Deeds::shots),
+      .reloads_per_second = per_second(&Deeds::reloads),
+      .drops_per_second = per_second(&Deeds::drops),
+      .pick_ups_per_second = per_second(&Deeds::pick_ups),
+      .cpu_share = to_seconds(process_cpu_time() - cpu_at_start) / seconds};
+}
+
+void halt(Swarm& swarm) {
+  swarm.stand_still(true);
+  do {
+    run_for(swarm, 200ms);
+  } while (std::ranges::any_of(swarm.playing(), &Client::unacknowledged_inputs));
+}
+
+void show(Swarm& swarm, CrowdBoard& board) {
+  // Whatever was on its way when the order came is read first.
+  run_for(swarm, 500ms);
+  std::ranges::transform(swarm.playing(), board.views.begin(), [](const Client* client) {
+    return BotView{client->avatar(), client->mirror().entities().size(), client->mirror().digest()};
+  });
+  board.dropped = swarm.record().dropped;
+}
+
+}  // namespace
+
+Result<> run_crowd(const Workload& workload, CrowdBoard& board) {
+  while (board.ordered < Stage::warm_up) std::this_thread::sleep_for(10ms);
+  Swarm swarm({.server = board.server, .count = workload.players});
+  PATINA_TRY(warm_up(swarm, workload));
+  board.done = Stage::warm_up;
+
+  run_until_ordered(swarm, board, Stage::measure);
+  const auto figures = measure(swarm, board);
+  PATINA_TRY(figures);
+  board.figures = *figures;
+  halt(swarm);
+  board.done = Stage::halt;
+
+  run_until_ordered(swarm, board, Stage::show);
+  show(swarm, board);
+  board.done = Stage::show;
+  while (true) swarm.advance();
+}
+
+}  // namespace patina

@@ -1,0 +1,54 @@
+// The bots' side of the benchmark, which runs in its own process on the server's orders.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "client/bot/swarm.hpp"
+#include "tests/bench/workload.hpp"
+
+namespace patina {
+
+// Means over the measured time.
+struct CrowdFigures {
+  double bytes_per_client_second = 0;
+  double visible_movers = 0;
+  double visible_items = 0;
+  // Of all the bots together.
+  double shots_per_second = 0;
+  double reloads_per_second = 0;
+  double drops_per_second = 0;
+  double pick_ups_per_second = 0;
+  double cpu_share = 0;  // Of one core.
+};
+
+struct BotView {
+  EntityId avatar{};  // None for a bot that was dropped.
+  std::size_t entities = 0;
+  std::uint64_t digest = 0;
+};
+
+// What the two processes share. The rest is written before the stage that needs it is stored.
+struct CrowdBoard {
+  enum class Stage : std::uint8_t {
+    wait,
+    warm_up,  // Join, take in the first view, and play until the world has its steady state.
+    measure,
+    halt,  // Fill in `figures`, and stand still with every input acknowledged.
+    show,  // Fill in `views` and `dropped`.
+  };
+
+  std::atomic<Stage> ordered{};
+  std::atomic<Stage> done{};
+  Address server{};
+
+  CrowdFigures figures{};
+  std::array<BotView, SwarmOptions::max_count> views{};
+  std::size_t dropped = 0;
+};
+
+// Returns only if it fails.
+Result<> run_crowd(const Workload& workload, CrowdBoard& board);
+
+}  // namespace patina

@@ -1,0 +1,41 @@
+// A virtual X display of one test's own, with a keyboard, a mouse and a screen to read.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tests/e2e/picture.hpp"
+#include "tests/process_kit/process.hpp"
+
+namespace patina {
+
+// Checks again and again until it holds, or `patience` runs out.
+bool eventually(const std::function<bool()>& holds);
+
+class Desktop {
+ public:
+  explicit Desktop(glm::ivec2 size = {800, 600});
+  Desktop(const Desktop&) = delete;
+  Desktop& operator=(const Desktop&) = delete;
+  ~Desktop();
+
+  [[nodiscard]] glm::ivec2 size() const { return size_; }
+
+  // patina-client on this display, as a user would start it.
+  [[nodiscard]] Launch client(std::vector<std::string> arguments) const;
+  // The same, with a window that fills the screen.
+  [[nodiscard]] Launch player(const std::string& server, const std::string& name) const;
+
+  // Real input events, such as {"keydown", "w"}.
+  void xdotool(std::vector<std::string> arguments) const;
+  [[nodiscard]] Picture screen() const;
+  [[nodiscard]] bool eventually_shows(const std::function<bool(const Picture&)>& expected) const;
+
+ private:
+  glm::ivec2 size_;
+  Process xvfb_;
+  std::string display_;
+};
+
+}  // namespace patina

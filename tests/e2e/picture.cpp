@@ -1,0 +1,45 @@
+#include "tests/e2e/picture.hpp"
+
+#include <stdexcept>
+
+#include <SDL_image.h>
+
+#include "client/sdl/owned.hpp"
+
+namespace patina {
+
+bool is_brown(Color color) {
+  const auto share_of_red = [&](std::uint8_t channel) { return channel * 100 / color.r; };
+  return color.r >= 45 && color.r <= 180 && std::abs(share_of_red(color.g) - 49) <= 6 &&
+         std::abs(share_of_red(color.b) - 17) <= 6;
+}
+
+int Picture::count(Rect area, const std::function<bool(Color)>& matches) const {
+  const glm::ivec2 low = glm::max(glm::ivec2(area.low), 0);
+  const glm::ivec2 high = glm::min(glm::ivec2(area.high), size);
+  int found = 0;
+  for (int y = low.y; y < high.y; ++y) {
+    for (int x = low.x; x < high.x; ++x) found += matches(pixels[y * size.x + x]) ? 1 : 0;
+  }
+  return found;
+}
+
+int Picture::count(Rect area, Color exactly) const {
+  return count(area, [&](Color color) { return color == exactly; });
+}
+
+Picture read_png(const std::filesystem::path& file) {
+  const Owned<SDL_RWops> stream{SDL_RWFromFile(file.c_str(), "rb"),
+                                [](SDL_RWops* open) { SDL_RWclose(open); }};
+  const Owned<SDL_Surface> read{IMG_LoadPNG_RW(stream.get()), SDL_FreeSurface};
+  if (!read) throw std::runtime_error(file.string() + ": " + IMG_GetError());
+
+  static_assert(sizeof(Color) == 3);
+  Picture picture{{read->w, read->h}};
+  picture.pixels.resize(static_cast<std::size_t>(read->w) * read->h);
+  SDL_ConvertPixels(read->w, read->h, read->format->format, read->pixels, read->pitch,
+                    SDL_PIXELFORMAT_RGB24, picture.pixels.data(), read->w * 3);
+  return picture;
+}
+
+}  // namespace patina

@@ -1,0 +1,29 @@
+// Pixels from a screen or a file, and what a person would call their colours.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "client/view/frame.hpp"
+
+namespace patina {
+
+inline constexpr Color rust{115, 56, 20};
+
+// Rust's hue, in any light.
+bool is_brown(Color color);
+
+struct Picture {
+  glm::ivec2 size{};
+  std::vector<Color> pixels{};  // Row by row from the top.
+
+  [[nodiscard]] int count(Rect area, const std::function<bool(Color)>& matches) const;
+  [[nodiscard]] int count(Rect area, Color exactly) const;
+  [[nodiscard]] Rect whole() const { return {{}, size}; }
+};
+
+// Throws if the file is not a PNG.
+Picture read_png(const std::filesystem::path& file);
+
+}  // namespace patina

@@ -1,0 +1,3 @@
+find_package(rapidcheck REQUIRED)
+
+patina_test(integration_tests patina_scenario rapidcheck)

@@ -1,0 +1,240 @@
+// What a client is sent, and how little, on good and bad networks.
+
+#include <gmock/gmock.h>
+
+#include "server/ecs/entities.hpp"
+#include "tests/support/scenario.hpp"
+
+namespace patina {
+namespace {
+
+constexpr Link bad_link{.loss = 0.3, .duplication = 0.3, .delay = 30ms, .jitter = 100ms};
+constexpr Color brown{115, 56, 20};
+
+double bytes_per_second(Scenario& game, const Actor& actor, Time time) {
+  const auto before = actor.client.received_bytes();
+  game.run(time);
+  return static_cast<double>(actor.client.received_bytes() - before) / to_seconds(time);
+}
+
+// Each of these runs on a perfect link and on a bad one.
+class Ghosts : public testing::TestWithParam<Link> {
+ protected:
+  void catch_up() {
+    game.run(3s);
+    EXPECT_TRUE(game.in_sync(ada));
+  }
+
+  Scenario game{{.link = GetParam()}};
+  Actor& ada = game.join("ada", {10, 10});
+};
+
+INSTANTIATE_TEST_SUITE_P(Links, Ghosts, testing::Values(Link{}, bad_link),
+                         [](const auto& link) { return link.param.loss > 0 ? "Bad" : "Perfect"; });
+
+TEST_P(Ghosts, AClientIsSentWhatIsWithin32MetresAndLittleMore) {
+  game.teleport(ada, {60.9, 60.1});
+  std::vector<std::pair<EntityId, EntityId>> items;
+  for (int degrees = 0; degrees < 360; degrees += 7) {
+    const Vec2 direction = Angle::from_degrees(degrees).direction();
+    items.emplace_back(game.spawn("magnum", game.position(ada) + direction * 32),
+                       game.spawn("magnum", game.position(ada) + direction * 35));
+  }
+  catch_up();
+  for (const auto& [near, far] : items) {
+    EXPECT_TRUE(ada.sees(near));
+    EXPECT_FALSE(ada.sees(far));
+  }
+}
+
+TEST_P(Ghosts, WhatChangesWhileIAmAwayIsRightWhenIWalkBack) {
+  const auto taken = game.spawn("magnum", {5, 10});
+  const auto rusting = game.spawn("magnum", {5, 12});
+  game.value("player bob 5 20");
+  game.run(1s);
+  EXPECT_FALSE(ada.tint_of(rusting));
+  game.teleport(ada, {45, 10});
+  catch_up();
+  EXPECT_FALSE(ada.sees(taken) || ada.sees(rusting));
+
+  game.value("teleport bob 5 10");
+  game.step();
+  game.value("teleport bob 90 90");
+  ada.walk({-1, 0});
+  game.run(4s);
+  ada.stop();
+  catch_up();
+  EXPECT_FALSE(ada.sees(taken));
+  EXPECT_EQ(ada.tint_of(rusting), brown);
+}
+
+TEST_P(Ghosts, ACarrierEntersAndLeavesViewWithAllThatItCarries) {
+  const EntityId bob{std::stoull(game.value("player bob 48 10"))};
+  const std::vector items{game.give(bob, "magnum"), game.give(bob, "rifle")};
+  for (const bool coming : {true, false, true}) {
+    game.value(coming ? "input bob move -1 0" : "input bob move 1 0");
+    game.run(2s);
+    game.value("input bob move 0 0");
+    catch_up();
+    EXPECT_EQ(ada.sees(bob), coming);
+    EXPECT_EQ(ada.items_of(bob), coming ? items : std::vector<EntityId>{});
+  }
+}
+
+TEST_P(Ghosts, ALostRemovalStillRemoves) {
+  const auto magnum = game.spawn("magnum", {15, 10});
+  catch_up();
+  ada.connection.down.loss = 1;
+  game.despawn(magnum);
+  game.run(3s);
+  EXPECT_TRUE(ada.sees(magnum));
+  ada.connection.down = GetParam();
+  catch_up();
+  EXPECT_FALSE(ada.sees(magnum));
+}
+
+TEST_P(Ghosts, AChangeThatIsUndoneWhileReceiptsAreLostLeavesNoTrace) {
+  const auto magnum = game.spawn("magnum", {15, 10});
+  catch_up();
+  ada.connection.up.loss = 1;
+  game.condition(magnum, "rare");
+  game.teleport(magnum, {16, 10});
+  game.run(1s);
+  game.condition(magnum, "rare", false);
+  game.teleport(magnum, {15, 10});
+  game.run(4s);
+  ada.connection.up = GetParam();
+  catch_up();
+  EXPECT_EQ(ada.number(magnum, "base:rare"), 0);
+}
+
+TEST_P(Ghosts, AReusedPlaceInTheEntityTableShowsNothingOfItsLastTenant) {
+  const auto old = game.spawn("magnum", {15, 10});
+  game.condition(old, "rusty");
+  catch_up();
+  game.despawn(old);
+  const auto fresh = game.spawn("rifle", {15, 10});
+  ASSERT_EQ(index_of(fresh), index_of(old));
+  catch_up();
+  EXPECT_FALSE(ada.sees(old));
+  EXPECT_FALSE(ada.tint_of(fresh));
+}
+
+TEST_P(Ghosts, WhatOnlyTheOwnerSeesGoesWithTheItem) {
+  const auto magnum = game.give(ada, "magnum");
+  ada.use();
+  catch_up();
+  EXPECT_GT(ada.number(magnum, "ready"), 0);
+  ada.drop();
+  catch_up();
+  EXPECT_EQ(ada.number(magnum, "ready"), 0);
+}
+
+TEST_P(Ghosts, EachInputIsAppliedOnceAndEachShotIsShownOnce) {
+  auto& bob = game.join("bob", {20, 10});
+  const auto rifle = game.give(ada, "rifle");
+  catch_up();
+  for (int burst = 0; burst < 10; ++burst) {
+    ada.use();
+    game.run(2s);
+  }
+  catch_up();
+  EXPECT_EQ(game.number(rifle, "loaded"), 0);
+  EXPECT_EQ(ada.client.unacknowledged_inputs(), 0);
+  EXPECT_EQ(ada.cues.size(), 30);
+  EXPECT_EQ(bob.cues.size(), 30);
+  EXPECT_EQ(bob.cues.at(0).source, ada);
+}
+
+TEST(Interest, AShotOutOfViewIsNotSent) {
+  Scenario game;
+  auto& ada = game.join("ada", {10, 10});
+  auto& bob = game.join("bob", {90, 10});
+  game.give(ada, "magnum");
+  game.step();
+  ada.use();
+  game.run(1s);
+  EXPECT_EQ(ada.cues.size(), 1);
+  EXPECT_EQ(bob.cues.size(), 0);
+}
+
+TEST(Interest, TheMapArrivesAheadOfAPlayerAndNotAllAtOnce) {
+  Scenario game({.content = "[map.plain]\nsize = [600, 100]", .map = "plain"});
+  auto& ada = game.join("ada", {10, 10});
+  ada.walk({1, 0});
+  game.run(1s);
+  EXPECT_EQ(ada.client.map().tile(150, 10, 0), Tile::none);
+  for (int second = 0; second < 30; ++second) {
+    game.run(1s);
+    ASSERT_EQ(ada.client.map().tile(tile_of(game.number(ada, "x")) + 32, 10, 0), Tile::open);
+  }
+}
+
+TEST(Budget, AClientAmongRestingItemsGetsAlmostNothing) {
+  Scenario game({.audits = false});
+  auto& ada = game.join("ada", {10, 5});
+  for (int item = 0; item < 600; ++item) game.spawn("magnum", {item % 25 + 1., item % 24 + 8.});
+  game.run(7s);
+  EXPECT_EQ(ada.client.mirror().entities().size(), 601);
+  EXPECT_LT(bytes_per_second(game, ada, 10s), 20);
+}
+
+TEST(Budget, AWalkerCostsFourBytesATick) {
+  Scenario game;
+  auto& ada = game.join("ada", {25, 25});
+  for (int walker = 0; walker < 50; ++walker) {
+    game.value(fmt::format("player w{0} 10 {1}", walker, 15 + walker * 0.4));
+    game.value(fmt::format("input w{} move 1 0", walker));
+  }
+  game.run(1s);
+  EXPECT_LT(bytes_per_second(game, ada, 4s) / 30 / 50, 4.3);
+}
+
+TEST(Budget, FiveThousandItemsOnOneSpotAllArriveWithinItAndTheNearestFirst) {
+  Scenario game({.link = {.loss = 0.1, .delay = 30ms}, .audits = false});
+  auto& ada = game.join("ada", {10, 10});
+  game.run(1s);
+  for (int item = 0; item < 5000; ++item) game.spawn("magnum", {30, 10});
+  const auto near = game.spawn("magnum", {13, 10});
+  EXPECT_LT(game.run_until([&] { return ada.sees(near); }), 10);
+  const auto own = game.give(ada, "rifle");
+  EXPECT_LT(game.run_until([&] { return ada.sees(own); }), 10);
+
+  ada.connection.down.loss = 0;
+  EXPECT_THAT(bytes_per_second(game, ada, 2s), testing::DoubleNear(32000, 1000));
+  game.run(10s);
+  EXPECT_TRUE(game.in_sync(ada));
+  EXPECT_EQ(ada.client.mirror().entities().size(), 5003);
+  EXPECT_LE(ada.connection.largest_delta, LossyNetwork::payload_bytes);
+}
+
+TEST(Budget, InACrowdThatExceedsItNothingStarves) {
+  Scenario game({.server = {.client_bytes_per_second = 4000}, .audits = false});
+  auto& ada = game.join("ada", {25, 25});
+  std::vector<EntityId> crowd;
+  for (int walker = 0; walker < 200; ++walker) {
+    crowd.push_back(EntityId{std::stoull(
+        game.value(fmt::format("player w{} {} {}", walker, 15 + walker % 20, 15 + walker / 10)))});
+  }
+  const auto pace = [&](int seconds) {
+    for (int second = 0; second < seconds; ++second) {
+      for (const auto walker : crowd) {
+        game.value(fmt::format("input {} move {} 0.1", raw(walker), second % 2 == 0 ? 1 : -1));
+      }
+      game.run(1s);
+    }
+  };
+  pace(6);
+  const auto far = game.spawn("magnum", {55, 25});
+  const auto before = ada.client.received_bytes();
+  pace(6);
+  EXPECT_LE(ada.client.received_bytes() - before, 4000 * 6 + 600);
+  EXPECT_TRUE(ada.sees(far));
+  for (const auto walker : crowd) {
+    const Vec2 seen = std::get<Ground>(ada.view_of(walker).location).at;
+    EXPECT_NEAR(seen.y, game.number(walker, "y"), 1.5) << "under three seconds stale";
+  }
+}
+
+}  // namespace
+}  // namespace patina

@@ -1,0 +1,125 @@
+// patina-bots and patina-bench as real processes, at a small size. Nothing here asserts a speed.
+#include <csignal>
+#include <thread>
+
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/process_kit/server_process.hpp"
+
+namespace patina {
+namespace {
+
+using namespace std::chrono_literals;
+using nlohmann::json;
+
+Launch program(std::string_view name, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), program_path(name));
+  return {std::move(arguments)};
+}
+
+Launch bots(std::vector<std::string> arguments) {
+  return program("patina-bots", std::move(arguments));
+}
+
+testing::AssertionResult fails_with(const Outcome& outcome, int status, std::string_view reason) {
+  if (outcome.status == status && outcome.errors.find(reason) != std::string::npos) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "status " << outcome.status << ": " << outcome.errors;
+}
+
+testing::AssertionResult comes_to_hold(ServerProcess& server, std::size_t players) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (json::parse(server.value("players")).size() != players) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      return testing::AssertionFailure() << server.value("players");
+    }
+    std::this_thread::sleep_for(20ms);
+  }
+  return testing::AssertionSuccess();
+}
+
+TEST(Bots, PlayAndCountEachRustyItemOnce) {
+  ServerProcess server({{"--pack", "test", "--map", "empty"}});
+  Process swarm(bots({server.address(), "--count", "5", "--seconds", "2", "--json"}));
+  const Outcome outcome = swarm.wait();
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  const json summary = json::parse(outcome.output);
+  EXPECT_EQ(summary.at("connected"), 5);
+  EXPECT_EQ(summary.at("dropped"), 0);
+  EXPECT_GT(summary.at("bytes_per_second"), 0);
+  EXPECT_EQ(summary.at("rusty_seen"), 0);
+}
+
+TEST(Bots, LeavePolitelyOnASignal) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    ServerProcess server;
+    Process swarm(bots({server.address(), "--count", "3"}));
+    ASSERT_TRUE(comes_to_hold(server, 3));
+    swarm.signal(signal);
+    const Outcome outcome = swarm.wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_TRUE(comes_to_hold(server, 0));
+  }
+}
+
+TEST(Bots, GiveTheReasonOfAFullServer) {
+  const ServerProcess server({{"--max-players", "2"}});
+  const Outcome outcome = run(bots({server.address(), "--count", "5", "--seconds", "0", "--json"}));
+  EXPECT_TRUE(fails_with(outcome, 1, "3 of 5 could not play"));
+  EXPECT_TRUE(fails_with(outcome, 1, "full"));
+  EXPECT_EQ(json::parse(outcome.output).at("connected"), 2);
+}
+
+TEST(Bots, AllGiveUpTogetherOnAServerThatDoesNotAnswer) {
+  ServerProcess server;
+  server.signal(SIGSTOP);
+  const Outcome outcome = run(bots({server.address(), "--count", "900"}));
+  EXPECT_TRUE(fails_with(outcome, 1, "900 of 900 could not play on " + server.address()));
+  EXPECT_TRUE(fails_with(outcome, 1, "no answer from the server"));
+}
+
+TEST(Bots, RaiseTheOpenFileLimitOrSayThatTheyCannot) {
+  const ServerProcess server;
+  const auto under = [&](const std::string& limit) {
+    return run(
+        {{"sh", "-c", "ulimit " + limit + " && exec \"$@\"", "sh", program_path("patina-bots"),
+          server.address(), "--count", "40", "--seconds", "0"}});
+  };
+  const Outcome raised = under("-S -n 20");
+  EXPECT_EQ(raised.status, 0) << raised.errors;
+  EXPECT_TRUE(raised.output.starts_with("connected    40 of 40")) << raised.output;
+  EXPECT_TRUE(fails_with(under("-n 20"), 1, "the hard limit is 20"));
+}
+
+TEST(Load, BadFlagsAreNamed) {
+  EXPECT_TRUE(fails_with(run(bots({})), 2, "server"));
+  EXPECT_TRUE(fails_with(run(bots({"127.0.0.1:0", "--count", "0"})), 2, "--count"));
+  EXPECT_TRUE(fails_with(run(bots({"127.0.0.1:0", "--seconds", "nan"})), 2, "--seconds"));
+  EXPECT_TRUE(fails_with(run(bots({"127.0.0.1:70000"})), 1, "70000"));
+  EXPECT_TRUE(fails_with(run(program("patina-bench", {"--npcs", "1"})), 2, "no NPCs"));
+  EXPECT_TRUE(fails_with(run(program("patina-bench", {"--items", "-1"})), 2, "--items"));
+}
+
+TEST(Bench, MeasuresARealWorkloadAndEveryMirrorAgrees) {
+  const Outcome outcome = run(
+      program("patina-bench", {"--players", "20", "--items", "3000", "--seconds", "2", "--json"}),
+      {}, 4 * patience);
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  const json figures = json::parse(outcome.output);
+  EXPECT_EQ(figures.at("players"), 20);
+  EXPECT_EQ(figures.at("items"), 3000);
+  for (const char* name : {"npcs", "dropped", "mismatches"}) EXPECT_EQ(figures.at(name), 0) << name;
+  for (const char* name :
+       {"tick_ms_p50", "tick_ms_p99", "cpu_ms", "floor_cpu_ms", "floor_ratio", "rss_mb",
+        "floor_inputs_per_tick", "bytes_per_client_second", "visible_movers", "shots_per_second",
+        "drops_per_second", "pick_ups_per_second"}) {
+    EXPECT_GT(figures.at(name), 0) << name;
+  }
+  EXPECT_GE(figures.at("visible_items"), 500);
+  EXPECT_EQ(figures.at("phases").size(), 4U);
+}
+
+}  // namespace
+}  // namespace patina

@@ -1,0 +1,153 @@
+// The arrows between folders. Every folder can see every header, so the compiler does not check
+// them.
+
+#include <fstream>
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "tests/process_kit/process.hpp"
+
+namespace patina {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using Names = std::set<std::string>;
+
+struct Include {
+  std::string file;
+  std::string header;
+  bool ours = false;
+};
+
+std::vector<Include> product_includes() {
+  std::vector<Include> includes;
+  const fs::path root = PATINA_SOURCE_DIR;
+  for (const char* top : {"common", "proto", "server", "client"}) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / top)) {
+      const fs::path& file = entry.path();
+      if (file.extension() != ".cpp" && file.extension() != ".hpp") continue;
+      std::ifstream stream(file);
+      for (std::string line; std::getline(stream, line);) {
+        if (!line.starts_with("#include")) continue;
+        const std::size_t start = line.find_first_of("\"<") + 1;
+        const std::string header = line.substr(start, line.find_first_of("\">", start) - start);
+        includes.push_back({file.lexically_relative(root), header, fs::exists(root / header)});
+        EXPECT_TRUE(includes.back().ours || line[start - 1] == '<' || header.ends_with(".pb.h"))
+            << file << " must include " << header << " by its path from the top";
+      }
+    }
+  }
+  return includes;
+}
+
+// The first `depth` folders of a path, or as many as it has.
+std::string folder_of(const fs::path& file, int depth) {
+  fs::path folder;
+  for (const fs::path& part : file.parent_path()) {
+    if (depth-- > 0) folder /= part;
+  }
+  return folder;
+}
+
+// What each folder may use besides itself, and so all that those may use.
+const std::map<std::string, Names> arrows = {
+    {"common", {}},
+    {"common/net", {"common"}},
+    {"proto", {"common"}},
+    {"server/ecs", {"proto"}},
+    {"server/content", {"server/ecs"}},
+    {"server/game", {"server/content"}},
+    {"server/sim", {"server/game"}},
+    {"server/replication", {"server/sim"}},
+    {"server/session", {"server/replication"}},
+    {"server/app", {"server/session", "common/net"}},
+    {"client/core", {"proto"}},
+    {"client/view", {"client/core"}},
+    {"client/sdl", {"client/view", "common/net"}},
+    {"client/bot", {"client/core", "common/net"}},
+};
+
+// Everything that can be reached by one arrow or more.
+Names reachable(const std::map<std::string, Names>& graph, const std::string& start) {
+  Names reached;
+  for (std::vector<std::string> open{start}; !open.empty();) {
+    const auto node = graph.find(open.back());
+    open.pop_back();
+    if (node == graph.end()) continue;
+    for (const std::string& next : node->second) {
+      if (reached.insert(next).second) open.push_back(next);
+    }
+  }
+  return reached;
+}
+
+bool may_include(const std::string& file, const std::string& header) {
+  const std::string from = folder_of(file, 2);
+  const std::string to = folder_of(header, 2);
+  return arrows.contains(from) && (from == to || reachable(arrows, from).contains(to));
+}
+
+TEST(Layering, TheArrowsKeepTheClientFromTheServerAndTheSimulationFromSockets) {
+  for (const auto& [folder, uses] : arrows) {
+    for (const std::string& used : reachable(arrows, folder)) {
+      EXPECT_NE(used, folder);
+      EXPECT_FALSE(folder.starts_with("client") && used.starts_with("server")) << folder;
+      EXPECT_FALSE(folder.starts_with("server") && used.starts_with("client")) << folder;
+    }
+  }
+  EXPECT_FALSE(may_include("server/sim/simulation.cpp", "common/net/address.hpp"));
+  EXPECT_TRUE(may_include("server/game/rust/rust.cpp", "common/tick.hpp"));
+}
+
+TEST(Layering, EveryIncludeFollowsAnArrow) {
+  const std::vector<Include> includes = product_includes();
+  ASSERT_THAT(includes, Not(IsEmpty()));
+  for (const auto& [file, header, ours] : includes) {
+    EXPECT_TRUE(!ours || may_include(file, header)) << file << " includes " << header;
+  }
+}
+
+TEST(Layering, NoFeatureDependsOnOneThatDependsOnIt) {
+  std::map<std::string, Names> features;
+  for (const auto& [file, header, ours] : product_includes()) {
+    const std::string from = folder_of(file, 3);
+    const std::string to = folder_of(header, 3);
+    if (from.starts_with("server/game/") && to.starts_with("server/game/") && from != to) {
+      features[from].insert(to);
+    }
+  }
+  ASSERT_THAT(features, Not(IsEmpty()));
+  for (const auto& [feature, uses] : features) {
+    EXPECT_FALSE(reachable(features, feature).contains(feature)) << feature;
+  }
+}
+
+TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
+  const std::map<std::string, std::string> owners = {{"SDL", "client/sdl"},
+                                                     {"epoxy/", "client/sdl"},
+                                                     {"enet/", "common/net"},
+                                                     {"google/protobuf/", "proto"}};
+  for (const auto& [file, header, ours] : product_includes()) {
+    for (const auto& [prefix, owner] : owners) {
+      EXPECT_TRUE(!header.starts_with(prefix) || folder_of(file, 2) == owner)
+          << file << " includes " << header;
+    }
+  }
+}
+
+TEST(Layering, TheServerAndTheBotsLinkNoGraphics) {
+  for (const char* program : {"patina-server", "patina-bots"}) {
+    const std::string libraries = run({{"ldd", program_path(program)}}).output;
+    EXPECT_THAT(libraries, HasSubstr("libenet"));
+    for (const char* graphics : {"libSDL", "libGL", "libEGL", "libOpenGL", "libepoxy", "libX11"}) {
+      EXPECT_THAT(libraries, Not(HasSubstr(graphics))) << program;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace patina

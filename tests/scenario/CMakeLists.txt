@@ -1,0 +1,1 @@
+patina_test(scenario_tests patina_scenario)

@@ -1,0 +1,76 @@
+#include "tests/support/actor.hpp"
+
+#include <stdexcept>
+
+namespace patina {
+
+Actor::Actor(std::pair<Transport&, LossyNetwork::Connection&> line, Hello hello)
+    : transport(line.first), connection(line.second), client(transport, std::move(hello)) {}
+
+void Actor::tap(Button button) {
+  Input input = held_;
+  input.pressed.add(button);
+  client.steer(input);
+}
+
+void Actor::press(Button button) {
+  held_.held.add(button);
+  tap(button);
+}
+
+void Actor::release(Button button) {
+  held_.held.remove(button);
+  client.steer(held_);
+}
+
+void Actor::select(int slot) {
+  Input input = held_;
+  input.select = static_cast<Slot>(slot - 1);
+  client.steer(input);
+}
+
+void Actor::aim(double degrees) {
+  held_.aim = Angle::from_degrees(degrees);
+  client.steer(held_);
+}
+
+void Actor::walk(Vec2 direction) {
+  held_.move = direction;
+  client.steer(held_);
+}
+
+const Mirrored& Actor::view_of(EntityId id) const {
+  if (!sees(id)) throw std::runtime_error(fmt::format("{} is not in view", raw(id)));
+  return *client.mirror().find(id);
+}
+
+double Actor::number(EntityId id, std::string_view key) const {
+  if (client.catalog().key(key) == Key::none) {
+    throw std::runtime_error(fmt::format("the catalog has no key '{}'", key));
+  }
+  return view_of(id).state.number(client.catalog().key(key));
+}
+
+const TypeLook& Actor::look_of(EntityId id) const {
+  return client.catalog().type(view_of(id).type);
+}
+
+std::optional<Color> Actor::tint_of(EntityId id) const {
+  const auto tints = client.catalog().tints_of(view_of(id).type, view_of(id).state);
+  if (tints.empty()) return std::nullopt;
+  return tints.front()->color;
+}
+
+std::vector<EntityId> Actor::items_of(EntityId holder) const {
+  std::vector<EntityId> items;
+  for (const Mirrored* item : client.mirror().carried_by(holder)) items.push_back(item->id);
+  return items;
+}
+
+void Actor::update(Time now) {
+  if (frozen) return;
+  client.update(now);
+  for (Cue& cue : client.take_cues()) cues.push_back(std::move(cue));
+}
+
+}  // namespace patina

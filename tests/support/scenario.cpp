@@ -1,0 +1,144 @@
+#include "tests/support/scenario.hpp"
+
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <spdlog/spdlog.h>
+
+#include "server/game/audits.hpp"
+#include "server/game/setup.hpp"
+#include "tests/process_kit/temp_folder.hpp"
+
+namespace patina {
+namespace {
+
+void write_pack(TempFolder& folder, std::string_view content) {
+  folder.write("pack.toml", "name = \"own\"\nrequires = [\"test\"]\n");
+  folder.write("own.toml", content);
+}
+
+}  // namespace
+
+Scenario::Scenario(ScenarioOptions options)
+    : options_(std::move(options)), network_(options_.seed) {
+  spdlog::set_level(spdlog::level::err);
+  TempFolder pack;
+  write_pack(pack, options_.content);
+  const auto feature = [this](Setup& setup) {
+    world_ = &setup.world;
+    if (options_.feature) options_.feature(setup);
+  };
+  auto simulation = Simulation::create({.packs = {pack.path()},
+                                        .map = options_.map,
+                                        .seed = options_.seed,
+                                        .rate = options_.rate,
+                                        .threads = options_.threads,
+                                        .features = {feature}});
+  if (!simulation) throw std::runtime_error(simulation.error());
+  simulation_ = std::move(*simulation);
+  server_ = std::make_unique<Server>(*simulation_, network_.server(), options_.server);
+}
+
+std::string Scenario::value(std::string_view command) {
+  const Answer answer = ask(command);
+  if (!answer.ok) throw std::runtime_error(fmt::format("{}: {}", command, answer.json));
+  const auto json = nlohmann::json::parse(answer.json).at("value");
+  return json.is_string() ? json.get<std::string>() : json.dump();
+}
+
+std::string Scenario::error(std::string_view command) {
+  const Answer answer = ask(command);
+  if (answer.ok) throw std::runtime_error(fmt::format("{} did not fail", command));
+  return nlohmann::json::parse(answer.json).at("error");
+}
+
+EntityId Scenario::spawn(std::string_view type, Vec2 at, int floor) {
+  return EntityId{std::stoull(value(fmt::format("spawn {} {} {} {}", type, at.x, at.y, floor)))};
+}
+
+EntityId Scenario::give(EntityId holder, std::string_view type) {
+  return EntityId{std::stoull(value(fmt::format("give {} {}", raw(holder), type)))};
+}
+
+void Scenario::despawn(EntityId id) { value(fmt::format("despawn {}", raw(id))); }
+
+void Scenario::teleport(EntityId id, Vec2 to, int floor) {
+  value(fmt::format("teleport {} {} {} {}", raw(id), to.x, to.y, floor));
+}
+
+void Scenario::set(EntityId id, std::string_view field, double number) {
+  value(fmt::format("set {} {} {}", raw(id), field, number));
+}
+
+void Scenario::condition(EntityId id, std::string_view name, bool on) {
+  value(fmt::format("condition {} {} {}", raw(id), name, on ? "on" : "off"));
+}
+
+std::string Scenario::text(EntityId id, std::string_view field) {
+  return value(fmt::format("get {} {}", raw(id), field));
+}
+
+EntityId Scenario::holder(EntityId id) {
+  const std::string holder = text(id, "holder");
+  return holder == "null" ? EntityId::none : EntityId{std::stoull(holder)};
+}
+
+int Scenario::count(std::string_view type) {
+  return std::stoi(value(fmt::format("count {}", type)));
+}
+
+Actor& Scenario::connect(Hello hello) {
+  return actors_.emplace_back(network_.connect(options_.link), std::move(hello));
+}
+
+Actor& Scenario::join(const std::string& name, Vec2 at, int floor) {
+  Actor& actor = connect({.name = name});
+  run_until([&] { return actor.client.state() == Client::State::playing || actor.ended(); });
+  if (actor.ended()) throw std::runtime_error(name + " was told: " + actor.client.farewell());
+  teleport(actor, at, floor);
+  return actor;
+}
+
+void Scenario::step(Ticks ticks) {
+  for (; ticks > 0; --ticks) {
+    now_ = simulation_->rate().time(++ticks_);
+    network_.set_time(now_);
+    for (Actor& actor : actors_) actor.update(now_);
+    server_->tick(now_);
+    for (Actor& actor : actors_) actor.update(now_);
+    if (!options_.audits) continue;
+    if (const Faults faults = audit(*world_); !faults.empty()) {
+      throw std::runtime_error(fmt::format("tick {}: {}", ticks_, fmt::join(faults, "; ")));
+    }
+  }
+}
+
+Ticks Scenario::run_until(const std::function<bool()>& condition) {
+  Ticks ticks = 0;
+  for (; !condition(); ++ticks) {
+    if (ticks > simulation_->rate().ticks(60)) throw std::runtime_error("the condition never held");
+    step();
+  }
+  return ticks;
+}
+
+bool Scenario::in_sync(const Actor& actor) const {
+  const ViewSummary truth = server_->view_of(actor);
+  const Mirror& mirror = actor.client.mirror();
+  return truth.entities == mirror.entities().size() && truth.digest == mirror.digest();
+}
+
+std::string content_errors(std::string_view content) {
+  TempFolder pack;
+  write_pack(pack, content);
+  const auto report = Simulation::check({pack.path()});
+  std::string errors = report ? "" : report.error();
+  const std::string folder = pack.path().string() + "/";
+  for (auto at = errors.find(folder); at != std::string::npos; at = errors.find(folder)) {
+    errors.erase(at, folder.size());
+  }
+  return errors;
+}
+
+}  // namespace patina

@@ -1,0 +1,86 @@
+// A real server and real clients in one process, stepped by hand on the bare test map. Every tick
+// is audited. A helper whose command fails throws.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <list>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "server/session/server.hpp"
+#include "tests/support/actor.hpp"
+
+namespace patina {
+
+using namespace std::chrono_literals;
+
+struct ScenarioOptions {
+  std::string content{};  // TOML, loaded as the pack "own".
+  std::function<void(Setup&)> feature{};
+  Link link{};
+  std::string map = "empty";
+  std::uint64_t seed = 1;
+  TickRate rate{};
+  int threads = 1;
+  ServerOptions server{};
+  bool audits = true;
+};
+
+class Scenario {
+ public:
+  explicit Scenario(ScenarioOptions options = {});
+
+  // The console.
+  Answer ask(std::string_view command) { return simulation_->command(command).value(); }
+  // The answer's value: a string as it is, anything else as JSON.
+  std::string value(std::string_view command);
+  // The error of a command that must fail.
+  std::string error(std::string_view command);
+
+  EntityId spawn(std::string_view type, Vec2 at, int floor = 0);
+  EntityId give(EntityId holder, std::string_view type);
+  void despawn(EntityId id);
+  void teleport(EntityId id, Vec2 to, int floor = 0);
+  void set(EntityId id, std::string_view field, double number);
+  void condition(EntityId id, std::string_view name, bool on = true);
+  std::string text(EntityId id, std::string_view field);
+  double number(EntityId id, std::string_view field) { return std::stod(text(id, field)); }
+  bool rusty(EntityId id) { return text(id, "rusty") == "true"; }
+  std::string location(EntityId id) { return text(id, "location"); }
+  EntityId holder(EntityId id);
+  Vec2 position(EntityId id) { return {number(id, "x"), number(id, "y")}; }
+  int count(std::string_view type);
+
+  // Returns at once.
+  Actor& connect(Hello hello);
+  // Runs ticks until the player is in the game, and then puts it there, between ticks.
+  Actor& join(const std::string& name, Vec2 at, int floor = 0);
+
+  void step(Ticks ticks = 1);
+  void run(Time time) { step(simulation_->rate().ticks(to_seconds(time))); }
+  // Gives the number of ticks that it took. Throws after a minute of the world's time.
+  Ticks run_until(const std::function<bool()>& condition);
+  // Whether its mirror equals the server's view.
+  [[nodiscard]] bool in_sync(const Actor& actor) const;
+
+  World& world() { return *world_; }
+  Server& server() { return *server_; }
+  [[nodiscard]] Time now() const { return now_; }
+
+ private:
+  ScenarioOptions options_;
+  World* world_ = nullptr;
+  std::unique_ptr<Simulation> simulation_;
+  LossyNetwork network_;
+  std::unique_ptr<Server> server_;
+  std::list<Actor> actors_;
+  Ticks ticks_ = 0;
+  Time now_{};
+};
+
+// The faults that loading this TOML as the pack "own" reports, with the file as own.toml.
+std::string content_errors(std::string_view content);
+
+}  // namespace patina

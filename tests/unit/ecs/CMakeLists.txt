@@ -1,0 +1,1 @@
+patina_test(ecs_tests patina_ecs)
