@@ -39,15 +39,12 @@ void Feed::update() {
   rested_.clear();
   motion_.survey(publisher_, rested_);
   for (const EntityId id : rested_) knowledge_.close_track(id);
+  publisher_.each_cue(horizon_, [&](const auto& field) { cues_.add(publisher_.tick(), field); });
   cues_.drop_stale(publisher_.tick(), publisher_.world().rate());
 }
 
 void Feed::follow(const Notice& notice, const Horizon& before) {
   const bool was = before.covers(notice.from);
-  if (notice.flags == Notice::cue) {
-    if (was) cues_.add(publisher_.tick(), publisher_.cue_field(notice));
-    return;
-  }
   if (was != before.covers(notice.to)) {
     if (horizon_.covers(notice.to)) knowledge_.show(notice.id, next_sequence_);
     if (!horizon_.covers(notice.to)) knowledge_.hide(notice.id);

@@ -16,8 +16,13 @@ Publisher::Publisher(const World& world)
 
 void Publisher::update() {
   notices_.clear();
+  cues_.clear();
   if (watched_.empty()) return;  // Every client watches at least its own character.
+  note_changes();
+  note_cues();
+}
 
+void Publisher::note_changes() {
   stale_.clear();
   shifted_.clear();
   for (const Store* store : world_.stores()) {
@@ -33,15 +38,18 @@ void Publisher::update() {
   for (Published* entity : stale_) examine(*entity);
   // Only now, as an item that changed hands was announced from the spot that it had before.
   for (const Published* carrier : shifted_) move_load(carrier->id, carrier->spot);
+  notices_.sort();
+}
 
+void Publisher::note_cues() {
   const std::vector<PlacedCue>& cues = world_.resource<Cues>().of_last_tick;
   if (cue_fields_.size() < cues.size()) cue_fields_.resize(cues.size());
   for (std::uint32_t number = 0; number < cues.size(); ++number) {
     encode(cues[number].cue, cue_fields_[number]);
     const Spot spot = spot_of(cues[number].at);
-    announce({.from = spot, .to = spot, .flags = Notice::cue, .cue_number = number});
+    cues_.pin(spot, {spot, number});
   }
-  std::ranges::sort(notices_, {}, &Notice::sort_key);
+  cues_.sort();
 }
 
 void Publisher::note_place(EntityId id) {
@@ -119,16 +127,12 @@ void Publisher::move_load(EntityId carrier, Spot spot) {
   }
 }
 
-void Publisher::announce(Notice notice) {
-  const auto post_at = [&](Spot spot) {
-    if (spot == nowhere) return;
-    notice.sort_key = sort_key(spot.y / band_tiles, spot.x);
-    notices_.push_back(notice);
-  };
-  post_at(notice.to);
-  if (std::max(std::abs(notice.from.x - notice.to.x), std::abs(notice.from.y - notice.to.y)) >
-      max_notice_stride) {
-    post_at(notice.from);
+void Publisher::announce(const Notice& notice) {
+  const auto [from, to] = std::pair{notice.from, notice.to};
+  if (to != nowhere) notices_.pin(to, notice);
+  if (from != nowhere &&
+      std::max(std::abs(from.x - to.x), std::abs(from.y - to.y)) > max_notice_stride) {
+    notices_.pin(from, notice);
   }
 }
 

@@ -8,8 +8,8 @@
 
 #include "proto/delta.hpp"
 #include "server/ecs/world.hpp"
-#include "server/replication/horizon.hpp"
 #include "server/replication/id_map.hpp"
+#include "server/replication/noticeboard.hpp"
 
 namespace patina {
 
@@ -39,20 +39,17 @@ struct Published {
   bool patch_has_pose = false;
 };
 
-// Tells the clients near a spot that something happened there.
+// Tells the clients near a spot that an entity changed, came or went.
 struct Notice {
   enum Flag : std::uint8_t {
     changed = 1,
     changed_for_owner = 2,
     started_moving = 4,
-    cue = 8,
   };
 
-  std::uint32_t sort_key = 0;
   Spot from{};
   Spot to{};
   std::uint8_t flags = 0;
-  std::uint32_t cue_number = 0;
   EntityId id{};
 };
 
@@ -74,17 +71,14 @@ class Publisher {
   // Each notice whose `from` or `to` is within the horizon, at least once, and some others.
   template <class Visit>
   void each_notice(const Horizon& horizon, const Visit& visit) const {
-    const int reach = horizon.reach() + max_notice_stride;
-    const int left = std::max(horizon.from.x - reach, 0);
-    for (int band = std::max(horizon.from.y - reach, 0) / band_tiles;
-         band <= (horizon.from.y + reach) / band_tiles; ++band) {
-      const std::uint32_t last = sort_key(band, horizon.from.x + reach);
-      auto notice = std::ranges::lower_bound(notices_, sort_key(band, left), {}, &Notice::sort_key);
-      for (; notice != notices_.end() && notice->sort_key <= last; ++notice) visit(*notice);
-    }
+    notices_.each_near(horizon.from, horizon.reach() + max_notice_stride, visit);
   }
-  [[nodiscard]] const std::string& cue_field(const Notice& notice) const {
-    return cue_fields_[notice.cue_number];
+  // Calls `visit(field)` for each of this tick's cues that is within the horizon.
+  template <class Visit>
+  void each_cue(const Horizon& horizon, const Visit& visit) const {
+    cues_.each_near(horizon.from, horizon.reach(), [&](const EncodedCue& cue) {
+      if (horizon.covers(cue.spot)) visit(cue_fields_[cue.number]);
+    });
   }
 
   // The entry stays where it is until its last watcher lets go.
@@ -95,20 +89,22 @@ class Publisher {
   std::string_view owner_record(const Published& entity);
 
  private:
-  static constexpr int band_tiles = 16;
   // A longer move is announced at both of its ends.
   static constexpr int max_notice_stride = 1;
 
-  static std::uint32_t sort_key(int band, int x) {
-    return static_cast<std::uint32_t>(band) << 16U | static_cast<std::uint32_t>(x);
-  }
+  struct EncodedCue {
+    Spot spot{};
+    std::uint32_t number = 0;
+  };
 
+  void note_changes();
+  void note_cues();
   void note_place(EntityId id);
   void examine(Published& entity);
   bool note_motion(Published& entity, const Ground& ground);
   void note_record(Published& entity, Bundle state, const Location* location);
   void move_load(EntityId carrier, Spot spot);
-  void announce(Notice notice);
+  void announce(const Notice& notice);
   void encode_whole(const Published& entity, const Bundle& state, std::string& field) const;
 
   const World& world_;
@@ -116,7 +112,8 @@ class Publisher {
   IdMap<std::unique_ptr<Published>> watched_;
   std::vector<Published*> stale_;  // Those whose components have changed in this tick.
   std::vector<const Published*> shifted_;
-  std::vector<Notice> notices_;
+  Noticeboard<Notice> notices_;
+  Noticeboard<EncodedCue> cues_;
   std::vector<std::string> cue_fields_;
   std::string owner_field_;
 };

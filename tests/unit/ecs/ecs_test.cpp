@@ -141,13 +141,13 @@ TEST(Schedule, ASystemSeesWhatChangedSinceItLastRan) {
 
 TEST(Schedule, SystemsShareABatchUnlessTheyConflictOrAreOrdered) {
   const std::vector<System> systems{
-      {.name = "late", .after = {"early"}},
       {.name = "reader", .sets = {"early"}, .access = Access().reads<Charge>()},
       {.name = "other reader", .access = Access().reads<Charge>().writes<Heat>()},
       {.name = "writer", .sets = {"early"}, .access = Access().writes<Charge>()},
+      {.name = "late", .after = {"early"}},
       {.name = "alone", .run_alone = [](World&) {}}};
   const Batches batches = order_systems(systems, std::vector<SystemSet>{{"early"}}).value();
-  EXPECT_EQ(batches, (Batches{{1, 2}, {3}, {0}, {4}}));
+  EXPECT_EQ(batches, (Batches{{0, 1}, {2}, {3}, {4}}));
 }
 
 TEST(Schedule, ACycleOrAnUnknownNameIsNamed) {
