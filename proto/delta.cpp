@@ -194,7 +194,9 @@ void encode(const Cue& cue, std::string& field) {
 }
 
 void DeltaWriter::start(const DeltaHeader& header) {
-  for (std::string* part : {&fields_, &removed_, &tracks_, &nudges_}) part->clear();
+  fields_.clear();
+  removed_.clear();
+  tracks_.size = nudges_.size = 0;
   append_number(fields_, pb::Delta::kSequenceFieldNumber, header.sequence);
   append_number(fields_, pb::Delta::kTickFieldNumber, static_cast<std::uint64_t>(header.tick));
   append_number(fields_, pb::Delta::kLastInputFieldNumber, header.last_input);
@@ -212,17 +214,10 @@ void DeltaWriter::add(const Placement& placement) {
   append_message(fields_, pb::Delta::kPlacementsFieldNumber, message);
 }
 
-void DeltaWriter::add(Track track, Nudge nudge) {
-  append_varint(tracks_, track);
-  for (const std::uint8_t byte : {nudge.x, nudge.y, nudge.facing}) {
-    nudges_.push_back(static_cast<char>(byte));
-  }
-}
-
 std::string_view DeltaWriter::finish() {
   append_bytes(fields_, pb::Delta::kRemovedFieldNumber, removed_);
-  append_bytes(fields_, pb::Delta::kNudgedTracksFieldNumber, tracks_);
-  append_bytes(fields_, pb::Delta::kNudgesFieldNumber, nudges_);
+  append_bytes(fields_, pb::Delta::kNudgedTracksFieldNumber, tracks_.bytes());
+  append_bytes(fields_, pb::Delta::kNudgesFieldNumber, nudges_.bytes());
   return fields_;
 }
 

@@ -2,8 +2,8 @@
 // is shown twice.
 #pragma once
 
-#include <deque>
 #include <string>
+#include <vector>
 
 #include "proto/delta.hpp"
 #include "server/replication/unconfirmed.hpp"
@@ -16,21 +16,16 @@ class CueQueue {
   static constexpr std::size_t max_waiting = 1024;
   static constexpr double max_age_seconds = 2;
 
-  void add(Tick tick, const std::string& field) {
-    if (waiting_.size() == max_waiting) waiting_.pop_front();
-    waiting_.push_back({0, tick, field});
-  }
-  void drop_stale(Tick tick, TickRate rate) {
-    while (!waiting_.empty() && rate.seconds(tick - waiting_.front().tick) > max_age_seconds) {
-      waiting_.pop_front();
-    }
-  }
+  void resolve(const Receipt& receipt);
+  void add(Tick tick, std::string_view field) { waiting_.push_back({0, tick, std::string(field)}); }
+  // Applies the limits.
+  void drop_stale(Tick tick, TickRate rate);
+
   [[nodiscard]] bool has_news() const { return !waiting_.empty(); }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
-
   // At least one, and more while the delta is under the limit.
   void write(DeltaWriter& writer, Sequence sequence, std::size_t limit);
-  void resolve(const Receipt& receipt);
+  void prefetch_state() const;
 
  private:
   struct Entry {
@@ -39,7 +34,7 @@ class CueQueue {
     std::string field{};
   };
 
-  std::deque<Entry> waiting_;  // Oldest first.
+  std::vector<Entry> waiting_;  // Oldest first.
   Unconfirmed<Entry> sent_;
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/replication/cue_queue.hpp"
-#include "server/replication/knowledge.hpp"
+#include "server/replication/motion.hpp"
 
 namespace patina {
 
@@ -11,37 +11,39 @@ class Feed {
   // The publisher outlives this.
   Feed(Publisher& publisher, EntityId avatar, int view_metres);
 
-  // Call once after every `Publisher::update`, while the avatar lives.
-  void update();
+  Result<> acknowledge(const Receipt& receipt);
+  // Call once after every `Publisher::update`, with the avatar's place and the bytes that may be
+  // sent in this tick.
+  void update(Vec2 at, std::size_t budget_bytes);
 
   [[nodiscard]] bool has_news() const {
-    return knowledge_.has_news() || motion_.has_news() || cues_.has_news();
+    return records_.has_news() || motion_.has_news() || cues_.has_news();
   }
   // Whether something sent may yet turn out to be lost.
   [[nodiscard]] bool awaits_receipt() const {
-    return knowledge_.awaits_receipt() || motion_.awaits_receipt() || cues_.awaits_receipt();
+    return records_.awaits_receipt() || motion_.awaits_receipt() || cues_.awaits_receipt();
   }
   // The next delta, valid until the writer's next use. It passes `limit` only if one record does.
   std::string_view write(DeltaWriter& writer, DeltaHeader header, std::size_t limit);
-  Result<> acknowledge(const Receipt& receipt);
 
   [[nodiscard]] Sequence last_sent() const { return next_sequence_ - 1; }
-  [[nodiscard]] Sequence last_acknowledged() const { return acknowledged_; }
+  [[nodiscard]] Sequence last_acknowledged() const { return receipt_.newest; }
+  void prefetch_state() const;
 
  private:
   void follow(const Notice& notice, const Horizon& before);
-  template <class Visit>
-  void each_only_in(const Horizon& in, const Horizon& out, const Visit& visit) const;
+  void cross(const Horizon& before);
+  void show(EntityId id, Spot spot);
+  void hide(EntityId id, Spot spot);
 
   Publisher& publisher_;
   EntityId avatar_;
   Horizon horizon_;
   Sequence next_sequence_ = 1;
-  Sequence acknowledged_ = 0;
+  Receipt receipt_;
+  Records records_;
   Motion motion_;
-  Knowledge knowledge_;
   CueQueue cues_;
-  std::vector<EntityId> rested_;
 };
 
 }  // namespace patina

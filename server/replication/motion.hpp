@@ -5,47 +5,58 @@
 #include <limits>
 #include <vector>
 
-#include "server/replication/publisher.hpp"
-#include "server/replication/unconfirmed.hpp"
+#include "server/replication/records.hpp"
 
 namespace patina {
 
 class Motion {
  public:
-  static constexpr Track no_track = std::numeric_limits<Track>::max();
+  Motion(const Movers& movers, EntityId avatar) : movers_(movers), avatar_(avatar) {}
 
-  // no_track if all 65,535 are in use.
-  Track open(const Published& entity, Sequence next_sequence, bool own);
-  void close(Track track);
+  void resolve(const Receipt& receipt);
+  // Does nothing if the mover has a track.
+  void open(MoverId mover, Sequence next_sequence);
+  // Lists the tracks that have news, and closes those that are out of view or at rest. A last pose
+  // that is not yet confirmed is left to `records`.
+  void survey(const Horizon& horizon, Records& records);
 
-  // Lists the tracks that have news, and gives those that can be closed.
-  void survey(const Publisher& publisher, std::vector<EntityId>& rested);
-  [[nodiscard]] bool has_news() const { return next_due_ < due_.size(); }
+  [[nodiscard]] bool has_others_news() const { return next_due_ < due_.size(); }
+  [[nodiscard]] bool has_news() const { return has_others_news() || has_own_news(); }
+  // An estimate.
   [[nodiscard]] std::size_t news_bytes() const { return due_bytes_; }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
 
+  // Puts the most urgent first. Call before the tick's first `write`.
+  void prioritise(const Horizon& horizon);
   // Prediction starts from the pose that comes with the last input applied, so the client's own
   // is in every delta until it is confirmed.
-  void write_own(DeltaWriter& writer, Sequence sequence, Tick tick);
-  // As much as fits, the most urgent first.
-  void write(DeltaWriter& writer, Sequence sequence, std::size_t limit, const Horizon& horizon,
-             Tick tick);
-  void resolve(const Receipt& receipt);
+  void write_own(DeltaWriter& writer, Sequence sequence);
+  // As much as fits.
+  void write(DeltaWriter& writer, Sequence sequence, std::size_t limit);
+  void prefetch_state() const;
 
  private:
+  // So one client follows at most 65,535 movers. Any more stand still for it.
+  static constexpr Track no_track = std::numeric_limits<Track>::max();
+
   struct Line {
-    const Published* entity = nullptr;  // Null while the track is free.
+    MoverId mover = MoverId::none;  // None while the track is free.
     // Readings of the odometer. The client holds a pose from `confirmed` or later.
     std::uint32_t confirmed = 0;
     std::uint32_t sent = 0;
     Sequence opened_in = 0;
-    Sequence sent_in = 0;             // 0 if it must be sent again.
-    std::uint32_t waiting_since = 0;  // The low bits of a tick.
+    std::uint16_t waited_ticks = 0;
     bool placed = false;
+    bool must_send = true;
 
-    [[nodiscard]] bool settled() const { return placed && confirmed == entity->odometer; }
-    [[nodiscard]] bool can_nudge() const {
-      return placed && entity->odometer - confirmed <= Nudge::reach;
+    [[nodiscard]] bool settled(const Mover& now) const {
+      return placed && confirmed == now.odometer;
+    }
+    [[nodiscard]] bool has_news(const Mover& now) const {
+      return sent != now.odometer || (must_send && !settled(now));
+    }
+    [[nodiscard]] bool can_nudge(const Mover& now) const {
+      return placed && now.odometer - confirmed <= Nudge::reach;
     }
   };
 
@@ -55,8 +66,11 @@ class Motion {
     Track track = 0;
   };
 
-  void write_one(DeltaWriter& writer, Track track, Sequence sequence, Tick tick);
+  [[nodiscard]] bool has_own_news() const;
+  void write_one(DeltaWriter& writer, Track track, Sequence sequence);
 
+  const Movers& movers_;
+  EntityId avatar_;
   std::vector<Line> lines_;
   Track own_ = no_track;
   std::vector<Track> due_;

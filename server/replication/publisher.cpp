@@ -9,121 +9,123 @@ namespace {
 // Motion that resumes sooner than this keeps its track.
 constexpr double rest_seconds = 2;
 
+EntityId owner_of(const Published& entity) {
+  return entity.holder != EntityId::none ? entity.holder : entity.id;
+}
+
 }  // namespace
 
 Publisher::Publisher(const World& world)
-    : world_(world), rest_ticks_(world.rate().ticks(rest_seconds)) {}
+    : world_(world),
+      rest_ticks_(world.rate().ticks(rest_seconds)),
+      shelf_(world.resource<TileMap>().size()) {}
+
+template <class Message>
+Encoded Publisher::keep(const Message& message) {
+  encode(message, field_);
+  encoded_ += field_;
+  return {static_cast<std::uint32_t>(encoded_.size() - field_.size()),
+          static_cast<std::uint32_t>(field_.size())};
+}
 
 void Publisher::update() {
   notices_.clear();
   cues_.clear();
-  if (watched_.empty()) return;  // Every client watches at least its own character.
-  note_changes();
-  note_cues();
-}
+  encoded_.clear();
+  for (const EntityId id : movers_.begin_tick(rest_ticks_)) stop(*shelf_.find(id));
+  for (const EntityId id : shelf_.unseen_in(tick() - 1)) withdraw(id);
 
-void Publisher::note_changes() {
-  stale_.clear();
-  shifted_.clear();
-  for (const Store* store : world_.stores()) {
-    if (store->audience() == Audience::server) continue;
-    for (const EntityId id : store->changed_last_tick()) {
-      const auto found = watched_.find(id);
-      if (found == watched_.end() || found->second->examined_at == tick()) continue;
-      found->second->examined_at = tick();
-      stale_.push_back(found->second.get());
-    }
-  }
-  for (const EntityId id : world_.changed_last_tick<Place>()) note_place(id);
-  for (Published* entity : stale_) examine(*entity);
-  // Only now, as an item that changed hands was announced from the spot that it had before.
-  for (const Published* carrier : shifted_) move_load(carrier->id, carrier->spot);
+  // In two steps, as an item is announced from where its holder was before this tick.
+  find_stale();
+  for (const Stale& stale : stale_) examine(stale);
   notices_.sort();
-}
 
-void Publisher::note_cues() {
-  const std::vector<PlacedCue>& cues = world_.resource<Cues>().of_last_tick;
-  if (cue_fields_.size() < cues.size()) cue_fields_.resize(cues.size());
-  for (std::uint32_t number = 0; number < cues.size(); ++number) {
-    encode(cues[number].cue, cue_fields_[number]);
-    const Spot spot = spot_of(cues[number].at);
-    cues_.pin(spot, {spot, number});
+  for (const auto& [cue, at] : world_.resource<Cues>().of_last_tick) {
+    cues_.pin(spot_of(at), {spot_of(at), keep(cue)});
   }
   cues_.sort();
 }
 
-void Publisher::note_place(EntityId id) {
-  if (const auto found = watched_.find(id); found != watched_.end()) {
-    if (found->second->examined_at != tick()) examine(*found->second);
-  } else if (world_.alive(id)) {
-    announce({.from = nowhere, .to = spot_of(whereabouts(world_, id).at), .id = id});
-  }
-}
-
-void Publisher::examine(Published& entity) {
-  const bool components_changed = std::exchange(entity.examined_at, tick()) == tick();
-  Notice notice{.from = entity.spot, .to = nowhere, .id = entity.id};
-  const auto* place = world_.find<Place>(entity.id);
-  if (place == nullptr) return announce(notice);
-
-  const auto* ground = std::get_if<Ground>(&place->location);
-  const bool stays_on_ground = ground != nullptr && entity.holder == EntityId::none;
-  if (stays_on_ground && note_motion(entity, *ground)) notice.flags |= Notice::started_moving;
-
-  const bool relocated = !stays_on_ground && place->location != entity.location;
-  if (components_changed || relocated) {
-    Bundle state = world_.bundle(entity.id, Audience::everyone);
-    notice.flags |= Notice::changed_for_owner;
-    if (relocated || state != entity.state) {
-      note_record(entity, std::move(state), relocated ? &place->location : nullptr);
-      notice.flags |= Notice::changed;
+void Publisher::find_stale() {
+  stale_.clear();
+  const auto note = [&](Published* entity, bool components_changed) {
+    if (std::exchange(entity->examined_at, tick()) == tick()) return;
+    stale_.push_back({entity, shelf_.spot_of(entity), components_changed});
+  };
+  for (const Store* store : world_.stores()) {
+    if (store->audience() == Audience::server) continue;
+    shelf_.preload(store->changed_last_tick());
+    for (const EntityId id : store->changed_last_tick()) {
+      if (Published* entity = shelf_.find(id)) note(entity, true);
     }
   }
-
-  entity.spot = notice.to =
-      spot_of(ground != nullptr ? ground->at : whereabouts(world_, entity.id).at);
-  if (notice.from != notice.to) shifted_.push_back(&entity);
-  if (notice.flags != 0 || notice.from != notice.to) announce(notice);
-}
-
-// Gives whether this ends a rest.
-bool Publisher::note_motion(Published& entity, const Ground& ground) {
-  const Pose pose = to_pose(ground);
-  if (pose == entity.pose) return false;
-  const int steps =
-      pose.floor != entity.pose.floor
-          ? Nudge::reach + 1
-          : std::max({std::abs(pose.x - entity.pose.x), std::abs(pose.y - entity.pose.y), 1});
-  const bool rested = at_rest(entity);
-  entity.odometer += static_cast<std::uint32_t>(std::min(steps, Nudge::reach + 1));
-  entity.pose = pose;
-  entity.location = ground;
-  entity.moved_at = tick();
-  // A record must never carry an older pose than motion that was sent before it.
-  entity.whole.clear();
-  if (entity.patch_has_pose) entity.patch.clear();
-  return rested;
-}
-
-void Publisher::note_record(Published& entity, Bundle state, const Location* location) {
-  Record patch{.id = entity.id, .changes = differences(entity.state, state)};
-  entity.patch_has_pose = location != nullptr && std::holds_alternative<Ground>(*location);
-  if (location != nullptr) {
-    patch.location = entity.location = *location;
-    entity.holder = holder_of(*location);
-    entity.odometer += Nudge::reach + 1;
-    if (entity.patch_has_pose) entity.pose = to_pose(std::get<Ground>(*location));
+  shelf_.preload(world_.changed_last_tick<Place>());
+  for (const EntityId id : world_.changed_last_tick<Place>()) {
+    if (Published* entity = shelf_.find(id)) {
+      note(entity, false);
+    } else if (world_.alive(id)) {
+      announce({.id = id, .to = spot_of(whereabouts(world_, id).at)});
+    }
   }
-  encode(patch, entity.patch);
-  entity.whole.clear();
-  entity.state = std::move(state);
-  entity.version = std::max<Version>(entity.version + 1, 1);
 }
 
-void Publisher::move_load(EntityId carrier, Spot spot) {
-  for (const EntityId item : carried_by(world_, carrier)) {
-    if (const auto found = watched_.find(item); found != watched_.end()) found->second->spot = spot;
-    move_load(item, spot);
+void Publisher::examine(const Stale& stale) {
+  Published& entity = *stale.entity;
+  Notice notice{entity.id, stale.from};
+  const auto* place = world_.find<Place>(entity.id);
+  if (place == nullptr) {
+    withdraw(entity.id);
+    return announce(notice);
+  }
+  const auto* ground = std::get_if<Ground>(&place->location);
+  notice.to = spot_of(ground != nullptr ? ground->at : whereabouts(world_, entity.id).at);
+
+  const bool stays_on_ground = ground != nullptr && entity.holder == EntityId::none;
+  const bool relocated = !stays_on_ground && place->location != entity.location;
+  if (stays_on_ground) note_motion(entity, *ground, notice);
+  entity.spot = notice.to;
+  if (stale.components_changed || relocated)
+    note_record(entity, place->location, relocated, notice);
+  if (notice.from != notice.to || notice.started != MoverId::none ||
+      notice.owner != EntityId::none) {
+    announce(notice);
+  }
+}
+
+void Publisher::note_motion(Published& entity, const Ground& ground, Notice& notice) {
+  const Pose pose = to_pose(ground);
+  if (pose == to_pose(std::get<Ground>(entity.location)) && notice.to == entity.spot) return;
+  if (entity.mover == MoverId::none) notice.started = entity.mover = movers_.add(entity.id);
+  movers_.move(entity.mover, pose, notice.to);
+  entity.location = ground;
+  entity.whole.clear();  // A record must never carry an older pose than motion sent before it.
+}
+
+void Publisher::note_record(Published& entity, const Location& location, bool relocated,
+                            Notice& notice) {
+  Bundle state = world_.bundle(entity.id, Audience::everyone);
+  Record patch{.id = entity.id, .changes = differences(entity.state, state)};
+  notice.former_owner = owner_of(entity);
+  if (relocated) {
+    stop(entity);
+    patch.location = entity.location = location;
+    entity.holder = holder_of(location);
+  }
+  notice.owner = owner_of(entity);
+  if (!relocated && patch.changes.empty()) return;
+  notice.patch = keep(patch);
+  entity.state = std::move(state);
+  entity.whole.clear();
+}
+
+void Publisher::stop(Published& entity) {
+  if (entity.mover != MoverId::none) movers_.retire(std::exchange(entity.mover, MoverId::none));
+}
+
+void Publisher::withdraw(EntityId id) {
+  if (Published* entity = shelf_.find(id)) {
+    stop(*entity);
+    shelf_.remove(id);
   }
 }
 
@@ -136,26 +138,16 @@ void Publisher::announce(const Notice& notice) {
   }
 }
 
-Published& Publisher::watch(EntityId id) {
-  std::unique_ptr<Published>& entity = watched_[id];
-  if (!entity) {
-    const Ground ground = whereabouts(world_, id);
-    const Location& location = world_.get<Place>(id).location;
-    entity = std::make_unique<Published>(Published{.pose = to_pose(ground),
-                                                   .holder = holder_of(location),
-                                                   .spot = spot_of(ground.at),
-                                                   .id = id,
-                                                   .type = world_.type_of(id).id,
-                                                   .location = location,
-                                                   .state = world_.bundle(id, Audience::everyone)});
-  }
-  ++entity->watchers;
-  return *entity;
-}
-
-void Publisher::unwatch(Published& entity) {
-  const EntityId id = entity.id;
-  if (--entity.watchers == 0) watched_.erase(id);
+Published& Publisher::publish(EntityId id) {
+  if (Published* entity = shelf_.find(id)) return *entity;
+  const Location& location = world_.get<Place>(id).location;
+  return shelf_.add({.id = id,
+                     .holder = holder_of(location),
+                     .spot = spot_of(whereabouts(world_, id).at),
+                     .type = world_.type_of(id).id,
+                     .has_inventory = world_.part<Capacity>(id) != nullptr,
+                     .location = location,
+                     .state = world_.bundle(id, Audience::everyone)});
 }
 
 std::string_view Publisher::whole_record(Published& entity) {
@@ -164,8 +156,8 @@ std::string_view Publisher::whole_record(Published& entity) {
 }
 
 std::string_view Publisher::owner_record(const Published& entity) {
-  encode_whole(entity, world_.bundle(entity.id, Audience::owner), owner_field_);
-  return owner_field_;
+  encode_whole(entity, world_.bundle(entity.id, Audience::owner), field_);
+  return field_;
 }
 
 void Publisher::encode_whole(const Published& entity, const Bundle& state,

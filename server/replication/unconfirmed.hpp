@@ -20,6 +20,7 @@ class Unconfirmed {
  public:
   void add(Entry entry) { entries_.push_back(std::move(entry)); }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
+  [[nodiscard]] const std::vector<Entry>& all() const { return entries_; }
 
   // Calls `settle(entry, fate)` for each that the receipt covers, and forgets it.
   template <class Settle>

@@ -1,1 +1,4 @@
-patina_library(patina_session PUBLIC patina_sim patina_replication PRIVATE spdlog::spdlog)
+find_package(tsl-robin-map REQUIRED)
+
+patina_library(patina_session PUBLIC patina_sim patina_replication tsl::robin_map
+               PRIVATE spdlog::spdlog)

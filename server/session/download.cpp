@@ -43,13 +43,11 @@ std::string Download::next() {
     return encode(CatalogPiece{std::string(piece)});
   }
   if (messages_.empty()) {
-    for (std::string& message : encode(chunks_.back(), map_.chunk(chunks_.back()))) {
-      messages_.push_back(std::move(message));
-    }
+    messages_ = encode(chunks_.back(), map_.chunk(chunks_.back()));
     chunks_.pop_back();
   }
   std::string message = std::move(messages_.front());
-  messages_.pop_front();
+  messages_.erase(messages_.begin());
   return message;
 }
 

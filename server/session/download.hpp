@@ -1,7 +1,6 @@
 // What one client is sent reliably: the catalog, and then the map around it as it goes.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,9 +31,9 @@ class Download {
   const TileMap& map_;
   int view_metres_;
   std::optional<Vec2> followed_;
-  std::vector<bool> queued_;        // By chunk number.
-  std::vector<ChunkPlace> chunks_;  // The nearest last.
-  std::deque<std::string> messages_;
+  std::vector<bool> queued_;           // By chunk number.
+  std::vector<ChunkPlace> chunks_;     // The nearest last.
+  std::vector<std::string> messages_;  // Of one chunk.
 };
 
 }  // namespace patina

@@ -2,8 +2,8 @@
 // not make a player faster.
 #pragma once
 
-#include <deque>
 #include <optional>
+#include <vector>
 
 #include "common/tick.hpp"
 #include "proto/inputs.hpp"
@@ -41,12 +41,12 @@ class InputQueue {
  private:
   Input pop() {
     const Input input = waiting_.front();
-    waiting_.pop_front();
+    waiting_.erase(waiting_.begin());
     ++applied_;
     return input;
   }
 
-  std::deque<Input> waiting_;
+  std::vector<Input> waiting_;
   Sequence applied_ = 0;
 };
 

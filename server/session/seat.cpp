@@ -33,6 +33,7 @@ Seat::Seat(Broadcast& broadcast, PeerId peer, EntityId avatar)
       peer_(peer),
       avatar_(avatar),
       rate_(broadcast.publisher.world().rate()),
+      payload_bytes_(static_cast<double>(broadcast.transport.max_payload(peer))),
       bytes_(byte_allowance(broadcast, rate_)),
       download_(broadcast.catalog, broadcast.publisher.world().resource<TileMap>(),
                 view_metres(broadcast)),
@@ -56,10 +57,11 @@ Result<> Seat::accept(const Inputs& message) {
 
 Result<> Seat::send() {
   bytes_.refill(rate_.seconds(1));
-  download_.follow(whereabouts(broadcast_.publisher.world(), avatar_));
+  const Ground at = whereabouts(broadcast_.publisher.world(), avatar_);
+  download_.follow(at);
   send_download();
   if (!ready_) return {};
-  feed_.update();
+  feed_.update(at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));
   send_deltas();
   return check_lag();
 }
@@ -82,11 +84,10 @@ void Seat::send_deltas() {
                           rate_.seconds(tick - sent_at_) >= quiet_seconds;
   if (bytes_.left() <= 0 || (!must_speak && !feed_.has_news())) return;
 
-  const auto payload = static_cast<double>(broadcast_.transport.max_payload(peer_));
   for (int count = 0; count < max_deltas_per_tick; ++count) {
     const std::string_view delta = feed_.write(
         broadcast_.writer, {.last_input = inputs_.applied(), .waiting_inputs = inputs_.waiting()},
-        static_cast<std::size_t>(std::clamp(bytes_.left(), least_delta_bytes, payload)));
+        static_cast<std::size_t>(std::clamp(bytes_.left(), least_delta_bytes, payload_bytes_)));
     broadcast_.transport.send(peer_, Channel::state, delta);
     bytes_.spend(static_cast<double>(delta.size()));
     if (!feed_.has_news() || bytes_.left() < least_delta_bytes) break;

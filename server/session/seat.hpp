@@ -38,6 +38,7 @@ class Seat {
   std::optional<Input> take_input() { return inputs_.take(rate_); }
   // Once a tick, after the publisher's update. An error is the reason to drop the client.
   Result<> send();
+  void prefetch_state() const { feed_.prefetch_state(); }
 
  private:
   void send_download();
@@ -48,6 +49,7 @@ class Seat {
   PeerId peer_;
   EntityId avatar_;
   TickRate rate_;
+  double payload_bytes_;
   Allowance bytes_;
   InputQueue inputs_;
   Download download_;

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/prefetch.hpp"
 #include "common/text.hpp"
 #include "server/game/names/names.hpp"
 
@@ -110,7 +111,13 @@ void Sessions::simulate() {
 
 void Sessions::replicate() {
   broadcast_.publisher.update();
-  for (const auto& session : sessions_) {
+  for (std::size_t index = 0; index < sessions_.size(); ++index) {
+    // A session's memory, and a turn later the memory that it points to.
+    if (index + 2 < sessions_.size()) prefetch(sessions_[index + 2].get(), sizeof(Session));
+    if (index + 1 < sessions_.size() && sessions_[index + 1]->seat) {
+      sessions_[index + 1]->seat->prefetch_state();
+    }
+    Session* session = sessions_[index].get();
     if (session->ended) continue;
     // A client says nothing until it has the catalog. Meanwhile the transport's timeouts apply.
     if (session->seat && session->seat->downloading()) session->heard_at = now_;

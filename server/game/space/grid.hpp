@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "common/ids.hpp"
@@ -53,7 +52,7 @@ class Grid {
            ++column) {
         visit(Spot{static_cast<std::int16_t>(column * cell_side),
                    static_cast<std::int16_t>(row * cell_side)},
-              std::span<const Entry>(cells_[number(column, row)]));
+              cells_[number(column, row)]);
       }
     }
   }
@@ -63,7 +62,7 @@ class Grid {
   void each_near(Vec2 centre, double metres, const Visit& visit) const {
     const Spot middle = spot_of(centre);
     const int reach = static_cast<int>(std::ceil(metres));
-    each_cell(middle, reach, [&](Spot, std::span<const Entry> entries) {
+    each_cell(middle, reach, [&](Spot, const std::vector<Entry>& entries) {
       for (const auto& [id, spot] : entries) {
         if (std::abs(spot.x - middle.x) <= reach && std::abs(spot.y - middle.y) <= reach) visit(id);
       }

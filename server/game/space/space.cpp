@@ -27,7 +27,7 @@ void audit_space(const World& world, Faults& faults) {
     }
   }
   std::size_t indexed = 0;
-  world.resource<Grid>().each_cell({}, MapSize::max_side, [&](Spot, auto entries) {
+  world.resource<Grid>().each_cell({}, MapSize::max_side, [&](Spot, const auto& entries) {
     indexed += entries.size();
     for (const auto& [id, spot] : entries) {
       const Ground* ground = on_ground(world, id);

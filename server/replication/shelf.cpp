@@ -1,0 +1,72 @@
+#include "server/replication/shelf.hpp"
+
+#include <utility>
+
+#include "common/assert.hpp"
+
+namespace patina {
+namespace {
+
+// More are checked than were added, so the shelf cannot outgrow what is seen by much.
+constexpr std::size_t least_checks_per_tick = 32;
+constexpr std::size_t checks_per_addition = 2;
+
+}  // namespace
+
+Shelf::Shelf(MapSize map)
+    : columns_(map.width / block_side + 1),
+      rows_(map.height / block_side + 1),
+      marks_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)) {}
+
+void Shelf::preload(std::span<const EntityId> ids) const {
+  const auto each = [&](const auto& fetch) {
+    for (const EntityId id : ids) {
+      if (index_of(id) < by_index_.size()) __builtin_prefetch(fetch(by_index_[index_of(id)]));
+    }
+  };
+  each([](const auto& slot) { return &slot; });
+  each([](const auto& slot) { return slot.get(); });
+  each([](const auto& slot) { return slot ? slot->whole.data() : nullptr; });
+}
+
+Published& Shelf::add(Published entity) {
+  const std::size_t index = index_of(entity.id);
+  if (index >= by_index_.size()) by_index_.resize(index + 1);
+  PATINA_ASSERT(!by_index_[index]);
+  roster_.push_back(entity.id);
+  ++added_;
+  by_index_[index] = std::make_unique<Published>(std::move(entity));
+  return *by_index_[index];
+}
+
+void Shelf::mark(const Horizon& horizon, Tick tick) {
+  last_marked_ = tick;
+  const auto [x, y] = horizon.from;
+  const int reach = horizon.reach();
+  for (int row = std::max(y - reach, 0) / block_side;
+       row <= std::min((y + reach) / block_side, rows_ - 1); ++row) {
+    for (int column = std::max(x - reach, 0) / block_side;
+         column <= std::min((x + reach) / block_side, columns_ - 1); ++column) {
+      marked_at(column, row) = tick;
+    }
+  }
+}
+
+std::vector<EntityId> Shelf::unseen_in(Tick tick) {
+  if (last_marked_ != tick) return std::exchange(roster_, {});
+  std::vector<EntityId> unseen;
+  for (std::size_t checks = least_checks_per_tick + checks_per_addition * std::exchange(added_, 0);
+       checks > 0 && !roster_.empty(); --checks) {
+    if (next_to_check_ >= roster_.size()) next_to_check_ = 0;
+    const Spot spot = spot_of(find(roster_[next_to_check_]));
+    if (spot != nowhere && marked_at(spot.x / block_side, spot.y / block_side) == tick) {
+      ++next_to_check_;
+    } else {
+      unseen.push_back(std::exchange(roster_[next_to_check_], roster_.back()));
+      roster_.pop_back();
+    }
+  }
+  return unseen;
+}
+
+}  // namespace patina

@@ -1,0 +1,74 @@
+// Holds each entity that a client may see, as of the last tick, with its records encoded once for
+// all. What is far from every client is let go of, a little at a time.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/tile_map.hpp"
+#include "proto/bundle.hpp"
+#include "server/ecs/entities.hpp"
+#include "server/replication/movers.hpp"
+
+namespace patina {
+
+// All that a client needs of a resting entity is in its first cache line.
+struct alignas(64) Published {
+  EntityId id{};
+  EntityId holder{};
+  Spot spot{};  // While it has no holder.
+  MoverId mover = MoverId::none;
+  TypeId type{};
+  bool has_inventory = false;
+  std::string whole{};  // Empty until asked for.
+
+  Tick examined_at{};
+  Location location{};
+  Bundle state{};  // What everyone may see.
+};
+
+class Shelf {
+ public:
+  explicit Shelf(MapSize map);
+
+  [[nodiscard]] Published* find(EntityId id) const {
+    Published* entity = index_of(id) < by_index_.size() ? by_index_[index_of(id)].get() : nullptr;
+    return entity != nullptr && entity->id == id ? entity : nullptr;
+  }
+  // Its own, or that of whatever carries it. Nowhere if that is not on the shelf.
+  [[nodiscard]] Spot spot_of(const Published* entity) const {
+    while (entity != nullptr && entity->holder != EntityId::none) entity = find(entity->holder);
+    return entity != nullptr ? entity->spot : nowhere;
+  }
+  // Fetches the memory of many at once.
+  void preload(std::span<const EntityId> ids) const;
+
+  Published& add(Published entity);
+  void remove(EntityId id) { by_index_[index_of(id)].reset(); }
+
+  // Every client marks its horizon in every tick.
+  void mark(const Horizon& horizon, Tick tick);
+  // Some of those that were outside all horizons in that tick, or all of them if there were none.
+  std::vector<EntityId> unseen_in(Tick tick);
+
+ private:
+  static constexpr int block_side = 32;
+
+  Tick& marked_at(int column, int row) {
+    const int number = row * columns_ + column;
+    return marks_[static_cast<std::size_t>(number)];
+  }
+
+  std::vector<std::unique_ptr<Published>> by_index_;
+  std::vector<EntityId> roster_;  // It may still name some that were removed.
+  std::size_t next_to_check_ = 0;
+  std::size_t added_ = 0;  // Since the last check.
+  int columns_;
+  int rows_;
+  std::vector<Tick> marks_;
+  Tick last_marked_{};
+};
+
+}  // namespace patina
