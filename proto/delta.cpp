@@ -194,9 +194,7 @@ void encode(const Cue& cue, std::string& field) {
 }
 
 void DeltaWriter::start(const DeltaHeader& header) {
-  fields_.clear();
-  removed_.clear();
-  tracks_.size = nudges_.size = 0;
+  for (std::string* part : {&fields_, &removed_, &tracks_, &nudges_}) part->clear();
   append_number(fields_, pb::Delta::kSequenceFieldNumber, header.sequence);
   append_number(fields_, pb::Delta::kTickFieldNumber, static_cast<std::uint64_t>(header.tick));
   append_number(fields_, pb::Delta::kLastInputFieldNumber, header.last_input);
@@ -214,10 +212,26 @@ void DeltaWriter::add(const Placement& placement) {
   append_message(fields_, pb::Delta::kPlacementsFieldNumber, message);
 }
 
+void DeltaWriter::add(std::span<const TrackNudge> nudges) {
+  const auto extend = [&](std::string& bytes, std::size_t each) {
+    bytes.append(nudges.size() * each, '\0');
+    return reinterpret_cast<std::uint8_t*>(bytes.data() + bytes.size() - nudges.size() * each);
+  };
+  std::uint8_t* number = extend(tracks_, max_nudge_bytes - nudge_bytes);
+  std::uint8_t* byte = extend(nudges_, nudge_bytes);
+  for (const auto [track, nudge] : nudges) {
+    number = google::protobuf::io::CodedOutputStream::WriteVarint32ToArray(track, number);
+    *byte++ = nudge.x;
+    *byte++ = nudge.y;
+    *byte++ = nudge.facing;
+  }
+  tracks_.resize(static_cast<std::size_t>(reinterpret_cast<char*>(number) - tracks_.data()));
+}
+
 std::string_view DeltaWriter::finish() {
   append_bytes(fields_, pb::Delta::kRemovedFieldNumber, removed_);
-  append_bytes(fields_, pb::Delta::kNudgedTracksFieldNumber, tracks_.bytes());
-  append_bytes(fields_, pb::Delta::kNudgesFieldNumber, nudges_.bytes());
+  append_bytes(fields_, pb::Delta::kNudgedTracksFieldNumber, tracks_);
+  append_bytes(fields_, pb::Delta::kNudgesFieldNumber, nudges_);
   return fields_;
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -80,45 +81,21 @@ class DeltaWriter {
   void add_field(std::string_view field) { fields_ += field; }
   void add_removal(EntityId id);
   void add(const Placement& placement);
-  void add(Track track, Nudge nudge) {
-    // A varint, by hand: this runs for every moving entity of every client.
-    char* number = tracks_.extend(max_nudge_bytes);
-    unsigned rest = track;
-    for (; rest >= 0x80U; rest >>= 7U) *number++ = static_cast<char>(rest | 0x80U);
-    *number++ = static_cast<char>(rest);
-    tracks_.end_at(number);
-
-    char* bytes = nudges_.extend(max_nudge_bytes);
-    for (const std::uint8_t byte : {nudge.x, nudge.y, nudge.facing})
-      *bytes++ = static_cast<char>(byte);
-    nudges_.end_at(bytes);
-  }
+  void add(std::span<const TrackNudge> nudges);
 
   // No less than the size of the finished message.
   [[nodiscard]] std::size_t size() const {
     constexpr std::size_t list_framing_bytes = 12;
-    return fields_.size() + removed_.size() + tracks_.size + nudges_.size + list_framing_bytes;
+    return fields_.size() + removed_.size() + tracks_.size() + nudges_.size() + list_framing_bytes;
   }
   // Valid until the next `start`.
   std::string_view finish();
 
  private:
-  struct Buffer {
-    std::string room;
-    std::size_t size = 0;
-
-    char* extend(std::size_t most) {
-      if (size + most > room.size()) room.resize(2 * (size + most));
-      return room.data() + size;
-    }
-    void end_at(const char* end) { size = static_cast<std::size_t>(end - room.data()); }
-    [[nodiscard]] std::string_view bytes() const { return {room.data(), size}; }
-  };
-
   std::string fields_;
   std::string removed_;
-  Buffer tracks_;
-  Buffer nudges_;
+  std::string tracks_;
+  std::string nudges_;
 };
 
 }  // namespace patina

@@ -41,10 +41,6 @@ void Receipt::note_applied(Sequence sequence) {
   newest = sequence;
 }
 
-bool Receipt::applied(Sequence sequence) const {
-  return sequence == newest || (missed >> (newest - sequence - 1) & 1U) == 0;
-}
-
 Input as_sent(Input input) {
   if (!std::isfinite(input.move.x) || !std::isfinite(input.move.y)) input.move = {};
   const double longest = std::max(std::abs(input.move.x), std::abs(input.move.y));

@@ -25,7 +25,9 @@ struct Receipt {
   // `sequence` must be above `newest`.
   void note_applied(Sequence sequence);
   // `sequence` must be `newest`, or within the window before it.
-  [[nodiscard]] bool applied(Sequence sequence) const;
+  [[nodiscard]] bool applied(Sequence sequence) const {
+    return sequence == newest || (missed >> (newest - sequence - 1) & 1U) == 0;
+  }
 
   friend bool operator==(const Receipt&, const Receipt&) = default;
 };

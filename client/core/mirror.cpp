@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/prefetch.hpp"
 #include "proto/digest.hpp"
 
 namespace patina {
@@ -19,6 +20,7 @@ Slot slot_of(const Mirrored* item) { return held(item->location)->slot; }
 }  // namespace
 
 Result<> Mirror::apply(const Delta& delta, const Catalog& catalog) {
+  preload(delta);
   for (const EntityId id : delta.removed) remove(id);
   for (const Record& record : delta.records) PATINA_TRY(apply(record, delta.header, catalog));
 
@@ -67,6 +69,20 @@ Result<> Mirror::apply(const Record& record, const DeltaHeader& header, const Ca
   entity.located_by = header.sequence;
   if (ground == nullptr) carried_[holder_of(entity.location)].push_back(&entity);
   return {};
+}
+
+// For a process with a thousand mirrors, none of which is in a cache.
+void Mirror::preload(const Delta& delta) const {
+  const auto each_nudged = [&](const auto& visit) {
+    for (const auto& [track, nudge] : delta.nudges) {
+      if (track < tracks_.size() && tracks_[track].entity != nullptr) visit(*tracks_[track].entity);
+    }
+  };
+  prefetch(tracks_);
+  each_nudged([](const Mirrored& entity) { prefetch(&entity, sizeof entity); });
+  each_nudged([](const Mirrored& entity) {
+    if (entity.trail) prefetch(entity.trail.get(), sizeof(Trail));
+  });
 }
 
 void Mirror::remove(EntityId id) {

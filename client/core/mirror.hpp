@@ -48,6 +48,7 @@ class Mirror {
   };
 
   Result<> apply(const Record& record, const DeltaHeader& header, const Catalog& catalog);
+  void preload(const Delta& delta) const;
   void remove(EntityId id);
   void unlink(const Mirrored& item);
   Mirrored* on_track(Track track);

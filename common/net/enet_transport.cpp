@@ -11,6 +11,7 @@
 #include "common/assert.hpp"
 #include "common/net/enet_datagram.hpp"
 #include "common/net/enet_host.hpp"
+#include "common/prefetch.hpp"
 
 namespace patina {
 namespace {
@@ -41,6 +42,10 @@ struct Slot {
   std::optional<Time> deadline;
   enet_uint32 deadline_connection = 0;
 };
+
+void prefetch_channels(const ENetPeer& peer) {
+  prefetch(peer.channels, peer.channelCount * sizeof(ENetChannel));
+}
 
 class Endpoint final : public EnetTransport {
  public:
@@ -78,6 +83,7 @@ class Endpoint final : public EnetTransport {
     const std::size_t max_datagrams =
         min_datagrams_per_poll + datagrams_per_slot_and_poll * slots_.size();
     host_->totalReceivedPackets = 0;
+    for (const ENetPeer& peer : peers()) prefetch_channels(peer);
     for (int pass = 0; pass < max_passes_per_poll; ++pass) {
       // A pass also ends after 256 datagrams, at a new connection and at an empty or a huge
       // datagram. Only errno tells that it found the socket empty, without one more pass.
@@ -101,6 +107,12 @@ class Endpoint final : public EnetTransport {
     ENetPeer* peer = find(id);
     if (peer == nullptr) return;
     PATINA_ASSERT(bytes.size() <= max_message_bytes);
+    // A server sends to its peers in turn.
+    const std::span<ENetPeer> later = peers().subspan(peer->incomingPeerID + std::size_t{1});
+    if (later.size() >= 2) {
+      prefetch_channels(later[0]);
+      prefetch(&later[1], sizeof(ENetPeer));
+    }
     Slot& slot = slot_of(*peer);
     const bool reliable = channel == Channel::control;
     if (reliable && slot.queued_bytes + bytes.size() > max_queued_bytes) {

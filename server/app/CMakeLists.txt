@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
+add_subdirectory(allocator)
 add_subdirectory(loop)
 
 patina_library(patina_app PUBLIC patina_net patina_session
@@ -10,4 +11,4 @@ set_property(SOURCE command_line.cpp PROPERTY COMPILE_DEFINITIONS
              PATINA_VERSION="${PROJECT_VERSION}")
 
 add_executable(patina-server main.cpp)
-target_link_libraries(patina-server PRIVATE patina_app)
+target_link_libraries(patina-server PRIVATE patina_app patina_allocator)

@@ -6,27 +6,38 @@
 namespace patina {
 namespace {
 
-// Adds what is on the ground within one horizon and not within the other.
-void find_only_in(const Grid& grid, const Horizon& in, const Horizon& out,
-                  std::vector<EntityId>& ids) {
-  thread_local std::vector<std::span<const Grid::Entry>> cells;
-  cells.clear();
-  grid.each_cell(in.from, in.reach(), [&](Spot corner, const auto& entries) {
-    if (out.covers_all(corner) || !in.covers_any(corner)) return;
-    cells.emplace_back(entries);
-    prefetch(entries);
-  });
-  for (const auto entries : cells) {
-    // Without a branch, which would be unpredictable here.
-    std::size_t count = ids.size();
-    ids.resize(count + entries.size());
-    for (const auto& [id, spot] : entries) {
-      ids[count] = id;
-      count += static_cast<std::size_t>(in.covers(spot) > out.covers(spot));
+// What is on the ground within one of two horizons, and not within the other.
+struct Crossing {
+  std::vector<Grid::Entry> leaving;
+  std::vector<EntityId> entering;
+  std::vector<std::span<const Grid::Entry>> cells;
+
+  void find(const Grid& grid, const Horizon before, const Horizon after) {
+    leaving.clear();
+    entering.clear();
+    cells.clear();
+    const auto note = [&](const std::vector<Grid::Entry>& entries) {
+      cells.emplace_back(entries);
+      prefetch(entries);
+    };
+    grid.each_cell(after.from, after.reach(), [&](Spot corner, const auto& entries) {
+      if (after.covers_any(corner) && !(after.covers_all(corner) && before.covers_all(corner))) {
+        note(entries);
+      }
+    });
+    grid.each_cell(before.from, before.reach(), [&](Spot corner, const auto& entries) {
+      if (!after.covers_any(corner) && before.covers_any(corner)) note(entries);
+    });
+    for (const auto entries : cells) {
+      for (const Grid::Entry& entry : entries) {
+        const bool is_seen = after.covers(entry.spot);
+        if (is_seen == before.covers(entry.spot)) continue;
+        if (is_seen) entering.push_back(entry.id);
+        if (!is_seen) leaving.push_back(entry);
+      }
     }
-    ids.resize(count);
   }
-}
+};
 
 }  // namespace
 
@@ -53,13 +64,14 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   cues_.resolve(receipt_);
 
   const Tick tick = publisher_.tick();
-  const Horizon before = std::exchange(horizon_, {spot_of(at), horizon_.metres});
+  const Horizon before = horizon_;
+  horizon_.from = spot_of(at);
   publisher_.shelf().mark(horizon_, tick);
   if (before.from != nowhere) {
     publisher_.each_notice(before, [&](const Notice& notice) { follow(notice, before); });
   }
   if (horizon_.from != before.from) cross(before);
-  motion_.survey(horizon_, records_);
+  motion_.survey(horizon_, tick, records_);
   publisher_.each_cue(horizon_, [&](std::string_view field) { cues_.add(tick, field); });
   cues_.drop_stale(tick, publisher_.world().rate());
 
@@ -86,36 +98,27 @@ void Feed::follow(const Notice& notice, const Horizon& before) {
 }
 
 void Feed::cross(const Horizon& before) {
-  thread_local std::vector<EntityId> ids;
-  ids.clear();
-  const Grid& grid = publisher_.world().resource<Grid>();
-  if (before.from != nowhere) find_only_in(grid, before, horizon_, ids);
-  const std::size_t leaving = ids.size();
-  find_only_in(grid, horizon_, before, ids);
-
-  Shelf& shelf = publisher_.shelf();
-  shelf.preload(ids);
-  for (const EntityId id : std::span(ids).first(leaving)) hide(id, shelf.spot_of(shelf.find(id)));
-  for (const EntityId id : std::span(ids).subspan(leaving)) show(id, publisher_.publish(id).spot);
+  thread_local Crossing crossing;
+  crossing.find(publisher_.world().resource<Grid>(), before, horizon_);
+  publisher_.shelf().preload(crossing.entering);
+  for (const auto& [id, spot] : crossing.leaving) hide(id, spot);
+  for (const EntityId id : crossing.entering) show(id, publisher_.publish(id).spot);
 }
 
 void Feed::show(EntityId id, Spot spot) {
   const Published& entity = publisher_.publish(id);
   records_.owe(id, spot, id == avatar_ || entity.holder == avatar_);
   if (entity.mover != MoverId::none) motion_.open(entity.mover, next_sequence_);
-  if (!entity.has_inventory) return;
+  if (!publisher_.shelf().may_carry(id)) return;
   const auto items = carried_by(publisher_.world(), id);
   publisher_.shelf().preload(items);
   for (const EntityId item : items) show(item, spot);
 }
 
 void Feed::hide(EntityId id, Spot spot) {
-  records_.owe(id, spot);
-  const Published* entity = publisher_.shelf().find(id);
-  if (entity != nullptr && !entity->has_inventory) return;
-  const auto items = carried_by(publisher_.world(), id);
-  publisher_.shelf().preload(items);
-  for (const EntityId item : items) hide(item, spot);
+  records_.owe_removal(id, spot);
+  if (!publisher_.shelf().may_carry(id)) return;
+  for (const EntityId item : carried_by(publisher_.world(), id)) hide(item, spot);
 }
 
 // No kind of news can crowd out another: cues have a quarter, records at least a quarter of the

@@ -3,13 +3,6 @@
 #include "common/prefetch.hpp"
 
 namespace patina {
-namespace {
-
-// What they usually take, for planning.
-constexpr std::size_t nudge_bytes = 5;
-constexpr std::size_t placement_bytes = 22;
-
-}  // namespace
 
 void Motion::resolve(const Receipt& receipt) {
   sent_.resolve(receipt, [this](const Sent& sent, Fate fate) {
@@ -36,10 +29,13 @@ void Motion::open(MoverId mover, Sequence next_sequence) {
   if (movers_[mover].id == avatar_) own_ = static_cast<Track>(number);
 }
 
-void Motion::survey(const Horizon& horizon, Records& records) {
-  due_.clear();
-  next_due_ = 0;
-  due_bytes_ = 0;
+void Motion::survey(const Horizon& horizon, Tick tick, Records& records) {
+  // The avatar spreads the clients over both ticks.
+  const bool all_due = (raw(avatar_) + static_cast<std::uint64_t>(tick)) % 2 == 0;
+  const Horizon due = all_due ? horizon : Horizon(horizon.from, full_rate_metres);
+  nudges_.clear();
+  placements_.clear();
+  nudged_ = placed_ = 0;
   Track track = no_track;
   for (Line& line : lines_) {
     ++track;
@@ -51,9 +47,12 @@ void Motion::survey(const Horizon& horizon, Records& records) {
       }
       line = {};
       if (track == own_) own_ = no_track;
-    } else if (track != own_ && line.has_news(mover)) {
-      due_.push_back(track);
-      due_bytes_ += line.can_nudge(mover) ? nudge_bytes : placement_bytes;
+    } else if (due.covers(mover.spot) && track != own_ && line.has_news(mover)) {
+      if (line.can_nudge(mover)) {
+        nudges_.push_back({track, nudge_to(mover.pose)});
+      } else {
+        placements_.push_back(track);
+      }
       if (line.waited_ticks < std::numeric_limits<std::uint16_t>::max()) ++line.waited_ticks;
     }
   }
@@ -61,9 +60,11 @@ void Motion::survey(const Horizon& horizon, Records& records) {
 }
 
 void Motion::prioritise(const Horizon& horizon) {
-  std::ranges::sort(due_, std::greater{}, [&](Track track) {
+  const auto urgency = [&](Track track) {
     return horizon.urgency(movers_[lines_[track].mover].spot, lines_[track].waited_ticks - 1);
-  });
+  };
+  std::ranges::sort(nudges_, std::greater{}, [&](TrackNudge due) { return urgency(due.track); });
+  std::ranges::sort(placements_, std::greater{}, urgency);
 }
 
 bool Motion::has_own_news() const {
@@ -73,39 +74,52 @@ bool Motion::has_own_news() const {
 }
 
 void Motion::write_own(DeltaWriter& writer, Sequence sequence) {
-  if (own_ != no_track && !lines_[own_].settled(movers_[lines_[own_].mover])) {
-    write_one(writer, own_, sequence);
-  }
+  if (own_ == no_track) return;
+  const Mover& mover = movers_[lines_[own_].mover];
+  if (!lines_[own_].can_nudge(mover)) return place(writer, own_, sequence);
+  const TrackNudge own{own_, nudge_to(mover.pose)};
+  if (!lines_[own_].settled(mover)) nudge(writer, {&own, 1}, sequence);
 }
 
+// Placements have half of the room at least, or a mover that fell behind would never catch up.
 void Motion::write(DeltaWriter& writer, Sequence sequence, std::size_t limit) {
-  for (; next_due_ < due_.size(); ++next_due_) {
-    const Line& line = lines_[due_[next_due_]];
-    const bool nudge = line.can_nudge(movers_[line.mover]);
-    const auto most = nudge ? DeltaWriter::max_nudge_bytes : DeltaWriter::max_placement_bytes;
-    if (writer.size() + most > limit) return;
-    write_one(writer, due_[next_due_], sequence);
-    due_bytes_ -= nudge ? nudge_bytes : placement_bytes;
+  const auto room = [&] { return limit - std::min(writer.size(), limit); };
+  const std::size_t kept = std::min((nudges_.size() - nudged_) * nudge_bytes, room() / 2);
+  while (placed_ < placements_.size() && room() >= kept + DeltaWriter::max_placement_bytes) {
+    place(writer, placements_[placed_++], sequence);
+  }
+  while (nudged_ < nudges_.size() && room() >= DeltaWriter::max_nudge_bytes) {
+    const std::size_t count =
+        std::min(nudges_.size() - nudged_, room() / DeltaWriter::max_nudge_bytes);
+    nudge(writer, std::span(nudges_).subspan(nudged_, count), sequence);
+    nudged_ += count;
   }
 }
 
-inline void Motion::write_one(DeltaWriter& writer, Track track, Sequence sequence) {
+inline Motion::Sent Motion::note_sent(Track track, Sequence sequence) {
   Line& line = lines_[track];
-  const Mover& mover = movers_[line.mover];
-  if (line.can_nudge(mover)) {
-    writer.add(track, nudge_to(mover.pose));
-  } else {
-    writer.add(Placement{track, mover.id, mover.pose});
-  }
-  line.sent = mover.odometer;
+  line.sent = movers_[line.mover].odometer;
   line.must_send = false;
   line.waited_ticks = 0;
-  sent_.add({sequence, line.sent, track});
+  return {sequence, line.sent, track};
+}
+
+void Motion::place(DeltaWriter& writer, Track track, Sequence sequence) {
+  const Mover& mover = movers_[lines_[track].mover];
+  writer.add(Placement{track, mover.id, mover.pose});
+  sent_.add(note_sent(track, sequence));
+}
+
+void Motion::nudge(DeltaWriter& writer, std::span<const TrackNudge> nudges, Sequence sequence) {
+  writer.add(nudges);
+  Sent* sent = sent_.add_blanks(nudges.size());
+  for (const TrackNudge& due : nudges) *sent++ = note_sent(due.track, sequence);
 }
 
 void Motion::prefetch_state() const {
   prefetch(lines_);
-  prefetch(due_);
+  prefetch(nudges_);
+  prefetch(placements_);
   prefetch(sent_.all());
 }
 

@@ -11,6 +11,9 @@ namespace patina {
 
 class Motion {
  public:
+  // What is farther is off the screen, and is sent in every other tick.
+  static constexpr int full_rate_metres = 18;
+
   Motion(const Movers& movers, EntityId avatar) : movers_(movers), avatar_(avatar) {}
 
   void resolve(const Receipt& receipt);
@@ -18,12 +21,15 @@ class Motion {
   void open(MoverId mover, Sequence next_sequence);
   // Lists the tracks that have news, and closes those that are out of view or at rest. A last pose
   // that is not yet confirmed is left to `records`.
-  void survey(const Horizon& horizon, Records& records);
+  void survey(const Horizon& horizon, Tick tick, Records& records);
 
-  [[nodiscard]] bool has_others_news() const { return next_due_ < due_.size(); }
+  [[nodiscard]] bool has_others_news() const { return news_bytes() > 0; }
   [[nodiscard]] bool has_news() const { return has_others_news() || has_own_news(); }
   // An estimate.
-  [[nodiscard]] std::size_t news_bytes() const { return due_bytes_; }
+  [[nodiscard]] std::size_t news_bytes() const {
+    return (nudges_.size() - nudged_) * nudge_bytes +
+           (placements_.size() - placed_) * placement_bytes;
+  }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
 
   // Puts the most urgent first. Call before the tick's first `write`.
@@ -38,6 +44,10 @@ class Motion {
  private:
   // So one client follows at most 65,535 movers. Any more stand still for it.
   static constexpr Track no_track = std::numeric_limits<Track>::max();
+
+  // What they usually take, for planning.
+  static constexpr std::size_t nudge_bytes = 5;
+  static constexpr std::size_t placement_bytes = 22;
 
   struct Line {
     MoverId mover = MoverId::none;  // None while the track is free.
@@ -67,15 +77,19 @@ class Motion {
   };
 
   [[nodiscard]] bool has_own_news() const;
-  void write_one(DeltaWriter& writer, Track track, Sequence sequence);
+  void place(DeltaWriter& writer, Track track, Sequence sequence);
+  void nudge(DeltaWriter& writer, std::span<const TrackNudge> nudges, Sequence sequence);
+  Sent note_sent(Track track, Sequence sequence);
 
   const Movers& movers_;
   EntityId avatar_;
   std::vector<Line> lines_;
   Track own_ = no_track;
-  std::vector<Track> due_;
-  std::size_t next_due_ = 0;
-  std::size_t due_bytes_ = 0;
+  // This tick's news, and how much of it has been written.
+  std::vector<TrackNudge> nudges_;
+  std::vector<Track> placements_;
+  std::size_t nudged_ = 0;
+  std::size_t placed_ = 0;
   Unconfirmed<Sent> sent_;
 };
 

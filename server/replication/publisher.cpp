@@ -38,12 +38,12 @@ void Publisher::update() {
   // In two steps, as an item is announced from where its holder was before this tick.
   find_stale();
   for (const Stale& stale : stale_) examine(stale);
-  notices_.sort();
+  notices_.file();
 
   for (const auto& [cue, at] : world_.resource<Cues>().of_last_tick) {
     cues_.pin(spot_of(at), {spot_of(at), keep(cue)});
   }
-  cues_.sort();
+  cues_.file();
 }
 
 void Publisher::find_stale() {
@@ -145,9 +145,10 @@ Published& Publisher::publish(EntityId id) {
                      .holder = holder_of(location),
                      .spot = spot_of(whereabouts(world_, id).at),
                      .type = world_.type_of(id).id,
-                     .has_inventory = world_.part<Capacity>(id) != nullptr,
+
                      .location = location,
-                     .state = world_.bundle(id, Audience::everyone)});
+                     .state = world_.bundle(id, Audience::everyone)},
+                    world_.part<Capacity>(id) != nullptr);
 }
 
 std::string_view Publisher::whole_record(Published& entity) {

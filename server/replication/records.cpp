@@ -39,7 +39,10 @@ void Records::owe_patch(const Notice& notice) {
   const bool settled = backlog_ + sent_.all().size() <= max_searched &&
                        std::ranges::none_of(std::span(queue_).first(backlog_), names_it) &&
                        std::ranges::none_of(sent_.all(), names_it);
-  queue_.push_back({notice.id, publisher_.tick(), notice.to, settled ? notice.patch : Encoded{}});
+  queue_.push_back({.id = notice.id,
+                    .since = publisher_.tick(),
+                    .spot = notice.to,
+                    .patch = settled ? notice.patch : Encoded{}});
 }
 
 void Records::prioritise(const Horizon& horizon, std::size_t budget_bytes) {
@@ -53,8 +56,9 @@ void Records::prioritise(const Horizon& horizon, std::size_t budget_bytes) {
 }
 
 std::string_view Records::record_for(const Owed& owed, const Horizon& horizon) {
-  if (owed.patch.size > 0 && owed.since == publisher_.tick())
+  if (owed.since == publisher_.tick() && (owed.gone || owed.patch.size > 0)) {
     return publisher_.bytes_of(owed.patch);
+  }
   Published* entity = publisher_.shelf().find(owed.id);
   if (!horizon.covers(publisher_.shelf().spot_of(entity))) return {};
   if (entity->id == avatar_ || entity->holder == avatar_) return publisher_.owner_record(*entity);
@@ -68,8 +72,11 @@ void Records::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
     const std::string_view record = record_for(*next, horizon);
     const std::size_t bytes = record.empty() ? DeltaWriter::max_removal_bytes : record.size();
     if (next != queue_.begin() && writer.size() + bytes > limit) break;
-    if (record.empty()) writer.add_removal(next->id);
-    writer.add_field(record);
+    if (record.empty()) {
+      writer.add_removal(next->id);
+    } else {
+      writer.add_field(record);
+    }
     sent_.add({next->id, sequence, next->spot});
   }
   queue_.erase(queue_.begin(), next);

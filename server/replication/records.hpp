@@ -18,7 +18,10 @@ class Records {
   void resolve(const Receipt& receipt);
   // The entity will be sent as it is then: whole, or as a removal if it is out of view.
   void owe(EntityId id, Spot spot, bool own = false) {
-    queue_.push_back({id, publisher_.tick(), spot, {}, own});
+    queue_.push_back({id, publisher_.tick(), spot, own});
+  }
+  void owe_removal(EntityId id, Spot spot) {
+    queue_.push_back({.id = id, .since = publisher_.tick(), .spot = spot, .gone = true});
   }
   // The same, but the patch will do if the client is known to hold what came before it.
   void owe_patch(const Notice& notice);
@@ -41,8 +44,10 @@ class Records {
     EntityId id{};
     Tick since{};
     Spot spot{};
-    Encoded patch{};  // Good only in the tick `since`.
     bool own = false;
+    // These save a look at the shelf, but only in the tick `since`.
+    bool gone = false;
+    Encoded patch{};
   };
 
   struct Sent {

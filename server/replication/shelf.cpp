@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/assert.hpp"
+#include "common/prefetch.hpp"
 
 namespace patina {
 namespace {
@@ -21,22 +22,31 @@ Shelf::Shelf(MapSize map)
 void Shelf::preload(std::span<const EntityId> ids) const {
   const auto each = [&](const auto& fetch) {
     for (const EntityId id : ids) {
-      if (index_of(id) < by_index_.size()) __builtin_prefetch(fetch(by_index_[index_of(id)]));
+      if (index_of(id) < by_index_.size()) fetch(by_index_[index_of(id)]);
     }
   };
-  each([](const auto& slot) { return &slot; });
-  each([](const auto& slot) { return slot.get(); });
-  each([](const auto& slot) { return slot ? slot->whole.data() : nullptr; });
+  each([](const auto& slot) { prefetch(&slot, 1); });
+  each([](const auto& slot) { prefetch(slot.get(), 1); });
+  each([](const auto& slot) {
+    if (slot) prefetch(slot->whole.data(), 1);
+  });
 }
 
-Published& Shelf::add(Published entity) {
+Published& Shelf::add(Published entity, bool has_inventory) {
   const std::size_t index = index_of(entity.id);
-  if (index >= by_index_.size()) by_index_.resize(index + 1);
+  by_index_.resize(std::max(by_index_.size(), index + 1));
+  carries_nothing_.resize(by_index_.size());
+  carries_nothing_[index] = !has_inventory;
   PATINA_ASSERT(!by_index_[index]);
   roster_.push_back(entity.id);
   ++added_;
   by_index_[index] = std::make_unique<Published>(std::move(entity));
   return *by_index_[index];
+}
+
+void Shelf::remove(EntityId id) {
+  by_index_[index_of(id)].reset();
+  carries_nothing_[index_of(id)] = false;
 }
 
 void Shelf::mark(const Horizon& horizon, Tick tick) {

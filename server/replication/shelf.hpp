@@ -21,7 +21,7 @@ struct alignas(64) Published {
   Spot spot{};  // While it has no holder.
   MoverId mover = MoverId::none;
   TypeId type{};
-  bool has_inventory = false;
+
   std::string whole{};  // Empty until asked for.
 
   Tick examined_at{};
@@ -42,11 +42,15 @@ class Shelf {
     while (entity != nullptr && entity->holder != EntityId::none) entity = find(entity->holder);
     return entity != nullptr ? entity->spot : nowhere;
   }
+  // False only for an entity that is known to have no inventory.
+  [[nodiscard]] bool may_carry(EntityId id) const {
+    return index_of(id) >= carries_nothing_.size() || !carries_nothing_[index_of(id)];
+  }
   // Fetches the memory of many at once.
   void preload(std::span<const EntityId> ids) const;
 
-  Published& add(Published entity);
-  void remove(EntityId id) { by_index_[index_of(id)].reset(); }
+  Published& add(Published entity, bool has_inventory);
+  void remove(EntityId id);
 
   // Every client marks its horizon in every tick.
   void mark(const Horizon& horizon, Tick tick);
@@ -62,7 +66,8 @@ class Shelf {
   }
 
   std::vector<std::unique_ptr<Published>> by_index_;
-  std::vector<EntityId> roster_;  // It may still name some that were removed.
+  std::vector<bool> carries_nothing_;  // By index too, and small enough to stay in a cache.
+  std::vector<EntityId> roster_;       // It may still name some that were removed.
   std::size_t next_to_check_ = 0;
   std::size_t added_ = 0;  // Since the last check.
   int columns_;

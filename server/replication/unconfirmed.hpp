@@ -19,6 +19,10 @@ template <class Entry>
 class Unconfirmed {
  public:
   void add(Entry entry) { entries_.push_back(std::move(entry)); }
+  Entry* add_blanks(std::size_t count) {
+    entries_.resize(entries_.size() + count);
+    return entries_.data() + entries_.size() - count;
+  }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] const std::vector<Entry>& all() const { return entries_; }
 

@@ -11,6 +11,7 @@ namespace {
 
 // A stalled server finds this many seconds of a client's messages waiting, and must not blame it.
 constexpr double message_burst_seconds = 3;
+constexpr std::size_t max_held_messages = 16;
 
 }  // namespace
 
@@ -22,7 +23,30 @@ Sessions::Sessions(Simulation& simulation, Transport& transport, const ServerOpt
 
 void Sessions::receive(Time now) {
   now_ = now;
-  transport().poll([this](const TransportEvent& event) { handle(event); });
+  transport().poll([this](const TransportEvent& event) {
+    const auto found = by_peer_.find(event.peer);
+    if (event.kind != TransportEvent::Kind::message || found == by_peer_.end()) {
+      read_held();
+      return handle(event);
+    }
+    // Held back for a few more, while its session's memory is on its way.
+    prefetch(found->second, sizeof(Session));
+    held_.push_back(event);
+    held_bytes_ += event.bytes;
+    if (held_.size() == max_held_messages) read_held();
+  });
+  read_held();
+}
+
+void Sessions::read_held() {
+  std::string_view bytes = held_bytes_;
+  for (TransportEvent& event : held_) {
+    event.bytes = bytes.substr(0, event.bytes.size());
+    bytes.remove_prefix(event.bytes.size());
+    handle(event);
+  }
+  held_.clear();
+  held_bytes_.clear();
 }
 
 void Sessions::handle(const TransportEvent& event) {

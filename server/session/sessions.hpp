@@ -46,6 +46,7 @@ class Sessions {
   [[nodiscard]] Transport& transport() const { return broadcast_.transport; }
 
  private:
+  void read_held();
   void handle(const TransportEvent& event);
   Result<> read(Session& session, const TransportEvent& event);
   Result<> greet(Session& session, const Hello& hello);
@@ -57,6 +58,8 @@ class Sessions {
   std::vector<std::unique_ptr<Session>> sessions_;
   tsl::robin_map<PeerId, Session*> by_peer_;
   Time now_{};
+  std::vector<TransportEvent> held_;  // Their bytes are in `held_bytes_`, end to end.
+  std::string held_bytes_;
   Inputs inputs_;
   TickInput next_tick_;
   std::size_t players_ = 0;

@@ -187,7 +187,10 @@ TEST(Budget, AWalkerCostsFourBytesATick) {
     game.value(fmt::format("input w{} move 1 0", walker));
   }
   game.run(1s);
-  EXPECT_LT(bytes_per_second(game, ada, 4s) / 30 / 50, 4.3);
+  EXPECT_THAT(bytes_per_second(game, ada, 4s) / 30 / 50, testing::DoubleNear(4.15, 0.15));
+  game.teleport(ada, {40, 54});
+  game.run(1s);
+  EXPECT_LT(bytes_per_second(game, ada, 1s) / 30 / 50, 2.3) << "and half as much far away";
 }
 
 TEST(Budget, FiveThousandItemsOnOneSpotAllArriveWithinItAndTheNearestFirst) {

@@ -83,7 +83,7 @@ std::string delta_with(const Bundle& changes) {
   DeltaWriter writer;
   writer.start({1, Tick{1}});
   writer.add_field(field);
-  writer.add(1, {});
+  writer.add(std::vector<TrackNudge>{{1, {}}});
   return std::string(writer.finish());
 }
 

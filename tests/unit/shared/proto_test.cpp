@@ -179,8 +179,8 @@ TEST(Delta, CarriesEveryKindOfEntry) {
   encode(Cue{Key{7}, EntityId{3}, bundle_of(loaded, 0.5)}, field);
   writer.add_field(field);
   writer.add_removal(EntityId{8});
-  writer.add({300, EntityId{9}, {64, 128, 1, 2}});
-  writer.add(300, {255, 0, 128});
+  writer.add(Placement{300, EntityId{9}, {64, 128, 1, 2}});
+  writer.add(std::vector<TrackNudge>{{300, {255, 0, 128}}});
 
   Delta delta;
   ASSERT_TRUE(decode(writer.finish(), delta));
@@ -219,9 +219,9 @@ TEST(Delta, NoEntryIsLargerThanTheWriterPromises) {
   for (int entry = 0; entry < 100; ++entry) {
     writer.add_removal(widest);
     EXPECT_LE(growth(), DeltaWriter::max_removal_bytes);
-    writer.add({65535, widest, {farthest, farthest, 31, 255}});
+    writer.add(Placement{65535, widest, {farthest, farthest, 31, 255}});
     EXPECT_LE(growth(), DeltaWriter::max_placement_bytes);
-    writer.add(65535, {});
+    writer.add(std::vector<TrackNudge>{{65535, {}}});
     EXPECT_LE(growth(), DeltaWriter::max_nudge_bytes);
   }
   EXPECT_LE(writer.finish().size(), size);
