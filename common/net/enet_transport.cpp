@@ -9,6 +9,7 @@
 #include <poll.h>
 
 #include "common/assert.hpp"
+#include "common/net/enet_batch.hpp"
 #include "common/net/enet_datagram.hpp"
 #include "common/net/enet_host.hpp"
 #include "common/prefetch.hpp"
@@ -43,10 +44,6 @@ struct Slot {
   enet_uint32 deadline_connection = 0;
 };
 
-void prefetch_channels(const ENetPeer& peer) {
-  prefetch(peer.channels, peer.channelCount * sizeof(ENetChannel));
-}
-
 class Endpoint final : public EnetTransport {
  public:
   enum class Role : std::uint8_t { server, client };
@@ -77,13 +74,16 @@ class Endpoint final : public EnetTransport {
   }
 
   void poll(const Listener& listener) override {
+    socket_errors_ += batch_.send(host_->socket);
     const Time now = align_clocks();
     if (now >= next_sweep_) sweep(now);
 
     const std::size_t max_datagrams =
         min_datagrams_per_poll + datagrams_per_slot_and_poll * slots_.size();
     host_->totalReceivedPackets = 0;
-    for (const ENetPeer& peer : peers()) prefetch_channels(peer);
+    for (const ENetPeer& peer : peers()) {
+      prefetch(peer.channels, peer.channelCount * sizeof(ENetChannel));
+    }
     for (int pass = 0; pass < max_passes_per_poll; ++pass) {
       // A pass also ends after 256 datagrams, at a new connection and at an empty or a huge
       // datagram. Only errno tells that it found the socket empty, without one more pass.
@@ -107,14 +107,12 @@ class Endpoint final : public EnetTransport {
     ENetPeer* peer = find(id);
     if (peer == nullptr) return;
     PATINA_ASSERT(bytes.size() <= max_message_bytes);
-    // A server sends to its peers in turn.
-    const std::span<ENetPeer> later = peers().subspan(peer->incomingPeerID + std::size_t{1});
-    if (later.size() >= 2) {
-      prefetch_channels(later[0]);
-      prefetch(&later[1], sizeof(ENetPeer));
-    }
-    Slot& slot = slot_of(*peer);
     const bool reliable = channel == Channel::control;
+    if (role_ == Role::server && !reliable && bytes.size() <= peer->mtu - enet_header_bytes) {
+      return add_to_batch(*peer, bytes);
+    }
+    unflushed_ = true;
+    Slot& slot = slot_of(*peer);
     if (reliable && slot.queued_bytes + bytes.size() > max_queued_bytes) {
       slot.id.reset();
       enet_peer_disconnect(peer, 0);
@@ -137,6 +135,8 @@ class Endpoint final : public EnetTransport {
   }
 
   void flush() override {
+    socket_errors_ += batch_.send(host_->socket);
+    if (!std::exchange(unflushed_, false)) return;
     align_clocks();
     // A failed send ends ENet's pass, and would keep every later peer waiting for a tick.
     for (int pass = 0; pass < max_passes_per_flush; ++pass) {
@@ -150,6 +150,7 @@ class Endpoint final : public EnetTransport {
   void close(PeerId id) override {
     ENetPeer* peer = find(id);
     if (peer == nullptr) return;
+    unflushed_ = true;
     Slot& slot = slot_of(*peer);
     slot.id.reset();
     if (slot.queued_bytes > 0) {
@@ -212,6 +213,14 @@ class Endpoint final : public EnetTransport {
   [[nodiscard]] ENetPeer* find(PeerId id) const {
     const std::size_t index = raw(id) & ((1U << slot_bits) - 1);
     return index < slots_.size() && slots_[index].id == id ? &host_->peers[index] : nullptr;
+  }
+
+  void add_to_batch(ENetPeer& peer, std::string_view bytes) {
+    if (peer.state != ENET_PEER_STATE_CONNECTED) return;
+    // A server sends to its peers in turn.
+    if (&peer != &peers().back()) prefetch(&peer + 1, sizeof peer);
+    batch_.add(peer, raw(Channel::state), bytes);
+    if (batch_.full()) socket_errors_ += batch_.send(host_->socket);
   }
 
   void report(const ENetEvent& event, const Listener& listener) {
@@ -287,6 +296,8 @@ class Endpoint final : public EnetTransport {
   std::vector<Slot> slots_;  // Outlives the host, whose packets point into it.
   Host host_;
   std::vector<TransportEvent> noticed_;  // Events of our own, which ENet will not report.
+  DatagramBatch batch_;
+  bool unflushed_ = true;  // Whether ENet has been given anything to send.
   std::uint64_t connections_ = 0;
   std::uint64_t socket_errors_ = 0;
   Time next_sweep_{};

@@ -1,0 +1,61 @@
+#include "common/net/enet_batch.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <sys/socket.h>
+
+namespace patina {
+namespace {
+
+constexpr std::size_t datagrams_per_call = 128;
+
+// ENet's header without the time of sending, which only reliable commands need, and one command.
+struct Preamble {
+  enet_uint16 peer_and_session;
+  ENetProtocolSendUnsequenced command;
+};
+static_assert(sizeof(Preamble) == 10);
+
+}  // namespace
+
+void DatagramBatch::add(ENetPeer& peer, std::uint8_t channel, std::string_view message) {
+  const Preamble preamble{
+      htons(static_cast<enet_uint16>(peer.outgoingPeerID |
+                                     peer.outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT)),
+      {{unsigned{ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED} | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
+        channel, 0},
+       htons(++peer.outgoingUnsequencedGroup),
+       htons(static_cast<enet_uint16>(message.size()))}};
+  bytes_.append(reinterpret_cast<const char*>(&preamble), sizeof preamble);
+  bytes_ += message;
+  datagrams_.push_back({{AF_INET, htons(peer.address.port), {peer.address.host}, {}},
+                        sizeof preamble + message.size()});
+}
+
+std::size_t DatagramBatch::send(ENetSocket socket) {
+  std::array<mmsghdr, datagrams_per_call> headers{};
+  std::array<iovec, datagrams_per_call> buffers{};
+  std::size_t failures = 0;
+  char* bytes = bytes_.data();
+  for (std::size_t first = 0; first < datagrams_.size(); first += datagrams_per_call) {
+    const std::size_t count = std::min(datagrams_per_call, datagrams_.size() - first);
+    for (std::size_t index = 0; index < count; ++index) {
+      auto& [address, size] = datagrams_[first + index];
+      buffers[index] = {bytes, size};
+      headers[index].msg_hdr = {&address, sizeof address, &buffers[index], 1, nullptr, 0, 0};
+      bytes += size;
+    }
+    for (std::size_t next = 0; next < count;) {
+      const int sent =
+          sendmmsg(socket, &headers[next], static_cast<unsigned>(count - next), MSG_NOSIGNAL);
+      if (sent <= 0) ++failures;
+      next += static_cast<std::size_t>(std::max(sent, 1));
+    }
+  }
+  datagrams_.clear();
+  bytes_.clear();
+  return failures;
+}
+
+}  // namespace patina
