@@ -1,45 +1,9 @@
 #include "server/replication/feed.hpp"
 
-#include "common/prefetch.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/replication/crossing.hpp"
 
 namespace patina {
-namespace {
-
-// What is on the ground within one of two horizons, and not within the other.
-struct Crossing {
-  std::vector<Grid::Entry> leaving;
-  std::vector<EntityId> entering;
-  std::vector<std::span<const Grid::Entry>> cells;
-
-  void find(const Grid& grid, const Horizon before, const Horizon after) {
-    leaving.clear();
-    entering.clear();
-    cells.clear();
-    const auto note = [&](const std::vector<Grid::Entry>& entries) {
-      cells.emplace_back(entries);
-      prefetch(entries);
-    };
-    grid.each_cell(after.from, after.reach(), [&](Spot corner, const auto& entries) {
-      if (after.covers_any(corner) && !(after.covers_all(corner) && before.covers_all(corner))) {
-        note(entries);
-      }
-    });
-    grid.each_cell(before.from, before.reach(), [&](Spot corner, const auto& entries) {
-      if (!after.covers_any(corner) && before.covers_any(corner)) note(entries);
-    });
-    for (const auto entries : cells) {
-      for (const Grid::Entry& entry : entries) {
-        const bool is_seen = after.covers(entry.spot);
-        if (is_seen == before.covers(entry.spot)) continue;
-        if (is_seen) entering.push_back(entry.id);
-        if (!is_seen) leaving.push_back(entry);
-      }
-    }
-  }
-};
-
-}  // namespace
 
 Feed::Feed(Publisher& publisher, EntityId avatar, int view_metres)
     : publisher_(publisher),
@@ -67,9 +31,7 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   const Horizon before = horizon_;
   horizon_.from = spot_of(at);
   publisher_.shelf().mark(horizon_, tick);
-  if (before.from != nowhere) {
-    publisher_.each_notice(before, [&](const Notice& notice) { follow(notice, before); });
-  }
+  follow_notices(before);
   if (horizon_.from != before.from) cross(before);
   motion_.survey(horizon_, tick, records_);
   publisher_.each_cue(horizon_, [&](std::string_view field) { cues_.add(tick, field); });
@@ -79,6 +41,19 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
     records_.prioritise(horizon_, budget_bytes);
     motion_.prioritise(horizon_);
   }
+}
+
+void Feed::follow_notices(const Horizon& before) {
+  thread_local Sieve<const Notice*> relevant;
+  relevant.clear();
+  publisher_.each_notice_run(before, [&](std::span<const Notice> notices) {
+    relevant.sift(notices, [before](const Notice& notice, const Notice*& kept) {
+      kept = &notice;
+      const int ends_seen = int{before.covers(notice.from)} + int{before.covers(notice.to)};
+      return ends_seen == 1 || ends_seen * int{notice.has_news} > 0;
+    });
+  });
+  for (const Notice* notice : relevant.kept()) follow(*notice, before);
 }
 
 void Feed::follow(const Notice& notice, const Horizon& before) {
@@ -100,9 +75,9 @@ void Feed::follow(const Notice& notice, const Horizon& before) {
 void Feed::cross(const Horizon& before) {
   thread_local Crossing crossing;
   crossing.find(publisher_.world().resource<Grid>(), before, horizon_);
-  publisher_.shelf().preload(crossing.entering);
-  for (const auto& [id, spot] : crossing.leaving) hide(id, spot);
-  for (const EntityId id : crossing.entering) show(id, publisher_.publish(id).spot);
+  publisher_.shelf().preload(crossing.entering());
+  for (const auto& [id, spot] : crossing.leaving()) hide(id, spot);
+  for (const EntityId id : crossing.entering()) show(id, publisher_.publish(id).spot);
 }
 
 void Feed::show(EntityId id, Spot spot) {

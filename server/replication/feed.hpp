@@ -31,6 +31,7 @@ class Feed {
   void prefetch_state() const;
 
  private:
+  void follow_notices(const Horizon& before);
   void follow(const Notice& notice, const Horizon& before);
   void cross(const Horizon& before);
   void show(EntityId id, Spot spot);

@@ -1,6 +1,7 @@
 #include "server/replication/motion.hpp"
 
 #include "common/prefetch.hpp"
+#include "server/replication/sieve.hpp"
 
 namespace patina {
 
@@ -32,22 +33,27 @@ void Motion::open(MoverId mover, Sequence next_sequence) {
 void Motion::survey(const Horizon& horizon, Tick tick, Records& records) {
   // The avatar spreads the clients over both ticks.
   const bool all_due = (raw(avatar_) + static_cast<std::uint64_t>(tick)) % 2 == 0;
-  const Horizon due = all_due ? horizon : Horizon(horizon.from, full_rate_metres);
+  const Horizon due =
+      all_due ? horizon : Horizon(horizon.from, std::min(full_rate_metres, horizon.reach() - 1));
   nudges_.clear();
   placements_.clear();
   nudged_ = placed_ = 0;
-  Track track = no_track;
-  for (Line& line : lines_) {
-    ++track;
-    if (line.mover == MoverId::none) continue;
+  thread_local Sieve<Track> notable;
+  notable.clear();
+  Track next = 0;
+  notable.sift(lines_, [&](const Line& line, Track& kept) {
+    kept = next++;
+    if (line.mover == MoverId::none) return false;
+    const Spot spot = movers_[line.mover].spot;
+    return due.covers(spot) == horizon.covers(spot);  // Due, or gone.
+  });
+
+  for (const Track track : notable.kept()) {
+    Line& line = lines_[track];
     const Mover& mover = movers_[line.mover];
     if (!horizon.covers(mover.spot)) {
-      if (mover.spot == nowhere && !line.settled(mover)) {
-        records.owe(mover.id, spot_of(to_ground(mover.pose).at), track == own_);
-      }
-      line = {};
-      if (track == own_) own_ = no_track;
-    } else if (due.covers(mover.spot) && track != own_ && line.has_news(mover)) {
+      close(track, records);
+    } else if (track != own_ && line.has_news(mover)) {
       if (line.can_nudge(mover)) {
         nudges_.push_back({track, nudge_to(mover.pose)});
       } else {
@@ -57,6 +63,15 @@ void Motion::survey(const Horizon& horizon, Tick tick, Records& records) {
     }
   }
   while (!lines_.empty() && lines_.back().mover == MoverId::none) lines_.pop_back();
+}
+
+void Motion::close(Track track, Records& records) {
+  const Line line = std::exchange(lines_[track], {});
+  const Mover& mover = movers_[line.mover];
+  if (mover.spot == nowhere && !line.settled(mover)) {
+    records.owe(mover.id, spot_of(to_ground(mover.pose).at), track == own_);
+  }
+  if (track == own_) own_ = no_track;
 }
 
 void Motion::prioritise(const Horizon& horizon) {

@@ -77,6 +77,7 @@ class Motion {
   };
 
   [[nodiscard]] bool has_own_news() const;
+  void close(Track track, Records& records);
   void place(DeltaWriter& writer, Track track, Sequence sequence);
   void nudge(DeltaWriter& writer, std::span<const TrackNudge> nudges, Sequence sequence);
   Sent note_sent(Track track, Sequence sequence);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "server/replication/horizon.hpp"
@@ -40,7 +41,8 @@ class Noticeboard {
     for (const auto& [spot, entry] : pinned_) entries_[--starts_[block(spot)]] = entry;
   }
 
-  // Each that is pinned up to `reach` tiles from `centre` along both axes, and some others.
+  // Calls `visit(entries)` until it has had all that are up to `reach` tiles from `centre` along
+  // both axes, and some others.
   template <class Visit>
   void each_near(Spot centre, int reach, const Visit& visit) const {
     if (entries_.empty()) return;
@@ -49,10 +51,8 @@ class Noticeboard {
     const int top = std::min((centre.y + reach - low_.y) >> shift_, rows_ - 1);
     if (left > right) return;
     for (int row = std::max(centre.y - reach - low_.y, 0) >> shift_; row <= top; ++row) {
-      const Entry* end = entries_.data() + starts_[block(right + 1, row)];
-      for (const Entry* next = entries_.data() + starts_[block(left, row)]; next != end; ++next) {
-        visit(*next);
-      }
+      visit(std::span<const Entry>(entries_.data() + starts_[block(left, row)],
+                                   entries_.data() + starts_[block(right + 1, row)]));
     }
   }
 

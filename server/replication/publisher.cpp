@@ -86,10 +86,8 @@ void Publisher::examine(const Stale& stale) {
   entity.spot = notice.to;
   if (stale.components_changed || relocated)
     note_record(entity, place->location, relocated, notice);
-  if (notice.from != notice.to || notice.started != MoverId::none ||
-      notice.owner != EntityId::none) {
-    announce(notice);
-  }
+  notice.has_news = notice.started != MoverId::none || notice.owner != EntityId::none;
+  if (notice.has_news || notice.from != notice.to) announce(notice);
 }
 
 void Publisher::note_motion(Published& entity, const Ground& ground, Notice& notice) {

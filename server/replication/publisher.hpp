@@ -22,6 +22,7 @@ struct Notice {
   EntityId id{};
   Spot from = nowhere;
   Spot to = nowhere;
+  bool has_news = false;            // Whether any of the below is set.
   MoverId started = MoverId::none;  // If it has just begun to move.
   Encoded patch{};                  // Empty unless what everyone sees has changed.
   // The players who must have a whole record, for what only an owner sees.
@@ -42,16 +43,19 @@ class Publisher {
   [[nodiscard]] const Movers& movers() const { return movers_; }
   Shelf& shelf() { return shelf_; }
 
-  // Each notice whose `from` or `to` is within the horizon, at least once, and some others.
+  // Calls `visit(notices)` until it has had each whose `from` or `to` is within the horizon, and
+  // some others.
   template <class Visit>
-  void each_notice(const Horizon& horizon, const Visit& visit) const {
+  void each_notice_run(const Horizon& horizon, const Visit& visit) const {
     notices_.each_near(horizon.from, horizon.reach() + max_notice_stride, visit);
   }
   // Calls `visit(field)` for each of this tick's cues that is within the horizon.
   template <class Visit>
   void each_cue(const Horizon& horizon, const Visit& visit) const {
-    cues_.each_near(horizon.from, horizon.reach(), [&](const EncodedCue& cue) {
-      if (horizon.covers(cue.spot)) visit(bytes_of(cue.field));
+    cues_.each_near(horizon.from, horizon.reach(), [&](std::span<const EncodedCue> cues) {
+      for (const auto& [spot, field] : cues) {
+        if (horizon.covers(spot)) visit(bytes_of(field));
+      }
     });
   }
 
