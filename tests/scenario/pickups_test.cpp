@@ -221,7 +221,7 @@ TEST(Pad, OffersFreshItemsAndRespawnsThem) {
   EXPECT_EQ(ada.number(pad, "stock"), 0);
   EXPECT_TRUE(ada.look_of(pad).pad);
   EXPECT_EQ(game.number(ada.items_of(ada).at(0), "ammo"), 12);
-  EXPECT_EQ(game.run_until([&] { return game.count("magnum") == 2; }), 300);
+  EXPECT_EQ(game.run_until([&] { return game.count("magnum") == 2; }), 120);
   game.run(60s);
   EXPECT_EQ(game.count("magnum"), 3);
   EXPECT_EQ(game.number(pad, "stock"), 1) << "what does not fit stays";
