@@ -61,7 +61,7 @@ Ink Font::set(const Line& line) {
 
   Ink ink{{surface->w, surface->h}};
   const auto* row = static_cast<const Uint32*>(surface->pixels);
-  for (int y = 0; y < surface->h; ++y, row += surface->pitch / sizeof(Uint32)) {
+  for (int y = 0; y < surface->h; ++y, row += surface->pitch / int{sizeof(Uint32)}) {
     for (int x = 0; x < surface->w; ++x) {
       ink.cover.push_back(static_cast<std::uint8_t>(row[x] >> surface->format->Ashift));
     }

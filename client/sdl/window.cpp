@@ -112,7 +112,8 @@ Result<> Window::save_png(const std::string& file) const {
   }
 
   // Through memory, because SDL_image does not report a write that fails.
-  std::vector<char> png(static_cast<std::size_t>(picture->pitch) * pixels.y * 2 + 4096);
+  std::vector<char> png(
+      static_cast<std::size_t>(picture->pitch) * static_cast<std::size_t>(pixels.y) * 2 + 4096);
   SDL_RWops* stream = SDL_RWFromMem(png.data(), static_cast<int>(png.size()));
   if (stream == nullptr) return fail("cannot take the screenshot: {}", SDL_GetError());
   const bool encoded = IMG_SavePNG_RW(picture.get(), stream, 0) == 0;

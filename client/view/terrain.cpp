@@ -26,7 +26,8 @@ void draw_terrain(const TileMap& map, int floor, Rect area, Frame& frame) {
       const glm::vec2 corner{x, y};
       const Tile tile = map.tile(x, y, floor);
       if (tile == Tile::open) frame.tiles.push_back(corner);
-      if (tile == Tile::wall) draw_wall(corner + 0.5F, palette::wall_tops[(x + y) % 2], frame);
+      if (tile == Tile::wall)
+        draw_wall(corner + 0.5F, palette::wall_tops[(x + y) % 2 == 0 ? 0 : 1], frame);
     }
   }
 }

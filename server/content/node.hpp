@@ -29,7 +29,7 @@ struct Node {
   using List = std::vector<Node>;
   using Table = std::vector<Member>;
 
-  std::variant<Table, List, bool, std::int64_t, double, std::string> value{};
+  std::variant<Table, List, bool, std::int64_t, double, std::string> value;
   Origin origin{};
   // What has been looked up in this table, so that the keys that nothing reads can be reported.
   mutable std::vector<std::string> asked{};

@@ -10,12 +10,13 @@ namespace patina {
 
 void Problems::add(std::string line) { lines_.push_back(std::move(line)); }
 
-void Problems::add(const Origin& origin, std::string_view path, std::string_view what) {
+void Problems::add(const Origin& origin, std::string_view path, std::string_view what,
+                   std::string_view aside) {
   const std::string place = fmt::format("{}:{}", origin.source->file, origin.line);
   // Every type that extends a faulty one meets the same fault, under a path of its own.
   const std::string_view key = path.substr(path.rfind('.') + 1);
   if (!seen_.insert(fmt::format("{} {} {}", place, key, what)).second) return;
-  add(printable(fmt::format("{}: {}{}{}", place, path, path.empty() ? "" : ": ", what)));
+  add(printable(fmt::format("{}: {}{}{}{}", place, path, path.empty() ? "" : ": ", what, aside)));
 }
 
 Result<> Problems::verdict() const {

@@ -17,7 +17,8 @@ class Problems {
 
   void add(std::string line);
   // `path` names the key, as in item.magnum.gun.cooldown.
-  void add(const Origin& origin, std::string_view path, std::string_view what);
+  void add(const Origin& origin, std::string_view path, std::string_view what,
+           std::string_view aside = "");
 
   // The error has one line for each problem.
   [[nodiscard]] Result<> verdict() const;

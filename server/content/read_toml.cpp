@@ -14,7 +14,8 @@ namespace {
 
 Result<Node> convert(const toml::node& from, const std::shared_ptr<const Source>& source,
                      int depth) {
-  Node node{.origin = {source, std::max<std::size_t>(from.source().begin.line, 1)}};
+  Node node{.value = Node::Table{},
+            .origin = {source, std::max<std::size_t>(from.source().begin.line, 1)}};
   if (depth > max_content_depth) {
     return fail("{}:{}: values are nested over {} deep", source->file, node.origin.line,
                 max_content_depth);

@@ -24,7 +24,7 @@ const Kind* Reader::as(std::string_view expected, bool required) const {
 
 Reader Reader::below(const Node* node, std::string_view key) const {
   return {node, node != nullptr ? *node : *nearest_,
-          path_.empty() ? std::string(key) : fmt::format("{}.{}", path_, key), *problems_};
+          path_.empty() ? std::string(key) : fmt::format("{}.{}", path_, key), *problems_, top_};
 }
 
 Reader::operator bool() const {
@@ -56,7 +56,8 @@ std::vector<Reader> Reader::list(std::size_t max_length) const {
   }
   std::vector<Reader> readers;
   for (const Node& node : *nodes) {
-    readers.emplace_back(node, fmt::format("{}[{}]", path_, readers.size() + 1), *problems_);
+    readers.push_back(
+        {&node, node, fmt::format("{}[{}]", path_, readers.size() + 1), *problems_, top_});
   }
   return readers;
 }
@@ -135,8 +136,8 @@ std::vector<Reader> Reader::tuple(std::size_t count) const {
   const auto* nodes = as<Node::List>(expected, true);
   if (nodes != nullptr && nodes->size() == count) return list();
   if (nodes != nullptr) reject(fmt::format("must be {}", expected));
-  static const Node already_reported{.rejected = true};
-  return {count, Reader(nullptr, already_reported, path_, *problems_)};
+  static const Node already_reported{.value = false, .rejected = true};
+  return {count, Reader(nullptr, already_reported, path_, *problems_, top_)};
 }
 
 std::optional<std::size_t> Reader::reference(const Directory& directory) const {
@@ -150,7 +151,12 @@ std::optional<std::size_t> Reader::reference(const Directory& directory) const {
 
 void Reader::reject(std::string_view why) const {
   if (nearest_->rejected) return;
-  problems_->add(nearest_->origin, path_, why);
+  // An inherited or patched value is in another file than the definition that it ends up in.
+  const Origin& top = top_->origin;
+  const bool elsewhere = top.source != nearest_->origin.source;
+  problems_->add(
+      nearest_->origin, path_, why,
+      elsewhere ? fmt::format(" (in the definition at {}:{})", top.source->file, top.line) : "");
   if (node_ != nullptr) node_->rejected = true;
 }
 

@@ -32,7 +32,7 @@ class Reader {
   static constexpr std::size_t max_list_length = 100'000;
 
   Reader(const Node& node, std::string path, Problems& problems)
-      : Reader(&node, node, std::move(path), problems) {}
+      : Reader(&node, node, std::move(path), problems, &node) {}
 
   // Whether there is a value. `false` counts as none, to take away what a type would inherit.
   explicit operator bool() const;
@@ -64,8 +64,9 @@ class Reader {
   void reject_unread_keys() const;
 
  private:
-  Reader(const Node* node, const Node& nearest, std::string path, Problems& problems)
-      : node_(node), nearest_(&nearest), path_(std::move(path)), problems_(&problems) {}
+  Reader(const Node* node, const Node& nearest, std::string path, Problems& problems,
+         const Node* top)
+      : node_(node), nearest_(&nearest), top_(top), path_(std::move(path)), problems_(&problems) {}
 
   // Rejects a value of another kind, and the lack of a required one.
   template <class Kind>
@@ -74,6 +75,7 @@ class Reader {
 
   const Node* node_;
   const Node* nearest_;  // The node, or else the table that lacks it.
+  const Node* top_;      // The definition that it is in.
   std::string path_;
   Problems* problems_;
 };

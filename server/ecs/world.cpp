@@ -46,9 +46,7 @@ Result<> World::restore(EntityId id, const Bundle& differences) {
 
 void World::despawn(EntityId id) {
   if (!alive(id)) return;
-  for (auto release = releases_.rbegin(); release != releases_.rend(); ++release) {
-    (*release)(*this, id);
-  }
+  for (const auto release : releases_) release(*this, id);
   for (Store* store : stores_) store->remove(id);
   owned_.entities.destroy(id);
   hash_.invalidate(index_of(id));

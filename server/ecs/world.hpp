@@ -57,7 +57,9 @@ class World : public Scope {
     owned_.observers.find_or_add<Observers<Event>>().push_back(std::move(observer));
   }
   // For indexes to let go of an entity while it is still whole. The last added runs first.
-  void before_despawn(void (*release)(World&, EntityId)) { releases_.push_back(release); }
+  void before_despawn(void (*release)(World&, EntityId)) {
+    releases_.insert(releases_.begin(), release);
+  }
 
   // Changing.
 

@@ -14,7 +14,7 @@ class InputQueue {
  public:
   // Later ones are left for the client to repeat.
   static constexpr std::size_t max_waiting = 128;
-  // A longer backlog is folded into one input, which keeps the presses and loses the steps.
+  // Of a longer backlog, the inputs that only walk and aim are skipped.
   static constexpr double max_delay_seconds = 0.25;
 
   void accept(const Inputs& message) {
@@ -29,7 +29,11 @@ class InputQueue {
   std::optional<Input> take(TickRate rate) {
     if (waiting_.empty()) return std::nullopt;
     Input input = pop();
-    while (rate.seconds(std::ssize(waiting_) - 1) > max_delay_seconds) input = absorb(input, pop());
+    while (rate.seconds(std::ssize(waiting_) - 1) > max_delay_seconds &&
+           input == Input{.move = input.move, .aim = input.aim, .held = held_}) {
+      input = pop();
+    }
+    held_ = input.held;
     return input;
   }
 
@@ -48,6 +52,7 @@ class InputQueue {
 
   std::vector<Input> waiting_;
   Sequence applied_ = 0;
+  Buttons held_;
 };
 
 }  // namespace patina

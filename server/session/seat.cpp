@@ -21,8 +21,8 @@ int view_metres(const Broadcast& broadcast) {
   return broadcast.publisher.world().resource<PlayerRules>().view_metres;
 }
 
-Allowance byte_allowance(const Broadcast& broadcast, TickRate rate) {
-  const auto per_second = static_cast<double>(broadcast.client_bytes_per_second);
+Allowance byte_allowance(const Broadcast& broadcast, TickRate rate, double share) {
+  const double per_second = static_cast<double>(broadcast.client_bytes_per_second) * share;
   return {per_second, per_second * std::max(burst_seconds, rate.seconds(1))};
 }
 
@@ -34,7 +34,8 @@ Seat::Seat(Broadcast& broadcast, PeerId peer, EntityId avatar)
       avatar_(avatar),
       rate_(broadcast.publisher.world().rate()),
       payload_bytes_(static_cast<double>(broadcast.transport.max_payload(peer))),
-      bytes_(byte_allowance(broadcast, rate_)),
+      bytes_(byte_allowance(broadcast, rate_, 1)),
+      download_bytes_(byte_allowance(broadcast, rate_, 0.5)),
       download_(broadcast.catalog, broadcast.publisher.world().resource<TileMap>(),
                 view_metres(broadcast)),
       feed_(broadcast.publisher, avatar, view_metres(broadcast)) {
@@ -68,12 +69,13 @@ Result<> Seat::send() {
 
 // Once there are deltas too, it leaves them half of the budget.
 void Seat::send_download() {
-  const double reserve = ready_ ? std::max(bytes_.left() / 2, 0.0) : 0;
-  while (bytes_.left() > reserve && download_.has_more() &&
+  download_bytes_.refill(rate_.seconds(1));
+  while (bytes_.left() > 0 && download_bytes_.left() > 0 && download_.has_more() &&
          broadcast_.transport.queued_bytes(peer_) < max_unacknowledged_control_bytes) {
     const std::string message = download_.next();
     broadcast_.transport.send(peer_, Channel::control, message);
     bytes_.spend(static_cast<double>(message.size()));
+    if (ready_) download_bytes_.spend(static_cast<double>(message.size()));
   }
 }
 

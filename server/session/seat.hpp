@@ -51,6 +51,7 @@ class Seat {
   TickRate rate_;
   double payload_bytes_;
   Allowance bytes_;
+  Allowance download_bytes_;  // A part of those.
   InputQueue inputs_;
   Download download_;
   Feed feed_;

@@ -16,7 +16,7 @@ struct SimOptions {
   static constexpr int max_threads = 64;
 
   std::vector<std::string> packs{};  // Names or folders, loaded after `base`.
-  std::string map = "yard";
+  std::string map = "base:yard";
   std::uint64_t seed = 1;
   TickRate rate{};
   int threads = 1;            // Changes the speed, never the result.

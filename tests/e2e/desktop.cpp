@@ -53,7 +53,8 @@ Picture Desktop::screen() const {
                                [](Display* open) { XCloseDisplay(open); }};
   if (!display) throw std::runtime_error("cannot open display " + display_);
   const Owned<XImage> image{XGetImage(display.get(), XDefaultRootWindow(display.get()), 0, 0,
-                                      size_.x, size_.y, XAllPlanes(), ZPixmap),
+                                      static_cast<unsigned>(size_.x),
+                                      static_cast<unsigned>(size_.y), XAllPlanes(), ZPixmap),
                             [](XImage* taken) { XDestroyImage(taken); }};
   if (!image) throw std::runtime_error("cannot read display " + display_);
 

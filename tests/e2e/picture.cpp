@@ -19,7 +19,8 @@ int Picture::count(Rect area, const std::function<bool(Color)>& matches) const {
   const glm::ivec2 high = glm::min(glm::ivec2(area.high), size);
   int found = 0;
   for (int y = low.y; y < high.y; ++y) {
-    for (int x = low.x; x < high.x; ++x) found += matches(pixels[y * size.x + x]) ? 1 : 0;
+    for (int x = low.x; x < high.x; ++x)
+      found += matches(pixels[static_cast<std::size_t>(std::int64_t{y} * size.x + x)]) ? 1 : 0;
   }
   return found;
 }
@@ -36,7 +37,7 @@ Picture read_png(const std::filesystem::path& file) {
 
   static_assert(sizeof(Color) == 3);
   Picture picture{{read->w, read->h}};
-  picture.pixels.resize(static_cast<std::size_t>(read->w) * read->h);
+  picture.pixels.resize(static_cast<std::size_t>(read->w) * static_cast<std::size_t>(read->h));
   SDL_ConvertPixels(read->w, read->h, read->format->format, read->pixels, read->pitch,
                     SDL_PIXELFORMAT_RGB24, picture.pixels.data(), read->w * 3);
   return picture;

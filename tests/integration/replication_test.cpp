@@ -211,10 +211,49 @@ TEST(Budget, FiveThousandItemsOnOneSpotAllArriveWithinItAndTheNearestFirst) {
   EXPECT_LE(ada.connection.largest_delta, LossyNetwork::payload_bytes);
 }
 
+TEST(Budget, AMapThatTakesLongToArriveHoldsUpNoDelta) {
+  std::string floor;
+  for (int tile = 0; tile < 96 * 96; ++tile) {
+    floor += tile == 0 ? '@' : ".#"[(tile + tile / 96) % 2];
+    if (tile % 96 == 95) floor += '\n';
+  }
+  Scenario game({.content = fmt::format("[map.maze]\nplan = ['''{0}''', '''{0}''']", floor),
+                 .map = "maze",
+                 .server = {.client_bytes_per_second = 2000}});
+  auto& ada = game.join("ada", {48.5, 47.5});
+  for (int item = 0; item < 5; ++item) {
+    const auto magnum = game.spawn("magnum", {52.5, 47.5});
+    EXPECT_LT(game.run_until([&] { return ada.sees(magnum); }), 15);
+    game.run(1s);
+  }
+  EXPECT_EQ(ada.client.map().tile(95, 95, 1), Tile::none);
+  game.run(30s);
+  EXPECT_EQ(ada.client.map().tile(95, 95, 1), Tile::wall);
+}
+
+TEST(Budget, TheLargestRecordFitsTheSmallestDatagram) {
+  std::string content;
+  for (int kind = 0; kind < 40; ++kind)
+    content += fmt::format("[projectile.p{0}]\n[condition.c{0}]\n", kind);
+  Scenario game({.content = content});
+  auto& ada = game.join(std::string(64, 'a'), {10, 10});
+  game.run(1s);
+  for (int kind = 0; kind < 32; ++kind) {
+    game.set(ada, fmt::format("pouch.p{}", kind), 1'000'000);
+    game.condition(ada, fmt::format("c{}", kind));
+  }
+  EXPECT_THAT(game.error("set 1 pouch.p32 1"), testing::HasSubstr("32 kinds"));
+  EXPECT_THAT(game.error("condition 1 c32 on"), testing::HasSubstr("32 conditions"));
+  game.step();
+  EXPECT_TRUE(game.in_sync(ada));
+  EXPECT_LE(ada.connection.largest_delta, min_payload_bytes);
+}
+
 TEST(Budget, InACrowdThatExceedsItNothingStarves) {
   Scenario game({.server = {.client_bytes_per_second = 4000}, .audits = false});
   auto& ada = game.join("ada", {25, 25});
   std::vector<EntityId> crowd;
+  crowd.reserve(200);
   for (int walker = 0; walker < 200; ++walker) {
     crowd.push_back(EntityId{std::stoull(
         game.value(fmt::format("player w{} {} {}", walker, 15 + walker % 20, 15 + walker / 10)))});

@@ -78,6 +78,22 @@ TEST_F(Misbehaviour, MoreInputsMakeNobodyFaster) {
   EXPECT_NEAR(game.number(ada, "x"), 15, 1e-9);
 }
 
+TEST_F(Misbehaviour, AStallLosesStepsButKeepsEveryActionInItsOrder) {
+  const auto magnum = game.give(ada, "magnum");
+  ada.connection.up.loss = 1;
+  ada.walk({0, 1});
+  game.step(3);
+  ada.drop();
+  game.step(3);
+  ada.select(2);
+  game.run(1s);
+  ada.connection.up.loss = 0;
+  game.step(6);
+  EXPECT_EQ(game.location(rifle), "ground");
+  EXPECT_EQ(game.location(magnum), "equipped");
+  EXPECT_LE(ada.client.unacknowledged_inputs(), 9);
+}
+
 TEST_F(Misbehaviour, ASilentClientTimesOut) {
   ada.frozen = true;
   game.run(9s);

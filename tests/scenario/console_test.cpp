@@ -74,6 +74,7 @@ TEST(Console, ABadCommandNamesItsFaultAndChangesNothing) {
       {"despawn 99999999999999999999999", "nothing has the id"},
       {"teleport gun 50.5 50", "in a wall"},
       {"get ada ammo", "has no 'ammo'"},
+      {"expect gun max_health 0", "has no 'max_health'"},
       {"get gun amo", "did you mean 'ammo'"},
       {"set gun ammo 3", "read-only"},
       {"set gun loaded 7", "give 0 to 6"},

@@ -108,6 +108,18 @@ TEST(Content, AllFaultsAreReportedAtOnce) {
               AllOf(HasSubstr("own.toml:2: item.a.label"), HasSubstr("own.toml:4: item.b.label")));
 }
 
+TEST(Content, AFaultInWhatIsInheritedNamesTheHeirToo) {
+  EXPECT_THAT(content_errors("\n[item.y]\nextends = 'rifle'\ngun = false\n"),
+              HasSubstr("item.y.burst: needs a 'gun' part (in the definition at own.toml:2)"));
+}
+
+TEST(Packs, AMapOfTheSameIdDoesNotTakeTheDefaultsPlace) {
+  TempFolder pack;
+  pack.write("pack.toml", "name = 'own'\n");
+  pack.write("yard.toml", "[map.yard]\nsize = [4, 4]\n");
+  EXPECT_TRUE(Simulation::create({.packs = {pack.path()}}));
+}
+
 TEST(Packs, LoadAfterWhatTheyRequireAndSayWhatIsMissing) {
   TempFolder mods;
   mods.write("a/pack.toml", "name = 'a'\nrequires = ['b']\n");

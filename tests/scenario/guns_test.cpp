@@ -157,6 +157,15 @@ TEST_F(Guns, ChangingSlotsTakesAFifthOfASecondAndAPickUpIsReadyAtOnce) {
   EXPECT_THAT(shots_tapping_always(10), ElementsAre(1));
 }
 
+TEST_F(Guns, DroppingAndTakingAGunDoesNotSkipTheChangeOfSlots) {
+  game.give(ada, "magnum");
+  game.give(ada, "magnum");
+  ada.select(2);
+  ada.drop();
+  ada.interact();
+  EXPECT_THAT(shots_tapping_always(10), ElementsAre(6));
+}
+
 TEST_F(Guns, AReloadTakesASecondAndMovesRoundsOnlyWhenItCompletes) {
   const auto magnum = game.give(ada, "magnum");
   game.set(magnum, "loaded", 2);

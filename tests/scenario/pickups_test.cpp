@@ -161,6 +161,10 @@ TEST(Drop, ATeleportAwayAlsoLeavesItsRangeAndOthersMayTakeItAtOnce) {
   game.step();
   EXPECT_EQ(game.holder(magnum), ada);
 
+  game.teleport(magnum, {10.5, 10});
+  game.step();
+  EXPECT_EQ(game.holder(magnum), ada) << "she did not drop it herself";
+
   game.teleport(bob, {10.5, 10});
   ada.drop();
   game.step();

@@ -168,6 +168,13 @@ TEST(Rust, ThresholdMultiplierAndColourBelongToTheType) {
   EXPECT_EQ(ada.tint_of(cannon), (Color{0x20, 0x40, 0x20}));
 }
 
+TEST(Rust, NeverSpeedsAGunUp) {
+  Scenario game({.content = "[patch.'base:rusty'.modifiers.cooldown]\nmultiplier = 0.5"});
+  const auto magnum = game.spawn("magnum", {10, 10});
+  game.run(5s);
+  EXPECT_EQ(game.number(magnum, "cooldown"), 0.5);
+}
+
 TEST(Rust, ATypeWithoutThePartNeverRusts) {
   Scenario game({.content = own_guns});
   game.value("spawn stainless 10 10 as gun");

@@ -179,7 +179,10 @@ void add_pickups(Setup& setup) {
   world.declare<Collector>();
   world.declare<LeftBy>();
   world.observe<ItemEvent>(note_drops);
-  world.observe<Teleported>([](World& changed, auto&) { forget_distant_drops(changed); });
+  world.observe<Teleported>([](World& changed, const Teleported& event) {
+    changed.remove<LeftBy>(event.id);
+    forget_distant_drops(changed);
+  });
 
   setup.each_type("item", [](Type& type, const Reader& reader) {
     if (!reader["auto_pickup"].flag(true)) type.parts.emplace<ByHandOnly>();

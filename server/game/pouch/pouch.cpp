@@ -9,15 +9,20 @@ namespace {
 std::string key_name(const Definition& projectile) { return "pouch." + projectile.name; }
 
 Property rounds_property(Key key) {
-  return {[key](const World& world, EntityId id) -> std::optional<Value> {
-            if (world.part<Capacity>(id) == nullptr) return std::nullopt;
-            return std::int64_t{rounds_in_pouch(world, id, key)};
-          },
-          [key](World& world, EntityId id, const Value& value) {
-            return number_in(value, {0, Pouch::max_rounds}).map([&](double rounds) {
-              set_rounds_in_pouch(world, id, key, static_cast<int>(rounds));
-            });
-          }};
+  return {
+      [key](const World& world, EntityId id) -> std::optional<Value> {
+        if (world.part<Capacity>(id) == nullptr) return std::nullopt;
+        return std::int64_t{rounds_in_pouch(world, id, key)};
+      },
+      [key](World& world, EntityId id, const Value& value) {
+        return number_in(value, {0, Pouch::max_rounds}).and_then([&](double rounds) -> Result<> {
+          if (!pouch_takes(world, id, key, static_cast<int>(rounds))) {
+            return fail("a pouch holds {} kinds of round", Pouch::max_kinds);
+          }
+          set_rounds_in_pouch(world, id, key, static_cast<int>(rounds));
+          return {};
+        });
+      }};
 }
 
 }  // namespace
@@ -32,6 +37,13 @@ Key read_pouch_key(Setup& setup, const Reader& projectile) {
 int rounds_in_pouch(const Scope& scope, EntityId owner, Key key) {
   const auto* pouch = scope.find<Pouch>(owner);
   return pouch != nullptr ? static_cast<int>(pouch->values.get<std::int64_t>(key)) : 0;
+}
+
+bool pouch_takes(const Scope& scope, EntityId owner, Key key, int rounds) {
+  const auto* pouch = scope.find<Pouch>(owner);
+  return rounds <= Pouch::max_rounds &&
+         (rounds == 0 || pouch == nullptr || pouch->values.find(key) != nullptr ||
+          pouch->values.entries().size() < Pouch::max_kinds);
 }
 
 void set_rounds_in_pouch(Scope& scope, EntityId owner, Key key, int rounds) {

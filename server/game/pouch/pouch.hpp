@@ -8,12 +8,16 @@ namespace patina {
 struct Pouch : OpenComponent {
   static constexpr Audience audience = Audience::owner;
   static constexpr int max_rounds = 1'000'000;  // Of one type.
+  // At a time, so that its owner's record fits a datagram.
+  static constexpr std::size_t max_kinds = 32;
 };
 
 // The pouch's key for the projectile type that the text names. Key::none if there is none.
 Key read_pouch_key(Setup& setup, const Reader& projectile);
 
 int rounds_in_pouch(const Scope& scope, EntityId owner, Key key);
+// Whether it could hold that many in all.
+bool pouch_takes(const Scope& scope, EntityId owner, Key key, int rounds);
 void set_rounds_in_pouch(Scope& scope, EntityId owner, Key key, int rounds);
 
 void add_pouch(Setup& setup);

@@ -81,7 +81,8 @@ void read_rustable(Setup& setup, Type& type, const Reader& reader, Condition rus
   type.parts.emplace<Rustable>(setup.world.rate().ticks(reader["after"].number(interval_range, 5)),
                                rusty.key);
   double& multiplier = rusty.modifiers["cooldown"].multiplier;
-  multiplier = reader["cooldown_multiplier"].number({1, Modifier::max_multiplier}, multiplier);
+  multiplier = reader["cooldown_multiplier"].number({1, Modifier::max_multiplier},
+                                                    std::max(multiplier, 1.0));
   if (reader["color"]) rusty.color = reader["color"].color();
   set_variant(setup, type, rusty);
 }

@@ -129,6 +129,9 @@ Result<> set_condition(World& world, EntityId id, Key condition, bool on) {
                 rule.needs_part);
   }
   Bundle& values = world.write<Conditions>(id).values;
+  if (on && values.entries().size() == Conditions::max_count) {
+    return fail("one entity can have {} conditions", Conditions::max_count);
+  }
   if (on) values.set(condition, true);
   if (!on) values.erase(condition);
   world.raise(ConditionChanged{id, condition, on});

@@ -23,6 +23,8 @@ using Modifiers = std::map<std::string, Modifier, std::less<>>;
 // True under the key of each condition that the entity has.
 struct Conditions : OpenComponent {
   static constexpr Audience audience = Audience::everyone;
+  // On one entity, so that its record fits a datagram.
+  static constexpr std::size_t max_count = 32;
 };
 
 struct ConditionChanged {

@@ -58,8 +58,15 @@ void use_items(World& world) {
   }
 }
 
-void forget_press(World& world, const ItemEvent& event) {
+void follow_item(World& world, const ItemEvent& event) {
   if (event.kind == ItemEvent::Kind::unequipped) world.remove<EarlyPress>(event.holder);
+  // A pick-up is ready at once, so what is left of a change of slots goes with a dropped item.
+  const auto* hands = world.find<Hands>(event.holder);
+  if (event.kind == ItemEvent::Kind::dropped && hands != nullptr && hands->ready > world.now() &&
+      world.part<Usable>(event.item) != nullptr) {
+    Tick& ready = world.write<Cooldown>(event.item).ready;
+    ready = std::max(ready, hands->ready);
+  }
 }
 
 }  // namespace
@@ -81,7 +88,7 @@ void start_cooldown(World& world, EntityId item) {
 void add_use(Setup& setup) {
   setup.world.declare<Cooldown>();
   setup.world.declare<EarlyPress>();
-  setup.world.observe<ItemEvent>(forget_press);
+  setup.world.observe<ItemEvent>(follow_item);
   declare_stat(setup, "cooldown");
   setup.update.add({.name = "use.press",
                     .sets = {sets::inputs},

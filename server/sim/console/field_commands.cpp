@@ -35,8 +35,15 @@ Json to_json(const World& world, const Bundle& bundle) {
   return object;
 }
 
+// A key that types start with is a field of those types alone. Any other reads as zero while
+// absent.
 Property key_property(Key key) {
-  return {[key](const World& world, EntityId id) {
+  return {[key](const World& world, EntityId id) -> std::optional<Value> {
+    const auto starts_with_it = [&](const Type& type) { return type.initial.find(key) != nullptr; };
+    if (!world.keys().info(key).store->has(id) &&
+        std::ranges::any_of(world.types(), starts_with_it)) {
+      return std::nullopt;
+    }
     const Bundle state = world.bundle(id, Audience::server);
     return state.find(key) != nullptr ? *state.find(key) : world.keys().info(key).zero;
   }};
