@@ -29,6 +29,11 @@ inline Vec2 normalised(Vec2 v) {
   return size > 0 ? Vec2{v.x / size, v.y / size} : Vec2{};
 }
 
+// `v` turned to the left by the angle that `turn`, of length 1, has from +x.
+constexpr Vec2 rotated(Vec2 v, Vec2 turn) {
+  return {v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x};
+}
+
 // A whole number of hundredths of a degree, so that it is the same on both ends of the wire.
 struct Angle {
   static constexpr int full_turn = 36000;
@@ -45,7 +50,15 @@ struct Angle {
 
   [[nodiscard]] constexpr double degrees() const { return hundredths / 100.0; }
   [[nodiscard]] constexpr double radians() const { return degrees() * std::numbers::pi / 180; }
-  [[nodiscard]] Vec2 direction() const { return {std::cos(radians()), std::sin(radians())}; }
+  // Exact along the axes, so that a shot along a wall stays beside it.
+  [[nodiscard]] Vec2 direction() const {
+    const Vec2 exact{std::cos(radians()), std::sin(radians())};
+    return hundredths % (full_turn / 4) == 0 ? Vec2{std::round(exact.x), std::round(exact.y)}
+                                             : exact;
+  }
+  [[nodiscard]] Angle turned(double left_degrees) const {
+    return from_degrees(degrees() + left_degrees);
+  }
 
   friend constexpr bool operator==(Angle, Angle) = default;
 };

@@ -3,8 +3,8 @@
 
 #include "common/input.hpp"
 #include "common/location.hpp"
+#include "common/terrain.hpp"
 #include "common/tick.hpp"
-#include "common/tile_map.hpp"
 
 namespace patina {
 
@@ -17,7 +17,10 @@ struct Gait {
   double radius = min_radius;
 };
 
-// Where a round body is after one tick of `input`. It slides along walls and never enters one.
-Ground walk(const TileMap& map, Ground from, const Input& input, Gait gait, TickRate rate);
+// Where a round body is after a move. It slides along what is solid and never enters it, takes
+// stairs, and falls over open edges.
+Ground slide(const Terrain& terrain, Ground from, Vec2 move, double radius);
+// The same, for one tick of `input`.
+Ground walk(const Terrain& terrain, Ground from, const Input& input, Gait gait, TickRate rate);
 
 }  // namespace patina

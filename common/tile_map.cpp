@@ -72,33 +72,62 @@ bool TileMap::open_at(Vec2 point, int floor) const {
   return false;
 }
 
-bool TileMap::clear_between(Vec2 from, Vec2 to, int floor) const {
-  if (from == to) return true;
+// Calls `visit(contact)` where the line enters each wall, for as long as that gives true.
+template <class Visit>
+void TileMap::each_wall(Vec2 from, Vec2 to, int floor, const Visit& visit) const {
+  if (from == to) return;
   Crossing x(from.x, to.x);
   Crossing y(from.y, to.y);
+  Contact entry{
+      0, std::abs(x.span) >= std::abs(y.span) ? Vec2{-1.0 * x.step, 0} : Vec2{0, -1.0 * y.step}};
   bool solid_before = false;
   bool solid_beside_before = false;
+  bool pinched = false;
+  bool in_wall = false;
   while (true) {
     // A line along an edge needs one side open, and can change sides only where both are.
     const bool solid_here = solid(x.tile, y.tile, floor);
     const bool solid_beside = x.on_edge || y.on_edge ? solid(x.tile - (x.on_edge ? 1 : 0),
                                                              y.tile - (y.on_edge ? 1 : 0), floor)
                                                      : solid_here;
-    if ((solid_here || solid_before) && (solid_beside || solid_beside_before)) return false;
+    const bool blocked =
+        pinched || ((solid_here || solid_before) && (solid_beside || solid_beside_before));
+    if (blocked && !in_wall && !visit(entry)) return;
+    in_wall = blocked && (solid_here || solid_beside);
     solid_before = solid_here;
     solid_beside_before = solid_beside;
 
     const double exit_x = x.exit();
     const double exit_y = y.exit();
-    if (std::min(exit_x, exit_y) >= 1) return true;
+    if (std::min(exit_x, exit_y) >= 1) return;
     // Walls that touch at a corner leave no gap.
-    if (exit_x == exit_y && solid(x.tile + x.step, y.tile, floor) &&
-        solid(x.tile, y.tile + y.step, floor)) {
-      return false;
-    }
+    pinched = exit_x == exit_y && solid(x.tile + x.step, y.tile, floor) &&
+              solid(x.tile, y.tile + y.step, floor);
+    const Vec2 back{exit_x <= exit_y ? -1.0 * x.step : 0, exit_y <= exit_x ? -1.0 * y.step : 0};
+    entry = {std::min(exit_x, exit_y), exit_x == exit_y ? normalised(back) : back};
     if (exit_x <= exit_y) x.tile += x.step;
     if (exit_y <= exit_x) y.tile += y.step;
   }
+}
+
+std::optional<Contact> TileMap::first_wall(Vec2 from, Vec2 to, int floor) const {
+  std::optional<Contact> first;
+  each_wall(from, to, floor, [&](const Contact& contact) {
+    first = contact;
+    return false;
+  });
+  return first;
+}
+
+int TileMap::walls_between(Vec2 from, Vec2 to, int floor) const {
+  int count = 0;
+  each_wall(from, to, floor, [&](const Contact&) { return ++count > 0; });
+  return count;
+}
+
+int TileMap::landing_floor(Vec2 point, int floor) const {
+  while (floor > 0 && tile(tile_of(point.x), tile_of(point.y), floor) == Tile::air) --floor;
+  return floor;
 }
 
 bool TileMap::has_chunk(ChunkPlace place) const {

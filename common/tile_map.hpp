@@ -4,15 +4,28 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "common/geometry.hpp"
 
 namespace patina {
 
-// `none` is outside the map, or not yet known. Only `open` can be entered.
-enum class Tile : std::uint8_t { none, open, wall };
-inline constexpr unsigned tile_kinds = 3;
+enum class Tile : std::uint8_t {
+  none,  // Outside the map, or not yet known. It is solid.
+  open,
+  wall,
+  air,          // What goes over it falls to the floor below.
+  stairs_up,    // Who walks onto it is on the `stairs_down` above it,
+  stairs_down,  // and the other way round.
+};
+inline constexpr unsigned tile_kinds = 6;
+
+// Where a line meets something solid.
+struct Contact {
+  double share = 0;  // Of the line, before it.
+  Vec2 normal{};     // Away from what it met.
+};
 
 struct MapSize {
   static constexpr int max_side = 8192;
@@ -48,12 +61,20 @@ class TileMap {
   void set_tile(int x, int y, int floor, Tile tile);
 
   [[nodiscard]] bool solid(int x, int y, int floor) const {
-    return tile(x, y, floor) != Tile::open;
+    const Tile here = tile(x, y, floor);
+    return here == Tile::none || here == Tile::wall;
   }
   // Whether something may lie at `point`: on an open tile, or on its edge.
   [[nodiscard]] bool open_at(Vec2 point, int floor) const;
   // Whether nothing solid is between two points of one floor.
-  [[nodiscard]] bool clear_between(Vec2 from, Vec2 to, int floor) const;
+  [[nodiscard]] bool clear_between(Vec2 from, Vec2 to, int floor) const {
+    return !first_wall(from, to, floor);
+  }
+  [[nodiscard]] std::optional<Contact> first_wall(Vec2 from, Vec2 to, int floor) const;
+  // However thick each is.
+  [[nodiscard]] int walls_between(Vec2 from, Vec2 to, int floor) const;
+  // The floor on which something at `point` comes to rest.
+  [[nodiscard]] int landing_floor(Vec2 point, int floor) const;
 
   [[nodiscard]] bool has_chunk(ChunkPlace place) const;
   // Numbers the chunks from 0 to `chunk_count`.
@@ -63,6 +84,8 @@ class TileMap {
   void set_chunk(ChunkPlace place, const Chunk& tiles);
 
  private:
+  template <class Visit>
+  void each_wall(Vec2 from, Vec2 to, int floor, const Visit& visit) const;
   Chunk& writable_chunk(ChunkPlace place);
 
   MapSize size_;

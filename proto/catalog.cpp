@@ -4,6 +4,11 @@
 
 namespace patina {
 
+const Effect* TypeLook::effect(Key cue) const {
+  const auto found = std::ranges::find(effects, cue, &Effect::cue);
+  return found != effects.end() ? &*found : nullptr;
+}
+
 Key Catalog::key(std::string_view name) const {
   const auto found = std::ranges::find(keys, name, &KeyName::name);
   return found != keys.end() ? found->key : Key::none;

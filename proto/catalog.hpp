@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/geometry.hpp"
 #include "common/result.hpp"
 #include "proto/bundle.hpp"
 
@@ -52,6 +53,11 @@ struct Gate {
   Key key{};
   double min = 0;
   double max = 0;
+
+  [[nodiscard]] bool open(const Bundle& state) const {
+    const double value = state.number(key);
+    return value >= min && value <= max;
+  }
 };
 
 // A model, scaled, then turned, then offset.
@@ -84,6 +90,76 @@ struct Footprint {
   int height = 1;
 };
 
+enum class SoundId : std::uint32_t {};
+
+enum class Wave : std::uint8_t { noise, sine, square };
+
+// It starts at once and dies away, while its pitch glides. For noise, the pitch is a filter's.
+struct Tone {
+  static constexpr float max_seconds = 5;
+
+  Wave wave = Wave::sine;
+  float from_hertz = 440;
+  float to_hertz = 440;
+  float seconds = 0.1F;
+  float delay_seconds = 0;
+  float volume = 1;
+};
+
+struct Sound {
+  static constexpr std::size_t max_tones = 16;
+
+  std::vector<Tone> tones{};
+};
+
+// Where the hands and what they hold are, from their rest, at a share of an animation.
+struct Keyframe {
+  float at = 0;
+  Vec3 offset{};
+  Vec3 turn{};
+};
+
+// It starts and ends at rest.
+struct Animation {
+  float seconds = 0;
+  std::vector<Keyframe> keyframes{};  // By rising `at`.
+};
+
+// Streaks from the muzzle, as far as the first thing in their way.
+struct Tracers {
+  std::vector<float> degrees{};  // One for each, to the left of the aim.
+  float speed = 0;
+  float range = 0;
+  Color color{};
+};
+
+// A ball that grows and throws out sparks.
+struct Puff {
+  float radius = 0;
+  Color color{};
+  bool fiery = false;
+};
+
+// How a type shows one kind of cue.
+struct Effect {
+  Key cue{};
+  std::optional<SoundId> sound{};
+  Animation animation{};
+  bool flash = false;  // At the muzzle.
+  Tracers tracers{};
+  Puff puff{};
+};
+
+// Enough for a client to guess whether a press will use an item, and to show that at once.
+struct UseHint {
+  std::vector<Gate> needs{};
+  Key spends{};  // Goes down by 1 with each use.
+  bool automatic = false;
+  int cooldown_ticks = 0;
+  int repeats = 0;  // That follow by themselves.
+  int repeat_ticks = 0;
+};
+
 struct TypeLook {
   std::string name{};  // pack:id
   std::string label{};
@@ -104,6 +180,17 @@ struct TypeLook {
   Vec3 hands{};   // Where a character's hands are, from its feet.
   std::optional<Offer> offer{};
   bool shows_stored = false;  // What it stores is shown above it.
+
+  int grid_columns = 0;  // If above 0, its slots are the cells of a grid.
+  Vec2 body{};         // Half of its extent along x and y, facing 0°. Zero if nothing can hit it.
+  bool round = false;  // The body is a disc of radius `body.x`.
+  double length = 0;   // How far an item reaches from the middle of the one who holds it.
+  std::string verb{};  // What the interact key does to it, such as "open".
+  std::optional<UseHint> use{};
+  std::vector<Effect> effects{};
+
+  // Null if it has none for that cue.
+  [[nodiscard]] const Effect* effect(Key cue) const;
 };
 
 struct KeyName {
@@ -111,7 +198,7 @@ struct KeyName {
   std::string name;
 };
 
-// Once decoded, every TypeId and ModelId in it is valid and every number finite.
+// Once decoded, every TypeId, ModelId and SoundId in it is valid and every number finite.
 struct Catalog {
   static constexpr std::size_t max_bytes = std::size_t{4} * 1024 * 1024;
 
@@ -119,6 +206,7 @@ struct Catalog {
   std::vector<Model> models{};
   std::vector<KeyName> keys{};
   std::vector<Tint> tints{};
+  std::vector<Sound> sounds{};
 
   [[nodiscard]] const TypeLook& type(TypeId id) const { return types[raw(id)]; }
   [[nodiscard]] const Model& model(ModelId id) const { return models[raw(id)]; }

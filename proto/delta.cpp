@@ -166,8 +166,12 @@ Result<> decode(std::string_view bytes, Delta& delta) {
     if (entry.kind() > std::numeric_limits<std::uint16_t>::max()) {
       return fail("cue {} is out of range", entry.kind());
     }
-    delta.cues.push_back({static_cast<Key>(entry.kind()), EntityId{entry.source()}});
-    PATINA_TRY(unpack(entry.details(), delta.cues.back().details));
+    delta.cues.push_back(
+        {static_cast<Key>(entry.kind()), EntityId{entry.source()}, TypeId{entry.type()}});
+    if (!entry.has_place()) continue;
+    const auto place = unpack(entry.place());
+    PATINA_TRY(place);
+    delta.cues.back().place = *place;
   }
   return unpack_motion(message, delta);
 }
@@ -188,7 +192,8 @@ void encode(const Cue& cue, std::string& field) {
   auto& message = arena.make<pb::Cue>();
   message.set_kind(raw(cue.kind));
   message.set_source(raw(cue.source));
-  if (!cue.details.empty()) pack(cue.details, *message.mutable_details());
+  message.set_type(raw(cue.type));
+  if (cue.place) pack(*cue.place, *message.mutable_place());
   field.clear();
   append_message(field, pb::Delta::kCuesFieldNumber, message);
 }

@@ -43,8 +43,9 @@ struct TrackNudge {
 // Something that happened once, such as a shot.
 struct Cue {
   Key kind{};
-  EntityId source{};
-  Bundle details{};
+  EntityId source{};            // Who or what it happened to, if that still exists.
+  TypeId type{};                // The type whose effects show it.
+  std::optional<Pose> place{};  // Only without a source.
 };
 
 struct DeltaHeader {

@@ -11,6 +11,8 @@ namespace patina {
 namespace {
 
 constexpr int max_move = 127;
+constexpr double steps_per_tick = 16;
+constexpr std::uint64_t max_seen_steps = std::uint64_t{1} << 52U;
 
 bool is_move(int part) { return part >= -max_move && part <= max_move; }
 
@@ -25,6 +27,9 @@ Result<Input> unpack(const pb::Input& message) {
               {static_cast<std::uint16_t>(message.aim())},
               {static_cast<std::uint8_t>(message.held())},
               {static_cast<std::uint8_t>(message.pressed())}};
+  if (message.seen() > max_seen_steps) return fail("the tick that was seen is out of range");
+  input.transfer = EntityId{message.transfer()};
+  input.seen_tick = static_cast<double>(message.seen()) / steps_per_tick;
   if (message.select() > 0) input.select = static_cast<Slot>(message.select() - 1);
   return input;
 }
@@ -43,6 +48,8 @@ void Receipt::note_applied(Sequence sequence) {
 
 Input as_sent(Input input) {
   if (!std::isfinite(input.move.x) || !std::isfinite(input.move.y)) input.move = {};
+  const bool in_range = input.seen_tick > 0 && input.seen_tick * steps_per_tick < max_seen_steps;
+  input.seen_tick = in_range ? std::round(input.seen_tick * steps_per_tick) / steps_per_tick : 0;
   const double longest = std::max(std::abs(input.move.x), std::abs(input.move.y));
   if (longest > 0) {
     input.move = {std::round(input.move.x / longest * max_move),
@@ -66,6 +73,8 @@ std::string encode(const Inputs& inputs) {
     entry.set_held(input.held.bits);
     entry.set_pressed(input.pressed.bits);
     entry.set_select(input.select ? *input.select + 1U : 0U);
+    entry.set_transfer(raw(input.transfer));
+    entry.set_seen(static_cast<std::uint64_t>(input.seen_tick * steps_per_tick));
   }
   return message.SerializeAsString();
 }

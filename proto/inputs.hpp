@@ -34,7 +34,7 @@ struct Receipt {
 
 struct Inputs {
   // As many as fit the smallest datagram.
-  static constexpr std::size_t max_count = 26;
+  static constexpr std::size_t max_count = 13;
 
   Receipt receipt{};
   Sequence first = 1;

@@ -6,7 +6,10 @@ namespace patina {
 namespace {
 
 // Of the way to where it wants to look, in one tick.
-constexpr double turn_share = 0.2;
+constexpr double turn_share = 0.3;
+constexpr double foe_metres = 14;
+constexpr double aim_error_degrees = 20;
+constexpr double swing_metres = 2.2;
 constexpr double early_reload_chance = 0.05;
 // When bored of an item. Otherwise the bot changes slots.
 constexpr double drop_chance = 0.6;
@@ -18,11 +21,8 @@ constexpr double nearest_loot_metres = 1.5;
 Input Bot::decide(const Client& client) {
   const Mirrored* self = client.mirror().find(client.avatar());
   if (client.state() != Client::State::playing || self == nullptr) return {};
-  if (!keys_) {
-    const Catalog& catalog = client.catalog();
-    keys_ = {catalog.key("loaded"), catalog.key("spare"), catalog.key("ready"),
-             catalog.key("reload_end")};
-  }
+  if (!keys_) keys_.emplace(client.catalog());
+  if (self->state.get<bool>(keys_->inert)) return {.aim = aim_};
   now_ = now_ + 1;
   const Ground body = client.drawn(*self);
 
@@ -30,14 +30,34 @@ Input Bot::decide(const Client& client) {
   if (now_ >= next_action_) {
     // Long enough, on a near server, to see what came of the last action.
     next_action_ = after(0.15, 0.3, client.rate());
-    glance_degrees_ = random_.between(-60, 60);
-    work_hands(client, input);
+    pick_foe(client, body);
+    glance_degrees_ = random_.between(-1, 1) * (foe_ != EntityId::none ? aim_error_degrees : 60);
+    if (now_ >= throw_at_) work_hands(client, input);
+    if (route_.stuck()) input.pressed.add(Button::interact);  // It may be a door.
     look_for_loot(client, body);
   }
   input.move = route_.heading(client.map(), body, client.rate(), random_);
-  const Angle wanted = Angle::from_degrees(Angle::toward(input.move).degrees() + glance_degrees_);
+  if (now_ < throw_at_) input.held.add(Button::drop);
+  const Mirrored* foe = foe_ != EntityId::none ? client.mirror().find(foe_) : nullptr;
+  const Vec2 ahead = foe != nullptr ? client.drawn(*foe).at - body.at : input.move;
+  const Angle wanted = Angle::toward(ahead).turned(glance_degrees_);
   input.aim = aim_ = lerp(aim_, wanted, turn_share);
   return input;
+}
+
+void Bot::pick_foe(const Client& client, const Ground& body) {
+  foe_ = EntityId::none;
+  double nearest = foe_metres * foe_metres;
+  client.mirror().each_mover([&](const Mirrored& other) {
+    const auto& ground = std::get<Ground>(other.location);
+    const double gap = distance_squared(ground.at, body.at);
+    if (gap < nearest && ground.floor == body.floor && other.id != client.avatar() &&
+        client.catalog().type(other.type).round && !other.state.get<bool>(keys_->inert) &&
+        client.map().clear_between(body.at, ground.at, body.floor)) {
+      nearest = gap;
+      foe_ = other.id;
+    }
+  });
 }
 
 // This is a bot's only pass over the mirror, so it is rare: a thousand bots share one core.
@@ -66,8 +86,9 @@ void Bot::look_for_loot(const Client& client, const Ground& body) {
 
 bool Bot::is_loot(const TypeLook& type, const Bundle& state) const {
   if (type.offer) return state.number(type.offer->stock) > 0;
-  if (is_gun(type)) return state.number(keys_->loaded) + state.number(keys_->spare) > 0;
-  return type.item;
+  const ItemKind kind = keys_->kind_of(type);
+  if (kind == ItemKind::gun) return state.number(keys_->loaded) + state.number(keys_->spare) > 0;
+  return kind != ItemKind::useless && state.number(keys_->fuse_start) == 0;
 }
 
 void Bot::work_hands(const Client& client, Input& input) {
@@ -76,7 +97,7 @@ void Bot::work_hands(const Client& client, Input& input) {
     in_hands_ = item->id;
     bored_at_ = after(1, 4, client.rate());
   }
-  if (item != nullptr && now_ < bored_at_) {
+  if (item != nullptr && (now_ < bored_at_ || item->state.number(keys_->fuse_start) > 0)) {
     if (const auto button = handle(client, *item)) input.pressed.add(*button);
     return;
   }
@@ -92,7 +113,20 @@ void Bot::work_hands(const Client& client, Input& input) {
 }
 
 std::optional<Button> Bot::handle(const Client& client, const Mirrored& item) {
-  if (is_gun(client.catalog().type(item.type))) return handle_gun(item.state, client.server_tick());
+  const ItemKind kind = keys_->kind_of(client.catalog().type(item.type));
+  if (kind == ItemKind::gun) return handle_gun(item.state, client.server_tick());
+  if (kind == ItemKind::useless) return Button::drop;
+  if (kind == ItemKind::explosive && item.state.number(keys_->fuse_start) > 0) {
+    throw_at_ = after(0.6, 1, client.rate());
+    next_action_ = throw_at_ + client.rate().ticks(0.3);
+    return Button::drop;
+  }
+  if (const Mirrored* foe = client.mirror().find(foe_); kind == ItemKind::melee && foe != nullptr) {
+    const Vec2 at = client.drawn(*foe).at;
+    if (route_.in_range(at)) route_.fetch(at);
+    if (distance(at, client.drawn(*client.mirror().find(client.avatar())).at) > swing_metres)
+      return std::nullopt;
+  }
   return Button::use;
 }
 
@@ -103,8 +137,6 @@ std::optional<Button> Bot::handle_gun(const Bundle& gun, double tick) {
   if (gun.number(keys_->ready) > tick) return std::nullopt;
   return has_spare && random_.chance(early_reload_chance) ? Button::reload : Button::use;
 }
-
-bool Bot::is_gun(const TypeLook& type) const { return type.initial.find(keys_->loaded) != nullptr; }
 
 Tick Bot::after(double soonest, double latest, TickRate rate) {
   return now_ + rate.ticks(random_.between(soonest, latest));

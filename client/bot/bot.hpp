@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "client/bot/kinds.hpp"
 #include "client/bot/route.hpp"
 #include "client/core/client.hpp"
 
@@ -18,33 +19,28 @@ class Bot {
   Input decide(const Client& client);
 
  private:
-  struct GunKeys {
-    Key loaded;
-    Key spare;
-    Key ready;
-    Key reload_end;
-  };
-
+  void pick_foe(const Client& client, const Ground& body);
   void look_for_loot(const Client& client, const Ground& body);
   [[nodiscard]] bool is_loot(const TypeLook& type, const Bundle& state) const;
   void work_hands(const Client& client, Input& input);
-  // What to do with the item in the hands. Each kind of item has its own function.
+  // What to do with the item in the hands.
   [[nodiscard]] std::optional<Button> handle(const Client& client, const Mirrored& item);
   [[nodiscard]] std::optional<Button> handle_gun(const Bundle& gun, double tick);
-  [[nodiscard]] bool is_gun(const TypeLook& type) const;
   // A moment between `soonest` and `latest` seconds from now.
   Tick after(double soonest, double latest, TickRate rate);
 
   Random random_;
-  std::optional<GunKeys> keys_;
+  std::optional<BotKeys> keys_;
   Route route_;
   Angle aim_;
-  double glance_degrees_ = 0;  // Away from where it walks.
+  double glance_degrees_ = 0;  // Away from where it walks, or from its foe.
+  EntityId foe_{};
 
   Tick now_{};  // Counts the calls of `decide`.
   Tick next_action_{};
   Tick next_search_{};
   EntityId in_hands_{};
+  Tick throw_at_{};  // Until then it holds the drop key.
   Tick bored_at_{};  // Of what is in the hands.
 };
 

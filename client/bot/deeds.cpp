@@ -1,17 +1,34 @@
 #include "client/bot/deeds.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace patina {
 
-void Witness::watch(const Client& client, Deeds& deeds) {
-  if (!loaded_key_) loaded_key_ = client.catalog().key("loaded");
+void Witness::count(const Cue& cue, const Catalog& catalog, Deeds& deeds) const {
+  if (cue.kind == keys_->thrown) ++deeds.throws;
+  if (cue.kind != keys_->use) return;
+  const ItemKind kind = keys_->kind_of(catalog.type(cue.type));
+  if (kind == ItemKind::melee) ++deeds.swings;
+  if (kind == ItemKind::supply) ++deeds.supplies;
+  if (kind == ItemKind::explosive) ++deeds.fuses;
+}
+
+void Witness::watch(const Client& client, std::span<const Cue> cues, Deeds& deeds) {
+  if (!keys_) keys_.emplace(client.catalog());
+  for (const Cue& cue : cues) {
+    if (cue.source == client.avatar()) count(cue, client.catalog(), deeds);
+  }
+  if (const Mirrored* self = client.mirror().find(client.avatar())) {
+    const auto deaths = self->state.get<std::int64_t>(keys_->deaths);
+    deeds.deaths += static_cast<std::uint64_t>(deaths - std::exchange(deaths_, deaths));
+  }
   const auto items = client.mirror().carried_by(client.avatar());
   deeds.drops += std::erase_if(carried_, [&](const Carried& before) {
     return std::ranges::find(items, before.id, &Mirrored::id) == items.end();
   });
   for (const Mirrored* item : items) {
-    const auto loaded = item->state.get<std::int64_t>(*loaded_key_);
+    const auto loaded = item->state.get<std::int64_t>(keys_->loaded);
     const auto before = std::ranges::find(carried_, item->id, &Carried::id);
     if (before == carried_.end()) {
       ++deeds.pick_ups;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "client/bot/kinds.hpp"
 #include "client/core/client.hpp"
 
 namespace patina {
@@ -15,12 +16,18 @@ struct Deeds {
   std::uint64_t reloads = 0;
   std::uint64_t drops = 0;
   std::uint64_t pick_ups = 0;
+  // As the player was shown them.
+  std::uint64_t swings = 0;
+  std::uint64_t supplies = 0;
+  std::uint64_t fuses = 0;
+  std::uint64_t throws = 0;
+  std::uint64_t deaths = 0;
 };
 
 class Witness {
  public:
   // Adds what has happened since the last call to `deeds`. The client must be playing.
-  void watch(const Client& client, Deeds& deeds);
+  void watch(const Client& client, std::span<const Cue> cues, Deeds& deeds);
 
  private:
   struct Carried {
@@ -28,7 +35,10 @@ class Witness {
     std::int64_t loaded = 0;
   };
 
-  std::optional<Key> loaded_key_;
+  void count(const Cue& cue, const Catalog& catalog, Deeds& deeds) const;
+
+  std::optional<BotKeys> keys_;
+  std::int64_t deaths_ = 0;
   std::vector<Carried> carried_;
 };
 

@@ -70,10 +70,12 @@ void print_summary(const Request& request, const SwarmRecord& record, std::size_
   const Deeds& deeds = record.deeds;
   if (request.json) {
     fmt::print(R"({{"connected":{},"refused":{},"dropped":{},"bytes_per_second":{:.1f},)"
-               R"("rusty_seen":{},"shots":{},"reloads":{},"drops":{},"pick_ups":{},"seed":{}}})"
+               R"("rusty_seen":{},"shots":{},"reloads":{},"drops":{},"pick_ups":{},"swings":{},)"
+               R"("supplies":{},"fuses":{},"throws":{},"deaths":{},"seed":{}}})"
                "\n",
                record.connected, record.refused, record.dropped, bytes_per_second, rusty_seen,
-               deeds.shots, deeds.reloads, deeds.drops, deeds.pick_ups, request.swarm.seed);
+               deeds.shots, deeds.reloads, deeds.drops, deeds.pick_ups, deeds.swings,
+               deeds.supplies, deeds.fuses, deeds.throws, deeds.deaths, request.swarm.seed);
   } else if (record.connected > 0) {
     fmt::print("connected    {} of {}, with seed {}\n", record.connected, request.swarm.count,
                request.swarm.seed);
@@ -81,6 +83,8 @@ void print_summary(const Request& request, const SwarmRecord& record, std::size_
     fmt::print("received     {:.0f} bytes a second for each bot\n", bytes_per_second);
     fmt::print("did          {} shots, {} reloads, {} drops, {} pick-ups\n", deeds.shots,
                deeds.reloads, deeds.drops, deeds.pick_ups);
+    fmt::print("             {} swings, {} supplies used, {} fuses lit, {} throws, {} deaths\n",
+               deeds.swings, deeds.supplies, deeds.fuses, deeds.throws, deeds.deaths);
     fmt::print("rusty items  {} seen\n", rusty_seen);
   }
 }

@@ -26,6 +26,8 @@ class Route {
   void fetch(Vec2 place);
   [[nodiscard]] bool fetching() const { return fetching_; }
 
+  [[nodiscard]] bool stuck() const { return ticks_without_gain_ > 2; }
+
  private:
   [[nodiscard]] Vec2 next_goal(const TileMap& map, const Ground& body, Random& random) const;
   void set_goal(Vec2 place);

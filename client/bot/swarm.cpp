@@ -109,7 +109,7 @@ void Swarm::run(Member& member, Time now) {
   member.aim = controls.aim;
   client.steer(controls);
   client.update(now);
-  client.take_cues();
+  const std::vector<Cue> cues = client.take_cues();
 
   if (client.state() == Client::State::ended) return note_end(member, client.farewell());
   if (client.state() != Client::State::playing) {
@@ -121,7 +121,7 @@ void Swarm::run(Member& member, Time now) {
     ++record_.connected;
     playing_.push_back(&client);
   }
-  member.witness.watch(client, record_.deeds);
+  member.witness.watch(client, cues, record_.deeds);
   record_.online += now - std::exchange(member.counted_until, now);
   record_.received_bytes += client.received_bytes() - member.counted_bytes;
   member.counted_bytes = client.received_bytes();

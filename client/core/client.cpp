@@ -14,7 +14,7 @@ Client::Client(Transport& transport, Hello hello)
     : transport_(transport), hello_(std::move(hello)) {}
 
 void Client::update(Time now) {
-  now_ = now;
+  if (now != now_) last_update_ = std::exchange(now_, now);
   if (!heard_at_) heard_at_ = now;
   transport_.poll([this](const TransportEvent& event) { handle(event); });
   if (state_ == State::ended) return;
@@ -36,8 +36,9 @@ double Client::server_tick() const {
 
 Ground Client::drawn(const Mirrored& entity) const {
   if (entity.id == avatar()) {
-    Ground own = prediction_.drawn(now_, rate());
-    own.facing = inputs_.controls().aim;
+    Ground own = prediction_.drawn(now_);
+    own.facing = entity.state.get<bool>(inert_key_) ? std::get<Ground>(entity.location).facing
+                                                    : inputs_.controls().aim;
     return own;
   }
   if (entity.trail) return entity.trail->at(clock_.drawn_tick(now_, rate()));
@@ -100,6 +101,8 @@ Result<> Client::read(const CatalogPiece& piece) {
   catalog_ = std::move(*catalog);
   speed_key_ = catalog_.key("speed");
   radius_key_ = catalog_.key("radius");
+  inert_key_ = catalog_.key("inert");
+  foresight_ = Foresight(catalog_);
   return {};
 }
 
@@ -122,27 +125,39 @@ Result<> Client::read_delta(std::string_view bytes) {
   receipt_.note_applied(delta.header.sequence);
   clock_.hear(delta.header.tick, now_, rate());
   inputs_.acknowledge(delta.header);
-  cues_.insert(cues_.end(), delta.cues.begin(), delta.cues.end());
-  if (cues_.size() > max_cues) cues_.erase(cues_.begin(), cues_.end() - max_cues / 2);
+  note_cues(delta.cues);
+  foresight_.hear(delta.header, scene());
 
   const Mirrored* own = mirror_.find(avatar());
   const Ground* ground = own != nullptr ? std::get_if<Ground>(&own->location) : nullptr;
   if (ground == nullptr) return {};
   gait_ = {std::clamp(own->state.number(speed_key_), 0.0, Gait::max_speed),
            std::clamp(own->state.number(radius_key_), Gait::min_radius, Gait::max_radius)};
-  prediction_.correct(*ground, inputs_.unacknowledged(), terrain(), now_);
+  if (own->state.get<bool>(inert_key_)) gait_.speed = 0;
+  prediction_.correct(*ground, inputs_.unacknowledged(), course(), now_);
   state_ = State::playing;
   return {};
 }
 
+void Client::note_cues(const std::vector<Cue>& cues) {
+  for (const Cue& cue : cues) {
+    if (!foresight_.take_as_shown(cue, avatar())) cues_.push_back(cue);
+  }
+  if (cues_.size() > max_cues) cues_.erase(cues_.begin(), cues_.end() - max_cues / 2);
+}
+
 void Client::send_inputs() {
+  // The controls changed some time since the last update, and the step starts from then.
+  const Time since = std::max(last_update_, now_ - rate().time(1) / 4);
   bool fresh = false;
   while (state_ == State::playing) {
-    const auto input = inputs_.produce(now_, rate());
+    const auto input = inputs_.produce(now_, rate(), clock_.drawn_tick(last_update_, rate()));
     if (!input) break;
-    prediction_.step(*input, terrain(), now_);
+    prediction_.step(*input, course(), since, inputs_.next_due());
+    foresight_.note(*input, static_cast<Sequence>(inputs_.produced()), scene());
     fresh = true;
   }
+  foresight_.advance(scene(), cues_);
   // Receipts and repeats ride with fresh inputs; alone, they go at most once a tick.
   const bool waiting = owes_receipt_ || unacknowledged_inputs() > 0;
   const Time pause = waiting ? rate().time(1) * 9 / 10 : keep_alive_period;

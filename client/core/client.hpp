@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "client/core/foresight.hpp"
 #include "client/core/input_stream.hpp"
 #include "client/core/mirror.hpp"
 #include "client/core/prediction.hpp"
@@ -54,9 +55,11 @@ class Client {
   // Where to draw an entity that is on the ground, as of the last `update`: others interpolated,
   // the player's own character predicted.
   [[nodiscard]] Ground drawn(const Mirrored& entity) const;
-  // The one-off events since the last call, each exactly once.
+  // The one-off events since the last call, each once. The player's own uses come
+  // as soon as they are foreseen.
   std::vector<Cue> take_cues();
 
+  [[nodiscard]] const Foresight& foresight() const { return foresight_; }
   [[nodiscard]] const Prediction& prediction() const { return prediction_; }
   // Grows whenever the controls have gone into an input.
   [[nodiscard]] std::uint64_t inputs_made() const { return inputs_.produced(); }
@@ -78,7 +81,13 @@ class Client {
   void send_inputs();
   void end(std::string reason);
   [[nodiscard]] bool has_catalog() const { return !catalog_.types.empty(); }
-  [[nodiscard]] Prediction::Terrain terrain() const { return {map_, gait_, rate()}; }
+  [[nodiscard]] Prediction::Course course() const {
+    return {{map_, mirror_.obstacles()}, gait_, rate()};
+  }
+  [[nodiscard]] Foresight::Scene scene() const {
+    return {catalog_, mirror_, avatar(), rate(), server_tick()};
+  }
+  void note_cues(const std::vector<Cue>& cues);
 
   Transport& transport_;
   Hello hello_;
@@ -91,18 +100,21 @@ class Client {
   Catalog catalog_;
   Key speed_key_{};
   Key radius_key_{};
+  Key inert_key_{};
   TileMap map_;
   Mirror mirror_;
   std::vector<Cue> cues_;
 
   InputStream inputs_;
   Prediction prediction_;
+  Foresight foresight_;
   Gait gait_;
   ServerClock clock_;
   Receipt receipt_;
   bool owes_receipt_ = false;
 
   Time now_{};
+  Time last_update_{};  // The one before, which is what the player has seen.
   std::optional<Time> heard_at_;
   std::optional<Time> sent_at_;
   std::uint64_t received_bytes_ = 0;

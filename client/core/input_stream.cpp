@@ -12,10 +12,16 @@ bool says_nothing(const Input& input, const Input& previous) {
   return input == Input{.aim = previous.aim} && !previous.held.any();
 }
 
+bool is_news(const Input& input, const Input& previous) {
+  return input.pressed.any() || input.select || input.held != previous.held ||
+         as_sent(input).move != previous.move;
+}
+
 }  // namespace
 
-std::optional<Input> InputStream::produce(Time now, TickRate rate) {
-  if (due_ && now < *due_) return std::nullopt;
+std::optional<Input> InputStream::produce(Time now, TickRate rate, double seen_tick) {
+  if (due_ && now < *due_ - (is_news(controls_, previous_) ? rate.time(1) - Time{1} : Time{}))
+    return std::nullopt;
   if (says_nothing(controls_, previous_) || unacknowledged_.size() == max_unacknowledged) {
     due_.reset();
     return std::nullopt;
@@ -25,10 +31,11 @@ std::optional<Input> InputStream::produce(Time now, TickRate rate) {
   const Time period = server_behind_ ? rate.time(1) * 9 / 8 : rate.time(1);
   due_ = std::max(due_.value_or(now), now - rate.time(max_catch_up_ticks)) + period;
 
+  const bool uses = controls_.pressed.has(Button::use) || controls_.held.has(Button::use);
+  controls_.seen_tick = uses ? seen_tick : 0;
   previous_ = as_sent(controls_);
   unacknowledged_.push_back(previous_);
-  controls_.pressed = {};
-  controls_.select.reset();
+  controls_ = {.move = controls_.move, .aim = controls_.aim, .held = controls_.held};
   return previous_;
 }
 

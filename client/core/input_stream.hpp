@@ -16,13 +16,16 @@ namespace patina {
 class InputStream {
  public:
   // With this many unacknowledged, the stream waits; presses are kept for the next input.
-  static constexpr std::size_t max_unacknowledged = 4 * Inputs::max_count;
+  static constexpr std::size_t max_unacknowledged = 8 * Inputs::max_count;
 
   void steer(const Input& controls) { controls_ = absorb(controls_, controls); }
   [[nodiscard]] const Input& controls() const { return controls_; }
 
-  // The next input, if one is due. Call until there is none.
-  std::optional<Input> produce(Time now, TickRate rate);
+  // The next input, if one is due. Call until there is none. A press or a turn is due up to a tick
+  // early, and the next input is then as much later. `seen_tick` goes with a use.
+  std::optional<Input> produce(Time now, TickRate rate, double seen_tick = 0);
+  // After an input has been made, when the next is due.
+  [[nodiscard]] Time next_due() const { return due_.value_or(Time{}); }
   void acknowledge(const DeltaHeader& header);
 
   [[nodiscard]] std::uint64_t produced() const { return first_ - 1 + unacknowledged_.size(); }

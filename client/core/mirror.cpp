@@ -36,7 +36,21 @@ Result<> Mirror::apply(const Delta& delta, const Catalog& catalog) {
       slide(*entity, nudged(to_pose(std::get<Ground>(entity->location)), nudge), delta.header.tick);
     }
   }
+  outline_obstacles(catalog);
+  for (const Cue& cue : delta.cues) {
+    if (raw(cue.type) >= catalog.types.size()) return fail("a cue's type is not in the catalog");
+  }
   return {};
+}
+
+void Mirror::outline_obstacles(const Catalog& catalog) {
+  obstacles_.clear();
+  if (!boxes_.empty() && solid_key_ == Key::none) solid_key_ = catalog.key("solid");
+  for (const Mirrored* box : boxes_) {
+    const auto* ground = std::get_if<Ground>(&box->location);
+    if (ground == nullptr || !box->state.get<bool>(solid_key_)) continue;
+    obstacles_.push_back(Outline::of(box->id, *ground, catalog.type(box->type).body, false));
+  }
 }
 
 Result<> Mirror::apply(const Record& record, const DeltaHeader& header, const Catalog& catalog) {
@@ -49,6 +63,9 @@ Result<> Mirror::apply(const Record& record, const DeltaHeader& header, const Ca
     if (!record.type) return fail("entity {} is patched before it is known", raw(record.id));
     if (entities_.size() == max_entities) return fail("over {} entities are in view", max_entities);
     found = entities_.emplace(record.id, Mirrored{record.id}).first;
+    if (const TypeLook& look = catalog.type(*record.type); !look.round && look.body != Vec2{}) {
+      boxes_.insert(std::ranges::upper_bound(boxes_, record.id, {}, &Mirrored::id), &found->second);
+    }
   }
   Mirrored& entity = found->second;
   if (record.type) {
@@ -92,6 +109,7 @@ void Mirror::remove(EntityId id) {
     if (tracked.id == id) tracked.entity = nullptr;
   }
   unlink(found->second);
+  std::erase(boxes_, &found->second);
   entities_.erase(found);
 }
 

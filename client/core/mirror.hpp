@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "client/core/trail.hpp"
+#include "common/terrain.hpp"
 #include "proto/catalog.hpp"
 #include "proto/delta.hpp"
 
@@ -38,6 +40,16 @@ class Mirror {
   [[nodiscard]] std::vector<const Mirrored*> carried_by(EntityId holder) const;
   [[nodiscard]] const Mirrored* equipped_by(EntityId holder) const;
 
+  // What is solid, by rising id.
+  [[nodiscard]] std::span<const Outline> obstacles() const { return obstacles_; }
+  // Calls `visit(entity)` for each on the ground that has moved lately, and some that have not.
+  template <class Visit>
+  void each_mover(const Visit& visit) const {
+    for (const auto& [id, entity] : tracks_) {
+      if (entity != nullptr && std::holds_alternative<Ground>(entity->location)) visit(*entity);
+    }
+  }
+
   // The sum of `digest_of` over all entities.
   [[nodiscard]] std::uint64_t digest() const;
 
@@ -49,6 +61,7 @@ class Mirror {
 
   Result<> apply(const Record& record, const DeltaHeader& header, const Catalog& catalog);
   void preload(const Delta& delta) const;
+  void outline_obstacles(const Catalog& catalog);
   void remove(EntityId id);
   void unlink(const Mirrored& item);
   Mirrored* on_track(Track track);
@@ -56,6 +69,9 @@ class Mirror {
   std::unordered_map<EntityId, Mirrored> entities_;
   std::unordered_map<EntityId, std::vector<const Mirrored*>> carried_;
   std::vector<Tracked> tracks_;
+  std::vector<const Mirrored*> boxes_;  // Those whose type can be solid, by rising id.
+  std::vector<Outline> obstacles_;
+  Key solid_key_{};
 };
 
 }  // namespace patina

@@ -10,17 +10,18 @@ constexpr double fade_seconds = 0.08;
 
 }  // namespace
 
-void Prediction::step(const Input& input, const Terrain& terrain, Time now) {
-  const Ground next = walk(terrain.map, predicted_, input, terrain.gait, terrain.rate);
-  stride_ = untaken_stride(now, terrain.rate) + (next.at - predicted_.at);
-  stepped_at_ = now;
+void Prediction::step(const Input& input, const Course& course, Time start, Time end) {
+  const Ground next = walk(course.terrain, predicted_, input, course.gait, course.rate);
+  stride_ = untaken_stride(start) + (next.at - predicted_.at);
+  stride_start_ = start;
+  stride_end_ = std::max(end, start + Time{1});
   predicted_ = next;
 }
 
 void Prediction::correct(Ground confirmed, const std::deque<Input>& unacknowledged,
-                         const Terrain& terrain, Time now) {
+                         const Course& course, Time now) {
   for (const Input& input : unacknowledged) {
-    confirmed = walk(terrain.map, confirmed, input, terrain.gait, terrain.rate);
+    confirmed = walk(course.terrain, confirmed, input, course.gait, course.rate);
   }
   const Vec2 shift = predicted_.at - confirmed.at;
   last_correction_ = started_ ? length(shift) : 0;
@@ -31,9 +32,9 @@ void Prediction::correct(Ground confirmed, const std::deque<Input>& unacknowledg
   started_ = true;
 }
 
-Ground Prediction::drawn(Time now, TickRate rate) const {
+Ground Prediction::drawn(Time now) const {
   Ground shown = predicted_;
-  shown.at = shown.at - untaken_stride(now, rate) + fading_error(now);
+  shown.at = shown.at - untaken_stride(now) + fading_error(now);
   return shown;
 }
 
@@ -41,8 +42,10 @@ Vec2 Prediction::fading_error(Time now) const {
   return error_ * std::exp(-std::max(to_seconds(now - corrected_at_), 0.0) / fade_seconds);
 }
 
-Vec2 Prediction::untaken_stride(Time now, TickRate rate) const {
-  return stride_ * std::clamp(1 - to_seconds(now - stepped_at_) * rate.per_second, 0.0, 1.0);
+Vec2 Prediction::untaken_stride(Time now) const {
+  return stride_ *
+         std::clamp(to_seconds(stride_end_ - now) / to_seconds(stride_end_ - stride_start_), 0.0,
+                    1.0);
 }
 
 }  // namespace patina

@@ -1,4 +1,4 @@
-pkg_check_modules(PATINA_SDL REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf SDL2_image epoxy)
+pkg_check_modules(PATINA_SDL REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf SDL2_image SDL2_mixer epoxy)
 
 patina_library(patina_client_sdl PUBLIC patina_client_view patina_net PRIVATE PkgConfig::PATINA_SDL)
 

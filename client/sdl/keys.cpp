@@ -37,7 +37,7 @@ void work(Controls& controls, Control control, bool down) {
   }
 }
 
-void read_key(const SDL_KeyboardEvent& event, Desk& desk, Selection selection, Time now) {
+void read_key(const SDL_KeyboardEvent& event, Desk& desk, const Selection& selection, Time now) {
   if (event.repeat != 0) return;
   const SDL_Scancode key = event.keysym.scancode;
   const bool down = event.state == SDL_PRESSED;
@@ -59,7 +59,7 @@ std::string key_for(Control control) {
 
 }  // namespace
 
-void read_events(Desk& desk, Selection selection, Time now) {
+void read_events(Desk& desk, const Selection& selection, Time now) {
   SDL_Event event;
   while (SDL_PollEvent(&event) != 0) {
     switch (event.type) {
@@ -76,6 +76,9 @@ void read_events(Desk& desk, Selection selection, Time now) {
       case SDL_MOUSEBUTTONDOWN:
       case SDL_MOUSEBUTTONUP:
         if (event.button.button != SDL_BUTTON_LEFT) break;
+        if (event.button.state == SDL_PRESSED &&
+            desk.controls.click({event.button.x, event.button.y}, selection))
+          break;
         work(desk.controls, Control::use, event.button.state == SDL_PRESSED);
         break;
       case SDL_MOUSEWHEEL:
@@ -99,6 +102,7 @@ std::vector<Hint> key_hints(int slots) {
       {"Click, " + key_for(Control::use), "use"},
       {key_for(Control::reload), "reload"},
       {key_for(Control::drop), "drop"},
+      {"Hold " + key_for(Control::drop), "throw"},
       {key_for(Control::interact), "interact"},
   };
   if (slots > 1)

@@ -16,7 +16,7 @@ struct Desk {
 };
 
 // Takes in all that has happened since the last call.
-void read_events(Desk& desk, Selection selection, Time now);
+void read_events(Desk& desk, const Selection& selection, Time now);
 
 // With the letters of the player's own layout.
 std::vector<Hint> key_hints(int slots);

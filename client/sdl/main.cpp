@@ -22,7 +22,7 @@ constexpr int max_after_seconds = 86400;
 constexpr const char* keys_help = R"(Keys, by their place on a QWERTY keyboard:
   WASD or arrows  move        mouse  aim         left button or space  use
   R               reload      Q      drop        E                     interact
-  1-3 or wheel    select      Esc    quit)";
+  1-3 or wheel    select      hold Q throw       Esc                   quit)";
 
 std::string login_name() {
   const passwd* user = getpwuid(getuid());

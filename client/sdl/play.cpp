@@ -6,6 +6,7 @@
 
 #include "client/sdl/keys.hpp"
 #include "client/sdl/renderer.hpp"
+#include "client/sdl/speakers.hpp"
 #include "client/sdl/window.hpp"
 #include "client/view/game_view.hpp"
 #include "common/net/enet_transport.hpp"
@@ -46,6 +47,7 @@ class Visit {
     if (!transport) return fail("cannot join {}: {}", options_.server, transport.error());
     Client client(**transport, {.name = options_.name});
     Result<> outcome = stay(client, **transport);
+    speakers_.reset();
     client.leave();
     (*transport)->linger(linger_time);
     return outcome;
@@ -99,7 +101,7 @@ class Visit {
       desk_.controls.forget_taps();
       return;
     }
-    read_events(desk_, view_->selection(*sight), now);
+    read_events(desk_, view_->selection(*sight, window_.size()), now);
     if (desk_.cursor) {
       const auto aim = camera_for(*sight, window_.size()).aim_at(*desk_.cursor);
       if (aim) desk_.controls.aim(*aim);
@@ -117,18 +119,22 @@ class Visit {
     }
     if (!view_) {
       view_.emplace(client.catalog(), key_hints(client.catalog().type(sight->avatar.type).slots));
+      auto speakers = Speakers::open(client.catalog());
+      if (!speakers) say(speakers.error());
+      if (speakers) speakers_ = std::move(*speakers);
       joined_at_ = now;
       say(fmt::format("joined {}", options_.server));
     }
-    view_->draw(*sight, client.take_cues(), frame_);
+    view_->draw(*sight, client.take_cues(), desk_.cursor, frame_);
+    if (speakers_) speakers_->play(frame_.noises);
     return true;
   }
 
-  [[nodiscard]] Notice connecting() const {
+  [[nodiscard]] Announcement connecting() const {
     return {"Connecting", fmt::format("to {} as {}", options_.server, options_.name), "Esc quits."};
   }
 
-  void show(const Notice& notice) {
+  void show(const Announcement& notice) {
     frame_.start(window_.size());
     draw_notice(notice, frame_);
     present();
@@ -146,6 +152,7 @@ class Visit {
   Desk desk_;
   Frame frame_;
   std::optional<GameView> view_;
+  std::unique_ptr<Speakers> speakers_;
   std::optional<Time> joined_at_;
 };
 

@@ -66,17 +66,20 @@ void Renderer::draw(const Frame& frame) {
   glClearColor(beyond.r, beyond.g, beyond.b, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
+  // The floor hides those below it.
+  glDepthRange(overlay_depths, 1);
+  glEnable(GL_DEPTH_TEST);
   glDisable(GL_BLEND);
   floor_program_.use(frame.world_to_clip);
   floor_program_.set("floor_color", to_unit(palette::floor));
   tiles_.draw(frame.tiles);
+  glDisable(GL_DEPTH_TEST);
 
   glEnable(GL_BLEND);
   patch_program_.use(frame.world_to_clip);
   patches_.draw(frame.pads);
   patches_.draw(frame.shadows);
 
-  glDepthRange(overlay_depths, 1);
   draw(frame.solids, frame.world_to_clip);
   glDepthRange(0, overlay_depths);
   draw(frame.labels, frame.window);

@@ -43,13 +43,22 @@ void Controls::forget_taps() {
   offered_taps_ = {};
 }
 
-void Controls::select(int slot, Selection selection, Time now) {
+bool Controls::click(glm::vec2 pixel, const Selection& selection) {
+  for (const auto& [rect, item] : selection.clickables) {
+    if (!rect.contains(pixel)) continue;
+    transfer_ = item;
+    return true;
+  }
+  return false;
+}
+
+void Controls::select(int slot, const Selection& selection, Time now) {
   if (slot < 0 || slot >= std::min<int>(selection.slots, Input::max_slots)) return;
   select_ = static_cast<Slot>(slot);
   last_choice_ = {*select_, now};
 }
 
-void Controls::scroll(int steps, Selection selection, Time now) {
+void Controls::scroll(int steps, const Selection& selection, Time now) {
   const int slots = selection.slots;
   if (slots == 0 || steps == 0) return;
   const bool in_flight = last_choice_ && now - last_choice_->at < choice_in_flight;
@@ -65,7 +74,8 @@ Input Controls::take(std::uint64_t inputs_made) {
   Input input{.move = preferring(offered_taps_, held_move),
               .aim = aim_,
               .pressed = std::exchange(pressed_, {}),
-              .select = std::exchange(select_, {})};
+              .select = std::exchange(select_, {}),
+              .transfer = std::exchange(transfer_, {})};
   for (const auto& [control, button] : buttons) {
     if (holds(control)) input.held.add(button);
   }

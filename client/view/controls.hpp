@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "client/view/frame.hpp"
 #include "common/input.hpp"
 #include "common/tick.hpp"
 
@@ -13,10 +15,17 @@ namespace patina {
 
 enum class Control : std::uint8_t { up, down, left, right, use, reload, drop, interact };
 
-// The player's slots, as the server last told them.
+// A part of the window that takes a click. One with an item moves it to or from the open container.
+struct Clickable {
+  Rect rect{};
+  EntityId item{};
+};
+
+// The player's slots, and what can be clicked.
 struct Selection {
   int slots = 0;
   int selected = 0;
+  std::vector<Clickable> clickables{};
 };
 
 class Controls {
@@ -28,11 +37,14 @@ class Controls {
   // Keeps only what is still held.
   void forget_taps();
 
+  // Gives whether something was there to take the click.
+  bool click(glm::vec2 pixel, const Selection& selection);
+
   void aim(Angle angle) { aim_ = angle; }
   // A slot that the player does not have is ignored.
-  void select(int slot, Selection selection, Time now);
+  void select(int slot, const Selection& selection, Time now);
   // Goes round the slots.
-  void scroll(int steps, Selection selection, Time now);
+  void scroll(int steps, const Selection& selection, Time now);
 
   // Each press and selection is given once. A tapped direction is given until `inputs_made`, the
   // client's count, shows that an input has carried it.
@@ -53,6 +65,7 @@ class Controls {
   Buttons pressed_;
   Angle aim_;
   std::optional<Slot> select_;
+  EntityId transfer_{};
   std::optional<Choice> last_choice_;
   Vec2 new_taps_;
   Vec2 offered_taps_;

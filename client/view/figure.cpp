@@ -8,10 +8,7 @@ namespace patina {
 namespace {
 
 glm::mat4 posed(Vec3 offset, Vec3 turn, glm::vec3 size) {
-  glm::mat4 pose = placed(to_glm(offset), glm::radians(turn.z));
-  pose = glm::rotate(pose, glm::radians(turn.y), {0, 1, 0});
-  pose = glm::rotate(pose, glm::radians(turn.x), {1, 0, 0});
-  return glm::scale(pose, size);
+  return glm::scale(patina::posed(to_glm(offset), to_glm(turn)), size);
 }
 
 // The tint's hue, a little lighter where the solid was light, so that the model keeps its detail.
@@ -23,17 +20,18 @@ Color tinted(Color own, Color tint) {
   return {shade(tint.r), shade(tint.g), shade(tint.b)};
 }
 
-bool is_open(const Gate& gate, const Bundle& state) {
-  const double value = state.number(gate.key);
-  return value >= gate.min && value <= gate.max;
-}
-
 }  // namespace
 
 glm::mat4 placed(glm::vec3 at, float radians) {
   const float cosine = std::cos(radians);
   const float sine = std::sin(radians);
   return {{cosine, sine, 0, 0}, {-sine, cosine, 0, 0}, {0, 0, 1, 0}, {at, 1}};
+}
+
+glm::mat4 posed(glm::vec3 offset, glm::vec3 turn) {
+  const glm::mat4 pose =
+      glm::rotate(placed(offset, glm::radians(turn.z)), glm::radians(turn.y), {0, 1, 0});
+  return glm::rotate(pose, glm::radians(turn.x), {1, 0, 0});
 }
 
 glm::mat4 stretched(glm::vec3 centre, glm::vec3 size) {
@@ -57,13 +55,24 @@ Figure::Figure(const View& view, const Catalog& catalog) {
 void Figure::draw(const glm::mat4& place, const Bundle& state, const Tint* tint,
                   Solids& solids) const {
   for (const auto& [shape, instance, when] : parts_) {
-    if (when && !is_open(*when, state)) continue;
+    if (when && !when->open(state)) continue;
     const Color color = tint != nullptr ? tinted(instance.color, tint->color) : instance.color;
     solids.add(shape, {place * instance.transform, color});
   }
 }
 
 float Figure::reach() const { return std::max({-low_.x, -low_.y, high_.x, high_.y}); }
+
+glm::mat4 fitted(const Figure& figure, Rect rect) {
+  glm::vec3 extent = glm::max(figure.high() - figure.low(), 1e-3F);
+  const glm::vec2 room = rect.size();
+  const bool turns = (extent.y > extent.x) != (room.y > room.x + 1);
+  if (turns) std::swap(extent.x, extent.y);
+  const float scale = std::min({room.x / extent.x, room.y / extent.y, room.x * 4 / extent.z});
+  return stretched({rect.centre().x, -rect.centre().y, 0}, glm::vec3(scale)) *
+         placed({}, turns ? glm::radians(room.y > room.x ? 90.F : -90.F) : 0) *
+         placed(-(figure.low() + figure.high()) / 2.F);
+}
 
 Figures::Figures(const Catalog& catalog) {
   for (const TypeLook& look : catalog.types) {

@@ -12,6 +12,8 @@ inline glm::vec3 to_glm(Vec3 v) { return {v.x, v.y, v.z}; }
 
 // Turns about z, then moves.
 glm::mat4 placed(glm::vec3 at, float radians = 0);
+// Turns by degrees about x, then y, then z, and then moves.
+glm::mat4 posed(glm::vec3 offset, glm::vec3 turn);
 // Gives a unit shape its size, then moves it.
 glm::mat4 stretched(glm::vec3 centre, glm::vec3 size);
 
@@ -40,6 +42,9 @@ class Figure {
   glm::vec3 low_{};
   glm::vec3 high_{};
 };
+
+// Centres a figure in `rect` of an overlay, as large as fits, with its long side along the rect's.
+glm::mat4 fitted(const Figure& figure, Rect rect);
 
 // An item without a view for the hand or the inventory looks there as it does on the ground.
 struct TypeFigures {

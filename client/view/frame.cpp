@@ -18,6 +18,7 @@ void clear(Overlay& overlay) {
 void Frame::start(glm::ivec2 window_size) {
   window = window_size;
   tiles.clear();
+  noises.clear();
   pads.clear();
   shadows.clear();
   clear(solids);

@@ -73,6 +73,13 @@ struct Overlay {
   std::vector<Text> texts{};
 };
 
+// A sound that starts now.
+struct Noise {
+  SoundId sound{};
+  float volume = 1;
+  float pan = 0;  // From -1, left, to 1.
+};
+
 // Drawn in the order of the members.
 struct Frame {
   glm::ivec2 window{};
@@ -84,6 +91,7 @@ struct Frame {
   Solids solids{};
   Overlay labels{};
   Overlay hud{};
+  std::vector<Noise> noises{};
 
   // Empties every list and keeps its memory.
   void start(glm::ivec2 window_size);

@@ -1,7 +1,6 @@
 #include "client/view/game_view.hpp"
 
-#include <algorithm>
-
+#include "client/view/chest_window.hpp"
 #include "client/view/labels.hpp"
 #include "client/view/slots.hpp"
 
@@ -10,19 +9,25 @@ namespace patina {
 GameView::GameView(const Catalog& catalog, std::vector<Hint> hints)
     : figures_(catalog), keys_(catalog), hints_(std::move(hints)) {}
 
-void GameView::draw(const Sight& sight, std::span<const Cue> cues, Frame& frame) {
-  flashes_.advance(cues, keys_.shot, sight.seconds);
-  draw_scene(sight, figures_, flashes_, frame);
+void GameView::draw(const Sight& sight, std::span<const Cue> cues, std::optional<glm::vec2> cursor,
+                    Frame& frame) {
+  effects_.advance(sight, cues, frame.noises);
+  draw_scene(sight, figures_, keys_, effects_, frame);
   draw_labels(sight, figures_, keys_, frame);
   draw_slots(sight, figures_, keys_, frame);
   draw_vitals(sight.avatar.state, keys_, frame);
   draw_hints(hints_, frame);
+  draw_throw_bar(sight, keys_, frame);
+  draw_death(sight, keys_, frame);
+  if (const Mirrored* chest = open_chest(sight, keys_))
+    draw_chest_window(sight, *chest, figures_, cursor, frame);
 }
 
-Selection GameView::selection(const Sight& sight) const {
-  const double selected = sight.avatar.state.number(keys_.selected);
-  return {sight.catalog.type(sight.avatar.type).slots,
-          static_cast<int>(std::clamp<double>(selected, 0, Input::max_slots))};
+Selection GameView::selection(const Sight& sight, glm::ivec2 window) const {
+  Selection selection{sight.catalog.type(sight.avatar.type).slots, sight.selected()};
+  if (const Mirrored* chest = open_chest(sight, keys_))
+    selection.clickables = chest_clickables(sight, *chest, window);
+  return selection;
 }
 
 }  // namespace patina

@@ -16,13 +16,14 @@ class GameView {
   GameView(const Catalog& catalog, std::vector<Hint> hints);
 
   // `cues` are those since the last frame.
-  void draw(const Sight& sight, std::span<const Cue> cues, Frame& frame);
-  [[nodiscard]] Selection selection(const Sight& sight) const;
+  void draw(const Sight& sight, std::span<const Cue> cues, std::optional<glm::vec2> cursor,
+            Frame& frame);
+  [[nodiscard]] Selection selection(const Sight& sight, glm::ivec2 window) const;
 
  private:
   Figures figures_;
   ShownKeys keys_;
-  Flashes flashes_;
+  Effects effects_;
   std::vector<Hint> hints_;
 };
 

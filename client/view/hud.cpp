@@ -65,15 +65,55 @@ void draw_vitals(const Bundle& avatar, const ShownKeys& keys, Frame& frame) {
     const double count = avatar.number(key);
     if (count > 0 && rows.size() < max_pouch_rows) rows.push_back({name, fmt::format("{}", count)});
   }
+  if (const double kills = avatar.number(keys.kills); kills > 0)
+    rows.push_back({"Kills", fmt::format("{}", kills)});
   const double health = avatar.number(keys.health);
   const double max_health = avatar.number(keys.max_health);
   const bool mortal = max_health > 0;
-  if (mortal) rows.push_back({"Health", fmt::format("{:.4g}/{:.4g}", health, max_health)});
+  if (mortal)
+    rows.push_back(
+        {"Health", fmt::format("{:.4g}/{:.4g}", std::ceil(health * 10) / 10, max_health)});
   if (rows.empty()) return;
 
   Rect bar = draw_panel(rows, palette::faint_text, false, mortal ? 13 : 0, frame);
   bar.low.y = bar.high.y - 8 * hud_scale(frame.window);
   if (mortal) draw_bar(bar, health / max_health, palette::health, frame.hud);
+}
+
+void draw_throw_bar(const Sight& sight, const ShownKeys& keys, Frame& frame) {
+  const Bundle& state = sight.avatar.state;
+  if (state.number(keys.windup_start) == 0) return;
+  const float scale = hud_scale(frame.window);
+  const glm::vec2 centre = glm::vec2(frame.window) / 2.F + glm::vec2(0, 86 * scale);
+  const Rect bar = Rect::around(centre, glm::vec2(150, 12) * scale);
+  frame.hud.patches.push_back(
+      {.rect = bar.grown(3 * scale), .rounding = 9 * scale, .color = palette::panel});
+  draw_bar(bar, progress(state, keys.windup_start, keys.windup_full, sight.tick).value_or(1),
+           palette::flash, frame.hud);
+  frame.hud.texts.push_back({"Release to throw", centre + glm::vec2(0, 22 * scale), 14 * scale,
+                             palette::text, Text::Align::centre, 200 * scale});
+}
+
+void draw_death(const Sight& sight, const ShownKeys& keys, Frame& frame) {
+  const Bundle& state = sight.avatar.state;
+  if (state.number(keys.respawn_at) == 0) return;
+  const float scale = hud_scale(frame.window);
+  const glm::vec2 centre{static_cast<float>(frame.window.x) / 2, 150 * scale};
+  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(440, 96) * scale),
+                               .rounding = 12 * scale,
+                               .color = palette::panel,
+                               .opacity = 220});
+  const Mirrored* killer = sight.mirror.find(state.get<EntityId>(keys.killer));
+  const std::string name = killer != nullptr && killer != &sight.avatar
+                               ? printable(killer->state.get<std::string>(keys.name))
+                               : "";
+  const double seconds = (state.number(keys.respawn_at) - sight.tick) * sight.rate.seconds(1);
+  frame.hud.texts.push_back({name.empty() ? "You died" : "Killed by " + name,
+                             centre - glm::vec2(0, 16 * scale), 26 * scale, palette::alarm,
+                             Text::Align::centre, 410 * scale});
+  frame.hud.texts.push_back({fmt::format("Back in {} s", std::max(std::ceil(seconds), 1.0)),
+                             centre + glm::vec2(0, 22 * scale), 16 * scale, palette::text,
+                             Text::Align::centre, 410 * scale});
 }
 
 void draw_hints(std::span<const Hint> hints, Frame& frame) {
@@ -82,7 +122,7 @@ void draw_hints(std::span<const Hint> hints, Frame& frame) {
   draw_panel(rows, palette::accent, true, 0, frame);
 }
 
-void draw_notice(const Notice& notice, Frame& frame) {
+void draw_notice(const Announcement& notice, Frame& frame) {
   constexpr std::size_t max_detail_bytes = 400;
   const float scale = hud_scale(frame.window);
   const glm::vec2 middle = glm::vec2(frame.window) / 2.F;

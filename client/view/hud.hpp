@@ -17,6 +17,11 @@ void draw_bar(Rect rect, double share, Color color, Overlay& overlay);
 
 void draw_vitals(const Bundle& avatar, const ShownKeys& keys, Frame& frame);
 
+// While the drop key is held.
+void draw_throw_bar(const Sight& sight, const ShownKeys& keys, Frame& frame);
+// While the player waits to respawn.
+void draw_death(const Sight& sight, const ShownKeys& keys, Frame& frame);
+
 struct Hint {
   std::string keys;
   std::string action;
@@ -25,12 +30,12 @@ struct Hint {
 void draw_hints(std::span<const Hint> hints, Frame& frame);
 
 // A message in the middle of the window, such as why the game has ended.
-struct Notice {
+struct Announcement {
   std::string title;
   std::string detail;
   std::string way_on;
 };
 
-void draw_notice(const Notice& notice, Frame& frame);
+void draw_notice(const Announcement& notice, Frame& frame);
 
 }  // namespace patina

@@ -12,6 +12,7 @@ namespace patina {
 namespace {
 
 constexpr double caption_range = 3;  // Metres.
+constexpr double verb_range = 1.4;
 
 struct Nearby {
   const Mirrored* entity = nullptr;
@@ -35,7 +36,7 @@ void draw_name(const Mirrored& character, bool own, glm::vec2 head, const ShownK
                                      own ? palette::accent : palette::text));
   const double health = character.state.number(keys.health);
   const double max_health = character.state.number(keys.max_health);
-  if (max_health > 0 && health < max_health) {
+  if (health > 0 && health < max_health) {
     draw_bar(Rect::around(head - glm::vec2(0, 10 * scale), glm::vec2(44, 5) * scale),
              health / max_health, palette::health, frame.labels);
   }
@@ -55,9 +56,11 @@ void draw_labels(const Sight& sight, const Figures& figures, const ShownKeys& ke
     const Ground ground = sight.drawn(entity);
     const Nearby nearby{&entity, {ground.at.x, ground.at.y}, distance(ground.at, own.at)};
     if (ground.floor != own.floor || !area.contains(nearby.at)) continue;
-    if (sight.catalog.type(entity.type).item) {
-      if (nearby.distance <= caption_range && (!item || nearby < *item)) item = nearby;
-    } else if (entity.state.find(keys.name) != nullptr) {
+    const TypeLook& look = sight.catalog.type(entity.type);
+    const double range = look.item ? caption_range : look.verb.empty() ? 0 : verb_range;
+    if (nearby.distance < range && (!item || nearby < *item)) item = nearby;
+    if (!look.item && (entity.state.find(keys.name) != nullptr ||
+                       entity.state.number(keys.health) < entity.state.number(keys.max_health))) {
       named.push_back(nearby);
     }
   }
@@ -70,7 +73,8 @@ void draw_labels(const Sight& sight, const Figures& figures, const ShownKeys& ke
   }
 
   if (!item) return;
-  std::string caption = sight.catalog.type(item->entity->type).label;
+  const TypeLook& look = sight.catalog.type(item->entity->type);
+  std::string caption = look.verb.empty() ? look.label : look.label + ": interact to " + look.verb;
   if (const std::string words = sight.tint_words(*item->entity); !words.empty()) {
     caption += " (" + words + ")";
   }

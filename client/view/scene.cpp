@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include <glm/trigonometric.hpp>
+
 #include "client/view/palette.hpp"
 #include "client/view/terrain.hpp"
 
@@ -10,7 +12,6 @@ namespace patina {
 namespace {
 
 constexpr float min_pad_radius = 0.4F;
-constexpr float recoil = 0.07F;  // Metres.
 constexpr std::size_t max_shown_stored = 8;
 
 Patch disc(glm::vec2 centre, float radius, Color color, std::uint8_t opacity) {
@@ -47,35 +48,65 @@ void draw_flash(const glm::mat4& muzzle, Solids& solids) {
 struct ScenePainter {
   const Sight& sight;
   const Figures& figures;
-  const Flashes& flashes;
+  const ShownKeys& keys;
+  const Effects& effects;
   Frame& frame;
 
-  void draw(const Mirrored& entity, const Ground& ground) const {
+  // A thrown item leaves the hands in an arc, and skids on from where that ends.
+  [[nodiscard]] float flight_height(const Mirrored& entity) const {
+    const double thrown_at = entity.state.number(keys.thrown_at);
+    if (thrown_at == 0) return 0;
+    const double seconds =
+        std::max(sight.tick - interpolation_delay_ticks - thrown_at, 0.0) * sight.rate.seconds(1);
+    return static_cast<float>(std::max(1 + 2.6 * seconds - 4.9 * seconds * seconds, 0.0));
+  }
+
+  void draw(const Mirrored& entity, const Ground& ground, float base) const {
     const TypeLook& look = sight.catalog.type(entity.type);
     const Figure& figure = figures.of(entity.type).ground;
     const glm::vec2 at{ground.at.x, ground.at.y};
-    const glm::mat4 body = placed({at, 0}, static_cast<float>(ground.facing.radians()));
+    const float height = flight_height(entity);
+    const glm::mat4 body =
+        placed({at, base + height}, static_cast<float>(ground.facing.radians()) + height * 3);
 
-    figure.draw(body, entity.state, sight.tint_of(entity), frame.solids);
-    if (look.pad) {
+    const bool has_hands = !look.item && !look.hand.empty();
+    figure.draw(has_hands ? body : body * effects.animated(entity.id, sight.seconds), entity.state,
+                sight.tint_of(entity), frame.solids);
+    if (base == 0 && look.pad && entity.state.number(keys.thrown_at) == 0) {
       draw_pad(at, figure.reach(), *look.pad, frame);
-    } else if (!figure.empty()) {
-      draw_shadow(at, figure.reach(), frame);
+    } else if (base == 0 && !figure.empty()) {
+      draw_shadow(at,
+                  look.body != Vec2{} ? static_cast<float>(std::min(look.body.x, look.body.y) * 1.3)
+                                      : figure.reach() * 0.7F,
+                  frame);
     }
-    if (!look.item) draw_hands(entity, body * placed(to_glm(look.hands)));
-    if (look.offer || look.shows_stored) draw_wares(entity, {at, figure.high().z});
+    if (!look.item) draw_hands(entity, ground, body);
+    if (look.offer || look.shows_stored) draw_wares(entity, {at, base + figure.high().z});
   }
 
-  void draw_hands(const Mirrored& character, glm::mat4 hands) const {
-    const Mirrored* item = sight.mirror.equipped_by(character.id);
-    const bool firing = item != nullptr && flashes.lit(character.id);
-    if (firing) hands *= placed({-recoil, 0, 0});
+  void draw_hands(const Mirrored& character, const Ground& ground, const glm::mat4& body) const {
+    const TypeLook& look = sight.catalog.type(character.type);
+    const Mirrored* item = sight.in_hands_of(character);
+    if (item == nullptr && look.hand.empty()) return;
+    const double length =
+        item != nullptr ? sight.catalog.type(item->type).length : look.hands.x + 0.1;
+    const HandPose pose = hand_pose(sight.terrain(), ground, length);
+    const double windup =
+        character.state.number(keys.windup_start) == 0
+            ? 0
+            : progress(character.state, keys.windup_start, keys.windup_full, sight.tick)
+                  .value_or(1);
+    const glm::vec3 drawn_back = glm::vec3(-0.2F, -0.15F, 0.3F) * static_cast<float>(windup) +
+                                 glm::vec3(pose.length - length, 0, 0);
+    const glm::mat4 hands = body * placed({}, glm::radians(static_cast<float>(pose.turn_degrees))) *
+                            placed(to_glm(look.hands) + drawn_back) *
+                            effects.animated(character.id, sight.seconds);
     figures.of(character.type)
         .hand.draw(hands, character.state, sight.tint_of(character), frame.solids);
     if (item == nullptr) return;
 
     figures.of(item->type).hand.draw(hands, item->state, sight.tint_of(*item), frame.solids);
-    if (firing) {
+    if (effects.flashing(character.id, sight.seconds)) {
       draw_flash(hands * placed(to_glm(sight.catalog.type(item->type).muzzle)), frame.solids);
     }
   }
@@ -113,32 +144,26 @@ Camera camera_for(const Sight& sight, glm::ivec2 window) {
   return {{at.x, at.y, height}, window};
 }
 
-void Flashes::advance(std::span<const Cue> cues, Key shot, double seconds) {
-  std::erase_if(fired_at_,
-                [&](const auto& fired) { return seconds - fired.second > flash_seconds; });
-  for (const Cue& cue : cues) {
-    if (cue.kind == shot) fired_at_[cue.source] = seconds;
-  }
-}
-
-void draw_scene(const Sight& sight, const Figures& figures, const Flashes& flashes, Frame& frame) {
+void draw_scene(const Sight& sight, const Figures& figures, const ShownKeys& keys,
+                const Effects& effects, Frame& frame) {
   const Camera camera = camera_for(sight, frame.window);
   const Ground own = sight.drawn(sight.avatar);
   const Rect area = camera.floor_in_view();
   frame.world_to_clip = camera.world_to_clip();
   draw_terrain(sight.map, own.floor, area.grown(1), frame);
 
-  const ScenePainter painter{sight, figures, flashes, frame};
+  const ScenePainter painter{sight, figures, keys, effects, frame};
   for (const auto& [id, entity] : sight.mirror.entities()) {
     if (!std::holds_alternative<Ground>(entity.location)) continue;
     const Ground ground = sight.drawn(entity);
     // What stands just off screen can still reach into it, with its head or with what it holds.
     const Figure& figure = figures.of(entity.type).ground;
-    const Rect reaching = area.grown(figure.reach() + figure.high().z + 1);
-    if (ground.floor == own.floor && reaching.contains({ground.at.x, ground.at.y})) {
-      painter.draw(entity, ground);
-    }
+    const auto base = height_of(ground.floor, own.floor);
+    if (!base) continue;
+    const Rect reaching = area.grown(figure.reach() + figure.high().z + 1 - *base * 1.5F);
+    if (reaching.contains({ground.at.x, ground.at.y})) painter.draw(entity, ground, *base);
   }
+  effects.draw(sight, frame);
 
   frame.pads.push_back(disc({own.at.x, own.at.y}, 0.62F, palette::accent, 220));
   frame.pads.back().outline = 0.05F;

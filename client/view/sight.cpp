@@ -30,19 +30,36 @@ std::optional<Sight> sight_of(const Client& client, Time now) {
                *avatar,
                client.server_tick(),
                to_seconds(now),
-               [&client](const Mirrored& entity) { return client.drawn(entity); }};
+               [&client](const Mirrored& entity) { return client.drawn(entity); },
+               client.foresight(),
+               client.rate()};
+}
+
+std::optional<double> progress(const Bundle& state, Key start, Key end, double tick) {
+  const double from = state.number(start);
+  const double to = state.number(end);
+  if (tick >= to || from >= to) return std::nullopt;
+  return (tick - from) / (to - from);
 }
 
 ShownKeys::ShownKeys(const Catalog& catalog)
     : name(catalog.key("name")),
-      selected(catalog.key("selected")),
+
       health(catalog.key("health")),
       max_health(catalog.key("max_health")),
       used(catalog.key("used")),
       ready(catalog.key("ready")),
       reload_start(catalog.key("reload_start")),
       reload_end(catalog.key("reload_end")),
-      shot(catalog.key("shot")) {
+      fuse_start(catalog.key("fuse_start")),
+      fuse_end(catalog.key("fuse_end")),
+      windup_start(catalog.key("windup_start")),
+      windup_full(catalog.key("windup_full")),
+      thrown_at(catalog.key("thrown_at")),
+      respawn_at(catalog.key("respawn_at")),
+      killer(catalog.key("killer")),
+      kills(catalog.key("kills")),
+      browsing(catalog.key("browsing")) {
   constexpr std::string_view prefix = "pouch.";
   for (const auto& [key, full_name] : catalog.keys) {
     if (!full_name.starts_with(prefix)) continue;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/core/client.hpp"
+#include "common/hand_pose.hpp"
 
 namespace patina {
 
@@ -18,6 +19,17 @@ struct Sight {
   double tick = 0;         // The server's, with a fraction.
   double seconds = 0;      // Of any steady clock, for animation.
   std::function<Ground(const Mirrored&)> drawn;
+  const Foresight& foresight;
+  TickRate rate{};
+
+  [[nodiscard]] Terrain terrain() const { return {map, mirror.obstacles()}; }
+  // For the player's own, these are ahead of the server.
+  [[nodiscard]] int selected() const { return foresight.selected(avatar); }
+  [[nodiscard]] Bundle state_of(const Mirrored& item) const { return foresight.state_of(item); }
+  [[nodiscard]] const Mirrored* in_hands_of(const Mirrored& character) const {
+    return &character == &avatar ? foresight.in_hands(mirror, avatar.id)
+                                 : mirror.equipped_by(character.id);
+  }
 
   // The tint that decides an entity's colour, or null.
   [[nodiscard]] const Tint* tint_of(const Mirrored& entity) const;
@@ -28,19 +40,30 @@ struct Sight {
 // None unless the player is in the game. Valid until the client's next `update`.
 std::optional<Sight> sight_of(const Client& client, Time now);
 
+// How far from `start` to `end` it is now, or nothing once it is over.
+std::optional<double> progress(const Bundle& state, Key start, Key end, double tick);
+
 // A key that the server does not have is Key::none, and reads as zero.
 struct ShownKeys {
   explicit ShownKeys(const Catalog& catalog);
 
   Key name;
-  Key selected;
+
   Key health;
   Key max_health;
   Key used;
   Key ready;
   Key reload_start;
   Key reload_end;
-  Key shot;
+  Key fuse_start;
+  Key fuse_end;
+  Key windup_start;
+  Key windup_full;
+  Key thrown_at;
+  Key respawn_at;
+  Key killer;
+  Key kills;
+  Key browsing;
   std::vector<KeyName> pouch;  // Each named without its "pouch.PACK:".
 };
 

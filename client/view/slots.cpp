@@ -1,7 +1,6 @@
 #include "client/view/slots.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 #include "client/view/hud.hpp"
 #include "client/view/palette.hpp"
@@ -22,30 +21,11 @@ constexpr float footer_y = 107;
 constexpr glm::vec2 picture_centre{card_size.x / 2, 62};
 constexpr glm::vec2 picture_room{156, 64};
 
-// How far from `start` to `end` it is now, or nothing once it is over.
-std::optional<double> progress(const Bundle& state, Key start, Key end, double tick) {
-  const double from = state.number(start);
-  const double to = state.number(end);
-  if (tick >= to || from >= to) return std::nullopt;
-  return (tick - from) / (to - from);
-}
-
 // The footprint's shape, lying on its long side.
 glm::vec2 picture_size(Footprint footprint) {
   const glm::vec2 cells{std::max(footprint.width, footprint.height),
                         std::min(footprint.width, footprint.height)};
   return cells * std::min(picture_room.x / cells.x, picture_room.y / cells.y);
-}
-
-// Centres a figure in `rect`, as large as fits, with its long side across.
-glm::mat4 fitted(const Figure& figure, Rect rect) {
-  const glm::vec3 extent = glm::max(figure.high() - figure.low(), 1e-3F);
-  const float scale =
-      std::min({rect.size().x / std::max(extent.x, extent.y),
-                rect.size().y / std::min(extent.x, extent.y), rect.size().x * 4 / extent.z});
-  const float turn = extent.y > extent.x ? -std::numbers::pi_v<float> / 2 : 0;
-  return stretched({rect.centre().x, -rect.centre().y, 0}, glm::vec3(scale)) * placed({}, turn) *
-         placed(-(figure.low() + figure.high()) / 2.F);
 }
 
 struct Card {
@@ -87,14 +67,11 @@ struct Card {
     figure.draw(fitted(figure, frame.grown(-inset)), state, nullptr, hud.pictures);
   }
 
-  void draw_counters(const std::vector<Key>& counters, const Bundle& state) const {
+  void draw_counters(const TypeLook& look, const Bundle& state) const {
+    const std::vector<Key>& counters = look.counters;
     if (counters.empty()) return;
-    std::string numbers;
-    for (const Key key : counters) {
-      numbers += fmt::format("{}{:.6g}", numbers.empty() ? "" : " / ", state.number(key));
-    }
     const Color color = state.number(counters.front()) > 0 ? palette::text : palette::alarm;
-    write({std::move(numbers), {right, footer_y}, 16, color, Text::Align::right, 84});
+    write({counters_of(look, state), {right, footer_y}, 16, color, Text::Align::right, 84});
   }
 
   void draw_progress(double share, Color color) const {
@@ -105,30 +82,42 @@ struct Card {
 void draw_item(const Card& card, const Mirrored& item, const Sight& sight, const Figure& figure,
                const ShownKeys& keys) {
   const TypeLook& look = sight.catalog.type(item.type);
+  const Bundle state = sight.state_of(item);
   const Tint* tint = sight.tint_of(item);
   card.fill(tint != nullptr ? tint->color : look.background, 255);
   card.write(
       {look.label, {picture_centre.x, title_y}, 15, palette::text, Text::Align::centre, 124});
-  card.draw_picture(figure, look.footprint, item.state);
-  card.draw_counters(look.counters, item.state);
+  card.draw_picture(figure, look.footprint, state);
+  card.draw_counters(look, state);
 
-  const auto reload = progress(item.state, keys.reload_start, keys.reload_end, sight.tick);
-  const auto cooldown = progress(item.state, keys.used, keys.ready, sight.tick);
-  if (reload) {
-    card.draw_progress(*reload, palette::accent);
+  const auto fuse = progress(state, keys.fuse_start, keys.fuse_end, sight.tick);
+  const auto reload = progress(state, keys.reload_start, keys.reload_end, sight.tick);
+  const auto cooldown = progress(state, keys.used, keys.ready, sight.tick);
+  std::string words = sight.tint_words(item);
+  Color color = palette::text;
+  if (fuse) {
+    words = fmt::format("lit: {:.1f} s",
+                        sight.rate.seconds(1) * (state.number(keys.fuse_end) - sight.tick));
+    card.draw_progress(1 - *fuse, color = palette::alarm);
+  } else if (reload) {
+    words = "reloading";
+    card.draw_progress(*reload, color = palette::accent);
   } else if (cooldown) {
-    card.draw_progress(*cooldown, palette::text);
+    card.draw_progress(*cooldown, color);
   }
   const float room = look.counters.empty() ? right - left : 84;
-  card.write({reload ? "reloading" : sight.tint_words(item),
-              {left, footer_y},
-              14,
-              reload ? palette::accent : palette::text,
-              Text::Align::left,
-              room});
+  card.write({std::move(words), {left, footer_y}, 14, color, Text::Align::left, room});
 }
 
 }  // namespace
+
+std::string counters_of(const TypeLook& look, const Bundle& state) {
+  std::string numbers;
+  for (const Key key : look.counters) {
+    numbers += fmt::format("{}{:.7g}", numbers.empty() ? "" : " / ", state.number(key));
+  }
+  return numbers;
+}
 
 Rect slot_card(int slot, int slots, glm::ivec2 window) {
   const float pitch = card_size.x + card_gap;
@@ -160,7 +149,7 @@ void draw_slots(const Sight& sight, const Figures& figures, const ShownKeys& key
                 palette::faint_text,
                 Text::Align::left,
                 30});
-    if (sight.avatar.state.number(keys.selected) == slot) card.mark_selected();
+    if (sight.selected() == slot) card.mark_selected();
   }
 }
 

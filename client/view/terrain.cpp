@@ -9,25 +9,82 @@ namespace {
 // Low, so that a wall hides little of what lies behind it.
 constexpr float wall_height = 0.8F;
 constexpr float coping_height = 0.08F;
+constexpr float storey_height = 2.4F;
+constexpr int floors_shown_below = 2;
+constexpr float slab_height = 0.3F;
+constexpr int steps = 4;
 
-void draw_wall(glm::vec2 centre, Color top, Frame& frame) {
-  frame.solids.add(Shape::box,
-                   {stretched({centre, wall_height / 2}, {1, 1, wall_height}), palette::wall});
-  frame.solids.add(
-      Shape::box,
-      {stretched({centre, wall_height + coping_height / 2}, {1, 1, coping_height}), top});
-}
+bool is_gap(Tile tile) { return tile == Tile::none || tile == Tile::air; }
+
+// One floor. Those below the player's are darker.
+struct Storey {
+  const TileMap& map;
+  int floor;
+  float base;
+  Frame& frame;
+
+  void box(glm::vec2 centre, glm::vec2 size, float bottom, float top, Color color) const {
+    const float light = base < 0 ? 0.62F : 1;
+    const auto dim = [&](std::uint8_t channel) {
+      return static_cast<std::uint8_t>(static_cast<float>(channel) * light);
+    };
+    frame.solids.add(Shape::box,
+                     {stretched({centre, base + (bottom + top) / 2}, {size, top - bottom}),
+                      {dim(color.r), dim(color.g), dim(color.b)}});
+  }
+
+  // They rise toward the north.
+  void draw_stairs(glm::vec2 centre, float bottom) const {
+    for (int step = 0; step < steps; ++step) {
+      const float share = (static_cast<float>(step) + 1) / steps;
+      box(centre + glm::vec2(0, share - 0.5F - 0.5F / steps), {1, 1.F / steps}, bottom - 0.1F,
+          bottom + share * 0.45F, palette::steps[step % 2 == 0 ? 0 : 1]);
+    }
+  }
+
+  void draw(int x, int y) const {
+    const Tile tile = map.tile(x, y, floor);
+    if (is_gap(tile)) return;
+    const glm::vec2 centre = glm::vec2(x, y) + 0.5F;
+    const std::size_t checker = (x + y) % 2 == 0 ? 0 : 1;
+    if (tile == Tile::stairs_up || tile == Tile::stairs_down) {
+      return draw_stairs(centre, tile == Tile::stairs_up ? 0 : -0.45F);
+    }
+    if (tile == Tile::wall) {
+      box(centre, {1, 1}, 0, wall_height, palette::wall);
+      box(centre, {1, 1}, wall_height, wall_height + coping_height, palette::wall_tops[checker]);
+    } else if (base < 0) {
+      box(centre, {1, 1}, -0.05F, 0, palette::lower_floors[checker]);
+    } else {
+      frame.tiles.emplace_back(x, y);
+    }
+    if (floor > 0 && (is_gap(map.tile(x, y - 1, floor)) || is_gap(map.tile(x - 1, y, floor)) ||
+                      is_gap(map.tile(x + 1, y, floor)))) {
+      box(centre, {1, 1}, -slab_height, -0.06F, palette::wall);
+    }
+  }
+};
 
 }  // namespace
 
-void draw_terrain(const TileMap& map, int floor, Rect area, Frame& frame) {
-  for (int y = tile_of(area.low.y); y <= tile_of(area.high.y); ++y) {
-    for (int x = tile_of(area.low.x); x <= tile_of(area.high.x); ++x) {
-      const glm::vec2 corner{x, y};
-      const Tile tile = map.tile(x, y, floor);
-      if (tile == Tile::open) frame.tiles.push_back(corner);
-      if (tile == Tile::wall)
-        draw_wall(corner + 0.5F, palette::wall_tops[(x + y) % 2 == 0 ? 0 : 1], frame);
+std::optional<float> height_of(int floor, int own_floor) {
+  if (floor > own_floor || floor < own_floor - floors_shown_below) return std::nullopt;
+  return static_cast<float>(floor - own_floor) * storey_height;
+}
+
+void draw_terrain(const TileMap& map, int own_floor, Rect area, Frame& frame) {
+  bool seen_through = true;
+  for (int floor = own_floor; floor >= 0 && seen_through; --floor) {
+    const auto base = height_of(floor, own_floor);
+    if (!base) return;
+    seen_through = false;
+    const Storey storey{map, floor, *base, frame};
+    const Rect shown = area.grown(-*base * 1.5F);
+    for (int y = tile_of(shown.low.y); y <= tile_of(shown.high.y); ++y) {
+      for (int x = tile_of(shown.low.x); x <= tile_of(shown.high.x); ++x) {
+        storey.draw(x, y);
+        seen_through = seen_through || is_gap(map.tile(x, y, floor));
+      }
     }
   }
 }

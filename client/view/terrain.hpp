@@ -1,12 +1,18 @@
-// The floor and the walls.
+// The map's floors, walls and stairs. The player's floor is at height 0, and none above it is
+// shown.
 #pragma once
+
+#include <optional>
 
 #include "client/view/frame.hpp"
 #include "common/tile_map.hpp"
 
 namespace patina {
 
-// Adds the tiles of one floor that touch `area`.
-void draw_terrain(const TileMap& map, int floor, Rect area, Frame& frame);
+// Where a floor is drawn, if it is.
+std::optional<float> height_of(int floor, int own_floor);
+
+// The tiles that touch `area` on the player's floor, and what can be seen of the floors below.
+void draw_terrain(const TileMap& map, int own_floor, Rect area, Frame& frame);
 
 }  // namespace patina

@@ -36,6 +36,7 @@ class Reader {
 
   // Whether there is a value. `false` counts as none, to take away what a type would inherit.
   explicit operator bool() const;
+  [[nodiscard]] bool is_false() const { return node_ != nullptr && !*this; }
   [[nodiscard]] bool is_text() const;
   [[nodiscard]] bool is_list() const;
 

@@ -29,6 +29,12 @@ struct Field {
 
 using Fields = std::vector<Field>;
 
+// The key of a component's first field.
+template <class Component>
+Key key_of() {
+  return Component::fields().front().key;
+}
+
 // A component whose keys come from content derives from this, in place of declaring fields.
 struct OpenComponent {
   Bundle values{};

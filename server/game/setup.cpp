@@ -42,6 +42,12 @@ void Setup::each_part(std::string_view part, const Read& read) {
   });
 }
 
+Effect& Setup::effect(const Type& type, Key cue) const {
+  std::vector<Effect>& effects = look(type).effects;
+  const auto found = std::ranges::find(effects, cue, &Effect::cue);
+  return found != effects.end() ? *found : effects.emplace_back(Effect{cue});
+}
+
 Result<> Setup::finish() {
   for (const auto& step : last_steps_) step();
   PATINA_TRY(content.finish());

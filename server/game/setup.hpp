@@ -34,6 +34,9 @@ class Setup {
   void each_part(std::string_view part, const Read& read);
   [[nodiscard]] TypeLook& look(const Type& type) const { return catalog.types[raw(type.id)]; }
 
+  // How the type shows a cue. It is made if there is none, and is valid until the next is.
+  Effect& effect(const Type& type, Key cue) const;
+
   // For checks that need every feature's declarations.
   void finally(std::function<void()> step) { last_steps_.push_back(std::move(step)); }
   // Fails with every fault in the content.

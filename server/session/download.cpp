@@ -1,6 +1,7 @@
 #include "server/session/download.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "proto/control.hpp"
 
@@ -13,14 +14,19 @@ constexpr double margin_metres = 16;
 
 }  // namespace
 
-void Download::follow(const Ground& avatar) {
-  if (followed_ && distance_squared(*followed_, avatar.at) < stride_metres * stride_metres) return;
+void Download::follow(const Ground& avatar, std::uint32_t revealed) {
+  if (std::exchange(revealed_, revealed) == revealed && followed_ &&
+      distance_squared(*followed_, avatar.at) < stride_metres * stride_metres) {
+    return;
+  }
   followed_ = avatar.at;
-  const double reach = view_metres_ + margin_metres;
   const auto chunk_of = [](double metres) {
     return std::max(tile_of(metres), 0) / TileMap::chunk_side;
   };
   for (int floor = 0; floor < map_.size().floors; ++floor) {
+    const bool whole = (revealed >> static_cast<unsigned>(floor) & 1U) != 0;
+    const double reach =
+        whole ? std::max(map_.size().width, map_.size().height) : view_metres_ + margin_metres;
     for (int y = chunk_of(avatar.at.y - reach); y <= chunk_of(avatar.at.y + reach); ++y) {
       for (int x = chunk_of(avatar.at.x - reach); x <= chunk_of(avatar.at.x + reach); ++x) {
         const ChunkPlace place{x, y, floor};

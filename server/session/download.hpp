@@ -18,7 +18,8 @@ class Download {
       : catalog_(catalog), map_(map), view_metres_(view_metres), queued_(map.chunk_count()) {}
 
   // Queues the chunks of the view, and of a margin around it, that the client has not had.
-  void follow(const Ground& avatar);
+  // Of the floors whose bits are set in `revealed`, it queues all.
+  void follow(const Ground& avatar, std::uint32_t revealed);
   [[nodiscard]] bool has_more() const {
     return !catalog_.empty() || !chunks_.empty() || !messages_.empty();
   }
@@ -31,6 +32,7 @@ class Download {
   const TileMap& map_;
   int view_metres_;
   std::optional<Vec2> followed_;
+  std::uint32_t revealed_ = 0;
   std::vector<bool> queued_;           // By chunk number.
   std::vector<ChunkPlace> chunks_;     // The nearest last.
   std::vector<std::string> messages_;  // Of one chunk.

@@ -30,7 +30,10 @@ class InputQueue {
     if (waiting_.empty()) return std::nullopt;
     Input input = pop();
     while (rate.seconds(std::ssize(waiting_) - 1) > max_delay_seconds &&
-           input == Input{.move = input.move, .aim = input.aim, .held = held_}) {
+           input == Input{.move = input.move,
+                          .aim = input.aim,
+                          .held = held_,
+                          .seen_tick = input.seen_tick}) {
       input = pop();
     }
     held_ = input.held;

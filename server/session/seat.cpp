@@ -1,6 +1,7 @@
 #include "server/session/seat.hpp"
 
 #include "proto/control.hpp"
+#include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/space/space.hpp"
 
@@ -59,7 +60,8 @@ Result<> Seat::accept(const Inputs& message) {
 Result<> Seat::send() {
   bytes_.refill(rate_.seconds(1));
   const Ground at = whereabouts(broadcast_.publisher.world(), avatar_);
-  download_.follow(at);
+  const auto* revealed = broadcast_.publisher.world().find<Revealed>(avatar_);
+  download_.follow(at, revealed != nullptr ? revealed->floors : 0);
   send_download();
   if (!ready_) return {};
   feed_.update(at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));

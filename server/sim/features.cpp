@@ -1,47 +1,71 @@
 #include "server/sim/features.hpp"
 
+#include "server/game/chests/chests.hpp"
 #include "server/game/control/control.hpp"
+#include "server/game/debris/debris.hpp"
+#include "server/game/doors/doors.hpp"
+#include "server/game/explosives/explosives.hpp"
 #include "server/game/guns/guns.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/items/items.hpp"
 #include "server/game/looks/looks.hpp"
 #include "server/game/maps/maps.hpp"
+#include "server/game/melee/melee.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/pouch/pouch.hpp"
+#include "server/game/projectiles/projectiles.hpp"
+#include "server/game/respawn/respawn.hpp"
 #include "server/game/rust/rust.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/stats/stats.hpp"
+#include "server/game/supplies/supplies.hpp"
+#include "server/game/throwing/throwing.hpp"
 #include "server/game/use/use.hpp"
 #include "server/game/walking/walking.hpp"
 
 namespace patina {
 
 Sections content_sections() {
-  return {{"item", "type"},   {"character", "type"},
-          {"object", "type"}, {"condition", "condition"},
-          {"model", "model"}, {"projectile", "projectile"},
-          {"map", "map"}};
+  return {{"item", "type"},
+          {"character", "type"},
+          {"object", "type"},
+          {"condition", "condition"},
+          {"model", "model"},
+          {"projectile", "projectile"},
+          {"map", "map"},
+          {"sound", "sound"},
+          {"animation", "animation"}};
 }
 
 // Each may use those above it.
 void add_features(Setup& setup, const SimOptions& options) {
   add_space(setup);
-  add_maps(setup);
+
   add_names(setup);
   add_stats(setup);
   add_control(setup);
   add_walking(setup);
-  add_health(setup);
   add_items(setup);
+  add_health(setup);
   add_hands(setup);
   add_use(setup);
   add_pickups(setup);
+  add_maps(setup);
+  add_respawn(setup);
   add_pouch(setup);
   add_rust(setup);
+  add_projectiles(setup);
+  add_throwing(setup);
   add_guns(setup);
+  add_melee(setup);
+  add_explosives(setup);
+  add_supplies(setup);
+  add_doors(setup);
+  add_chests(setup);
+  add_debris(setup);
   add_players(setup);
   for (const auto& add_own : options.features) add_own(setup);
   add_looks(setup);

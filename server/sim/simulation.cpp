@@ -24,7 +24,8 @@ struct Simulation::Parts {
     PATINA_TRY(loaded);
     content = std::move(*loaded);
     for (const auto& [kind, name] :
-         {std::pair{"type", "base:player"}, std::pair{"condition", "base:rusty"}}) {
+         {std::pair{"type", "base:player"}, std::pair{"condition", "base:rusty"},
+          std::pair{"projectile", "base:9mm"}}) {
       if (!content->directory(kind).has(name)) return fail("the packs do not define {}", name);
     }
     Setup setup(world, *content, options.threads);

@@ -92,6 +92,9 @@ Result<CrowdFigures> measure(Swarm& swarm, const CrowdBoard& board) {
       .reloads_per_second = per_second(&Deeds::reloads),
       .drops_per_second = per_second(&Deeds::drops),
       .pick_ups_per_second = per_second(&Deeds::pick_ups),
+      .swings_per_second = per_second(&Deeds::swings),
+      .throws_per_second = per_second(&Deeds::throws),
+      .deaths_per_second = per_second(&Deeds::deaths),
       .cpu_share = to_seconds(process_cpu_time() - cpu_at_start) / seconds};
 }
 

@@ -20,6 +20,9 @@ struct CrowdFigures {
   double reloads_per_second = 0;
   double drops_per_second = 0;
   double pick_ups_per_second = 0;
+  double swings_per_second = 0;
+  double throws_per_second = 0;
+  double deaths_per_second = 0;
   double cpu_share = 0;  // Of one core.
 };
 

@@ -1,6 +1,7 @@
 #include "tests/bench/field.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "common/random.hpp"
@@ -13,6 +14,11 @@ namespace {
 constexpr double items_per_square_metre = 0.18;
 // Around the arena: as far as a bot strays, and then sees.
 constexpr double margin_metres = 64;
+
+// Drawn with equal chances.
+constexpr std::array litter{"magnum",       "magnum", "magnum", "magnum", "magnum",   "rifle",
+                            "rifle",        "rifle",  "rifle",  "rifle",  "shotgun",  "smg",
+                            "sniper_rifle", "bat",    "knife",  "banana", "ammo_9mm", "grenade"};
 
 // Gives each player about 45 others in view. The part taken off makes up for those near the edge,
 // who see fewer.
@@ -44,7 +50,7 @@ Result<> scatter_items(Simulation& simulation, std::size_t count, double centre)
   for (std::size_t item = 0; item < count; ++item, cell = next_cell(cell)) {
     const Vec2 within{random.between(-0.5, 0.5), random.between(-0.5, 0.5)};
     const Vec2 at = Vec2{centre, centre} + (cell + within) * spacing;
-    const char* type = random.chance(0.5) ? "base:magnum" : "base:rifle";
+    const char* type = litter[random.below(litter.size())];
     const auto answer = simulation.command(fmt::format("spawn {} {:.2f} {:.2f}", type, at.x, at.y));
     if (!answer->ok) return fail("cannot spawn item {}: {}", item + 1, answer->json);
   }

@@ -1,4 +1,4 @@
-// The benchmark's world: an open field of guns, with the players in an arena at its centre.
+// The benchmark's world: an open field of items, with the players in an arena at its centre.
 #pragma once
 
 #include <memory>

@@ -16,8 +16,9 @@ namespace {
 
 using Stage = CrowdBoard::Stage;
 
-// After this, every gun on the ground has rusted, and nothing more happens by itself.
-constexpr double settling_seconds = 6;
+// After this, the last fuse has burnt, what its victims dropped has rusted, and nothing more
+// happens by itself.
+constexpr double settling_seconds = 10;
 
 template <class Phase>
 void timed(Time& total, const Phase& phase) {

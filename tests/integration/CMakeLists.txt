@@ -1,3 +1,3 @@
 find_package(rapidcheck REQUIRED)
 
-patina_test(integration_tests patina_scenario rapidcheck)
+patina_test(integration_tests patina_scenario patina_bots rapidcheck)

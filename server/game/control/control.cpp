@@ -14,6 +14,7 @@ void pull_strings(Scope& scope) {
                 {puppet.pressed}};
     if (puppet.aim > 0) input.aim = {static_cast<std::uint16_t>(puppet.aim - 1)};
     if (puppet.select > 0) input.select = static_cast<Slot>(puppet.select - 1);
+    input.transfer = puppet.transfer;
     scope.write_resource<Intents>().list.push_back({who, input});
 
     puppet = {.move_x = puppet.move_x, .move_y = puppet.move_y, .held = puppet.held};
@@ -32,14 +33,22 @@ void order_intents(Scope& scope) {
     list[next].input = absorb(list[next - 1].input, list[next].input);
     list[next - 1].who = EntityId::none;
   }
-  std::erase_if(list,
-                [&](const Intent& intent) { return on_ground(scope, intent.who) == nullptr; });
+  std::erase_if(list, [&](const Intent& intent) {
+    return on_ground(scope, intent.who) == nullptr || scope.has<Inert>(intent.who);
+  });
 }
 
 void aim(Scope& scope) {
   for (const auto& [who, input] : scope.resource<Intents>().list) {
     const Ground* ground = on_ground(scope, who);
-    if (ground == nullptr || ground->facing == input.aim) continue;
+    if (ground == nullptr) continue;
+    if (input.pressed.has(Button::use) || input.held.has(Button::use)) {
+      const double behind =
+          input.seen_tick > 0 ? static_cast<double>(scope.now()) - input.seen_tick : 0;
+      scope.write<Lag>(who).ticks =
+          std::clamp(behind, 0.0, Lag::max_seconds * scope.rate().per_second);
+    }
+    if (ground->facing == input.aim) continue;
     std::get<Ground>(scope.write<Place>(who).location).facing = input.aim;
   }
 }
@@ -48,6 +57,8 @@ void aim(Scope& scope) {
 
 void add_control(Setup& setup) {
   setup.world.declare<Puppet>();
+  setup.world.declare<Inert>();
+  setup.world.declare<Lag>();
   setup.world.add_resource<Intents>();
   setup.update.add({.name = "control.puppets",
                     .sets = {sets::control},
@@ -56,11 +67,11 @@ void add_control(Setup& setup) {
   setup.update.add({.name = "control.order",
                     .after = {sets::control},
                     .before = {sets::inputs},
-                    .access = Access().reads<Place>().writes<Intents>(),
+                    .access = Access().reads<Place, Inert>().writes<Intents>(),
                     .run = order_intents});
   setup.update.add({.name = "control.aim",
                     .sets = {sets::inputs},
-                    .access = Access().reads<Intents>().writes<Place>(),
+                    .access = Access().reads<Intents>().writes<Place, Lag>(),
                     .run = aim});
 }
 

@@ -19,6 +19,27 @@ struct Intents {
   std::vector<Intent> list;
 };
 
+// On a character that can do nothing for now, such as a dead one.
+struct Inert {
+  bool inert = true;
+
+  static Fields fields() { return {field<&Inert::inert>(46, "inert")}; }
+};
+
+// How far behind the world a character's player saw it, at the last use.
+struct Lag {
+  static constexpr double max_seconds = 0.3;
+
+  double ticks = 0;
+
+  static Fields fields() { return {field<&Lag::ticks>(47, "lag_ticks", Audience::server)}; }
+};
+
+inline double lag_of(const Scope& scope, EntityId who) {
+  const auto* lag = scope.find<Lag>(who);
+  return lag != nullptr ? lag->ticks : 0;
+}
+
 // The controls of a character that the console steers. Moving and holding last until changed.
 struct Puppet {
   double move_x = 0;
@@ -27,6 +48,7 @@ struct Puppet {
   std::uint8_t held = 0;
   std::uint8_t pressed = 0;
   int select = 0;  // From 1.
+  EntityId transfer{};
 
   static Fields fields() {
     return {field<&Puppet::move_x>(40, "input_move_x", Audience::server),
@@ -34,7 +56,8 @@ struct Puppet {
             field<&Puppet::aim>(42, "input_aim", Audience::server),
             field<&Puppet::held>(43, "input_held", Audience::server),
             field<&Puppet::pressed>(44, "input_pressed", Audience::server),
-            field<&Puppet::select>(45, "input_select", Audience::server)};
+            field<&Puppet::select>(45, "input_select", Audience::server),
+            field<&Puppet::transfer>(48, "input_transfer", Audience::server)};
   }
 };
 

@@ -1,8 +1,8 @@
 #include "server/game/guns/guns.hpp"
 
 #include "server/game/audits.hpp"
-#include "server/game/cues.hpp"
-#include "server/game/items/moves.hpp"
+#include "server/game/control/control.hpp"
+#include "server/game/hands/hands.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/stats/stats.hpp"
@@ -20,13 +20,27 @@ bool can_fire(const World& world, EntityId gun) {
   return world.get<Rounds>(gun).loaded > 0 && !world.has<Reload>(gun) && !world.has<Burst>(gun);
 }
 
-// Every shot starts the cooldown, so a burst that is cut short still has one.
+// Each projectile is first swept from the body to the muzzle, so nothing in between is passed.
+void shoot(World& world, EntityId gun) {
+  const Gun& part = *world.part<Gun>(gun);
+  const EntityId shooter = holding_of(world, gun).holder;
+  const Ground body = whereabouts(world, gun);
+  const HandPose hands = pose_of_hands(world, gun);
+  for (const Vec2 turn : part.pattern) {
+    Projectile projectile{part.projectile,
+                          body.at,
+                          body.floor,
+                          rotated(hands.direction, turn) * part.speed,
+                          projectile_type(world, part.projectile).range,
+                          shooter,
+                          lag_of(world, shooter)};
+    if (!sweep(world, projectile, hands.tip - body.at)) launch(world, projectile);
+  }
+}
+
 void fire(World& world, EntityId gun, int shots_to_follow) {
   const int loaded = --world.write<Rounds>(gun).loaded;
-  start_cooldown(world, gun);
-  world.write_resource<Cues>().fresh.push_back(
-      {{shot_cue, holding_of(world, gun).holder}, whereabouts(world, gun).at});
-
+  shoot(world, gun);
   if (shots_to_follow > 0 && loaded > 0) {
     world.write<Burst>(gun) = {shots_to_follow,
                                world.now() + world.part<BurstFire>(gun)->interval_ticks};
@@ -38,9 +52,11 @@ void fire(World& world, EntityId gun, int shots_to_follow) {
 void continue_bursts(World& world) {
   for (const EntityId gun : world.all_with<Burst>()) {
     const Burst burst = world.get<Burst>(gun);
-    if (world.get<Rounds>(gun).loaded == 0) {
+    if (world.get<Rounds>(gun).loaded == 0 || !is_equipped(world, gun)) {
       world.remove<Burst>(gun);
     } else if (burst.next <= world.now()) {
+      // Every shot starts the cooldown, so a burst that is cut short still has one.
+      mark_use(world, gun);
       fire(world, gun, burst.shots_left - 1);
     }
   }
@@ -74,22 +90,61 @@ void audit_guns(const World& world, Faults& faults) {
   }
 }
 
-void read_gun(Setup& setup, Type& type, const Reader& reader) {
-  if (type.part<Item>() == nullptr) return reader.reject("only an item can be a gun");
-  const Gun& gun = type.parts.emplace<Gun>(
-      reader["magazine"].whole(1, Gun::max_rounds),
-      reader["projectile"] ? read_pouch_key(setup, reader["projectile"]) : Key::none);
-  setup.world.starts_with(type, Rounds{gun.magazine, reader["spare"].whole(0, Gun::max_rounds, 0)});
-  set_base(type, "reload", reader["reload"].number(duration_range, 1));
-  make_usable(type, reader["cooldown"].number(interval_range), can_fire).automatic =
-      reader["automatic"].flag(false);
-  for (const Field& field : Rounds::fields()) setup.look(type).counters.push_back(field.key);
+// Degrees to the left of the aim: as listed, or an even fan.
+std::vector<float> read_pattern(const Reader& reader) {
+  std::vector<float> pattern;
+  for (const Reader& degrees : reader["pattern"].list(Gun::max_projectiles)) {
+    pattern.push_back(static_cast<float>(degrees.number({-180, 180})));
+  }
+  const int count = reader["projectiles"].whole(1, Gun::max_projectiles,
+                                                std::max<int>(static_cast<int>(pattern.size()), 1));
+  const double spread = reader["spread"].number({0, 360}, 0);
+  if (!pattern.empty() && std::ssize(pattern) != count) {
+    reader["pattern"].reject(
+        fmt::format("must have an angle for each of the {} projectiles", count));
+  }
+  for (auto next = static_cast<int>(pattern.size()); next < count; ++next) {
+    pattern.push_back(count > 1 ? static_cast<float>(spread * next / (count - 1) - spread / 2) : 0);
+  }
+  return pattern;
 }
 
-void read_burst(TickRate rate, Type& type, const Reader& reader) {
+void read_gun(Setup& setup, Type& type, const Reader& reader) {
+  if (type.part<Item>() == nullptr) return reader.reject("only an item can be a gun");
+  const Directory& projectiles = setup.content.directory("projectile");
+  const auto projectile = reader["projectile"] ? reader["projectile"].reference(projectiles)
+                                               : projectiles.find("base:9mm").value();
+  Gun& gun = type.parts.emplace<Gun>(reader["magazine"].whole(1, Gun::max_rounds),
+                                     pouch_key(setup, projectile.value_or(0)),
+                                     static_cast<ProjectileTypeId>(projectile.value_or(0)),
+                                     reader["speed"].number({1, ProjectileType::max_speed}, 100));
+  const std::vector<float> pattern = read_pattern(reader);
+  for (const float degrees : pattern)
+    gun.pattern.push_back(Angle::from_degrees(degrees).direction());
+  setup.world.starts_with(type, Rounds{gun.magazine, reader["spare"].whole(0, Gun::max_rounds, 0)});
+  set_base(type, "reload", reader["reload"].number(duration_range, 1));
+
+  make_usable(setup, type,
+              {reader["cooldown"].number(interval_range),
+               reader["automatic"].flag(false),
+               can_fire,
+               {{key_of<Rounds>(), 1, Gun::max_rounds}, {key_of<Reload>(), 0, 0}}})
+      .spends = key_of<Rounds>();
+  for (const Field& field : Rounds::fields()) setup.look(type).counters.push_back(field.key);
+  const ProjectileType& round = projectile_type(setup.world, gun.projectile);
+  Effect& shot = setup.effect(type, use_cue);
+  shot.flash = true;
+  shot.tracers = {pattern, static_cast<float>(gun.speed), static_cast<float>(round.range),
+                  round.tracer};
+}
+
+void read_burst(Setup& setup, Type& type, const Reader& reader) {
   if (type.part<Gun>() == nullptr) return reader.reject("needs a 'gun' part");
-  type.parts.emplace<BurstFire>(reader["shots"].whole(1, Gun::max_rounds, 3),
-                                rate.ticks(reader["interval"].number(interval_range, 0.1)));
+  const BurstFire& burst = type.parts.emplace<BurstFire>(
+      reader["shots"].whole(1, Gun::max_rounds, 3),
+      setup.world.rate().ticks(reader["interval"].number(interval_range, 0.1)));
+  setup.look(type).use->repeats = hinted(burst.shots - 1);
+  setup.look(type).use->repeat_ticks = hinted(burst.interval_ticks);
 }
 
 void add_properties(World& world) {
@@ -114,15 +169,13 @@ void add_guns(Setup& setup) {
   add_reloading(setup);
   world.declare<Rounds>();
   world.declare<Burst>();
-  world.keys().declare(shot_cue, {"shot"});
   world.observe<ItemEvent>(follow_item);
   world.observe<Spawned>([](World& changed, auto& event) { put_away(changed, event.id); });
   world.write_resource<Audits>().checks.push_back(audit_guns);
   add_properties(world);
 
   setup.each_part("gun", [&](Type& type, const Reader& part) { read_gun(setup, type, part); });
-  setup.each_part("burst",
-                  [&](Type& type, const Reader& part) { read_burst(world.rate(), type, part); });
+  setup.each_part("burst", [&](Type& type, const Reader& part) { read_burst(setup, type, part); });
   setup.update.add({.name = "guns.bursts",
                     .sets = {sets::inputs},
                     .after = {"use.press"},

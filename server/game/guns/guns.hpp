@@ -1,16 +1,21 @@
 // Guns: rounds, shots, bursts and reloads.
 #pragma once
 
-#include "server/game/setup.hpp"
+#include "server/game/projectiles/projectiles.hpp"
 
 namespace patina {
 
 // A part.
 struct Gun {
   static constexpr int max_rounds = 1'000'000;
+  static constexpr int max_projectiles = 64;
 
   int magazine = 0;
   Key pouch{};  // Of its projectile type.
+  ProjectileTypeId projectile{};
+  double speed = 0;
+  std::vector<Vec2>
+      pattern{};  // For each projectile of a shot, its direction when aiming along +x.
 };
 
 // A part.
@@ -47,8 +52,6 @@ struct Reload {
     return {field<&Reload::start>(6, "reload_start"), field<&Reload::end>(7, "reload_end")};
   }
 };
-
-inline constexpr Key shot_cue{8};
 
 void add_reloading(Setup& setup);
 void add_guns(Setup& setup);

@@ -1,4 +1,5 @@
 #include "server/game/control/control.hpp"
+#include "server/game/cues.hpp"
 #include "server/game/guns/guns.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/pouch/pouch.hpp"
@@ -7,13 +8,16 @@
 namespace patina {
 namespace {
 
+constexpr Key reload_cue{14};
+
 // Rounds move only here, so a reload that is cut short moves none.
 void finish_reload(World& world, EntityId gun) {
   const auto* reload = world.find<Reload>(gun);
   if (reload == nullptr || reload->end > world.now() + 1) return;
   world.remove<Reload>(gun);
 
-  const auto [magazine, pouch] = *world.part<Gun>(gun);
+  const int magazine = world.part<Gun>(gun)->magazine;
+  const Key pouch = world.part<Gun>(gun)->pouch;
   const EntityId holder = holding_of(world, gun).holder;
   auto& rounds = world.write<Rounds>(gun);
   const int from_spare = std::clamp(magazine - rounds.loaded, 0, rounds.spare);
@@ -35,6 +39,7 @@ void start_reloads(World& world) {
     const Ticks ticks = std::max<Ticks>(world.rate().ticks(stat(world, gun, "reload")), 1);
     world.write<Reload>(gun) = {world.now(), world.now() + ticks};
     world.at(world.now() + ticks - 1, {gun, finish_reload});
+    show_cue(world, reload_cue, world.type_of(gun).id, whereabouts(world, who), who);
   }
 }
 
@@ -42,6 +47,7 @@ void start_reloads(World& world) {
 
 void add_reloading(Setup& setup) {
   setup.world.declare<Reload>();
+  declare_cue(setup.world, reload_cue, "reload");
   declare_stat(setup, "reload");
   setup.update.add({.name = "guns.reload",
                     .sets = {sets::inputs},

@@ -2,9 +2,15 @@
 
 #include "server/game/control/control.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/space/bodies.hpp"
 
 namespace patina {
 namespace {
+
+// A part of every item.
+struct Grip {
+  double length = 0;  // From the middle of the one who holds it.
+};
 
 void select(World& world, EntityId who, Slot slot) {
   const EntityId before = equipped_by(world, who);
@@ -30,7 +36,9 @@ void drop_items(World& world) {
   for (const auto& [who, input] : world.resource<Intents>().list) {
     if (!input.pressed.has(Button::drop)) continue;
     const EntityId item = equipped_by(world, who);
-    if (item != EntityId::none) move_item(world, {item, whereabouts(world, who)});
+    if (item == EntityId::none) continue;
+    if (input.held.has(Button::drop) && !world.part<Dexterity>(who)->drops_on_press) continue;
+    move_item(world, {item, whereabouts(world, who)});
   }
 }
 
@@ -69,8 +77,17 @@ std::optional<Location> destination_for(const Scope& scope, EntityId holder, con
   return Stored{{holder, *slot}};
 }
 
+HandPose pose_of_hands(const Scope& scope, EntityId item) {
+  const Ground body = whereabouts(scope, item);
+  const double length = scope.part<Grip>(item)->length;
+  return hand_pose(Surroundings(scope, body.at, length + 1).terrain(), body, length);
+}
+
 void add_hands(Setup& setup) {
   World& world = setup.world;
+  setup.each_type("item", [&](Type& type, const Reader& reader) {
+    setup.look(type).length = type.parts.emplace<Grip>(reader["length"].number({0, 4}, 0.8)).length;
+  });
   world.declare<Hands>();
   world.observe<ItemEvent>(follow_equipped);
   setup.each_part("hands", [&](Type& type, const Reader& part) { read_hands(world, type, part); });

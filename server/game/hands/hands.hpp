@@ -1,6 +1,7 @@
 // Characters that hold one item at a time: changing slots, dropping and taking.
 #pragma once
 
+#include "common/hand_pose.hpp"
 #include "server/game/items/moves.hpp"
 
 namespace patina {
@@ -10,6 +11,8 @@ struct Dexterity {
   Ticks swap_ticks = 0;
   // A press this long before an item is ready still uses it.
   Ticks early_press_ticks = 0;
+  // If not, only a tap drops, and holding the key is left to another feature.
+  bool drops_on_press = true;
 };
 
 struct Hands {
@@ -26,6 +29,9 @@ struct Hands {
 // there is no room, even with `without` gone.
 std::optional<Location> destination_for(const Scope& scope, EntityId holder, const Item& item,
                                         EntityId without = {});
+
+// Where the hands that hold this item are, turned away from what is solid.
+HandPose pose_of_hands(const Scope& scope, EntityId item);
 
 void add_hands(Setup& setup);
 

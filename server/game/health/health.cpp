@@ -1,19 +1,137 @@
 #include "server/game/health/health.hpp"
 
+#include <array>
+
+#include "server/game/cues.hpp"
+#include "server/game/items/moves.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/walking/walking.hpp"
 
 namespace patina {
+namespace {
+
+constexpr Key hurt_cue{12};
+constexpr Key death_cue{54};
+// Less is what rounding leaves of nothing.
+constexpr double least_health = 1e-9;
+constexpr std::array damage_names{"blunt", "slash", "pierce", "blast"};
+
+// A part: the share of each type of damage that does not count.
+struct Resistance {
+  std::array<double, damage_names.size()> shares{};
+};
+
+struct Score {
+  int kills = 0;  // Of other characters.
+  int deaths = 0;
+  EntityId killer{};  // The last.
+
+  static Fields fields() {
+    return {field<&Score::kills>(55, "kills", Audience::owner),
+            field<&Score::deaths>(56, "deaths", Audience::owner),
+            field<&Score::killer>(57, "killer", Audience::owner)};
+  }
+};
+
+bool are_teammates(const World& world, EntityId one, EntityId other) {
+  const auto* ours = world.find<Team>(one);
+  const auto* theirs = world.find<Team>(other);
+  return one != other && ours != nullptr && theirs != nullptr && ours->name == theirs->name;
+}
+
+void die(World& world, EntityId victim, EntityId killer) {
+  world.write<Health>(victim).now = 0;
+  auto& score = world.write<Score>(victim);
+  ++score.deaths;
+  score.killer = killer;
+  if (world.alive(killer) && killer != victim && world.has<Walker>(victim)) {
+    ++world.write<Score>(killer).kills;
+  }
+  show_cue(world, death_cue, world.type_of(victim).id, whereabouts(world, victim));
+  spill(world, victim);
+  world.raise(Died{victim, killer});
+  if (world.part<Lasting>(victim) == nullptr) {
+    world.later([victim](World& later) { later.despawn(victim); });
+  }
+}
+
+Result<> set_health(World& world, EntityId id, const Value& value) {
+  if (is_dead(world, id)) return fail("it is dead");
+  return number_in(value, {0, world.get<Health>(id).max}).map([&](double health) {
+    world.write<Health>(id).now = health;
+    if (health < least_health) die(world, id, EntityId::none);
+  });
+}
+
+Result<> set_team(World& world, EntityId id, const Value& value) {
+  const auto& name = std::get<std::string>(value);
+  if (name.empty()) world.remove<Team>(id);
+  if (name.empty()) return {};
+  return check_id(name).map([&] { world.write<Team>(id).name = name; });
+}
+
+void read_health(World& world, Type& type, const Reader& reader) {
+  const double max = reader["max"].number({0.001, Health::amounts.max});
+  world.starts_with(type, Health{max, max});
+  auto& resistance = type.parts.emplace<Resistance>();
+  for (std::size_t index = 0; index < damage_names.size(); ++index) {
+    resistance.shares[index] = reader["resist"][damage_names[index]].number({0, 1}, 0);
+  }
+  if (!reader["team"]) return;
+  const Team team{reader["team"].text()};
+  if (const auto valid = check_id(team.name); !valid) reader["team"].reject(valid.error());
+  world.starts_with(type, team);
+}
+
+}  // namespace
+
+bool is_dead(const Scope& scope, EntityId id) {
+  const auto* health = scope.find<Health>(id);
+  return health != nullptr && health->now == 0;
+}
+
+void harm(World& world, EntityId victim, const Harm& harm) {
+  if (!world.has<Health>(victim) || is_dead(world, victim) ||
+      are_teammates(world, harm.attacker, victim)) {
+    return;
+  }
+  knock_back(world, victim, harm.push);
+  const double amount = harm.amount * (1 - world.part<Resistance>(victim)->shares[raw(harm.type)]);
+  if (amount <= 0) return;
+  double& health = world.write<Health>(victim).now;
+  health -= amount;
+  if (health < least_health) return die(world, victim, harm.attacker);
+  show_cue(world, hurt_cue, world.type_of(victim).id, whereabouts(world, victim), victim);
+}
+
+void heal(World& world, EntityId id, double amount) {
+  if (!world.has<Health>(id) || is_dead(world, id)) return;
+  auto& health = world.write<Health>(id);
+  health.now = std::min(health.now + amount, health.max);
+}
+
+DamageType read_damage_type(const Reader& reader, DamageType fallback) {
+  if (!reader) return fallback;
+  return static_cast<DamageType>(reader.choice({damage_names.begin(), damage_names.end()}));
+}
 
 void add_health(Setup& setup) {
-  setup.world.declare<Health>();
-  setup.each_part("health", [&](Type& type, const Reader& reader) {
-    const double max = reader["max"].number({0.001, 1e9});
-    setup.world.starts_with(type, Health{max, max});
-  });
-  add_property(setup.world, "health",
-               number_property<&Health::now>([](const World& world, EntityId id) {
-                 return Range{0, world.get<Health>(id).max};
-               }));
+  World& world = setup.world;
+  world.declare<Health>();
+  world.declare<Team>();
+  world.declare<Score>();
+  declare_cue(world, hurt_cue, "hurt");
+  declare_cue(world, death_cue, "death");
+  setup.each_part("health",
+                  [&](Type& type, const Reader& part) { read_health(world, type, part); });
+
+  add_property(world, "health", {number_property<&Health::now>(nullptr).get, set_health});
+  add_property(world, "team",
+               {[](const World& seen, EntityId id) -> std::optional<Value> {
+                  if (!seen.has<Health>(id)) return std::nullopt;
+                  return seen.has<Team>(id) ? seen.get<Team>(id).name : "";
+                },
+                set_team});
 }
 
 }  // namespace patina

@@ -94,7 +94,8 @@ void add_items(Setup& setup) {
   });
   setup.each_part("inventory", [&](Type& type, const Reader& reader) {
     const Capacity& capacity = type.parts.emplace<Capacity>(read_capacity(reader));
-    if (capacity.columns == 0) setup.look(type).slots = capacity.slots;
+    setup.look(type).slots = capacity.slots;
+    setup.look(type).grid_columns = capacity.columns;
   });
 }
 

@@ -1,5 +1,7 @@
 #include "server/game/looks/looks.hpp"
 
+#include "server/game/looks/effects.hpp"
+
 namespace patina {
 namespace {
 
@@ -11,13 +13,6 @@ constexpr Range sizes{0.001, 100};
 constexpr Range turns{-360, 360};
 constexpr Color default_solid_color{170, 175, 185};
 constexpr Color default_pad_color{110, 150, 190};
-
-Vec3 read_vec3(const Reader& reader, Range range, Vec3 fallback = {}) {
-  if (!reader) return fallback;
-  const auto parts = reader.tuple(3);
-  return {static_cast<float>(parts[0].number(range)), static_cast<float>(parts[1].number(range)),
-          static_cast<float>(parts[2].number(range))};
-}
 
 Model read_model(std::string name, const Reader& reader) {
   Model model{std::move(name), {}};
@@ -76,7 +71,7 @@ struct LookReader {
       const auto parcel = setup.content.directory("model").find("base:parcel");
       if (parcel) look.ground = {{static_cast<ModelId>(*parcel)}};
     }
-    if (look.item) look.pad = default_pad_color;
+    if (look.item && !reader["pad"].is_false()) look.pad = default_pad_color;
     if (reader["pad"]) look.pad = reader["pad"].color();
     look.background = reader["background"].color(look.background);
     look.muzzle = read_vec3(reader["muzzle"], offsets, {0.4F, 0, 0});
@@ -92,6 +87,7 @@ struct LookReader {
 }  // namespace
 
 void add_looks(Setup& setup) {
+  add_effects(setup);
   for (const Definition& model : setup.content.all("model")) {
     setup.catalog.models.push_back(read_model(model.name, setup.content.read(model)));
   }

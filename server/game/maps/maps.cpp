@@ -1,5 +1,6 @@
 #include "server/game/maps/maps.hpp"
 
+#include "server/game/pickups/pickups.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
@@ -12,6 +13,7 @@ struct Starts {
 }  // namespace
 
 void add_maps(Setup& setup) {
+  setup.world.declare<Revealed>();
   for (const Definition& map : setup.content.all("map")) {
     read_layout(setup.content.read(map), setup.content.directory("type"));
   }
@@ -21,10 +23,17 @@ Result<> open_map(World& world, Content& content, std::string_view name) {
   const auto number = content.directory("map").find(name);
   PATINA_TRY(number);
   Layout layout = read_layout(content.read(content.all("map")[*number]), content.directory("type"));
-  world.write_resource<Grid>() = Grid(layout.tiles.size());
-  world.write_resource<TileMap>() = std::move(layout.tiles);
+  set_map(world, std::move(layout.tiles));
   world.add_resource<Starts>(std::move(layout.starts));
-  for (const auto& [type, ground] : layout.spawns) PATINA_TRY(spawn_at(world, type, ground));
+  for (const auto& [type, ground, holds] : layout.spawns) {
+    const auto id = spawn_at(world, type, ground);
+    PATINA_TRY(id);
+    for (const TypeId item : holds) {
+      if (const auto given = give(world, *id, item); !given) {
+        return fail("map '{}', at ({}, {}): {}", name, ground.at.x, ground.at.y, given.error());
+      }
+    }
+  }
   world.settle();
   return {};
 }

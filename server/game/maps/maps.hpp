@@ -25,6 +25,7 @@ struct Layout {
   struct Spawn {
     TypeId type{};
     Ground ground{};
+    std::vector<TypeId> holds{};
   };
 
   TileMap tiles{};
@@ -38,6 +39,17 @@ Layout read_layout(const Reader& map, const Directory& types);
 void add_maps(Setup& setup);
 // Once, when the set-up is finished.
 Result<> open_map(World& world, Content& content, std::string_view name);
+
+// The floors whose whole map a character knows.
+struct Revealed {
+  std::uint32_t floors = 0;  // A bit for each.
+
+  static Fields fields() { return {field<&Revealed::floors>(77, "revealed", Audience::owner)}; }
+};
+
+inline void reveal_floor(Scope& scope, EntityId who, int floor) {
+  scope.write<Revealed>(who).floors |= 1U << static_cast<unsigned>(floor);
+}
 
 // The middle of a tile where players start, chosen at random.
 Ground pick_start(World& world);

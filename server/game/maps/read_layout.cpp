@@ -8,7 +8,7 @@
 namespace patina {
 namespace {
 
-constexpr std::string_view built_in_marks = "#.@ ";
+constexpr std::string_view built_in_marks = "#.@^~ ";
 
 // One floor, drawn with a character for each tile. The first row is the one with the highest y.
 struct Plan {
@@ -16,7 +16,25 @@ struct Plan {
   std::vector<std::string> rows{};
 };
 
-using Legend = std::map<char, TypeId>;
+using Legend = std::map<char, Layout::Spawn>;
+
+// A type's name, or a table with more. The place is left to the caller.
+Layout::Spawn read_spawn(const Reader& reader, const Directory& types) {
+  const auto type = [&](const Reader& name) {
+    return static_cast<TypeId>(name.reference(types).value_or(0));
+  };
+  if (reader.is_text()) return {type(reader)};
+  Layout::Spawn spawn{type(reader["type"]),
+                      {.facing = Angle::from_degrees(reader["facing"].number({-360, 360}, 0))}};
+  for (const Reader& item : reader["holds"].list()) spawn.holds.push_back(type(item));
+  return spawn;
+}
+
+Tile tile_marked(char mark) {
+  if (mark == '#') return Tile::wall;
+  if (mark == '^') return Tile::stairs_up;
+  return mark == '~' ? Tile::air : Tile::open;
+}
 
 std::vector<Plan> read_plans(const Reader& reader) {
   std::vector<Plan> plans;
@@ -37,9 +55,9 @@ Legend read_legend(const Reader& reader, const Directory& types) {
   Legend legend;
   for (const auto& [mark, name] : reader.members()) {
     if (mark.size() != 1 || built_in_marks.find(mark) != std::string_view::npos) {
-      name.reject("a mark is one ASCII character, other than '#', '.', '@' and a space");
+      name.reject("a mark is one ASCII character, other than a space and those of #.@^~");
     } else {
-      legend[mark[0]] = static_cast<TypeId>(name.reference(types).value_or(0));
+      legend[mark[0]] = read_spawn(name, types);
     }
   }
   return legend;
@@ -73,10 +91,11 @@ void draw(const Plan& plan, int floor, const Legend& legend, Layout& layout) {
     --y;
     for (int x = 0; x < std::ssize(row); ++x) {
       const char mark = row[static_cast<std::size_t>(x)];
-      if (mark != ' ') layout.tiles.set_tile(x, y, floor, mark == '#' ? Tile::wall : Tile::open);
+      if (mark != ' ') layout.tiles.set_tile(x, y, floor, tile_marked(mark));
       if (mark == '@') layout.starts.push_back({.x = x, .y = y, .floor = floor});
       if (legend.contains(mark)) {
-        layout.spawns.push_back({legend.at(mark), {{x + 0.5, y + 0.5}, floor}});
+        Ground& ground = layout.spawns.emplace_back(legend.at(mark)).ground;
+        ground = {{x + 0.5, y + 0.5}, floor, ground.facing};
       } else if (built_in_marks.find(mark) == std::string_view::npos) {
         plan.reader.reject(fmt::format("'{}' in row {}, column {} is not in the legend",
                                        printable({&mark, 1}), layout.tiles.size().height - y,
@@ -111,6 +130,25 @@ bool is_open(const TileMap& tiles, const Area& area) {
   return open;
 }
 
+// Gives each flight of stairs its top, and checks that there is somewhere to fall to.
+void join_floors(const Reader& map, TileMap& tiles) {
+  const auto [width, height, floors] = tiles.size();
+  for (int floor = 0; floor < floors; ++floor) {
+    each_tile({0, 0, width, height}, [&](int x, int y) {
+      const Tile tile = tiles.tile(x, y, floor);
+      const auto reject = [&](std::string_view why) {
+        map.reject(fmt::format("at ({}, {}) on floor {}, {}", x, y, floor, why));
+      };
+      if (tile == Tile::air && tiles.solid(x, y, floor - 1))
+        reject("there is nothing open to fall to");
+      if (tile != Tile::stairs_up) return;
+      if (tiles.tile(x, y, floor + 1) != Tile::open)
+        return reject("the stairs need open ground above them");
+      tiles.set_tile(x, y, floor + 1, Tile::stairs_down);
+    });
+  }
+}
+
 void read_starts(const Reader& map, Layout& layout) {
   const MapSize size = layout.tiles.size();
   if (!std::ranges::all_of(layout.starts, [&](auto& at) { return is_open(layout.tiles, at); })) {
@@ -128,17 +166,16 @@ void read_starts(const Reader& map, Layout& layout) {
 }
 
 void read_spawns(const Reader& map, const Directory& types, Layout& layout) {
-  for (const auto& [type, ground] : layout.spawns) {
-    if (!check_ground(layout.tiles, ground)) map["walls"].reject("one covers a mark in the plan");
+  for (const Layout::Spawn& spawn : layout.spawns) {
+    if (!check_ground(layout.tiles, spawn.ground))
+      map["walls"].reject("one covers a mark in the plan");
   }
   for (const Reader& spawn : map["spawns"].list()) {
     constexpr Range side{0, MapSize::max_side};
     const auto at = spawn["at"].tuple(2);
-    const Ground ground{{at[0].number(side), at[1].number(side)},
-                        spawn["floor"].whole(0, layout.tiles.size().floors - 1, 0),
-                        Angle::from_degrees(spawn["facing"].number({-360, 360}, 0))};
-    layout.spawns.push_back(
-        {static_cast<TypeId>(spawn["type"].reference(types).value_or(0)), ground});
+    Ground& ground = layout.spawns.emplace_back(read_spawn(spawn, types)).ground;
+    ground.at = {at[0].number(side), at[1].number(side)};
+    ground.floor = spawn["floor"].whole(0, layout.tiles.size().floors - 1, 0);
     if (const auto open = check_ground(layout.tiles, ground); !open)
       spawn["at"].reject(open.error());
   }
@@ -159,9 +196,11 @@ Layout read_layout(const Reader& map, const Directory& types) {
       draw(plans[static_cast<std::size_t>(floor)], floor, legend, layout);
     }
   }
-  for (const Reader& wall : map["walls"].list()) {
-    fill(layout.tiles, read_area(wall, *size), Tile::wall);
+  for (const auto& [key, tile] :
+       {std::pair{"walls", Tile::wall}, {"air", Tile::air}, {"stairs", Tile::stairs_up}}) {
+    for (const Reader& area : map[key].list()) fill(layout.tiles, read_area(area, *size), tile);
   }
+  if (!plans.empty() || map["air"] || map["stairs"]) join_floors(map, layout.tiles);
   read_starts(map, layout);
   read_spawns(map, types, layout);
   return layout;

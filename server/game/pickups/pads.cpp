@@ -52,7 +52,7 @@ void read_pad(Setup& setup, Type& type, const Reader& reader) {
   if (setup.world.type(*pad.fresh).part<Item>() == nullptr) {
     reader["template"].reject("must be an item");
   }
-  look.offer = {*pad.fresh, Stock::fields().front().key};
+  look.offer = {*pad.fresh, key_of<Stock>()};
   setup.world.starts_with(type, Stock{pad.count});
 }
 

@@ -5,6 +5,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/pickups/pads.hpp"
+#include "server/game/space/bodies.hpp"
 
 namespace patina {
 namespace {
@@ -21,6 +22,11 @@ struct Collector {
 
 // A part of the items that only the interact key takes.
 struct ByHandOnly {};
+
+// A part.
+struct Interactive {
+  void (*act)(World&, EntityId who, EntityId object) = nullptr;
+};
 
 // On a dropped item, until the one who dropped it has left its range.
 struct LeftBy {
@@ -40,16 +46,18 @@ struct Bid {
   friend auto operator<=>(const Bid&, const Bid&) = default;
 };
 
-void add_bids(const World& world, EntityId who, std::vector<Bid>& bids) {
+void add_bids(const World& world, EntityId who, Manner manner, std::vector<Bid>& bids) {
   const auto* reach = world.part<Reach>(who);
   const Ground* from = on_ground(world, who);
-  if (reach == nullptr || from == nullptr) return;
-  world.resource<Grid>().each_near(from->at, reach->metres, [&](EntityId source) {
+  if (reach == nullptr || from == nullptr || world.has<Inert>(who)) return;
+  const double sought =
+      reach->metres + (manner == Manner::by_hand ? world.resource<Bodies>().widest_half : 0);
+  world.resource<Grid>().each_near(from->at, sought, [&](EntityId source) {
     if (source == who) return;
-    const Ground& to = *on_ground(world, source);
-    if (within_reach(world, *from, to, reach->metres) &&
-        (world.part<Item>(source) != nullptr || world.part<Pad>(source) != nullptr)) {
-      bids.push_back({std::llround(distance(from->at, to.at) * 1e9), who, source});
+    const auto metres = reach_to(world, *from, source, reach->metres);
+    if (metres && (world.part<Item>(source) != nullptr || world.part<Pad>(source) != nullptr ||
+                   (manner == Manner::by_hand && world.part<Interactive>(source) != nullptr))) {
+      bids.push_back({std::llround(*metres * 1e9), who, source});
     }
   });
 }
@@ -90,6 +98,12 @@ Result<EntityId> create(World& world, TypeId type, const Exchange& exchange) {
 bool take_item(World& world, EntityId who, EntityId item, Manner manner) {
   const auto* left = world.find<LeftBy>(item);
   if (manner == Manner::walking_over && left != nullptr && left->who == who) return false;
+  const auto& bans = world.resource<PickupBans>();
+  const auto applies = [&](PickupBans::Ban ban) { return ban(world, item); };
+  if (std::ranges::any_of(bans.any, applies) ||
+      (manner == Manner::walking_over && std::ranges::any_of(bans.automatic, applies))) {
+    return false;
+  }
   const auto exchange = plan(world, who, world.type_of(item), manner);
   return exchange && carry_out(world, item, *exchange);
 }
@@ -113,13 +127,15 @@ bool take_one(World& world, const Bid& bid, Manner manner) {
 void interact(World& world) {
   std::vector<Bid> bids;
   for (const auto& [who, input] : world.resource<Intents>().list) {
-    if (input.pressed.has(Button::interact)) add_bids(world, who, bids);
+    if (input.pressed.has(Button::interact)) add_bids(world, who, Manner::by_hand, bids);
   }
   std::ranges::sort(bids);
   std::vector<EntityId> served;
   for (const Bid& bid : bids) {
     if (std::ranges::find(served, bid.who) != served.end()) continue;
-    if (take_one(world, bid, Manner::by_hand)) served.push_back(bid.who);
+    const auto* object = world.part<Interactive>(bid.source);
+    if (object != nullptr) object->act(world, bid.who, bid.source);
+    if (object != nullptr || take_one(world, bid, Manner::by_hand)) served.push_back(bid.who);
   }
 }
 
@@ -140,7 +156,7 @@ void walk_over(World& world) {
   std::vector<Bid> bids;
   for (const EntityId who : world.all_with<Collector>()) {
     if (std::ssize(carried_by(world, who)) < world.part<Capacity>(who)->slots) {
-      add_bids(world, who, bids);
+      add_bids(world, who, Manner::walking_over, bids);
     }
   }
   std::ranges::sort(bids);
@@ -160,6 +176,12 @@ void note_drops(World& world, const ItemEvent& event) {
 
 }  // namespace
 
+void make_interactive(Setup& setup, Type& type, std::string verb,
+                      void (*act)(World&, EntityId who, EntityId object)) {
+  type.parts.emplace<Interactive>(act);
+  setup.look(type).verb = std::move(verb);
+}
+
 Result<EntityId> give(World& world, EntityId holder, TypeId type) {
   const std::string& name = world.type(type).name;
   const auto* item = world.type(type).part<Item>();
@@ -167,6 +189,7 @@ Result<EntityId> give(World& world, EntityId holder, TypeId type) {
   if (world.part<Capacity>(holder) == nullptr) {
     return fail("{} has no inventory", world.type_of(holder).name);
   }
+  if (world.has<Inert>(holder)) return fail("{} cannot take anything now", raw(holder));
   if (const auto to = destination_for(world, holder, *item)) return create(world, type, {*to});
   if (carry_rival(world, holder, *item) == EntityId::none) return fail("no room for {}", name);
   return fail("no room for {}: the limit of the group '{}' is {}", name, item->carry_group,
@@ -176,6 +199,7 @@ Result<EntityId> give(World& world, EntityId holder, TypeId type) {
 void add_pickups(Setup& setup) {
   World& world = setup.world;
   add_pads(setup);
+  world.add_resource<PickupBans>();
   world.declare<Collector>();
   world.declare<LeftBy>();
   world.observe<ItemEvent>(note_drops);

@@ -27,10 +27,8 @@ Property rounds_property(Key key) {
 
 }  // namespace
 
-Key read_pouch_key(Setup& setup, const Reader& projectile) {
-  const auto number = projectile.reference(setup.content.directory("projectile"));
-  if (!number) return Key::none;
-  const std::string name = key_name(setup.content.all("projectile")[*number]);
+Key pouch_key(Setup& setup, std::size_t projectile) {
+  const std::string name = key_name(setup.content.all("projectile")[projectile]);
   return setup.world.keys().find(name).value_or(Key::none);
 }
 

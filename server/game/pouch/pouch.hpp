@@ -12,8 +12,8 @@ struct Pouch : OpenComponent {
   static constexpr std::size_t max_kinds = 32;
 };
 
-// The pouch's key for the projectile type that the text names. Key::none if there is none.
-Key read_pouch_key(Setup& setup, const Reader& projectile);
+// For the projectile type with this number.
+Key pouch_key(Setup& setup, std::size_t projectile);
 
 int rounds_in_pouch(const Scope& scope, EntityId owner, Key key);
 // Whether it could hold that many in all.

@@ -2,6 +2,7 @@
 
 #include "server/game/audits.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/space/bodies.hpp"
 
 namespace patina {
 namespace {
@@ -9,10 +10,27 @@ namespace {
 // So that an item put exactly 1 m away is in range, whatever rounding has done.
 constexpr double range_slack_metres = 1e-9;
 
-void leave_grid(World& world, EntityId id) {
-  if (const Ground* ground = on_ground(world, id)) {
-    world.write_resource<Grid>().remove(id, spot_of(ground->at));
+void reindex(Grid& grid, EntityId id, const Ground* before, const Ground* after) {
+  if (before != nullptr && after != nullptr) {
+    grid.move(id, spot_of(before->at), spot_of(after->at));
+  } else if (before != nullptr) {
+    grid.remove(id, spot_of(before->at));
+  } else if (after != nullptr) {
+    grid.add(id, spot_of(after->at));
   }
+}
+
+void reindex(Scope& scope, EntityId id, const Ground* after) {
+  const Ground* before = on_ground(scope, id);
+  if (before != nullptr && after != nullptr && spot_of(before->at) == spot_of(after->at)) return;
+  reindex(scope.write_resource<Grid>(), id, before, after);
+  if (scope.part<Body>(id) != nullptr)
+    reindex(scope.write_resource<Bodies>().grid, id, before, after);
+}
+
+Ground landed(const World& world, Ground ground) {
+  ground.floor = world.resource<TileMap>().landing_floor(ground.at, ground.floor);
+  return ground;
 }
 
 void audit_space(const World& world, Faults& faults) {
@@ -106,11 +124,6 @@ bool within_range(const Ground& from, const Ground& to, double metres) {
   return from.floor == to.floor && distance_squared(from.at, to.at) <= range * range;
 }
 
-bool within_reach(const Scope& scope, const Ground& from, const Ground& to, double metres) {
-  return within_range(from, to, metres) &&
-         scope.resource<TileMap>().clear_between(from.at, to.at, from.floor);
-}
-
 Result<EntityId> spawn_at(World& world, TypeId type, const Ground& ground,
                           const Bundle& differences) {
   PATINA_TRY(check_ground(world.resource<TileMap>(), ground));
@@ -122,30 +135,27 @@ Result<EntityId> spawn_at(World& world, TypeId type, const Ground& ground,
     if (!restored) world.despawn(*id);
     PATINA_TRY(restored);
   }
-  relocate(world, *id, ground);
+  relocate(world, *id, landed(world, ground));
   return id;
 }
 
 Result<> teleport(World& world, EntityId id, const Ground& to) {
   if (on_ground(world, id) == nullptr) return fail("{} is not on the ground", raw(id));
   PATINA_TRY(check_ground(world.resource<TileMap>(), to));
-  relocate(world, id, to);
+  relocate(world, id, landed(world, to));
   world.raise(Teleported{id});
   return {};
 }
 
 void relocate(Scope& scope, EntityId id, const Location& to) {
-  Grid& grid = scope.write_resource<Grid>();
-  const Ground* before = on_ground(scope, id);
-  const auto* after = std::get_if<Ground>(&to);
-  if (before != nullptr && after != nullptr) {
-    grid.move(id, spot_of(before->at), spot_of(after->at));
-  } else if (before != nullptr) {
-    grid.remove(id, spot_of(before->at));
-  } else if (after != nullptr) {
-    grid.add(id, spot_of(after->at));
-  }
+  reindex(scope, id, std::get_if<Ground>(&to));
   scope.write<Place>(id) = {to};
+}
+
+void set_map(World& world, TileMap map) {
+  world.write_resource<Grid>() = Grid(map.size());
+  world.write_resource<Bodies>().grid = Grid(map.size());
+  world.write_resource<TileMap>() = std::move(map);
 }
 
 void add_space(Setup& setup) {
@@ -153,9 +163,11 @@ void add_space(Setup& setup) {
   world.declare<Place>();
   world.add_resource<TileMap>();
   world.add_resource<Grid>();
-  world.before_despawn(leave_grid);
+  world.add_resource<Bodies>(Grid());
+  world.before_despawn([](World& changed, EntityId id) { reindex(changed, id, nullptr); });
   world.write_resource<Audits>().checks.push_back(audit_space);
   add_properties(world);
+  add_bodies(setup);
 }
 
 }  // namespace patina

@@ -31,16 +31,17 @@ Ground whereabouts(const Scope& scope, EntityId id);
 Result<> check_ground(const TileMap& map, const Ground& ground);
 // On one floor, and `metres` apart or less.
 bool within_range(const Ground& from, const Ground& to, double metres);
-// The same, with nothing solid between.
-bool within_reach(const Scope& scope, const Ground& from, const Ground& to, double metres);
 
 // With `differences` from the type's fresh state, it rebuilds an instance.
 Result<EntityId> spawn_at(World& world, TypeId type, const Ground& ground,
                           const Bundle& differences = {});
-// For what is on the ground and stays there.
+// For what is on the ground and stays there. Like `spawn_at`, it lets it fall over an open edge.
 Result<> teleport(World& world, EntityId id, const Ground& to);
-// Writes Place and Grid, with no checks. Only `move_items` may change a holder.
+// Writes Place, Grid and Bodies, with no checks. Only `move_items` may change a holder.
 void relocate(Scope& scope, EntityId id, const Location& to);
+
+// For a new map, before anything is on it.
+void set_map(World& world, TileMap map);
 
 void add_space(Setup& setup);
 

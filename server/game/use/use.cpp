@@ -1,6 +1,7 @@
 #include "server/game/use/use.hpp"
 
 #include "server/game/control/control.hpp"
+#include "server/game/cues.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/stats/stats.hpp"
 
@@ -14,8 +15,11 @@ struct EarlyPress {
   static Fields fields() { return {field<&EarlyPress::item>(35, "early_press", Audience::server)}; }
 };
 
-struct LongestCooldown {
-  double seconds = 0;
+// A part.
+struct Usable {
+  double cooldown_seconds = 0;
+  bool automatic = false;
+  std::vector<decltype(Behaviour::can_use)> behaviours{};
 };
 
 Ticks wait_for(const World& world, EntityId who, EntityId item) {
@@ -25,9 +29,9 @@ Ticks wait_for(const World& world, EntityId who, EntityId item) {
 }
 
 void use(World& world, EntityId who, EntityId item) {
-  const auto would_act = [&](auto can_use) { return can_use(world, item); };
+  const auto would_act = [&](auto can_use) { return !can_use || can_use(world, item); };
   if (std::ranges::none_of(world.part<Usable>(item)->behaviours, would_act)) return;
-  start_cooldown(world, item);
+  mark_use(world, item);
   world.raise(ItemEvent{ItemEvent::Kind::used, item, who});
   world.settle();
 }
@@ -71,24 +75,36 @@ void follow_item(World& world, const ItemEvent& event) {
 
 }  // namespace
 
-Usable& make_usable(Type& type, double cooldown_seconds, bool (*can_use)(const World&, EntityId)) {
-  double& longest = type.parts.find_or_add<LongestCooldown>().seconds;
-  longest = std::max(longest, cooldown_seconds);
-  set_base(type, "cooldown", longest);
+UseHint& make_usable(Setup& setup, Type& type, const Behaviour& behaviour) {
   auto& usable = type.parts.find_or_add<Usable>();
-  usable.behaviours.push_back(can_use);
-  return usable;
+  usable.cooldown_seconds = std::max(usable.cooldown_seconds, behaviour.cooldown_seconds);
+  usable.automatic = usable.automatic || behaviour.automatic;
+  usable.behaviours.push_back(behaviour.can_use);
+  set_base(type, "cooldown", usable.cooldown_seconds);
+
+  // One behaviour's needs are enough for a use, and the fewest are the likeliest to be met.
+  std::optional<UseHint>& hint = setup.look(type).use;
+  if (!hint) hint = {behaviour.needs};
+  if (behaviour.needs.size() < hint->needs.size()) hint->needs = behaviour.needs;
+  hint->automatic = usable.automatic;
+  hint->cooldown_ticks = hinted(setup.world.rate().ticks(usable.cooldown_seconds));
+  return *hint;
 }
 
-void start_cooldown(World& world, EntityId item) {
+int hinted(Ticks ticks) { return static_cast<int>(std::min<Ticks>(ticks, 65535)); }
+
+void mark_use(World& world, EntityId item) {
   const Ticks ticks = std::max<Ticks>(world.rate().ticks(stat(world, item, "cooldown")), 1);
   world.write<Cooldown>(item) = {world.now(), world.now() + ticks};
+  show_cue(world, use_cue, world.type_of(item).id, whereabouts(world, item),
+           holding_of(world, item).holder);
 }
 
 void add_use(Setup& setup) {
   setup.world.declare<Cooldown>();
   setup.world.declare<EarlyPress>();
   setup.world.observe<ItemEvent>(follow_item);
+  declare_cue(setup.world, use_cue, "use");
   declare_stat(setup, "cooldown");
   setup.update.add({.name = "use.press",
                     .sets = {sets::inputs},

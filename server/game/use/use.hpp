@@ -8,12 +8,17 @@
 
 namespace patina {
 
-// A part.
-struct Usable {
-  bool automatic = false;  // Holding the button repeats the use.
-  // One for each behaviour: whether it would do anything now.
-  std::vector<bool (*)(const World&, EntityId item)> behaviours{};
+// One of an item's behaviours, as the use button sees it.
+struct Behaviour {
+  double cooldown_seconds = 0;  // With several behaviours, the longest is the item's stat.
+  bool automatic = false;       // Holding the button repeats the use.
+  // Whether it would do anything now. Null for always.
+  bool (*can_use)(const World&, EntityId item) = nullptr;
+  // The same, as far as a client can tell.
+  std::vector<Gate> needs{};
 };
+
+inline constexpr Key use_cue{8};
 
 struct Cooldown {
   Tick used = Tick::never;
@@ -25,10 +30,13 @@ struct Cooldown {
   }
 };
 
-// Sets the type's `cooldown` stat. With several behaviours, the longest counts.
-Usable& make_usable(Type& type, double cooldown_seconds, bool (*can_use)(const World&, EntityId));
-// Every use does this. A behaviour that goes on by itself, as a burst does, calls it again.
-void start_cooldown(World& world, EntityId item);
+// Gives the hint for clients, for the behaviour to add to.
+UseHint& make_usable(Setup& setup, Type& type, const Behaviour& behaviour);
+// Starts the cooldown and shows the use. Every use does this, and a behaviour that goes on by
+// itself, as a burst does, calls it again.
+void mark_use(World& world, EntityId item);
+// Ticks for a hint, which is only a guess and has a smaller range.
+int hinted(Ticks ticks);
 
 void add_use(Setup& setup);
 

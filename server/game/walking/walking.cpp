@@ -2,21 +2,59 @@
 
 #include "common/movement.hpp"
 #include "server/game/control/control.hpp"
-#include "server/game/space/space.hpp"
+#include "server/game/space/bodies.hpp"
 #include "server/game/stats/stats.hpp"
+#include "server/game/walking/footsteps.hpp"
 
 namespace patina {
 namespace {
 
+constexpr double shove_seconds = 0.2;
+constexpr double max_shove_metres = 20;
+
+// What is left of a knockback.
+struct Shove {
+  double x = 0;
+  double y = 0;
+  Ticks ticks = 0;
+
+  static Fields fields() {
+    return {field<&Shove::x>(50, "shove_x", Audience::server),
+            field<&Shove::y>(51, "shove_y", Audience::server),
+            field<&Shove::ticks>(52, "shove_ticks", Audience::server)};
+  }
+};
+
+void step_to(Scope& scope, EntityId who, const Ground& from, const Ground& to) {
+  if (to == from) return;
+  scope.write_resource<Footsteps>().note(who, from, to);
+  relocate(scope, who, to);
+}
+
 void take_steps(Scope& scope) {
-  const auto& map = scope.resource<TileMap>();
+  auto& footsteps = scope.write_resource<Footsteps>();
+  footsteps.begin_tick(scope.now(), scope.rate().ticks(Lag::max_seconds));
   for (const auto& [who, input] : scope.resource<Intents>().list) {
     const auto* walker = scope.find<Walker>(who);
     const Ground* from = on_ground(scope, who);
-    if (walker == nullptr || from == nullptr) continue;
-    const Ground to = walk(map, *from, input, {walker->speed, walker->radius}, scope.rate());
-    if (to != *from) relocate(scope, who, to);
+    if (walker == nullptr || from == nullptr || input.move == Vec2{}) continue;
+    const Surroundings near(scope, from->at,
+                            walker->radius + walker->speed / scope.rate().per_second);
+    step_to(scope, who, *from,
+            walk(near.terrain(), *from, input, {walker->speed, walker->radius}, scope.rate()));
   }
+  for (const EntityId who : scope.all_with<Shove>()) {
+    auto& shove = scope.write<Shove>(who);
+    const Vec2 move =
+        Vec2{shove.x, shove.y} * (1.0 / static_cast<double>(std::max<Ticks>(shove.ticks, 1)));
+    shove = {shove.x - move.x, shove.y - move.y, shove.ticks - 1};
+    if (shove.ticks <= 0) scope.remove<Shove>(who);
+    const Ground from = *on_ground(scope, who);
+    const double radius = scope.get<Walker>(who).radius;
+    const Surroundings near(scope, from.at, radius + length(move));
+    step_to(scope, who, from, slide(near.terrain(), from, move, radius));
+  }
+  footsteps.end_tick();
 }
 
 void update_speed(World& world, const ConditionChanged& change) {
@@ -24,21 +62,42 @@ void update_speed(World& world, const ConditionChanged& change) {
   world.write<Walker>(change.id).speed = std::min(stat(world, change.id, "speed"), Gait::max_speed);
 }
 
+void read_walker(Setup& setup, Type& type, const Reader& reader) {
+  const Walker walker{reader["speed"].number({0, Gait::max_speed}),
+                      reader["radius"].number({Gait::min_radius, Gait::max_radius}, 0.35)};
+  if (setup.content.all("type")[raw(type.id)].section != "character") {
+    return reader.reject("belongs on a character");
+  }
+  set_base(type, "speed", walker.speed);
+  give_body(setup, type, {{walker.radius, walker.radius}, true});
+  setup.world.starts_with(type, walker);
+}
+
 }  // namespace
 
+void knock_back(Scope& scope, EntityId id, Vec2 push) {
+  if (!scope.has<Walker>(id) || push == Vec2{}) return;
+  auto& shove = scope.write<Shove>(id);
+  push = push + Vec2{shove.x, shove.y};
+  if (length(push) > max_shove_metres) push = normalised(push) * max_shove_metres;
+  shove = {push.x, push.y, scope.rate().ticks(shove_seconds)};
+}
+
 void add_walking(Setup& setup) {
-  setup.world.declare<Walker>();
-  setup.world.observe<ConditionChanged>(update_speed);
+  World& world = setup.world;
+  world.declare<Walker>();
+  world.declare<Shove>();
+  world.add_resource<Footsteps>();
+  world.observe<ConditionChanged>(update_speed);
+  world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });
   declare_stat(setup, "speed");
-  setup.each_part("walker", [&](Type& type, const Reader& reader) {
-    const Walker walker{reader["speed"].number({0, Gait::max_speed}),
-                        reader["radius"].number({Gait::min_radius, Gait::max_radius}, 0.35)};
-    set_base(type, "speed", walker.speed);
-    setup.world.starts_with(type, walker);
-  });
+  setup.each_part("walker",
+                  [&](Type& type, const Reader& part) { read_walker(setup, type, part); });
   setup.update.add({.name = "walking.step",
                     .sets = {sets::movement},
-                    .access = Access().reads<Intents, Walker, TileMap>().writes<Place, Grid>(),
+                    .access = Access()
+                                  .reads<Intents, Walker, TileMap, Barrier>()
+                                  .writes<Place, Grid, Bodies, Shove, Footsteps>(),
                     .run = take_steps});
 }
 

@@ -1,4 +1,4 @@
-// Characters that walk where they intend to, one step a tick.
+// Characters that walk where they intend to, one step a tick, or are knocked back.
 #pragma once
 
 #include "server/game/setup.hpp"
@@ -14,6 +14,9 @@ struct Walker {
     return {field<&Walker::speed>(25, "speed"), field<&Walker::radius>(26, "radius")};
   }
 };
+
+// Pushes a walker this far over the next moments, unless something is in the way.
+void knock_back(Scope& scope, EntityId id, Vec2 push);
 
 void add_walking(Setup& setup);
 

@@ -40,7 +40,7 @@ Result<> steer(Words& words, Puppet& puppet) {
   return {};
 }
 
-Result<> read_action(Words& words, int slots, Puppet& puppet) {
+Result<> read_action(const World& world, Words& words, int slots, Puppet& puppet) {
   const auto action = words.keyword("ACTION");
   PATINA_TRY(action);
   if (const auto button = button_named(*action)) {
@@ -50,6 +50,9 @@ Result<> read_action(Words& words, int slots, Puppet& puppet) {
   }
   if (*action == "press" || *action == "release") return hold(words, *action == "press", puppet);
   if (*action == "move") return steer(words, puppet);
+  if (*action == "transfer") {
+    return words.entity(world, "ITEM").map([&](EntityId item) { puppet.transfer = item; });
+  }
   if (*action == "select") {
     if (slots == 0) return fail("it has no slots to select");
     return words.whole("SLOT", 1, slots).map([&](auto slot) {
@@ -65,7 +68,8 @@ Result<> read_action(Words& words, int slots, Puppet& puppet) {
     return {};
   }
   return fail(
-      "unknown action '{}': give use, reload, drop, interact, press, release, select, aim or move",
+      "unknown action '{}': give use, reload, drop, interact, press, release, select, aim, "
+      "move or transfer",
       *action);
 }
 
@@ -77,7 +81,7 @@ Result<Json> input(World& world, Words& words) {
     return fail("{} ({}) takes no input", raw(*who), world.type_of(*who).name);
   }
   Puppet puppet = world.has<Puppet>(*who) ? world.get<Puppet>(*who) : Puppet{};
-  PATINA_TRY(read_action(words, has_hands ? world.part<Capacity>(*who)->slots : 0, puppet));
+  PATINA_TRY(read_action(world, words, has_hands ? world.part<Capacity>(*who)->slots : 0, puppet));
   PATINA_TRY(words.finish());
   world.write<Puppet>(*who) = puppet;
   return Json();
@@ -88,7 +92,7 @@ Result<Json> input(World& world, Words& words) {
 void add_input_command(Console& console, World& world) {
   console.add("input WHO ACTION",
               "for the next tick: use, reload, drop, interact, press BUTTON, release BUTTON, "
-              "select SLOT, aim DEGREES or move DX DY",
+              "select SLOT, aim DEGREES, move DX DY or transfer ITEM",
               std::bind_front(input, std::ref(world)));
 }
 

@@ -31,7 +31,7 @@ struct Walker {
     const Vec2 start = body.at;
     double metres = 0;
     for (; ticks > 0; --ticks) {
-      const Ground next = walk(map, body, {route.heading(map, body, rate, random)}, gait, rate);
+      const Ground next = walk({map}, body, {route.heading(map, body, rate, random)}, gait, rate);
       metres += distance(body.at, next.at);
       farthest = std::max(farthest, distance(start, next.at));
       body = next;

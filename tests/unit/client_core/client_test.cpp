@@ -94,22 +94,23 @@ class Predicting : public testing::Test {
     map.set_chunk({}, open_chunk());
     prediction.correct({{10, 10}}, {}, terrain, 0s);
   }
-  [[nodiscard]] double x_at(Time now) const { return prediction.drawn(now, rate).at.x; }
+  [[nodiscard]] double x_at(Time now) const { return prediction.drawn(now).at.x; }
 
   TileMap map{{32, 32, 1}};
-  Prediction::Terrain terrain{map, {6, 0.4}, rate};
+  Prediction::Course terrain{{map}, {6, 0.4}, rate};
   Prediction prediction;
 };
 
 TEST_F(Predicting, AStepIsDrawnOverTheTickAfterIt) {
-  prediction.step(eastward, terrain, 0s);
+  prediction.step(eastward, terrain, 0s, rate.time(1));
   EXPECT_NEAR(x_at(0s), 10, 1e-6);
   EXPECT_NEAR(x_at(rate.time(1) / 2), 10.1, 1e-6);
   EXPECT_NEAR(x_at(1s), 10.2, 1e-6);
 }
 
 TEST_F(Predicting, AServerThatAgreesCorrectsNothing) {
-  for (int step = 0; step < 3; ++step) prediction.step(eastward, terrain, rate.time(step));
+  for (int step = 0; step < 3; ++step)
+    prediction.step(eastward, terrain, rate.time(step), rate.time(step + 1));
   prediction.correct({{10.2, 10}}, {eastward, eastward}, terrain, 100ms);
   EXPECT_NEAR(prediction.last_correction(), 0, 1e-9);
   EXPECT_NEAR(x_at(1s), 10.6, 1e-6);

@@ -29,7 +29,7 @@ TileMap map_of(std::initializer_list<std::string_view> rows) {
 
 Vec2 walked(const TileMap& map, Vec2 from, Vec2 move, int ticks, Gait gait = {5, 0.4}) {
   Ground body{from};
-  for (int tick = 0; tick < ticks; ++tick) body = walk(map, body, {.move = move}, gait, {});
+  for (int tick = 0; tick < ticks; ++tick) body = walk({map}, body, {.move = move}, gait, {});
   return body.at;
 }
 
@@ -195,7 +195,7 @@ TEST(Walking, HasOneSpeedInEveryDirection) {
 }
 
 TEST(Walking, TurnsOnTheSpot) {
-  const Ground after = walk(map_of({"."}), {{0.5, 0.5}}, {.aim = {9000}}, {5, 0.4}, {});
+  const Ground after = walk({map_of({"."})}, {{0.5, 0.5}}, {.aim = {9000}}, {5, 0.4}, {});
   EXPECT_EQ(after, (Ground{{0.5, 0.5}, 0, {9000}}));
 }
 

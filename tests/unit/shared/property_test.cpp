@@ -130,7 +130,7 @@ TEST(Always, WalkingNeverEntersOrCrossesAWall) {
     for (int turn = 0; turn < 6; ++turn) {
       const Input input{.move = {1.0 * any_from(-2, 2), 1.0 * any_from(-2, 2)}};
       for (int tick = 0; tick < 15; ++tick) {
-        const Ground next = walk(map, body, input, gait, {});
+        const Ground next = walk({map}, body, input, gait, {});
         RC_ASSERT(map.open_at(next.at, 0));
         RC_ASSERT(map.clear_between(body.at, next.at, 0));
         body = next;

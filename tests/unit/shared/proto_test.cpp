@@ -176,7 +176,7 @@ TEST(Delta, CarriesEveryKindOfEntry) {
     encode(record, field);
     writer.add_field(field);
   }
-  encode(Cue{Key{7}, EntityId{3}, bundle_of(loaded, 0.5)}, field);
+  encode(Cue{Key{7}, EntityId{3}, TypeId{4}, Pose{64, 32, 1, 9}}, field);
   writer.add_field(field);
   writer.add_removal(EntityId{8});
   writer.add(Placement{300, EntityId{9}, {64, 128, 1, 2}});
@@ -198,7 +198,8 @@ TEST(Delta, CarriesEveryKindOfEntry) {
   EXPECT_EQ(delta.nudges.at(0).track, 300);
   EXPECT_EQ(nudged({250, 1}, delta.nudges.at(0).nudge), (Pose{255, 0, 0, 128}));
   EXPECT_TRUE(delta.cues.at(0).kind == Key{7} && delta.cues.at(0).source == EntityId{3});
-  EXPECT_EQ(delta.cues.at(0).details, bundle_of(loaded, 0.5));
+  EXPECT_EQ(delta.cues.at(0).type, TypeId{4});
+  EXPECT_EQ(delta.cues.at(0).place, (Pose{64, 32, 1, 9}));
 
   writer.start({6, Tick{301}});
   ASSERT_TRUE(decode(writer.finish(), delta));

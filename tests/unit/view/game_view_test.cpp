@@ -28,7 +28,7 @@ Catalog test_catalog() {
   Catalog catalog;
   for (const char* name :
        {"name", "selected", "health", "max_health", "used", "ready", "reload_start", "reload_end",
-        "shot", "loaded", "spare", "stock", "base:rusty", "pouch.base:9mm", "durability"}) {
+        "use", "loaded", "spare", "stock", "base:rusty", "pouch.base:9mm", "durability"}) {
     catalog.keys.push_back({static_cast<Key>(catalog.keys.size() + 1), name});
   }
   for (const Shape shape : shapes)
@@ -50,7 +50,8 @@ Catalog test_catalog() {
        .inventory = {piece(Shape::cone)},
        .footprint = {4, 8},
        .counters = {catalog.key("loaded"), catalog.key("spare")},
-       .muzzle = {2, 0, 0}},
+       .muzzle = {2, 0, 0},
+       .effects = {{.cue = catalog.key("use"), .flash = true}}},
       {.pad = pad_color, .offer = Offer{gun, catalog.key("stock")}, .shows_stored = true},
       {.item = true,
        .ground = {piece(Shape::sphere, Gate{durability, 1, 100}),
@@ -79,9 +80,10 @@ class GameViewTest : public testing::Test {
 
   const Frame& draw(const std::vector<Cue>& cues = {}) {
     frame_.start(window);
-    view_.draw({catalog, map, mirror_, *mirror_.find(me), tick, seconds,
-                [](const Mirrored& entity) { return std::get<Ground>(entity.location); }},
-               cues, frame_);
+    view_.draw(
+        {catalog, map, mirror_, *mirror_.find(me), tick, seconds,
+         [](const Mirrored& entity) { return std::get<Ground>(entity.location); }, foresight_},
+        cues, {}, frame_);
     return frame_;
   }
 
@@ -112,6 +114,7 @@ class GameViewTest : public testing::Test {
   const EntityId me = add(person, Ground{{50, 50}}, {{"name", "ada"}});
 
  private:
+  Foresight foresight_{catalog};
   GameView view_{catalog, {{"Q", "drop"}}};
 };
 
@@ -203,15 +206,15 @@ TEST_F(GameViewTest, AShotFlashesAtTheShootersMuzzleForAMoment) {
   const EntityId other = add(person, Ground{{45, 50}});
   add(gun, Equipped{{other, 0}});
   add(gun, Equipped{{me, 0}});
-  EXPECT_TRUE(draw({{catalog.key("stock"), other}}).solids.of(Shape::cone).empty());
+  EXPECT_TRUE(draw({{catalog.key("stock"), other, gun}}).solids.of(Shape::cone).empty());
 
-  const auto flames = draw({{catalog.key("shot"), other}}).solids.of(Shape::cone);
+  const auto flames = draw({{catalog.key("use"), other, gun}}).solids.of(Shape::cone);
   ASSERT_FALSE(flames.empty());
   for (const Instance& flame : flames) {
     EXPECT_TRUE(flame.glows);
     EXPECT_LT(glm::distance(place_of(flame), {47.5, 50, 1}), 0.5);
   }
-  seconds += 2 * Flashes::flash_seconds;
+  seconds += 2 * Effects::flash_seconds;
   EXPECT_TRUE(draw().solids.of(Shape::cone).empty());
 }
 

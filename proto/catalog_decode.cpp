@@ -11,75 +11,6 @@ namespace {
 template <class T>
 using Repeated = google::protobuf::RepeatedPtrField<T>;
 
-std::uint32_t packed(Color color) {
-  return std::uint32_t{color.r} << 16U | std::uint32_t{color.g} << 8U | color.b;
-}
-
-void pack(Vec3 vector, pb::Vec3& message) {
-  message.set_x(vector.x);
-  message.set_y(vector.y);
-  message.set_z(vector.z);
-}
-
-void pack(const View& view, Repeated<pb::Piece>& messages) {
-  for (const Piece& piece : view) {
-    pb::Piece& message = *messages.Add();
-    message.set_model(raw(piece.model));
-    pack(piece.offset, *message.mutable_offset());
-    pack(piece.turn, *message.mutable_turn());
-    message.set_scale(piece.scale);
-    if (!piece.when) continue;
-    message.mutable_when()->set_key(raw(piece.when->key));
-    message.mutable_when()->set_min(piece.when->min);
-    message.mutable_when()->set_max(piece.when->max);
-  }
-}
-
-void pack(const std::vector<Tint>& tints, Repeated<pb::Tint>& messages) {
-  for (const Tint& tint : tints) {
-    pb::Tint& message = *messages.Add();
-    message.set_key(raw(tint.key));
-    message.set_color(packed(tint.color));
-    message.set_label(tint.label);
-  }
-}
-
-void pack(const Model& model, pb::Model& message) {
-  message.set_name(model.name);
-  for (const Solid& solid : model.solids) {
-    pb::Solid& part = *message.add_solids();
-    part.set_shape(static_cast<pb::Solid::Shape>(solid.shape));
-    pack(solid.size, *part.mutable_size());
-    pack(solid.offset, *part.mutable_offset());
-    pack(solid.turn, *part.mutable_turn());
-    part.set_color(packed(solid.color));
-  }
-}
-
-void pack(const TypeLook& look, pb::TypeLook& message) {
-  message.set_name(look.name);
-  message.set_label(look.label);
-  message.set_item(look.item);
-  pack(look.initial, *message.mutable_initial());
-  pack(look.ground, *message.mutable_ground());
-  pack(look.hand, *message.mutable_hand());
-  pack(look.inventory, *message.mutable_inventory());
-  if (look.pad) message.set_pad(packed(*look.pad));
-  message.set_background(packed(look.background));
-  message.set_footprint_width(static_cast<std::uint32_t>(look.footprint.width));
-  message.set_footprint_height(static_cast<std::uint32_t>(look.footprint.height));
-  for (const Key key : look.counters) message.add_counters(raw(key));
-  pack(look.tints, *message.mutable_tints());
-  pack(look.muzzle, *message.mutable_muzzle());
-  message.set_slots(static_cast<std::uint32_t>(look.slots));
-  pack(look.hands, *message.mutable_hands());
-  if (look.offer) {
-    message.mutable_offer()->set_type(raw(look.offer->type));
-    message.mutable_offer()->set_stock(raw(look.offer->stock));
-  }
-  message.set_shows_stored(look.shows_stored);
-}
-
 // Reads on past a bad value and remembers the first, which keeps each field to one line.
 class CatalogUnpacker {
  public:
@@ -91,6 +22,7 @@ class CatalogUnpacker {
     for (const auto& shape : message_.models()) read.models.push_back(model(shape));
     for (const auto& name : message_.keys()) read.keys.push_back({key(name.key()), name.name()});
     read.tints = tints(message_.tints());
+    for (const auto& tones : message_.sounds()) read.sounds.push_back(sound(tones));
     if (!problem_.empty()) return fail("the catalog has {}", problem_);
     return read;
   }
@@ -124,6 +56,62 @@ class CatalogUnpacker {
             static_cast<std::uint8_t>(rgb)};
   }
 
+  template <class Number>
+  Number up_to(Number value, double limit) {
+    require(value >= 0 && value <= limit, "a number out of range");
+    return value;
+  }
+
+  Gate gate(const pb::Gate& range) {
+    require(std::isfinite(range.min()) && std::isfinite(range.max()), "a number out of range");
+    return {key(range.key()), range.min(), range.max()};
+  }
+
+  Sound sound(const pb::Sound& tones) {
+    Sound read;
+    for (const pb::Tone& tone : tones.tones()) {
+      require(pb::Tone::Wave_IsValid(tone.wave()), "an unknown wave");
+      read.tones.push_back({static_cast<Wave>(tone.wave()), up_to(tone.from_hertz(), 1e5),
+                            up_to(tone.to_hertz(), 1e5), up_to(tone.seconds(), Tone::max_seconds),
+                            up_to(tone.delay_seconds(), Tone::max_seconds),
+                            up_to(tone.volume(), 1)});
+    }
+    require(read.tones.size() <= Sound::max_tones, "a sound of too many tones");
+    return read;
+  }
+
+  Effect effect(const pb::Effect& shown) {
+    Effect read{
+        .cue = key(shown.cue()),
+        .animation = {number(shown.animation_seconds())},
+        .flash = shown.flash(),
+        .tracers = {{},
+                    number(shown.tracer_speed()),
+                    up_to(shown.tracer_range(), 1e4),
+                    color(shown.tracer_color())},
+        .puff = {number(shown.puff_radius()), color(shown.puff_color()), shown.puff_fiery()}};
+    if (shown.has_sound())
+      read.sound = SoundId{below(shown.sound(), message_.sounds_size(), "a bad sound")};
+    for (const pb::Keyframe& keyframe : shown.keyframes()) {
+      read.animation.keyframes.push_back(
+          {up_to(keyframe.at(), 1), vector(keyframe.offset()), vector(keyframe.turn())});
+    }
+    for (const float degrees : shown.tracer_degrees())
+      read.tracers.degrees.push_back(number(degrees));
+    return read;
+  }
+
+  UseHint use(const pb::UseHint& hint) {
+    UseHint read{{},
+                 key(hint.spends()),
+                 hint.automatic(),
+                 count(hint.cooldown_ticks(), 0),
+                 count(hint.repeats(), 0),
+                 count(hint.repeat_ticks(), 0)};
+    for (const pb::Gate& range : hint.needs()) read.needs.push_back(gate(range));
+    return read;
+  }
+
   View view(const Repeated<pb::Piece>& pieces) {
     View read;
     for (const pb::Piece& piece : pieces) {
@@ -131,10 +119,7 @@ class CatalogUnpacker {
                       .offset = vector(piece.offset()),
                       .turn = vector(piece.turn()),
                       .scale = number(piece.scale())});
-      if (!piece.has_when()) continue;
-      const pb::Gate& gate = piece.when();
-      require(std::isfinite(gate.min()) && std::isfinite(gate.max()), "a number out of range");
-      read.back().when = Gate{key(gate.key()), gate.min(), gate.max()};
+      if (piece.has_when()) read.back().when = gate(piece.when());
     }
     return read;
   }
@@ -171,7 +156,14 @@ class CatalogUnpacker {
         .muzzle = vector(look.muzzle()),
         .slots = count(look.slots(), 0),
         .hands = vector(look.hands()),
-        .shows_stored = look.shows_stored()};
+        .shows_stored = look.shows_stored(),
+        .grid_columns = count(look.grid_columns(), 0),
+        .body = {up_to(look.body_x(), 100), up_to(look.body_y(), 100)},
+        .round = look.round(),
+        .length = up_to(look.length(), 100),
+        .verb = printable(look.verb())};
+    if (look.has_use()) read.use = use(look.use());
+    for (const pb::Effect& shown : look.effects()) read.effects.push_back(effect(shown));
     require(unpack(look.initial(), read.initial).has_value(), "a bad Bundle");
     if (look.has_pad()) read.pad = color(look.pad());
     for (const std::uint32_t counter : look.counters()) read.counters.push_back(key(counter));
@@ -187,19 +179,6 @@ class CatalogUnpacker {
 };
 
 }  // namespace
-
-std::string encode(const Catalog& catalog) {
-  pb::Catalog message;
-  for (const TypeLook& look : catalog.types) pack(look, *message.add_types());
-  for (const Model& model : catalog.models) pack(model, *message.add_models());
-  for (const auto& [key, name] : catalog.keys) {
-    pb::KeyName& entry = *message.add_keys();
-    entry.set_key(raw(key));
-    entry.set_name(name);
-  }
-  pack(catalog.tints, *message.mutable_tints());
-  return message.SerializeAsString();
-}
 
 Result<Catalog> decode_catalog(std::string_view bytes) {
   pb::Catalog message;

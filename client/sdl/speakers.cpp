@@ -1,0 +1,66 @@
+#include "client/sdl/speakers.hpp"
+
+#include <algorithm>
+
+#include <SDL.h>
+#include <SDL_mixer.h>
+
+#include "client/view/synth.hpp"
+
+namespace patina {
+namespace {
+
+constexpr int samples_per_second = 44100;
+// 12 ms, so that a shot is heard with its flash.
+constexpr int buffer_samples = 512;
+
+}  // namespace
+
+struct Speakers::Clip {
+  explicit Clip(const Sound& sound) {
+    for (const std::int16_t sample : synthesise(sound, samples_per_second)) {
+      stereo.insert(stereo.end(), 2, sample);
+    }
+    chunk = {0, reinterpret_cast<Uint8*>(stereo.data()),
+             static_cast<Uint32>(stereo.size() * sizeof(std::int16_t)), MIX_MAX_VOLUME / 2};
+  }
+
+  std::vector<std::int16_t> stereo;
+  Mix_Chunk chunk{};
+};
+
+Speakers::Speakers(const Catalog& catalog) : catalog_(catalog) {}
+
+Result<std::unique_ptr<Speakers>> Speakers::open(const Catalog& catalog) {
+  // No change of format is allowed, so SDL converts to whatever the device needs.
+  if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0 ||
+      Mix_OpenAudioDevice(samples_per_second, AUDIO_S16SYS, 2, buffer_samples, nullptr, 0) != 0) {
+    return fail("playing without sound: {}", SDL_GetError());
+  }
+  Mix_AllocateChannels(voices);
+  return std::unique_ptr<Speakers>(new Speakers(catalog));
+}
+
+Speakers::~Speakers() {
+  Mix_HaltChannel(-1);
+  Mix_CloseAudio();
+  SDL_QuitSubSystem(SDL_INIT_AUDIO);
+}
+
+void Speakers::play(std::span<const Noise> noises) {
+  for (const auto& [sound, volume, pan] : noises) {
+    if (volume < 0.01F) continue;
+    std::unique_ptr<Clip>& clip = clips_[sound];
+    if (!clip) clip = std::make_unique<Clip>(catalog_.sounds[raw(sound)]);
+    if (clip->stereo.empty()) continue;
+    int voice = Mix_GroupAvailable(-1);
+    if (voice < 0) Mix_HaltChannel(voice = std::max(Mix_GroupOldest(-1), 0));
+    const auto level = [loudness = volume](float side) {
+      return static_cast<Uint8>(254 * loudness * std::min(1 + side, 1.F));
+    };
+    Mix_SetPanning(voice, level(-pan), level(pan));
+    Mix_PlayChannel(voice, &clip->chunk, 0);
+  }
+}
+
+}  // namespace patina

@@ -1,0 +1,148 @@
+#include "catalog.pb.h"
+#include "proto/bundle_codec.hpp"
+#include "proto/catalog.hpp"
+
+namespace patina {
+namespace {
+
+template <class T>
+using Repeated = google::protobuf::RepeatedPtrField<T>;
+
+std::uint32_t packed(Color color) {
+  return std::uint32_t{color.r} << 16U | std::uint32_t{color.g} << 8U | color.b;
+}
+
+void pack(Vec3 vector, pb::Vec3& message) {
+  message.set_x(vector.x);
+  message.set_y(vector.y);
+  message.set_z(vector.z);
+}
+
+void pack(const Gate& gate, pb::Gate& message) {
+  message.set_key(raw(gate.key));
+  message.set_min(gate.min);
+  message.set_max(gate.max);
+}
+
+void pack(const Sound& sound, pb::Sound& message) {
+  for (const Tone& tone : sound.tones) {
+    pb::Tone& part = *message.add_tones();
+    part.set_wave(static_cast<pb::Tone::Wave>(tone.wave));
+    part.set_from_hertz(tone.from_hertz);
+    part.set_to_hertz(tone.to_hertz);
+    part.set_seconds(tone.seconds);
+    part.set_delay_seconds(tone.delay_seconds);
+    part.set_volume(tone.volume);
+  }
+}
+
+void pack(const Effect& effect, pb::Effect& message) {
+  message.set_cue(raw(effect.cue));
+  if (effect.sound) message.set_sound(raw(*effect.sound));
+  message.set_animation_seconds(effect.animation.seconds);
+  for (const auto& [at, offset, turn] : effect.animation.keyframes) {
+    pb::Keyframe& keyframe = *message.add_keyframes();
+    keyframe.set_at(at);
+    pack(offset, *keyframe.mutable_offset());
+    pack(turn, *keyframe.mutable_turn());
+  }
+  message.set_flash(effect.flash);
+  for (const float degrees : effect.tracers.degrees) message.add_tracer_degrees(degrees);
+  message.set_tracer_speed(effect.tracers.speed);
+  message.set_tracer_range(effect.tracers.range);
+  message.set_tracer_color(packed(effect.tracers.color));
+  message.set_puff_radius(effect.puff.radius);
+  message.set_puff_color(packed(effect.puff.color));
+  message.set_puff_fiery(effect.puff.fiery);
+}
+
+void pack(const UseHint& use, pb::UseHint& message) {
+  for (const Gate& gate : use.needs) pack(gate, *message.add_needs());
+  message.set_spends(raw(use.spends));
+  message.set_automatic(use.automatic);
+  message.set_cooldown_ticks(static_cast<std::uint32_t>(use.cooldown_ticks));
+  message.set_repeats(static_cast<std::uint32_t>(use.repeats));
+  message.set_repeat_ticks(static_cast<std::uint32_t>(use.repeat_ticks));
+}
+
+void pack(const View& view, Repeated<pb::Piece>& messages) {
+  for (const Piece& piece : view) {
+    pb::Piece& message = *messages.Add();
+    message.set_model(raw(piece.model));
+    pack(piece.offset, *message.mutable_offset());
+    pack(piece.turn, *message.mutable_turn());
+    message.set_scale(piece.scale);
+    if (piece.when) pack(*piece.when, *message.mutable_when());
+  }
+}
+
+void pack(const std::vector<Tint>& tints, Repeated<pb::Tint>& messages) {
+  for (const Tint& tint : tints) {
+    pb::Tint& message = *messages.Add();
+    message.set_key(raw(tint.key));
+    message.set_color(packed(tint.color));
+    message.set_label(tint.label);
+  }
+}
+
+void pack(const Model& model, pb::Model& message) {
+  message.set_name(model.name);
+  for (const Solid& solid : model.solids) {
+    pb::Solid& part = *message.add_solids();
+    part.set_shape(static_cast<pb::Solid::Shape>(solid.shape));
+    pack(solid.size, *part.mutable_size());
+    pack(solid.offset, *part.mutable_offset());
+    pack(solid.turn, *part.mutable_turn());
+    part.set_color(packed(solid.color));
+  }
+}
+
+void pack(const TypeLook& look, pb::TypeLook& message) {
+  message.set_name(look.name);
+  message.set_label(look.label);
+  message.set_item(look.item);
+  pack(look.initial, *message.mutable_initial());
+  pack(look.ground, *message.mutable_ground());
+  pack(look.hand, *message.mutable_hand());
+  pack(look.inventory, *message.mutable_inventory());
+  if (look.pad) message.set_pad(packed(*look.pad));
+  message.set_background(packed(look.background));
+  message.set_footprint_width(static_cast<std::uint32_t>(look.footprint.width));
+  message.set_footprint_height(static_cast<std::uint32_t>(look.footprint.height));
+  for (const Key key : look.counters) message.add_counters(raw(key));
+  pack(look.tints, *message.mutable_tints());
+  pack(look.muzzle, *message.mutable_muzzle());
+  message.set_slots(static_cast<std::uint32_t>(look.slots));
+  pack(look.hands, *message.mutable_hands());
+  if (look.offer) {
+    message.mutable_offer()->set_type(raw(look.offer->type));
+    message.mutable_offer()->set_stock(raw(look.offer->stock));
+  }
+  message.set_shows_stored(look.shows_stored);
+  message.set_grid_columns(static_cast<std::uint32_t>(look.grid_columns));
+  message.set_body_x(look.body.x);
+  message.set_body_y(look.body.y);
+  message.set_round(look.round);
+  message.set_length(look.length);
+  message.set_verb(look.verb);
+  if (look.use) pack(*look.use, *message.mutable_use());
+  for (const Effect& effect : look.effects) pack(effect, *message.add_effects());
+}
+
+}  // namespace
+
+std::string encode(const Catalog& catalog) {
+  pb::Catalog message;
+  for (const TypeLook& look : catalog.types) pack(look, *message.add_types());
+  for (const Model& model : catalog.models) pack(model, *message.add_models());
+  for (const auto& [key, name] : catalog.keys) {
+    pb::KeyName& entry = *message.add_keys();
+    entry.set_key(raw(key));
+    entry.set_name(name);
+  }
+  pack(catalog.tints, *message.mutable_tints());
+  for (const Sound& sound : catalog.sounds) pack(sound, *message.add_sounds());
+  return message.SerializeAsString();
+}
+
+}  // namespace patina

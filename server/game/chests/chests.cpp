@@ -1,0 +1,95 @@
+#include "server/game/chests/chests.hpp"
+
+#include "server/game/control/control.hpp"
+#include "server/game/cues.hpp"
+#include "server/game/hands/hands.hpp"
+#include "server/game/pickups/pickups.hpp"
+#include "server/game/space/bodies.hpp"
+
+namespace patina {
+namespace {
+
+constexpr Key open_cue{74};
+
+// A part.
+struct Chest {
+  double range = 0;  // One who has it open may go this far from it.
+};
+
+// On a character.
+struct Browsing {
+  EntityId chest{};
+
+  static Fields fields() { return {field<&Browsing::chest>(75, "browsing", Audience::owner)}; }
+};
+
+// On a chest that anyone has open.
+struct Opened {
+  int browsers = 0;
+
+  static Fields fields() { return {field<&Opened::browsers>(76, "browsers")}; }
+};
+
+void stop_browsing(World& world, EntityId who) {
+  const auto* browsing = world.find<Browsing>(who);
+  if (browsing == nullptr) return;
+  const EntityId chest = browsing->chest;
+  world.remove<Browsing>(who);
+  if (world.has<Opened>(chest) && --world.write<Opened>(chest).browsers == 0)
+    world.remove<Opened>(chest);
+}
+
+void toggle(World& world, EntityId who, EntityId chest) {
+  const bool was_open = world.has<Browsing>(who) && world.get<Browsing>(who).chest == chest;
+  stop_browsing(world, who);
+  if (was_open) return;
+  world.write<Browsing>(who).chest = chest;
+  ++world.write<Opened>(chest).browsers;
+  show_cue(world, open_cue, world.type_of(chest).id, whereabouts(world, chest), chest);
+}
+
+void transfer(World& world, EntityId who, EntityId chest, EntityId id) {
+  const auto* item = world.part<Item>(id);
+  if (item == nullptr) return;
+  const EntityId holder = holder_of(world.get<Place>(id).location);
+  if (holder != who && holder != chest) return;
+  if (const auto to = destination_for(world, holder == who ? chest : who, *item))
+    move_item(world, {id, *to});
+}
+
+void browse(World& world) {
+  for (const EntityId who : world.all_with<Browsing>()) {
+    const EntityId chest = world.get<Browsing>(who).chest;
+    if (!world.alive(chest) || world.has<Inert>(who) ||
+        !reach_to(world, whereabouts(world, who), chest, world.part<Chest>(chest)->range)) {
+      stop_browsing(world, who);
+    }
+  }
+  for (const auto& [who, input] : world.resource<Intents>().list) {
+    if (input.transfer == EntityId::none || !world.has<Browsing>(who)) continue;
+    transfer(world, who, world.get<Browsing>(who).chest, input.transfer);
+  }
+}
+
+}  // namespace
+
+void add_chests(Setup& setup) {
+  World& world = setup.world;
+  world.declare<Browsing>();
+  world.declare<Opened>();
+  declare_cue(world, open_cue, "lid");
+  world.before_despawn(stop_browsing);
+  setup.each_part("chest", [&](Type& type, const Reader& reader) {
+    if (type.part<Capacity>() == nullptr) return reader.reject("needs an 'inventory' part");
+    if (type.part<Item>() != nullptr) return reader.reject("belongs on an object, not on an item");
+    type.parts.emplace<Chest>(reader["range"].number({0, 16}, 1.5));
+    make_interactive(setup, type, reader["verb"].label("open or close"), toggle);
+  });
+  setup.update.add({.name = "chests.browse",
+                    .sets = {sets::inputs},
+                    .after = {"pickups.interact"},
+                    .before = {"use.press"},
+                    .run_alone = browse});
+}
+
+}  // namespace patina

@@ -1,0 +1,15 @@
+// What an attack can meet, where the attacker saw it.
+#pragma once
+
+#include <vector>
+
+#include "server/game/space/bodies.hpp"
+
+namespace patina {
+
+// The solid things and the living characters that come within `metres` of the place, on its floor,
+// and some others, by rising id. Walkers are where they were `lag_ticks` ago.
+void find_targets(const Scope& scope, const Ground& place, double metres, double lag_ticks,
+                  std::vector<Outline>& targets);
+
+}  // namespace patina

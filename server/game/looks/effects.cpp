@@ -1,0 +1,98 @@
+#include "server/game/looks/effects.hpp"
+
+#include "common/text.hpp"
+
+namespace patina {
+namespace {
+
+constexpr std::size_t max_keyframes = 64;
+
+float read_float(const Reader& reader, Range range, std::optional<double> fallback = {}) {
+  return static_cast<float>(reader.number(range, fallback));
+}
+
+Sound read_sound(const Reader& reader) {
+  constexpr Range pitches{10, 20000};
+  Sound sound;
+  for (const Reader& tone : reader["tones"].list(Sound::max_tones)) {
+    const float from = read_float(tone["from"], pitches);
+    sound.tones.push_back({static_cast<Wave>(tone["wave"].choice({"noise", "sine", "square"})),
+                           from, read_float(tone["to"], pitches, from),
+                           read_float(tone["seconds"], {0.001, Tone::max_seconds}),
+                           read_float(tone["delay"], {0, Tone::max_seconds}, 0),
+                           read_float(tone["volume"], {0, 1}, 0.5)});
+  }
+  return sound;
+}
+
+Animation read_animation(const Reader& reader) {
+  Animation animation{read_float(reader["seconds"], {0.001, 60})};
+  double earliest = 0;
+  for (const Reader& key : reader["keys"].list(max_keyframes)) {
+    earliest = key["at"].number({earliest, 1});
+    animation.keyframes.push_back({static_cast<float>(earliest),
+                                   read_vec3(key["offset"], {-100, 100}),
+                                   read_vec3(key["turn"], {-360, 360})});
+  }
+  return animation;
+}
+
+struct EffectReader {
+  Setup& setup;
+  std::vector<Animation> animations{};
+  std::map<std::string, Key> cues{};
+
+  void read(const Reader& reader, Effect& effect) const {
+    if (reader["sound"]) {
+      effect.sound = static_cast<SoundId>(
+          reader["sound"].reference(setup.content.directory("sound")).value_or(0));
+    }
+    if (reader["animation"]) {
+      const auto number = reader["animation"].reference(setup.content.directory("animation"));
+      if (number) effect.animation = animations[*number];
+    }
+    effect.flash = reader["flash"].flag(effect.flash);
+    if (const Reader puff = reader["puff"]) {
+      effect.puff = {read_float(puff["radius"], {0, 64}, effect.puff.radius),
+                     puff["color"].color(effect.puff.color), puff["fiery"].flag(effect.puff.fiery)};
+    }
+  }
+
+  void read_all(Type& type, const Reader& table) const {
+    for (const auto& [name, reader] : table.members()) {
+      if (cues.contains(name)) {
+        if (reader) read(reader, setup.effect(type, cues.at(name)));
+        continue;
+      }
+      std::vector<std::string> names;
+      names.reserve(cues.size());
+      for (const auto& [known, key] : cues) names.push_back(known);
+      reader.reject("unknown cue" + did_you_mean(name, names));
+    }
+  }
+};
+
+}  // namespace
+
+Vec3 read_vec3(const Reader& reader, Range range, Vec3 fallback) {
+  if (!reader) return fallback;
+  const auto parts = reader.tuple(3);
+  return {read_float(parts[0], range), read_float(parts[1], range), read_float(parts[2], range)};
+}
+
+void add_effects(Setup& setup) {
+  for (const Definition& sound : setup.content.all("sound")) {
+    setup.catalog.sounds.push_back(read_sound(setup.content.read(sound)));
+  }
+  EffectReader effects{setup};
+  for (const Definition& animation : setup.content.all("animation")) {
+    effects.animations.push_back(read_animation(setup.content.read(animation)));
+  }
+  for (const auto& [key, info] : setup.world.keys().all()) {
+    if (info.store == nullptr) effects.cues.emplace(info.name, key);
+  }
+  setup.each_type(
+      "", [&](Type& type, const Reader& reader) { effects.read_all(type, reader["look"]["on"]); });
+}
+
+}  // namespace patina

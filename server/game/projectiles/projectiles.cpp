@@ -1,0 +1,137 @@
+#include "server/game/projectiles/projectiles.hpp"
+
+#include "server/game/health/targets.hpp"
+
+namespace patina {
+namespace {
+
+// Slower than this, it has come to rest.
+constexpr double least_speed = 0.5;
+// It stops this far before what it hits, so that rounding cannot put it inside.
+constexpr double gap_metres = 0.02;
+constexpr int max_bounces_per_tick = 4;
+// A longer path is searched for bodies piece by piece.
+constexpr double longest_piece_metres = 12;
+
+struct ProjectileTypes {
+  std::vector<ProjectileType> list;
+};
+
+struct InFlight {
+  std::vector<Projectile> list;
+  std::vector<Outline> targets;  // Kept for its memory.
+};
+
+// The share of the line after which it is over an open edge. Samples are less than a tile apart.
+std::optional<double> edge_along(const TileMap& map, Vec2 from, Vec2 move, int floor) {
+  if (floor == 0) return std::nullopt;
+  const int samples = 1 + static_cast<int>(length(move) * 4);
+  for (int sample = 1; sample <= samples; ++sample) {
+    const double share = static_cast<double>(sample) / samples;
+    if (map.landing_floor(from + move * share, floor) != floor) return share;
+  }
+  return std::nullopt;
+}
+
+std::optional<Contact> sweep_piece(World& world, Projectile& projectile, Vec2 move) {
+  const ProjectileType& type = projectile_type(world, projectile.type);
+  const auto& map = world.resource<TileMap>();
+  const Vec2 from = projectile.at;
+  const double metres = length(move);
+  std::optional<Contact> first = map.first_wall(from, from + move, projectile.floor);
+  EntityId victim = EntityId::none;
+
+  std::vector<Outline>& targets = world.write_resource<InFlight>().targets;
+  find_targets(world, {from + move * 0.5, projectile.floor},
+               std::max(std::abs(move.x), std::abs(move.y)) / 2 + type.radius, projectile.lag_ticks,
+               targets);
+  for (const Outline& target : targets) {
+    const auto contact = target.sweep(from, from + move, type.radius);
+    if (!contact || target.id == projectile.shooter || (first && first->share <= contact->share))
+      continue;
+    first = contact;
+    victim = target.id;
+  }
+
+  const double flown = first ? std::max(first->share * metres - gap_metres, 0.0) : metres;
+  projectile.at = from + move * (flown / metres);
+  projectile.range_left -= flown;
+  projectile.floor = map.landing_floor(projectile.at, projectile.floor);
+  harm(world, victim,
+       {type.damage, type.damage_type, projectile.shooter, move * (type.knockback / metres)});
+  return first;
+}
+
+void fly_all(World& world) {
+  std::vector<Projectile>& list = world.write_resource<InFlight>().list;
+  auto kept = list.begin();
+  for (Projectile& projectile : list) {
+    if (fly(world, projectile)) *kept++ = projectile;
+  }
+  list.erase(kept, list.end());
+}
+
+ProjectileType read_type(const Reader& reader) {
+  return {reader["damage"].number(Health::amounts, 0),
+          read_damage_type(reader["damage_type"], DamageType::pierce),
+          reader["knockback"].number({0, 20}, 0),
+          reader["range"].number({0.01, 1000}, 50),
+          reader["size"].number({0, 4}, 0) / 2,
+          reader["drag"].number({0, 100}, 0),
+          reader["bounce"].number({0, 1}, 0),
+          reader["color"].color(Color{255, 226, 140})};
+}
+
+}  // namespace
+
+const ProjectileType& projectile_type(const Scope& scope, ProjectileTypeId type) {
+  return scope.resource<ProjectileTypes>().list[raw(type)];
+}
+
+std::optional<Contact> sweep(World& world, Projectile& projectile, Vec2 move) {
+  const auto& map = world.resource<TileMap>();
+  const double metres = length(move);
+  for (double done = 0; metres - done > 1e-9;) {
+    double piece = std::min(metres - done, longest_piece_metres);
+    piece *= edge_along(map, projectile.at, move * (piece / metres), projectile.floor).value_or(1);
+    if (auto contact = sweep_piece(world, projectile, move * (piece / metres))) {
+      contact->share = (done + contact->share * piece) / metres;
+      return contact;
+    }
+    done += piece;
+  }
+  return std::nullopt;
+}
+
+bool fly(World& world, Projectile& projectile) {
+  const ProjectileType& type = projectile_type(world, projectile.type);
+  Vec2& velocity = projectile.velocity;
+  const double tick_seconds = world.rate().seconds(1);
+  // What is left of its speed after the tick, and how long the same way would take without drag.
+  const double slowing = std::exp(-type.drag * tick_seconds);
+  double seconds = type.drag > 0 ? (1 - slowing) / type.drag : tick_seconds;
+  for (int bounces = 0; bounces <= max_bounces_per_tick && velocity != Vec2{}; ++bounces) {
+    seconds = std::min(seconds, projectile.range_left / length(velocity));
+    const auto contact = sweep(world, projectile, velocity * seconds);
+    if (!contact) break;
+    velocity = (velocity - contact->normal * (2 * dot(velocity, contact->normal))) * type.bounce;
+    seconds *= 1 - contact->share;
+  }
+  velocity = velocity * slowing;
+  return projectile.range_left > gap_metres && length(velocity) >= least_speed;
+}
+
+void launch(World& world, const Projectile& projectile) {
+  world.write_resource<InFlight>().list.push_back(projectile);
+}
+
+void add_projectiles(Setup& setup) {
+  setup.world.add_resource<InFlight>();
+  auto& types = setup.world.add_resource<ProjectileTypes>();
+  for (const Definition& definition : setup.content.all("projectile")) {
+    types.list.push_back(read_type(setup.content.read(definition)));
+  }
+  setup.update.add({.name = "projectiles.fly", .sets = {sets::projectiles}, .run_alone = fly_all});
+}
+
+}  // namespace patina

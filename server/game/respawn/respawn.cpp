@@ -1,0 +1,63 @@
+#include "server/game/respawn/respawn.hpp"
+
+#include "server/game/control/control.hpp"
+#include "server/game/health/health.hpp"
+#include "server/game/maps/maps.hpp"
+#include "server/game/space/space.hpp"
+
+namespace patina {
+namespace {
+
+// A part.
+struct Respawns {
+  Ticks after_ticks = 0;
+};
+
+struct Awaiting {
+  Tick until = Tick::never;
+
+  static Fields fields() { return {field<&Awaiting::until>(58, "respawn_at", Audience::owner)}; }
+};
+
+void respawn(World& world, EntityId id) {
+  world.remove<Awaiting>(id);
+  world.remove<Inert>(id);
+  auto& health = world.write<Health>(id);
+  health.now = health.max;
+  Ground start = pick_start(world);
+  start.facing = whereabouts(world, id).facing;
+  teleport(world, id, start);
+}
+
+void lie_down(World& world, const Died& death) {
+  const auto* respawns = world.part<Respawns>(death.id);
+  if (respawns == nullptr) return;
+  const Tick until = world.now() + respawns->after_ticks;
+  world.write<Inert>(death.id);
+  world.write<Awaiting>(death.id).until = until;
+  world.at(until - 1, {death.id, respawn});
+}
+
+void go_on_waiting(World& world, const Spawned& spawned) {
+  if (const auto* awaiting = world.find<Awaiting>(spawned.id)) {
+    world.at(awaiting->until - 1, {spawned.id, respawn});
+  }
+}
+
+}  // namespace
+
+void add_respawn(Setup& setup) {
+  World& world = setup.world;
+  world.declare<Awaiting>();
+  world.observe<Died>(lie_down);
+  world.observe<Spawned>(go_on_waiting);
+  setup.each_part("respawn", [&](Type& type, const Reader& reader) {
+    if (!setup.content.read(setup.content.all("type")[raw(type.id)])["health"]) {
+      return reader.reject("needs a 'health' part");
+    }
+    type.parts.emplace<Lasting>();
+    type.parts.emplace<Respawns>(world.rate().ticks(reader["after"].number(interval_range, 3)));
+  });
+}
+
+}  // namespace patina

@@ -1,0 +1,49 @@
+#include "server/game/walking/footsteps.hpp"
+
+namespace patina {
+
+void Footsteps::begin_tick(Tick tick, Ticks kept_ticks) {
+  std::vector<Step> list;
+  if (std::ssize(ticks_) > kept_ticks) {
+    list = std::move(ticks_.front().list);
+    ticks_.pop_front();
+  }
+  list.clear();
+  ticks_.push_back({tick, std::move(list)});
+}
+
+void Footsteps::note(EntityId who, const Ground& from, const Ground& to) {
+  ticks_.back().list.push_back({who, from});
+  ticks_.back().longest = std::max(ticks_.back().longest, distance(from.at, to.at));
+}
+
+void Footsteps::end_tick() {
+  std::vector<Step>& list = ticks_.back().list;
+  const auto unsorted = std::ranges::is_sorted_until(list, {}, &Step::who);
+  std::ranges::stable_sort(unsorted, list.end(), {}, &Step::who);
+  std::ranges::inplace_merge(list, unsorted, {}, &Step::who);
+  // A walker may take a step and be pushed in one tick.
+  farthest_ = 0;
+  for (const Steps& steps : ticks_) farthest_ += steps.longest;
+  farthest_ *= 2;
+}
+
+Ground Footsteps::after(EntityId who, const Ground& now, Tick tick) const {
+  for (const Steps& steps : ticks_) {
+    if (steps.tick <= tick) continue;
+    const auto step = std::ranges::lower_bound(steps.list, who, {}, &Step::who);
+    if (step != steps.list.end() && step->who == who) return step->from;
+  }
+  return now;
+}
+
+Ground Footsteps::rewound(EntityId who, const Ground& now, double tick) const {
+  const double whole = std::floor(tick);
+  Ground then = after(who, now, static_cast<Tick>(whole));
+  if (tick == whole) return then;
+  const Ground next = after(who, now, static_cast<Tick>(whole) + 1);
+  if (distance(then.at, next.at) <= farthest_) then.at = lerp(then.at, next.at, tick - whole);
+  return then;
+}
+
+}  // namespace patina

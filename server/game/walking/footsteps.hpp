@@ -1,0 +1,42 @@
+// Where walkers were in the last few ticks, so that an attack can be judged by what its maker saw.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "server/game/space/space.hpp"
+
+namespace patina {
+
+class Footsteps {
+ public:
+  // Once in every tick, before its steps.
+  void begin_tick(Tick tick, Ticks kept_ticks);
+  void note(EntityId who, const Ground& from, const Ground& to);
+  // After them.
+  void end_tick();
+
+  // Its place at the end of that tick, or between two. `now` is where it is.
+  [[nodiscard]] Ground rewound(EntityId who, const Ground& now, double tick) const;
+  // No walker is farther than this from where it was at any of those moments.
+  [[nodiscard]] double farthest() const { return farthest_; }
+
+ private:
+  struct Step {
+    EntityId who{};
+    Ground from{};
+  };
+
+  struct Steps {
+    Tick tick{};
+    std::vector<Step> list{};  // By walker, and then in order.
+    double longest = 0;
+  };
+
+  [[nodiscard]] Ground after(EntityId who, const Ground& now, Tick tick) const;
+
+  std::deque<Steps> ticks_;  // Oldest first.
+  double farthest_ = 0;
+};
+
+}  // namespace patina
