@@ -8,7 +8,7 @@ namespace patina {
 
 struct HandPose {
   double turn_degrees = 0;  // To the left of the facing. It grows smoothly as a wall comes nearer.
-  double length = 0;        // Less than the item's only where no turn would clear it.
+  double length = 0;        // Less than the item's only where a quarter turn would not clear it.
   Vec2 tip{};
   // Where a shot from the tip goes: along the facing, or to the point that blocks it.
   Vec2 direction{};

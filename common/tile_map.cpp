@@ -100,11 +100,13 @@ void TileMap::each_wall(Vec2 from, Vec2 to, int floor, const Visit& visit) const
     const double exit_x = x.exit();
     const double exit_y = y.exit();
     if (std::min(exit_x, exit_y) >= 1) return;
-    // Walls that touch at a corner leave no gap.
-    pinched = exit_x == exit_y && solid(x.tile + x.step, y.tile, floor) &&
-              solid(x.tile, y.tile + y.step, floor);
-    const Vec2 back{exit_x <= exit_y ? -1.0 * x.step : 0, exit_y <= exit_x ? -1.0 * y.step : 0};
-    entry = {std::min(exit_x, exit_y), exit_x == exit_y ? normalised(back) : back};
+    const bool corner = exit_x == exit_y;
+    const bool x_blocks = corner ? solid(x.tile + x.step, y.tile, floor) : exit_x < exit_y;
+    const bool y_blocks = corner ? solid(x.tile, y.tile + y.step, floor) : exit_y < exit_x;
+    pinched = x_blocks && y_blocks;  // Walls that touch at a corner leave no gap.
+    const Vec2 back{x_blocks || !y_blocks ? -1.0 * x.step : 0,
+                    y_blocks || !x_blocks ? -1.0 * y.step : 0};
+    entry = {std::min(exit_x, exit_y), corner ? normalised(back) : back};
     if (exit_x <= exit_y) x.tile += x.step;
     if (exit_y <= exit_x) y.tile += y.step;
   }

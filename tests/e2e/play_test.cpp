@@ -158,6 +158,7 @@ TEST(MainJob, ADroppedMagnumRustsKeepsItsRoundsAndASecondClientSeesIt) {
   EXPECT_DOUBLE_EQ(std::stod(server.value("get gun cooldown")), 1.0);
   EXPECT_TRUE(ada.desktop.eventually_shows(
       [&](const Picture& screen) { return rust_background(screen, ada.card(0)); }));
+  ada.teleport({47, 50});  // At the wall, her hands are turned aside.
   const Rect hand = bob.hand_facing_east(ada.at());
   EXPECT_TRUE(
       bob.desktop.eventually_shows([&](const auto& screen) { return brown_mesh(screen, hand); }));

@@ -28,7 +28,7 @@ constexpr const char* content = R"(
   walls = [{ x = 11, y = 8, width = 1, height = 4 }]
   starts = [{ x = 8, y = 2, width = 6, height = 4 }]
 )";
-constexpr std::array types{"magnum", "rifle", "bag", "sword"};
+constexpr std::array types{"magnum", "rifle", "bag", "sword", "bat"};
 
 class Chaos {
  public:
@@ -51,6 +51,7 @@ class Chaos {
         *std::next(items_.begin(), static_cast<long>(random.below(items_.size())));
     switch (random.below(16)) {
       case 0:
+        actor->release(Button::drop);
         actor->use();
         break;
       case 1:
@@ -72,12 +73,14 @@ class Chaos {
         break;
       case 8:
         actor->stop();
+        if (random.chance(0.5)) actor->press(Button::drop);
         break;
       case 9:
         game_.teleport(*actor, spot(random), random.chance(0.2) ? 1 : 0);
         break;
       case 10:
-        game_.teleport(item, game_.position(*actor));
+        game_.teleport(item, game_.position(*actor),
+                       static_cast<int>(game_.number(*actor, "floor")));
         break;
       case 11:
         game_.condition(item, "rare", random.chance(0.5));
@@ -102,7 +105,7 @@ class Chaos {
   void come_to_rest() {
     for (Actor* actor : actors_) actor->stop();
     // Long enough for the last inputs to land, and for what they drop to rust.
-    for (int tick = 0; tick < 12 * 30; ++tick) step();
+    for (int tick = 0; tick < 15 * 30; ++tick) step();
     for (const Actor* actor : actors_) {
       RC_ASSERT(actor->client.farewell() == "");
       RC_ASSERT(game_.in_sync(*actor));

@@ -131,7 +131,7 @@ TEST_P(Ghosts, WhatOnlyTheOwnerSeesGoesWithTheItem) {
 }
 
 TEST_P(Ghosts, EachInputIsAppliedOnceAndEachShotIsShownOnce) {
-  auto& bob = game.join("bob", {20, 10});
+  auto& bob = game.join("bob", {10, 20});
   const auto rifle = game.give(ada, "rifle");
   catch_up();
   for (int burst = 0; burst < 10; ++burst) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "server/game/cues.hpp"
+#include "server/game/use/use.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace patina {
@@ -16,10 +18,11 @@ class Guns : public testing::Test {
   std::vector<int> shots_in(int ticks, const std::function<void(int)>& act) {
     std::vector<int> shots;
     for (int tick = 0; tick < ticks; ++tick) {
-      ada.cues.clear();
       act(tick);
       game.step();
-      shots.insert(shots.end(), ada.cues.size(), tick);
+      for (const PlacedCue& placed : game.world().resource<Cues>().of_last_tick) {
+        if (placed.cue.kind == use_cue) shots.push_back(tick);
+      }
     }
     return shots;
   }

@@ -21,14 +21,18 @@ struct Melee {
 // The point of the target that the swing touches, if it does.
 std::optional<Vec2> touch(const Melee& melee, const Ground& from, const Outline& target) {
   const Vec2 ahead = from.facing.direction();
-  // In turn, the nearest point of each shape to that of the other. They meet if the shapes do.
-  Vec2 point = target.nearest_to(from.at);
-  for (int turn = 0; turn < 8; ++turn) {
+  const auto nearest_in_swing = [&](Vec2 point) {
     const Vec2 local = rotated(point - from.at, {ahead.x, -ahead.y});
-    const Vec2 inside{std::clamp(local.x, 0.0, melee.length),
-                      std::clamp(local.y, -melee.width / 2, melee.width / 2)};
-    if (distance_squared(local, inside) < 1e-6) return point;
-    point = target.nearest_to(from.at + rotated(inside, ahead));
+    return from.at + rotated({std::clamp(local.x, 0.0, melee.length),
+                              std::clamp(local.y, -melee.width / 2, melee.width / 2)},
+                             ahead);
+  };
+  // After the target's near side, the nearest point of each shape to the other's, in turn. For a
+  // disc the first is exact, and for a box they close in if the shapes meet.
+  Vec2 point = target.nearest_to(from.at);
+  for (int turn = 0; turn < 16; ++turn) {
+    if (distance_squared(point, nearest_in_swing(point)) < 1e-6) return point;
+    point = target.nearest_to(nearest_in_swing(turn == 0 ? target.centre : point));
   }
   return std::nullopt;
 }

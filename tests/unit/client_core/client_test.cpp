@@ -70,9 +70,9 @@ TEST(InputStream, RepeatsInputsUntilAcknowledgedAndIsBounded) {
   stream.acknowledge({.last_input = 70});
   const Receipt receipt{9, 1};
   const auto messages = stream.messages(receipt);
-  ASSERT_EQ(messages.size(), 2U);
+  ASSERT_EQ(messages.size(), 3U);
   EXPECT_TRUE(messages[0].first == 71 && messages[0].inputs.size() == Inputs::max_count);
-  EXPECT_TRUE(messages[1].first == 97 && messages[1].inputs.size() == 8);
+  EXPECT_TRUE(messages[2].first == 97 && messages[2].inputs.size() == 8);
   EXPECT_EQ(messages[1].receipt, receipt);
 
   stream.acknowledge({.last_input = 5000});
@@ -239,7 +239,7 @@ TEST_F(Connection, WalksAheadOfTheServerAsFarAsTheWall) {
   client.steer(eastward);
   for (Ticks tick = 0; tick < 20; ++tick) client.update(1s + rate.time(tick));
   EXPECT_NEAR(client.drawn(*client.mirror().find(avatar)).at.x, 31.5, 1e-6);
-  EXPECT_EQ(last_sent().inputs.size(), 20U);
+  EXPECT_EQ(last_sent().first + last_sent().inputs.size(), 21U);
 
   client.steer({});
   delta({3, Tick{150}, 15}, Record{avatar, {}, Ground{{31.5, 10}}});

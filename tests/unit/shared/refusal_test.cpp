@@ -94,7 +94,9 @@ TEST(Refusal, OfInputsOutOfRange) {
        {"a button is out of range", [](auto& m) { m.mutable_inputs(0)->set_held(16); }},
        {"a button is out of range", [](auto& m) { m.mutable_inputs(0)->set_pressed(256); }},
        {"slot 257 is out of range", [](auto& m) { m.mutable_inputs(0)->set_select(257); }},
-       {"27 inputs in one message is over the limit of 26", [](auto& m) { m.add_inputs(); }},
+       {"14 inputs in one message is over the limit of 13", [](auto& m) { m.add_inputs(); }},
+       {"the tick that was seen is out of range",
+        [](auto& m) { m.mutable_inputs(0)->set_seen(~0ULL); }},
        {"input number 0 is out of range", [](auto& m) { m.set_first_input(0); }},
        {"input number 4294967295 is out of range", [](auto& m) { m.set_first_input(~0U); }}});
 }
@@ -183,7 +185,7 @@ TEST(Refusal, OfAChunkOutOfRange) {
   pb::MapChunk sound;
   sound.add_runs(1024 * 16 + 1);
   const std::string too_many = "a map chunk has too many tiles";
-  expect_refusals(sound, {{"tile 3 is unknown", [](auto& m) { m.set_runs(0, 16 + 3); }},
+  expect_refusals(sound, {{"tile 6 is unknown", [](auto& m) { m.set_runs(0, 16 + 6); }},
                           {too_many, [](auto& m) { m.add_runs(16); }},
                           {too_many, [](auto& m) { m.set_first_tile(~0U); }},
                           {"a map chunk has no tiles", [](auto& m) { m.clear_runs(); }}});

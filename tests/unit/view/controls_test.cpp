@@ -27,21 +27,21 @@ struct Player {
   }
 };
 
-TEST(Controls, ATapBetweenTwoTicksGoesIntoTheNextInputOnly) {
+TEST(Controls, ATapBetweenTwoTicksGoesAtOnceAndTheNextInputIsAsMuchLater) {
   Player player;
   player.controls.press(Control::up);
   ASSERT_TRUE(player.after(0ms));
 
   player.tap(Control::use);
   player.tap(Control::left);
-  for (int poll = 0; poll < 3; ++poll) ASSERT_FALSE(player.after(8ms));
-  const auto tapped = player.after(20ms);
+  const auto tapped = player.after(8ms);
   ASSERT_TRUE(tapped);
   EXPECT_TRUE(tapped->pressed.has(Button::use));
   EXPECT_FALSE(tapped->held.any());
   EXPECT_LT(tapped->move.x, 0);
   EXPECT_GT(tapped->move.y, 0);
 
+  for (int poll = 0; poll < 3; ++poll) ASSERT_FALSE(player.after(8ms));
   const auto next = player.after(34ms);
   ASSERT_TRUE(next);
   EXPECT_FALSE(next->pressed.any());
