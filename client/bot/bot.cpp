@@ -8,7 +8,7 @@ namespace {
 // Of the way to where it wants to look, in one tick.
 constexpr double turn_share = 0.3;
 constexpr double foe_metres = 14;
-constexpr double aim_error_degrees = 20;
+constexpr double aim_error_degrees = 45;
 constexpr double swing_metres = 2.2;
 constexpr double early_reload_chance = 0.05;
 // When bored of an item. Otherwise the bot changes slots.

@@ -25,7 +25,7 @@ struct Nearby {
 };
 
 Text label(std::string words, glm::vec2 at, float scale, Color color) {
-  return {std::move(words), at, 14 * scale, color, Text::Align::centre, 200 * scale};
+  return {std::move(words), at, 14 * scale, color, Text::Align::centre, 300 * scale};
 }
 
 void draw_name(const Mirrored& character, bool own, glm::vec2 head, const ShownKeys& keys,
@@ -72,7 +72,7 @@ void draw_labels(const Sight& sight, const Figures& figures, const ShownKeys& ke
     draw_name(*character, character == &sight.avatar, head, keys, frame);
   }
 
-  if (!item) return;
+  if (!item || item->entity->id == sight.avatar.state.get<EntityId>(keys.browsing)) return;
   const TypeLook& look = sight.catalog.type(item->entity->type);
   std::string caption = look.verb.empty() ? look.label : look.label + ": interact to " + look.verb;
   if (const std::string words = sight.tint_words(*item->entity); !words.empty()) {

@@ -96,8 +96,14 @@ struct ScenePainter {
             ? 0
             : progress(character.state, keys.windup_start, keys.windup_full, sight.tick)
                   .value_or(1);
-    const glm::vec3 drawn_back = glm::vec3(-0.2F, -0.15F, 0.3F) * static_cast<float>(windup) +
-                                 glm::vec3(pose.length - length, 0, 0);
+    const glm::vec3 drawn_back =
+        glm::vec3(-0.2F, -0.15F, 0.3F) * static_cast<float>(windup) +
+        glm::vec3(std::min(pose.length - std::min<double>(length, look.hands.x), 0.0), 0, 0);
+    // Where there is no room for its length, the item points up.
+    const double level = pose.length < length && length > look.hands.x
+                             ? (pose.length - look.hands.x) / (length - look.hands.x)
+                             : 1;
+    const auto raised = static_cast<float>(glm::degrees(std::acos(std::clamp(level, 0.0, 1.0))));
     const glm::mat4 hands = body * placed({}, glm::radians(static_cast<float>(pose.turn_degrees))) *
                             placed(to_glm(look.hands) + drawn_back) *
                             effects.animated(character.id, sight.seconds);
@@ -105,9 +111,10 @@ struct ScenePainter {
         .hand.draw(hands, character.state, sight.tint_of(character), frame.solids);
     if (item == nullptr) return;
 
-    figures.of(item->type).hand.draw(hands, item->state, sight.tint_of(*item), frame.solids);
+    const glm::mat4 grip = hands * posed({}, {0, -raised, 0});
+    figures.of(item->type).hand.draw(grip, item->state, sight.tint_of(*item), frame.solids);
     if (effects.flashing(character.id, sight.seconds)) {
-      draw_flash(hands * placed(to_glm(sight.catalog.type(item->type).muzzle)), frame.solids);
+      draw_flash(grip * placed(to_glm(sight.catalog.type(item->type).muzzle)), frame.solids);
     }
   }
 

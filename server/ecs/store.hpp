@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/prefetch.hpp"
 #include "server/ecs/entities.hpp"
 #include "server/ecs/field.hpp"
 
@@ -39,6 +40,10 @@ class Store {
   [[nodiscard]] const Fields& fields() const { return fields_; }
   // The widest audience of any of its values.
   [[nodiscard]] Audience audience() const { return audience_; }
+  // Lets the look-ups of one entity in many stores overlap.
+  void preload(EntityId id, Audience audience) const {
+    if (audience >= audience_ && index_of(id) < rows_.size()) prefetch(&rows_[index_of(id)], 1);
+  }
   // Adds the values that `audience` may see, leaving out zeros.
   void pack(EntityId id, Audience audience, Bundle& bundle) const;
   void pack(const void* component, Audience audience, Bundle& bundle) const;

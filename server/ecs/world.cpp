@@ -84,6 +84,7 @@ void World::end_tick() {
 
 Bundle World::bundle(EntityId id, Audience audience) const {
   Bundle state;
+  for (const Store* store : stores_) store->preload(id, audience);
   for (const Store* store : stores_) store->pack(id, audience, state);
   return state;
 }

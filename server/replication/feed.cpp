@@ -22,7 +22,8 @@ Result<> Feed::acknowledge(const Receipt& receipt) {
 // What the client should see changes because an entity moved, which a notice tells against the old
 // horizon, or because the horizon moved, which the grid tells.
 void Feed::update(Vec2 at, std::size_t budget_bytes) {
-  const bool fell_short = records_.has_news() || motion_.has_others_news();
+  const bool records_fell_short = records_.has_news();
+  const bool motion_fell_short = motion_.has_others_news();
   records_.resolve(receipt_);
   motion_.resolve(receipt_);
   cues_.resolve(receipt_);
@@ -37,10 +38,10 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   publisher_.each_cue(horizon_, [&](std::string_view field) { cues_.add(tick, field); });
   cues_.drop_stale(tick, publisher_.world().rate());
 
-  if (fell_short || records_.news_bytes() + motion_.news_bytes() > budget_bytes / 2) {
+  if (records_fell_short || records_.news_bytes() + motion_.news_bytes() > budget_bytes / 2) {
     records_.prioritise(horizon_, budget_bytes);
-    motion_.prioritise(horizon_);
   }
+  if (motion_fell_short || motion_.news_bytes() > budget_bytes / 2) motion_.prioritise(horizon_);
 }
 
 void Feed::follow_notices(const Horizon& before) {

@@ -1,5 +1,6 @@
 #include "server/replication/records.hpp"
 
+#include <limits>
 #include <tuple>
 
 #include "common/prefetch.hpp"
@@ -7,7 +8,7 @@
 namespace patina {
 namespace {
 
-constexpr std::size_t least_entry_bytes = 3;
+constexpr std::size_t small_entry_bytes = 12;
 // With more than this unsettled, a whole record is cheaper than the search for the entity.
 constexpr std::size_t max_searched = 256;
 
@@ -46,13 +47,14 @@ void Records::owe_patch(const Notice& notice) {
 }
 
 void Records::prioritise(const Horizon& horizon, std::size_t budget_bytes) {
-  const auto rank = [&, tick = publisher_.tick()](const Owed& owed) {
-    return std::pair{owed.own, horizon.urgency(owed.spot, tick - owed.since)};
-  };
+  for (Owed& owed : queue_) {
+    owed.urgency = owed.own ? std::numeric_limits<float>::max()
+                            : horizon.urgency(owed.spot, publisher_.tick() - owed.since);
+  }
   const auto cut = queue_.begin() + static_cast<std::ptrdiff_t>(std::min(
-                                        queue_.size(), budget_bytes / least_entry_bytes + 1));
-  std::ranges::nth_element(queue_, cut, std::greater{}, rank);
-  std::ranges::sort(queue_.begin(), cut, std::greater{}, rank);
+                                        queue_.size(), budget_bytes / small_entry_bytes + 1));
+  std::ranges::nth_element(queue_, cut, std::greater{}, &Owed::urgency);
+  std::ranges::sort(queue_.begin(), cut, std::greater{}, &Owed::urgency);
 }
 
 std::string_view Records::record_for(const Owed& owed, const Horizon& horizon) {

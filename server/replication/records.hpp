@@ -31,7 +31,7 @@ class Records {
   [[nodiscard]] std::size_t news_bytes() const { return queue_.size() * usual_record_bytes; }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
 
-  // Brings forward the most urgent, as many as could fit the budget.
+  // Brings forward the most urgent, about as many as fit the budget.
   void prioritise(const Horizon& horizon, std::size_t budget_bytes);
   // At least one, and more while they fit.
   void write(DeltaWriter& writer, Sequence sequence, std::size_t limit, const Horizon& horizon);
@@ -48,6 +48,7 @@ class Records {
     // These save a look at the shelf, but only in the tick `since`.
     bool gone = false;
     Encoded patch{};
+    float urgency = 0;  // As of the last `prioritise`.
   };
 
   struct Sent {

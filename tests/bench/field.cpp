@@ -20,10 +20,10 @@ constexpr std::array litter{"magnum",       "magnum", "magnum", "magnum", "magnu
                             "rifle",        "rifle",  "rifle",  "rifle",  "shotgun",  "smg",
                             "sniper_rifle", "bat",    "knife",  "banana", "ammo_9mm", "grenade"};
 
-// Gives each player about 45 others in view. The part taken off makes up for those near the edge,
-// who see fewer.
+// Gives each player about 53 others in view, a fifth of them dead. The part taken off makes up for
+// those near the edge, who see fewer.
 int arena_side(std::size_t players) {
-  const double side = 8.5 * std::sqrt(static_cast<double>(players)) - 19;
+  const double side = 8.15 * std::sqrt(static_cast<double>(players)) - 19;
   return 2 * static_cast<int>(std::lround(std::max(side, 16.0) / 2));
 }
 

@@ -103,7 +103,10 @@ class Chaos {
   }
 
   void come_to_rest() {
-    for (Actor* actor : actors_) actor->stop();
+    for (Actor* actor : actors_) {
+      actor->stop();
+      actor->release(Button::drop);
+    }
     // Long enough for the last inputs to land, and for what they drop to rust.
     for (int tick = 0; tick < 15 * 30; ++tick) step();
     for (const Actor* actor : actors_) {

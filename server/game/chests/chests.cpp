@@ -83,7 +83,7 @@ void add_chests(Setup& setup) {
     if (type.part<Capacity>() == nullptr) return reader.reject("needs an 'inventory' part");
     if (type.part<Item>() != nullptr) return reader.reject("belongs on an object, not on an item");
     type.parts.emplace<Chest>(reader["range"].number({0, 16}, 1.5));
-    make_interactive(setup, type, reader["verb"].label("open or close"), toggle);
+    make_interactive(setup, type, reader["verb"].label("open"), toggle);
   });
   setup.update.add({.name = "chests.browse",
                     .sets = {sets::inputs},

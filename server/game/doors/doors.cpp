@@ -15,11 +15,13 @@ struct Door {};
 
 bool is_anyone_in(const World& world, const Outline& doorway) {
   bool found = false;
-  each_body_near(world, doorway.centre, std::max(doorway.half.x, doorway.half.y), [&](EntityId id) {
-    const Outline body = outline_of(world, id);
-    found = found || (body.round && body.floor == doorway.floor &&
+  world.resource<Bodies>().discs.each_near(
+      doorway.centre, std::max(doorway.half.x, doorway.half.y), [&](EntityId id) {
+        const Outline body = outline_of(world, id);
+        found =
+            found || (body.floor == doorway.floor &&
                       distance(doorway.nearest_to(body.centre), body.centre) < body.half.x - 1e-6);
-  });
+      });
   return found;
 }
 

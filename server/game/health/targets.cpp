@@ -9,17 +9,18 @@ void find_targets(const Scope& scope, const Ground& place, double metres, double
                   std::vector<Outline>& targets) {
   targets.clear();
   const auto& footsteps = scope.resource<Footsteps>();
-  each_body_near(
-      scope, place.at, metres + (lag_ticks > 0 ? footsteps.farthest() : 0), [&](EntityId id) {
-        const Body& body = *scope.part<Body>(id);
-        if (body.round ? is_dead(scope, id) : !is_solid(scope, id)) return;
-        Ground ground = *on_ground(scope, id);
-        if (body.round && lag_ticks > 0) {
-          ground = footsteps.rewound(id, ground, static_cast<double>(scope.now()) - lag_ticks);
-        }
-        if (ground.floor == place.floor)
-          targets.push_back(Outline::of(id, ground, body.half, body.round));
-      });
+  const auto& bodies = scope.resource<Bodies>();
+  const double then = static_cast<double>(scope.now()) - lag_ticks;
+  bodies.discs.each_near(place.at, metres + footsteps.farthest_since(then), [&](EntityId id) {
+    const Ground ground = footsteps.rewound(id, *on_ground(scope, id), then);
+    if (ground.floor == place.floor && !is_dead(scope, id)) {
+      targets.push_back(Outline::of(id, ground, scope.part<Body>(id)->half, true));
+    }
+  });
+  bodies.boxes.each_near(place.at, metres, [&](EntityId id) {
+    if (on_ground(scope, id)->floor == place.floor && is_solid(scope, id))
+      targets.push_back(outline_of(scope, id));
+  });
   std::ranges::sort(targets, {}, &Outline::id);
 }
 

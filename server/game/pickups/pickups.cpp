@@ -51,7 +51,7 @@ void add_bids(const World& world, EntityId who, Manner manner, std::vector<Bid>&
   const Ground* from = on_ground(world, who);
   if (reach == nullptr || from == nullptr || world.has<Inert>(who)) return;
   const double sought =
-      reach->metres + (manner == Manner::by_hand ? world.resource<Bodies>().widest_half : 0);
+      reach->metres + (manner == Manner::by_hand ? world.resource<Bodies>().boxes.widest_half : 0);
   world.resource<Grid>().each_near(from->at, sought, [&](EntityId source) {
     if (source == who) return;
     const auto metres = reach_to(world, *from, source, reach->metres);

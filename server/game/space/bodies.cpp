@@ -4,7 +4,7 @@ namespace patina {
 
 void give_body(Setup& setup, Type& type, const Body& body) {
   type.parts.emplace<Body>(body);
-  double& widest = setup.world.write_resource<Bodies>().widest_half;
+  double& widest = setup.world.write_resource<Bodies>().of(body).widest_half;
   widest = std::max({widest, body.half.x, body.half.y});
   setup.look(type).body = body.half;
   setup.look(type).round = body.round;
@@ -22,7 +22,7 @@ bool is_solid(const Scope& scope, EntityId id) {
 
 Surroundings::Surroundings(const Scope& scope, Vec2 point, double metres)
     : map_(scope.resource<TileMap>()) {
-  each_body_near(scope, point, metres, [&](EntityId id) {
+  scope.resource<Bodies>().boxes.each_near(point, metres, [&](EntityId id) {
     if (is_solid(scope, id)) obstacles_.push_back(outline_of(scope, id));
   });
   std::ranges::sort(obstacles_, {}, &Outline::id);

@@ -23,10 +23,24 @@ struct Barrier {
   static Fields fields() { return {field<&Barrier::blocks>(11, "solid")}; }
 };
 
-// An index like Grid, of the far fewer entities that have a Body.
+// Indexes like Grid, of the far fewer entities that have a Body.
 struct Bodies {
-  Grid grid;
-  double widest_half = 0;
+  struct Index {
+    Grid grid = Grid();
+    double widest_half = 0;
+
+    // Calls `visit(id)` for each that comes within `metres` of the point, on any floor, and for
+    // some others. The order depends on history.
+    template <class Visit>
+    void each_near(Vec2 point, double metres, const Visit& visit) const {
+      grid.each_near(point, metres + widest_half, visit);
+    }
+  };
+
+  Index& of(const Body& body) { return body.round ? discs : boxes; }
+
+  Index discs;
+  Index boxes;
 };
 
 void give_body(Setup& setup, Type& type, const Body& body);
@@ -34,14 +48,6 @@ void give_body(Setup& setup, Type& type, const Body& body);
 // For an entity on the ground that has a Body.
 Outline outline_of(const Scope& scope, EntityId id);
 bool is_solid(const Scope& scope, EntityId id);
-
-// Calls `visit(id)` for each body that comes within `metres` of the point, on any floor, and for
-// some others. The order depends on history.
-template <class Visit>
-void each_body_near(const Scope& scope, Vec2 point, double metres, const Visit& visit) {
-  const auto& bodies = scope.resource<Bodies>();
-  bodies.grid.each_near(point, metres + bodies.widest_half, visit);
-}
 
 // The walls, and what is solid within a distance of a point.
 class Surroundings {

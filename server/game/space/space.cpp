@@ -24,8 +24,9 @@ void reindex(Scope& scope, EntityId id, const Ground* after) {
   const Ground* before = on_ground(scope, id);
   if (before != nullptr && after != nullptr && spot_of(before->at) == spot_of(after->at)) return;
   reindex(scope.write_resource<Grid>(), id, before, after);
-  if (scope.part<Body>(id) != nullptr)
-    reindex(scope.write_resource<Bodies>().grid, id, before, after);
+  if (const auto* body = scope.part<Body>(id)) {
+    reindex(scope.write_resource<Bodies>().of(*body).grid, id, before, after);
+  }
 }
 
 Ground landed(const World& world, Ground ground) {
@@ -154,7 +155,8 @@ void relocate(Scope& scope, EntityId id, const Location& to) {
 
 void set_map(World& world, TileMap map) {
   world.write_resource<Grid>() = Grid(map.size());
-  world.write_resource<Bodies>().grid = Grid(map.size());
+  world.write_resource<Bodies>().discs.grid = Grid(map.size());
+  world.write_resource<Bodies>().boxes.grid = Grid(map.size());
   world.write_resource<TileMap>() = std::move(map);
 }
 
@@ -163,7 +165,7 @@ void add_space(Setup& setup) {
   world.declare<Place>();
   world.add_resource<TileMap>();
   world.add_resource<Grid>();
-  world.add_resource<Bodies>(Grid());
+  world.add_resource<Bodies>();
   world.before_despawn([](World& changed, EntityId id) { reindex(changed, id, nullptr); });
   world.write_resource<Audits>().checks.push_back(audit_space);
   add_properties(world);

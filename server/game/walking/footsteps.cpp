@@ -12,9 +12,11 @@ void Footsteps::begin_tick(Tick tick, Ticks kept_ticks) {
   ticks_.push_back({tick, std::move(list)});
 }
 
-void Footsteps::note(EntityId who, const Ground& from, const Ground& to) {
-  ticks_.back().list.push_back({who, from});
-  ticks_.back().longest = std::max(ticks_.back().longest, distance(from.at, to.at));
+void Footsteps::note(EntityId who, const Ground& from, const Ground& to, bool pushed) {
+  Steps& steps = ticks_.back();
+  steps.list.push_back({who, from});
+  double& longest = pushed ? steps.longest_push : steps.longest_step;
+  longest = std::max(longest, distance(from.at, to.at));
 }
 
 void Footsteps::end_tick() {
@@ -22,10 +24,14 @@ void Footsteps::end_tick() {
   const auto unsorted = std::ranges::is_sorted_until(list, {}, &Step::who);
   std::ranges::stable_sort(unsorted, list.end(), {}, &Step::who);
   std::ranges::inplace_merge(list, unsorted, {}, &Step::who);
-  // A walker may take a step and be pushed in one tick.
-  farthest_ = 0;
-  for (const Steps& steps : ticks_) farthest_ += steps.longest;
-  farthest_ *= 2;
+}
+
+double Footsteps::farthest_since(double tick) const {
+  double metres = 0;
+  for (const Steps& steps : ticks_) {
+    if (static_cast<double>(steps.tick) > tick) metres += steps.longest_step + steps.longest_push;
+  }
+  return metres;
 }
 
 Ground Footsteps::after(EntityId who, const Ground& now, Tick tick) const {
@@ -42,7 +48,8 @@ Ground Footsteps::rewound(EntityId who, const Ground& now, double tick) const {
   Ground then = after(who, now, static_cast<Tick>(whole));
   if (tick == whole) return then;
   const Ground next = after(who, now, static_cast<Tick>(whole) + 1);
-  if (distance(then.at, next.at) <= farthest_) then.at = lerp(then.at, next.at, tick - whole);
+  if (distance(then.at, next.at) <= farthest_since(whole))
+    then.at = lerp(then.at, next.at, tick - whole);
   return then;
 }
 

@@ -12,14 +12,14 @@ class Footsteps {
  public:
   // Once in every tick, before its steps.
   void begin_tick(Tick tick, Ticks kept_ticks);
-  void note(EntityId who, const Ground& from, const Ground& to);
+  void note(EntityId who, const Ground& from, const Ground& to, bool pushed);
   // After them.
   void end_tick();
 
   // Its place at the end of that tick, or between two. `now` is where it is.
   [[nodiscard]] Ground rewound(EntityId who, const Ground& now, double tick) const;
-  // No walker is farther than this from where it was at any of those moments.
-  [[nodiscard]] double farthest() const { return farthest_; }
+  // No walker has gone farther than this since then.
+  [[nodiscard]] double farthest_since(double tick) const;
 
  private:
   struct Step {
@@ -30,13 +30,13 @@ class Footsteps {
   struct Steps {
     Tick tick{};
     std::vector<Step> list{};  // By walker, and then in order.
-    double longest = 0;
+    double longest_step = 0;
+    double longest_push = 0;
   };
 
   [[nodiscard]] Ground after(EntityId who, const Ground& now, Tick tick) const;
 
   std::deque<Steps> ticks_;  // Oldest first.
-  double farthest_ = 0;
 };
 
 }  // namespace patina

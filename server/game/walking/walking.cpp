@@ -25,9 +25,10 @@ struct Shove {
   }
 };
 
-void step_to(Scope& scope, EntityId who, const Ground& from, const Ground& to) {
+void step_to(Scope& scope, EntityId who, const Ground& from, const Ground& to,
+             bool pushed = false) {
   if (to == from) return;
-  scope.write_resource<Footsteps>().note(who, from, to);
+  scope.write_resource<Footsteps>().note(who, from, to, pushed);
   relocate(scope, who, to);
 }
 
@@ -52,7 +53,7 @@ void take_steps(Scope& scope) {
     const Ground from = *on_ground(scope, who);
     const double radius = scope.get<Walker>(who).radius;
     const Surroundings near(scope, from.at, radius + length(move));
-    step_to(scope, who, from, slide(near.terrain(), from, move, radius));
+    step_to(scope, who, from, slide(near.terrain(), from, move, radius), true);
   }
   footsteps.end_tick();
 }
