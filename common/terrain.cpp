@@ -61,8 +61,10 @@ Vec2 Outline::nearest_to(Vec2 point) const {
 }
 
 std::optional<Contact> Outline::sweep(Vec2 from, Vec2 to, double radius) const {
-  if (round) return sweep_disc(from - centre, to - from, half.x + radius);
-  return sweep_box(from - centre, to - from, half + Vec2{radius, radius});
+  const auto contact = round ? sweep_disc(from - centre, to - from, half.x + radius)
+                             : sweep_box(from - centre, to - from, half + Vec2{radius, radius});
+  // Moving away from the middle of a long box can still be a way through its end.
+  return contact || radius == 0 ? contact : sweep(from, to);
 }
 
 std::optional<Contact> Terrain::first_contact(Vec2 from, Vec2 to, int floor,

@@ -42,6 +42,10 @@ void Setup::each_part(std::string_view part, const Read& read) {
   });
 }
 
+bool Setup::lists(const Type& type, std::string_view part) const {
+  return static_cast<bool>(content.read(content.all("type")[raw(type.id)])[part]);
+}
+
 Effect& Setup::effect(const Type& type, Key cue) const {
   std::vector<Effect>& effects = look(type).effects;
   const auto found = std::ranges::find(effects, cue, &Effect::cue);

@@ -34,6 +34,8 @@ class Setup {
   void each_part(std::string_view part, const Read& read);
   [[nodiscard]] TypeLook& look(const Type& type) const { return catalog.types[raw(type.id)]; }
 
+  // For a part that needs, or rules out, one that another feature reads.
+  [[nodiscard]] bool lists(const Type& type, std::string_view part) const;
   // How the type shows a cue. It is made if there is none, and is valid until the next is.
   Effect& effect(const Type& type, Key cue) const;
 

@@ -1,4 +1,5 @@
 #include <csignal>
+#include <fstream>
 #include <map>
 #include <set>
 
@@ -193,6 +194,51 @@ TEST(Keys, SelectReloadInteractAndAim) {
 
   ada.desktop.xdotool({"key", "w"});
   EXPECT_TRUE(eventually([&] { return ada.at().y > 20; })) << "the shortest tap takes a step";
+}
+
+TEST(Keys, ThrowAndTakeFromAChest) {
+  ServerProcess server(bare_world());
+  Player ada(server, "ada", {20, 20});
+  server.value("give ada plank as plank");
+  ada.desktop.xdotool({"mousemove", "400", "100", "keydown", "q"});
+  ASSERT_TRUE(eventually([&] { return server.value("get ada windup_start") != "0"; }));
+  ASSERT_TRUE(ada.desktop.eventually_shows([](const Picture& screen) {
+    return screen.count(screen.whole(), palette::flash) > 600;
+  })) << "the bar fills";
+  ada.desktop.xdotool({"keyup", "q"});
+  EXPECT_TRUE(eventually([&] { return std::stod(server.value("get plank y")) > 24; }));
+
+  server.value("spawn chest 21.2 20 as chest");
+  server.value("give chest magnum as gun");
+  server.value("condition gun rusty on");
+  ada.desktop.xdotool({"key", "e"});
+  const Rect first_cells = Rect::around({530, 100}, {90, 120});
+  ASSERT_TRUE(ada.desktop.eventually_shows(
+      [&](const Picture& screen) { return screen.count(first_cells, rust) > 100; }));
+  ada.desktop.xdotool({"mousemove", "530", "100", "click", "1"});
+  EXPECT_TRUE(answers(server, "get gun location", "equipped"));
+  EXPECT_EQ(server.value("get gun ammo"), "12") << "that click fired nothing";
+}
+
+TEST(Sound, AShotReachesTheAudioDevice) {
+  ServerProcess server(bare_world());
+  const Desktop desktop;
+  const TempFolder folder;
+  const auto file = folder.path() / "sound.raw";
+  Launch launch = desktop.player(server.address(), "ada");
+  launch.arguments.insert(launch.arguments.begin(),
+                          {"env", "SDL_AUDIODRIVER=disk", "SDL_DISKAUDIOFILE=" + file.string()});
+  Process client(launch);
+  client.read_line(Process::Stream::errors, "joined");
+  const auto is_loud = [&] {
+    std::ifstream samples(file, std::ios::binary);
+    return std::any_of(std::istreambuf_iterator<char>(samples), {},
+                       [](char byte) { return byte != 0; });
+  };
+  EXPECT_FALSE(is_loud());
+  server.value("give ada magnum");
+  server.value("input ada use");
+  EXPECT_TRUE(eventually(is_loud));
 }
 
 TEST(Window, FollowsAResizeAndLeavesOnASignal) {

@@ -237,6 +237,22 @@ TEST_F(Chests, TakeOnlyWhatFitsAndGiveAnItemToOneOfTwo) {
   EXPECT_EQ(game.number(bob, "carried"), 0);
 }
 
+TEST_F(Chests, DoNotSkipAChangeOfSlots) {
+  game.spawn("chest", {2, 26.2});
+  game.give(ada, "knife");
+  const auto magnum = game.give(ada, "magnum");
+  interact();
+  ada.select(2);
+  game.step();
+  transfer(magnum);
+  transfer(magnum);
+  const auto fire = [&] {
+    ada.use();
+    return game.number(magnum, "loaded") < 6;
+  };
+  EXPECT_EQ(game.run_until(fire), 4);
+}
+
 TEST_F(Chests, CannotBeOpenedThroughAWallAndSpillWhenDestroyed) {
   const auto chest = game.spawn("chest", {21.3, 5});
   const auto magnum = game.give(chest, "magnum");

@@ -325,6 +325,8 @@ TEST(Numbers, BadOnesForEveryKindAreNamed) {
       {"explosive = { radius = 1, damage = 1, fuse = 0 }", "explosive.fuse: must be a number"},
       {"gun = { magazine = 1, cooldown = 1, speed = 1e9 }", "gun.speed: must be a number"},
       {"gun = { magazine = 1, cooldown = 1, projectiles = 3, pattern = [0] }", "each of the 3"},
+      {"supply = {}\nexplosive = { radius = 1, damage = 1 }", "before its fuse ends"},
+      {"[object.y]\nextends = 'chair'\nrespawn = {}", "'health' and 'walker'"},
       {"body = { size = [1, 1] }", "belongs on an object"},
       {"look.on.blst = {}", "unknown cue (did you mean 'blast'?)"},
       {"[projectile.y]\nbounce = 2", "projectile.y.bounce: must be a number from 0 to 1"},

@@ -20,12 +20,22 @@ constexpr const char* content = R"(
   [projectile.feather]
   damage = 1
   drag = 10
+  [projectile.pinball]
+  damage = 0.01
+  size = 1
+  bounce = 1
+  range = 5
+  [object.gate]
+  body = { size = [4, 0.2] }
+  [item.flipper]
+  length = 0
+  gun = { projectile = "pinball", magazine = 1, cooldown = 1 }
   [item.railgun]
   gun = { projectile = "sniper", speed = 2000, magazine = 99, cooldown = 0.01 }
   [item.bouncer]
   gun = { projectile = "rubber", speed = 60, magazine = 1, cooldown = 1 }
   [item.lobber]
-  gun = { projectile = "beach_ball", magazine = 1, cooldown = 1 }
+  gun = { projectile = "beach_ball", magazine = 2, cooldown = 1 }
   [item.blowpipe]
   gun = { projectile = "feather", speed = 50, magazine = 9, cooldown = 1 }
   [item.fork]
@@ -127,6 +137,41 @@ TEST_F(Shooting, NothingPassesAWallAtAnySpeedEvenPressedAgainstIt) {
   }
   game.run(1s);
   for (const auto target : sheltered) EXPECT_EQ(health(target), 10);
+}
+
+TEST_F(Shooting, AWideProjectileReachesThroughNoWallOrObstacle) {
+  game.give(ada, "lobber");
+  game.teleport(ada, {45, 50});
+  const auto behind_wall = dummy({51.35, 50});
+  fire();
+  game.spawn("gate", {20, 20});
+  game.teleport(ada, {20.8, 19.55});
+  const auto behind_gate = dummy({23.2, 21.95});
+  fire(45);
+  EXPECT_EQ(health(behind_wall), 10);
+  EXPECT_EQ(health(behind_gate), 10);
+}
+
+TEST_F(Shooting, AWedgedProjectileComesToAnEnd) {
+  game.give(ada, "flipper");
+  const auto chair = game.spawn("chair", {10.7, 10});
+  game.spawn("chair", {9.3, 10});
+  fire();
+  const double left = health(chair);
+  game.run(2s);
+  EXPECT_LT(left, 4);
+  EXPECT_EQ(health(chair), left);
+}
+
+TEST_F(Shooting, AWallBehindSomeoneDoesNotShieldThem) {
+  game.give(ada, "sniper_rifle");
+  for (const double x : {48.0, 48.4, 48.7, 49.2}) {
+    game.teleport(ada, {x, 50});
+    const auto cornered = dummy({49.65, 50});
+    fire();
+    EXPECT_EQ(health(cornered), 3) << x;
+    game.despawn(cornered);
+  }
 }
 
 TEST_F(Shooting, NothingHitsAcrossFloors) {

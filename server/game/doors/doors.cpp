@@ -1,6 +1,7 @@
 #include "server/game/doors/doors.hpp"
 
 #include "server/game/cues.hpp"
+#include "server/game/health/health.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/bodies.hpp"
@@ -19,7 +20,7 @@ bool is_anyone_in(const World& world, const Outline& doorway) {
       doorway.centre, std::max(doorway.half.x, doorway.half.y), [&](EntityId id) {
         const Outline body = outline_of(world, id);
         found =
-            found || (body.floor == doorway.floor &&
+            found || (!is_dead(world, id) && body.floor == doorway.floor &&
                       distance(doorway.nearest_to(body.centre), body.centre) < body.half.x - 1e-6);
       });
   return found;

@@ -96,6 +96,8 @@ void follow_item(World& world, const ItemEvent& event) {
 
 void read_explosive(Setup& setup, Type& type, const Reader& reader) {
   if (type.part<Item>() == nullptr) return reader.reject("only an item can have a fuse");
+  if (setup.lists(type, "supply"))
+    return reader.reject("a supply could be used up before its fuse ends");
   const Explosive& explosive = type.parts.emplace<Explosive>(
       reader["radius"].number({0.01, 64}), reader["damage"].number(Health::amounts),
       reader["edge_share"].number({0, 1}, 0.25), reader["knockback"].number({0, 20}, 0),

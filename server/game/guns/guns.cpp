@@ -3,6 +3,7 @@
 #include "server/game/audits.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
+#include "server/game/health/targets.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/stats/stats.hpp"
@@ -20,12 +21,26 @@ bool can_fire(const World& world, EntityId gun) {
   return world.get<Rounds>(gun).loaded > 0 && !world.has<Reload>(gun) && !world.has<Burst>(gun);
 }
 
+// A wall behind someone at point-blank range turns the hands, but must not shield them.
+bool is_anyone_ahead(const World& world, EntityId shooter, const Ground& body) {
+  constexpr double metres = 4;
+  std::vector<Outline> targets;
+  find_targets(world, body, metres, lag_of(world, shooter), targets);
+  return std::ranges::any_of(targets, [&](const Outline& target) {
+    return target.round && target.id != shooter &&
+           target.sweep(body.at, body.at + body.facing.direction() * metres);
+  });
+}
+
 // Each projectile is first swept from the body to the muzzle, so nothing in between is passed.
 void shoot(World& world, EntityId gun) {
   const Gun& part = *world.part<Gun>(gun);
   const EntityId shooter = holding_of(world, gun).holder;
   const Ground body = whereabouts(world, gun);
-  const HandPose hands = pose_of_hands(world, gun);
+  HandPose hands = pose_of_hands(world, gun);
+  if (hands.turn_degrees > 0 && is_anyone_ahead(world, shooter, body)) {
+    hands = {.tip = body.at, .direction = body.facing.direction()};
+  }
   for (const Vec2 turn : part.pattern) {
     Projectile projectile{part.projectile,
                           body.at,

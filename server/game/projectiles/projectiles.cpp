@@ -10,6 +10,8 @@ constexpr double least_speed = 0.5;
 // It stops this far before what it hits, so that rounding cannot put it inside.
 constexpr double gap_metres = 0.02;
 constexpr int max_bounces_per_tick = 4;
+// Each bounce uses this much of the range, so one that is wedged comes to an end.
+constexpr double bounce_metres = 0.5;
 // A longer path is searched for bodies piece by piece.
 constexpr double longest_piece_metres = 12;
 
@@ -33,6 +35,17 @@ std::optional<double> edge_along(const TileMap& map, Vec2 from, Vec2 move, int f
   return std::nullopt;
 }
 
+// A wide projectile can touch a body that is behind a wall or a door.
+bool is_exposed(const TileMap& map, const std::vector<Outline>& targets, const Outline& target,
+                Vec2 point) {
+  const Vec2 touched = target.nearest_to(point);
+  const auto shields = [&](const Outline& other) {
+    return !other.round && other.id != target.id && !other.contains(point) &&
+           other.sweep(point, touched);
+  };
+  return map.clear_between(point, touched, target.floor) && std::ranges::none_of(targets, shields);
+}
+
 std::optional<Contact> sweep_piece(World& world, Projectile& projectile, Vec2 move) {
   const ProjectileType& type = projectile_type(world, projectile.type);
   const auto& map = world.resource<TileMap>();
@@ -49,6 +62,7 @@ std::optional<Contact> sweep_piece(World& world, Projectile& projectile, Vec2 mo
     const auto contact = target.sweep(from, from + move, type.radius);
     if (!contact || target.id == projectile.shooter || (first && first->share <= contact->share))
       continue;
+    if (!is_exposed(map, targets, target, from + move * contact->share)) continue;
     first = contact;
     victim = target.id;
   }
@@ -116,6 +130,8 @@ bool fly(World& world, Projectile& projectile) {
     if (!contact) break;
     velocity = (velocity - contact->normal * (2 * dot(velocity, contact->normal))) * type.bounce;
     seconds *= 1 - contact->share;
+    projectile.range_left -= bounce_metres;
+    if (projectile.range_left <= 0) break;
   }
   velocity = velocity * slowing;
   return projectile.range_left > gap_metres && length(velocity) >= least_speed;

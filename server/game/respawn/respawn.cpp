@@ -52,8 +52,8 @@ void add_respawn(Setup& setup) {
   world.observe<Died>(lie_down);
   world.observe<Spawned>(go_on_waiting);
   setup.each_part("respawn", [&](Type& type, const Reader& reader) {
-    if (!setup.content.read(setup.content.all("type")[raw(type.id)])["health"]) {
-      return reader.reject("needs a 'health' part");
+    if (!setup.lists(type, "health") || !setup.lists(type, "walker")) {
+      return reader.reject("needs the parts 'health' and 'walker'");
     }
     type.parts.emplace<Lasting>();
     type.parts.emplace<Respawns>(world.rate().ticks(reader["after"].number(interval_range, 3)));

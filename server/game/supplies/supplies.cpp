@@ -67,7 +67,8 @@ void consume(World& world, const ItemEvent& event) {
     set_rounds_in_pouch(world, user, supply->pouch,
                         rounds_in_pouch(world, user, supply->pouch) + rounds);
   }
-  if ((world.write<Durability>(item).left -= supply->wear) <= 0) world.despawn(item);
+  world.write<Durability>(item).left -= supply->wear;
+  if (world.get<Durability>(item).left <= 0) world.despawn(item);
 
   if (supply->reveals_map) reveal_floor(world, user, whereabouts(world, user).floor);
   if (supply->heal > 0) heal(world, user, supply->heal);

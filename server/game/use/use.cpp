@@ -63,11 +63,12 @@ void use_items(World& world) {
 }
 
 void follow_item(World& world, const ItemEvent& event) {
-  if (event.kind == ItemEvent::Kind::unequipped) world.remove<EarlyPress>(event.holder);
-  // A pick-up is ready at once, so what is left of a change of slots goes with a dropped item.
+  if (event.kind != ItemEvent::Kind::unequipped) return;
+  world.remove<EarlyPress>(event.holder);
+  // A pick-up is ready at once, so what is left of a change of slots goes with the item.
   const auto* hands = world.find<Hands>(event.holder);
-  if (event.kind == ItemEvent::Kind::dropped && hands != nullptr && hands->ready > world.now() &&
-      world.part<Usable>(event.item) != nullptr) {
+  if (hands != nullptr && hands->ready > world.now() && world.part<Usable>(event.item) != nullptr &&
+      holder_of(world.get<Place>(event.item).location) != event.holder) {
     Tick& ready = world.write<Cooldown>(event.item).ready;
     ready = std::max(ready, hands->ready);
   }

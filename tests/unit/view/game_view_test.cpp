@@ -51,7 +51,7 @@ Catalog test_catalog() {
        .footprint = {4, 8},
        .counters = {catalog.key("loaded"), catalog.key("spare")},
        .muzzle = {2, 0, 0},
-       .effects = {{.cue = catalog.key("use"), .flash = true}}},
+       .effects = {{.cue = catalog.key("use"), .sound = SoundId{}, .flash = true}}},
       {.pad = pad_color, .offer = Offer{gun, catalog.key("stock")}, .shows_stored = true},
       {.item = true,
        .ground = {piece(Shape::sphere, Gate{durability, 1, 100}),
@@ -216,6 +216,17 @@ TEST_F(GameViewTest, AShotFlashesAtTheShootersMuzzleForAMoment) {
   }
   seconds += 2 * Effects::flash_seconds;
   EXPECT_TRUE(draw().solids.of(Shape::cone).empty());
+}
+
+TEST_F(GameViewTest, ASoundIsFainterWithDistanceAndComesFromItsSide) {
+  const auto heard_from = [&](Vec2 at, int floor) {
+    return draw({{catalog.key("use"), {}, gun, to_pose({at, floor})}}).noises.at(0);
+  };
+  EXPECT_LT(heard_from({45, 50}, 0).pan, -0.2);
+  EXPECT_GT(heard_from({55, 50}, 0).pan, 0.2);
+  EXPECT_LT(heard_from({70, 50}, 0).volume, heard_from({55, 50}, 0).volume / 2);
+  EXPECT_LT(heard_from({55, 50}, 1).volume, heard_from({55, 50}, 0).volume / 2);
+  EXPECT_TRUE(draw().noises.empty());
 }
 
 TEST_F(GameViewTest, APadShowsWhatItOffersAndWhatItStores) {
