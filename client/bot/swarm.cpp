@@ -38,8 +38,6 @@ Result<> allow_sockets(std::size_t count) {
               needed, limit.rlim_max);
 }
 
-Time steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
-
 struct Swarm::Member {
   Member(std::unique_ptr<EnetTransport> connection, std::size_t index, std::uint64_t seed, Time now)
       : transport(std::move(connection)),

@@ -11,6 +11,7 @@
 
 #include "client/bot/deeds.hpp"
 #include "common/net/address.hpp"
+#include "common/steady_now.hpp"
 
 namespace patina {
 
@@ -36,8 +37,6 @@ struct SwarmRecord {
 
 // Raises the process's limit on open files, if that many sockets need it.
 Result<> allow_sockets(std::size_t count);
-
-Time steady_now();
 
 class Swarm {
  public:

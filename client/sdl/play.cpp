@@ -10,6 +10,7 @@
 #include "client/sdl/window.hpp"
 #include "client/view/game_view.hpp"
 #include "common/net/enet_transport.hpp"
+#include "common/steady_now.hpp"
 #include "common/text.hpp"
 
 namespace patina {
@@ -22,8 +23,6 @@ constexpr Time poll_period = 8ms;
 constexpr Time notice_period = 100ms;
 constexpr std::chrono::seconds farewell_time = 8s;
 constexpr Time linger_time = 300ms;
-
-Time steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
 void say(std::string_view sentence) {
   std::fputs(fmt::format("patina-client: {}\n", printable(sentence)).c_str(), stderr);

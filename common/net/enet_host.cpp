@@ -6,6 +6,8 @@
 
 #include <fcntl.h>
 
+#include "common/steady_now.hpp"
+
 namespace patina {
 namespace {
 
@@ -49,8 +51,6 @@ std::size_t socket_option(ENetSocket socket, int name) {
   getsockopt(socket, SOL_SOCKET, name, &value, &size);
   return static_cast<std::size_t>(value);
 }
-
-Time steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
 enet_uint32 wrapped_ms(Time time) {
   return static_cast<enet_uint32>(time / std::chrono::milliseconds{1});

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "common/steady_now.hpp"
 #include "server/app/inlet.hpp"
 #include "server/app/log.hpp"
 #include "server/app/loop/pacer.hpp"
@@ -20,8 +21,6 @@ using namespace std::chrono_literals;
 constexpr int max_commands_per_tick = 256;
 constexpr Time warning_period = 5s;
 constexpr Time farewell_time = 1s;
-
-Time steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
 class Loop {
  public:

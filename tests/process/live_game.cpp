@@ -4,6 +4,8 @@
 #include <thread>
 #include <utility>
 
+#include "common/steady_now.hpp"
+
 namespace patina {
 namespace {
 
@@ -11,8 +13,6 @@ Launch on_test_map(Launch launch) {
   launch.arguments.insert(launch.arguments.begin(), {"--pack", "test", "--map", "empty"});
   return launch;
 }
-
-Time steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }
 
 }  // namespace
 
