@@ -70,7 +70,7 @@ std::vector<EntityId> Actor::items_of(EntityId holder) const {
 void Actor::update(Time now) {
   if (frozen) return;
   client.update(now);
-  for (Cue& cue : client.take_cues()) cues.push_back(std::move(cue));
+  for (const Cue& cue : client.take_cues()) cues.push_back(cue);
 }
 
 }  // namespace patina
