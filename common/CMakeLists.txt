@@ -1,2 +1,4 @@
-patina_library(patina_common PUBLIC fmt::fmt tl::expected)
+find_package(tsl-robin-map REQUIRED)
+
+patina_library(patina_common PUBLIC fmt::fmt tl::expected PRIVATE tsl::robin_map)
 add_subdirectory(net)

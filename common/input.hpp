@@ -38,6 +38,9 @@ struct Input {
   // With a use: the moment at which the player was being shown others, in ticks. 0 means now.
   double seen_tick = 0;
 
+  // With the interact key: the only thing that is meant. Only NPCs give one.
+  EntityId focus{};
+
   friend bool operator==(const Input&, const Input&) = default;
 };
 

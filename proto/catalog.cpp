@@ -14,6 +14,11 @@ Key Catalog::key(std::string_view name) const {
   return found != keys.end() ? found->key : Key::none;
 }
 
+std::string_view Catalog::name_of(Key key) const {
+  const auto found = std::ranges::find(keys, key, &KeyName::key);
+  return found != keys.end() ? std::string_view(found->name) : std::string_view();
+}
+
 std::vector<const Tint*> Catalog::tints_of(TypeId id, const Bundle& state) const {
   std::vector<const Tint*> applying;
   for (const auto* list : {&type(id).tints, &tints}) {

@@ -188,6 +188,8 @@ struct TypeLook {
   std::string verb{};  // What the interact key does to it, such as "open".
   std::optional<UseHint> use{};
   std::vector<Effect> effects{};
+  std::string glyph{};  // One character for the minimap, or none.
+  Color glyph_color{};
 
   // Null if it has none for that cue.
   [[nodiscard]] const Effect* effect(Key cue) const;
@@ -212,6 +214,8 @@ struct Catalog {
   [[nodiscard]] const Model& model(ModelId id) const { return models[raw(id)]; }
   // By full name, such as "loaded" or "base:rusty". Key::none if there is none.
   [[nodiscard]] Key key(std::string_view name) const;
+  // Empty if there is no such key.
+  [[nodiscard]] std::string_view name_of(Key key) const;
   // The tints that apply to an entity, the type's own first.
   [[nodiscard]] std::vector<const Tint*> tints_of(TypeId id, const Bundle& state) const;
 };

@@ -161,7 +161,9 @@ class CatalogUnpacker {
         .body = {up_to(look.body_x(), 100), up_to(look.body_y(), 100)},
         .round = look.round(),
         .length = up_to(look.length(), 100),
-        .verb = printable(look.verb())};
+        .verb = printable(look.verb()),
+        .glyph = printable(truncated(look.glyph(), 4)),
+        .glyph_color = color(look.glyph_color())};
     if (look.has_use()) read.use = use(look.use());
     for (const pb::Effect& shown : look.effects()) read.effects.push_back(effect(shown));
     require(unpack(look.initial(), read.initial).has_value(), "a bad Bundle");

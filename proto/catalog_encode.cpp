@@ -125,6 +125,8 @@ void pack(const TypeLook& look, pb::TypeLook& message) {
   message.set_round(look.round);
   message.set_length(look.length);
   message.set_verb(look.verb);
+  message.set_glyph(look.glyph);
+  message.set_glyph_color(packed(look.glyph_color));
   if (look.use) pack(*look.use, *message.mutable_use());
   for (const Effect& effect : look.effects) pack(effect, *message.add_effects());
 }

@@ -33,7 +33,8 @@ Result<ServerControl> unpack(const pb::Welcome& message) {
                  TickRate{static_cast<int>(message.tick_rate())},
                  message.catalog_bytes(),
                  {static_cast<int>(message.map_width()), static_cast<int>(message.map_height()),
-                  static_cast<int>(message.map_floors())}};
+                  static_cast<int>(message.map_floors())},
+                 message.map_hidden()};
 }
 
 Result<ServerControl> unpack(const pb::MapChunk& message) {
@@ -75,6 +76,7 @@ std::string encode(const Welcome& welcome) {
   body.set_map_width(static_cast<std::uint32_t>(welcome.map.width));
   body.set_map_height(static_cast<std::uint32_t>(welcome.map.height));
   body.set_map_floors(static_cast<std::uint32_t>(welcome.map.floors));
+  body.set_map_hidden(welcome.map_hidden);
   return message.SerializeAsString();
 }
 
@@ -82,6 +84,34 @@ std::string encode(const CatalogPiece& piece) {
   pb::ServerControl message;
   message.set_catalog_piece(piece.bytes);
   return message.SerializeAsString();
+}
+
+std::string encode(const NewMap& /*news*/) {
+  pb::ServerControl message;
+  message.mutable_new_map();
+  return message.SerializeAsString();
+}
+
+std::vector<std::string> encode_globals(const Bundle& globals) {
+  pb::Bundle packed;
+  pack(globals, packed);
+  const std::string bytes = packed.SerializeAsString();
+  std::vector<std::string> messages;
+  for (std::size_t at = 0; at <= bytes.size(); at += CatalogPiece::max_bytes) {
+    pb::ServerControl message;
+    message.mutable_globals_piece()->set_piece(bytes.substr(at, CatalogPiece::max_bytes));
+    message.mutable_globals_piece()->set_last(at + CatalogPiece::max_bytes > bytes.size());
+    messages.push_back(message.SerializeAsString());
+  }
+  return messages;
+}
+
+Result<Bundle> decode_globals(std::string_view joined_pieces) {
+  pb::Bundle packed;
+  PATINA_TRY(parse(joined_pieces, packed));
+  Bundle globals;
+  PATINA_TRY(unpack(packed, globals));
+  return globals;
 }
 
 std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk) {
@@ -120,6 +150,10 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
   if (message.has_welcome()) return unpack(message.welcome());
   if (message.has_catalog_piece()) return CatalogPiece{message.catalog_piece()};
   if (message.has_map_chunk()) return unpack(message.map_chunk());
+  if (message.has_new_map()) return NewMap{};
+  if (message.has_globals_piece()) {
+    return GlobalsPiece{message.globals_piece().piece(), message.globals_piece().last()};
+  }
   return UnknownControl{};
 }
 

@@ -11,6 +11,7 @@
 #include "common/result.hpp"
 #include "common/tick.hpp"
 #include "common/tile_map.hpp"
+#include "proto/bundle.hpp"
 
 namespace patina {
 
@@ -30,6 +31,18 @@ struct Welcome {
   TickRate rate{};
   std::size_t catalog_bytes = 0;
   MapSize map{};
+  bool map_hidden = false;  // Each floor is a level of its own, and is sent as it is explored.
+};
+
+// All tiles that were sent are void.
+struct NewMap {};
+
+// Of the state of the world as a whole.
+struct GlobalsPiece {
+  static constexpr std::size_t max_total_bytes = std::size_t{1024} * 1024;
+
+  std::string bytes;
+  bool last = false;
 };
 
 struct CatalogPiece {
@@ -49,15 +62,20 @@ struct MapPiece {
 // A control message from a later version of the server, which this client can do without.
 struct UnknownControl {};
 
-using ServerControl = std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece>;
+using ServerControl =
+    std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece, NewMap, GlobalsPiece>;
 
 std::string encode(const Hello& hello);
 std::string encode(const Farewell& farewell);
 std::string encode(const Welcome& welcome);
 std::string encode(const CatalogPiece& piece);
+std::string encode(const NewMap& news);
+// Its pieces, in order.
+std::vector<std::string> encode_globals(const Bundle& globals);
 // One message, or several if the chunk is too varied for the smallest datagram.
 std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk);
 
+Result<Bundle> decode_globals(std::string_view joined_pieces);
 Result<Hello> decode_hello(std::string_view bytes);
 Result<ServerControl> decode_server_control(std::string_view bytes);
 

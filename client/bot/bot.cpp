@@ -23,6 +23,10 @@ Input Bot::decide(const Client& client) {
   if (client.state() != Client::State::playing || self == nullptr) return {};
   if (!keys_) keys_.emplace(client.catalog());
   if (self->state.get<bool>(keys_->inert)) return {.aim = aim_};
+  if (client.map_hidden()) {
+    if (!delver_) delver_ = std::make_unique<Delver>(client.catalog());
+    return delver_->decide(client, *self);
+  }
   now_ = now_ + 1;
   const Ground body = client.drawn(*self);
 

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
+#include "client/bot/delver.hpp"
 #include "client/bot/kinds.hpp"
 #include "client/bot/route.hpp"
 #include "client/core/client.hpp"
@@ -31,6 +33,7 @@ class Bot {
 
   Random random_;
   std::optional<BotKeys> keys_;
+  std::unique_ptr<Delver> delver_;  // It decides instead, on a hidden map.
   Route route_;
   Angle aim_;
   double glance_degrees_ = 0;  // Away from where it walks, or from its foe.

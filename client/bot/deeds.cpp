@@ -9,7 +9,7 @@ void Witness::count(const Cue& cue, const Catalog& catalog, Deeds& deeds) const 
   if (cue.kind == keys_->thrown) ++deeds.throws;
   if (cue.kind != keys_->use) return;
   const ItemKind kind = keys_->kind_of(catalog.type(cue.type));
-  if (kind == ItemKind::melee) ++deeds.swings;
+  if (kind == ItemKind::melee && catalog.type(cue.type).item) ++deeds.swings;
   if (kind == ItemKind::supply) ++deeds.supplies;
   if (kind == ItemKind::explosive) ++deeds.fuses;
 }

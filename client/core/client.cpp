@@ -114,6 +114,21 @@ Result<> Client::read(const MapPiece& piece) {
   return {};
 }
 
+Result<> Client::read(const NewMap& /*news*/) {
+  map_ = TileMap(welcome_.map);
+  return {};
+}
+
+Result<> Client::read(const GlobalsPiece& piece) {
+  globals_bytes_ += piece.bytes;
+  if (globals_bytes_.size() > GlobalsPiece::max_total_bytes)
+    return fail("the globals are too large");
+  if (!piece.last) return {};
+  return decode_globals(std::exchange(globals_bytes_, {})).map([this](Bundle globals) {
+    globals_ = std::move(globals);
+  });
+}
+
 Result<> Client::read_delta(std::string_view bytes) {
   if (!has_catalog()) return {};
   thread_local Delta delta;

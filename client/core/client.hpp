@@ -48,6 +48,10 @@ class Client {
   [[nodiscard]] TickRate rate() const { return welcome_.rate; }
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const TileMap& map() const { return map_; }
+  // Whether each floor is a level of its own, and is sent as it is explored.
+  [[nodiscard]] bool map_hidden() const { return welcome_.map_hidden; }
+  // The state of the world as a whole.
+  [[nodiscard]] const Bundle& globals() const { return globals_; }
   [[nodiscard]] const Mirror& mirror() const { return mirror_; }
   // The server's tick as of the last `update`, with a fraction: to compare with ticks in Bundles.
   [[nodiscard]] double server_tick() const;
@@ -77,6 +81,8 @@ class Client {
   Result<> read(const Welcome& welcome);
   Result<> read(const CatalogPiece& piece);
   Result<> read(const MapPiece& piece);
+  Result<> read(const NewMap& news);
+  Result<> read(const GlobalsPiece& piece);
   Result<> read_delta(std::string_view bytes);
   void send_inputs();
   void end(std::string reason);
@@ -102,6 +108,8 @@ class Client {
   Key radius_key_{};
   Key inert_key_{};
   TileMap map_;
+  std::string globals_bytes_;
+  Bundle globals_;
   Mirror mirror_;
   std::vector<Cue> cues_;
 

@@ -21,7 +21,15 @@ Foresight::Foresight(const Catalog& catalog)
       ready_(catalog.key("ready")),
       hands_ready_(catalog.key("hands_ready")),
       selected_(catalog.key("selected")),
-      inert_(catalog.key("inert")) {}
+      inert_(catalog.key("inert")),
+      operating_(catalog.key("operating")) {}
+
+const Mirrored* Foresight::wielded(const Scene& scene) const {
+  const Mirrored* avatar = scene.mirror.find(scene.avatar);
+  if (avatar == nullptr || avatar->state.find(operating_) != nullptr) return nullptr;
+  const Mirrored* item = scene.mirror.equipped_by(scene.avatar);
+  return item != nullptr ? item : avatar;
+}
 
 void Foresight::note(const Input& input, Sequence number, const Scene& scene) {
   last_number_ = number;
@@ -42,7 +50,7 @@ void Foresight::note(const Input& input, Sequence number, const Scene& scene) {
 }
 
 void Foresight::plan_use(bool pressed, const Scene& scene) {
-  const Mirrored* item = scene.mirror.equipped_by(scene.avatar);
+  const Mirrored* item = wielded(scene);
   if (item == nullptr || plan_ || std::ranges::any_of(sent_, &Sent::busies_hands)) return;
   const std::optional<UseHint>& hint = scene.catalog.type(item->type).use;
   if (!hint || (!pressed && !hint->automatic)) return;
@@ -57,7 +65,7 @@ void Foresight::plan_use(bool pressed, const Scene& scene) {
 void Foresight::advance(const Scene& scene, std::vector<Cue>& cues) {
   if (!plan_ || plan_->tick - (scene.server_tick + lead_.value_or(1)) >= 0.5) return;
   const Plan plan = *std::exchange(plan_, std::nullopt);
-  const Mirrored* item = scene.mirror.equipped_by(scene.avatar);
+  const Mirrored* item = wielded(scene);
   if (item == nullptr || item->id != plan.item) return;
   const UseHint& hint = *scene.catalog.type(item->type).use;
   const Bundle state = state_of(*item);

@@ -64,6 +64,8 @@ class Foresight {
 
   [[nodiscard]] const Guess* last_guess(EntityId item) const;
   [[nodiscard]] std::optional<Slot> awaited_selection() const;
+  // What the use key would use, if that can be foreseen: the held item, or else bare hands.
+  [[nodiscard]] const Mirrored* wielded(const Scene& scene) const;
   void plan_use(bool pressed, const Scene& scene);
 
   Key use_{};
@@ -72,6 +74,7 @@ class Foresight {
   Key hands_ready_{};
   Key selected_{};
   Key inert_{};
+  Key operating_{};
 
   std::deque<Sent> sent_;  // Not yet applied.
   Sequence last_number_ = 0;

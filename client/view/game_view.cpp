@@ -2,6 +2,7 @@
 
 #include "client/view/chest_window.hpp"
 #include "client/view/labels.hpp"
+#include "client/view/minimap.hpp"
 #include "client/view/slots.hpp"
 
 namespace patina {
@@ -18,7 +19,9 @@ void GameView::draw(const Sight& sight, std::span<const Cue> cues, std::optional
   draw_vitals(sight.avatar.state, keys_, frame);
   draw_hints(hints_, frame);
   draw_throw_bar(sight, keys_, frame);
+  draw_minimap(sight, frame);
   draw_death(sight, keys_, frame);
+  draw_win(sight, keys_, frame);
   if (const Mirrored* chest = open_chest(sight, keys_))
     draw_chest_window(sight, *chest, figures_, cursor, frame);
 }

@@ -46,6 +46,23 @@ Rect draw_panel(std::span<const Row> rows, Color left_color, bool at_top, float 
   return inside;
 }
 
+void draw_banner(const Row& lines, Color color, Frame& frame) {
+  const float scale = hud_scale(frame.window);
+  const glm::vec2 centre{static_cast<float>(frame.window.x) / 2, 150 * scale};
+  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(440, 96) * scale),
+                               .rounding = 12 * scale,
+                               .color = palette::panel,
+                               .opacity = 220});
+  frame.hud.texts.push_back({lines.left, centre - glm::vec2(0, 16 * scale), 26 * scale, color,
+                             Text::Align::centre, 410 * scale});
+  frame.hud.texts.push_back({lines.right, centre + glm::vec2(0, 22 * scale), 16 * scale,
+                             palette::text, Text::Align::centre, 410 * scale});
+}
+
+double seconds_until(const Sight& sight, double tick) {
+  return std::max(std::ceil((tick - sight.tick) * sight.rate.seconds(1)), 1.0);
+}
+
 }  // namespace
 
 float hud_scale(glm::ivec2 window) {
@@ -97,23 +114,26 @@ void draw_throw_bar(const Sight& sight, const ShownKeys& keys, Frame& frame) {
 void draw_death(const Sight& sight, const ShownKeys& keys, Frame& frame) {
   const Bundle& state = sight.avatar.state;
   if (state.number(keys.respawn_at) == 0) return;
-  const float scale = hud_scale(frame.window);
-  const glm::vec2 centre{static_cast<float>(frame.window.x) / 2, 150 * scale};
-  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(440, 96) * scale),
-                               .rounding = 12 * scale,
-                               .color = palette::panel,
-                               .opacity = 220});
   const Mirrored* killer = sight.mirror.find(state.get<EntityId>(keys.killer));
-  const std::string name = killer != nullptr && killer != &sight.avatar
-                               ? printable(killer->state.get<std::string>(keys.name))
-                               : "";
-  const double seconds = (state.number(keys.respawn_at) - sight.tick) * sight.rate.seconds(1);
-  frame.hud.texts.push_back({name.empty() ? "You died" : "Killed by " + name,
-                             centre - glm::vec2(0, 16 * scale), 26 * scale, palette::alarm,
-                             Text::Align::centre, 410 * scale});
-  frame.hud.texts.push_back({fmt::format("Back in {} s", std::max(std::ceil(seconds), 1.0)),
-                             centre + glm::vec2(0, 22 * scale), 16 * scale, palette::text,
-                             Text::Align::centre, 410 * scale});
+  std::string title = "You died";
+  if (killer != nullptr && killer != &sight.avatar) {
+    const std::string name = printable(killer->state.get<std::string>(keys.name));
+    title = "Killed by " + (name.empty() ? sight.catalog.type(killer->type).label : name);
+  }
+  draw_banner(
+      {title, fmt::format("Back in {} s", seconds_until(sight, state.number(keys.respawn_at)))},
+      palette::alarm, frame);
+}
+
+void draw_win(const Sight& sight, const ShownKeys& keys, Frame& frame) {
+  if (sight.globals == nullptr || sight.globals->number(keys.next_run) == 0 ||
+      sight.avatar.state.number(keys.respawn_at) != 0) {
+    return;
+  }
+  draw_banner({printable(sight.globals->get<std::string>(keys.won_by)) + " won the run",
+               fmt::format("A new run starts in {} s",
+                           seconds_until(sight, sight.globals->number(keys.next_run)))},
+              palette::flash, frame);
 }
 
 void draw_hints(std::span<const Hint> hints, Frame& frame) {

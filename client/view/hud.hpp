@@ -22,6 +22,9 @@ void draw_throw_bar(const Sight& sight, const ShownKeys& keys, Frame& frame);
 // While the player waits to respawn.
 void draw_death(const Sight& sight, const ShownKeys& keys, Frame& frame);
 
+// From a win until the next run.
+void draw_win(const Sight& sight, const ShownKeys& keys, Frame& frame);
+
 struct Hint {
   std::string keys;
   std::string action;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include <fmt/format.h>
+
 #include "client/view/hud.hpp"
 #include "client/view/palette.hpp"
 #include "client/view/scene.hpp"
@@ -25,15 +27,19 @@ struct Nearby {
 };
 
 Text label(std::string words, glm::vec2 at, float scale, Color color) {
-  return {std::move(words), at, 14 * scale, color, Text::Align::centre, 300 * scale};
+  return {std::move(words), at, 14 * scale, color, Text::Align::centre, 480 * scale};
 }
 
-void draw_name(const Mirrored& character, bool own, glm::vec2 head, const ShownKeys& keys,
-               Frame& frame) {
+void draw_name(const Mirrored& character, const TypeLook& look, bool own, glm::vec2 head,
+               const ShownKeys& keys, Frame& frame) {
   const float scale = hud_scale(frame.window);
-  frame.labels.texts.push_back(label(printable(character.state.get<std::string>(keys.name)),
-                                     head - glm::vec2(0, 22 * scale), scale,
-                                     own ? palette::accent : palette::text));
+  const std::string name = printable(character.state.get<std::string>(keys.name));
+  const glm::vec2 above = head - glm::vec2(0, 22 * scale);
+  if (name.empty() && look.round) {
+    frame.labels.texts.push_back(label(look.label, above, scale * 0.9F, palette::npc_name));
+  } else {
+    frame.labels.texts.push_back(label(name, above, scale, own ? palette::accent : palette::text));
+  }
   const double health = character.state.number(keys.health);
   const double max_health = character.state.number(keys.max_health);
   if (health > 0 && health < max_health) {
@@ -59,7 +65,7 @@ void draw_labels(const Sight& sight, const Figures& figures, const ShownKeys& ke
     const TypeLook& look = sight.catalog.type(entity.type);
     const double range = look.item ? caption_range : look.verb.empty() ? 0 : verb_range;
     if (nearby.distance < range && (!item || nearby < *item)) item = nearby;
-    if (!look.item && (entity.state.find(keys.name) != nullptr ||
+    if (!look.item && (look.round || entity.state.find(keys.name) != nullptr ||
                        entity.state.number(keys.health) < entity.state.number(keys.max_health))) {
       named.push_back(nearby);
     }
@@ -69,12 +75,17 @@ void draw_labels(const Sight& sight, const Figures& figures, const ShownKeys& ke
   named.resize(std::min(named.size(), max_names));
   for (const auto& [character, at, distance] : named) {
     const glm::vec2 head = camera.pixel_of({at, figures.of(character->type).ground.high().z});
-    draw_name(*character, character == &sight.avatar, head, keys, frame);
+    draw_name(*character, sight.catalog.type(character->type), character == &sight.avatar, head,
+              keys, frame);
   }
 
   if (!item || item->entity->id == sight.avatar.state.get<EntityId>(keys.browsing)) return;
   const TypeLook& look = sight.catalog.type(item->entity->type);
   std::string caption = look.verb.empty() ? look.label : look.label + ": interact to " + look.verb;
+  if (!look.item && !look.counters.empty()) {
+    caption += fmt::format(" ({} {})", item->entity->state.number(look.counters.front()),
+                           sight.catalog.name_of(look.counters.front()));
+  }
   if (const std::string words = sight.tint_words(*item->entity); !words.empty()) {
     caption += " (" + words + ")";
   }

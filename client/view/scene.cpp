@@ -81,12 +81,17 @@ struct ScenePainter {
                   frame);
     }
     if (!look.item) draw_hands(entity, ground, body);
+    const EntityId gunner = entity.state.get<EntityId>(keys.operated_by);
+    if (gunner != EntityId::none && effects.flashing(gunner, sight.seconds)) {
+      draw_flash(body * placed(to_glm(look.muzzle) + glm::vec3(0, 0, look.hands.z)), frame.solids);
+    }
     if (look.offer || look.shows_stored) draw_wares(entity, {at, base + figure.high().z});
   }
 
   void draw_hands(const Mirrored& character, const Ground& ground, const glm::mat4& body) const {
     const TypeLook& look = sight.catalog.type(character.type);
-    const Mirrored* item = sight.in_hands_of(character);
+    const bool operates = character.state.find(keys.operating) != nullptr;
+    const Mirrored* item = operates ? nullptr : sight.in_hands_of(character);
     if (item == nullptr && look.hand.empty()) return;
     const double length =
         item != nullptr ? sight.catalog.type(item->type).length : look.hands.x + 0.1;
@@ -157,12 +162,13 @@ void draw_scene(const Sight& sight, const Figures& figures, const ShownKeys& key
   const Ground own = sight.drawn(sight.avatar);
   const Rect area = camera.floor_in_view();
   frame.world_to_clip = camera.world_to_clip();
-  draw_terrain(sight.map, own.floor, area.grown(1), frame);
+  draw_terrain(sight.map, own.floor, sight.map_hidden, area.grown(1), frame);
 
   const ScenePainter painter{sight, figures, keys, effects, frame};
   for (const auto& [id, entity] : sight.mirror.entities()) {
     if (!std::holds_alternative<Ground>(entity.location)) continue;
-    const Ground ground = sight.drawn(entity);
+    Ground ground = sight.drawn(entity);
+    if (entity.state.get<EntityId>(keys.operated_by) == sight.avatar.id) ground.facing = own.facing;
     // What stands just off screen can still reach into it, with its head or with what it holds.
     const Figure& figure = figures.of(entity.type).ground;
     const auto base = height_of(ground.floor, own.floor);

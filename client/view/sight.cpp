@@ -32,7 +32,9 @@ std::optional<Sight> sight_of(const Client& client, Time now) {
                to_seconds(now),
                [&client](const Mirrored& entity) { return client.drawn(entity); },
                client.foresight(),
-               client.rate()};
+               client.rate(),
+               &client.globals(),
+               client.map_hidden()};
 }
 
 std::optional<double> progress(const Bundle& state, Key start, Key end, double tick) {
@@ -59,7 +61,11 @@ ShownKeys::ShownKeys(const Catalog& catalog)
       respawn_at(catalog.key("respawn_at")),
       killer(catalog.key("killer")),
       kills(catalog.key("kills")),
-      browsing(catalog.key("browsing")) {
+      browsing(catalog.key("browsing")),
+      operating(catalog.key("operating")),
+      operated_by(catalog.key("operator")),
+      next_run(catalog.key("next_run")),
+      won_by(catalog.key("won_by")) {
   constexpr std::string_view prefix = "pouch.";
   for (const auto& [key, full_name] : catalog.keys) {
     if (!full_name.starts_with(prefix)) continue;

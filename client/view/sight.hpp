@@ -21,6 +21,8 @@ struct Sight {
   std::function<Ground(const Mirrored&)> drawn;
   const Foresight& foresight;
   TickRate rate{};
+  const Bundle* globals = nullptr;
+  bool map_hidden = false;
 
   [[nodiscard]] Terrain terrain() const { return {map, mirror.obstacles()}; }
   // For the player's own, these are ahead of the server.
@@ -64,6 +66,10 @@ struct ShownKeys {
   Key killer;
   Key kills;
   Key browsing;
+  Key operating;
+  Key operated_by;
+  Key next_run;
+  Key won_by;
   std::vector<KeyName> pouch;  // Each named without its "pouch.PACK:".
 };
 

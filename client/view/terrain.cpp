@@ -21,6 +21,7 @@ struct Storey {
   const TileMap& map;
   int floor;
   float base;
+  bool alone;
   Frame& frame;
 
   void box(glm::vec2 centre, glm::vec2 size, float bottom, float top, Color color) const {
@@ -58,8 +59,9 @@ struct Storey {
     } else {
       frame.tiles.emplace_back(x, y);
     }
-    if (floor > 0 && (is_gap(map.tile(x, y - 1, floor)) || is_gap(map.tile(x - 1, y, floor)) ||
-                      is_gap(map.tile(x + 1, y, floor)))) {
+    if (floor > 0 && !alone &&
+        (is_gap(map.tile(x, y - 1, floor)) || is_gap(map.tile(x - 1, y, floor)) ||
+         is_gap(map.tile(x + 1, y, floor)))) {
       box(centre, {1, 1}, -slab_height, -0.06F, palette::wall);
     }
   }
@@ -72,18 +74,18 @@ std::optional<float> height_of(int floor, int own_floor) {
   return static_cast<float>(floor - own_floor) * storey_height;
 }
 
-void draw_terrain(const TileMap& map, int own_floor, Rect area, Frame& frame) {
+void draw_terrain(const TileMap& map, int own_floor, bool alone, Rect area, Frame& frame) {
   bool seen_through = true;
   for (int floor = own_floor; floor >= 0 && seen_through; --floor) {
     const auto base = height_of(floor, own_floor);
     if (!base) return;
     seen_through = false;
-    const Storey storey{map, floor, *base, frame};
+    const Storey storey{map, floor, *base, alone, frame};
     const Rect shown = area.grown(-*base * 1.5F);
     for (int y = tile_of(shown.low.y); y <= tile_of(shown.high.y); ++y) {
       for (int x = tile_of(shown.low.x); x <= tile_of(shown.high.x); ++x) {
         storey.draw(x, y);
-        seen_through = seen_through || is_gap(map.tile(x, y, floor));
+        seen_through = seen_through || (!alone && is_gap(map.tile(x, y, floor)));
       }
     }
   }

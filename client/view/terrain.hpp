@@ -13,6 +13,7 @@ namespace patina {
 std::optional<float> height_of(int floor, int own_floor);
 
 // The tiles that touch `area` on the player's floor, and what can be seen of the floors below.
-void draw_terrain(const TileMap& map, int own_floor, Rect area, Frame& frame);
+// A floor that is `alone` has none to be seen below it.
+void draw_terrain(const TileMap& map, int own_floor, bool alone, Rect area, Frame& frame);
 
 }  // namespace patina

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include "common/text.hpp"
@@ -26,6 +27,7 @@ Result<> simulate(const Settings& settings) {
   options.manual_clock = true;
   const auto simulation = Simulation::create(options);
   PATINA_TRY(simulation);
+  for (const std::string& warning : (*simulation)->warnings()) spdlog::warn("{}", warning);
 
   std::size_t failures = 0;
   std::string first_failure;

@@ -109,6 +109,7 @@ Result<> serve(const Settings& settings) {
   PATINA_TRY(transport);
   const auto simulation = Simulation::create(settings.sim);
   PATINA_TRY(simulation);
+  for (const std::string& warning : (*simulation)->warnings()) spdlog::warn("{}", warning);
   Server server(**simulation, **transport, settings.server);
 
   spdlog::info("map {}, seed {}, {} ticks a second, up to {} players", settings.sim.map,

@@ -41,6 +41,7 @@ class Content {
 
   // Call once everything has been read. Fails with all problems, unknown keys included.
   Result<> finish();
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return problems_.warnings(); }
 
  private:
   struct Kind {

@@ -19,6 +19,13 @@ void Problems::add(const Origin& origin, std::string_view path, std::string_view
   add(printable(fmt::format("{}: {}{}{}{}", place, path, path.empty() ? "" : ": ", what, aside)));
 }
 
+void Problems::warn(const Origin& origin, std::string_view path, std::string_view what) {
+  const std::string place = fmt::format("{}:{}", origin.source->file, origin.line);
+  if (warnings_.size() == max_shown || !seen_.insert(fmt::format("{} {}", place, what)).second)
+    return;
+  warnings_.push_back(printable(fmt::format("{}: {}: {}", place, path, what)));
+}
+
 Result<> Problems::verdict() const {
   if (lines_.empty()) return {};
   const std::size_t shown = std::min(lines_.size(), max_shown);

@@ -20,11 +20,17 @@ class Problems {
   void add(const Origin& origin, std::string_view path, std::string_view what,
            std::string_view aside = "");
 
+  // For what loads all the same.
+  void warn(const Origin& origin, std::string_view path, std::string_view what);
+  // At most `max_shown`.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
   // The error has one line for each problem.
   [[nodiscard]] Result<> verdict() const;
 
  private:
   std::vector<std::string> lines_;
+  std::vector<std::string> warnings_;
   std::set<std::string> seen_;
 };
 

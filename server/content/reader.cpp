@@ -127,7 +127,7 @@ std::size_t Reader::choice(const std::vector<std::string>& words) const {
   if (value == nullptr) return 0;
   const auto word = std::ranges::find(words, lower_case(*value));
   if (word != words.end()) return static_cast<std::size_t>(word - words.begin());
-  reject(fmt::format("must be {}, not \"{}\"", expected, *value));
+  reject(fmt::format("must be {}, not \"{}\"{}", expected, *value, did_you_mean(*value, words)));
   return 0;
 }
 
@@ -157,6 +157,11 @@ void Reader::reject(std::string_view why) const {
   problems_->add(
       nearest_->origin, path_, why,
       elsewhere ? fmt::format(" (in the definition at {}:{})", top.source->file, top.line) : "");
+  if (node_ != nullptr) node_->rejected = true;
+}
+
+void Reader::skip(std::string_view why) const {
+  problems_->warn(nearest_->origin, path_, why);
   if (node_ != nullptr) node_->rejected = true;
 }
 

@@ -39,6 +39,8 @@ class Reader {
   [[nodiscard]] bool is_false() const { return node_ != nullptr && !*this; }
   [[nodiscard]] bool is_text() const;
   [[nodiscard]] bool is_list() const;
+  // Whether it is written at all, even as `false`.
+  [[nodiscard]] bool is_given() const { return node_ != nullptr; }
 
   Reader operator[](std::string_view key) const;
   // These are empty if there is no value.
@@ -61,6 +63,8 @@ class Reader {
   [[nodiscard]] std::optional<std::size_t> reference(const Directory& directory) const;
 
   void reject(std::string_view why) const;
+  // Leaves the value out, with a warning.
+  void skip(std::string_view why) const;
   // Call once everything has been read. It covers all the tables below this one too.
   void reject_unread_keys() const;
 

@@ -40,7 +40,7 @@ void Entities::destroy(EntityId id) {
 std::vector<EntityId> Entities::all() const {
   std::vector<EntityId> ids;
   ids.reserve(count_);
-  for (std::uint32_t index = 0; index < rows_.size(); ++index) {
+  for (std::uint32_t index = 1; index < rows_.size(); ++index) {
     if (rows_[index].alive) ids.push_back(at(index));
   }
   return ids;

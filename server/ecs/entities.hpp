@@ -18,12 +18,17 @@ constexpr std::uint32_t index_of(EntityId id) {
   return static_cast<std::uint32_t>(raw(id) & ((1U << entity_index_bits) - 1));
 }
 
+// Holds the components that belong to the world as a whole. It has no place, is not counted or
+// listed, and cannot be despawned.
+inline constexpr EntityId the_world{std::uint64_t{1} << entity_index_bits};
+
 class Entities {
  public:
   static constexpr std::size_t max_count = (std::size_t{1} << entity_index_bits) - 1;
 
   // EntityId::none when the table is full.
   EntityId create(TypeId type);
+  void create_the_world(TypeId type) { rows_[0] = {1, type, true}; }
   void destroy(EntityId id);
 
   [[nodiscard]] bool alive(EntityId id) const {
@@ -50,7 +55,7 @@ class Entities {
     bool alive = false;
   };
 
-  std::vector<Row> rows_{Row{}};  // The first stays empty, as its id would be EntityId::none.
+  std::vector<Row> rows_{Row{}};  // The first is kept for `the_world`.
   // The lowest is reused first, so the next id follows from the table alone and not its history.
   std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> free_;
   std::size_t count_ = 0;

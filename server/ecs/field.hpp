@@ -23,11 +23,17 @@ struct Field {
   std::string_view name;
   Audience audience = Audience::everyone;
   Value (*read)(const void* component) = nullptr;
-  void (*write)(void* component,
-                const Value& value) = nullptr;  // Given the kind that `read` gives.
+  // Given the kind that `read` gives.
+  void (*write)(void* component, const Value& value) = nullptr;
+  std::vector<Field> (*elements)() = nullptr;  // Of a list.
 };
 
 using Fields = std::vector<Field>;
+
+// Adds the values that `audience` may see, leaving out zeros.
+void pack_fields(const Fields& fields, const void* component, Audience audience, Bundle& bundle);
+// A value that is absent, or of another kind, counts as zero.
+void unpack_fields(const Fields& fields, const Bundle& bundle, void* component);
 
 // The key of a component's first field.
 template <class Component>
@@ -67,6 +73,32 @@ Field field(std::uint16_t key, std::string_view name, Audience audience = Audien
             static_cast<Component*>(component)->*member =
                 static_cast<Native>(std::get<Portable>(value));
           }};
+}
+
+// For a vector of structs that declare fields of their own, under keys of their own.
+template <auto member>
+Field list_field(std::uint16_t key, std::string_view name, Audience audience) {
+  using Component = typename MemberPointer<decltype(member)>::Component;
+  using Element = typename MemberPointer<decltype(member)>::Native::value_type;
+  static const Fields parts = Element::fields();
+  return {Key{key},
+          name,
+          audience,
+          [](const void* component) {
+            std::vector<Bundle> list;
+            for (const Element& element : static_cast<const Component*>(component)->*member) {
+              pack_fields(parts, &element, Audience::server, list.emplace_back());
+            }
+            return Value{std::move(list)};
+          },
+          [](void* component, const Value& value) {
+            auto& elements = static_cast<Component*>(component)->*member;
+            elements.clear();
+            for (const Bundle& bundle : std::get<std::vector<Bundle>>(value)) {
+              unpack_fields(parts, bundle, &elements.emplace_back());
+            }
+          },
+          &Element::fields};
 }
 
 }  // namespace patina

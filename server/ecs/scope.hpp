@@ -40,6 +40,7 @@ class Scope {
   // The tick being run or, between ticks, the next to run.
   [[nodiscard]] Tick now() const { return state_.now; }
   [[nodiscard]] TickRate rate() const { return state_.rate; }
+  [[nodiscard]] std::uint64_t seed() const { return state_.seed; }
   // A stream of this system's own, which follows from the seed and the tick.
   Random& random() { return random_; }
 

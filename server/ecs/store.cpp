@@ -53,10 +53,7 @@ void Store::pack(EntityId id, Audience audience, Bundle& bundle) const {
 void Store::pack(const void* component, Audience audience, Bundle& bundle) const {
   if (audience < audience_) return;
   if (open_) bundle.apply(static_cast<const OpenComponent*>(component)->values);
-  for (const Field& field : fields_) {
-    if (audience < field.audience) continue;
-    if (Value read = field.read(component); !is_zero(read)) bundle.set(field.key, std::move(read));
-  }
+  pack_fields(fields_, component, audience, bundle);
 }
 
 void Store::unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stamp stamp) {
@@ -67,10 +64,7 @@ void Store::unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stam
   if (own.empty() && !has(id)) return;
   void* component = value(writable_row(id, stamp));
   if (open_) static_cast<OpenComponent*>(component)->values = own;
-  for (const Field& field : fields_) {
-    const Value* given = own.find(field.key);
-    field.write(component, given != nullptr ? *given : keys.info(field.key).zero);
-  }
+  unpack_fields(fields_, own, component);
 }
 
 }  // namespace patina

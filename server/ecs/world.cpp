@@ -12,6 +12,11 @@ Type& World::add_type(std::string name) {
   return owned_.types.back();
 }
 
+void World::add_the_world() {
+  owned_.entities.create_the_world(add_type("world").id);
+  hash_.invalidate(index_of(the_world));
+}
+
 void World::adopt(Store& store, const void* blank) {
   stores_.push_back(&store);
   for (const Field& field : store.fields()) {
@@ -45,7 +50,7 @@ Result<> World::restore(EntityId id, const Bundle& differences) {
 }
 
 void World::despawn(EntityId id) {
-  if (!alive(id)) return;
+  if (!alive(id) || id == the_world) return;
   for (const auto release : releases_) release(*this, id);
   for (Store* store : stores_) store->remove(id);
   owned_.entities.destroy(id);
@@ -80,6 +85,11 @@ void World::end_tick() {
   }
   owned_.now = now() + 1;
   random_ = Random(mix(owned_.seed, static_cast<std::uint64_t>(now())));
+}
+
+const Store* World::store_named(std::string_view name) const {
+  const auto key = keys().find(name);
+  return key ? keys().info(*key).store : nullptr;
 }
 
 Bundle World::bundle(EntityId id, Audience audience) const {

@@ -26,6 +26,8 @@ class World : public Scope {
   // Setting up.
 
   Type& add_type(std::string name);
+  // After the last type.
+  void add_the_world();
   std::span<Type> types() { return owned_.types; }
   [[nodiscard]] std::span<const Type> types() const { return owned_.types; }
   KeyTable& keys() { return owned_.keys; }
@@ -82,6 +84,8 @@ class World : public Scope {
   [[nodiscard]] const Entities& entities() const { return owned_.entities; }
   [[nodiscard]] const Timers& timers() const { return timers_; }
   [[nodiscard]] std::span<Store* const> stores() const { return stores_; }
+  // The one that has a field of this name. Null if there is none.
+  [[nodiscard]] const Store* store_named(std::string_view name) const;
   template <class Component>
   [[nodiscard]] std::span<const EntityId> changed_last_tick() const {
     return store<Component>(Access::Mode::read).changed_last_tick();

@@ -12,6 +12,7 @@ namespace patina {
 struct PlacedCue {
   Cue cue{};
   Vec2 at{};
+  int floor = 0;
 };
 
 struct Cues {
@@ -36,7 +37,7 @@ inline void show_cue(Scope& scope, Key kind, TypeId type, const Ground& place,
   if (scope.resource<Catalog>().type(type).effect(kind) == nullptr) return;
   Cue cue{kind, source, type};
   if (source == EntityId::none) cue.place = to_pose(place);
-  scope.write_resource<Cues>().fresh.push_back({cue, place.at});
+  scope.write_resource<Cues>().fresh.push_back({cue, place.at, place.floor});
 }
 
 }  // namespace patina

@@ -19,13 +19,22 @@ struct Property {
   std::function<Result<>(World&, EntityId, const Value&)> set{};
 };
 
+// What `show` tells of an entity beyond its fields: a name, and lines for a person to read.
+using Details = std::vector<std::pair<std::string, std::vector<std::string>>>;
+
 struct Properties {
+  std::vector<void (*)(const World&, EntityId, Details&)> describers;
   std::map<std::string, Property, std::less<>> by_name;
 };
 
 inline void add_property(World& world, std::string name, Property property) {
   world.write_resource<Properties>().by_name.emplace(std::move(name), std::move(property));
 }
+
+// The property of that name, or else the Bundle key. The name may leave out the pack.
+Result<Property> find_property(const World& world, const std::string& name);
+// Only the Bundle key, which is all that `the_world` has.
+Result<Property> find_key_property(const World& world, const std::string& name);
 
 // For a `set` that is given an integer or a real.
 inline Result<double> number_in(const Value& value, Range range) {

@@ -1,5 +1,7 @@
 #include "server/game/setup.hpp"
 
+#include <utility>
+
 #include "server/game/audits.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/properties.hpp"
@@ -53,12 +55,16 @@ Effect& Setup::effect(const Type& type, Key cue) const {
 }
 
 Result<> Setup::finish() {
-  for (const auto& step : last_steps_) step();
+  // A step may add further ones.
+  while (!last_steps_.empty()) {
+    for (const auto& step : std::exchange(last_steps_, {})) step();
+  }
   PATINA_TRY(content.finish());
   publish_keys();
   if (const std::size_t bytes = encode(catalog).size(); bytes > Catalog::max_bytes) {
     return fail("the packs' looks take {} bytes, and the limit is {}", bytes, Catalog::max_bytes);
   }
+  world.add_the_world();
   return update.prepare();
 }
 

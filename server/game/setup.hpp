@@ -34,6 +34,14 @@ class Setup {
   void each_part(std::string_view part, const Read& read);
   [[nodiscard]] TypeLook& look(const Type& type) const { return catalog.types[raw(type.id)]; }
 
+  // "item", "character" or "object".
+  [[nodiscard]] const std::string& section_of(const Type& type) const {
+    return content.all("type")[raw(type.id)].section;
+  }
+  // The type that the text names, or the first if it names none.
+  [[nodiscard]] TypeId type_named(const Reader& reader) const {
+    return static_cast<TypeId>(reader.reference(content.directory("type")).value_or(0));
+  }
   // For a part that needs, or rules out, one that another feature reads.
   [[nodiscard]] bool lists(const Type& type, std::string_view part) const;
   // How the type shows a cue. It is made if there is none, and is valid until the next is.

@@ -1,15 +1,17 @@
 #include "server/replication/feed.hpp"
 
+#include "server/game/exploring/exploring.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/replication/crossing.hpp"
 
 namespace patina {
 
-Feed::Feed(Publisher& publisher, EntityId avatar, int view_metres)
+Feed::Feed(Publisher& publisher, EntityId avatar)
     : publisher_(publisher),
       avatar_(avatar),
-      horizon_{nowhere, view_metres},
-      records_(publisher, avatar),
+      horizon_{nowhere, view_metres_in(publisher.world())},
+      veil_(publisher.world().resource<OpenMap>().hidden ? std::make_unique<Veil>() : nullptr),
+      records_(publisher, avatar, veil_.get()),
       motion_(publisher.movers(), avatar) {}
 
 // Only the newest is kept, as it repeats the earlier ones.
@@ -32,10 +34,15 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   const Horizon before = horizon_;
   horizon_.from = spot_of(at);
   publisher_.shelf().mark(horizon_, tick);
-  follow_notices(before);
-  if (horizon_.from != before.from) cross(before);
+  if (veil_) {
+    follow_veil();
+  } else {
+    follow_notices(before);
+    if (horizon_.from != before.from) cross(before);
+    publisher_.each_cue(horizon_,
+                        [&](std::string_view field, Spot, int) { cues_.add(tick, field); });
+  }
   motion_.survey(horizon_, tick, records_);
-  publisher_.each_cue(horizon_, [&](std::string_view field) { cues_.add(tick, field); });
   cues_.drop_stale(tick, publisher_.world().rate());
 
   if (records_fell_short || records_.news_bytes() + motion_.news_bytes() > budget_bytes / 2) {
@@ -61,16 +68,41 @@ void Feed::follow(const Notice& notice, const Horizon& before) {
   const bool was_seen = before.covers(notice.from);
   const bool is_seen = horizon_.covers(notice.to);
   if (was_seen && is_seen) {
-    if (notice.started != MoverId::none) motion_.open(notice.started, next_sequence_);
-    if (notice.owner == avatar_ || notice.former_owner == avatar_) {
-      records_.owe(notice.id, notice.to, true);
-    } else if (notice.patch.size > 0) {
-      records_.owe_patch(notice);
-    }
+    pass_on(notice);
   } else if (was_seen != before.covers(notice.to)) {
     if (is_seen) show(notice.id, notice.to);
     if (was_seen) hide(notice.id, notice.from);
   }
+}
+
+// For an entity that was in view, and still is.
+void Feed::pass_on(const Notice& notice) {
+  if (notice.started != MoverId::none) motion_.open(notice.started, next_sequence_);
+  if (notice.owner == avatar_ || notice.former_owner == avatar_) {
+    records_.owe(notice.id, notice.to, true);
+  } else if (notice.patch.size > 0) {
+    records_.owe_patch(notice);
+  }
+}
+
+void Feed::follow_veil() {
+  const World& world = publisher_.world();
+  veil_->lift(world, avatar_, horizon_);
+  publisher_.each_notice_run(horizon_, [&](std::span<const Notice> notices) {
+    for (const Notice& notice : notices) {
+      if (notice.has_news && veil_->shows(notice.id) && veil_->showed(notice.id)) pass_on(notice);
+    }
+  });
+  for (const auto& [id, spot] : veil_->leaving()) {
+    records_.owe_removal(id, spot);
+    motion_.forget(id);
+  }
+  for (const auto& [id, spot] : veil_->entering()) show(id, spot);
+  const Knowledge known(world, avatar_);
+  const int level = whereabouts(world, avatar_).floor;
+  publisher_.each_cue(horizon_, [&](std::string_view field, Spot spot, int floor) {
+    if (floor == level && known.has(spot.x, spot.y, floor)) cues_.add(publisher_.tick(), field);
+  });
 }
 
 void Feed::cross(const Horizon& before) {
@@ -85,7 +117,8 @@ void Feed::show(EntityId id, Spot spot) {
   const Published& entity = publisher_.publish(id);
   records_.owe(id, spot, id == avatar_ || entity.holder == avatar_);
   if (entity.mover != MoverId::none) motion_.open(entity.mover, next_sequence_);
-  if (!publisher_.shelf().may_carry(id)) return;
+  // A veil lists what is carried by itself.
+  if (veil_ || !publisher_.shelf().may_carry(id)) return;
   const auto items = carried_by(publisher_.world(), id);
   publisher_.shelf().preload(items);
   for (const EntityId item : items) show(item, spot);

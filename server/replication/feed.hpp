@@ -1,6 +1,8 @@
 // One client's stream of deltas: follows its character, and writes what is new around it.
 #pragma once
 
+#include <memory>
+
 #include "server/replication/cue_queue.hpp"
 #include "server/replication/motion.hpp"
 
@@ -9,7 +11,7 @@ namespace patina {
 class Feed {
  public:
   // The publisher outlives this.
-  Feed(Publisher& publisher, EntityId avatar, int view_metres);
+  Feed(Publisher& publisher, EntityId avatar);
 
   Result<> acknowledge(const Receipt& receipt);
   // Call once after every `Publisher::update`, with the avatar's place and the bytes that may be
@@ -33,6 +35,8 @@ class Feed {
  private:
   void follow_notices(const Horizon& before);
   void follow(const Notice& notice, const Horizon& before);
+  void pass_on(const Notice& notice);
+  void follow_veil();
   void cross(const Horizon& before);
   void show(EntityId id, Spot spot);
   void hide(EntityId id, Spot spot);
@@ -40,6 +44,7 @@ class Feed {
   Publisher& publisher_;
   EntityId avatar_;
   Horizon horizon_;
+  std::unique_ptr<Veil> veil_;  // Only on a hidden map.
   Sequence next_sequence_ = 1;
   Receipt receipt_;
   Records records_;

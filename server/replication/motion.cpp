@@ -30,6 +30,12 @@ void Motion::open(MoverId mover, Sequence next_sequence) {
   if (movers_[mover].id == avatar_) own_ = static_cast<Track>(number);
 }
 
+void Motion::forget(EntityId id) {
+  for (Line& line : lines_) {
+    if (line.mover != MoverId::none && movers_[line.mover].id == id) line = {};
+  }
+}
+
 void Motion::survey(const Horizon& horizon, Tick tick, Records& records) {
   // The avatar spreads the clients over both ticks.
   const bool all_due = (raw(avatar_) + static_cast<std::uint64_t>(tick)) % 2 == 0;

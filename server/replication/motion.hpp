@@ -19,6 +19,8 @@ class Motion {
   void resolve(const Receipt& receipt);
   // Does nothing if the mover has a track.
   void open(MoverId mover, Sequence next_sequence);
+  // For an entity that has gone out of view while still within the horizon.
+  void forget(EntityId id);
   // Lists the tracks that have news, and closes those that are out of view or at rest. A last pose
   // that is not yet confirmed is left to `records`.
   void survey(const Horizon& horizon, Tick tick, Records& records);

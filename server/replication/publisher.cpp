@@ -40,8 +40,8 @@ void Publisher::update() {
   for (const Stale& stale : stale_) examine(stale);
   notices_.file();
 
-  for (const auto& [cue, at] : world_.resource<Cues>().of_last_tick) {
-    cues_.pin(spot_of(at), {spot_of(at), keep(cue)});
+  for (const auto& [cue, at, floor] : world_.resource<Cues>().of_last_tick) {
+    cues_.pin(spot_of(at), {spot_of(at), floor, keep(cue)});
   }
   cues_.file();
 }

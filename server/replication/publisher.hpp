@@ -49,12 +49,12 @@ class Publisher {
   void each_notice_run(const Horizon& horizon, const Visit& visit) const {
     notices_.each_near(horizon.from, horizon.reach() + max_notice_stride, visit);
   }
-  // Calls `visit(field)` for each of this tick's cues that is within the horizon.
+  // Calls `visit(field, spot, floor)` for each of this tick's cues that is within the horizon.
   template <class Visit>
   void each_cue(const Horizon& horizon, const Visit& visit) const {
     cues_.each_near(horizon.from, horizon.reach(), [&](std::span<const EncodedCue> cues) {
-      for (const auto& [spot, field] : cues) {
-        if (horizon.covers(spot)) visit(bytes_of(field));
+      for (const auto& [spot, floor, field] : cues) {
+        if (horizon.covers(spot)) visit(bytes_of(field), spot, floor);
       }
     });
   }
@@ -80,6 +80,7 @@ class Publisher {
 
   struct EncodedCue {
     Spot spot{};
+    int floor = 0;
     Encoded field{};
   };
 

@@ -63,6 +63,7 @@ std::string_view Records::record_for(const Owed& owed, const Horizon& horizon) {
   }
   Published* entity = publisher_.shelf().find(owed.id);
   if (!horizon.covers(publisher_.shelf().spot_of(entity))) return {};
+  if (veil_ != nullptr && !veil_->shows(owed.id)) return {};
   if (entity->id == avatar_ || entity->holder == avatar_) return publisher_.owner_record(*entity);
   return publisher_.whole_record(*entity);
 }

@@ -7,12 +7,15 @@
 
 #include "server/replication/publisher.hpp"
 #include "server/replication/unconfirmed.hpp"
+#include "server/replication/veil.hpp"
 
 namespace patina {
 
 class Records {
  public:
-  Records(Publisher& publisher, EntityId avatar) : publisher_(publisher), avatar_(avatar) {}
+  // The veil, if there is one, outlives this.
+  Records(Publisher& publisher, EntityId avatar, const Veil* veil)
+      : publisher_(publisher), avatar_(avatar), veil_(veil) {}
 
   // Call before the tick's other calls.
   void resolve(const Receipt& receipt);
@@ -63,6 +66,7 @@ class Records {
 
   Publisher& publisher_;
   EntityId avatar_;
+  const Veil* veil_;
   std::vector<Owed> queue_;
   std::size_t backlog_ = 0;   // How much of the queue is from before this tick's changes.
   std::size_t distinct_ = 0;  // Its length when it last had no repeats.

@@ -2,9 +2,10 @@
 
 #include "proto/digest.hpp"
 #include "proto/pose.hpp"
+#include "server/game/exploring/exploring.hpp"
 #include "server/game/items/inventory.hpp"
-#include "server/game/players/players.hpp"
 #include "server/replication/horizon.hpp"
+#include "server/replication/veil.hpp"
 
 namespace patina {
 namespace {
@@ -24,9 +25,16 @@ ViewSummary true_view(const World& world, EntityId avatar) {
   ViewSummary view;
   if (!world.alive(avatar)) return view;
   const Vec2 at = whereabouts(world, avatar).at;
-  const Horizon horizon{spot_of(at), world.resource<PlayerRules>().view_metres};
+  const Horizon horizon{spot_of(at), view_metres_in(world)};
+  const Knowledge known(world, avatar);
+  const bool hidden = world.resource<OpenMap>().hidden;
   world.resource<Grid>().each_near(at, horizon.reach(), [&](EntityId id) {
-    if (horizon.covers(spot_of(whereabouts(world, id).at))) add(world, avatar, id, view);
+    const Ground place = whereabouts(world, id);
+    const Spot spot = spot_of(place.at);
+    const bool veiled = hidden && id != avatar &&
+                        (place.floor != whereabouts(world, avatar).floor ||
+                         !known.has(spot.x, spot.y, place.floor));
+    if (horizon.covers(spot) && !veiled) add(world, avatar, id, view);
   });
   return view;
 }

@@ -1,27 +1,41 @@
-// What one client is sent reliably: the catalog, and then the map around it as it goes.
+// What one client is sent reliably: the catalog, and then the map and the globals as they change.
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "common/location.hpp"
-#include "common/tile_map.hpp"
+#include "server/session/map_download.hpp"
 
 namespace patina {
 
+// What everyone may see of the world as a whole, encoded once for all clients.
+class Globals {
+ public:
+  // After every tick.
+  void update(const World& world);
+
+  [[nodiscard]] std::uint64_t edition() const { return edition_; }
+  [[nodiscard]] const std::vector<std::string>& messages() const { return messages_; }
+
+ private:
+  Bundle state_;
+  std::uint64_t edition_ = 0;
+  std::vector<std::string> messages_;
+};
+
 class Download {
  public:
-  // The catalog's bytes and the map outlive this.
-  Download(std::string_view catalog, const TileMap& map, int view_metres)
-      : catalog_(catalog), map_(map), view_metres_(view_metres), queued_(map.chunk_count()) {}
+  // The catalog's bytes, the globals and the world outlive this.
+  Download(std::string_view catalog, const Globals& globals, const World& world, EntityId avatar)
+      : catalog_(catalog), globals_(globals), map_(world, avatar) {}
 
-  // Queues the chunks of the view, and of a margin around it, that the client has not had.
-  // Of the floors whose bits are set in `revealed`, it queues all.
-  void follow(const Ground& avatar, std::uint32_t revealed);
+  void follow(const Ground& avatar) { map_.follow(avatar); }
+
   [[nodiscard]] bool has_more() const {
-    return !catalog_.empty() || !chunks_.empty() || !messages_.empty();
+    return !catalog_.empty() || !messages_.empty() || map_.has_more() ||
+           globals_.edition() != globals_sent_;
   }
   // The next control message. There must be more.
   std::string next();
@@ -29,13 +43,10 @@ class Download {
 
  private:
   std::string_view catalog_;  // What is left of it.
-  const TileMap& map_;
-  int view_metres_;
-  std::optional<Vec2> followed_;
-  std::uint32_t revealed_ = 0;
-  std::vector<bool> queued_;           // By chunk number.
-  std::vector<ChunkPlace> chunks_;     // The nearest last.
-  std::vector<std::string> messages_;  // Of one chunk.
+  const Globals& globals_;
+  std::uint64_t globals_sent_ = 0;
+  MapDownload map_;
+  std::vector<std::string> messages_;  // Of one chunk, and one edition of the globals.
 };
 
 }  // namespace patina

@@ -2,7 +2,6 @@
 
 #include "proto/control.hpp"
 #include "server/game/maps/maps.hpp"
-#include "server/game/players/players.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
@@ -17,10 +16,6 @@ constexpr double least_delta_bytes = 160;
 // ENet walks every peer once more for each datagram to the busiest.
 constexpr int max_deltas_per_tick = 32;
 constexpr std::size_t max_unacknowledged_control_bytes = std::size_t{32} * 1024;
-
-int view_metres(const Broadcast& broadcast) {
-  return broadcast.publisher.world().resource<PlayerRules>().view_metres;
-}
 
 Allowance byte_allowance(const Broadcast& broadcast, TickRate rate, double share) {
   const double per_second = static_cast<double>(broadcast.client_bytes_per_second) * share;
@@ -37,12 +32,13 @@ Seat::Seat(Broadcast& broadcast, PeerId peer, EntityId avatar)
       payload_bytes_(static_cast<double>(broadcast.transport.max_payload(peer))),
       bytes_(byte_allowance(broadcast, rate_, 1)),
       download_bytes_(byte_allowance(broadcast, rate_, 0.5)),
-      download_(broadcast.catalog, broadcast.publisher.world().resource<TileMap>(),
-                view_metres(broadcast)),
-      feed_(broadcast.publisher, avatar, view_metres(broadcast)) {
-  const MapSize map = broadcast.publisher.world().resource<TileMap>().size();
-  broadcast.transport.send(peer, Channel::control,
-                           encode(Welcome{avatar, rate_, broadcast.catalog.size(), map}));
+      download_(broadcast.catalog, broadcast.globals, broadcast.publisher.world(), avatar),
+      feed_(broadcast.publisher, avatar) {
+  const World& world = broadcast.publisher.world();
+  broadcast.transport.send(
+      peer, Channel::control,
+      encode(Welcome{avatar, rate_, broadcast.catalog.size(), world.resource<TileMap>().size(),
+                     world.resource<OpenMap>().hidden}));
 }
 
 bool Seat::downloading() const {
@@ -60,8 +56,7 @@ Result<> Seat::accept(const Inputs& message) {
 Result<> Seat::send() {
   bytes_.refill(rate_.seconds(1));
   const Ground at = whereabouts(broadcast_.publisher.world(), avatar_);
-  const auto* revealed = broadcast_.publisher.world().find<Revealed>(avatar_);
-  download_.follow(at, revealed != nullptr ? revealed->floors : 0);
+  download_.follow(at);
   send_download();
   if (!ready_) return {};
   feed_.update(at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));

@@ -17,6 +17,7 @@ struct Broadcast {
   Publisher publisher;
   std::string catalog;
   std::size_t client_bytes_per_second = 0;
+  Globals globals{};
   DeltaWriter writer{};
 };
 

@@ -135,6 +135,7 @@ void Sessions::simulate() {
 
 void Sessions::replicate() {
   broadcast_.publisher.update();
+  broadcast_.globals.update(simulation_.world());
   for (std::size_t index = 0; index < sessions_.size(); ++index) {
     // A session's memory, and a turn later the memory that it points to.
     if (index + 2 < sessions_.size()) prefetch(sessions_[index + 2].get(), sizeof(Session));

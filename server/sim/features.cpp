@@ -3,7 +3,9 @@
 #include "server/game/chests/chests.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/debris/debris.hpp"
+#include "server/game/dispensers/dispensers.hpp"
 #include "server/game/doors/doors.hpp"
+#include "server/game/exploring/exploring.hpp"
 #include "server/game/explosives/explosives.hpp"
 #include "server/game/guns/guns.hpp"
 #include "server/game/hands/hands.hpp"
@@ -13,15 +15,21 @@
 #include "server/game/maps/maps.hpp"
 #include "server/game/melee/melee.hpp"
 #include "server/game/names/names.hpp"
+#include "server/game/npcs/npcs.hpp"
+#include "server/game/outcomes/outcomes.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/projectiles/projectiles.hpp"
 #include "server/game/respawn/respawn.hpp"
+#include "server/game/runs/runs.hpp"
 #include "server/game/rust/rust.hpp"
+#include "server/game/senses/senses.hpp"
+#include "server/game/slots/slots.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/game/supplies/supplies.hpp"
+#include "server/game/templates/templates.hpp"
 #include "server/game/throwing/throwing.hpp"
 #include "server/game/use/use.hpp"
 #include "server/game/walking/walking.hpp"
@@ -36,6 +44,8 @@ Sections content_sections() {
           {"model", "model"},
           {"projectile", "projectile"},
           {"map", "map"},
+          {"tree", "tree"},
+          {"query", "query"},
           {"sound", "sound"},
           {"animation", "animation"}};
 }
@@ -53,7 +63,10 @@ void add_features(Setup& setup, const SimOptions& options) {
   add_hands(setup);
   add_use(setup);
   add_pickups(setup);
+  add_senses(setup);
+  add_templates(setup);
   add_maps(setup);
+  add_outcomes(setup);
   add_respawn(setup);
   add_pouch(setup);
   add_rust(setup);
@@ -66,7 +79,12 @@ void add_features(Setup& setup, const SimOptions& options) {
   add_doors(setup);
   add_chests(setup);
   add_debris(setup);
+  add_dispensers(setup);
   add_players(setup);
+  add_exploring(setup);
+  add_runs(setup);
+  add_slots(setup);
+  add_npcs(setup);
   for (const auto& add_own : options.features) add_own(setup);
   add_looks(setup);
 }

@@ -24,8 +24,8 @@ struct Simulation::Parts {
     PATINA_TRY(loaded);
     content = std::move(*loaded);
     for (const auto& [kind, name] :
-         {std::pair{"type", "base:player"}, std::pair{"condition", "base:rusty"},
-          std::pair{"projectile", "base:9mm"}}) {
+         {std::pair{"type", "base:player"}, std::pair{"type", "base:slot"},
+          std::pair{"condition", "base:rusty"}, std::pair{"projectile", "base:9mm"}}) {
       if (!content->directory(kind).has(name)) return fail("the packs do not define {}", name);
     }
     Setup setup(world, *content, options.threads);
@@ -50,6 +50,8 @@ Result<std::unique_ptr<Simulation>> Simulation::create(const SimOptions& options
   PATINA_TRY(parts.load(options));
   PATINA_TRY(open_map(parts.world, *parts.content, options.map));
 
+  PATINA_TRY(furnish_map(parts.world));
+  parts.world.settle();
   add_entity_commands(parts.console, parts.world, *parts.content);
   add_field_commands(parts.console, parts.world);
   add_input_command(parts.console, parts.world);
@@ -68,6 +70,8 @@ Result<std::string> Simulation::check(const std::vector<std::string>& packs) {
     if (!pack.needs.empty()) report += fmt::format(", after {}", fmt::join(pack.needs, ", "));
     report += '\n';
   }
+  for (const std::string& warning : parts.content->warnings())
+    report += fmt::format("Warning: {}\n", warning);
   const auto count = [&](const char* kind) { return parts.content->all(kind).size(); };
   return report + fmt::format("No errors. Types: {}, conditions: {}, models: {}, maps: {}.",
                               count("type"), count("condition"), count("model"), count("map"));
@@ -95,6 +99,8 @@ std::optional<Answer> Simulation::command(std::string_view line) {
   parts_->world.settle();
   return answer;
 }
+
+const std::vector<std::string>& Simulation::warnings() const { return parts_->content->warnings(); }
 
 const World& Simulation::world() const { return parts_->world; }
 TickRate Simulation::rate() const { return parts_->world.rate(); }

@@ -55,6 +55,8 @@ class Simulation {
   // Runs one console line between ticks. Comments and blank lines get no answer.
   std::optional<Answer> command(std::string_view line);
 
+  // About what in the content was left out, as FILE:LINE: why.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
   [[nodiscard]] const World& world() const;
   [[nodiscard]] TickRate rate() const;
   // For the layers outside to add their own commands.

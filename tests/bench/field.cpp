@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "common/random.hpp"
+#include "common/tile_map.hpp"
+#include "server/ecs/world.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
@@ -43,6 +45,54 @@ Vec2 next_cell(Vec2 cell) {
   return {cell.x, cell.y + (cell.x >= 0 ? -1 : 1)};
 }
 
+// The arena, with its walls if there are NPCs to find their way around them.
+struct Arena {
+  static constexpr int wall_pitch = 16;
+  static constexpr int wall_length = 6;
+
+  int low = 0;
+  int side = 0;
+  bool walled = false;
+
+  // The walls are in rows of their own, so that the strips between them are all open.
+  [[nodiscard]] std::string as_content() const {
+    std::string starts;
+    std::string walls;
+    const int pitch = walled ? wall_pitch : side;
+    for (int y = low; y < low + side; y += pitch) {
+      starts += fmt::format("{{ x = {}, y = {}, width = {}, height = {} }},\n", low, y + 1, side,
+                            std::min(pitch, low + side - y) - 1);
+      for (int x = low; walled && x < low + side; x += wall_pitch) {
+        walls += fmt::format("{{ x = {}, y = {}, width = {} }},\n", x, y, wall_length);
+      }
+    }
+    return fmt::format("starts = [{}]\nwalls = [{}]\n", starts, walls);
+  }
+};
+
+// They come back when they die, so that their number holds.
+constexpr const char* npc_types = R"(
+[character.bench_guard]
+extends = "base:sentry"
+respawn = { after = 0.1 }
+[character.bench_monster]
+extends = "base:orc"
+respawn = { after = 0.1 }
+brain = { tree = "prowler" }
+[tree.prowler]
+select = [{ when = { enemy = true }, attack = "chase" }, { tree = "base:patrol" }]
+)";
+constexpr std::size_t npcs_per_guard = 4;
+constexpr std::size_t npcs_per_turret = 40;
+
+Result<> spawn(Simulation& simulation, std::string_view type, Vec2 at) {
+  at = {std::round(at.x * 100) / 100, std::round(at.y * 100) / 100};
+  if (!simulation.world().resource<TileMap>().open_at(at, 0)) at.y += 1;
+  const auto answer = simulation.command(fmt::format("spawn {} {} {}", type, at.x, at.y));
+  if (!answer->ok) return fail("cannot spawn a {}: {}", type, answer->json);
+  return {};
+}
+
 Result<> scatter_items(Simulation& simulation, std::size_t count, double centre) {
   const double spacing = 1 / std::sqrt(items_per_square_metre);
   Random random(1);
@@ -50,9 +100,20 @@ Result<> scatter_items(Simulation& simulation, std::size_t count, double centre)
   for (std::size_t item = 0; item < count; ++item, cell = next_cell(cell)) {
     const Vec2 within{random.between(-0.5, 0.5), random.between(-0.5, 0.5)};
     const Vec2 at = Vec2{centre, centre} + (cell + within) * spacing;
-    const char* type = litter[random.below(litter.size())];
-    const auto answer = simulation.command(fmt::format("spawn {} {:.2f} {:.2f}", type, at.x, at.y));
-    if (!answer->ok) return fail("cannot spawn item {}: {}", item + 1, answer->json);
+    PATINA_TRY(spawn(simulation, litter[random.below(litter.size())], at));
+  }
+  return {};
+}
+
+Result<> scatter_npcs(Simulation& simulation, const Workload& workload, const Arena& arena) {
+  Random random(2);
+  const auto across = [&] { return random.between(arena.low, arena.low + arena.side); };
+  for (std::size_t npc = 0; npc < workload.npcs; ++npc) {
+    const Vec2 at{across(), workload.distant_npcs ? random.between(1, 4) : across()};
+    PATINA_TRY(spawn(simulation, npc % npcs_per_guard == 0 ? "bench_guard" : "bench_monster", at));
+    if (npc % npcs_per_turret != 0) continue;
+    PATINA_TRY(spawn(simulation, "turret", at + Vec2{2, 0}));
+    PATINA_TRY(spawn(simulation, "ammo_crate", at + Vec2{5, 0}));
   }
   return {};
 }
@@ -61,18 +122,19 @@ Result<> scatter_items(Simulation& simulation, std::size_t count, double centre)
 
 Result<std::unique_ptr<Simulation>> create_field(const Workload& workload) {
   const int centre = centre_of(workload);
-  const int arena = arena_side(workload.players);
+  const int side = arena_side(workload.players);
+  const Arena arena{centre - side / 2, side, workload.npcs > 0 && !workload.distant_npcs};
   auto simulation = [&] {
     TempFolder pack;
     pack.write("pack.toml", "name = \"bench\"\nrequires = [\"base\"]\n");
+    pack.write("npcs.toml", npc_types);
     pack.write("field.toml",
-               fmt::format("[map.field]\nsize = [{0}, {0}]\n"
-                           "starts = [{{ x = {1}, y = {1}, width = {2}, height = {2} }}]\n",
-                           2 * centre, centre - arena / 2, arena));
+               fmt::format("[map.field]\nsize = [{0}, {0}]\n{1}", 2 * centre, arena.as_content()));
     return Simulation::create({.packs = {pack.path()}, .map = "field", .rate = Workload::rate});
   }();
   PATINA_TRY(simulation);
   PATINA_TRY(scatter_items(**simulation, workload.items, centre));
+  PATINA_TRY(scatter_npcs(**simulation, workload, arena));
   return simulation;
 }
 

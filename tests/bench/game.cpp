@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "common/net/enet_transport.hpp"
+#include "server/game/npcs/mind.hpp"
 #include "server/session/server.hpp"
 #include "tests/bench/cpu_time.hpp"
 #include "tests/bench/field.hpp"
@@ -85,7 +86,12 @@ Result<GameFigures> measure_game(const Workload& workload) {
   PATINA_TRY(timing);
   GameFigures figures{.timing = *timing, .phases = phases, .rss_mb = peak_rss_mb()};
 
+  const World& world = (*simulation)->world();
+  figures.npcs_awake = world.all_with<Awake>().size();
   PATINA_TRY(order(Stage::halt, "the bots to stop"));
+  // They would go on fighting, and the world must stand still.
+  for (const EntityId npc : world.all_with<Mind>())
+    (*simulation)->command(fmt::format("despawn {}", raw(npc)));
   PATINA_TRY(loop.run_ticks(settling_ticks));
   PATINA_TRY(order(Stage::show, "the bots' views"));
   figures.crowd = board->figures;

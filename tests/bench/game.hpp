@@ -22,6 +22,7 @@ struct GameFigures {
   Phases phases{};  // Summed over the measured ticks.
   CrowdFigures crowd{};
   double rss_mb = 0;
+  std::size_t npcs_awake = 0;
   std::size_t dropped = 0;
   std::size_t mismatches = 0;
 };

@@ -30,7 +30,6 @@ Result<> benchmark(const Workload& workload, bool json) {
 
 int run(int argc, char** argv) {
   Workload workload;
-  int npcs = 0;
   bool json = false;
   CLI::App app("Measures the server's tick under a crowd of bots, against bare encrypted ENet.",
                "patina-bench");
@@ -39,14 +38,18 @@ int run(int argc, char** argv) {
       ->check(CLI::Range(1, static_cast<int>(SwarmOptions::max_count)));
   app.add_option("--items", workload.items, "Guns on the ground")
       ->check(CLI::Range(0, Workload::max_items));
-  app.add_option("--npcs", npcs, "Must be 0, as the game has no NPCs");
+  const CLI::Option* npcs =
+      app.add_option("--npcs", workload.npcs,
+                     "Guards and monsters; unless given, one for each player who plays")
+          ->check(CLI::Range(0, Workload::max_npcs));
+  app.add_flag("--distant-npcs", workload.distant_npcs, "The NPCs stand far from every player");
   app.add_option("--seconds", workload.seconds, "How long to measure, after the warm-up")
       ->check(CLI::Range(0.1, Workload::max_seconds));
   app.add_flag("--standing", workload.standing, "The bots join and then stand still");
   app.add_flag("--json", json, "Print the figures as one line of JSON");
   try {
     app.parse(argc, argv);
-    if (npcs != 0) throw CLI::ValidationError("--npcs", "the game has no NPCs, so this must be 0");
+    if (npcs->empty()) workload.npcs = workload.standing ? 0 : workload.players;
     // Every comparison with NaN is false, so it passes the range's check.
     if (std::isnan(workload.seconds)) throw CLI::ValidationError("--seconds", "not a number");
   } catch (const CLI::ParseError& error) {

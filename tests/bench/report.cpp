@@ -27,7 +27,8 @@ std::vector<Figure> main_figures(const Report& report) {
   const CrowdFigures& crowd = game.crowd;
   return {{"players", workload.players, workload.standing ? "standing still" : "playing"},
           {"items", workload.items, "spawned on the ground"},
-          {"npcs", 0, "the game has none"},
+          {"npcs", workload.npcs, "guards and monsters"},
+          {"npcs_awake", game.npcs_awake, "of them, when the measurement ended"},
           {"seconds", workload.seconds, "measured, for the game and again for the floor"},
           {"ticks_per_second", game.timing.ticks_per_second, "below 30, the server fell behind"},
           {"tick_ms_p50", game.timing.tick_ms_p50, "the tick thread's CPU time, sockets included"},

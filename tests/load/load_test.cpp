@@ -98,7 +98,7 @@ TEST(Load, BadFlagsAreNamed) {
   EXPECT_TRUE(fails_with(run(bots({"127.0.0.1:0", "--count", "0"})), 2, "--count"));
   EXPECT_TRUE(fails_with(run(bots({"127.0.0.1:0", "--seconds", "nan"})), 2, "--seconds"));
   EXPECT_TRUE(fails_with(run(bots({"127.0.0.1:70000"})), 1, "70000"));
-  EXPECT_TRUE(fails_with(run(program("patina-bench", {"--npcs", "1"})), 2, "no NPCs"));
+  EXPECT_TRUE(fails_with(run(program("patina-bench", {"--npcs", "-1"})), 2, "--npcs"));
   EXPECT_TRUE(fails_with(run(program("patina-bench", {"--items", "-1"})), 2, "--items"));
 }
 
@@ -110,7 +110,8 @@ TEST(Bench, MeasuresARealWorkloadAndEveryMirrorAgrees) {
   const json figures = json::parse(outcome.output);
   EXPECT_EQ(figures.at("players"), 20);
   EXPECT_EQ(figures.at("items"), 3000);
-  for (const char* name : {"npcs", "dropped", "mismatches"}) EXPECT_EQ(figures.at(name), 0) << name;
+  EXPECT_EQ(figures.at("npcs_awake"), 20);
+  for (const char* name : {"dropped", "mismatches"}) EXPECT_EQ(figures.at(name), 0) << name;
   for (const char* name :
        {"tick_ms_p50", "tick_ms_p99", "cpu_ms", "floor_cpu_ms", "floor_ratio", "rss_mb",
         "floor_inputs_per_tick", "bytes_per_client_second", "visible_movers", "shots_per_second",

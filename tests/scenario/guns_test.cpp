@@ -21,7 +21,8 @@ class Guns : public testing::Test {
       act(tick);
       game.step();
       for (const PlacedCue& placed : game.world().resource<Cues>().of_last_tick) {
-        if (placed.cue.kind == use_cue) shots.push_back(tick);
+        const bool punch = game.world().type(placed.cue.type).name == "base:player";
+        if (placed.cue.kind == use_cue && !punch) shots.push_back(tick);
       }
     }
     return shots;

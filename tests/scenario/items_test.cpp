@@ -304,7 +304,8 @@ TEST(Moves, AHandlerMayDespawnTheItemOrTheHolderThatItIsToldAbout) {
       int despawned = 0;
       Scenario game({.feature = [&](patina::Setup& setup) {
         setup.world.observe<ItemEvent>([&](World& world, const ItemEvent& event) {
-          if (event.kind != kind || !world.alive(event.*victim)) return;
+          if (event.kind != kind || event.item == event.holder || !world.alive(event.*victim))
+            return;
           despawned += victim == &ItemEvent::item ? 1 : 0;
           world.despawn(event.*victim);
         });

@@ -12,6 +12,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 constexpr const char* content = R"(
+  [patch."base:player".melee]
+  damage = 0
   [character.knight]
   extends = "player"
   health = { resist = { slash = 0.75 } }
@@ -273,7 +275,7 @@ TEST_F(Kinds, DestroyedFurnitureLeavesDebrisWithAnEmptyBundle) {
 }
 
 TEST(Sweep, EveryTypeIsSpawnedMovedThroughEveryLocationUsedAndRemoved) {
-  const auto types = Scenario().world().types().size();
+  const auto types = Scenario().world().resource<Catalog>().types.size();
   ASSERT_GT(types, 20);
   for (std::size_t number = 0; number < types; ++number) {
     Scenario game;
@@ -284,7 +286,7 @@ TEST(Sweep, EveryTypeIsSpawnedMovedThroughEveryLocationUsedAndRemoved) {
     const auto id = game.spawn(type.name, {20, 10});
     game.run(6s);
     EXPECT_EQ(ada.look_of(id).name, type.name);
-    EXPECT_FALSE(ada.look_of(id).ground.empty());
+    EXPECT_EQ(ada.look_of(id).ground.empty(), type.name == "base:slot");
     EXPECT_TRUE(game.ask(fmt::format("show {}", raw(id))).ok);
 
     if (type.part<Item>() != nullptr) {
@@ -320,7 +322,7 @@ TEST(Numbers, BadOnesForEveryKindAreNamed) {
       {"melee = { damage = 1, cooldown = 0 }", "melee.cooldown: must be a number from 0.001"},
       {"melee = { damage = 1, damage_type = 'fire' }", "must be one of \"blunt\""},
       {"supply = { wear = 0 }", "supply.wear: must be a number from 1"},
-      {"supply = { effects = { heel = 1 } }", "did you mean 'heal'"},
+      {"supply = { effects = { heal = 'x' } }", "effects.heal: must be a number"},
       {"explosive = { radius = inf, damage = 1 }", "explosive.radius: must be a number"},
       {"explosive = { radius = 1, damage = 1, fuse = 0 }", "explosive.fuse: must be a number"},
       {"gun = { magazine = 1, cooldown = 1, speed = 1e9 }", "gun.speed: must be a number"},

@@ -12,9 +12,8 @@
 namespace patina {
 namespace {
 
-bool is_equipped(const World& world, EntityId gun) {
-  const auto* place = world.find<Place>(gun);
-  return place != nullptr && std::holds_alternative<Equipped>(place->location);
+bool is_wielded(const World& world, EntityId gun) {
+  return wielder_of(world, gun) != EntityId::none;
 }
 
 bool can_fire(const World& world, EntityId gun) {
@@ -35,7 +34,7 @@ bool is_anyone_ahead(const World& world, EntityId shooter, const Ground& body) {
 // Each projectile is first swept from the body to the muzzle, so nothing in between is passed.
 void shoot(World& world, EntityId gun) {
   const Gun& part = *world.part<Gun>(gun);
-  const EntityId shooter = holding_of(world, gun).holder;
+  const EntityId shooter = wielder_of(world, gun);
   const Ground body = whereabouts(world, gun);
   HandPose hands = pose_of_hands(world, gun);
   if (hands.turn_degrees > 0 && is_anyone_ahead(world, shooter, body)) {
@@ -67,7 +66,7 @@ void fire(World& world, EntityId gun, int shots_to_follow) {
 void continue_bursts(World& world) {
   for (const EntityId gun : world.all_with<Burst>()) {
     const Burst burst = world.get<Burst>(gun);
-    if (world.get<Rounds>(gun).loaded == 0 || !is_equipped(world, gun)) {
+    if (world.get<Rounds>(gun).loaded == 0 || !is_wielded(world, gun)) {
       world.remove<Burst>(gun);
     } else if (burst.next <= world.now()) {
       // Every shot starts the cooldown, so a burst that is cut short still has one.
@@ -86,7 +85,7 @@ void follow_item(World& world, const ItemEvent& event) {
   const EntityId gun = event.item;
   if (world.part<Gun>(gun) == nullptr) return;
   if (event.kind == ItemEvent::Kind::unequipped) put_away(world, gun);
-  if (event.kind == ItemEvent::Kind::used && is_equipped(world, gun) && can_fire(world, gun)) {
+  if (event.kind == ItemEvent::Kind::used && is_wielded(world, gun) && can_fire(world, gun)) {
     const auto* burst = world.part<BurstFire>(gun);
     fire(world, gun, burst != nullptr ? burst->shots - 1 : 0);
   }
@@ -99,7 +98,7 @@ void audit_guns(const World& world, Faults& faults) {
       faults.push_back(
           fmt::format("{} has {} rounds loaded and {} spare", raw(gun), loaded, spare));
     }
-    if ((world.has<Burst>(gun) || world.has<Reload>(gun)) && !is_equipped(world, gun)) {
+    if ((world.has<Burst>(gun) || world.has<Reload>(gun)) && !is_wielded(world, gun)) {
       faults.push_back(fmt::format("{} is firing or reloading in nobody's hands", raw(gun)));
     }
   }
@@ -125,7 +124,8 @@ std::vector<float> read_pattern(const Reader& reader) {
 }
 
 void read_gun(Setup& setup, Type& type, const Reader& reader) {
-  if (type.part<Item>() == nullptr) return reader.reject("only an item can be a gun");
+  if (setup.section_of(type) == "character")
+    return reader.reject("belongs on an item or an object");
   const Directory& projectiles = setup.content.directory("projectile");
   const auto projectile = reader["projectile"] ? reader["projectile"].reference(projectiles)
                                                : projectiles.find("base:9mm").value();
@@ -179,12 +179,19 @@ void add_properties(World& world) {
 
 }  // namespace
 
+int rounds_for(const Scope& scope, EntityId gun, EntityId user) {
+  const auto* rounds = scope.find<Rounds>(gun);
+  if (rounds == nullptr) return 0;
+  return rounds->loaded + rounds->spare + rounds_in_pouch(scope, user, scope.part<Gun>(gun)->pouch);
+}
+
 void add_guns(Setup& setup) {
   World& world = setup.world;
   add_reloading(setup);
   world.declare<Rounds>();
   world.declare<Burst>();
   world.observe<ItemEvent>(follow_item);
+  world.observe<Abandoned>([](World& changed, auto& event) { put_away(changed, event.object); });
   world.observe<Spawned>([](World& changed, auto& event) { put_away(changed, event.id); });
   world.write_resource<Audits>().checks.push_back(audit_guns);
   add_properties(world);

@@ -33,7 +33,7 @@ struct Rounds {
   }
 };
 
-// Like Reload, it exists only while the gun is equipped.
+// Like Reload, it exists only while the gun is wielded.
 struct Burst {
   int shots_left = 0;
   Tick next = Tick::never;
@@ -52,6 +52,9 @@ struct Reload {
     return {field<&Reload::start>(6, "reload_start"), field<&Reload::end>(7, "reload_end")};
   }
 };
+
+// All that this user could fire from it: loaded, spare and in the pouch. 0 if it is not a gun.
+int rounds_for(const Scope& scope, EntityId gun, EntityId user);
 
 void add_reloading(Setup& setup);
 void add_guns(Setup& setup);

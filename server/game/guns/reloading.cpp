@@ -4,6 +4,7 @@
 #include "server/game/items/inventory.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/stats/stats.hpp"
+#include "server/game/use/wielding.hpp"
 
 namespace patina {
 namespace {
@@ -18,7 +19,7 @@ void finish_reload(World& world, EntityId gun) {
 
   const int magazine = world.part<Gun>(gun)->magazine;
   const Key pouch = world.part<Gun>(gun)->pouch;
-  const EntityId holder = holding_of(world, gun).holder;
+  const EntityId holder = wielder_of(world, gun);
   auto& rounds = world.write<Rounds>(gun);
   const int from_spare = std::clamp(magazine - rounds.loaded, 0, rounds.spare);
   const int in_pouch = rounds_in_pouch(world, holder, pouch);
@@ -30,7 +31,7 @@ void finish_reload(World& world, EntityId gun) {
 void start_reloads(World& world) {
   for (const auto& [who, input] : world.resource<Intents>().list) {
     if (!input.pressed.has(Button::reload)) continue;
-    const EntityId gun = equipped_by(world, who);
+    const EntityId gun = wielded_by(world, who);
     const auto* part = world.part<Gun>(gun);
     if (part == nullptr || world.has<Reload>(gun) || world.has<Burst>(gun)) continue;
     const auto [loaded, spare] = world.get<Rounds>(gun);

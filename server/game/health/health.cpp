@@ -33,12 +33,6 @@ struct Score {
   }
 };
 
-bool are_teammates(const World& world, EntityId one, EntityId other) {
-  const auto* ours = world.find<Team>(one);
-  const auto* theirs = world.find<Team>(other);
-  return one != other && ours != nullptr && theirs != nullptr && ours->name == theirs->name;
-}
-
 void die(World& world, EntityId victim, EntityId killer) {
   world.write<Health>(victim).now = 0;
   auto& score = world.write<Score>(victim);
@@ -85,6 +79,12 @@ void read_health(World& world, Type& type, const Reader& reader) {
 
 }  // namespace
 
+bool are_teammates(const Scope& scope, EntityId one, EntityId other) {
+  const auto* ours = scope.find<Team>(one);
+  const auto* theirs = scope.find<Team>(other);
+  return one != other && ours != nullptr && theirs != nullptr && ours->name == theirs->name;
+}
+
 bool is_dead(const Scope& scope, EntityId id) {
   const auto* health = scope.find<Health>(id);
   return health != nullptr && health->now == 0;
@@ -101,6 +101,7 @@ void harm(World& world, EntityId victim, const Harm& harm) {
   double& health = world.write<Health>(victim).now;
   health -= amount;
   if (health < least_health) return die(world, victim, harm.attacker);
+  world.raise(Hurt{victim, harm.attacker});
   show_cue(world, hurt_cue, world.type_of(victim).id, whereabouts(world, victim), victim);
 }
 

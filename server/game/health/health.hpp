@@ -34,6 +34,12 @@ struct Harm {
   Vec2 push{};
 };
 
+// Raised for harm that does not kill.
+struct Hurt {
+  EntityId id{};
+  EntityId attacker{};
+};
+
 // Raised once, when health reaches 0. Unless the type is Lasting, the entity is despawned after
 // the observers have run.
 struct Died {
@@ -44,6 +50,7 @@ struct Died {
 // A part of the types that stay in the world when they die.
 struct Lasting {};
 
+bool are_teammates(const Scope& scope, EntityId one, EntityId other);
 bool is_dead(const Scope& scope, EntityId id);
 // These do nothing to what has no health, or is dead.
 void harm(World& world, EntityId victim, const Harm& harm);

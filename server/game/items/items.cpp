@@ -72,6 +72,9 @@ void add_properties(World& world) {
                  if (on_ground(seen, id) != nullptr) return std::nullopt;
                  return std::int64_t{holding_of(seen, id).slot + 1};
                }});
+  add_property(world, "portable", {[](const World& seen, EntityId id) {
+                 return Value{seen.part<Item>(id) != nullptr};
+               }});
   add_property(world, "carried", {[](const World& seen, EntityId id) -> std::optional<Value> {
                  if (seen.part<Capacity>(id) == nullptr) return std::nullopt;
                  return std::ssize(carried_by(seen, id));

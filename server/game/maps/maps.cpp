@@ -2,49 +2,88 @@
 
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/templates/templates.hpp"
 
 namespace patina {
 namespace {
 
-struct Starts {
-  std::vector<Area> areas;
-};
+std::uint64_t seed_of_run(const World& world) {
+  return mix(world.seed(), static_cast<std::uint64_t>(run_number(world)));
+}
+
+Ground pick_among(World& world, const std::vector<Area>& areas) {
+  const auto below = [&](auto count) {
+    return static_cast<decltype(count)>(world.random().below(static_cast<std::uint64_t>(count)));
+  };
+  const Area& area = areas[below(areas.size())];
+  return {{area.x + below(area.width) + 0.5, area.y + below(area.height) + 0.5}, area.floor};
+}
 
 }  // namespace
 
-void add_maps(Setup& setup) {
-  setup.world.declare<Revealed>();
-  for (const Definition& map : setup.content.all("map")) {
-    read_layout(setup.content.read(map), setup.content.directory("type"));
-  }
+int run_number(const Scope& scope) {
+  const auto* run = scope.find<Run>(the_world);
+  return run != nullptr ? run->number : 0;
 }
 
 Result<> open_map(World& world, Content& content, std::string_view name) {
   const auto number = content.directory("map").find(name);
   PATINA_TRY(number);
-  Layout layout = read_layout(content.read(content.all("map")[*number]), content.directory("type"));
+  const Definition& definition = content.all("map")[*number];
+  const auto lay_out = [&content, &definition](std::uint64_t seed) {
+    return read_layout(content.read(definition), content.directory("type"), seed);
+  };
+  Layout layout = lay_out(seed_of_run(world));
   set_map(world, std::move(layout.tiles));
-  world.add_resource<Starts>(std::move(layout.starts));
+  world.write_resource<OpenMap>() = {definition.name, lay_out, layout.starts, layout.hidden,
+                                     layout.team};
+  return {};
+}
+
+Result<> furnish_map(World& world) {
+  auto& map = world.write_resource<OpenMap>();
+  Layout layout = map.lay_out(seed_of_run(world));
+  world.write_resource<TileMap>() = std::move(layout.tiles);
+  map.starts = layout.starts;
+  Random random(mix(seed_of_run(world), "spawn points"));
+  for (const Ground& point : layout.spawn_points) {
+    if (const auto type = spawn_table(world, point.floor).draw(random)) {
+      layout.spawns.push_back({*type, point});
+    }
+  }
   for (const auto& [type, ground, holds] : layout.spawns) {
     const auto id = spawn_at(world, type, ground);
     PATINA_TRY(id);
     for (const TypeId item : holds) {
       if (const auto given = give(world, *id, item); !given) {
-        return fail("map '{}', at ({}, {}): {}", name, ground.at.x, ground.at.y, given.error());
+        return fail("map '{}', at ({}, {}): {}", map.name, ground.at.x, ground.at.y, given.error());
       }
     }
   }
-  world.settle();
   return {};
 }
 
-Ground pick_start(World& world) {
-  const auto below = [&](auto count) {
-    return static_cast<decltype(count)>(world.random().below(static_cast<std::uint64_t>(count)));
-  };
-  const std::vector<Area>& areas = world.resource<Starts>().areas;
-  const Area& area = areas[below(areas.size())];
-  return {{area.x + below(area.width) + 0.5, area.y + below(area.height) + 0.5}, area.floor};
+std::optional<Ground> pick_start_on(World& world, int floor) {
+  std::vector<Area> areas = world.resource<OpenMap>().starts;
+  std::erase_if(areas, [floor](const Area& area) { return area.floor != floor; });
+  if (areas.empty()) return std::nullopt;
+  return pick_among(world, areas);
+}
+
+Ground pick_start(World& world, int level) {
+  const auto& map = world.resource<OpenMap>();
+  if (!map.hidden) return pick_among(world, map.starts);
+  if (const auto start = pick_start_on(world, level)) return *start;
+  return *pick_start_on(world, std::ranges::min(map.starts, {}, &Area::floor).floor);
+}
+
+void add_maps(Setup& setup) {
+  setup.world.declare<Run>();
+  setup.world.declare<Revealed>();
+  setup.world.add_resource<OpenMap>();
+  for (const Definition& map : setup.content.all("map")) {
+    read_layout(setup.content.read(map), setup.content.directory("type"), 0);
+  }
 }
 
 }  // namespace patina

@@ -1,44 +1,36 @@
-// Maps from content: their tiles, where players start, and what lies there at first.
+// The map that is being played: opening it, starting it afresh, and where players start on it.
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "common/location.hpp"
-#include "common/tile_map.hpp"
+#include "server/game/maps/layout.hpp"
 #include "server/game/setup.hpp"
 
 namespace patina {
 
-// Whole tiles.
-struct Area {
-  int x = 0;
-  int y = 0;
-  int width = 1;
-  int height = 1;
-  int floor = 0;
-};
-
-struct Layout {
-  static constexpr std::int64_t max_tiles = std::int64_t{1} << 26U;
-
-  struct Spawn {
-    TypeId type{};
-    Ground ground{};
-    std::vector<TypeId> holds{};
-  };
-
-  TileMap tiles{};
+// A resource.
+struct OpenMap {
+  std::string name{};  // pack:id
+  std::function<Layout(std::uint64_t seed)> lay_out{};
+  // As in the Layout.
   std::vector<Area> starts{};
-  std::vector<Spawn> spawns{};
+  bool hidden = false;
+  std::string team{};
 };
 
-Layout read_layout(const Reader& map, const Directory& types);
+// On the world. Each run has its own tiles and draws, which follow from the seed.
+struct Run {
+  int number = 0;
 
-// Checks every map.
-void add_maps(Setup& setup);
-// Once, when the set-up is finished.
-Result<> open_map(World& world, Content& content, std::string_view name);
+  static Fields fields() { return {field<&Run::number>(85, "run")}; }
+};
+
+int run_number(const Scope& scope);
 
 // The floors whose whole map a character knows.
 struct Revealed {
@@ -51,7 +43,17 @@ inline void reveal_floor(Scope& scope, EntityId who, int floor) {
   scope.write<Revealed>(who).floors |= 1U << static_cast<unsigned>(floor);
 }
 
-// The middle of a tile where players start, chosen at random.
-Ground pick_start(World& world);
+// Once, when the set-up is finished. It spawns nothing.
+Result<> open_map(World& world, Content& content, std::string_view name);
+// Gives the map the present run's tiles, and spawns what starts on it.
+Result<> furnish_map(World& world);
+
+// The middle of a tile where players start, chosen at random. None if that floor has no start.
+std::optional<Ground> pick_start_on(World& world, int floor);
+// On a hidden map, on this level if it has a start, and else on the first that has one.
+Ground pick_start(World& world, int level = 0);
+
+// Checks every map.
+void add_maps(Setup& setup);
 
 }  // namespace patina

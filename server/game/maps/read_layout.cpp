@@ -2,13 +2,14 @@
 #include <optional>
 
 #include "common/text.hpp"
-#include "server/game/maps/maps.hpp"
+#include "server/game/maps/dungeon.hpp"
+#include "server/game/maps/layout.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
 namespace {
 
-constexpr std::string_view built_in_marks = "#.@^~ ";
+constexpr std::string_view built_in_marks = "#.@^~* ";
 
 // One floor, drawn with a character for each tile. The first row is the one with the highest y.
 struct Plan {
@@ -55,7 +56,7 @@ Legend read_legend(const Reader& reader, const Directory& types) {
   Legend legend;
   for (const auto& [mark, name] : reader.members()) {
     if (mark.size() != 1 || built_in_marks.find(mark) != std::string_view::npos) {
-      name.reject("a mark is one ASCII character, other than a space and those of #.@^~");
+      name.reject("a mark is one ASCII character, other than a space and those of #.@^~*");
     } else {
       legend[mark[0]] = read_spawn(name, types);
     }
@@ -93,6 +94,7 @@ void draw(const Plan& plan, int floor, const Legend& legend, Layout& layout) {
       const char mark = row[static_cast<std::size_t>(x)];
       if (mark != ' ') layout.tiles.set_tile(x, y, floor, tile_marked(mark));
       if (mark == '@') layout.starts.push_back({.x = x, .y = y, .floor = floor});
+      if (mark == '*') layout.spawn_points.push_back({{x + 0.5, y + 0.5}, floor});
       if (legend.contains(mark)) {
         Ground& ground = layout.spawns.emplace_back(legend.at(mark)).ground;
         ground = {{x + 0.5, y + 0.5}, floor, ground.facing};
@@ -111,17 +113,6 @@ Area read_area(const Reader& reader, MapSize size) {
   return {x, y, reader["width"].whole(1, size.width - x, 1),
           reader["height"].whole(1, size.height - y, 1),
           reader["floor"].whole(0, size.floors - 1, 0)};
-}
-
-template <class Visit>
-void each_tile(const Area& area, const Visit& visit) {
-  for (int y = area.y; y < area.y + area.height; ++y) {
-    for (int x = area.x; x < area.x + area.width; ++x) visit(x, y);
-  }
-}
-
-void fill(TileMap& tiles, const Area& area, Tile tile) {
-  each_tile(area, [&](int x, int y) { tiles.set_tile(x, y, area.floor, tile); });
 }
 
 bool is_open(const TileMap& tiles, const Area& area) {
@@ -170,6 +161,9 @@ void read_spawns(const Reader& map, const Directory& types, Layout& layout) {
     if (!check_ground(layout.tiles, spawn.ground))
       map["walls"].reject("one covers a mark in the plan");
   }
+  for (const Ground& point : layout.spawn_points) {
+    if (!check_ground(layout.tiles, point)) map["walls"].reject("one covers a spawn point");
+  }
   for (const Reader& spawn : map["spawns"].list()) {
     constexpr Range side{0, MapSize::max_side};
     const auto at = spawn["at"].tuple(2);
@@ -181,9 +175,7 @@ void read_spawns(const Reader& map, const Directory& types, Layout& layout) {
   }
 }
 
-}  // namespace
-
-Layout read_layout(const Reader& map, const Directory& types) {
+Layout read_drawn(const Reader& map, const Directory& types) {
   const std::vector<Plan> plans = read_plans(map["plan"]);
   const auto size = read_size(map, plans);
   if (!size) return {};
@@ -203,6 +195,28 @@ Layout read_layout(const Reader& map, const Directory& types) {
   if (!plans.empty() || map["air"] || map["stairs"]) join_floors(map, layout.tiles);
   read_starts(map, layout);
   read_spawns(map, types, layout);
+  return layout;
+}
+
+}  // namespace
+
+Layout read_layout(const Reader& map, const Directory& types, std::uint64_t seed) {
+  const Reader dungeon = map["dungeon"];
+  Layout layout =
+      dungeon ? generate_dungeon(read_dungeon(dungeon, types), seed) : read_drawn(map, types);
+  layout.hidden = map["hidden"].flag(static_cast<bool>(dungeon));
+  const auto [width, height, floors] = layout.tiles.size();
+  const auto blocks = [](int tiles) {
+    return (tiles + Layout::block_side - 1) / Layout::block_side;
+  };
+  if (layout.hidden && blocks(width) * blocks(height) * floors > Layout::max_hidden_blocks) {
+    map.reject(fmt::format("is too large to be hidden: the limit is {0} squares of {1} x {1} m",
+                           Layout::max_hidden_blocks, Layout::block_side));
+  }
+  if (map["team"]) {
+    layout.team = map["team"].text();
+    if (const auto valid = check_id(layout.team); !valid) map["team"].reject(valid.error());
+  }
   return layout;
 }
 

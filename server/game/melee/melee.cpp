@@ -1,6 +1,7 @@
 #include "server/game/melee/melee.hpp"
 
 #include "server/game/control/control.hpp"
+#include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/health/targets.hpp"
 #include "server/game/items/moves.hpp"
@@ -42,7 +43,8 @@ void swing(World& world, const ItemEvent& event) {
   if (event.kind != ItemEvent::Kind::used || melee == nullptr || !world.alive(event.holder)) return;
   const Ground from = whereabouts(world, event.holder);
   const double reach = melee->length + melee->width;
-  const double damage = stat(world, event.item, "damage");
+  const double damage = stat(world, event.holder, "damage") +
+                        (event.item != event.holder ? stat(world, event.item, "damage") : 0);
   const Surroundings near(world, from.at, reach);
   std::vector<Outline> targets;
   find_targets(world, from, reach, lag_of(world, event.holder), targets);
@@ -58,7 +60,9 @@ void swing(World& world, const ItemEvent& event) {
 }
 
 void read_melee(Setup& setup, Type& type, const Reader& reader) {
-  if (type.part<Item>() == nullptr) return reader.reject("only an item can be swung");
+  if (type.part<Item>() == nullptr && type.part<Dexterity>() == nullptr) {
+    return reader.reject("belongs on an item, or on a character with 'hands'");
+  }
   Melee melee{1.5, 1.2, read_damage_type(reader["damage_type"], DamageType::blunt),
               reader["knockback"].number({0, 20}, 0)};
   if (reader["size"]) {
@@ -68,11 +72,18 @@ void read_melee(Setup& setup, Type& type, const Reader& reader) {
     melee.width = size[1].number(sides);
   }
   type.parts.emplace<Melee>(melee);
-  set_base(type, "damage", reader["damage"].number(Health::amounts));
+  set_base(type, "damage",
+           reader["damage"].number(
+               Health::amounts, type.part<Item>() != nullptr ? std::nullopt : std::optional(0.0)));
   make_usable(setup, type, {.cooldown_seconds = reader["cooldown"].number(interval_range, 0.5)});
 }
 
 }  // namespace
+
+double melee_reach(const Scope& scope, EntityId weapon) {
+  const auto* melee = scope.part<Melee>(weapon);
+  return melee != nullptr ? melee->length : 0;
+}
 
 void add_melee(Setup& setup) {
   declare_stat(setup, "damage");

@@ -13,9 +13,10 @@ namespace {
 // A part of the characters that pick things up.
 struct Reach {
   double metres = 0;
+  bool automatic = true;  // Whether it takes what it walks over.
 };
 
-// On each of those characters, to list them.
+// On those of them that are taking what they walk over, to list them.
 struct Collector {
   static Fields fields() { return {}; }
 };
@@ -53,10 +54,12 @@ void add_bids(const World& world, EntityId who, Manner manner, std::vector<Bid>&
   const double sought =
       reach->metres + (manner == Manner::by_hand ? world.resource<Bodies>().boxes.widest_half : 0);
   world.resource<Grid>().each_near(from->at, sought, [&](EntityId source) {
-    if (source == who) return;
-    const auto metres = reach_to(world, *from, source, reach->metres);
-    if (metres && (world.part<Item>(source) != nullptr || world.part<Pad>(source) != nullptr ||
-                   (manner == Manner::by_hand && world.part<Interactive>(source) != nullptr))) {
+    if (source == who ||
+        (world.part<Item>(source) == nullptr && world.part<Pad>(source) == nullptr &&
+         (manner != Manner::by_hand || world.part<Interactive>(source) == nullptr))) {
+      return;
+    }
+    if (const auto metres = reach_to(world, *from, source, reach->metres)) {
       bids.push_back({std::llround(*metres * 1e9), who, source});
     }
   });
@@ -127,7 +130,12 @@ bool take_one(World& world, const Bid& bid, Manner manner) {
 void interact(World& world) {
   std::vector<Bid> bids;
   for (const auto& [who, input] : world.resource<Intents>().list) {
-    if (input.pressed.has(Button::interact)) add_bids(world, who, Manner::by_hand, bids);
+    if (!input.pressed.has(Button::interact)) continue;
+    add_bids(world, who, Manner::by_hand, bids);
+    if (input.focus == EntityId::none) continue;
+    std::erase_if(bids, [bidder = who, focus = input.focus](const Bid& bid) {
+      return bid.who == bidder && bid.source != focus;
+    });
   }
   std::ranges::sort(bids);
   std::vector<EntityId> served;
@@ -178,8 +186,23 @@ void note_drops(World& world, const ItemEvent& event) {
 
 void make_interactive(Setup& setup, Type& type, std::string verb,
                       void (*act)(World&, EntityId who, EntityId object)) {
+  if (setup.section_of(type) != "object" || type.part<Interactive>() != nullptr) {
+    setup.content.read(setup.content.all("type")[raw(type.id)])
+        .reject("only an object can be worked with the interact key, and in one way");
+  }
   type.parts.emplace<Interactive>(act);
   setup.look(type).verb = std::move(verb);
+}
+
+double reach_of(const Scope& scope, EntityId who) {
+  const auto* reach = scope.part<Reach>(who);
+  return reach != nullptr ? reach->metres : 0;
+}
+
+void set_collecting(Scope& scope, EntityId who, bool on) {
+  const auto* reach = scope.part<Reach>(who);
+  if (on && reach != nullptr && reach->automatic) scope.write<Collector>(who);
+  if (!on) scope.remove<Collector>(who);
 }
 
 Result<EntityId> give(World& world, EntityId holder, TypeId type) {
@@ -212,9 +235,10 @@ void add_pickups(Setup& setup) {
     if (!reader["auto_pickup"].flag(true)) type.parts.emplace<ByHandOnly>();
   });
   setup.each_part("collector", [&](Type& type, const Reader& reader) {
-    type.parts.emplace<Reach>(reader["reach"].number({0, 16}, 1));
+    const Reach& reach = type.parts.emplace<Reach>(reader["reach"].number({0, 16}, 1),
+                                                   reader["automatic"].flag(true));
     if (type.part<Capacity>() == nullptr) reader.reject("needs an 'inventory' part");
-    world.starts_with(type, Collector{});
+    if (reach.automatic) world.starts_with(type, Collector{});
   });
 
   setup.update.add({.name = "pickups.interact",

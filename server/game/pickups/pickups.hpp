@@ -17,6 +17,11 @@ struct PickupBans {
 void make_interactive(Setup& setup, Type& type, std::string verb,
                       void (*act)(World&, EntityId who, EntityId object));
 
+// How near something must be for it to be taken. 0 for one who takes nothing.
+double reach_of(const Scope& scope, EntityId who);
+// Stops or resumes its taking of what it walks over, which has a cost in every tick.
+void set_collecting(Scope& scope, EntityId who, bool on);
+
 // A fresh item, equipped or stored as a pick-up would be. Without room, nothing is created.
 Result<EntityId> give(World& world, EntityId holder, TypeId type);
 

@@ -15,6 +15,16 @@ struct PlayerRules {
   int view_metres = 0;  // A client is sent what is this near.
 };
 
+// On every instance of that type, to list them.
+struct Player {
+  static Fields fields() { return {}; }
+};
+
+// Raised when a player enters the world.
+struct Arrived {
+  EntityId id{};
+};
+
 // The name must be free.
 Result<EntityId> spawn_player(World& world, std::string name, const Ground& ground);
 // At one of the map's starts. A name that is taken gets a number.

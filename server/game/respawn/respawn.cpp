@@ -24,7 +24,7 @@ void respawn(World& world, EntityId id) {
   world.remove<Inert>(id);
   auto& health = world.write<Health>(id);
   health.now = health.max;
-  Ground start = pick_start(world);
+  Ground start = pick_start(world, whereabouts(world, id).floor);
   start.facing = whereabouts(world, id).facing;
   teleport(world, id, start);
 }

@@ -45,7 +45,7 @@ void add_bodies(Setup& setup) {
   setup.each_part("body", [&](Type& type, const Reader& reader) {
     constexpr Range sides{0.05, Body::max_side_metres};
     const auto size = reader["size"].tuple(2);
-    if (setup.content.all("type")[raw(type.id)].section != "object") {
+    if (setup.section_of(type) != "object") {
       return reader.reject("belongs on an object");
     }
     give_body(setup, type, {Vec2{size[0].number(sides), size[1].number(sides)} * 0.5});

@@ -2,7 +2,7 @@
 
 #include "server/game/health/health.hpp"
 #include "server/game/items/moves.hpp"
-#include "server/game/maps/maps.hpp"
+#include "server/game/outcomes/outcomes.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/use/use.hpp"
@@ -15,10 +15,9 @@ constexpr int max_durability = 1'000'000;
 // A part.
 struct Supply {
   int durability = 0;
-  int wear = 0;     // With each use.
-  double heal = 0;  // Below 0, it harms.
-  Key pouch{};      // Of the rounds that it holds.
-  bool reveals_map = false;
+  int wear = 0;  // With each use.
+  Key pouch{};   // Of the rounds that it holds.
+  Outcomes outcomes{};
 };
 
 struct Durability {
@@ -70,9 +69,7 @@ void consume(World& world, const ItemEvent& event) {
   world.write<Durability>(item).left -= supply->wear;
   if (world.get<Durability>(item).left <= 0) world.despawn(item);
 
-  if (supply->reveals_map) reveal_floor(world, user, whereabouts(world, user).floor);
-  if (supply->heal > 0) heal(world, user, supply->heal);
-  if (supply->heal < 0) harm(world, user, {-supply->heal, DamageType::blast});
+  bring_about(world, supply->outcomes, user, item);
 }
 
 // Rounds for which no box is defined stay in the pouch.
@@ -94,8 +91,7 @@ void read_supply(Setup& setup, Type& type, const Reader& reader) {
   supply.durability = reader["durability"].whole(1, max_durability, 100);
   supply.wear = reader["wear"].whole(1, max_durability, supply.durability);
   const Reader effects = reader["effects"];
-  supply.heal = effects["heal"].number({-Health::amounts.max, Health::amounts.max}, 0);
-  supply.reveals_map = effects["reveal_map"].flag(false);
+  read_outcomes(setup, effects, supply.outcomes);
   setup.world.starts_with(type, Durability{supply.durability});
 
   std::vector<Key>& counters = setup.look(type).counters;
@@ -120,6 +116,8 @@ void add_supplies(Setup& setup) {
   world.declare<Durability>();
   world.declare<Boxed>();
   world.add_resource<Boxes>();
+  // A box keeps count of its own rounds, so `read_supply` reads this one.
+  declare_outcome(setup, "ammo", [](const Reader&) { return Outcome(); });
   world.observe<ItemEvent>(consume);
   world.observe<Died>([](World& changed, const Died& death) { drop_pouch(changed, death.id); });
   world.before_despawn(drop_pouch);

@@ -41,7 +41,7 @@ void use_items(World& world) {
     const auto* press = world.find<EarlyPress>(who);
     if (press == nullptr) continue;
     const EntityId item = press->item;
-    const bool still_held = equipped_by(world, who) == item;
+    const bool still_held = wielded_by(world, who) == item;
     if (still_held && wait_for(world, who, item) > 0) continue;
     world.remove<EarlyPress>(who);
     if (still_held) use(world, who, item);
@@ -50,9 +50,9 @@ void use_items(World& world) {
   for (const auto& [who, input] : world.resource<Intents>().list) {
     const bool pressed = input.pressed.has(Button::use);
     if (!pressed && !input.held.has(Button::use)) continue;
-    const EntityId item = equipped_by(world, who);
+    const EntityId item = wielded_by(world, who);
     const auto* usable = world.part<Usable>(item);
-    if (usable == nullptr || (!pressed && !usable->automatic)) continue;
+    if (usable == nullptr || (!pressed && !usable->automatic) || !world.has<Hands>(who)) continue;
     const Ticks wait = wait_for(world, who, item);
     if (wait <= 0) {
       use(world, who, item);
@@ -98,10 +98,11 @@ void mark_use(World& world, EntityId item) {
   const Ticks ticks = std::max<Ticks>(world.rate().ticks(stat(world, item, "cooldown")), 1);
   world.write<Cooldown>(item) = {world.now(), world.now() + ticks};
   show_cue(world, use_cue, world.type_of(item).id, whereabouts(world, item),
-           holding_of(world, item).holder);
+           wielder_of(world, item));
 }
 
 void add_use(Setup& setup) {
+  add_wielding(setup);
   setup.world.declare<Cooldown>();
   setup.world.declare<EarlyPress>();
   setup.world.observe<ItemEvent>(follow_item);

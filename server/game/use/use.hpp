@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/game/setup.hpp"
+#include "server/game/use/wielding.hpp"
 
 namespace patina {
 

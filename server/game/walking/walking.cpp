@@ -66,7 +66,7 @@ void update_speed(World& world, const ConditionChanged& change) {
 void read_walker(Setup& setup, Type& type, const Reader& reader) {
   const Walker walker{reader["speed"].number({0, Gait::max_speed}),
                       reader["radius"].number({Gait::min_radius, Gait::max_radius}, 0.35)};
-  if (setup.content.all("type")[raw(type.id)].section != "character") {
+  if (setup.section_of(type) != "character") {
     return reader.reject("belongs on a character");
   }
   set_base(type, "speed", walker.speed);

@@ -1,5 +1,6 @@
 #include "common/text.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/names/names.hpp"
 #include "server/game/properties.hpp"
 #include "server/sim/console/commands.hpp"
 
@@ -9,16 +10,17 @@ namespace {
 constexpr double expect_slack = 1e-6;
 constexpr std::int64_t max_whole = std::int64_t{1} << 53U;
 
-Json to_json(const World& world, const Bundle& bundle);
+Json to_json(const Bundle& element, const Fields& fields);
 
-Json to_json(const World& world, const Value& value) {
+// `elements` names the fields in a list.
+Json to_json(const Value& value, const Fields& elements = {}) {
   return std::visit(
       [&]<class Kind>(const Kind& held) -> Json {
         if constexpr (std::is_same_v<Kind, EntityId>) {
           return held == EntityId::none ? Json() : Json(raw(held));
         } else if constexpr (std::is_same_v<Kind, std::vector<Bundle>>) {
           Json list = Json::array();
-          for (const Bundle& bundle : held) list.push_back(to_json(world, bundle));
+          for (const Bundle& bundle : held) list.push_back(to_json(bundle, elements));
           return list;
         } else {
           return held;
@@ -27,43 +29,33 @@ Json to_json(const World& world, const Value& value) {
       value);
 }
 
-Json to_json(const World& world, const Bundle& bundle) {
+Json to_json(const Bundle& element, const Fields& fields) {
   Json object = Json::object();
-  for (const auto& [key, value] : bundle.entries()) {
-    object[world.keys().info(key).name] = to_json(world, value);
+  for (const auto& [key, value] : element.entries()) {
+    const auto field = std::ranges::find(fields, key, &Field::key);
+    object[field != fields.end() ? std::string(field->name) : std::to_string(raw(key))] =
+        to_json(value);
   }
   return object;
 }
 
-// A key that types start with is a field of those types alone. Any other reads as zero while
-// absent.
-Property key_property(Key key) {
-  return {[key](const World& world, EntityId id) -> std::optional<Value> {
-    const auto starts_with_it = [&](const Type& type) { return type.initial.find(key) != nullptr; };
-    if (!world.keys().info(key).store->has(id) &&
-        std::ranges::any_of(world.types(), starts_with_it)) {
-      return std::nullopt;
-    }
-    const Bundle state = world.bundle(id, Audience::server);
-    return state.find(key) != nullptr ? *state.find(key) : world.keys().info(key).zero;
-  }};
+Json bundle_of(const World& world, EntityId id) {
+  Json object = Json::object();
+  const Bundle bundle = world.bundle(id, Audience::server);
+  for (const auto& [key, value] : bundle.entries()) {
+    const KeyInfo& info = world.keys().info(key);
+    const auto field = std::ranges::find(info.store->fields(), key, &Field::key);
+    const bool is_list = field != info.store->fields().end() && field->elements != nullptr;
+    object[info.name] = to_json(value, is_list ? field->elements() : Fields());
+  }
+  return object;
 }
 
-Result<Property> find_property(const World& world, const std::string& name) {
-  const auto& properties = world.resource<Properties>().by_name;
-  if (properties.contains(name)) return properties.at(name);
-  const auto key = world.keys().find(name);
-  if (key) {
-    const KeyInfo& info = world.keys().info(*key);
-    if (properties.contains(info.name)) return properties.at(info.name);
-    if (info.store != nullptr) return key_property(*key);
-  } else if (!key.error().starts_with("unknown")) {
-    return fail("{}", key.error());
-  }
-  std::vector<std::string> names;
-  names.reserve(properties.size());
-  for (const auto& [known, property] : properties) names.push_back(without_pack(known));
-  return fail("unknown field '{}'{}", name, did_you_mean(name, names));
+// `world` means the world as a whole, unless something has that name.
+Result<EntityId> read_subject(const World& world, Words& words) {
+  if (!words.next_is("world") || find_named(world, "world") != EntityId::none)
+    return words.entity(world);
+  return words.word("WHO").map([](const Word&) { return the_world; });
 }
 
 struct Reading {
@@ -75,11 +67,12 @@ struct Reading {
 
 // WHO FIELD
 Result<Reading> read_field(const World& world, Words& words) {
-  const auto who = words.entity(world);
+  const auto who = read_subject(world, words);
   PATINA_TRY(who);
   const auto name = words.keyword("FIELD");
   PATINA_TRY(name);
-  const auto property = find_property(world, *name);
+  const auto property =
+      *who == the_world ? find_key_property(world, *name) : find_property(world, *name);
   PATINA_TRY(property);
   const auto value = property->get(world, *who);
   if (!value) return fail("{} ({}) has no '{}'", raw(*who), world.type_of(*who).name, *name);
@@ -108,7 +101,7 @@ Result<Json> get(const World& world, Words& words) {
   const auto field = read_field(world, words);
   PATINA_TRY(field);
   PATINA_TRY(words.finish());
-  return to_json(world, field->value);
+  return to_json(field->value);
 }
 
 Result<Json> set(World& world, Words& words) {
@@ -122,13 +115,13 @@ Result<Json> set(World& world, Words& words) {
   }
   world.settle();
   const auto now = world.alive(field->who) ? field->property.get(world, field->who) : std::nullopt;
-  return to_json(world, now.value_or(*value));
+  return to_json(now.value_or(*value));
 }
 
 Result<Json> expect(const World& world, Words& words) {
   const auto field = read_field(world, words);
   PATINA_TRY(field);
-  const Json actual = to_json(world, field->value);
+  const Json actual = to_json(field->value);
   const bool numeric = actual.is_number() && !std::holds_alternative<EntityId>(field->value);
   const auto wanted = read_value(world, words, numeric ? Value{0.0} : field->value);
   PATINA_TRY(wanted);
@@ -141,23 +134,28 @@ Result<Json> expect(const World& world, Words& words) {
                                   : json.dump(-1, ' ', false, Json::error_handler_t::replace);
   };
   return fail("'{}' of {} is {}, not {}", field->name, raw(field->who), text(actual),
-              text(to_json(world, *wanted)));
+              text(to_json(*wanted)));
 }
 
 Result<Json> show(const World& world, Words& words) {
-  const auto who = words.entity(world);
+  const auto who = read_subject(world, words);
   PATINA_TRY(who);
   PATINA_TRY(words.finish());
+  if (*who == the_world) return Json{{"bundle", bundle_of(world, the_world)}};
   Json shown = {{"id", raw(*who)}};
   for (const auto& [name, property] : world.resource<Properties>().by_name) {
     const auto value = property.get(world, *who);
     const auto short_key = world.keys().find(without_pack(name));
     const bool unique =
         short_key && !world.resource<Properties>().by_name.contains(without_pack(name));
-    if (value) shown[unique ? without_pack(name) : name] = to_json(world, *value);
+    if (value) shown[unique ? without_pack(name) : name] = to_json(*value);
   }
   for (const EntityId item : carried_by(world, *who)) shown["items"].push_back(raw(item));
-  shown["bundle"] = to_json(world, world.bundle(*who, Audience::server));
+  Details details;
+  for (const auto describe : world.resource<Properties>().describers)
+    describe(world, *who, details);
+  for (const auto& [name, lines] : details) shown[name] = lines;
+  shown["bundle"] = bundle_of(world, *who);
   return shown;
 }
 

@@ -94,7 +94,8 @@ Result<EntityId> Words::entity(const World& world, std::string_view what) {
     return fail("nothing is named '{}'", found->text);
   }
   std::uint64_t id = 0;
-  if (parse(found->text, id) && world.alive(EntityId{id})) return EntityId{id};
+  if (parse(found->text, id) && world.alive(EntityId{id}) && EntityId{id} != the_world)
+    return EntityId{id};
   return fail("nothing has the id {}", found->text);
 }
 

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
+#include "common/tile_map.hpp"
 #include "server/ecs/schedule.hpp"
 #include "server/game/audits.hpp"
+#include "server/game/npcs/mind.hpp"
+#include "server/game/templates/templates.hpp"
 #include "server/sim/console/commands.hpp"
 
 namespace patina {
@@ -40,12 +43,32 @@ Result<Json> schedule(const World& world, Words& words) {
   return fail("unknown schedule '{}': give {}", *wanted, fmt::join(names, ", "));
 }
 
+// It draws from a stream of its own, so it changes nothing.
+Result<Json> roll(const World& world, Words& words) {
+  constexpr std::int64_t max_draws = 10'000'000;
+  const auto level = words.whole("LEVEL", 0, MapSize::max_floors - 1);
+  PATINA_TRY(level);
+  const auto draws = words.whole("N", 0, max_draws);
+  PATINA_TRY(draws);
+  PATINA_TRY(words.finish());
+  const SpawnTable& table = spawn_table(world, static_cast<int>(*level));
+  if (table.types().empty()) return fail("no template appears on level {}", *level);
+  std::vector<std::int64_t> counts(world.types().size());
+  Random random(mix(mix(world.seed(), static_cast<std::uint64_t>(world.now())),
+                    static_cast<std::uint64_t>(*level)));
+  for (std::int64_t draw = 0; draw < *draws; ++draw) ++counts[raw(*table.draw(random))];
+  Json shares = Json::object();
+  for (const TypeId type : table.types()) shares[world.type(type).name] = counts[raw(type)];
+  return shares;
+}
+
 Result<Json> status(const World& world, Words& words) {
   PATINA_TRY(words.finish());
   return Json{{"tick", ticks_run(world)},
               {"tick_rate", world.rate().per_second},
               {"entities", world.entities().count()},
-              {"timers", world.timers().waiting()}};
+              {"timers", world.timers().waiting()},
+              {"npcs_awake", world.all_with<Awake>().size()}};
 }
 
 }  // namespace
@@ -56,6 +79,7 @@ void add_world_commands(Console& console, const World& world) {
   };
   add("audit", "checks every invariant of items and places", run_audit);
   add("hash", "gives the world's hash", hash);
+  add("roll LEVEL N", "draws N times from the templates of a level", roll);
   add("schedule NAME", "gives a schedule's systems as a dot graph", schedule);
   add("status", "gives the tick, and counts of entities and timers", status);
 }

@@ -1,0 +1,108 @@
+#include "client/view/minimap.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "client/view/hud.hpp"
+#include "client/view/palette.hpp"
+
+namespace patina {
+namespace {
+
+constexpr float tile_pixels = 4.6F;
+constexpr float margin = 14;
+constexpr float padding = 8;
+constexpr float caption_height = 20;
+
+std::optional<Color> color_of(Tile tile) {
+  if (tile == Tile::none || tile == Tile::air) return std::nullopt;
+  if (tile == Tile::open) return palette::minimap_floor;
+  return tile == Tile::wall ? palette::wall : palette::steps[0];
+}
+
+// The tiles that are shown, and where.
+struct Window {
+  glm::ivec2 first{};
+  glm::ivec2 count{};
+  Rect rect{};
+
+  [[nodiscard]] glm::vec2 pixel_of(glm::vec2 metres) const {
+    const glm::vec2 share = (metres - glm::vec2(first)) / glm::vec2(count);
+    return rect.low + glm::vec2(share.x, 1 - share.y) * rect.size();
+  }
+};
+
+// One patch for each run of like tiles.
+void draw_tiles(const TileMap& map, int floor, const Window& window, Overlay& hud) {
+  const glm::ivec2 end = window.first + window.count;
+  for (int y = window.first.y; y < end.y; ++y) {
+    for (int x = window.first.x; x < end.x;) {
+      const int start = x;
+      const Tile tile = map.tile(x, y, floor);
+      while (x < end.x && map.tile(x, y, floor) == tile) ++x;
+      const auto color = color_of(tile);
+      if (!color) continue;
+      const Rect run{glm::round(window.pixel_of({start, y + 1})),
+                     glm::round(window.pixel_of({x, y}))};
+      // A patch's edges are soft, and would show as seams.
+      hud.patches.push_back({.rect = run.grown(0.5F), .color = *color});
+    }
+  }
+}
+
+void draw_glyphs(const Sight& sight, const Ground& own, const Window& window, float scale,
+                 Overlay& hud) {
+  std::vector<std::tuple<double, EntityId, const TypeLook*, glm::vec2>> marks;
+  for (const auto& [id, entity] : sight.mirror.entities()) {
+    const TypeLook& look = sight.catalog.type(entity.type);
+    if (look.glyph.empty() || !std::holds_alternative<Ground>(entity.location)) continue;
+    const Ground ground = sight.drawn(entity);
+    const glm::vec2 pixel = window.pixel_of({ground.at.x, ground.at.y});
+    if (ground.floor != own.floor || !window.rect.contains(pixel)) continue;
+    marks.emplace_back(id == sight.avatar.id ? -1 : distance(ground.at, own.at), id, &look, pixel);
+  }
+  std::ranges::sort(marks, {}, [](const auto& mark) {
+    return std::pair{std::get<0>(mark), std::get<1>(mark)};
+  });
+  marks.resize(std::min(marks.size(), max_glyphs));
+  for (auto mark = marks.rbegin(); mark != marks.rend(); ++mark) {
+    const auto& [metres, id, look, pixel] = *mark;
+    hud.texts.push_back({look->glyph, pixel, 12 * scale,
+                         id == sight.avatar.id ? palette::text : look->glyph_color,
+                         Text::Align::centre, 40 * scale});
+  }
+}
+
+}  // namespace
+
+void draw_minimap(const Sight& sight, Frame& frame) {
+  const float scale = hud_scale(frame.window);
+  const Ground own = sight.drawn(sight.avatar);
+  const auto [width, height, floors] = sight.map.size();
+  Window window{.count = {std::min(width, minimap_tiles), std::min(height, minimap_tiles)}};
+  window.first = glm::clamp(glm::ivec2(tile_of(own.at.x), tile_of(own.at.y)) - window.count / 2,
+                            glm::ivec2(0), glm::ivec2(width, height) - window.count);
+  const glm::vec2 size = glm::vec2(window.count) * tile_pixels * scale;
+  const float inset = (margin + padding) * scale;
+  window.rect.low = {static_cast<float>(frame.window.x) - inset - size.x, inset};
+  window.rect.high = window.rect.low + size;
+
+  Rect panel = window.rect.grown(padding * scale);
+  if (sight.map_hidden) {
+    frame.hud.texts.push_back({fmt::format("Level {} of {}", own.floor + 1, floors),
+                               {panel.centre().x, panel.high.y + caption_height * 0.3F * scale},
+                               13 * scale,
+                               palette::faint_text,
+                               Text::Align::centre,
+                               panel.size().x});
+    panel.high.y += caption_height * scale;
+  }
+  frame.hud.patches.push_back(
+      {.rect = panel, .rounding = 8 * scale, .color = palette::minimap, .opacity = 225});
+  draw_tiles(sight.map, own.floor, window, frame.hud);
+  draw_glyphs(sight, own, window, scale, frame.hud);
+}
+
+}  // namespace patina

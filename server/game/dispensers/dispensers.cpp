@@ -1,0 +1,54 @@
+#include "server/game/dispensers/dispensers.hpp"
+
+#include "server/game/cues.hpp"
+#include "server/game/pickups/pickups.hpp"
+#include "server/game/pouch/pouch.hpp"
+#include "server/game/properties.hpp"
+#include "server/game/space/space.hpp"
+
+namespace patina {
+namespace {
+
+constexpr Key dispense_cue{78};
+
+// A part.
+struct Dispenser {
+  Key pouch{};
+  int fill = 0;  // It tops a pouch up to this.
+};
+
+struct Reserve {
+  int rounds = 0;
+
+  static Fields fields() { return {field<&Reserve::rounds>(96, "reserve")}; }
+};
+
+void dispense(World& world, EntityId who, EntityId object) {
+  const auto [pouch, fill] = *world.part<Dispenser>(object);
+  const int held = rounds_in_pouch(world, who, pouch);
+  const int given = std::min(fill - held, world.get<Reserve>(object).rounds);
+  if (given <= 0 || !pouch_takes(world, who, pouch, held + given)) return;
+  world.write<Reserve>(object).rounds -= given;
+  set_rounds_in_pouch(world, who, pouch, held + given);
+  show_cue(world, dispense_cue, world.type_of(object).id, whereabouts(world, object), object);
+}
+
+}  // namespace
+
+void add_dispensers(Setup& setup) {
+  World& world = setup.world;
+  world.declare<Reserve>();
+  declare_cue(world, dispense_cue, "dispense");
+  setup.each_part("dispenser", [&](Type& type, const Reader& reader) {
+    const auto projectile = reader["projectile"].reference(setup.content.directory("projectile"));
+    type.parts.emplace<Dispenser>(pouch_key(setup, projectile.value_or(0)),
+                                  reader["fill"].whole(1, Pouch::max_rounds));
+    world.starts_with(type, Reserve{reader["reserve"].whole(1, Pouch::max_rounds)});
+    make_interactive(setup, type, reader["verb"].label("take rounds"), dispense);
+  });
+  add_property(world, "reserve", number_property<&Reserve::rounds>([](const World&, EntityId) {
+                 return Range{0, Pouch::max_rounds};
+               }));
+}
+
+}  // namespace patina

@@ -1,0 +1,57 @@
+// What a map is made of: its tiles, where players start, and what lies there at first.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/location.hpp"
+#include "common/tile_map.hpp"
+#include "server/content/reader.hpp"
+
+namespace patina {
+
+// Whole tiles.
+struct Area {
+  int x = 0;
+  int y = 0;
+  int width = 1;
+  int height = 1;
+  int floor = 0;
+};
+
+template <class Visit>
+void each_tile(const Area& area, const Visit& visit) {
+  for (int y = area.y; y < area.y + area.height; ++y) {
+    for (int x = area.x; x < area.x + area.width; ++x) visit(x, y);
+  }
+}
+
+inline void fill(TileMap& tiles, const Area& area, Tile tile) {
+  each_tile(area, [&](int x, int y) { tiles.set_tile(x, y, area.floor, tile); });
+}
+
+struct Layout {
+  static constexpr std::int64_t max_tiles = std::int64_t{1} << 26U;
+  // Of a hidden map, in squares of this side, as each player keeps a list of those it has seen.
+  static constexpr int block_side = 8;
+  static constexpr int max_hidden_blocks = 1024;
+
+  struct Spawn {
+    TypeId type{};
+    Ground ground{};
+    std::vector<TypeId> holds{};
+  };
+
+  TileMap tiles{};
+  std::vector<Area> starts{};
+  std::vector<Spawn> spawns{};
+  std::vector<Ground> spawn_points{};  // Each draws from its level's templates.
+  bool hidden = false;  // Each floor is a level of its own, and is shown as it is explored.
+  std::string team{};   // That players join.
+};
+
+// The seed matters only to a map that is generated.
+Layout read_layout(const Reader& map, const Directory& types, std::uint64_t seed);
+
+}  // namespace patina

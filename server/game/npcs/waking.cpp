@@ -1,0 +1,99 @@
+#include "server/game/npcs/waking.hpp"
+
+#include <algorithm>
+#include <compare>
+
+#include "server/game/maps/maps.hpp"
+#include "server/game/npcs/mind.hpp"
+#include "server/game/npcs/thinking.hpp"
+#include "server/game/pickups/pickups.hpp"
+#include "server/game/players/players.hpp"
+#include "server/game/space/bodies.hpp"
+#include "server/game/space/space.hpp"
+
+namespace patina {
+namespace {
+
+constexpr double round_seconds = 0.5;
+constexpr double drowse_seconds = 2;
+
+// A square of the grid. Its floor is 0 unless floors are separate levels.
+struct Cell {
+  int floor = 0;
+  int row = 0;
+  int column = 0;
+
+  friend auto operator<=>(const Cell&, const Cell&) = default;
+};
+
+int level_of(const World& world, EntityId id) {
+  return world.resource<OpenMap>().hidden ? whereabouts(world, id).floor : 0;
+}
+
+// By rows and then by columns, so that a crowd costs its area and not its number.
+void widen(std::vector<Cell>& cells, int Cell::*axis, int reach) {
+  std::vector<Cell> wider;
+  for (const Cell& middle : cells) {
+    Cell cell = middle;
+    for (cell.*axis = std::max(middle.*axis - reach, 0); cell.*axis <= middle.*axis + reach;
+         ++(cell.*axis)) {
+      wider.push_back(cell);
+    }
+  }
+  std::ranges::sort(wider);
+  cells.assign(wider.begin(), std::ranges::unique(wider).begin());
+}
+
+void wake_around(World& world, std::span<const EntityId> players) {
+  constexpr int side = Grid::cell_side * 2;
+  std::vector<Cell> cells;
+  for (const EntityId player : players) {
+    const Spot spot = spot_of(whereabouts(world, player).at);
+    cells.push_back({level_of(world, player), spot.y / side, spot.x / side});
+  }
+  const int reach = (world.resource<PlayerRules>().view_metres + side - 1) / side;
+  widen(cells, &Cell::row, 0);
+  widen(cells, &Cell::row, reach);
+  widen(cells, &Cell::column, reach);
+  for (const Cell& cell : cells) {
+    const Spot middle = spot_of(Vec2{cell.column + 0.5, cell.row + 0.5} * side);
+    world.resource<Bodies>().discs.grid.each_cell(
+        middle, 1, [&](Spot, const std::vector<Grid::Entry>& entries) {
+          for (const Grid::Entry& entry : entries) {
+            if (world.has<Mind>(entry.id) && level_of(world, entry.id) == cell.floor)
+              wake(world, entry.id);
+          }
+        });
+  }
+}
+
+void make_round(World& world) {
+  if (raw(world.now()) % world.rate().ticks(round_seconds) != 0) return;
+  wake_around(world, world.all_with<Player>());
+  for (const EntityId npc : world.all_with<Awake>()) {
+    if (world.get<Awake>(npc).until > world.now()) continue;
+    world.remove<Awake>(npc);
+    set_collecting(world, npc, false);
+    cut_branch(world, npc, world.write<Mind>(npc), 0);
+    world.write<Steering>(npc) = {};
+  }
+}
+
+}  // namespace
+
+void wake(World& world, EntityId npc) {
+  if (!world.has<Awake>(npc)) set_collecting(world, npc, true);
+  world.write<Awake>(npc).until = world.now() + world.rate().ticks(drowse_seconds);
+}
+
+void add_waking(Setup& setup) {
+  setup.world.declare<Awake>();
+  const auto rouse = [](World& world, const auto& event) {
+    if (world.has<Player>(event.id)) wake_around(world, std::array{event.id});
+  };
+  setup.world.observe<Arrived>(rouse);
+  setup.world.observe<Teleported>(rouse);
+  setup.update.add({.name = "npcs.wake", .sets = {sets::control}, .run_alone = make_round});
+}
+
+}  // namespace patina

@@ -1,0 +1,13 @@
+// The tasks and conditions that every tree may use.
+#pragma once
+
+#include "server/game/npcs/trees.hpp"
+
+namespace patina {
+
+// survey, move_to, go_to_slot, go_home, wander, wait, interact, press; found, health_below
+void add_errand_words(TreeWords& words);
+// attack; enemy, sees_enemy, armed, slot_ammo
+void add_combat_words(TreeWords& words);
+
+}  // namespace patina

@@ -1,0 +1,50 @@
+#include "server/game/properties.hpp"
+
+#include <algorithm>
+
+#include "common/text.hpp"
+
+namespace patina {
+namespace {
+
+// A key that types start with is a field of those types alone. Any other reads as zero while
+// absent.
+Property key_property(const World& declared, Key key) {
+  const bool of_some_types = std::ranges::any_of(
+      declared.types(), [&](const Type& type) { return type.initial.find(key) != nullptr; });
+  return {[key, of_some_types](const World& world, EntityId id) -> std::optional<Value> {
+    const KeyInfo& info = world.keys().info(key);
+    if (of_some_types && !info.store->has(id)) return std::nullopt;
+    Bundle state;
+    info.store->pack(id, Audience::server, state);
+    return state.find(key) != nullptr ? *state.find(key) : info.zero;
+  }};
+}
+
+}  // namespace
+
+Result<Property> find_property(const World& world, const std::string& name) {
+  const auto& properties = world.resource<Properties>().by_name;
+  if (properties.contains(name)) return properties.at(name);
+  const auto key = world.keys().find(name);
+  if (key) {
+    const KeyInfo& info = world.keys().info(*key);
+    if (properties.contains(info.name)) return properties.at(info.name);
+    if (info.store != nullptr) return key_property(world, *key);
+  } else if (!key.error().starts_with("unknown")) {
+    return fail("{}", key.error());
+  }
+  std::vector<std::string> names;
+  names.reserve(properties.size());
+  for (const auto& [known, property] : properties) names.push_back(without_pack(known));
+  return fail("unknown field '{}'{}", name, did_you_mean(name, names));
+}
+
+Result<Property> find_key_property(const World& world, const std::string& name) {
+  const auto key = world.keys().find(name);
+  PATINA_TRY(key);
+  if (world.keys().info(*key).store == nullptr) return fail("unknown field '{}'", name);
+  return key_property(world, *key);
+}
+
+}  // namespace patina

@@ -1,0 +1,164 @@
+#include "server/game/slots/slots.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "common/text.hpp"
+#include "server/game/cues.hpp"
+#include "server/game/pickups/pickups.hpp"
+#include "server/game/slots/claims.hpp"
+#include "server/game/space/space.hpp"
+#include "server/game/use/wielding.hpp"
+
+namespace patina {
+namespace {
+
+constexpr Key serve_cue{98};
+
+struct SlotType {
+  TypeId id{};
+};
+
+// A slot that would be in a wall, or behind one, is at the object instead.
+Ground place_of(const World& world, EntityId object, const SlotPlan& plan) {
+  const Ground home = whereabouts(world, object);
+  Ground place = home;
+  place.at = home.at + rotated(plan.offset, home.facing.direction());
+  const auto& map = world.resource<TileMap>();
+  return check_ground(map, place) && map.clear_between(home.at, place.at, home.floor) ? place
+                                                                                      : home;
+}
+
+// A rebuilt object keeps the slots that are still its own.
+void grow_slots(World& world, const Spawned& spawned) {
+  const EntityId object = spawned.id;
+  if (world.has<SlotOf>(object) && plan_of(world, object) == nullptr) return world.despawn(object);
+  const auto* part = world.part<SlotPlans>(object);
+  if (part == nullptr) return world.remove<OwnSlots>(object);
+  const std::vector<SlotEntry> before = world.write<OwnSlots>(object).list;
+  std::vector<SlotEntry> slots;
+  for (std::uint32_t number = 0; number < part->plans.size(); ++number) {
+    const auto kept = std::ranges::find_if(before, [&](SlotEntry entry) {
+      const auto* of = world.find<SlotOf>(entry.slot);
+      return of != nullptr && of->object == object && of->number == number;
+    });
+    const Ground place = place_of(world, object, part->plans[number]);
+    if (kept != before.end()) {
+      slots.push_back(*kept);
+    } else if (const auto slot = spawn_at(world, world.resource<SlotType>().id, place)) {
+      world.write<SlotOf>(*slot) = {object, number};
+      slots.push_back({*slot});
+    }
+  }
+  world.write<OwnSlots>(object).list = std::move(slots);
+}
+
+void shed_slots(World& world, EntityId id) {
+  if (const auto* of = world.find<SlotOf>(id); of != nullptr && world.has<OwnSlots>(of->object)) {
+    std::erase_if(world.write<OwnSlots>(of->object).list,
+                  [id](SlotEntry entry) { return entry.slot == id; });
+  }
+  if (!world.has<OwnSlots>(id)) return;
+  for (const auto [slot] : std::exchange(world.write<OwnSlots>(id).list, {})) world.despawn(slot);
+}
+
+void move_slots(World& world, const Teleported& event) {
+  for (const auto [slot] : slots_of(world, event.id)) {
+    teleport(world, slot, place_of(world, event.id, *plan_of(world, slot)));
+  }
+}
+
+// A slot whose claimant is still on the way may be taken, if none is free.
+void take_or_leave(World& world, EntityId who, EntityId object) {
+  std::optional<std::tuple<bool, double, EntityId>> best;
+  for (const auto [slot] : slots_of(world, object)) {
+    const EntityId holder = claimant_of(world, slot);
+    if (holder == who) return release(world, slot);
+    if (is_disabled(world, slot) || (holder != EntityId::none && is_at(world, holder, slot)))
+      continue;
+    const std::tuple rank{holder != EntityId::none,
+                          distance(whereabouts(world, who).at, whereabouts(world, slot).at), slot};
+    if (!best || rank < *best) best = rank;
+  }
+  if (!best) return;
+  const EntityId slot = std::get<EntityId>(*best);
+  if (!steal(world, who, slot, Tenure::by_hand)) return;
+  Ground place = whereabouts(world, slot);
+  place.facing = whereabouts(world, who).facing;
+  teleport(world, who, place);
+}
+
+void serve(World& world, EntityId who, EntityId slot) {
+  const SlotPlan& plan = *plan_of(world, slot);
+  const EntityId object = world.get<SlotOf>(slot).object;
+  if (plan.operates) operate(world, who, object);
+  if (wielded_by(world, who) == object) {
+    Ground turned = whereabouts(world, object);
+    const Angle aim = whereabouts(world, who).facing;
+    if (std::exchange(turned.facing, aim) != aim) relocate(world, object, turned);
+  }
+  if (plan.outcomes.empty() || ++world.write<Claim>(slot).stayed_ticks % plan.every_ticks != 0)
+    return;
+  show_cue(world, serve_cue, world.type_of(object).id, whereabouts(world, object), object);
+  bring_about(world, plan.outcomes, who, object);
+}
+
+void tend_claims(World& world) {
+  for (const EntityId slot : world.all_with<Claim>()) {
+    const EntityId who = claimant_of(world, slot);
+    if (who == EntityId::none) continue;
+    if (is_at(world, who, slot)) {
+      serve(world, who, slot);
+    } else if (world.get<Claim>(slot).tenure == Tenure::by_hand) {
+      release(world, slot);
+    } else if (plan_of(world, slot)->operates &&
+               wielded_by(world, who) == world.get<SlotOf>(slot).object) {
+      operate(world, who, EntityId::none);
+    }
+  }
+}
+
+void read_slot(Setup& setup, const Reader& reader, SlotPlan& plan) {
+  if (reader["at"]) {
+    const auto at = reader["at"].tuple(2);
+    plan.offset = {at[0].number({-16, 16}), at[1].number({-16, 16})};
+  }
+  plan.offers = lower_case(reader["offers"].text());
+  if (const Reader plug = reader["plug"]) {
+    plan.plug = {lower_case(plug["socket"].text("using")),
+                 plug["tree"].reference(setup.content.directory("tree")).value_or(0)};
+  }
+  plan.operates = reader["operates"].flag(false);
+  plan.every_ticks = setup.world.rate().ticks(reader["every"].number(interval_range, 1));
+  read_outcomes(setup, reader["effects"], plan.outcomes);
+}
+
+}  // namespace
+
+void add_slots(Setup& setup) {
+  World& world = setup.world;
+  add_claims(setup);
+  world.add_resource<SlotType>(
+      static_cast<TypeId>(*setup.content.directory("type").find("base:slot")));
+  declare_cue(world, serve_cue, "serve");
+  world.observe<Spawned>(grow_slots);
+  world.observe<Teleported>(move_slots);
+  world.before_despawn(shed_slots);
+  setup.each_part("smart", [&](Type& type, const Reader& reader) {
+    if (type.name == "base:slot") return reader.reject("a slot cannot have slots");
+    const std::vector<Reader> slots = reader["slots"].list(SlotPlans::max_count);
+    std::vector<SlotPlan>& plans = type.parts.emplace<SlotPlans>().plans;
+    plans.resize(slots.size());
+    for (std::size_t number = 0; number < slots.size(); ++number)
+      read_slot(setup, slots[number], plans[number]);
+    make_interactive(setup, type, reader["verb"].label("use"), take_or_leave);
+  });
+  setup.update.add({.name = "slots.tend",
+                    .sets = {sets::inputs},
+                    .after = {"pickups.interact"},
+                    .before = {"guns.reload", "use.press"},
+                    .run_alone = tend_claims});
+}
+
+}  // namespace patina

@@ -1,0 +1,71 @@
+#include "server/game/templates/templates.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+
+#include "common/text.hpp"
+#include "common/tile_map.hpp"
+#include "server/game/properties.hpp"
+
+namespace patina {
+namespace {
+
+constexpr Range frequencies{0, 1e6};
+constexpr Color default_glyph_color{235, 235, 235};
+
+using SpawnTables = std::array<SpawnTable, MapSize::max_floors>;
+
+std::string read_glyph(const Reader& reader) {
+  std::string glyph = reader.text();
+  const auto starts_a_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  if (std::ranges::count_if(glyph, starts_a_character) != 1 || !check_name(glyph)) {
+    reader.reject("must be one visible character");
+  }
+  return glyph;
+}
+
+void read_template(Setup& setup, const Type& type, const Reader& reader) {
+  if (reader["glyph"]) setup.look(type).glyph = read_glyph(reader["glyph"]);
+  setup.look(type).glyph_color = reader["glyph_color"].color(default_glyph_color);
+  const double frequency = reader["frequency"].number(frequencies, 1);
+  std::bitset<MapSize::max_floors> listed;
+  for (const Reader& entry : reader["levels"].list()) {
+    const auto level = static_cast<std::size_t>(entry.whole(0, MapSize::max_floors - 1));
+    if (listed[level] || frequency == 0) continue;
+    listed[level] = true;
+    setup.world.write_resource<SpawnTables>()[level].add(type.id, frequency);
+  }
+}
+
+}  // namespace
+
+void SpawnTable::add(TypeId type, double frequency) {
+  running_totals_.push_back(frequency + (types_.empty() ? 0 : running_totals_.back()));
+  types_.push_back(type);
+}
+
+std::optional<TypeId> SpawnTable::draw(Random& random) const {
+  if (types_.empty()) return std::nullopt;
+  const auto above = std::upper_bound(running_totals_.begin(), running_totals_.end() - 1,
+                                      random.between(0, running_totals_.back()));
+  return types_[static_cast<std::size_t>(above - running_totals_.begin())];
+}
+
+const SpawnTable& spawn_table(const Scope& scope, int level) {
+  return scope.resource<SpawnTables>().at(static_cast<std::size_t>(level));
+}
+
+void add_templates(Setup& setup) {
+  setup.world.add_resource<SpawnTables>();
+  setup.each_type("",
+                  [&](Type& type, const Reader& reader) { read_template(setup, type, reader); });
+  add_property(setup.world, "glyph", {[](const World& world, EntityId id) -> std::optional<Value> {
+                 const std::string& glyph =
+                     world.resource<Catalog>().type(world.type_of(id).id).glyph;
+                 if (glyph.empty()) return std::nullopt;
+                 return glyph;
+               }});
+}
+
+}  // namespace patina

@@ -1,0 +1,46 @@
+// The parts of the map that one client is to be sent: those around it or, of a hidden map, those
+// that its player knows.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/location.hpp"
+#include "common/tile_map.hpp"
+#include "server/ecs/world.hpp"
+
+namespace patina {
+
+class MapDownload {
+ public:
+  // The world outlives this.
+  MapDownload(const World& world, EntityId avatar);
+
+  // Once a tick.
+  void follow(const Ground& avatar);
+
+  [[nodiscard]] bool has_more() const { return is_void_ || !chunks_.empty(); }
+  // The control messages of the next chunk. There must be more.
+  std::vector<std::string> next();
+
+ private:
+  void queue_near(const Ground& avatar);
+  void queue_known();
+  [[nodiscard]] TileMap::Chunk known_part_of(ChunkPlace place) const;
+
+  const World& world_;
+  EntityId avatar_;
+  bool hidden_;
+  int run_;
+  bool is_void_ = false;  // The client has yet to be told that its map is.
+  std::optional<Vec2> followed_;
+  std::uint32_t revealed_ = 0;
+  // By chunk number, a hash of which of its tiles were queued. 0 for none.
+  std::vector<std::uint64_t> known_;
+  std::vector<bool> queued_;        // The same for a map that is not hidden.
+  std::vector<ChunkPlace> chunks_;  // The nearest last.
+};
+
+}  // namespace patina
