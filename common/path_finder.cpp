@@ -1,6 +1,7 @@
 #include "common/path_finder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <tuple>
 #include <utility>
@@ -40,21 +41,41 @@ int estimate(Cell from, const std::optional<Vec2>& toward) {
          (diagonal_cost - straight_cost) * std::min(across, along);
 }
 
-// Where one step leads. As in `slide`, stairs change the floor of one who comes onto them.
-std::optional<Cell> step(const TileMap& map, Cell from, int dx, int dy) {
-  Cell to{from.x + dx, from.y + dy, from.floor};
-  const Tile entered = map.tile(to.x, to.y, to.floor);
-  if (dx != 0 && dy != 0) {
-    const bool clear = entered == Tile::open && map.tile(to.x, from.y, to.floor) == Tile::open &&
-                       map.tile(from.x, to.y, to.floor) == Tile::open;
-    return clear ? std::optional(to) : std::nullopt;
+// The nine tiles around a cell.
+class Neighbours {
+ public:
+  Neighbours(const TileMap& map, Cell middle) : middle_(middle) {
+    Tile* tile = tiles_.data();
+    for (int dy = -1; dy <= 1; ++dy) {
+      for (int dx = -1; dx <= 1; ++dx)
+        *tile++ = map.tile(middle.x + dx, middle.y + dy, middle.floor);
+    }
   }
-  if (entered == Tile::open) return to;
-  if (entered != Tile::stairs_up && entered != Tile::stairs_down) return std::nullopt;
-  if (entered != map.tile(from.x, from.y, from.floor))
-    to.floor += entered == Tile::stairs_up ? 1 : -1;
-  return to;
-}
+
+  // Where one step leads. As in `slide`, stairs change the floor of one who comes onto them.
+  [[nodiscard]] std::optional<Cell> step(int dx, int dy) const {
+    Cell to{middle_.x + dx, middle_.y + dy, middle_.floor};
+    const Tile entered = at(dx, dy);
+    if (dx != 0 && dy != 0) {
+      const bool clear =
+          entered == Tile::open && at(dx, 0) == Tile::open && at(0, dy) == Tile::open;
+      return clear ? std::optional(to) : std::nullopt;
+    }
+    if (entered == Tile::open) return to;
+    if (entered != Tile::stairs_up && entered != Tile::stairs_down) return std::nullopt;
+    if (entered != at(0, 0)) to.floor += entered == Tile::stairs_up ? 1 : -1;
+    return to;
+  }
+
+ private:
+  [[nodiscard]] Tile at(int dx, int dy) const {
+    const int index = (dy + 1) * 3 + dx + 1;
+    return tiles_[static_cast<std::size_t>(index)];
+  }
+
+  Cell middle_;
+  std::array<Tile, 9> tiles_{};
+};
 
 }  // namespace
 
@@ -120,9 +141,10 @@ std::optional<std::vector<Waypoint>> PathFinder::find(const TileMap& map, const 
     ++searched_;
     const Search::Node node = search.nodes[number];
     if (goal.is_reached(node.cell.middle())) return search.way_to(number);
+    const Neighbours around(map, node.cell);
     for (int dy = -1; dy <= 1; ++dy) {
       for (int dx = -1; dx <= 1; ++dx) {
-        const auto next = dx != 0 || dy != 0 ? step(map, node.cell, dx, dy) : std::nullopt;
+        const auto next = dx != 0 || dy != 0 ? around.step(dx, dy) : std::nullopt;
         if (!next) continue;
         search.reach(*next, node.cost + (dx * dy != 0 ? diagonal_cost : straight_cost), number,
                      goal);

@@ -25,14 +25,15 @@ void run_until_ordered(Swarm& swarm, const CrowdBoard& board, Stage stage) {
   while (board.ordered < stage) swarm.advance();
 }
 
-// In a world that stands still, the first views are whole when no mirror grows any more.
+// The first views are whole when the mirrors stop growing.
 void run_until_mirrors_rest(Swarm& swarm) {
   std::size_t entities = 0;
-  for (std::size_t before = 1; entities != before;) {
+  std::size_t before = 0;
+  do {
     run_for(swarm, 500ms);
     before = std::exchange(entities, 0);
     for (const Client* client : swarm.playing()) entities += client->mirror().entities().size();
-  }
+  } while (entities > before);
 }
 
 Result<> warm_up(Swarm& swarm, const Workload& workload) {

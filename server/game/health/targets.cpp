@@ -11,8 +11,11 @@ void find_targets(const Scope& scope, const Ground& place, double metres, double
   const auto& footsteps = scope.resource<Footsteps>();
   const auto& bodies = scope.resource<Bodies>();
   const double then = static_cast<double>(scope.now()) - lag_ticks;
-  bodies.discs.each_near(place.at, metres + footsteps.farthest_since(then), [&](EntityId id) {
-    const Ground ground = footsteps.rewound(id, *on_ground(scope, id), then);
+  const double sought = metres + footsteps.farthest_since(then);
+  bodies.discs.each_near(place.at, sought, [&](EntityId id) {
+    const Ground& now = *on_ground(scope, id);
+    if (distance(now.at, place.at) > sought + bodies.discs.widest_half) return;
+    const Ground ground = footsteps.rewound(id, now, then);
     if (ground.floor == place.floor && !is_dead(scope, id)) {
       targets.push_back(Outline::of(id, ground, scope.part<Body>(id)->half, true));
     }

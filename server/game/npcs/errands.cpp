@@ -15,8 +15,8 @@ namespace {
 constexpr double arrival_metres = 0.9;
 // From a slot, or a bare place. It is inside the distance at which a slot works.
 constexpr double spot_metres = 0.4;
-// Some tile's middle is this near to any place.
-constexpr double tile_slack_metres = 0.75;
+// A path may end this far from its goal, as furniture can cover the nearest tiles' middles.
+constexpr double tile_slack_metres = 1.25;
 constexpr double give_up_seconds = 8;
 
 Progress go_to(Agent& agent, const Ground& goal) {
@@ -36,7 +36,7 @@ Progress approach(Agent& agent, EntityId target) {
   if (world.has<SlotOf>(target)) return go_to(agent, *goal);
   if (reach_to(world, agent.place, target, arrival_metres)) return Progress::success;
   const auto* body = world.part<Body>(target);
-  const double slack = tile_slack_metres + (body != nullptr ? length(body->half) + 0.5 : 0);
+  const double slack = tile_slack_metres + (body != nullptr ? length(body->half) : 0);
   return walk_toward(agent, {goal->at, goal->floor}, slack) ? Progress::running : Progress::failure;
 }
 

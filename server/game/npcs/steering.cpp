@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/game/maps/layout.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/space/space.hpp"
@@ -49,14 +50,22 @@ bool plan(Agent& agent, const Waypoint& goal, double slack, double radius) {
   }
   const auto& map = world.resource<TileMap>();
   const bool opens_doors = reach_of(world, agent.id) > 0;
-  const auto found = searches.finder.find(
-      map, {agent.place.at, agent.place.floor},
-      {[&](const Waypoint& tile) {
-         return tile.floor == goal.floor && distance(tile.at, goal.at) <= slack &&
-                map.clear_between(tile.at, goal.at, goal.floor);
-       },
-       goal.at,
-       [&](const Waypoint& tile) { return is_blocked(world, tile, radius, opens_doors); }});
+  const PathGoal sought{
+      [&](const Waypoint& tile) {
+        return tile.floor == goal.floor && distance_squared(tile.at, goal.at) <= slack * slack &&
+               map.clear_between(tile.at, goal.at, goal.floor);
+      },
+      goal.at, [&](const Waypoint& tile) { return is_blocked(world, tile, radius, opens_doors); }};
+  // A search for a goal with no room beside it would cover all the ground that it may.
+  const int reach = static_cast<int>(std::ceil(slack));
+  bool has_room = false;
+  each_tile({tile_of(goal.at.x) - reach, tile_of(goal.at.y) - reach, 2 * reach + 1, 2 * reach + 1},
+            [&](int x, int y) {
+              const Waypoint tile{{x + 0.5, y + 0.5}, goal.floor};
+              has_room = has_room || (sought.is_reached(tile) && !sought.is_blocked(tile));
+            });
+  if (!has_room) return false;
+  const auto found = searches.finder.find(map, {agent.place.at, agent.place.floor}, sought);
   searches.tiles_this_tick += searches.finder.tiles_searched();
   if (!found || found->size() >= Bundle::max_list_length) return false;
   way.assign(1, {goal.at.x, goal.at.y, goal.floor});

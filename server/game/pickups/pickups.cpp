@@ -228,7 +228,7 @@ void add_pickups(Setup& setup) {
   world.observe<ItemEvent>(note_drops);
   world.observe<Teleported>([](World& changed, const Teleported& event) {
     changed.remove<LeftBy>(event.id);
-    forget_distant_drops(changed);
+    if (changed.has<Collector>(event.id)) forget_distant_drops(changed);
   });
 
   setup.each_type("item", [](Type& type, const Reader& reader) {

@@ -55,7 +55,8 @@ Catalog test_catalog() {
       {.pad = pad_color, .offer = Offer{gun, catalog.key("stock")}, .shows_stored = true},
       {.item = true,
        .ground = {piece(Shape::sphere, Gate{durability, 1, 100}),
-                  piece(Shape::cone, Gate{durability, 0, 0})}}};
+                  piece(Shape::cone, Gate{durability, 0, 0})},
+       .glyph = "%"}};
   return catalog;
 }
 
@@ -117,6 +118,20 @@ class GameViewTest : public testing::Test {
   Foresight foresight_{catalog};
   GameView view_{catalog, {{"Q", "drop"}}};
 };
+
+TEST_F(GameViewTest, TheMinimapShowsKnownTilesAndTheGlyphsOfTheOwnFloorWithNorthUp) {
+  EXPECT_FALSE(hud_patch(palette::wall));
+  map.set_tile(45, 50, 0, Tile::wall);
+  add(fruit, Ground{{50, 55}, 1});
+  add(fruit, Stored{{me, 0}});
+  EXPECT_EQ(find_text(draw().hud, "%"), nullptr);
+  add(fruit, Ground{{50, 55}});
+  const Rect wall = hud_patch(palette::wall).value();
+  const Text* glyph = find_text(draw().hud, "%");
+  ASSERT_NE(glyph, nullptr);
+  EXPECT_GT(glyph->at.x, wall.high.x);
+  EXPECT_LT(glyph->at.y, wall.low.y);
+}
 
 TEST_F(GameViewTest, AnItemIsShownByTheViewOfItsLocation) {
   add(gun, Ground{{53, 51}});
