@@ -156,13 +156,22 @@ std::optional<std::vector<Waypoint>> PathFinder::find(const TileMap& map, const 
 
 bool can_walk_straight(const Terrain& terrain, const Waypoint& from, Vec2 to, double radius) {
   const Vec2 side = rotated(normalised(to - from.at), {0, 1}) * (radius * 0.9);
-  const int samples = 1 + static_cast<int>(distance(from.at, to) * 2);
-  for (int sample = 1; sample <= samples; ++sample) {
-    const Vec2 point = lerp(from.at, to, static_cast<double>(sample) / samples);
-    const int x = tile_of(point.x);
-    const int y = tile_of(point.y);
-    const bool at_start = x == tile_of(from.at.x) && y == tile_of(from.at.y);
-    if (!at_start && terrain.map.tile(x, y, from.floor) != Tile::open) return false;
+  // Column by column, every tile that the line comes near.
+  constexpr double margin = 0.1;
+  const auto [left, right] =
+      std::minmax({from.at, to}, [](Vec2 one, Vec2 other) { return one.x < other.x; });
+  const auto y_at = [low = left, high = right](double x, double upright) {
+    return high.x > low.x
+               ? std::lerp(low.y, high.y, std::clamp((x - low.x) / (high.x - low.x), 0.0, 1.0))
+               : upright;
+  };
+  for (int x = tile_of(left.x - margin); x <= tile_of(right.x + margin); ++x) {
+    const auto [bottom, top] =
+        std::minmax({y_at(x - margin, left.y), y_at(x + 1 + margin, right.y)});
+    for (int y = tile_of(bottom - margin); y <= tile_of(top + margin); ++y) {
+      const bool at_start = x == tile_of(from.at.x) && y == tile_of(from.at.y);
+      if (!at_start && terrain.map.tile(x, y, from.floor) != Tile::open) return false;
+    }
   }
   return !terrain.first_contact(from.at + side, to + side, from.floor) &&
          !terrain.first_contact(from.at - side, to - side, from.floor) &&

@@ -6,4 +6,5 @@ target_include_directories(patina_messages SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_
 target_link_libraries(patina_messages PUBLIC protobuf::libprotobuf-lite)
 target_compile_options(patina_messages PRIVATE -w)
 
-patina_library(patina_proto PUBLIC patina_common PRIVATE patina_messages)
+pkg_check_modules(PATINA_CODECS REQUIRED IMPORTED_TARGET libsodium libzstd)
+patina_library(patina_proto PUBLIC patina_common PRIVATE patina_messages PkgConfig::PATINA_CODECS)

@@ -11,6 +11,7 @@
 
 #include "common/geometry.hpp"
 #include "common/result.hpp"
+#include "proto/asset_hash.hpp"
 #include "proto/bundle.hpp"
 
 namespace patina {
@@ -41,11 +42,25 @@ struct Solid {
   Color color{};
 };
 
+enum class AssetId : std::uint32_t {};
+
+// A file that a client may fetch.
+struct Asset {
+  static constexpr std::size_t max_bytes = std::size_t{16} * 1024 * 1024;
+  static constexpr std::size_t max_total_bytes = std::size_t{256} * 1024 * 1024;
+  static constexpr std::size_t max_count = 4096;
+
+  std::string name{};  // pack/path. Never a path on the client.
+  AssetHash hash{};
+  std::size_t size = 0;
+};
+
 enum class ModelId : std::uint32_t {};
 
 struct Model {
   std::string name;
   std::vector<Solid> solids;
+  std::optional<AssetId> asset{};  // glTF, or a picture that lies flat.
 };
 
 // True while an entity's value under `key` is from `min` to `max`.
@@ -110,6 +125,7 @@ struct Sound {
   static constexpr std::size_t max_tones = 16;
 
   std::vector<Tone> tones{};
+  std::optional<AssetId> asset{};  // In their place.
 };
 
 // Where the hands and what they hold are, from their rest, at a share of an animation.
@@ -200,7 +216,17 @@ struct KeyName {
   std::string name;
 };
 
-// Once decoded, every TypeId, ModelId and SoundId in it is valid and every number finite.
+// A value for the screen, shown while the globals or the player's own Bundle have `present`.
+struct Readout {
+  static constexpr std::size_t max_count = 16;
+
+  Key present{};
+  Key key{};
+  std::string label{};
+  bool text = false;  // Or else it is a number.
+};
+
+// Once decoded, every id in it is valid and every number finite.
 struct Catalog {
   static constexpr std::size_t max_bytes = std::size_t{4} * 1024 * 1024;
 
@@ -209,6 +235,8 @@ struct Catalog {
   std::vector<KeyName> keys{};
   std::vector<Tint> tints{};
   std::vector<Sound> sounds{};
+  std::vector<Asset> assets{};
+  std::vector<Readout> readouts{};
 
   [[nodiscard]] const TypeLook& type(TypeId id) const { return types[raw(id)]; }
   [[nodiscard]] const Model& model(ModelId id) const { return models[raw(id)]; }

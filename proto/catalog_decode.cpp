@@ -23,6 +23,20 @@ class CatalogUnpacker {
     for (const auto& name : message_.keys()) read.keys.push_back({key(name.key()), name.name()});
     read.tints = tints(message_.tints());
     for (const auto& tones : message_.sounds()) read.sounds.push_back(sound(tones));
+    std::size_t asset_bytes = 0;
+    for (const pb::Asset& file : message_.assets()) {
+      const auto hash = AssetHash::from_wire(file.hash());
+      require(hash && file.size() > 0 && file.size() <= Asset::max_bytes, "a bad asset");
+      asset_bytes += file.size();
+      read.assets.push_back({printable(file.name()), hash.value_or(AssetHash()), file.size()});
+    }
+    require(asset_bytes <= Asset::max_total_bytes && read.assets.size() <= Asset::max_count,
+            "too many assets");
+    for (const pb::Readout& shown : message_.readouts()) {
+      read.readouts.push_back(
+          {key(shown.present()), key(shown.key()), printable(shown.label()), shown.text()});
+    }
+    require(read.readouts.size() <= Readout::max_count, "too many readouts");
     if (!problem_.empty()) return fail("the catalog has {}", problem_);
     return read;
   }
@@ -62,6 +76,10 @@ class CatalogUnpacker {
     return value;
   }
 
+  AssetId asset(std::uint32_t value) {
+    return AssetId{below(value, message_.assets_size(), "a bad asset")};
+  }
+
   Gate gate(const pb::Gate& range) {
     require(std::isfinite(range.min()) && std::isfinite(range.max()), "a number out of range");
     return {key(range.key()), range.min(), range.max()};
@@ -69,6 +87,7 @@ class CatalogUnpacker {
 
   Sound sound(const pb::Sound& tones) {
     Sound read;
+    if (tones.has_asset()) read.asset = asset(tones.asset());
     for (const pb::Tone& tone : tones.tones()) {
       require(pb::Tone::Wave_IsValid(tone.wave()), "an unknown wave");
       read.tones.push_back({static_cast<Wave>(tone.wave()), up_to(tone.from_hertz(), 1e5),
@@ -134,6 +153,7 @@ class CatalogUnpacker {
 
   Model model(const pb::Model& shape) {
     Model read{printable(shape.name()), {}};
+    if (shape.has_asset()) read.asset = asset(shape.asset());
     for (const pb::Solid& solid : shape.solids()) {
       require(pb::Solid::Shape_IsValid(solid.shape()), "an unknown shape");
       read.solids.push_back({static_cast<Shape>(solid.shape()), vector(solid.size()),

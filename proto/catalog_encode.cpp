@@ -25,6 +25,7 @@ void pack(const Gate& gate, pb::Gate& message) {
 }
 
 void pack(const Sound& sound, pb::Sound& message) {
+  if (sound.asset) message.set_asset(raw(*sound.asset));
   for (const Tone& tone : sound.tones) {
     pb::Tone& part = *message.add_tones();
     part.set_wave(static_cast<pb::Tone::Wave>(tone.wave));
@@ -87,6 +88,7 @@ void pack(const std::vector<Tint>& tints, Repeated<pb::Tint>& messages) {
 
 void pack(const Model& model, pb::Model& message) {
   message.set_name(model.name);
+  if (model.asset) message.set_asset(raw(*model.asset));
   for (const Solid& solid : model.solids) {
     pb::Solid& part = *message.add_solids();
     part.set_shape(static_cast<pb::Solid::Shape>(solid.shape));
@@ -144,6 +146,19 @@ std::string encode(const Catalog& catalog) {
   }
   pack(catalog.tints, *message.mutable_tints());
   for (const Sound& sound : catalog.sounds) pack(sound, *message.add_sounds());
+  for (const Asset& asset : catalog.assets) {
+    pb::Asset& entry = *message.add_assets();
+    entry.set_name(asset.name);
+    entry.set_hash(asset.hash.wire());
+    entry.set_size(static_cast<std::uint32_t>(asset.size));
+  }
+  for (const Readout& readout : catalog.readouts) {
+    pb::Readout& entry = *message.add_readouts();
+    entry.set_present(raw(readout.present));
+    entry.set_key(raw(readout.key));
+    entry.set_label(readout.label);
+    entry.set_text(readout.text);
+  }
   return message.SerializeAsString();
 }
 

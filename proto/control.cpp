@@ -86,6 +86,26 @@ std::string encode(const CatalogPiece& piece) {
   return message.SerializeAsString();
 }
 
+std::string encode(const Fetch& fetch) {
+  pb::ClientControl message;
+  message.set_fetch(fetch.hash.wire());
+  return message.SerializeAsString();
+}
+
+std::string encode(const NewCatalog& news) {
+  pb::ServerControl message;
+  message.mutable_new_catalog()->set_patch_bytes(static_cast<std::uint32_t>(news.patch_bytes));
+  message.mutable_new_catalog()->set_first_delta(news.first_delta);
+  return message.SerializeAsString();
+}
+
+std::string encode(const AssetPiece& piece) {
+  pb::ServerControl message;
+  message.mutable_asset_piece()->set_piece(piece.bytes);
+  message.mutable_asset_piece()->set_last(piece.last);
+  return message.SerializeAsString();
+}
+
 std::string encode(const NewMap& /*news*/) {
   pb::ServerControl message;
   message.mutable_new_map();
@@ -134,9 +154,10 @@ std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk) {
   return messages;
 }
 
-Result<Hello> decode_hello(std::string_view bytes) {
+Result<ClientControl> decode_client_control(std::string_view bytes) {
   pb::ClientControl message;
   PATINA_TRY(parse(bytes, message));
+  if (const auto hash = AssetHash::from_wire(message.fetch())) return Fetch{*hash};
   if (!message.has_hello()) return fail("the message is not a greeting");
   return Hello{message.hello().version(), message.hello().name()};
 }
@@ -150,6 +171,14 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
   if (message.has_welcome()) return unpack(message.welcome());
   if (message.has_catalog_piece()) return CatalogPiece{message.catalog_piece()};
   if (message.has_map_chunk()) return unpack(message.map_chunk());
+  if (message.has_new_catalog()) {
+    const std::size_t size = message.new_catalog().patch_bytes();
+    if (size == 0 || size > 2 * Catalog::max_bytes)
+      return fail("a patch of {} bytes is out of range", size);
+    return NewCatalog{size, message.new_catalog().first_delta()};
+  }
+  if (message.has_asset_piece())
+    return AssetPiece{message.asset_piece().piece(), message.asset_piece().last()};
   if (message.has_new_map()) return NewMap{};
   if (message.has_globals_piece()) {
     return GlobalsPiece{message.globals_piece().piece(), message.globals_piece().last()};

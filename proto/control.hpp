@@ -11,6 +11,7 @@
 #include "common/result.hpp"
 #include "common/tick.hpp"
 #include "common/tile_map.hpp"
+#include "proto/asset_hash.hpp"
 #include "proto/bundle.hpp"
 
 namespace patina {
@@ -22,6 +23,15 @@ struct Hello {
   std::string name{};
 };
 
+struct Fetch {
+  // That one client may have waiting.
+  static constexpr std::size_t max_waiting = 16;
+
+  AssetHash hash{};
+};
+
+using ClientControl = std::variant<Hello, Fetch>;
+
 struct Farewell {
   std::string reason;
 };
@@ -32,6 +42,20 @@ struct Welcome {
   std::size_t catalog_bytes = 0;
   MapSize map{};
   bool map_hidden = false;  // Each floor is a level of its own, and is sent as it is explored.
+};
+
+// The catalog pieces that follow are a patch.
+struct NewCatalog {
+  std::size_t patch_bytes = 0;
+  std::uint32_t first_delta = 0;  // Those before it use the old catalog.
+};
+
+// Of the answer to the oldest fetch.
+struct AssetPiece {
+  static constexpr std::size_t framing_bytes = 16;
+
+  std::string bytes;
+  bool last = false;
 };
 
 // All tiles that were sent are void.
@@ -62,13 +86,16 @@ struct MapPiece {
 // A control message from a later version of the server, which this client can do without.
 struct UnknownControl {};
 
-using ServerControl =
-    std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece, NewMap, GlobalsPiece>;
+using ServerControl = std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece,
+                                   NewMap, GlobalsPiece, NewCatalog, AssetPiece>;
 
 std::string encode(const Hello& hello);
 std::string encode(const Farewell& farewell);
 std::string encode(const Welcome& welcome);
 std::string encode(const CatalogPiece& piece);
+std::string encode(const Fetch& fetch);
+std::string encode(const NewCatalog& news);
+std::string encode(const AssetPiece& piece);
 std::string encode(const NewMap& news);
 // Its pieces, in order.
 std::vector<std::string> encode_globals(const Bundle& globals);
@@ -76,7 +103,7 @@ std::vector<std::string> encode_globals(const Bundle& globals);
 std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk);
 
 Result<Bundle> decode_globals(std::string_view joined_pieces);
-Result<Hello> decode_hello(std::string_view bytes);
+Result<ClientControl> decode_client_control(std::string_view bytes);
 Result<ServerControl> decode_server_control(std::string_view bytes);
 
 }  // namespace patina

@@ -64,6 +64,7 @@ std::string encode(const Inputs& inputs) {
   message.set_newest_delta(inputs.receipt.newest);
   message.set_missed(inputs.receipt.missed);
   message.set_first_input(inputs.first);
+  message.set_catalogs(inputs.catalogs);
   for (const Input& intended : inputs.inputs) {
     const Input input = as_sent(intended);
     pb::Input& entry = *message.add_inputs();
@@ -92,6 +93,7 @@ Result<> decode(std::string_view bytes, Inputs& inputs) {
   }
   inputs.receipt = {message.newest_delta(), message.missed()};
   inputs.first = message.first_input();
+  inputs.catalogs = message.catalogs();
   inputs.inputs.clear();
   for (const pb::Input& entry : message.inputs()) {
     const auto input = unpack(entry);

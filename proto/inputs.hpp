@@ -39,6 +39,7 @@ struct Inputs {
   Receipt receipt{};
   Sequence first = 1;
   std::vector<Input> inputs{};
+  std::uint32_t catalogs = 0;  // How many new ones the client has applied.
 };
 
 // The input as the server will read it, for prediction.

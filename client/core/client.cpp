@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "proto/catalog_patch.hpp"
+
 namespace patina {
 namespace {
 
@@ -10,8 +12,8 @@ constexpr Time keep_alive_period = std::chrono::milliseconds{250};
 
 }  // namespace
 
-Client::Client(Transport& transport, Hello hello)
-    : transport_(transport), hello_(std::move(hello)) {}
+Client::Client(Transport& transport, Hello hello, Assets* assets)
+    : transport_(transport), hello_(std::move(hello)), assets_(assets) {}
 
 void Client::update(Time now) {
   if (now != now_) last_update_ = std::exchange(now_, now);
@@ -24,6 +26,9 @@ void Client::update(Time now) {
   } else if (now - *heard_at_ > silence_timeout) {
     end("connection lost: the server has stopped answering");
   } else if (has_catalog()) {
+    while (const auto fetch = assets_ != nullptr ? assets_->next_fetch() : std::nullopt) {
+      transport_.send(*server_, Channel::control, encode(*fetch));
+    }
     send_inputs();
   }
 }
@@ -85,20 +90,53 @@ Result<> Client::read(const Farewell& farewell) {
 Result<> Client::read(const Welcome& welcome) {
   if (welcome_.catalog_bytes > 0) return fail("a second welcome");
   welcome_ = welcome;
+  incoming_bytes_ = welcome.catalog_bytes;
   map_ = TileMap(welcome.map);
   return {};
 }
 
 Result<> Client::read(const CatalogPiece& piece) {
-  catalog_bytes_ += piece.bytes;
-  if (has_catalog() || catalog_bytes_.size() > welcome_.catalog_bytes) {
+  incoming_ += piece.bytes;
+  if (incoming_bytes_ == 0 || incoming_.size() > incoming_bytes_)
     return fail("the catalog is longer than announced");
-  }
-  if (catalog_bytes_.size() < welcome_.catalog_bytes) return {};
-  auto catalog = decode_catalog(std::exchange(catalog_bytes_, {}));
+  if (incoming_.size() < incoming_bytes_) return {};
+  incoming_bytes_ = 0;
+  std::string whole = std::exchange(incoming_, {});
+  if (!has_catalog()) return take_catalog(std::move(whole));
+  return apply_catalog_patch(catalog_bytes_, whole).and_then([this](std::string bytes) {
+    return take_catalog(std::move(bytes));
+  });
+}
+
+Result<> Client::read(const NewCatalog& news) {
+  if (!has_catalog() || incoming_bytes_ > 0)
+    return fail("a new catalog came before the last was whole");
+  incoming_bytes_ = news.patch_bytes;
+  first_new_delta_ = news.first_delta;
+  return {};
+}
+
+Result<> Client::read(const AssetPiece& piece) {
+  if (assets_ == nullptr) return fail("an asset came that was not asked for");
+  return assets_->receive(piece);
+}
+
+Result<> Client::take_catalog(std::string bytes) {
+  auto catalog = decode_catalog(bytes);
   PATINA_TRY(catalog);
   if (catalog->types.empty()) return fail("the catalog has no types");
+  if (has_catalog()) {
+    const Renumbering numbers(catalog_, *catalog);
+    mirror_.renumber(numbers, *catalog);
+    globals_ = numbers.of(globals_);
+    cues_.clear();
+    first_delta_ = first_new_delta_;
+    ++new_catalogs_;
+    owes_receipt_ = true;
+  }
+  catalog_bytes_ = std::move(bytes);
   catalog_ = std::move(*catalog);
+  if (assets_ != nullptr) assets_->follow(catalog_.assets);
   speed_key_ = catalog_.key("speed");
   radius_key_ = catalog_.key("radius");
   inert_key_ = catalog_.key("inert");
@@ -134,7 +172,7 @@ Result<> Client::read_delta(std::string_view bytes) {
   thread_local Delta delta;
   PATINA_TRY(decode(bytes, delta));
   owes_receipt_ = true;
-  if (delta.header.sequence <= receipt_.newest) return {};
+  if (delta.header.sequence <= receipt_.newest || delta.header.sequence < first_delta_) return {};
 
   PATINA_TRY(mirror_.apply(delta, catalog_));
   receipt_.note_applied(delta.header.sequence);
@@ -178,7 +216,8 @@ void Client::send_inputs() {
   const Time pause = waiting ? rate().time(1) * 9 / 10 : keep_alive_period;
   if (!fresh && sent_at_ && now_ - *sent_at_ < pause) return;
 
-  for (const Inputs& message : inputs_.messages(receipt_)) {
+  for (Inputs& message : inputs_.messages(receipt_)) {
+    message.catalogs = new_catalogs_;
     transport_.send(*server_, Channel::state, encode(message));
   }
   transport_.flush();

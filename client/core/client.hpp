@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "client/core/assets.hpp"
 #include "client/core/foresight.hpp"
 #include "client/core/input_stream.hpp"
 #include "client/core/mirror.hpp"
@@ -32,7 +33,8 @@ class Client {
   static constexpr std::size_t max_cues = 4096;
 
   // `transport` is connecting to one server, and outlives this.
-  Client(Transport& transport, Hello hello);
+  // So do `assets`. Without them, it fetches none.
+  Client(Transport& transport, Hello hello, Assets* assets = nullptr);
 
   // The present state of the controls. Presses and selections add up until they are sent.
   void steer(const Input& controls) { inputs_.steer(controls); }
@@ -47,6 +49,8 @@ class Client {
   [[nodiscard]] EntityId avatar() const { return welcome_.avatar; }
   [[nodiscard]] TickRate rate() const { return welcome_.rate; }
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  // Grows when the server has reloaded. Whatever was worked out from the catalog is then void.
+  [[nodiscard]] std::uint32_t new_catalogs() const { return new_catalogs_; }
   [[nodiscard]] const TileMap& map() const { return map_; }
   // Whether each floor is a level of its own, and is sent as it is explored.
   [[nodiscard]] bool map_hidden() const { return welcome_.map_hidden; }
@@ -81,9 +85,12 @@ class Client {
   Result<> read(const Welcome& welcome);
   Result<> read(const CatalogPiece& piece);
   Result<> read(const MapPiece& piece);
+  Result<> read(const NewCatalog& news);
+  Result<> read(const AssetPiece& piece);
   Result<> read(const NewMap& news);
   Result<> read(const GlobalsPiece& piece);
   Result<> read_delta(std::string_view bytes);
+  Result<> take_catalog(std::string bytes);
   void send_inputs();
   void end(std::string reason);
   [[nodiscard]] bool has_catalog() const { return !catalog_.types.empty(); }
@@ -97,11 +104,17 @@ class Client {
 
   Transport& transport_;
   Hello hello_;
+  Assets* assets_;
   std::optional<PeerId> server_;
   State state_ = State::connecting;
   std::string farewell_;
 
   Welcome welcome_;
+  std::string incoming_;            // Of the first catalog, or a patch.
+  std::size_t incoming_bytes_ = 0;  // In all. 0 if none is on its way.
+  Sequence first_new_delta_ = 0;    // For the catalog that is on its way.
+  Sequence first_delta_ = 0;
+  std::uint32_t new_catalogs_ = 0;
   std::string catalog_bytes_;
   Catalog catalog_;
   Key speed_key_{};

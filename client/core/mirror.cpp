@@ -43,6 +43,28 @@ Result<> Mirror::apply(const Delta& delta, const Catalog& catalog) {
   return {};
 }
 
+void Mirror::renumber(const Renumbering& numbers, const Catalog& catalog) {
+  tracks_.clear();
+  boxes_.clear();
+  solid_key_ = Key::none;
+  std::vector<EntityId> typeless;
+  for (auto& [id, entity] : entities_) {
+    const auto type = numbers.of(entity.type);
+    if (!type) typeless.push_back(id);
+    entity.type = type.value_or(TypeId{});
+    entity.state = numbers.of(entity.state);
+    note_if_box(entity, catalog);
+  }
+  for (const EntityId id : typeless) remove(id);
+  outline_obstacles(catalog);
+}
+
+void Mirror::note_if_box(const Mirrored& entity, const Catalog& catalog) {
+  if (const TypeLook& look = catalog.type(entity.type); !look.round && look.body != Vec2{}) {
+    boxes_.insert(std::ranges::upper_bound(boxes_, entity.id, {}, &Mirrored::id), &entity);
+  }
+}
+
 void Mirror::outline_obstacles(const Catalog& catalog) {
   obstacles_.clear();
   if (!boxes_.empty() && solid_key_ == Key::none) solid_key_ = catalog.key("solid");
@@ -62,10 +84,8 @@ Result<> Mirror::apply(const Record& record, const DeltaHeader& header, const Ca
   if (arrives) {
     if (!record.type) return fail("entity {} is patched before it is known", raw(record.id));
     if (entities_.size() == max_entities) return fail("over {} entities are in view", max_entities);
-    found = entities_.emplace(record.id, Mirrored{record.id}).first;
-    if (const TypeLook& look = catalog.type(*record.type); !look.round && look.body != Vec2{}) {
-      boxes_.insert(std::ranges::upper_bound(boxes_, record.id, {}, &Mirrored::id), &found->second);
-    }
+    found = entities_.emplace(record.id, Mirrored{record.id, *record.type}).first;
+    note_if_box(found->second, catalog);
   }
   Mirrored& entity = found->second;
   if (record.type) {

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "client/core/renumbering.hpp"
 #include "client/core/trail.hpp"
 #include "common/terrain.hpp"
 #include "proto/catalog.hpp"
@@ -30,6 +31,9 @@ class Mirror {
 
   // Fails on a delta that does not fit the catalog or the mirror; the connection is then useless.
   Result<> apply(const Delta& delta, const Catalog& catalog);
+
+  // For a new catalog. What it holds stays in sight until the server has sent it again.
+  void renumber(const Renumbering& numbers, const Catalog& catalog);
 
   [[nodiscard]] const Mirrored* find(EntityId id) const;
   // In no particular order.
@@ -62,6 +66,7 @@ class Mirror {
   Result<> apply(const Record& record, const DeltaHeader& header, const Catalog& catalog);
   void preload(const Delta& delta) const;
   void outline_obstacles(const Catalog& catalog);
+  void note_if_box(const Mirrored& entity, const Catalog& catalog);
   void remove(EntityId id);
   void unlink(const Mirrored& item);
   Mirrored* on_track(Track track);

@@ -33,10 +33,11 @@ GLuint bind_new_buffer(GLenum target) {
 }
 
 template <class T>
-void fill_new_buffer(GLenum target, const std::vector<T>& values) {
-  bind_new_buffer(target);
+GLuint fill_new_buffer(GLenum target, const std::vector<T>& values) {
+  const GLuint buffer = bind_new_buffer(target);
   glBufferData(target, static_cast<GLsizeiptr>(values.size() * sizeof(T)), values.data(),
                GL_STATIC_DRAW);
+  return buffer;
 }
 
 void describe(GLuint location, const Attribute& attribute, std::size_t stride) {
@@ -80,8 +81,9 @@ Batch::Batch(const Mesh& mesh, std::size_t instance_bytes,
     : corners_(static_cast<int>(mesh.corners.size())) {
   glGenVertexArrays(1, &layout_);
   glBindVertexArray(layout_);
-  fill_new_buffer(GL_ELEMENT_ARRAY_BUFFER, mesh.corners);
-  fill_new_buffer(GL_ARRAY_BUFFER, mesh.vertices);
+  mesh_ = {fill_new_buffer(GL_ELEMENT_ARRAY_BUFFER, mesh.corners),
+           fill_new_buffer(GL_ARRAY_BUFFER, mesh.vertices)};
+  describe(8, {Attribute::Kind::floats, 2, offsetof(Vertex, texel)}, sizeof(Vertex));
   describe(0, {Attribute::Kind::floats, 3, offsetof(Vertex, position)}, sizeof(Vertex));
   describe(1, {Attribute::Kind::floats, 3, offsetof(Vertex, normal)}, sizeof(Vertex));
 
@@ -93,13 +95,19 @@ Batch::Batch(const Mesh& mesh, std::size_t instance_bytes,
   }
 }
 
+void Batch::release() const {
+  glDeleteVertexArrays(1, &layout_);
+  glDeleteBuffers(2, mesh_.data());
+  glDeleteBuffers(1, &instances_);
+}
+
 void Batch::draw(const void* instances, std::size_t count, std::size_t instance_bytes) const {
   if (count == 0) return;
   glBindVertexArray(layout_);
   glBindBuffer(GL_ARRAY_BUFFER, instances_);
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(count * instance_bytes), instances,
                GL_STREAM_DRAW);
-  glDrawElementsInstanced(GL_TRIANGLES, corners_, GL_UNSIGNED_SHORT, nullptr,
+  glDrawElementsInstanced(GL_TRIANGLES, corners_, GL_UNSIGNED_INT, nullptr,
                           static_cast<GLsizei>(count));
 }
 

@@ -1,6 +1,7 @@
 // Shader programs, and meshes that are drawn many times in one call.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <initializer_list>
 #include <vector>
@@ -34,7 +35,8 @@ struct Attribute {
   std::size_t offset = 0;
 };
 
-// The shader has a vertex's position and normal at locations 0 and 1, and the attributes from 2.
+// The shader has a vertex's position and normal at locations 0 and 1, its texel at 8, and the
+// attributes from 2.
 class Batch {
  public:
   Batch(const Mesh& mesh, std::size_t instance_bytes, std::initializer_list<Attribute> attributes);
@@ -44,10 +46,14 @@ class Batch {
     draw(instances.data(), instances.size(), sizeof(Instance));
   }
 
+  // It cannot be drawn after this.
+  void release() const;
+
  private:
   void draw(const void* instances, std::size_t count, std::size_t instance_bytes) const;
 
   unsigned layout_ = 0;
+  std::array<unsigned, 2> mesh_{};
   unsigned instances_ = 0;
   int corners_ = 0;
 };

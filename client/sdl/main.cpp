@@ -94,6 +94,9 @@ int run(int argc, char** argv) {
       ->transform(CLI::IsMember({"on", "off"}, CLI::ignore_case));
   app.add_option("--font", options.font, "A TrueType or OpenType font (default: DejaVu Sans)")
       ->option_text("FILE");
+  app.add_option("--cache", options.cache,
+                 "Where to keep servers' models and sounds (default: ~/.cache/patina)")
+      ->option_text("DIR");
   auto* screenshot =
       app.add_option("--screenshot", options.screenshot, "Save a picture of the game, then quit")
           ->option_text("FILE.png")

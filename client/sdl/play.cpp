@@ -37,14 +37,18 @@ Time frame_period(Time cost, bool software) {
 class Visit {
  public:
   Visit(const PlayOptions& options, Window& window, Renderer& renderer)
-      : options_(options), window_(window), renderer_(renderer) {}
+      : options_(options),
+        window_(window),
+        renderer_(renderer),
+        assets_(options.cache.empty() ? usual_cache_folder()
+                                      : std::filesystem::path(options.cache)) {}
 
   Result<> run() {
     say(fmt::format("connecting to {} as {}", options_.server, options_.name));
     show(connecting());
     const auto transport = EnetTransport::connect(options_.server);
     if (!transport) return fail("cannot join {}: {}", options_.server, transport.error());
-    Client client(**transport, {.name = options_.name});
+    Client client(**transport, {.name = options_.name}, &assets_);
     Result<> outcome = stay(client, **transport);
     speakers_.reset();
     client.leave();
@@ -73,6 +77,8 @@ class Visit {
       if (desk_.quit && options_.screenshot.empty()) return {};
       if (desk_.quit) return fail("stopped before the screenshot was due");
       client.update(now);
+      if (std::exchange(new_catalogs_, client.new_catalogs()) != client.new_catalogs())
+        view_.reset();
       if (client.state() == Client::State::ended) {
         return fail("{} {}: {}", joined_at_ ? "left" : "cannot join", options_.server,
                     client.farewell());
@@ -117,8 +123,12 @@ class Visit {
       return false;
     }
     if (!view_) {
-      view_.emplace(client.catalog(), key_hints(client.catalog().type(sight->avatar.type).slots));
-      auto speakers = Speakers::open(client.catalog());
+      view_.emplace(client.catalog(), key_hints(client.catalog().type(sight->avatar.type).slots),
+                    &assets_);
+      if (speakers_) speakers_->forget_sounds();
+    }
+    if (!joined_at_) {
+      auto speakers = Speakers::open(client.catalog(), assets_);
       if (!speakers) say(speakers.error());
       if (speakers) speakers_ = std::move(*speakers);
       joined_at_ = now;
@@ -126,6 +136,8 @@ class Visit {
     }
     view_->draw(*sight, client.take_cues(), desk_.cursor, frame_);
     if (speakers_) speakers_->play(frame_.noises);
+    for (const std::string& complaint : view_->take_complaints()) say(complaint);
+    if (const std::string complaint = assets_.take_complaint(); !complaint.empty()) say(complaint);
     return true;
   }
 
@@ -148,6 +160,8 @@ class Visit {
   const PlayOptions& options_;
   Window& window_;
   Renderer& renderer_;
+  Assets assets_;
+  std::uint32_t new_catalogs_ = 0;  // When the view was made.
   Desk desk_;
   Frame frame_;
   std::optional<GameView> view_;

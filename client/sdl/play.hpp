@@ -13,6 +13,7 @@ struct PlayOptions {
   int height = 720;
   std::optional<bool> antialias;
   std::string font;        // Empty for the system's DejaVu Sans.
+  std::string cache;       // For the server's files. Empty for the usual folder.
   std::string screenshot;  // If set, the run ends by saving this file.
   double after_seconds = 1;
 };

@@ -16,10 +16,10 @@ constexpr double overlay_depths = 0.1;
 
 glm::vec3 to_unit(Color color) { return glm::vec3(color.r, color.g, color.b) / 255.F; }
 
-Batch batch_of(Shape shape) {
+Batch batch_of(const Mesh& mesh) {
   constexpr std::size_t transform = offsetof(Instance, transform);
   constexpr std::size_t column = sizeof(glm::vec4);
-  return {mesh_of(shape),
+  return {mesh,
           sizeof(Instance),
           {{floats, 4, transform},
            {floats, 4, transform + column},
@@ -38,15 +38,18 @@ static_assert(offsetof(Patch, opacity) == offsetof(Patch, color) + 3);
 Result<Renderer> Renderer::create(Font font) {
   const auto floor = Program::compile(shaders::floor_vertex, shaders::floor_fragment);
   const auto solid = Program::compile(shaders::solid_vertex, shaders::solid_fragment);
+  const auto surface = Program::compile(shaders::solid_vertex, shaders::surface_fragment);
   const auto patch = Program::compile(shaders::patch_vertex, shaders::patch_fragment);
   const auto text = Program::compile(shaders::text_vertex, shaders::text_fragment);
-  for (const auto* program : {&floor, &solid, &patch, &text}) PATINA_TRY(*program);
-  return Renderer(*floor, *solid, *patch, Lettering(std::move(font), *text));
+  for (const auto* program : {&floor, &solid, &surface, &patch, &text}) PATINA_TRY(*program);
+  return Renderer(*floor, *solid, *surface, *patch, Lettering(std::move(font), *text));
 }
 
-Renderer::Renderer(Program floor, Program solid, Program patch, Lettering lettering)
+Renderer::Renderer(Program floor, Program solid, Program surface, Program patch,
+                   Lettering lettering)
     : floor_program_(floor),
       solid_program_(solid),
+      surface_program_(surface),
       patch_program_(patch),
       tiles_(square_mesh(), sizeof(glm::vec2), {{floats, 2, 0}}),
       patches_(square_mesh(), sizeof(Patch),
@@ -54,7 +57,7 @@ Renderer::Renderer(Program floor, Program solid, Program patch, Lettering letter
                 {floats, 3, offsetof(Patch, rounding)},
                 {bytes, 4, offsetof(Patch, color)}}),
       lettering_(std::move(lettering)) {
-  for (const Shape shape : shapes) shapes_.push_back(batch_of(shape));
+  for (const Shape shape : shapes) shapes_.push_back(batch_of(mesh_of(shape)));
   glDisable(GL_DITHER);
   // The window itself stays opaque.
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
@@ -84,17 +87,49 @@ void Renderer::draw(const Frame& frame) {
   glDepthRange(0, overlay_depths);
   draw(frame.labels, frame.window);
   draw(frame.hud, frame.window);
+  release_unused();
 }
 
-void Renderer::draw(const Solids& solids, const glm::mat4& to_clip) const {
+void Renderer::draw(const Solids& solids, const glm::mat4& to_clip) {
   glDisable(GL_BLEND);
   glEnable(GL_DEPTH_TEST);
   glEnable(GL_CULL_FACE);
   solid_program_.use(to_clip);
   for (const Shape shape : shapes) shapes_[raw(shape)].draw(solids.of(shape));
   glDisable(GL_CULL_FACE);
+  if (!solids.by_surface.empty()) surface_program_.use(to_clip);
+  for (const auto& [surface, instances] : solids.by_surface) draw(surface, instances);
   glDisable(GL_DEPTH_TEST);
   glEnable(GL_BLEND);
+}
+
+void Renderer::draw(const std::shared_ptr<const Surface>& surface,
+                    const std::vector<Instance>& instances) {
+  GLint before = 0;
+  glGetIntegerv(GL_TEXTURE_BINDING_2D, &before);
+  if (!surfaces_.contains(surface)) {
+    Uploaded& fresh = surfaces_.emplace(surface, Uploaded{batch_of(surface->mesh)}).first->second;
+    glGenTextures(1, &fresh.texture);
+    glBindTexture(GL_TEXTURE_2D, fresh.texture);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, surface->picture_size.x, surface->picture_size.y, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, surface->picture.data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  }
+  const Uploaded& uploaded = surfaces_.at(surface);
+  glBindTexture(GL_TEXTURE_2D, uploaded.texture);
+  uploaded.batch.draw(instances);
+  glBindTexture(GL_TEXTURE_2D, static_cast<GLuint>(before));
+}
+
+void Renderer::release_unused() {
+  std::erase_if(surfaces_, [](const auto& entry) {
+    if (entry.first.use_count() > 1) return false;
+    entry.second.batch.release();
+    glDeleteTextures(1, &entry.second.texture);
+    return true;
+  });
 }
 
 void Renderer::draw(const Overlay& overlay, glm::vec2 window) {

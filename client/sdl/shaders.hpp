@@ -34,7 +34,9 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in mat4 transform;
 layout(location = 6) in vec3 own_color;
 layout(location = 7) in float glows;
+layout(location = 8) in vec2 own_texel;
 out vec3 color;
+out vec2 texel;
 
 void main() {
   // The axes are at right angles, so this stands in for the inverse transpose.
@@ -44,6 +46,7 @@ void main() {
   float sun = max(dot(facing, normalize(vec3(-0.45, -0.4, 0.8))), 0.0);
   float light = 0.58 + 0.1 * facing.z + 0.45 * sun;
   color = own_color * (glows > 0.0 ? 1.0 : light);
+  texel = own_texel;
   gl_Position = to_clip * (transform * vec4(position, 1.0));
 })";
 
@@ -52,6 +55,17 @@ in vec3 color;
 out vec4 pixel;
 
 void main() { pixel = vec4(color, 1.0); })";
+
+inline constexpr const char* surface_fragment = R"(
+uniform sampler2D picture;
+in vec3 color;
+in vec2 texel;
+out vec4 pixel;
+void main() {
+  vec4 paint = texture(picture, texel);
+  if (paint.a < 0.5) discard;
+  pixel = vec4(color * paint.rgb, 1.0);
+})";
 
 inline constexpr const char* patch_vertex = R"(
 uniform mat4 to_clip;

@@ -18,9 +18,23 @@ constexpr int buffer_samples = 512;
 
 struct Speakers::Clip {
   explicit Clip(const Sound& sound) {
-    for (const std::int16_t sample : synthesise(sound, samples_per_second)) {
+    for (const std::int16_t sample : synthesise(sound, samples_per_second))
       stereo.insert(stereo.end(), 2, sample);
-    }
+    point_at_samples();
+  }
+
+  // A file that cannot be decoded is silent.
+  explicit Clip(const std::string& file) {
+    Mix_Chunk* decoded =
+        Mix_LoadWAV_RW(SDL_RWFromConstMem(file.data(), static_cast<int>(file.size())), 1);
+    if (decoded == nullptr) return;
+    const auto* samples = reinterpret_cast<const std::int16_t*>(decoded->abuf);
+    stereo.assign(samples, samples + decoded->alen / sizeof(std::int16_t));
+    Mix_FreeChunk(decoded);
+    point_at_samples();
+  }
+
+  void point_at_samples() {
     chunk = {0, reinterpret_cast<Uint8*>(stereo.data()),
              static_cast<Uint32>(stereo.size() * sizeof(std::int16_t)), MIX_MAX_VOLUME / 2};
   }
@@ -29,16 +43,17 @@ struct Speakers::Clip {
   Mix_Chunk chunk{};
 };
 
-Speakers::Speakers(const Catalog& catalog) : catalog_(catalog) {}
+Speakers::Speakers(const Catalog& catalog, const Assets& assets)
+    : catalog_(catalog), assets_(assets) {}
 
-Result<std::unique_ptr<Speakers>> Speakers::open(const Catalog& catalog) {
+Result<std::unique_ptr<Speakers>> Speakers::open(const Catalog& catalog, const Assets& assets) {
   // No change of format is allowed, so SDL converts to whatever the device needs.
   if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0 ||
       Mix_OpenAudioDevice(samples_per_second, AUDIO_S16SYS, 2, buffer_samples, nullptr, 0) != 0) {
     return fail("playing without sound: {}", SDL_GetError());
   }
   Mix_AllocateChannels(voices);
-  return std::unique_ptr<Speakers>(new Speakers(catalog));
+  return std::unique_ptr<Speakers>(new Speakers(catalog, assets));
 }
 
 Speakers::~Speakers() {
@@ -47,12 +62,27 @@ Speakers::~Speakers() {
   SDL_QuitSubSystem(SDL_INIT_AUDIO);
 }
 
+void Speakers::forget_sounds() {
+  Mix_HaltChannel(-1);
+  clips_.clear();
+}
+
+Speakers::Clip* Speakers::clip_of(SoundId sound) {
+  std::unique_ptr<Clip>& clip = clips_[sound];
+  const Sound& listed = catalog_.sounds[raw(sound)];
+  if (!clip && !listed.asset) clip = std::make_unique<Clip>(listed);
+  if (const std::string* file =
+          clip ? nullptr : assets_.find(catalog_.assets[raw(*listed.asset)].hash)) {
+    clip = std::make_unique<Clip>(*file);
+  }
+  return clip.get();
+}
+
 void Speakers::play(std::span<const Noise> noises) {
   for (const auto& [sound, volume, pan] : noises) {
     if (volume < 0.01F) continue;
-    std::unique_ptr<Clip>& clip = clips_[sound];
-    if (!clip) clip = std::make_unique<Clip>(catalog_.sounds[raw(sound)]);
-    if (clip->stereo.empty()) continue;
+    Clip* clip = clip_of(sound);
+    if (clip == nullptr || clip->stereo.empty()) continue;
     int voice = Mix_GroupAvailable(-1);
     if (voice < 0) Mix_HaltChannel(voice = std::max(Mix_GroupOldest(-1), 0));
     const auto level = [loudness = volume](float side) {

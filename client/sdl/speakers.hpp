@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "client/core/assets.hpp"
 #include "client/view/frame.hpp"
 
 namespace patina {
@@ -14,20 +15,26 @@ class Speakers {
   // With more at once, the oldest is cut off.
   static constexpr int voices = 32;
 
-  // Fails without an audio device. The catalog outlives this.
-  static Result<std::unique_ptr<Speakers>> open(const Catalog& catalog);
+  // Fails without an audio device. The catalog and the assets outlive this.
+  static Result<std::unique_ptr<Speakers>> open(const Catalog& catalog, const Assets& assets);
   Speakers(const Speakers&) = delete;
   Speakers& operator=(const Speakers&) = delete;
   ~Speakers();
 
   void play(std::span<const Noise> noises);
 
+  // When the catalog has changed.
+  void forget_sounds();
+
  private:
   struct Clip;
 
-  explicit Speakers(const Catalog& catalog);
+  Speakers(const Catalog& catalog, const Assets& assets);
+  // Null while its file is on the way.
+  Clip* clip_of(SoundId sound);
 
   const Catalog& catalog_;
+  const Assets& assets_;
   std::map<SoundId, std::unique_ptr<Clip>> clips_;  // Each is made when it is first heard.
 };
 

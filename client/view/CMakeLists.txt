@@ -1,2 +1,3 @@
 find_package(glm REQUIRED)
-patina_library(patina_client_view PUBLIC patina_client_core glm::glm)
+pkg_check_modules(PATINA_GLTF REQUIRED IMPORTED_TARGET tinygltf)
+patina_library(patina_client_view PUBLIC patina_client_core glm::glm PRIVATE PkgConfig::PATINA_GLTF)

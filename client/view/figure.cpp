@@ -7,6 +7,9 @@
 namespace patina {
 namespace {
 
+constexpr Solid stand_in{
+    .size = {0.3F, 0.3F, 0.3F}, .offset = {0, 0, 0.15F}, .color = {170, 175, 185}};
+
 glm::mat4 posed(Vec3 offset, Vec3 turn, glm::vec3 size) {
   return glm::scale(patina::posed(to_glm(offset), to_glm(turn)), size);
 }
@@ -38,26 +41,43 @@ glm::mat4 stretched(glm::vec3 centre, glm::vec3 size) {
   return {{size.x, 0, 0, 0}, {0, size.y, 0, 0}, {0, 0, size.z, 0}, {centre, 1}};
 }
 
-Figure::Figure(const View& view, const Catalog& catalog) {
+Figure::Figure(const View& view, const Catalog& catalog, Sculptures* sculptures) {
   for (const Piece& piece : view) {
     const glm::mat4 piece_pose = posed(piece.offset, piece.turn, glm::vec3(piece.scale));
-    for (const Solid& solid : catalog.model(piece.model).solids) {
+    const Model& model = catalog.model(piece.model);
+    const Sculpture* sculpture =
+        model.asset && sculptures != nullptr ? sculptures->find(*model.asset) : nullptr;
+    std::vector<Solid> solids = model.solids;
+    if (model.asset && sculpture == nullptr) solids.push_back(stand_in);
+    for (const Solid& solid : solids) {
       const glm::mat4 pose = piece_pose * posed(solid.offset, solid.turn, to_glm(solid.size));
-      const glm::vec3 centre = pose[3];
       const glm::vec3 half = (glm::abs(pose[0]) + glm::abs(pose[1]) + glm::abs(pose[2])) / 2.F;
-      low_ = empty() ? centre - half : glm::min(low_, centre - half);
-      high_ = empty() ? centre + half : glm::max(high_, centre + half);
+      include(glm::vec3(pose[3]) - half);
+      include(glm::vec3(pose[3]) + half);
       parts_.push_back({solid.shape, {pose, solid.color}, piece.when});
+    }
+    if (sculpture == nullptr) continue;
+    for (const auto& surface : *sculpture) {
+      for (const Vertex& vertex : surface->mesh.vertices)
+        include(piece_pose * glm::vec4(vertex.position, 1));
+      parts_.push_back({{}, {piece_pose, surface->color}, piece.when, surface});
     }
   }
 }
 
+void Figure::include(glm::vec3 point) {
+  low_ = bounded_ ? glm::min(low_, point) : point;
+  high_ = bounded_ ? glm::max(high_, point) : point;
+  bounded_ = true;
+}
+
 void Figure::draw(const glm::mat4& place, const Bundle& state, const Tint* tint,
                   Solids& solids) const {
-  for (const auto& [shape, instance, when] : parts_) {
+  for (const auto& [shape, instance, when, surface] : parts_) {
     if (when && !when->open(state)) continue;
     const Color color = tint != nullptr ? tinted(instance.color, tint->color) : instance.color;
-    solids.add(shape, {place * instance.transform, color});
+    (surface ? solids.by_surface[surface] : solids.by_shape[raw(shape)])
+        .push_back({place * instance.transform, color});
   }
 }
 
@@ -74,10 +94,10 @@ glm::mat4 fitted(const Figure& figure, Rect rect) {
          placed(-(figure.low() + figure.high()) / 2.F);
 }
 
-Figures::Figures(const Catalog& catalog) {
+Figures::Figures(const Catalog& catalog, Sculptures* sculptures) {
   for (const TypeLook& look : catalog.types) {
     const auto figure = [&](const View& view) {
-      return Figure(view.empty() && look.item ? look.ground : view, catalog);
+      return Figure(view.empty() && look.item ? look.ground : view, catalog, sculptures);
     };
     types_.push_back({figure(look.ground), figure(look.hand), figure(look.inventory)});
   }

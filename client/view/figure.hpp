@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/view/frame.hpp"
+#include "client/view/sculpture.hpp"
 
 namespace patina {
 
@@ -19,7 +20,8 @@ glm::mat4 stretched(glm::vec3 centre, glm::vec3 size);
 
 class Figure {
  public:
-  Figure(const View& view, const Catalog& catalog);
+  // A model whose file is not among the sculptures is a small box.
+  Figure(const View& view, const Catalog& catalog, Sculptures* sculptures = nullptr);
 
   // Adds the solids whose gates `state` opens.
   void draw(const glm::mat4& place, const Bundle& state, const Tint* tint, Solids& solids) const;
@@ -36,11 +38,15 @@ class Figure {
     Shape shape{};
     Instance instance{};
     std::optional<Gate> when{};
+    std::shared_ptr<const Surface> surface{};  // In place of the shape.
   };
+
+  void include(glm::vec3 point);
 
   std::vector<Part> parts_;
   glm::vec3 low_{};
   glm::vec3 high_{};
+  bool bounded_ = false;
 };
 
 // Centres a figure in `rect` of an overlay, as large as fits, with its long side along the rect's.
@@ -55,7 +61,7 @@ struct TypeFigures {
 
 class Figures {
  public:
-  explicit Figures(const Catalog& catalog);
+  explicit Figures(const Catalog& catalog, Sculptures* sculptures = nullptr);
 
   [[nodiscard]] const TypeFigures& of(TypeId type) const { return types_[raw(type)]; }
 

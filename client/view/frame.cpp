@@ -5,6 +5,7 @@ namespace {
 
 void clear(Solids& solids) {
   for (auto& instances : solids.by_shape) instances.clear();
+  solids.by_surface.clear();
 }
 
 void clear(Overlay& overlay) {

@@ -4,11 +4,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
 
+#include "client/view/mesh.hpp"
 #include "proto/catalog.hpp"
 
 namespace patina {
@@ -24,6 +27,7 @@ struct Instance {
 
 struct Solids {
   std::array<std::vector<Instance>, shapes.size()> by_shape{};
+  std::map<std::shared_ptr<const Surface>, std::vector<Instance>> by_surface{};
 
   void add(Shape shape, const Instance& instance) { by_shape[raw(shape)].push_back(instance); }
   [[nodiscard]] const std::vector<Instance>& of(Shape shape) const { return by_shape[raw(shape)]; }

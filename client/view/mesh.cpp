@@ -23,7 +23,7 @@ struct Ring {
 
 void add_triangle(Mesh& mesh, std::size_t a, std::size_t b, std::size_t c) {
   for (const std::size_t corner : {a, b, c}) {
-    mesh.corners.push_back(static_cast<std::uint16_t>(corner));
+    mesh.corners.push_back(static_cast<std::uint32_t>(corner));
   }
 }
 

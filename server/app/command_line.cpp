@@ -54,6 +54,11 @@ Result<Source> read_flags(std::span<const Setting> table, std::span<const std::s
   app.add_option("--config", flags.config_file, "A TOML file of settings")->type_name("FILE");
   for (const Setting& setting : table) {
     const std::string& initial = setting.field.initial;
+    if (setting.field.kind == Setting::Kind::toggle) {
+      app.add_flag("--" + setting.name, typed[setting.name], setting.help)
+          ->group(help_groups[raw(setting.from_mode)]);
+      continue;
+    }
     app.add_option("--" + setting.name, typed[setting.name],
                    initial.empty() ? setting.help : fmt::format("{} [{}]", setting.help, initial))
         ->allow_extra_args(false)
@@ -88,7 +93,7 @@ Result<Source> read_flags(std::span<const Setting> table, std::span<const std::s
     if (values.empty()) continue;
     if (*mode < setting.from_mode) return fail("--{} does not apply to {}", setting.name, command);
     // The last one counts, so that a wrapper script's flags can be overridden.
-    if (setting.field.kind == Setting::Kind::value) values.erase(values.begin(), values.end() - 1);
+    if (setting.field.kind != Setting::Kind::packs) values.erase(values.begin(), values.end() - 1);
     flags.assignments.push_back({setting.name, values, "--" + setting.name});
   }
   return flags;

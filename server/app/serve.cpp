@@ -12,6 +12,7 @@
 #include "server/app/loop/pacer.hpp"
 #include "server/app/outlet.hpp"
 #include "server/app/signals.hpp"
+#include "server/app/watch.hpp"
 
 namespace patina {
 namespace {
@@ -24,10 +25,11 @@ constexpr Time farewell_time = 1s;
 
 class Loop {
  public:
-  Loop(Simulation& simulation, EnetTransport& transport, Server& server)
+  Loop(Simulation& simulation, EnetTransport& transport, Server& server, Watch* watch)
       : simulation_(simulation),
         transport_(transport),
         server_(server),
+        watch_(watch),
         receive_buffer_bytes_(transport.buffers().receive_bytes),
         pacer_(simulation.rate(), steady_now()) {}
 
@@ -39,6 +41,7 @@ class Loop {
       skipped_ += pacer_.begin_tick(now);
       server_.tick(now);
       answer_commands();
+      if (watch_ != nullptr) watch_->look(now);
       warn(now);
     }
   }
@@ -81,6 +84,7 @@ class Loop {
   Simulation& simulation_;
   EnetTransport& transport_;
   Server& server_;
+  Watch* watch_;
   std::size_t receive_buffer_bytes_;
   Pacer pacer_;
   Inlet commands_{LineReader(STDIN_FILENO, Simulation::max_command_bytes)};
@@ -110,6 +114,8 @@ Result<> serve(const Settings& settings) {
   const auto simulation = Simulation::create(settings.sim);
   PATINA_TRY(simulation);
   for (const std::string& warning : (*simulation)->warnings()) spdlog::warn("{}", warning);
+  std::optional<Watch> watch;
+  if (settings.watch) watch.emplace(**simulation);
   Server server(**simulation, **transport, settings.server);
 
   spdlog::info("map {}, seed {}, {} ticks a second, up to {} players", settings.sim.map,
@@ -117,7 +123,7 @@ Result<> serve(const Settings& settings) {
   log_buffers((*transport)->buffers(), settings.server.max_players);
   announce("listening on " + to_string((*transport)->local_address()));
 
-  Loop loop(**simulation, **transport, server);
+  Loop loop(**simulation, **transport, server, watch ? &*watch : nullptr);
   spdlog::info("stopping on {}", loop.run());
   server.shut_down("the server is shutting down");
   (*transport)->linger(farewell_time);

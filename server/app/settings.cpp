@@ -29,6 +29,11 @@ Field number(T& field, std::type_identity_t<T> min = 0,
              std::type_identity_t<T> max = std::numeric_limits<T>::max()) {
   return single("N", std::to_string(field), [&field, min, max](std::string_view text) -> Result<> {
     T value{};
+    if (const std::size_t point = text.find('.');
+        point > 0 && point != std::string_view::npos &&
+        text.find_first_not_of('0', point + 1) == std::string_view::npos) {
+      text = text.substr(0, point);  // 30.0 is whole.
+    }
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
     if (error != std::errc{} || end != text.end() || value < min || value > max) {
       return fail("must be a whole number from {} to {}, not '{}'", min, max, printable(text));
@@ -56,6 +61,17 @@ Field choice(std::string& field, const std::vector<std::string>& choices) {
   });
 }
 
+Field toggle(bool& field) {
+  Field made = single("", "", [&field](const std::string& value) -> Result<> {
+    const std::string word = lower_case(value);
+    field = word == "true" || word == "on" || word == "yes" || word == "1";
+    if (field || word == "false" || word == "off" || word == "no" || word == "0") return {};
+    return fail("must be true or false, not '{}'", printable(value));
+  });
+  made.kind = Setting::Kind::toggle;
+  return made;
+}
+
 Field packs(std::vector<std::string>& field) {
   return {Setting::Kind::packs, "NAME_OR_DIR", "", [&field](Values values) -> Result<> {
             if (std::ranges::count(values, "") > 0) return fail("must not be empty");
@@ -74,7 +90,7 @@ std::string flag_spelling(std::string_view name) {
 
 std::vector<Setting> settings_table(Settings& settings) {
   constexpr std::size_t max_client_bytes_per_second = 100'000'000;
-  auto& [sim, server, listen, log_level] = settings;
+  auto& [sim, server, listen, log_level, watch] = settings;
   return {
       {"pack", Mode::check, "A pack to load after base; may be repeated", packs(sim.packs)},
       {"log-level", Mode::check, "The least that is logged",
@@ -94,6 +110,11 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"client-bytes-per-second", Mode::run, "The most that is sent to one client",
        number(server.client_bytes_per_second, ServerOptions::min_client_bytes_per_second,
               max_client_bytes_per_second)},
+      {"asset-bytes-per-second", Mode::run,
+       "The most of packs' files that is sent, to all together",
+       number(server.asset_bytes_per_second, ServerOptions::min_client_bytes_per_second,
+              max_client_bytes_per_second)},
+      {"watch", Mode::run, "Reload the packs whenever their files change", toggle(watch)},
   };
 }
 

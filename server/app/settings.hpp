@@ -23,12 +23,14 @@ struct Settings {
   ServerOptions server{};
   ListenOptions listen{};
   std::string log_level = "info";
+  bool watch = false;
 };
 
 struct Setting {
   enum class Kind : std::uint8_t {
     value,
-    packs,  // Any number of names or folders.
+    toggle,  // Its flag needs no value.
+    packs,   // Any number of names or folders.
   };
 
   // Checks values as they were typed, and stores them in the Settings.

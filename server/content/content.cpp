@@ -24,6 +24,7 @@ Content::Content(Sections sections) : sections_(std::move(sections)) {
 
 Result<std::unique_ptr<Content>> Content::load(const std::vector<Pack>& packs, Sections sections) {
   std::unique_ptr<Content> content(new Content(std::move(sections)));
+  content->packs_ = packs;
   std::vector<Node> files;
   for (const Pack& pack : packs) {
     for (const auto& path : pack.files) {

@@ -9,12 +9,11 @@
 #include <string_view>
 #include <vector>
 
+#include "server/content/packs.hpp"
 #include "server/content/problems.hpp"
 #include "server/content/reader.hpp"
 
 namespace patina {
-
-struct Pack;
 
 // The top-level tables that content may have, each with the kind of thing that it defines. Those of
 // one kind share their names and numbers: [item.x] and [object.y] are both of the kind "type".
@@ -39,6 +38,10 @@ class Content {
   [[nodiscard]] const Directory& directory(std::string_view kind) const;
   Reader read(const Definition& definition);
 
+  // For a fault that is not in a definition, as FILE:LINE: what is wrong.
+  void reject(std::string line) { problems_.add(std::move(line)); }
+  [[nodiscard]] const std::vector<Pack>& packs() const { return packs_; }
+
   // Call once everything has been read. Fails with all problems, unknown keys included.
   Result<> finish();
   [[nodiscard]] const std::vector<std::string>& warnings() const { return problems_.warnings(); }
@@ -57,6 +60,7 @@ class Content {
              std::string_view section);
   void inherit(Kind& kind, std::size_t number, std::vector<std::size_t>& heirs);
 
+  std::vector<Pack> packs_;
   Sections sections_;
   std::map<std::string, Kind, std::less<>> kinds_;
   Problems problems_;

@@ -34,6 +34,7 @@ struct Node {
   // What has been looked up in this table, so that the keys that nothing reads can be reported.
   mutable std::vector<std::string> asked{};
   mutable bool rejected = false;
+  mutable bool taken_whole = false;
 
   // Null if this is not a table, or has no such key.
   [[nodiscard]] const Node* find(std::string_view key) const;
@@ -47,7 +48,6 @@ struct Member {
 // Tables are merged key by key. Any other value replaces what was there.
 void merge(Node& into, const Node& changes);
 
-inline constexpr std::uintmax_t max_content_file_bytes = std::uintmax_t{16} * 1024 * 1024;
 inline constexpr int max_content_depth = 32;
 
 // The error starts with FILE:LINE.

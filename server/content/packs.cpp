@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "common/random.hpp"
 #include "common/text.hpp"
 #include "server/content/problems.hpp"
 #include "server/content/reader.hpp"
@@ -39,21 +40,23 @@ std::optional<fs::path> manifest_in(const fs::path& folder) {
   return std::nullopt;
 }
 
-Result<std::vector<fs::path>> content_files(const fs::path& folder) {
+// All but the hidden ones, and those of packs inside it.
+Result<std::vector<fs::path>> files_in(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code error;
   fs::recursive_directory_iterator entry(folder, error);
   for (; entry != fs::recursive_directory_iterator(); entry.increment(error)) {
     const fs::path& path = entry->path();
+    std::error_code ignored;
     // Editors and archivers leave hidden files. A folder with a manifest is a pack of its own.
-    if (path.filename().string().starts_with('.') || manifest_in(path)) {
+    if (path.filename().string().starts_with('.') ||
+        (entry->is_directory(ignored) && manifest_in(path))) {
       entry.disable_recursion_pending();
-    } else if (lower_case(path.extension().string()) == ".toml" && !is_manifest(path)) {
+    } else if (!entry->is_directory(ignored)) {
       files.push_back(path);
     }
-    if (files.size() > Pack::max_files) {
-      return fail("{}: a pack may have {} content files", folder.string(), Pack::max_files);
-    }
+    if (files.size() > Pack::max_files)
+      return fail("{}: a pack may have {} files", folder.string(), Pack::max_files);
   }
   if (error) return fail("{}: cannot be read: {}", folder.string(), error.message());
   std::ranges::sort(files);
@@ -77,9 +80,13 @@ Result<Found> read_pack(const fs::path& manifest) {
   reader.reject_unread_keys();
   PATINA_TRY(problems.verdict());
 
-  auto files = content_files(pack.folder);
+  const auto files = files_in(pack.folder);
   PATINA_TRY(files);
-  pack.files = std::move(*files);
+  for (const fs::path& file : *files) {
+    const std::string extension = lower_case(file.extension().string());
+    if (extension == ".toml" && !is_manifest(file)) pack.files.push_back(file);
+    if (extension == ".lua") pack.scripts.push_back(file);
+  }
   const Node* needs = node->find("requires");
   return Found{pack, fmt::format("{}:{}", node->origin.source->file,
                                  needs != nullptr ? needs->origin.line : 1)};
@@ -87,9 +94,10 @@ Result<Found> read_pack(const fs::path& manifest) {
 
 class LoadOrder {
  public:
-  Result<> offer(const fs::path& manifest) {
+  Result<> offer(const fs::path& manifest, bool asked_for = false) {
     auto found = read_pack(manifest);
     PATINA_TRY(found);
+    found->pack.asked_for = asked_for;
     const Found* twin = named(found->pack.name);
     if (twin == nullptr) {
       offered_.push_back(std::move(*found));
@@ -156,9 +164,22 @@ Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for) 
       return fail("no pack '{}': it is not a folder with a pack.toml, nor one of the packs in {}",
                   printable(name), shipped_packs().string());
     }
-    PATINA_TRY(order.offer(*manifest));
+    PATINA_TRY(order.offer(*manifest, true));
   }
   return order.finish();
+}
+
+std::uint64_t fingerprint(const std::vector<Pack>& packs) {
+  std::uint64_t hash = 0;
+  for (const Pack& pack : packs) {
+    for (const fs::path& file : files_in(pack.folder).value_or(std::vector<fs::path>())) {
+      std::error_code ignored;
+      const auto written = fs::last_write_time(file, ignored).time_since_epoch().count();
+      hash = mix(mix(mix(hash, file.native()), static_cast<std::uint64_t>(written)),
+                 fs::file_size(file, ignored));
+    }
+  }
+  return hash;
 }
 
 }  // namespace patina

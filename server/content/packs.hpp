@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -16,12 +17,17 @@ struct Pack {
   std::string name{};
   std::filesystem::path folder{};
   std::vector<std::string> needs{};
-  std::vector<std::filesystem::path> files{};  // Its TOML files but pack.toml, by name.
+  std::vector<std::filesystem::path> files{};    // Its TOML files but pack.toml, by name.
+  std::vector<std::filesystem::path> scripts{};  // Its Lua files, by name.
+  bool asked_for = false;                        // Or else it is `base`, or only required.
 };
 
 // `base`, then those asked for (each a folder, or the name of a shipped pack) in the order given,
 // each after the packs that it requires. A required pack is looked for among those asked for, then
 // beside the pack that requires it, then among the shipped ones.
 Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for);
+
+// Changes whenever a file in one of these folders is added, removed or written.
+std::uint64_t fingerprint(const std::vector<Pack>& packs);
 
 }  // namespace patina

@@ -1,12 +1,9 @@
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-#include <sstream>
 
 #include <toml++/toml.h>
 
 #include "common/text.hpp"
+#include "server/content/files.hpp"
 #include "server/content/node.hpp"
 
 namespace patina {
@@ -47,26 +44,11 @@ Result<Node> convert(const toml::node& from, const std::shared_ptr<const Source>
   return node;
 }
 
-Result<std::string> read_file(const std::filesystem::path& file) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(file, error);
-  if (error) return fail("cannot be read: {}", error.message());
-  if (size > max_content_file_bytes) return fail("is over {} bytes", max_content_file_bytes);
-  const std::ifstream stream(file, std::ios::binary);
-  if (!stream) return fail("cannot be read: {}", std::strerror(errno));
-  std::ostringstream text;
-  text << stream.rdbuf();
-  if (text.view().starts_with("\xFF\xFE") || text.view().starts_with("\xFE\xFF")) {
-    return fail("is UTF-16: save it as UTF-8");
-  }
-  return std::move(text).str();
-}
-
 }  // namespace
 
 Result<Node> read_toml(const std::filesystem::path& file, const std::string& pack) {
   const auto source = std::make_shared<const Source>(Source{printable(file.string()), pack});
-  const auto text = read_file(file);
+  const auto text = read_text(file);
   if (!text) return fail("{}:1: the file {}", source->file, text.error());
   try {
     return convert(toml::parse(*text), source, 0);

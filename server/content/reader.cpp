@@ -111,14 +111,19 @@ Color Reader::color(std::optional<Color> fallback) const {
   constexpr std::string_view expected = "a colour such as \"#733814\"";
   const auto* value = as<std::string>(expected, !fallback);
   if (value == nullptr) return fallback.value_or(Color{});
+  const auto color = parse_color(*value);
+  if (!color) reject(fmt::format("must be {}", expected));
+  return color.value_or(Color{});
+}
+
+std::optional<Color> parse_color(std::string_view text) {
   unsigned rgb = 0;
-  const char* end = value->data() + value->size();
-  if (value->size() != 7 || value->front() != '#' ||
-      std::from_chars(value->data() + 1, end, rgb, 16).ptr != end) {
-    reject(fmt::format("must be {}", expected));
-  }
-  return {static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
-          static_cast<std::uint8_t>(rgb)};
+  const char* end = text.data() + text.size();
+  if (text.size() != 7 || text.front() != '#' ||
+      std::from_chars(text.data() + 1, end, rgb, 16).ptr != end)
+    return std::nullopt;
+  return Color{static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
+               static_cast<std::uint8_t>(rgb)};
 }
 
 std::size_t Reader::choice(const std::vector<std::string>& words) const {
@@ -149,6 +154,18 @@ std::optional<std::size_t> Reader::reference(const Directory& directory) const {
   return std::nullopt;
 }
 
+const Node* Reader::take_whole() const {
+  if (node_ != nullptr) node_->taken_whole = true;
+  return node_;
+}
+
+const std::string& Reader::pack() const { return nearest_->origin.source->pack; }
+
+std::string Reader::where() const {
+  return printable(
+      fmt::format("{}:{}: {}", nearest_->origin.source->file, nearest_->origin.line, path_));
+}
+
 void Reader::reject(std::string_view why) const {
   if (nearest_->rejected) return;
   // An inherited or patched value is in another file than the definition that it ends up in.
@@ -166,7 +183,7 @@ void Reader::skip(std::string_view why) const {
 }
 
 void Reader::reject_unread_keys() const {
-  if (node_ == nullptr) return;
+  if (node_ == nullptr || node_->taken_whole) return;
   if (is_list() && !node_->rejected) {
     for (const Reader& element : list()) element.reject_unread_keys();
   }

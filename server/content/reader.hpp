@@ -27,6 +27,9 @@ struct Range {
 inline constexpr Range duration_range{0, 365 * 86400};
 inline constexpr Range interval_range{0.001, duration_range.max};
 
+// From "#733814".
+std::optional<Color> parse_color(std::string_view text);
+
 class Reader {
  public:
   static constexpr std::size_t max_list_length = 100'000;
@@ -61,6 +64,13 @@ class Reader {
   [[nodiscard]] std::vector<Reader> tuple(std::size_t count) const;
   // The number of the definition that the text names.
   [[nodiscard]] std::optional<std::size_t> reference(const Directory& directory) const;
+
+  // The value as it is, with all that is in it counted as read. Null if there is none.
+  [[nodiscard]] const Node* take_whole() const;
+  // The pack whose file has the value.
+  [[nodiscard]] const std::string& pack() const;
+  // FILE:LINE: KEY, for a fault that shows only later.
+  [[nodiscard]] std::string where() const;
 
   void reject(std::string_view why) const;
   // Leaves the value out, with a warning.

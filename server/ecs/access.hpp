@@ -2,13 +2,15 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "server/ecs/class_number.hpp"
 
 namespace patina {
+
+class Store;
 
 class Access {
  public:
@@ -24,19 +26,17 @@ class Access {
     (grant(class_number<Classes>(), Mode::write), ...);
     return *this;
   }
+  void grant(const Store& store, Mode granted);
+  // For anything else that only one system may use at a time, such as an interpreter.
+  void take_turns_on(const void* thing) { others_.emplace_back(thing, Mode::write); }
 
   [[nodiscard]] Mode mode(std::size_t number) const {
     return number < modes_.size() ? modes_[number] : Mode::none;
   }
+  [[nodiscard]] Mode mode(const Store& store) const;
+
   // Whether one writes something that the other touches.
-  [[nodiscard]] bool conflicts_with(const Access& other) const {
-    for (std::size_t number = 0; number < modes_.size(); ++number) {
-      const Mode theirs = other.mode(number);
-      const auto [lesser, greater] = std::minmax(modes_[number], theirs);
-      if (lesser != Mode::none && greater == Mode::write) return true;
-    }
-    return false;
-  }
+  [[nodiscard]] bool conflicts_with(const Access& other) const;
 
  private:
   void grant(std::size_t number, Mode granted) {
@@ -44,7 +44,8 @@ class Access {
     modes_[number] = std::max(modes_[number], granted);
   }
 
-  std::vector<Mode> modes_;
+  std::vector<Mode> modes_;                           // By class number.
+  std::vector<std::pair<const void*, Mode>> others_;  // What has no class of its own.
 };
 
 }  // namespace patina

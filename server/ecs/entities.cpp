@@ -1,5 +1,7 @@
 #include "server/ecs/entities.hpp"
 
+#include <algorithm>
+
 #include "common/assert.hpp"
 
 namespace patina {
@@ -35,6 +37,15 @@ void Entities::destroy(EntityId id) {
   if (row.generation == last_generation) return;
   ++row.generation;
   free_.push(index_of(id));
+}
+
+void Entities::retype(std::span<const TypeId> types) {
+  count_by_type_.assign(raw(std::ranges::max(types)) + std::size_t{1}, 0);
+  for (Row& row : rows_) {
+    if (!row.alive) continue;
+    row.type = types[raw(row.type)];
+    if (&row != rows_.data()) ++count_by_type_[raw(row.type)];
+  }
 }
 
 std::vector<EntityId> Entities::all() const {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <queue>
+#include <span>
 #include <vector>
 
 #include "common/ids.hpp"
@@ -30,6 +31,8 @@ class Entities {
   EntityId create(TypeId type);
   void create_the_world(TypeId type) { rows_[0] = {1, type, true}; }
   void destroy(EntityId id);
+  // Gives each entity `types[its present type]`.
+  void retype(std::span<const TypeId> types);
 
   [[nodiscard]] bool alive(EntityId id) const {
     return id != EntityId::none && at(index_of(id)) == id;

@@ -16,6 +16,7 @@ void KeyTable::declare(Key key, KeyInfo info) {
 }
 
 Result<Key> KeyTable::allocate(KeyInfo info) {
+  if (by_name_.contains(info.name)) return fail("'{}' is already defined", info.name);
   const int last = keys_.empty() ? 0 : raw(keys_.rbegin()->first);
   if (last == std::numeric_limits<std::uint16_t>::max()) {
     return fail("all {} Bundle keys are in use", last);
@@ -28,10 +29,11 @@ Result<Key> KeyTable::allocate(KeyInfo info) {
 Result<Key> KeyTable::find(std::string_view name) const {
   if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
   std::vector<std::string> short_names;
+  const std::string sought = lower_case(name);
   Key found = Key::none;
   for (const auto& [key, entry] : keys_) {
     short_names.push_back(without_pack(entry.name));
-    if (short_names.back() != name) continue;
+    if (lower_case(short_names.back()) != sought && lower_case(entry.name) != sought) continue;
     if (found != Key::none) {
       return fail("'{}' may be '{}' or '{}'", name, info(found).name, entry.name);
     }

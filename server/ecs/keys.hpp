@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,7 @@ struct KeyInfo {
   Value zero{};                  // Tells the kind of value.
   const Store* store = nullptr;  // None for the kind of a cue.
   Audience audience = Audience::everyone;
+  std::optional<Value> fallback{};  // For components that are older than the key. Else zero.
 };
 
 class KeyTable {
@@ -38,7 +40,8 @@ class KeyTable {
 
   [[nodiscard]] const std::map<Key, KeyInfo>& all() const { return keys_; }
   [[nodiscard]] const KeyInfo& info(Key key) const { return keys_.at(key); }
-  // By its full name, or without the pack where that is unique: "pouch.9mm" for "pouch.base:9mm".
+  // By its full name, or without the pack where that is unique, in any letter case: "pouch.9mm" for
+  // "pouch.base:9mm".
   [[nodiscard]] Result<Key> find(std::string_view name) const;
 
  private:

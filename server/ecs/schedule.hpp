@@ -5,13 +5,17 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "common/result.hpp"
+#include "server/ecs/system.hpp"
 #include "server/ecs/system_order.hpp"
 #include "server/ecs/world.hpp"
 
 namespace patina {
 
+// It may be changed during a run, but not by a system that runs beside others.
 class Schedule {
  public:
   explicit Schedule(int threads);
@@ -19,27 +23,51 @@ class Schedule {
   Schedule& operator=(const Schedule&) = delete;
   ~Schedule();
 
-  // These take effect at the next `prepare`, and may not be called during a run.
-  void add(System system) { systems_.push_back(std::move(system)); }
-  void add_set(SystemSet set) { sets_.push_back(std::move(set)); }
+  // For setting up: these may name what is added later, and `prepare` checks them all.
+  void add(System system);
+  void add_set(SystemSet set);
   Result<> prepare();
+
+  // These take the place of any of that name, from the next run on. They change nothing if they
+  // would name what is not there, or close a cycle.
+  Result<> insert(System system);
+  Result<> insert_set(SystemSet set);
+  // At once. What is ordered against that name stays, and counts again if the name comes back.
+  void remove(std::string_view name);
+
+  // A system with the name of one in `earlier` will count as having last run when that did.
+  void inherit(const Schedule& earlier);
 
   // After each batch, its systems' commands and events are applied, system by system.
   void run(World& world);
 
+  [[nodiscard]] bool has_system(std::string_view name) const;
+  [[nodiscard]] bool has_set(std::string_view name) const;
+  // In the order in which they run.
+  [[nodiscard]] std::vector<std::string> names() const;
   // In Graphviz's dot language.
   [[nodiscard]] std::string graph(const std::string& name) const;
 
  private:
   struct Threads;
+  struct Entry {
+    System system;
+    Stamp last_run = 0;
+    std::vector<Command> commands{};
+    bool removed = false;
+  };
 
-  void run_system(std::size_t index, World& world);
+  [[nodiscard]] std::vector<const System*> systems(std::string_view except = {}) const;
+  [[nodiscard]] Result<> check_names(const std::vector<std::string>& names, bool sets_only) const;
+  [[nodiscard]] Result<> check_names(const System& system) const;
+  static void run_system(Entry& entry, World& world);
 
-  std::vector<System> systems_;
+  std::vector<std::shared_ptr<Entry>> entries_;
   std::vector<SystemSet> sets_;
-  Batches batches_;
-  std::vector<Stamp> last_runs_;
-  std::vector<std::vector<Command>> commands_;
+  // What a run follows. It keeps alive what is removed meanwhile.
+  std::vector<std::vector<std::shared_ptr<Entry>>> batches_;
+  std::map<std::string, Stamp> inherited_runs_;  // Until the next run.
+  bool changed_ = false;
   std::unique_ptr<Threads> threads_;
 };
 

@@ -103,6 +103,20 @@ class Scope {
     return store<Component>(Access::Mode::read).changed_at(id) > last_run_;
   }
 
+  [[nodiscard]] Stamp last_run() const { return last_run_; }
+
+  // The same as `write`, for a component that was declared at run time.
+  Bundle& write(NamedStore& components, EntityId id) {
+    PATINA_ASSERT(access_ == nullptr || access_->mode(components) == Access::Mode::write);
+    if (OpenComponent* component = components.write(id, state_.stamp)) return component->values;
+    PATINA_ASSERT(alive(id));
+    return components.write_or_add(id, state_.stamp).values;
+  }
+  template <class Component>
+  [[nodiscard]] const Store& store_of() const {
+    return store<Component>(Access::Mode::read);
+  }
+
   template <class Resource>
   [[nodiscard]] const Resource& resource() const {
     return declared<Resource, Resource>(state_.resources, Access::Mode::read);

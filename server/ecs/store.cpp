@@ -4,7 +4,7 @@
 
 namespace patina {
 
-Store::Store(Fields fields) : fields_(std::move(fields)) {
+Store::Store(std::size_t number, Fields fields) : class_(number), fields_(std::move(fields)) {
   for (const Field& field : fields_) audience_ = std::min(audience_, field.audience);
 }
 
@@ -61,7 +61,10 @@ void Store::unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stam
   for (const auto& [key, entry] : bundle.entries()) {
     if (keys.info(key).store == this) own.set(key, entry);
   }
-  if (own.empty() && !has(id)) return;
+  if (!own.empty() || has(id)) assign(id, own, stamp);
+}
+
+void Store::assign(EntityId id, const Bundle& own, Stamp stamp) {
   void* component = value(writable_row(id, stamp));
   if (open_) static_cast<OpenComponent*>(component)->values = own;
   unpack_fields(fields_, own, component);

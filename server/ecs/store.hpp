@@ -3,12 +3,15 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "common/prefetch.hpp"
+#include "server/ecs/class_number.hpp"
 #include "server/ecs/entities.hpp"
 #include "server/ecs/field.hpp"
 
@@ -32,11 +35,24 @@ class Store {
   // 0 if the entity has no such component.
   [[nodiscard]] Stamp added_at(EntityId id) const;
   [[nodiscard]] Stamp changed_at(EntityId id) const;
+  // For a component that is in both, and was written here in this tick.
+  void copy_stamps(const Store& from, EntityId id) {
+    stamps_[row_of(id)] = from.stamps_[from.row_of(id)];
+  }
   // The entities whose component was added, written or removed. One may be named twice.
   [[nodiscard]] std::span<const EntityId> changed_this_tick() const { return changing_; }
   [[nodiscard]] std::span<const EntityId> changed_last_tick() const { return changed_; }
   void end_tick(Stamp next);
 
+  // None for a component that was declared at run time, which has a name instead.
+  [[nodiscard]] std::optional<std::size_t> component_class() const { return class_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_open() const { return open_; }
+  // Null if the entity has no such component. It is for a Field to read.
+  [[nodiscard]] const void* find_raw(EntityId id) const {
+    const std::uint32_t row = row_of(id);
+    return row != no_row ? value(row) : nullptr;
+  }
   [[nodiscard]] const Fields& fields() const { return fields_; }
   // The widest audience of any of its values.
   [[nodiscard]] Audience audience() const { return audience_; }
@@ -49,13 +65,17 @@ class Store {
   void pack(const void* component, Audience audience, Bundle& bundle) const;
   // Makes the component what `bundle` says, adding it if the bundle has any of its keys.
   void unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stamp stamp);
+  // The same for a bundle of only its own keys, and it is added even if that is empty.
+  void assign(EntityId id, const Bundle& own, Stamp stamp);
 
  protected:
   static constexpr std::uint32_t no_row = std::numeric_limits<std::uint32_t>::max();
 
-  explicit Store(Fields fields);
+  Store(std::size_t number, Fields fields);
   // For an OpenComponent.
-  explicit Store(Audience audience) : audience_(audience), open_(true) {}
+  Store(std::size_t number, Audience audience) : class_(number), audience_(audience), open_(true) {}
+  Store(std::string name, Audience audience)
+      : name_(std::move(name)), audience_(audience), open_(true) {}
 
   [[nodiscard]] std::uint32_t row_of(EntityId id) const {
     const std::uint32_t row = index_of(id) < rows_.size() ? rows_[index_of(id)] : no_row;
@@ -79,6 +99,8 @@ class Store {
   virtual void push_blank() = 0;
   virtual void replace_with_last(std::uint32_t row) = 0;
 
+  std::optional<std::size_t> class_;
+  std::string name_;
   Fields fields_;
   Audience audience_ = Audience::server;
   bool open_ = false;
@@ -94,7 +116,9 @@ class Store {
 template <class Component>
 class StoreOf final : public Store {
  public:
-  StoreOf() : Store(declaration()) {}
+  StoreOf() : Store(class_number<Component>(), declaration()) {}
+  // For a NamedStore.
+  StoreOf(std::string name, Audience audience) : Store(std::move(name), audience) {}
 
   [[nodiscard]] const Component* find(EntityId id) const {
     const std::uint32_t row = row_of(id);
@@ -131,5 +155,8 @@ class StoreOf final : public Store {
 
   std::vector<Component> values_;
 };
+
+// Of a component that is declared at run time.
+using NamedStore = StoreOf<OpenComponent>;
 
 }  // namespace patina

@@ -24,6 +24,9 @@ struct System {
   std::function<void(Scope&)> run{};
   // or `run_alone`, which may touch everything.
   std::function<void(World&)> run_alone{};
+
+  // If given and false, the system is passed over, and that does not count as a run.
+  std::function<bool(const Scope&)> condition{};
 };
 
 }  // namespace patina

@@ -28,43 +28,37 @@ class Graph {
     return {};
   }
 
-  Result<> order(const std::string& earlier, const std::string& later) {
-    PATINA_TRY(known(earlier));
-    PATINA_TRY(known(later));
+  void order(const std::string& earlier, const std::string& later) {
+    if (!spans_.contains(earlier) || !spans_.contains(later)) return;
     nodes[spans_[later].first].waits_for.push_back(spans_[earlier].last);
-    return {};
   }
 
-  Result<> join(std::size_t system, const std::string& set) {
-    PATINA_TRY(known(set));
+  void join(std::size_t system, const std::string& set) {
+    if (!spans_.contains(set)) return;
     nodes[system].waits_for.push_back(spans_[set].first);
     nodes[spans_[set].last].waits_for.push_back(system);
-    return {};
   }
 
   std::vector<Node> nodes;
 
  private:
-  [[nodiscard]] Result<> known(const std::string& name) const {
-    if (!spans_.contains(name)) return fail("there is no system or set named '{}'", name);
-    return {};
-  }
-
   std::map<std::string, Span> spans_;
 };
 
-Result<Graph> graph_of(std::span<const System> systems, std::span<const SystemSet> sets) {
+using Systems = std::span<const System* const>;
+
+Result<Graph> graph_of(Systems systems, std::span<const SystemSet> sets) {
   Graph graph;
-  for (const System& system : systems) PATINA_TRY(graph.add(system.name, 1));
+  for (const System* system : systems) PATINA_TRY(graph.add(system->name, 1));
   for (const SystemSet& set : sets) PATINA_TRY(graph.add(set.name, 2));
-  for (const SystemSet& set : sets) {
-    for (const std::string& earlier : set.after) PATINA_TRY(graph.order(earlier, set.name));
-  }
+  const auto order = [&](const auto& member) {
+    for (const std::string& earlier : member.after) graph.order(earlier, member.name);
+    for (const std::string& later : member.before) graph.order(member.name, later);
+  };
+  std::ranges::for_each(sets, order);
   for (std::size_t index = 0; index < systems.size(); ++index) {
-    const System& system = systems[index];
-    for (const std::string& set : system.sets) PATINA_TRY(graph.join(index, set));
-    for (const std::string& earlier : system.after) PATINA_TRY(graph.order(earlier, system.name));
-    for (const std::string& later : system.before) PATINA_TRY(graph.order(system.name, later));
+    for (const std::string& set : systems[index]->sets) graph.join(index, set);
+    order(*systems[index]);
   }
   return graph;
 }
@@ -75,7 +69,7 @@ bool conflict(const System& a, const System& b) {
 
 class Placer {
  public:
-  Placer(const Graph& graph, std::span<const System> systems)
+  Placer(const Graph& graph, Systems systems)
       : graph_(graph), systems_(systems), next_batch_(graph.nodes.size(), unplaced) {}
 
   // Places all that the node waits for, then the node.
@@ -106,7 +100,8 @@ class Placer {
 
   std::size_t add_system(std::size_t system, std::size_t batch) {
     for (std::size_t other = 0; other < systems_.size(); ++other) {
-      if (next_batch_[other] != unplaced && conflict(systems_[system], systems_[other])) {
+      if (next_batch_[other] != unplaced && next_batch_[other] > batch &&
+          conflict(*systems_[system], *systems_[other])) {
         batch = std::max(batch, next_batch_[other]);
       }
     }
@@ -116,19 +111,28 @@ class Placer {
   }
 
   const Graph& graph_;
-  std::span<const System> systems_;
+  Systems systems_;
   std::vector<std::size_t> next_batch_;  // For each node, the first batch that may follow it.
   std::vector<std::size_t> path_;
 };
 
-}  // namespace
-
-Result<Batches> order_systems(std::span<const System> systems, std::span<const SystemSet> sets) {
+// Only the systems in `placed` are given a batch.
+Result<Batches> arrange(Systems systems, std::span<const SystemSet> sets, Systems placed) {
   const auto graph = graph_of(systems, sets);
   PATINA_TRY(graph);
-  Placer placer(*graph, systems);
+  Placer placer(*graph, placed);
   for (std::size_t node = 0; node < graph->nodes.size(); ++node) PATINA_TRY(placer.place(node));
   return std::move(placer.batches);
+}
+
+}  // namespace
+
+Result<Batches> order_systems(Systems systems, std::span<const SystemSet> sets) {
+  return arrange(systems, sets, systems);
+}
+
+Result<> check_order(Systems systems, std::span<const SystemSet> sets) {
+  return arrange(systems, sets, {}).map([](const Batches&) {});
 }
 
 }  // namespace patina

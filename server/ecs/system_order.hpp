@@ -13,14 +13,19 @@ namespace patina {
 
 struct SystemSet {
   std::string name{};
-  std::vector<std::string> after{};  // Names of systems or sets.
+  // Names of systems or sets.
+  std::vector<std::string> after{};
+  std::vector<std::string> before{};
 };
 
 // Places in the list of systems. Those of one batch may run at the same time.
 using Batches = std::vector<std::vector<std::size_t>>;
 
-// Where nothing else decides, the system that was added first runs first. Fails on an unknown name
-// or a cycle.
-Result<Batches> order_systems(std::span<const System> systems, std::span<const SystemSet> sets);
+// Where nothing else decides, the system that was added first runs first. Fails on a cycle. An
+// ordering against a name that is absent counts for nothing.
+Result<Batches> order_systems(std::span<const System* const> systems,
+                              std::span<const SystemSet> sets);
+// The same check, for less work.
+Result<> check_order(std::span<const System* const> systems, std::span<const SystemSet> sets);
 
 }  // namespace patina

@@ -10,6 +10,7 @@
 
 namespace patina {
 
+class Store;
 class World;
 
 struct Type {
@@ -17,7 +18,8 @@ struct Type {
   std::string name{};  // pack:id
   ByClass parts{};
   std::vector<std::function<void(World&, EntityId)>> starters{};
-  Bundle initial{};  // Of a fresh instance.
+  std::vector<const Store*> started{};  // Those that the starters add to.
+  Bundle initial{};                     // Of a fresh instance.
 
   // Null if the type does not list this part.
   template <class Part>

@@ -26,6 +26,19 @@ void World::adopt(Store& store, const void* blank) {
   }
 }
 
+NamedStore& World::declare(std::string name, Audience audience) {
+  named_stores_.push_back(std::make_unique<NamedStore>(std::move(name), audience));
+  stores_.push_back(named_stores_.back().get());
+  return *named_stores_.back();
+}
+
+void World::starts_with(Type& type, NamedStore& store, const Bundle& start) {
+  type.initial.apply(start);
+  type.started.push_back(&store);
+  type.starters.emplace_back(
+      [&store, start](World& world, EntityId id) { world.write(store, id) = start; });
+}
+
 Result<EntityId> World::spawn(TypeId type_id) {
   const EntityId id = owned_.entities.create(type_id);
   if (id == EntityId::none) return fail("the world is full: {} entities", Entities::max_count);
@@ -74,6 +87,7 @@ void World::settle() {
     command.run(*this);
   }
   commands_.clear();
+  ++settlings_;
 }
 
 void World::end_tick() {

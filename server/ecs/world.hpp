@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
@@ -28,8 +29,9 @@ class World : public Scope {
   Type& add_type(std::string name);
   // After the last type.
   void add_the_world();
-  std::span<Type> types() { return owned_.types; }
-  [[nodiscard]] std::span<const Type> types() const { return owned_.types; }
+  // Without that of `the_world`.
+  std::span<Type> types() { return {owned_.types.data(), type_count()}; }
+  [[nodiscard]] std::span<const Type> types() const { return {owned_.types.data(), type_count()}; }
   KeyTable& keys() { return owned_.keys; }
   [[nodiscard]] const KeyTable& keys() const { return owned_.keys; }
 
@@ -38,6 +40,7 @@ class World : public Scope {
     const Component blank{};
     adopt(owned_.stores.emplace<StoreOf<Component>>(), &blank);
   }
+  NamedStore& declare(std::string name, Audience audience);
   // A key of an OpenComponent, for values of the kind of `zero`.
   template <class Component>
   Result<Key> add_key(std::string name, Value zero) {
@@ -47,8 +50,17 @@ class World : public Scope {
   template <class Component>
   void starts_with(Type& type, const Component& start) {
     store<Component>(Access::Mode::read).pack(&start, Audience::server, type.initial);
+    type.started.push_back(&store<Component>(Access::Mode::read));
     type.starters.emplace_back(
         [start](World& world, EntityId id) { world.write<Component>(id) = start; });
+  }
+  static void starts_with(Type& type, NamedStore& store, const Bundle& start);
+  // Takes the component off a rebuilt instance whose type no longer has the part.
+  template <class Component, class Part>
+  void only_with_part() {
+    observe<Spawned>([](World& world, const Spawned& spawned) {
+      if (world.part<Part>(spawned.id) == nullptr) world.remove<Component>(spawned.id);
+    });
   }
   template <class Resource, class... Args>
   Resource& add_resource(Args&&... args) {
@@ -68,6 +80,9 @@ class World : public Scope {
   Result<EntityId> spawn(TypeId type);
   // Gives an instance the state that `differences` describes against its type's initial Bundle.
   Result<> restore(EntityId id, const Bundle& differences);
+  // For a world with no entities: takes on the clock and the entities of one with other content,
+  // matching types and keys by name. It leaves out one store, and raises nothing.
+  Result<> inherit(const World& earlier, const Store& except);
   // Does nothing if the entity is already gone.
   void despawn(EntityId id);
 
@@ -77,6 +92,8 @@ class World : public Scope {
   void ring_timers();
   // Runs what `later` and `raise` have queued, and all that this queues in turn.
   void settle();
+  // How many times that has come to its end.
+  [[nodiscard]] std::uint64_t settlings() const { return settlings_; }
   void end_tick();
 
   // Looking.
@@ -84,7 +101,7 @@ class World : public Scope {
   [[nodiscard]] const Entities& entities() const { return owned_.entities; }
   [[nodiscard]] const Timers& timers() const { return timers_; }
   [[nodiscard]] std::span<Store* const> stores() const { return stores_; }
-  // The one that has a field of this name. Null if there is none.
+  // The one of this name, or that has a field of this name. Null if there is none.
   [[nodiscard]] const Store* store_named(std::string_view name) const;
   template <class Component>
   [[nodiscard]] std::span<const EntityId> changed_last_tick() const {
@@ -100,7 +117,13 @@ class World : public Scope {
 
   void adopt(Store& store, const void* blank);
 
+  [[nodiscard]] std::size_t type_count() const {
+    return owned_.types.size() - (alive(the_world) ? 1 : 0);
+  }
+
   WorldState owned_;
+  std::vector<std::unique_ptr<NamedStore>> named_stores_;
+  std::uint64_t settlings_ = 0;
   std::vector<Store*> stores_;
   std::vector<void (*)(World&, EntityId)> releases_;
   Timers timers_;

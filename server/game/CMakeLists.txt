@@ -1,1 +1,1 @@
-patina_library(patina_game RECURSE PUBLIC patina_content)
+patina_library(patina_game RECURSE PUBLIC patina_content PRIVATE nlohmann_json::nlohmann_json)

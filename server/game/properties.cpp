@@ -36,14 +36,19 @@ Result<Property> find_property(const World& world, const std::string& name) {
   }
   std::vector<std::string> names;
   names.reserve(properties.size());
-  for (const auto& [known, property] : properties) names.push_back(without_pack(known));
+  for (const auto& [known, property] : properties) {
+    names.push_back(without_pack(known));
+    if (lower_case(known) == lower_case(name) || names.back() == name) return property;
+  }
   return fail("unknown field '{}'{}", name, did_you_mean(name, names));
 }
 
-Result<Property> find_key_property(const World& world, const std::string& name) {
+Result<Property> find_world_property(const World& world, const std::string& name) {
   const auto key = world.keys().find(name);
   PATINA_TRY(key);
-  if (world.keys().info(*key).store == nullptr) return fail("unknown field '{}'", name);
+  const KeyInfo& info = world.keys().info(*key);
+  if (info.store == nullptr) return fail("unknown field '{}'", name);
+  if (!info.store->component_class()) return find_property(world, info.name);
   return key_property(world, *key);
 }
 

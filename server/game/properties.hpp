@@ -17,6 +17,8 @@ struct Property {
   std::function<std::optional<Value>(const World&, EntityId)> get{};
   // Empty if it is read-only. Called only where `get` gives a value, and with one of its kind.
   std::function<Result<>(World&, EntityId, const Value&)> set{};
+  // Whether `set` takes any number, though `get` gives a whole one where it can.
+  bool takes_reals = false;
 };
 
 // What `show` tells of an entity beyond its fields: a name, and lines for a person to read.
@@ -33,8 +35,8 @@ inline void add_property(World& world, std::string name, Property property) {
 
 // The property of that name, or else the Bundle key. The name may leave out the pack.
 Result<Property> find_property(const World& world, const std::string& name);
-// Only the Bundle key, which is all that `the_world` has.
-Result<Property> find_key_property(const World& world, const std::string& name);
+// The same for `the_world`, which has only Bundle keys.
+Result<Property> find_world_property(const World& world, const std::string& name);
 
 // For a `set` that is given an integer or a real.
 inline Result<double> number_in(const Value& value, Range range) {

@@ -12,7 +12,8 @@ Setup::Setup(World& empty_world, Content& loaded, int threads)
     : world(empty_world),
       content(loaded),
       update(world.add_resource<Schedules>().try_emplace("Update", threads).first->second),
-      catalog(world.add_resource<Catalog>()) {
+      catalog(world.add_resource<Catalog>()),
+      threads_(threads) {
   world.add_resource<Audits>();
   world.add_resource<Cues>();
   world.add_resource<Properties>();
@@ -54,6 +55,10 @@ Effect& Setup::effect(const Type& type, Key cue) const {
   return found != effects.end() ? *found : effects.emplace_back(Effect{cue});
 }
 
+Schedule& Setup::add_schedule(const std::string& name) {
+  return world.write_resource<Schedules>().try_emplace(name, threads_).first->second;
+}
+
 Result<> Setup::finish() {
   // A step may add further ones.
   while (!last_steps_.empty()) {
@@ -65,7 +70,8 @@ Result<> Setup::finish() {
     return fail("the packs' looks take {} bytes, and the limit is {}", bytes, Catalog::max_bytes);
   }
   world.add_the_world();
-  return update.prepare();
+  for (auto& [name, schedule] : world.write_resource<Schedules>()) PATINA_TRY(schedule.prepare());
+  return {};
 }
 
 void Setup::publish_keys() {

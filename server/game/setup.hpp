@@ -21,6 +21,12 @@ inline constexpr const char* projectiles = "game.projectiles";
 inline constexpr const char* timers = "game.timers";
 }  // namespace sets
 
+// Raised in a world that has taken over from one with other content, before any `Spawned`. It is
+// for what is in no component.
+struct Inherited {
+  const World* earlier = nullptr;
+};
+
 class Setup {
  public:
   using Read = std::function<void(Type& type, const Reader& reader)>;
@@ -47,6 +53,8 @@ class Setup {
   // How the type shows a cue. It is made if there is none, and is valid until the next is.
   Effect& effect(const Type& type, Key cue) const;
 
+  // A schedule that a feature runs itself. Mods find it by its name.
+  Schedule& add_schedule(const std::string& name);
   // For checks that need every feature's declarations.
   void finally(std::function<void()> step) { last_steps_.push_back(std::move(step)); }
   // Fails with every fault in the content.
@@ -60,6 +68,7 @@ class Setup {
  private:
   void publish_keys();
 
+  int threads_;
   std::vector<std::function<void()>> last_steps_;
 };
 

@@ -1,18 +1,44 @@
 #include "server/replication/feed.hpp"
 
+#include <utility>
+
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/replication/crossing.hpp"
 
 namespace patina {
 
-Feed::Feed(Publisher& publisher, EntityId avatar)
+Feed::Feed(Publisher& publisher, EntityId avatar, Legacy legacy)
     : publisher_(publisher),
       avatar_(avatar),
       horizon_{nowhere, view_metres_in(publisher.world())},
       veil_(publisher.world().resource<OpenMap>().hidden ? std::make_unique<Veil>() : nullptr),
+      next_sequence_(legacy.last_sent + 1),
       records_(publisher, avatar, veil_.get()),
-      motion_(publisher.movers(), avatar) {}
+      motion_(publisher.movers(), avatar),
+      inherited_(std::move(legacy.held)) {}
+
+Feed::Legacy Feed::legacy() const {
+  Legacy legacy{last_sent(), inherited_};
+  records_.list_unsettled(legacy.held);
+  const Shelf& shelf = publisher_.shelf();
+  for (const EntityId id : shelf.roster()) {
+    const bool in_view =
+        veil_ ? veil_->shows(id)
+              : horizon_.from != nowhere && horizon_.covers(shelf.spot_of(shelf.find(id)));
+    if (in_view) legacy.held.push_back(id);
+  }
+  return legacy;
+}
+
+// All that is in view has just been shown anew.
+void Feed::retract_legacy() {
+  const Shelf& shelf = publisher_.shelf();
+  for (const EntityId id : std::exchange(inherited_, {})) {
+    const bool in_view = veil_ ? veil_->shows(id) : horizon_.covers(shelf.spot_of(shelf.find(id)));
+    if (!in_view) records_.owe_removal(id, horizon_.from);
+  }
+}
 
 // Only the newest is kept, as it repeats the earlier ones.
 Result<> Feed::acknowledge(const Receipt& receipt) {
@@ -42,6 +68,7 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
     publisher_.each_cue(horizon_,
                         [&](std::string_view field, Spot, int) { cues_.add(tick, field); });
   }
+  if (!inherited_.empty()) retract_legacy();
   motion_.survey(horizon_, tick, records_);
   cues_.drop_stale(tick, publisher_.world().rate());
 

@@ -10,8 +10,17 @@ namespace patina {
 
 class Feed {
  public:
+  // What the feed of a reloaded world must know of the one before it.
+  struct Legacy {
+    Sequence last_sent = 0;
+    std::vector<EntityId> held{};  // All that the client may hold.
+  };
+
   // The publisher outlives this.
-  Feed(Publisher& publisher, EntityId avatar);
+  Feed(Publisher& publisher, EntityId avatar, Legacy legacy);
+
+  // It does not look at the world, which may be gone.
+  [[nodiscard]] Legacy legacy() const;
 
   Result<> acknowledge(const Receipt& receipt);
   // Call once after every `Publisher::update`, with the avatar's place and the bytes that may be
@@ -37,6 +46,7 @@ class Feed {
   void follow(const Notice& notice, const Horizon& before);
   void pass_on(const Notice& notice);
   void follow_veil();
+  void retract_legacy();
   void cross(const Horizon& before);
   void show(EntityId id, Spot spot);
   void hide(EntityId id, Spot spot);
@@ -45,11 +55,12 @@ class Feed {
   EntityId avatar_;
   Horizon horizon_;
   std::unique_ptr<Veil> veil_;  // Only on a hidden map.
-  Sequence next_sequence_ = 1;
+  Sequence next_sequence_;
   Receipt receipt_;
   Records records_;
   Motion motion_;
   CueQueue cues_;
+  std::vector<EntityId> inherited_;  // Until the first update.
 };
 
 }  // namespace patina

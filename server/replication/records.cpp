@@ -85,6 +85,11 @@ void Records::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
   queue_.erase(queue_.begin(), next);
 }
 
+void Records::list_unsettled(std::vector<EntityId>& ids) const {
+  for (const Owed& owed : queue_) ids.push_back(owed.id);
+  for (const Sent& sent : sent_.all()) ids.push_back(sent.id);
+}
+
 void Records::prefetch_state() const {
   constexpr std::size_t usual_count = 6;
   prefetch(queue_, usual_count);

@@ -34,6 +34,9 @@ class Records {
   [[nodiscard]] std::size_t news_bytes() const { return queue_.size() * usual_record_bytes; }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
 
+  // Adds those that are unsent or unconfirmed.
+  void list_unsettled(std::vector<EntityId>& ids) const;
+
   // Brings forward the most urgent, about as many as fit the budget.
   void prioritise(const Horizon& horizon, std::size_t budget_bytes);
   // At least one, and more while they fit.

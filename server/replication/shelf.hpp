@@ -52,6 +52,9 @@ class Shelf {
   Published& add(Published entity, bool has_inventory);
   void remove(EntityId id);
 
+  // It may name some that were removed.
+  [[nodiscard]] const std::vector<EntityId>& roster() const { return roster_; }
+
   // Every client marks its horizon in every tick.
   void mark(const Horizon& horizon, Tick tick);
   // Some of those that were outside all horizons in that tick, or all of them if there were none.
@@ -67,7 +70,7 @@ class Shelf {
 
   std::vector<std::unique_ptr<Published>> by_index_;
   std::vector<bool> carries_nothing_;  // By index too, and small enough to stay in a cache.
-  std::vector<EntityId> roster_;       // It may still name some that were removed.
+  std::vector<EntityId> roster_;
   std::size_t next_to_check_ = 0;
   std::size_t added_ = 0;  // Since the last check.
   int columns_;

@@ -2,28 +2,59 @@
 
 #include <utility>
 
+#include "proto/catalog.hpp"
+#include "proto/catalog_patch.hpp"
 #include "proto/control.hpp"
 
 namespace patina {
 
-void Globals::update(const World& world) {
+void Bulletin::take_catalog(const World& world) {
+  catalog_ = std::make_shared<const std::string>(encode(world.resource<Catalog>()));
+  patched_.reset();
+  if (globals_edition_ == 0) return;
+  // The same numbers may now be other keys.
+  state_ = world.bundle(the_world, Audience::everyone);
+  globals_ = encode_globals(state_);
+  ++globals_edition_;
+}
+
+void Bulletin::update(const World& world) {
   Bundle state = world.bundle(the_world, Audience::everyone);
   if (state == state_) return;
   state_ = std::move(state);
-  messages_ = encode_globals(state_);
-  ++edition_;
+  globals_ = encode_globals(state_);
+  ++globals_edition_;
+}
+
+SharedBytes Bulletin::patch_from(const SharedBytes& before) {
+  if (std::exchange(patched_, before) != before) {
+    patch_ = std::make_shared<const std::string>(make_catalog_patch(*before, *catalog_));
+  }
+  return patch_;
+}
+
+void Download::start_over(const World& world, Sequence first_delta) {
+  map_.start_over(world);
+  first_delta_ = first_delta;
 }
 
 std::string Download::next() {
-  if (!catalog_.empty()) {
-    const std::string_view piece = catalog_.substr(0, CatalogPiece::max_bytes);
-    catalog_.remove_prefix(piece.size());
-    return encode(CatalogPiece{std::string(piece)});
+  if (outgoing_) {
+    const CatalogPiece piece{outgoing_->substr(sent_bytes_, CatalogPiece::max_bytes)};
+    sent_bytes_ += piece.bytes.size();
+    if (sent_bytes_ == outgoing_->size()) outgoing_.reset();
+    return encode(piece);
+  }
+  if (messages_.empty() && !has_sent_catalog()) {
+    outgoing_ = bulletin_.patch_from(std::exchange(catalog_, bulletin_.catalog()));
+    sent_bytes_ = 0;
+    ++new_catalogs_;
+    return encode(NewCatalog{outgoing_->size(), first_delta_});
   }
   if (messages_.empty()) {
     if (map_.has_more()) messages_ = map_.next();
-    if (std::exchange(globals_sent_, globals_.edition()) != globals_.edition()) {
-      messages_.insert(messages_.end(), globals_.messages().begin(), globals_.messages().end());
+    if (std::exchange(globals_sent_, bulletin_.globals_edition()) != bulletin_.globals_edition()) {
+      messages_.insert(messages_.end(), bulletin_.globals().begin(), bulletin_.globals().end());
     }
   }
   std::string message = std::move(messages_.front());

@@ -1,49 +1,74 @@
-// What one client is sent reliably: the catalog, and then the map and the globals as they change.
+// What one client is sent reliably: the catalog, and then that, the map and the globals as they
+// change.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "proto/inputs.hpp"
 #include "server/session/map_download.hpp"
 
 namespace patina {
 
-// What everyone may see of the world as a whole, encoded once for all clients.
-class Globals {
+using SharedBytes = std::shared_ptr<const std::string>;
+
+// What is the same for all clients, encoded once.
+class Bulletin {
  public:
+  // For the first world, and each reloaded one.
+  void take_catalog(const World& world);
   // After every tick.
   void update(const World& world);
 
-  [[nodiscard]] std::uint64_t edition() const { return edition_; }
-  [[nodiscard]] const std::vector<std::string>& messages() const { return messages_; }
+  [[nodiscard]] const SharedBytes& catalog() const { return catalog_; }
+  // To the present catalog, from an earlier one.
+  SharedBytes patch_from(const SharedBytes& before);
+
+  [[nodiscard]] std::uint64_t globals_edition() const { return globals_edition_; }
+  [[nodiscard]] const std::vector<std::string>& globals() const { return globals_; }
 
  private:
+  SharedBytes catalog_;
+  SharedBytes patched_;  // What `patch_` starts from.
+  SharedBytes patch_;
   Bundle state_;
-  std::uint64_t edition_ = 0;
-  std::vector<std::string> messages_;
+  std::uint64_t globals_edition_ = 0;
+  std::vector<std::string> globals_;
 };
 
 class Download {
  public:
-  // The catalog's bytes, the globals and the world outlive this.
-  Download(std::string_view catalog, const Globals& globals, const World& world, EntityId avatar)
-      : catalog_(catalog), globals_(globals), map_(world, avatar) {}
+  // The bulletin and the world outlive this.
+  Download(Bulletin& bulletin, const World& world, EntityId avatar)
+      : bulletin_(bulletin),
+        catalog_(bulletin.catalog()),
+        outgoing_(catalog_),
+        map_(world, avatar) {}
 
   void follow(const Ground& avatar) { map_.follow(avatar); }
+  // The deltas from `first_delta` on will be of this reloaded world.
+  void start_over(const World& world, Sequence first_delta);
 
   [[nodiscard]] bool has_more() const {
-    return !catalog_.empty() || !messages_.empty() || map_.has_more() ||
-           globals_.edition() != globals_sent_;
+    return !has_sent_catalog() || !messages_.empty() || map_.has_more() ||
+           bulletin_.globals_edition() != globals_sent_;
   }
   // The next control message. There must be more.
   std::string next();
-  [[nodiscard]] bool has_sent_catalog() const { return catalog_.empty(); }
+  [[nodiscard]] bool has_sent_catalog() const {
+    return !outgoing_ && catalog_ == bulletin_.catalog();
+  }
+  [[nodiscard]] std::uint32_t new_catalogs() const { return new_catalogs_; }
 
  private:
-  std::string_view catalog_;  // What is left of it.
-  const Globals& globals_;
+  Bulletin& bulletin_;
+  SharedBytes catalog_;   // What the client has, once it has all that is outgoing.
+  SharedBytes outgoing_;  // The first catalog, or a patch.
+  std::size_t sent_bytes_ = 0;
+  std::uint32_t new_catalogs_ = 0;
+  Sequence first_delta_ = 1;
   std::uint64_t globals_sent_ = 0;
   MapDownload map_;
   std::vector<std::string> messages_;  // Of one chunk, and one edition of the globals.

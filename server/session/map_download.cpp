@@ -18,18 +18,27 @@ constexpr int side = TileMap::chunk_side;
 }  // namespace
 
 MapDownload::MapDownload(const World& world, EntityId avatar)
-    : world_(world),
+    : world_(&world),
       avatar_(avatar),
       hidden_(world.resource<OpenMap>().hidden),
       run_(run_number(world)) {}
 
+void MapDownload::start_over(const World& world) {
+  world_ = &world;
+  forget_queued();
+}
+
+void MapDownload::forget_queued() {
+  followed_.reset();
+  known_.clear();
+  queued_.clear();
+  chunks_.clear();
+}
+
 void MapDownload::follow(const Ground& avatar) {
-  if (const int run = run_number(world_); std::exchange(run_, run) != run) {
+  if (const int run = run_number(*world_); std::exchange(run_, run) != run) {
     is_void_ = true;
-    followed_.reset();
-    known_.clear();
-    queued_.clear();
-    chunks_.clear();
+    forget_queued();
   }
   const std::size_t before = chunks_.size();
   if (hidden_) {
@@ -45,20 +54,20 @@ void MapDownload::follow(const Ground& avatar) {
 }
 
 void MapDownload::queue_near(const Ground& avatar) {
-  const auto* maps = world_.find<Revealed>(avatar_);
+  const auto* maps = world_->find<Revealed>(avatar_);
   const std::uint32_t revealed = maps != nullptr ? maps->floors : 0;
   if (std::exchange(revealed_, revealed) == revealed && followed_ &&
       distance_squared(*followed_, avatar.at) < stride_metres * stride_metres) {
     return;
   }
   followed_ = avatar.at;
-  const auto& map = world_.resource<TileMap>();
+  const auto& map = world_->resource<TileMap>();
   queued_.resize(map.chunk_count());
   const auto chunk_of = [](double metres) { return std::max(tile_of(metres), 0) / side; };
   for (int floor = 0; floor < map.size().floors; ++floor) {
     const bool whole = (revealed >> static_cast<unsigned>(floor) & 1U) != 0;
     const double reach = whole ? std::max(map.size().width, map.size().height)
-                               : view_metres_in(world_) + margin_metres;
+                               : view_metres_in(*world_) + margin_metres;
     for (int y = chunk_of(avatar.at.y - reach); y <= chunk_of(avatar.at.y + reach); ++y) {
       for (int x = chunk_of(avatar.at.x - reach); x <= chunk_of(avatar.at.x + reach); ++x) {
         const ChunkPlace place{x, y, floor};
@@ -71,8 +80,8 @@ void MapDownload::queue_near(const Ground& avatar) {
 }
 
 void MapDownload::queue_known() {
-  const auto& map = world_.resource<TileMap>();
-  const Knowledge known(world_, avatar_);
+  const auto& map = world_->resource<TileMap>();
+  const Knowledge known(*world_, avatar_);
   known_.resize(map.chunk_count());
   const auto [width, height, floors] = map.size();
   for (int floor = 0; floor < floors; ++floor) {
@@ -97,9 +106,9 @@ void MapDownload::queue_known() {
 }
 
 TileMap::Chunk MapDownload::known_part_of(ChunkPlace place) const {
-  TileMap::Chunk chunk = world_.resource<TileMap>().chunk(place);
+  TileMap::Chunk chunk = world_->resource<TileMap>().chunk(place);
   if (!hidden_) return chunk;
-  const Knowledge known(world_, avatar_);
+  const Knowledge known(*world_, avatar_);
   Tile* tile = chunk.data();
   each_tile({place.x * side, place.y * side, side, side}, [&](int x, int y) {
     if (!known.has(x, y, place.floor)) *tile = Tile::none;

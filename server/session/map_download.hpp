@@ -18,6 +18,8 @@ class MapDownload {
   // The world outlives this.
   MapDownload(const World& world, EntityId avatar);
 
+  // For a reloaded world: all is sent again.
+  void start_over(const World& world);
   // Once a tick.
   void follow(const Ground& avatar);
 
@@ -26,11 +28,12 @@ class MapDownload {
   std::vector<std::string> next();
 
  private:
+  void forget_queued();
   void queue_near(const Ground& avatar);
   void queue_known();
   [[nodiscard]] TileMap::Chunk known_part_of(ChunkPlace place) const;
 
-  const World& world_;
+  const World* world_;
   EntityId avatar_;
   bool hidden_;
   int run_;

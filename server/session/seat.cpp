@@ -15,7 +15,7 @@ constexpr double burst_seconds = 0.1;
 constexpr double least_delta_bytes = 160;
 // ENet walks every peer once more for each datagram to the busiest.
 constexpr int max_deltas_per_tick = 32;
-constexpr std::size_t max_unacknowledged_control_bytes = std::size_t{32} * 1024;
+constexpr std::size_t max_unacknowledged_control_bytes = std::size_t{64} * 1024;
 
 Allowance byte_allowance(const Broadcast& broadcast, TickRate rate, double share) {
   const double per_second = static_cast<double>(broadcast.client_bytes_per_second) * share;
@@ -28,26 +28,34 @@ Seat::Seat(Broadcast& broadcast, PeerId peer, EntityId avatar)
     : broadcast_(broadcast),
       peer_(peer),
       avatar_(avatar),
-      rate_(broadcast.publisher.world().rate()),
+      rate_(broadcast.publisher->world().rate()),
       payload_bytes_(static_cast<double>(broadcast.transport.max_payload(peer))),
       bytes_(byte_allowance(broadcast, rate_, 1)),
       download_bytes_(byte_allowance(broadcast, rate_, 0.5)),
-      download_(broadcast.catalog, broadcast.globals, broadcast.publisher.world(), avatar),
-      feed_(broadcast.publisher, avatar) {
-  const World& world = broadcast.publisher.world();
+      download_(broadcast.bulletin, broadcast.publisher->world(), avatar),
+      feed_(std::in_place, *broadcast.publisher, avatar, Feed::Legacy{}) {
+  const World& world = broadcast.publisher->world();
   broadcast.transport.send(
       peer, Channel::control,
-      encode(Welcome{avatar, rate_, broadcast.catalog.size(), world.resource<TileMap>().size(),
-                     world.resource<OpenMap>().hidden}));
+      encode(Welcome{avatar, rate_, broadcast.bulletin.catalog()->size(),
+                     world.resource<TileMap>().size(), world.resource<OpenMap>().hidden}));
 }
 
 bool Seat::downloading() const {
   return !ready_ && (!download_.has_sent_catalog() || broadcast_.transport.queued_bytes(peer_) > 0);
 }
 
+void Seat::follow_reload() {
+  Feed::Legacy legacy = feed_->legacy();
+  download_.start_over(broadcast_.publisher->world(), legacy.last_sent + 1);
+  feed_.emplace(*broadcast_.publisher, avatar_, std::move(legacy));
+  awaited_ = 0;
+}
+
 Result<> Seat::accept(const Inputs& message) {
-  PATINA_TRY(feed_.acknowledge(message.receipt));
+  PATINA_TRY(feed_->acknowledge(message.receipt));
   ready_ = true;
+  catalogs_applied_ = std::max(catalogs_applied_, message.catalogs);
   inputs_.accept(message);
   if (!message.inputs.empty() && message.first <= reported_input_) owes_input_receipt_ = true;
   return {};
@@ -55,11 +63,13 @@ Result<> Seat::accept(const Inputs& message) {
 
 Result<> Seat::send() {
   bytes_.refill(rate_.seconds(1));
-  const Ground at = whereabouts(broadcast_.publisher.world(), avatar_);
+  const Ground at = whereabouts(broadcast_.publisher->world(), avatar_);
   download_.follow(at);
   send_download();
-  if (!ready_) return {};
-  feed_.update(at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));
+  // A delta means nothing without its catalog.
+  if (!ready_ || !download_.has_sent_catalog() || catalogs_applied_ != download_.new_catalogs())
+    return {};
+  feed_->update(at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));
   send_deltas();
   return check_lag();
 }
@@ -77,19 +87,19 @@ void Seat::send_download() {
 }
 
 void Seat::send_deltas() {
-  const Tick tick = broadcast_.publisher.tick();
-  const double quiet_seconds = feed_.awaits_receipt() ? probe_seconds : heartbeat_seconds;
+  const Tick tick = broadcast_.publisher->tick();
+  const double quiet_seconds = feed_->awaits_receipt() ? probe_seconds : heartbeat_seconds;
   const bool must_speak = owes_input_receipt_ || inputs_.applied() != reported_input_ ||
                           rate_.seconds(tick - sent_at_) >= quiet_seconds;
-  if (bytes_.left() <= 0 || (!must_speak && !feed_.has_news())) return;
+  if (bytes_.left() <= 0 || (!must_speak && !feed_->has_news())) return;
 
   for (int count = 0; count < max_deltas_per_tick; ++count) {
-    const std::string_view delta = feed_.write(
+    const std::string_view delta = feed_->write(
         broadcast_.writer, {.last_input = inputs_.applied(), .waiting_inputs = inputs_.waiting()},
         static_cast<std::size_t>(std::clamp(bytes_.left(), least_delta_bytes, payload_bytes_)));
     broadcast_.transport.send(peer_, Channel::state, delta);
     bytes_.spend(static_cast<double>(delta.size()));
-    if (!feed_.has_news() || bytes_.left() < least_delta_bytes) break;
+    if (!feed_->has_news() || bytes_.left() < least_delta_bytes) break;
   }
   sent_at_ = tick;
   reported_input_ = inputs_.applied();
@@ -97,9 +107,9 @@ void Seat::send_deltas() {
 }
 
 Result<> Seat::check_lag() {
-  const Tick tick = broadcast_.publisher.tick();
-  if (feed_.last_acknowledged() >= awaited_) {
-    awaited_ = feed_.last_sent();
+  const Tick tick = broadcast_.publisher->tick();
+  if (feed_->last_acknowledged() >= awaited_) {
+    awaited_ = feed_->last_sent();
     awaited_since_ = tick;
   }
   if (rate_.seconds(tick - awaited_since_) <= max_lag_seconds) return {};

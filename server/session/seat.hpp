@@ -1,6 +1,7 @@
 // A client that has a character: its inputs, and all that it is sent, within its byte budget.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "common/transport.hpp"
@@ -14,10 +15,9 @@ namespace patina {
 // What all seats share.
 struct Broadcast {
   Transport& transport;
-  Publisher publisher;
-  std::string catalog;
+  std::unique_ptr<Publisher> publisher;
   std::size_t client_bytes_per_second = 0;
-  Globals globals{};
+  Bulletin bulletin{};
   DeltaWriter writer{};
 };
 
@@ -35,11 +35,14 @@ class Seat {
   // Whether there is more of the catalog to send or to deliver.
   [[nodiscard]] bool downloading() const;
 
+  // When the broadcast has a new publisher, and while the old one is still there.
+  void follow_reload();
+
   Result<> accept(const Inputs& message);
   std::optional<Input> take_input() { return inputs_.take(rate_); }
   // Once a tick, after the publisher's update. An error is the reason to drop the client.
   Result<> send();
-  void prefetch_state() const { feed_.prefetch_state(); }
+  void prefetch_state() const { feed_->prefetch_state(); }
 
  private:
   void send_download();
@@ -55,8 +58,9 @@ class Seat {
   Allowance download_bytes_;  // A part of those.
   InputQueue inputs_;
   Download download_;
-  Feed feed_;
+  std::optional<Feed> feed_;  // Always there.
   bool ready_ = false;
+  std::uint32_t catalogs_applied_ = 0;
   bool owes_input_receipt_ = false;
   Sequence reported_input_ = 0;
   Tick sent_at_{};

@@ -21,8 +21,8 @@ Result<Json> list_players(const Sessions& sessions, Words& words) {
   return players;
 }
 
-Result<Json> kick(Sessions& sessions, const World& world, Words& words) {
-  const auto who = words.entity(world);
+Result<Json> kick(Sessions& sessions, const Simulation& simulation, Words& words) {
+  const auto who = words.entity(simulation.world());
   PATINA_TRY(who);
   std::string reason = "kicked";
   for (const char* gap = ": "; !words.empty(); gap = " ") reason += gap + words.word("")->text;
@@ -41,9 +41,8 @@ Server::Server(Simulation& simulation, Transport& transport, const ServerOptions
       sessions_(std::make_unique<Sessions>(simulation, transport, options)) {
   simulation.console().add("players", "lists the connected players",
                            std::bind_front(list_players, std::cref(*sessions_)));
-  simulation.console().add(
-      "kick WHO [REASON]", "disconnects a player",
-      std::bind_front(kick, std::ref(*sessions_), std::cref(simulation.world())));
+  simulation.console().add("kick WHO [REASON]", "disconnects a player",
+                           std::bind_front(kick, std::ref(*sessions_), std::cref(simulation)));
 }
 
 Server::~Server() {

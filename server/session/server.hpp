@@ -20,6 +20,7 @@ struct ServerOptions {
 
   std::size_t max_players = 1000;
   std::size_t client_bytes_per_second = 32000;
+  std::size_t asset_bytes_per_second = 3'000'000;  // To all clients together.
 };
 
 class Server {

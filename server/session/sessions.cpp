@@ -4,6 +4,7 @@
 
 #include "common/prefetch.hpp"
 #include "common/text.hpp"
+#include "server/game/looks/assets.hpp"
 #include "server/game/names/names.hpp"
 
 namespace patina {
@@ -18,8 +19,12 @@ constexpr std::size_t max_held_messages = 16;
 Sessions::Sessions(Simulation& simulation, Transport& transport, const ServerOptions& options)
     : simulation_(simulation),
       options_(options),
-      broadcast_{transport, Publisher(simulation.world()),
-                 encode(simulation.world().resource<Catalog>()), options.client_bytes_per_second} {}
+      broadcast_{transport, std::make_unique<Publisher>(simulation.world()),
+                 options.client_bytes_per_second},
+      edition_(simulation.edition()),
+      asset_desk_(transport) {
+  broadcast_.bulletin.take_catalog(simulation.world());
+}
 
 void Sessions::receive(Time now) {
   now_ = now;
@@ -79,9 +84,10 @@ Result<> Sessions::read(Session& session, const TransportEvent& event) {
   if (session.messages.left() < 0) return fail("too many messages in too short a time");
 
   if (event.channel == Channel::control) {
-    const auto hello = decode_hello(event.bytes).map_error(bad);
-    PATINA_TRY(hello);
-    return greet(session, *hello);
+    const auto message = decode_client_control(event.bytes).map_error(bad);
+    PATINA_TRY(message);
+    if (const auto* hello = std::get_if<Hello>(&*message)) return greet(session, *hello);
+    return fetch(session, std::get<Fetch>(*message));
   }
   PATINA_TRY(decode(event.bytes, inputs_).map_error(bad));
   if (!session.seat) return fail("bad message: inputs came before the welcome");
@@ -102,7 +108,25 @@ Result<> Sessions::greet(Session& session, const Hello& hello) {
   return {};
 }
 
+Result<> Sessions::fetch(const Session& session, const Fetch& request) {
+  if (!session.seat) return fail("bad message: an asset was asked for before the welcome");
+  const auto& files = simulation_.world().resource<AssetFiles>().by_hash;
+  const auto file = files.find(request.hash);
+  return asset_desk_.ask(session.peer, file != files.end() ? file->second : nullptr);
+}
+
+void Sessions::follow_reload() {
+  if (std::exchange(edition_, simulation_.edition()) == simulation_.edition()) return;
+  const auto earlier =
+      std::exchange(broadcast_.publisher, std::make_unique<Publisher>(simulation_.world()));
+  broadcast_.bulletin.take_catalog(simulation_.world());
+  for (const auto& session : sessions_) {
+    if (session->seat) session->seat->follow_reload();
+  }
+}
+
 void Sessions::simulate() {
+  follow_reload();
   std::erase_if(sessions_, [](const auto& session) { return session->ended; });
   std::vector<Session*> joining;
   for (const auto& session : sessions_) {
@@ -134,8 +158,8 @@ void Sessions::simulate() {
 }
 
 void Sessions::replicate() {
-  broadcast_.publisher.update();
-  broadcast_.globals.update(simulation_.world());
+  broadcast_.publisher->update();
+  broadcast_.bulletin.update(simulation_.world());
   for (std::size_t index = 0; index < sessions_.size(); ++index) {
     // A session's memory, and a turn later the memory that it points to.
     if (index + 2 < sessions_.size()) prefetch(sessions_[index + 2].get(), sizeof(Session));
@@ -154,6 +178,8 @@ void Sessions::replicate() {
       if (const Result<> sent = session->seat->send(); !sent) drop(*session, sent.error());
     }
   }
+  asset_desk_.send(options_.asset_bytes_per_second /
+                   static_cast<std::size_t>(simulation_.rate().per_second));
 }
 
 void Sessions::drop(Session& session, const std::string& reason) {
@@ -183,6 +209,7 @@ void Sessions::end(Session& session) {
   if (session.seat) next_tick_.leaves.push_back(session.seat->avatar());
   if (!session.name.empty()) --players_;
   session.seat.reset();
+  asset_desk_.forget(session.peer);
   session.ended = true;
   by_peer_.erase(session.peer);
 }

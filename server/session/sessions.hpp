@@ -8,6 +8,7 @@
 #include <tsl/robin_map.h>
 
 #include "proto/control.hpp"
+#include "server/session/asset_desk.hpp"
 #include "server/session/seat.hpp"
 #include "server/session/server.hpp"
 
@@ -50,11 +51,15 @@ class Sessions {
   void handle(const TransportEvent& event);
   Result<> read(Session& session, const TransportEvent& event);
   Result<> greet(Session& session, const Hello& hello);
+  Result<> fetch(const Session& session, const Fetch& request);
+  void follow_reload();
   void end(Session& session);
 
   Simulation& simulation_;
   ServerOptions options_;
   Broadcast broadcast_;
+  std::uint64_t edition_;  // Of the simulation, that the broadcast follows.
+  AssetDesk asset_desk_;
   std::vector<std::unique_ptr<Session>> sessions_;
   tsl::robin_map<PeerId, Session*> by_peer_;
   Time now_{};

@@ -1,1 +1,1 @@
-patina_library(patina_sim RECURSE PUBLIC patina_game nlohmann_json::nlohmann_json)
+patina_library(patina_sim RECURSE PUBLIC patina_script)

@@ -33,6 +33,7 @@
 #include "server/game/throwing/throwing.hpp"
 #include "server/game/use/use.hpp"
 #include "server/game/walking/walking.hpp"
+#include "server/script/mods.hpp"
 
 namespace patina {
 
@@ -51,7 +52,7 @@ Sections content_sections() {
 }
 
 // Each may use those above it.
-void add_features(Setup& setup, const SimOptions& options) {
+void add_features(Setup& setup, const SimOptions& options, std::vector<std::string> commands) {
   add_space(setup);
 
   add_names(setup);
@@ -86,6 +87,7 @@ void add_features(Setup& setup, const SimOptions& options) {
   add_slots(setup);
   add_npcs(setup);
   for (const auto& add_own : options.features) add_own(setup);
+  add_mods(setup, std::move(commands));
   add_looks(setup);
 }
 

@@ -7,6 +7,7 @@
 namespace patina {
 
 Sections content_sections();
-void add_features(Setup& setup, const SimOptions& options);
+// Mods may not take the names of the console's `commands`.
+void add_features(Setup& setup, const SimOptions& options, std::vector<std::string> commands);
 
 }  // namespace patina

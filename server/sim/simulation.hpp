@@ -55,6 +55,14 @@ class Simulation {
   // Runs one console line between ticks. Comments and blank lines get no answer.
   std::optional<Answer> command(std::string_view line);
 
+  // Reads the packs again, and carries the game over into a new world: all of it, or with an error
+  // nothing. Whatever referred to the old world must be renewed.
+  Result<> reload();
+  // Counts the reloads.
+  [[nodiscard]] std::uint64_t edition() const { return edition_; }
+  // Changes when a file of a loaded pack does.
+  [[nodiscard]] std::uint64_t fingerprint_of_files() const;
+
   // About what in the content was left out, as FILE:LINE: why.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
   [[nodiscard]] const World& world() const;
@@ -65,9 +73,15 @@ class Simulation {
  private:
   struct Parts;
 
-  explicit Simulation(std::unique_ptr<Parts> parts);
+  explicit Simulation(SimOptions options);
+  void adopt(std::unique_ptr<Parts> parts);
+  void renew_mod_commands();
 
+  SimOptions options_;
+  std::unique_ptr<Console> console_;
   std::unique_ptr<Parts> parts_;
+  std::vector<std::string> mod_commands_;
+  std::uint64_t edition_ = 0;
 };
 
 }  // namespace patina

@@ -7,6 +7,7 @@
 #include <spdlog/spdlog.h>
 
 #include "tests/bench/report.hpp"
+#include "tests/bench/scripts.hpp"
 
 namespace patina {
 namespace {
@@ -31,6 +32,7 @@ Result<> benchmark(const Workload& workload, bool json) {
 int run(int argc, char** argv) {
   Workload workload;
   bool json = false;
+  bool scripts = false;
   CLI::App app("Measures the server's tick under a crowd of bots, against bare encrypted ENet.",
                "patina-bench");
   app.option_defaults()->always_capture_default();
@@ -46,6 +48,7 @@ int run(int argc, char** argv) {
   app.add_option("--seconds", workload.seconds, "How long to measure, after the warm-up")
       ->check(CLI::Range(0.1, Workload::max_seconds));
   app.add_flag("--standing", workload.standing, "The bots join and then stand still");
+  app.add_flag("--scripts", scripts, "Measure Lua systems and reloading instead, as JSON");
   app.add_flag("--json", json, "Print the figures as one line of JSON");
   try {
     app.parse(argc, argv);
@@ -58,7 +61,9 @@ int run(int argc, char** argv) {
 
   spdlog::set_default_logger(spdlog::stderr_logger_mt("server"));
   spdlog::set_level(spdlog::level::warn);
-  const Result<> outcome = benchmark(workload, json);
+  const Result<> outcome =
+      scripts ? measure_scripts().map([](const std::string& line) { fmt::print("{}", line); })
+              : benchmark(workload, json);
   if (!outcome) fmt::print(stderr, "patina-bench: {}\n", outcome.error());
   return outcome ? 0 : 1;
 }

@@ -61,7 +61,8 @@ const std::map<std::string, Names> arrows = {
     {"server/ecs", {"proto"}},
     {"server/content", {"server/ecs"}},
     {"server/game", {"server/content"}},
-    {"server/sim", {"server/game"}},
+    {"server/script", {"server/game"}},
+    {"server/sim", {"server/script"}},
     {"server/replication", {"server/game"}},
     {"server/session", {"server/sim", "server/replication"}},
     {"server/app", {"server/session", "common/net"}},
@@ -127,10 +128,9 @@ TEST(Layering, NoFeatureDependsOnOneThatDependsOnIt) {
 }
 
 TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
-  const std::map<std::string, std::string> owners = {{"SDL", "client/sdl"},
-                                                     {"epoxy/", "client/sdl"},
-                                                     {"enet/", "common/net"},
-                                                     {"google/protobuf/", "proto"}};
+  const std::map<std::string, std::string> owners = {
+      {"SDL", "client/sdl"},    {"epoxy/", "client/sdl"},     {"enet/", "common/net"},
+      {"lua", "server/script"}, {"tiny_gltf", "client/view"}, {"google/protobuf/", "proto"}};
   for (const auto& [file, header, ours] : product_includes()) {
     for (const auto& [prefix, owner] : owners) {
       EXPECT_TRUE(!header.starts_with(prefix) || folder_of(file, 2) == owner)

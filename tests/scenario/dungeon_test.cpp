@@ -61,7 +61,7 @@ TEST(Dungeon, CanBeFinishedWithAThousandSeeds) {
     ASSERT_EQ(layout.spawns.size(), 3);
     for (std::size_t level = 0; level < 3; ++level) {
       const Area& start = layout.starts.at(level);
-      const auto& [type, place, holds] = layout.spawns[level];
+      const auto& [type, place, holds, holds_at] = layout.spawns[level];
       ASSERT_EQ(game.world().type(type).name, level < 2 ? "base:exit" : "base:amulet");
       ASSERT_EQ(place.floor, level);
       each_tile(start, [&](int x, int y) { ASSERT_FALSE(layout.tiles.solid(x, y, start.floor)); });
@@ -199,6 +199,9 @@ TEST(Dungeon, OtherLevelsSleep) {
 TEST(Dungeon, FaultsNameFileLineAndKey) {
   EXPECT_THAT(content_errors("[map.a]\nextends = 'dungeon'\ndungeon = { goal = 'amulett' }"),
               AllOf(HasSubstr("own.toml:3: map.a.dungeon.goal"), HasSubstr("'amulet'")));
+  EXPECT_THAT(content_errors(
+                  "[map.a]\nplan = '@x'\nlegend.x = { type = 'goblin', holds = ['bat', 'bat'] }"),
+              HasSubstr("own.toml:3: map.a.legend.x.holds: no room for base:bat"));
   EXPECT_THAT(content_errors("[map.a]\nsize = [999, 999]\nhidden = true"),
               HasSubstr("too large to be hidden"));
   EXPECT_THAT(content_errors("[map.a]\nplan = '@x'\nlegend = { x = 'gobiln' }"),

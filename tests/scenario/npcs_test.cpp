@@ -245,6 +245,8 @@ TEST(Trees, FaultsNameFileLineAndKeyAndTheNearestName) {
   fault("[tree.a]\nsocket = 'x'\nwait = 1", "own.toml:3: tree.a.wait", "one thing");
   fault("[tree.a]\nrepeat = true", "own.toml:1: tree.a", "needs one of");
   fault("[tree.a]\ntree = 'b'\n[tree.b]\ntree = 'a'", "own.toml:4: tree.b.tree", "cycle");
+  fault("[character.a]\nextends = 'guard'\nbrain.sockets.idel = 'patrol'",
+        "own.toml:3: character.a.brain.sockets.idel", "'idle'");
   fault("[query.a]\nslots = 'guner'\nwithin = 1", "own.toml:2: query.a.slots", "'gunner'");
   fault("[query.a]\nentities = 'dispensor'\nwithin = 1", "own.toml:2: query.a.entities",
         "'dispenser'");

@@ -84,9 +84,10 @@ TEST(Turret, TheNearestWithinTwentyMetresIsTaken) {
 }
 
 TEST(Turret, ItsGunnerResuppliesFromTheCrateNearestToIt) {
-  Post game;
+  Post game("[object.shell_crate]\nextends = 'ammo_crate'\ndispenser.projectile = 'gauge'");
   game.set(game.turret, "loaded", 0);
   const auto near_guard = game.spawn("ammo_crate", {18, 20});
+  game.spawn("shell_crate", {26, 20});
   const auto near_turret = game.spawn("ammo_crate", {28, 22});
   game.run_until([&] { return game.number(game.turret, "loaded") > 0; });
   EXPECT_EQ(game.number(near_guard, "reserve"), 800);
@@ -110,6 +111,24 @@ TEST(Turret, AnUnreachableOneIsGivenUpAndFreed) {
   game.run(5s);
   EXPECT_THAT(game.events(), ElementsAre(true, false));
   EXPECT_LT(game.position(game.guard).x, 15);
+}
+
+TEST(Turret, ItsGunnerFollowsAnEnemyBeyondItsOwnSight) {
+  Post game;
+  game.teleport(game.ada, {6, 20});
+  game.run(12s);
+  EXPECT_THAT(game.events(), ElementsAre(true, false));
+  EXPECT_EQ(game.number(game.turret, "ammo"), 0);
+}
+
+TEST(Turret, OneWithAWallBeforeTheEnemyIsGivenUpForAFight) {
+  Post game;
+  game.teleport(game.ada, {44, 42});
+  game.teleport(game.guard, {47, 42});
+  game.teleport(game.turret, {53, 45});
+  game.run(15s);
+  EXPECT_THAT(game.events(), ElementsAre(true, false));
+  EXPECT_LT(game.number(game.ada, "health"), 1000);
 }
 
 TEST(Turret, DoesNotShootItsOwnSide) {
@@ -154,7 +173,9 @@ TEST(Turret, APlayerMansItWithTheInteractKey) {
 
 TEST(Claims, InARaceTheLaterFallsThroughToItsNextOption) {
   Post game(R"(
-    [patch.tree."base:guard"]
+    [patch."base:guard".brain]
+    tree = "own"
+    [tree.own]
     select = [{ sequence = [{ survey = "gunner_slots" }, { wait = 0.5 }, { select = [
       { when = { claim = "gunner_slots" }, name = "first", wait = 99 },
       { name = "second", wait = 99 },
@@ -169,7 +190,9 @@ TEST(Claims, InARaceTheLaterFallsThroughToItsNextOption) {
 
 TEST(Claims, WithoutOneAnAnchoredQueryFindsNothingAndAClaimFails) {
   Post game(R"(
-    [patch.tree."base:guard"]
+    [patch."base:guard".brain]
+    tree = "own"
+    [tree.own]
     select = [
       { when = { claim = "gunner_slots" }, wait = 99 },
       { sequence = [{ survey = "ammo_crates" }, { wait = 99 }] },
@@ -185,6 +208,8 @@ TEST(Claims, EveryExitRestoresWhatTheSocketHeldBefore) {
   for (const char* ending : {"wait = 1", "sequence = [{ wait = 1 }, { move_to = 'care_slots' }]",
                              "wait = 99\nwhen = { health_below = 1 }"}) {
     Post game(fmt::format(R"(
+      [tree.spare]
+      socket = "using"
       [tree.brief]
       {}
       [patch."base:turret".smart]
@@ -246,7 +271,7 @@ TEST(Claims, EndWithTheAgentOrItsEnemy) {
       [](Post& game) { game.despawn(game.guard); },
       [](Post& game) { game.set(game.guard, "health", 0); },
       [](Post& game) {
-        game.teleport(game.ada, {24, 45});
+        game.teleport(game.ada, {24, 30}, 1);
         game.run(9s);
       }};
   for (const auto& end : ends) {

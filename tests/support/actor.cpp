@@ -4,8 +4,8 @@
 
 namespace patina {
 
-Actor::Actor(std::pair<Transport&, LossyNetwork::Connection&> line, Hello hello)
-    : transport(line.first), connection(line.second), client(transport, std::move(hello)) {}
+Actor::Actor(std::pair<Transport&, LossyNetwork::Connection&> line, Hello hello, Assets* assets)
+    : transport(line.first), connection(line.second), client(transport, std::move(hello), assets) {}
 
 void Actor::tap(Button button) {
   Input input = held_;

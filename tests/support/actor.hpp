@@ -12,7 +12,7 @@ namespace patina {
 
 class Actor {
  public:
-  Actor(std::pair<Transport&, LossyNetwork::Connection&> line, Hello hello);
+  Actor(std::pair<Transport&, LossyNetwork::Connection&> line, Hello hello, Assets* assets);
 
   // A player stands for its character.
   operator EntityId() const { return client.avatar(); }

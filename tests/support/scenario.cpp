@@ -8,28 +8,37 @@
 
 #include "server/game/audits.hpp"
 #include "server/game/setup.hpp"
+#include "server/script/mods.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
 namespace {
 
-void write_pack(TempFolder& folder, std::string_view content) {
+void write_pack(TempFolder& folder, std::string_view content, const Files& files) {
   folder.write("pack.toml", "name = \"own\"\nrequires = [\"test\"]\n");
   folder.write("own.toml", content);
+  for (const auto& [name, bytes] : files) folder.write(name, bytes);
+}
+
+std::string without_folder(std::string text, const TempFolder& pack) {
+  const std::string folder = pack.path().string() + "/";
+  for (auto at = text.find(folder); at != std::string::npos; at = text.find(folder))
+    text.erase(at, folder.size());
+  return text;
 }
 
 }  // namespace
 
 Scenario::Scenario(ScenarioOptions options)
     : options_(std::move(options)), network_(options_.seed) {
-  spdlog::set_level(spdlog::level::err);
-  TempFolder pack;
-  write_pack(pack, options_.content);
+  spdlog::set_level(spdlog::level::critical);
+  write_pack(pack_, options_.content, options_.files);
+  if (!options_.script.empty()) edit("main.lua", options_.script);
   const auto feature = [this](Setup& setup) {
-    world_ = &setup.world;
     if (options_.feature) options_.feature(setup);
   };
-  auto simulation = Simulation::create({.packs = {pack.path()},
+  options_.packs.insert(options_.packs.begin(), pack_.path());
+  auto simulation = Simulation::create({.packs = options_.packs,
                                         .map = options_.map,
                                         .seed = options_.seed,
                                         .rate = options_.rate,
@@ -88,8 +97,18 @@ int Scenario::count(std::string_view type) {
   return std::stoi(value(fmt::format("count {}", type)));
 }
 
-Actor& Scenario::connect(Hello hello) {
-  return actors_.emplace_back(network_.connect(options_.link), std::move(hello));
+std::string Scenario::script_messages() {
+  std::string messages;
+  for (const ModReport& mod : report_on_mods(world())) {
+    for (const auto* lines : {&mod.errors, &mod.warnings}) {
+      for (const std::string& line : *lines) messages += line + "\n";
+    }
+  }
+  return without_folder(messages, pack_);
+}
+
+Actor& Scenario::connect(Hello hello, Assets* assets) {
+  return actors_.emplace_back(network_.connect(options_.link), std::move(hello), assets);
 }
 
 Actor& Scenario::join(const std::string& name, Vec2 at, int floor) {
@@ -108,7 +127,7 @@ void Scenario::step(Ticks ticks) {
     server_->tick(now_);
     for (Actor& actor : actors_) actor.update(now_);
     if (!options_.audits) continue;
-    if (const Faults faults = audit(*world_); !faults.empty()) {
+    if (const Faults faults = audit(world()); !faults.empty()) {
       throw std::runtime_error(fmt::format("tick {}: {}", ticks_, fmt::join(faults, "; ")));
     }
   }
@@ -129,16 +148,11 @@ bool Scenario::in_sync(const Actor& actor) const {
   return truth.entities == mirror.entities().size() && truth.digest == mirror.digest();
 }
 
-std::string content_errors(std::string_view content) {
+std::string content_errors(std::string_view content, const Files& files) {
   TempFolder pack;
-  write_pack(pack, content);
+  write_pack(pack, content, files);
   const auto report = Simulation::check({pack.path()});
-  std::string errors = report ? "" : report.error();
-  const std::string folder = pack.path().string() + "/";
-  for (auto at = errors.find(folder); at != std::string::npos; at = errors.find(folder)) {
-    errors.erase(at, folder.size());
-  }
-  return errors;
+  return without_folder(report ? "" : report.error(), pack);
 }
 
 }  // namespace patina

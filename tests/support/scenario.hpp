@@ -5,19 +5,27 @@
 #include <chrono>
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "server/session/server.hpp"
+#include "tests/process_kit/temp_folder.hpp"
 #include "tests/support/actor.hpp"
 
 namespace patina {
 
 using namespace std::chrono_literals;
 
+// By their paths.
+using Files = std::map<std::string, std::string>;
+
 struct ScenarioOptions {
   std::string content{};  // TOML, loaded as the pack "own".
+  std::string script{};   // That pack's main.lua.
+  Files files{};          // Its other files.
+  std::vector<std::string> packs{};
   std::function<void(Setup&)> feature{};
   Link link{};
   std::string map = "empty";
@@ -53,8 +61,13 @@ class Scenario {
   Vec2 position(EntityId id) { return {number(id, "x"), number(id, "y")}; }
   int count(std::string_view type);
 
+  // Changes a file of the pack "own", which a reload will read.
+  void edit(const std::string& file, std::string_view text) { pack_.write(file, text); }
+  // The errors and warnings of all mods so far, with the pack's folder left out.
+  std::string script_messages();
+
   // Returns at once.
-  Actor& connect(Hello hello);
+  Actor& connect(Hello hello, Assets* assets = nullptr);
   // Runs ticks until the player is in the game, and then puts it there, between ticks.
   Actor& join(const std::string& name, Vec2 at, int floor = 0);
 
@@ -65,13 +78,14 @@ class Scenario {
   // Whether its mirror equals the server's view.
   [[nodiscard]] bool in_sync(const Actor& actor) const;
 
-  World& world() { return *world_; }
+  // It is another after a reload.
+  World& world() { return const_cast<World&>(simulation_->world()); }
   Server& server() { return *server_; }
   [[nodiscard]] Time now() const { return now_; }
 
  private:
   ScenarioOptions options_;
-  World* world_ = nullptr;
+  TempFolder pack_;
   std::unique_ptr<Simulation> simulation_;
   LossyNetwork network_;
   std::unique_ptr<Server> server_;
@@ -81,6 +95,6 @@ class Scenario {
 };
 
 // The faults that loading this TOML as the pack "own" reports, with the file as own.toml.
-std::string content_errors(std::string_view content);
+std::string content_errors(std::string_view content, const Files& files = {});
 
 }  // namespace patina

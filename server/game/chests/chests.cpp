@@ -60,7 +60,7 @@ void transfer(World& world, EntityId who, EntityId chest, EntityId id) {
 void browse(World& world) {
   for (const EntityId who : world.all_with<Browsing>()) {
     const EntityId chest = world.get<Browsing>(who).chest;
-    if (!world.alive(chest) || world.has<Inert>(who) ||
+    if (world.part<Chest>(chest) == nullptr || world.has<Inert>(who) ||
         !reach_to(world, whereabouts(world, who), chest, world.part<Chest>(chest)->range)) {
       stop_browsing(world, who);
     }

@@ -115,6 +115,7 @@ void read_explosive(Setup& setup, Type& type, const Reader& reader) {
 void add_explosives(Setup& setup) {
   World& world = setup.world;
   world.declare<Fuse>();
+  world.only_with_part<Fuse, Explosive>();
   declare_cue(world, blast_cue, "blast");
   world.observe<ItemEvent>(follow_item);
   world.observe<Spawned>([](World& changed, const Spawned& event) { burn(changed, event.id); });

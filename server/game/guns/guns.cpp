@@ -91,6 +91,18 @@ void follow_item(World& world, const ItemEvent& event) {
   }
 }
 
+// Rounds that no longer fit a rebuilt gun's magazine become spare ones.
+void fit_to_type(World& world, const Spawned& spawned) {
+  const EntityId gun = spawned.id;
+  const auto* part = world.part<Gun>(gun);
+  if (part == nullptr || !is_wielded(world, gun)) put_away(world, gun);
+  if (part == nullptr) return;
+  if (world.part<BurstFire>(gun) == nullptr) world.remove<Burst>(gun);
+  if (const auto [loaded, spare] = world.get<Rounds>(gun); loaded > part->magazine) {
+    world.write<Rounds>(gun) = {part->magazine, spare + loaded - part->magazine};
+  }
+}
+
 void audit_guns(const World& world, Faults& faults) {
   for (const EntityId gun : world.all_with<Rounds>()) {
     const auto [loaded, spare] = world.get<Rounds>(gun);
@@ -192,7 +204,7 @@ void add_guns(Setup& setup) {
   world.declare<Burst>();
   world.observe<ItemEvent>(follow_item);
   world.observe<Abandoned>([](World& changed, auto& event) { put_away(changed, event.object); });
-  world.observe<Spawned>([](World& changed, auto& event) { put_away(changed, event.id); });
+  world.observe<Spawned>(fit_to_type);
   world.write_resource<Audits>().checks.push_back(audit_guns);
   add_properties(world);
 

@@ -48,6 +48,10 @@ void start_reloads(World& world) {
 
 void add_reloading(Setup& setup) {
   setup.world.declare<Reload>();
+  setup.world.observe<Spawned>([](World& world, const Spawned& spawned) {
+    if (const auto* reload = world.find<Reload>(spawned.id))
+      world.at(reload->end - 1, {spawned.id, finish_reload});
+  });
   declare_cue(setup.world, reload_cue, "reload");
   declare_stat(setup, "reload");
   setup.update.add({.name = "guns.reload",

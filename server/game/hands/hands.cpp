@@ -7,7 +7,7 @@
 namespace patina {
 namespace {
 
-// A part of every item, and of objects that shoot.
+// A part of every item and object.
 struct Grip {
   double length = 0;  // From the middle of the one who holds it.
 };
@@ -86,7 +86,7 @@ HandPose pose_of_hands(const Scope& scope, EntityId item) {
 void add_hands(Setup& setup) {
   World& world = setup.world;
   setup.each_type("", [&](Type& type, const Reader& reader) {
-    if (type.part<Item>() == nullptr && !setup.lists(type, "gun")) return;
+    if (setup.section_of(type) == "character") return;
     setup.look(type).length = type.parts.emplace<Grip>(reader["length"].number({0, 4}, 0.8)).length;
   });
   world.declare<Hands>();

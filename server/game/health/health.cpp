@@ -49,6 +49,14 @@ void die(World& world, EntityId victim, EntityId killer) {
   }
 }
 
+// A rebuilt instance has its type's maximum as that is now.
+void fit_to_type(World& world, const Spawned& spawned) {
+  if (!world.has<Health>(spawned.id)) return;
+  auto& health = world.write<Health>(spawned.id);
+  health.max = world.type_of(spawned.id).initial.number(key_of<Health>());
+  health.now = std::min(health.now, health.max);
+}
+
 Result<> set_health(World& world, EntityId id, const Value& value) {
   if (is_dead(world, id)) return fail("it is dead");
   return number_in(value, {0, world.get<Health>(id).max}).map([&](double health) {
@@ -121,6 +129,7 @@ void add_health(Setup& setup) {
   world.declare<Health>();
   world.declare<Team>();
   world.declare<Score>();
+  world.observe<Spawned>(fit_to_type);
   declare_cue(world, hurt_cue, "hurt");
   declare_cue(world, death_cue, "death");
   setup.each_part("health",

@@ -14,7 +14,8 @@ void find_targets(const Scope& scope, const Ground& place, double metres, double
   const double sought = metres + footsteps.farthest_since(then);
   bodies.discs.each_near(place.at, sought, [&](EntityId id) {
     const Ground& now = *on_ground(scope, id);
-    if (distance(now.at, place.at) > sought + bodies.discs.widest_half) return;
+    const Vec2 gap = now.at - place.at;
+    if (std::max(std::abs(gap.x), std::abs(gap.y)) > sought + bodies.discs.widest_half) return;
     const Ground ground = footsteps.rewound(id, now, then);
     if (ground.floor == place.floor && !is_dead(scope, id)) {
       targets.push_back(Outline::of(id, ground, scope.part<Body>(id)->half, true));

@@ -57,6 +57,8 @@ bool fits(const Scope& scope, Held place, const Item& item, EntityId without) {
 }
 
 EntityId carry_rival(const Scope& scope, EntityId holder, const Item& item, EntityId without) {
+  const auto* capacity = scope.part<Capacity>(holder);
+  if (capacity == nullptr || !capacity->hands) return EntityId::none;
   if (item.carry_limit == 0) return EntityId::none;
   EntityId first = EntityId::none;
   int count = 0;

@@ -69,20 +69,33 @@ Location commit(World& world, EntityId item, const Location& to) {
 }
 
 void announce(World& world, const Move& move, const Location& from) {
+  for (const ItemEvent& event : events_of(move, from)) world.raise(event);
+}
+
+}  // namespace
+
+std::vector<ItemEvent> events_of(const Move& move, const Location& from) {
   using Kind = ItemEvent::Kind;
   const EntityId giver = holder_of(from);
   const EntityId taker = holder_of(move.to);
+  std::vector<ItemEvent> events;
   const auto tell = [&](Kind kind, EntityId holder) {
-    if (holder != EntityId::none) world.raise(ItemEvent{kind, move.item, holder});
+    if (holder != EntityId::none) events.push_back({kind, move.item, holder});
   };
-  if (giver == taker && from.index() == move.to.index()) return;
+  if (giver == taker && from.index() == move.to.index()) return events;
   if (std::holds_alternative<Equipped>(from)) tell(Kind::unequipped, giver);
   if (taker == EntityId::none) tell(move.thrown ? Kind::thrown : Kind::dropped, giver);
   if (taker != giver) tell(Kind::picked_up, taker);
   tell(std::holds_alternative<Equipped>(move.to) ? Kind::equipped : Kind::stored, taker);
+  return events;
 }
 
-}  // namespace
+Result<> put_back(World& world, EntityId item, const Location& location) {
+  if (world.part<Item>(item) == nullptr) return fail("{} is not an item", raw(item));
+  PATINA_TRY(check(world, {item, location}));
+  commit(world, item, location);
+  return {};
+}
 
 Result<> move_items(World& world, std::span<const Move> moves) {
   for (const Move& move : moves) {

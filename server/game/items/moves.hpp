@@ -24,6 +24,9 @@ struct ItemEvent {
   EntityId holder{};  // For `unequipped`, `dropped` and `thrown`, the one that it left.
 };
 
+// The events that a move from there would raise.
+std::vector<ItemEvent> events_of(const Move& move, const Location& from);
+
 // Asked before anything changes. An error cancels the move, and all that go with it.
 struct MoveVetoes {
   std::vector<std::function<Result<>(const World&, const Move&)>> checks;
@@ -33,6 +36,9 @@ struct MoveVetoes {
 Result<> move_items(World& world, std::span<const Move> moves);
 // Equipping an item stores the one before.
 Result<> move_item(World& world, const Move& move);
+
+// For an item that was there in an earlier world: it raises nothing, and no veto is asked.
+Result<> put_back(World& world, EntityId item, const Location& location);
 
 // Puts all that an entity carries at its feet. No veto can stop it.
 void spill(World& world, EntityId holder);

@@ -1,6 +1,7 @@
 #include "server/game/looks/effects.hpp"
 
 #include "common/text.hpp"
+#include "server/game/looks/assets.hpp"
 
 namespace patina {
 namespace {
@@ -82,7 +83,9 @@ Vec3 read_vec3(const Reader& reader, Range range, Vec3 fallback) {
 
 void add_effects(Setup& setup) {
   for (const Definition& sound : setup.content.all("sound")) {
-    setup.catalog.sounds.push_back(read_sound(setup.content.read(sound)));
+    const Reader reader = setup.content.read(sound);
+    setup.catalog.sounds.push_back(read_sound(reader));
+    setup.catalog.sounds.back().asset = read_asset(setup, reader["file"], AssetKind::sound);
   }
   EffectReader effects{setup};
   for (const Definition& animation : setup.content.all("animation")) {

@@ -1,5 +1,6 @@
 #include "server/game/looks/looks.hpp"
 
+#include "server/game/looks/assets.hpp"
 #include "server/game/looks/effects.hpp"
 
 namespace patina {
@@ -87,9 +88,12 @@ struct LookReader {
 }  // namespace
 
 void add_looks(Setup& setup) {
+  setup.world.add_resource<AssetFiles>();
   add_effects(setup);
   for (const Definition& model : setup.content.all("model")) {
-    setup.catalog.models.push_back(read_model(model.name, setup.content.read(model)));
+    const Reader reader = setup.content.read(model);
+    setup.catalog.models.push_back(read_model(model.name, reader));
+    setup.catalog.models.back().asset = read_asset(setup, reader["file"], AssetKind::model);
   }
   setup.each_type("", [&](Type& type, const Reader& reader) {
     LookReader{setup}.read(reader["look"], setup.look(type));

@@ -41,6 +41,7 @@ struct Layout {
     TypeId type{};
     Ground ground{};
     std::vector<TypeId> holds{};
+    std::string holds_at{};  // FILE:LINE: KEY
   };
 
   TileMap tiles{};

@@ -51,12 +51,12 @@ Result<> furnish_map(World& world) {
       layout.spawns.push_back({*type, point});
     }
   }
-  for (const auto& [type, ground, holds] : layout.spawns) {
+  for (const auto& [type, ground, holds, holds_at] : layout.spawns) {
     const auto id = spawn_at(world, type, ground);
     PATINA_TRY(id);
     for (const TypeId item : holds) {
       if (const auto given = give(world, *id, item); !given) {
-        return fail("map '{}', at ({}, {}): {}", map.name, ground.at.x, ground.at.y, given.error());
+        return fail("{}: {}", holds_at, given.error());
       }
     }
   }

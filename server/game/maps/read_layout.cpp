@@ -28,6 +28,7 @@ Layout::Spawn read_spawn(const Reader& reader, const Directory& types) {
   Layout::Spawn spawn{type(reader["type"]),
                       {.facing = Angle::from_degrees(reader["facing"].number({-360, 360}, 0))}};
   for (const Reader& item : reader["holds"].list()) spawn.holds.push_back(type(item));
+  spawn.holds_at = reader["holds"].where();
   return spawn;
 }
 

@@ -7,6 +7,7 @@
 #include "server/game/npcs/perception.hpp"
 #include "server/game/npcs/steering.hpp"
 #include "server/game/npcs/words.hpp"
+#include "server/game/senses/senses.hpp"
 #include "server/game/slots/claims.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/use/wielding.hpp"
@@ -17,6 +18,8 @@ namespace {
 // Of a weapon's range, at which a chase ends.
 constexpr double closing_share = 0.8;
 constexpr double retry_seconds = 1.5;
+// One who stands its ground gives that up after this long without a target.
+constexpr double patience_seconds = 4;
 
 // How far it can do harm with this now. 0 for what is no weapon, or has run dry.
 double range_of(const Agent& agent, EntityId weapon) {
@@ -63,7 +66,14 @@ Progress attack(Agent& agent, bool chases) {
       rounds_for(world, weapon, agent.id) > 0 ? world.find<Rounds>(weapon) : nullptr;
   const Ground target = whereabouts(world, enemy);
   const double gap = distance(target.at, agent.place.at);
-  const bool seen = sees_enemy(agent);
+  // From an emplacement, it follows an enemy as far as it can shoot.
+  const bool seen = sees_enemy(agent) ||
+                    (world.has<Operating>(agent.id) && within_range(agent.place, target, range) &&
+                     in_plain_view(world, agent.place, target.at));
+  if (seen) notice(agent.mind, enemy, world.now());
+  if (agent.fresh || (seen && gap <= range))
+    agent.mind.task_until = world.now() + world.rate().ticks(patience_seconds);
+  if (!chases && world.now() >= agent.mind.task_until) return Progress::failure;
   if (seen) {
     agent.input.aim = Angle::toward(target.at - agent.place.at);
     agent.steering.aims = true;

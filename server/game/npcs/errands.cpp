@@ -19,12 +19,6 @@ constexpr double spot_metres = 0.4;
 constexpr double tile_slack_metres = 1.25;
 constexpr double give_up_seconds = 8;
 
-Progress go_to(Agent& agent, const Ground& goal) {
-  if (within_range(agent.place, goal, spot_metres)) return Progress::success;
-  return walk_toward(agent, {goal.at, goal.floor}, tile_slack_metres) ? Progress::running
-                                                                      : Progress::failure;
-}
-
 Progress approach(Agent& agent, EntityId target) {
   const World& world = agent.world;
   if (!world.alive(target)) return Progress::failure;
@@ -139,6 +133,12 @@ Guard read_health_below(Setup& /*setup*/, const Reader& reader) {
 }
 
 }  // namespace
+
+Progress go_to(Agent& agent, const Ground& goal) {
+  if (within_range(agent.place, goal, spot_metres)) return Progress::success;
+  return walk_toward(agent, {goal.at, goal.floor}, tile_slack_metres) ? Progress::running
+                                                                      : Progress::failure;
+}
 
 void add_errand_words(TreeWords& words) {
   words.tasks.add("survey", read_survey);

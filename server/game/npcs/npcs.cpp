@@ -80,7 +80,13 @@ void follow_release(World& world, const ClaimEvent& event) {
 // A rebuilt NPC goes on where it was, unless its trees have changed or its claims are lost.
 void come_to_life(World& world, const Spawned& spawned) {
   const EntityId npc = spawned.id;
-  if (world.part<Brain>(npc) == nullptr) return;
+  if (world.part<Brain>(npc) == nullptr) {
+    if (!world.has<Mind>(npc)) return;
+    interrupt(world, npc, 0);
+    world.remove<Mind>(npc);
+    world.remove<Steering>(npc);
+    return world.remove<Awake>(npc);
+  }
   const bool is_new = !world.has<Mind>(npc);
   Mind& mind = world.write<Mind>(npc);
   world.write<Steering>(npc);

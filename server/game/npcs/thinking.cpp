@@ -15,7 +15,7 @@ namespace {
 // In one thought. Any further node fails.
 constexpr int max_visits = 1000;
 // A slot whose branch has failed is left alone for this long.
-constexpr double back_off_seconds = 8;
+constexpr double back_off_seconds = 20;
 
 void release_steps(World& world, EntityId npc, std::span<const Mind::Step> steps) {
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {

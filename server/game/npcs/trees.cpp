@@ -23,6 +23,7 @@ class TreeReader {
     visits_.resize(definitions.size());
     for (const Definition& definition : definitions) trees_.names.push_back(definition.name);
     for (std::size_t tree = 0; tree < definitions.size(); ++tree) read_tree(tree);
+    check_sockets();
     for (const TreeNode& node : trees_.nodes) {
       trees_.edition = mix(mix(trees_.edition, node.label), node.children.size());
     }
@@ -39,6 +40,32 @@ class TreeReader {
     TreeNode root = read_node(setup_.content.read(setup_.content.all("tree")[tree]));
     trees_.nodes[tree] = std::move(root);
     visits_[tree] = Visit::done;
+  }
+
+  // A socket has no definition of its own, so a slip shows as one end without the other.
+  void check_sockets() {
+    std::vector<std::string> used;
+    used.reserve(sockets_.size());
+    for (const Reader& socket : sockets_) used.push_back(lower_case(socket.text()));
+    std::vector<std::string> filled;
+    const auto fill = [&](const std::string& name, const Reader& reader) {
+      filled.push_back(lower_case(name));
+      if (std::ranges::find(used, filled.back()) != used.end()) return;
+      reader.reject(fmt::format("no tree has the socket '{}'{}", name, did_you_mean(name, used)));
+    };
+    setup_.each_part("brain", [&](Type&, const Reader& brain) {
+      for (const auto& [name, tree] : brain["sockets"].members()) fill(name, tree);
+    });
+    setup_.each_part("smart", [&](Type&, const Reader& smart) {
+      for (const Reader& slot : smart["slots"].list()) {
+        if (slot["plug"]["socket"]) fill(slot["plug"]["socket"].text(), slot["plug"]["socket"]);
+      }
+    });
+    for (std::size_t index = 0; index < used.size(); ++index) {
+      if (std::ranges::find(filled, used[index]) != filled.end()) continue;
+      sockets_[index].skip(
+          fmt::format("nothing fills this socket{}", did_you_mean(used[index], filled)));
+    }
   }
 
   TreeNode read_node(const Reader& reader) {
@@ -78,6 +105,7 @@ class TreeReader {
     } else if (word == "socket") {
       node.kind = TreeNode::Kind::socket;
       node.socket = lower_case(value.text());
+      sockets_.push_back(value);
     } else if (const auto* read = words_.tasks.find(word)) {
       node.kind = TreeNode::Kind::task;
       node.task = (*read)(setup_, value);
@@ -106,6 +134,7 @@ class TreeReader {
   const TreeWords& words_;
   Trees& trees_;
   std::vector<Visit> visits_;
+  std::vector<Reader> sockets_;
 };
 
 }  // namespace

@@ -28,8 +28,9 @@ void await_refill(World& world, EntityId id) {
 
 void resume_refill(World& world, const Spawned& spawned) {
   const auto* stock = world.find<Stock>(spawned.id);
-  if (stock != nullptr && stock->refill != Tick::never)
-    world.at(stock->refill, {spawned.id, refill});
+  if (stock == nullptr) return;
+  if (stock->refill != Tick::never) world.at(stock->refill, {spawned.id, refill});
+  await_refill(world, spawned.id);
 }
 
 void read_pad(Setup& setup, Type& type, const Reader& reader) {

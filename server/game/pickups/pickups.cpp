@@ -153,7 +153,7 @@ void forget_distant_drops(World& world) {
     const Ground* dropper = on_ground(world, who);
     const Ground* dropped = on_ground(world, item);
     if (dropper == nullptr || dropped == nullptr ||
-        !within_range(*dropper, *dropped, world.part<Reach>(who)->metres)) {
+        !within_range(*dropper, *dropped, reach_of(world, who))) {
       world.remove<LeftBy>(item);
     }
   }

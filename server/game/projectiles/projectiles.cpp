@@ -17,6 +17,7 @@ constexpr double longest_piece_metres = 12;
 
 struct ProjectileTypes {
   std::vector<ProjectileType> list;
+  std::vector<std::string> names;
 };
 
 struct InFlight {
@@ -141,10 +142,28 @@ void launch(World& world, const Projectile& projectile) {
   world.write_resource<InFlight>().list.push_back(projectile);
 }
 
+std::optional<ProjectileTypeId> successor_of(const World& world, const Inherited& from,
+                                             ProjectileTypeId type) {
+  const std::vector<std::string>& names = world.resource<ProjectileTypes>().names;
+  const auto found =
+      std::ranges::find(names, from.earlier->resource<ProjectileTypes>().names[raw(type)]);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<ProjectileTypeId>(found - names.begin());
+}
+
 void add_projectiles(Setup& setup) {
+  setup.world.observe<Inherited>([](World& world, const Inherited& from) {
+    for (Projectile projectile : from.earlier->resource<InFlight>().list) {
+      const auto type = successor_of(world, from, projectile.type);
+      if (!type) continue;
+      projectile.type = *type;
+      launch(world, projectile);
+    }
+  });
   setup.world.add_resource<InFlight>();
   auto& types = setup.world.add_resource<ProjectileTypes>();
   for (const Definition& definition : setup.content.all("projectile")) {
+    types.names.push_back(definition.name);
     types.list.push_back(read_type(setup.content.read(definition)));
   }
   setup.update.add({.name = "projectiles.fly", .sets = {sets::projectiles}, .run_alone = fly_all});

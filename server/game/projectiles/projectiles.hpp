@@ -35,6 +35,10 @@ struct Projectile {
 
 const ProjectileType& projectile_type(const Scope& scope, ProjectileTypeId type);
 
+// What a type of the earlier world is in this one, if it is still there.
+std::optional<ProjectileTypeId> successor_of(const World& world, const Inherited& from,
+                                             ProjectileTypeId type);
+
 // Moves it along a line, to the end or to the first thing in its way, which it harms. Gives what it
 // met there, if anything.
 std::optional<Contact> sweep(World& world, Projectile& projectile, Vec2 move);

@@ -22,8 +22,7 @@ struct Awaiting {
 void respawn(World& world, EntityId id) {
   world.remove<Awaiting>(id);
   world.remove<Inert>(id);
-  auto& health = world.write<Health>(id);
-  health.now = health.max;
+  if (world.has<Health>(id)) world.write<Health>(id).now = world.get<Health>(id).max;
   Ground start = pick_start(world, whereabouts(world, id).floor);
   start.facing = whereabouts(world, id).facing;
   teleport(world, id, start);

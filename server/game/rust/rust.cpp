@@ -92,6 +92,7 @@ void read_rustable(Setup& setup, Type& type, const Reader& reader, Condition rus
 void add_rust(Setup& setup) {
   World& world = setup.world;
   world.declare<GroundTime>();
+  world.only_with_part<GroundTime, Rustable>();
   world.observe<Spawned>([](World& changed, auto& event) { keep_count(changed, event.id); });
   world.observe<ItemEvent>([](World& changed, auto& event) { keep_count(changed, event.item); });
   world.observe<ConditionChanged>(follow_condition);

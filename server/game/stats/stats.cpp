@@ -17,6 +17,7 @@ struct TypeStats {
 struct StatRules {
   std::vector<std::string> stats;
   std::map<Key, Condition> conditions;
+  Directory names{"condition"};  // In the order of their keys.
 };
 
 const Modifiers* variant_of(const Scope& scope, EntityId id, Key condition) {
@@ -47,25 +48,43 @@ Modifiers read_modifiers(Setup& setup, const Reader& table) {
 
 void read_condition(Setup& setup, const Definition& definition) {
   const Reader reader = setup.content.read(definition);
-  const auto key = setup.world.add_key<Conditions>(definition.name, false);
-  if (!key) return reader.reject(key.error());
-  Condition condition{*key, reader["label"].label(definition.id()), std::nullopt,
-                      read_modifiers(setup, reader["modifiers"])};
-  if (reader["color"]) {
-    condition.color = reader["color"].color();
-    setup.catalog.tints.push_back({*key, *condition.color, condition.label});
-  }
-  setup.world.write_resource<StatRules>().conditions.emplace(*key, std::move(condition));
-  add_property(setup.world, definition.name,
+  Condition condition{.label = reader["label"].label(definition.id()),
+                      .modifiers = read_modifiers(setup, reader["modifiers"])};
+  if (reader["color"]) condition.color = reader["color"].color();
+  if (const auto done = declare_condition(setup, definition.name, std::move(condition)); !done)
+    reader.reject(done.error());
+}
+
+}  // namespace
+
+Result<> declare_condition(Setup& setup, const std::string& name, Condition condition) {
+  const auto key = setup.world.add_key<Conditions>(name, false);
+  PATINA_TRY(key);
+  condition.key = *key;
+  if (condition.color) setup.catalog.tints.push_back({*key, *condition.color, condition.label});
+  auto& rules = setup.world.write_resource<StatRules>();
+  rules.conditions.emplace(*key, std::move(condition));
+  rules.names.add(name);
+  add_property(setup.world, name,
                {[key = *key](const World& world, EntityId id) {
                   return Value{has_condition(world, id, key)};
                 },
                 [key = *key](World& world, EntityId id, const Value& on) {
                   return set_condition(world, id, key, std::get<bool>(on));
                 }});
+  return {};
 }
 
-}  // namespace
+const std::vector<std::string>& stat_names(const Scope& scope) {
+  return scope.resource<StatRules>().stats;
+}
+
+Result<Key> find_condition(const Scope& scope, std::string_view name) {
+  const auto& rules = scope.resource<StatRules>();
+  return rules.names.find(name).map([&](std::size_t number) {
+    return std::next(rules.conditions.begin(), static_cast<std::ptrdiff_t>(number))->first;
+  });
+}
 
 void declare_stat(Setup& setup, const std::string& stat_name) {
   setup.world.write_resource<StatRules>().stats.push_back(stat_name);

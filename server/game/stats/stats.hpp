@@ -47,6 +47,9 @@ struct Condition {
 // Lets conditions name the stat, and the console read it.
 void declare_stat(Setup& setup, const std::string& stat);
 void set_base(Type& type, std::string_view stat, double base);
+// `name` is pack:id. The condition's key is given to it here.
+Result<> declare_condition(Setup& setup, const std::string& name, Condition condition);
+[[nodiscard]] const std::vector<std::string>& stat_names(const Scope& scope);
 // `name` is pack:id, and must be defined.
 Condition& condition_named(Setup& setup, std::string_view name);
 // What the condition does to this type, in place of what it does to others.
@@ -57,6 +60,8 @@ void add_stats(Setup& setup);
 
 // Never below 0. The base is 0 where the type has none.
 double stat(const Scope& scope, EntityId id, std::string_view stat);
+// By pack:id, or by an id that is unique.
+Result<Key> find_condition(const Scope& scope, std::string_view name);
 bool has_condition(const Scope& scope, EntityId id, Key condition);
 Result<> set_condition(World& world, EntityId id, Key condition, bool on);
 

@@ -111,6 +111,15 @@ void follow_item(World& world, const ItemEvent& event) {
   if (event.kind == ItemEvent::Kind::picked_up) world.remove<Flight>(event.item);
 }
 
+void fly_on(World& world, const Inherited& from) {
+  for (const EntityId item : world.all_with<Flight>()) {
+    const auto type =
+        successor_of(world, from, ProjectileTypeId{world.get<Flight>(item).projectile});
+    if (type) world.write<Flight>(item).projectile = raw(*type);
+    if (!type) world.remove<Flight>(item);
+  }
+}
+
 bool in_flight(const World& world, EntityId item) { return world.has<Flight>(item); }
 
 void read_thrower(Setup& setup, Type& type, const Reader& reader) {
@@ -133,6 +142,8 @@ void add_throwing(Setup& setup) {
   World& world = setup.world;
   world.declare<Windup>();
   world.declare<Flight>();
+  world.only_with_part<Windup, Thrower>();
+  world.observe<Inherited>(fly_on);
   declare_cue(world, throw_cue, "throw");
   world.observe<ItemEvent>(follow_item);
   world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Flight>(event.id); });

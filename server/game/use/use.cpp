@@ -31,6 +31,9 @@ Ticks wait_for(const World& world, EntityId who, EntityId item) {
 void use(World& world, EntityId who, EntityId item) {
   const auto would_act = [&](auto can_use) { return !can_use || can_use(world, item); };
   if (std::ranges::none_of(world.part<Usable>(item)->behaviours, would_act)) return;
+  for (const auto& allows : world.resource<UseVetoes>().checks) {
+    if (!allows(world, item, who)) return;
+  }
   mark_use(world, item);
   world.raise(ItemEvent{ItemEvent::Kind::used, item, who});
   world.settle();
@@ -41,7 +44,8 @@ void use_items(World& world) {
     const auto* press = world.find<EarlyPress>(who);
     if (press == nullptr) continue;
     const EntityId item = press->item;
-    const bool still_held = wielded_by(world, who) == item;
+    const bool still_held = wielded_by(world, who) == item && world.part<Usable>(item) != nullptr &&
+                            world.has<Hands>(who);
     if (still_held && wait_for(world, who, item) > 0) continue;
     world.remove<EarlyPress>(who);
     if (still_held) use(world, who, item);
@@ -103,6 +107,7 @@ void mark_use(World& world, EntityId item) {
 
 void add_use(Setup& setup) {
   add_wielding(setup);
+  setup.world.add_resource<UseVetoes>();
   setup.world.declare<Cooldown>();
   setup.world.declare<EarlyPress>();
   setup.world.observe<ItemEvent>(follow_item);

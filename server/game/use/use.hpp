@@ -31,6 +31,11 @@ struct Cooldown {
   }
 };
 
+// Asked before a use that would do something. False cancels it.
+struct UseVetoes {
+  std::vector<std::function<bool(const World&, EntityId item, EntityId user)>> checks;
+};
+
 // Gives the hint for clients, for the behaviour to add to.
 UseHint& make_usable(Setup& setup, Type& type, const Behaviour& behaviour);
 // Starts the cooldown and shows the use. Every use does this, and a behaviour that goes on by

@@ -45,6 +45,7 @@ void add_wielding(Setup& setup) {
     if (const auto* operating = changed.find<Operating>(spawned.id)) {
       if (wielder_of(changed, operating->object) != spawned.id)
         changed.remove<Operating>(spawned.id);
+      if (!changed.has<Hands>(spawned.id)) operate(changed, spawned.id, EntityId::none);
     }
     if (const auto* operated = changed.find<Operated>(spawned.id)) {
       if (wielded_by(changed, operated->by) != spawned.id) changed.remove<Operated>(spawned.id);

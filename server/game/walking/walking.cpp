@@ -58,9 +58,10 @@ void take_steps(Scope& scope) {
   footsteps.end_tick();
 }
 
-void update_speed(World& world, const ConditionChanged& change) {
-  if (!world.has<Walker>(change.id)) return;
-  world.write<Walker>(change.id).speed = std::min(stat(world, change.id, "speed"), Gait::max_speed);
+void update_gait(World& world, EntityId id) {
+  if (!world.has<Walker>(id)) return world.remove<Shove>(id);
+  world.write<Walker>(id) = {std::min(stat(world, id, "speed"), Gait::max_speed),
+                             world.part<Body>(id)->half.x};
 }
 
 void read_walker(Setup& setup, Type& type, const Reader& reader) {
@@ -89,7 +90,12 @@ void add_walking(Setup& setup) {
   world.declare<Walker>();
   world.declare<Shove>();
   world.add_resource<Footsteps>();
-  world.observe<ConditionChanged>(update_speed);
+  world.observe<ConditionChanged>(
+      [](World& changed, auto& event) { update_gait(changed, event.id); });
+  world.observe<Spawned>([](World& changed, auto& event) { update_gait(changed, event.id); });
+  world.observe<Inherited>([](World& changed, const Inherited& from) {
+    changed.write_resource<Footsteps>() = from.earlier->resource<Footsteps>();
+  });
   world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });
   declare_stat(setup, "speed");
   setup.each_part("walker",

@@ -12,8 +12,14 @@ void add_entity_commands(Console& console, World& world, const Content& content)
 // get, set, expect, show
 void add_field_commands(Console& console, World& world);
 void add_input_command(Console& console, World& world);
-// audit, hash, schedule, status
+// audit, hash, roll, schedule, mods, status
 void add_world_commands(Console& console, const World& world);
-void add_step_command(Console& console, Simulation& simulation, bool manual_clock);
+// step, reload
+void add_simulation_commands(Console& console, Simulation& simulation, bool manual_clock);
+
+// type, label
+void add_identity_properties(World& world);
+// Those of every layer, and some that are kept free, so that no mod's command can be displaced.
+std::vector<std::string> reserved_commands();
 
 }  // namespace patina

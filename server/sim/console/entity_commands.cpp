@@ -12,13 +12,10 @@ struct EntityCommands {
   World& world;
   const Content& content;
 
-  Result<std::size_t> definition(Words& words, std::string_view what, const char* kind) const {
-    return words.keyword(what).and_then(
-        [&](const std::string& name) { return content.directory(kind).find(name); });
-  }
-
   Result<TypeId> type(Words& words) const {
-    return definition(words, "TYPE", "type").map([](auto n) { return static_cast<TypeId>(n); });
+    return words.keyword("TYPE")
+        .and_then([&](const std::string& name) { return content.directory("type").find(name); })
+        .map([](auto n) { return static_cast<TypeId>(n); });
   }
 
   Result<std::string> new_name(Words& words) const {
@@ -89,13 +86,12 @@ struct EntityCommands {
   Result<Json> condition(Words& words) const {
     const auto who = words.entity(world);
     PATINA_TRY(who);
-    const auto number = definition(words, "NAME", "condition");
-    PATINA_TRY(number);
+    const auto key = words.keyword("NAME").and_then(
+        [&](const std::string& name) { return find_condition(world, name); });
+    PATINA_TRY(key);
     const auto on = words.flag("on|off");
     PATINA_TRY(on);
     PATINA_TRY(words.finish());
-    const auto key = world.keys().find(content.all("condition")[*number].name);
-    PATINA_TRY(key);
     PATINA_TRY(set_condition(world, *who, *key, *on));
     return *on;
   }

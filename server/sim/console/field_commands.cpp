@@ -72,7 +72,7 @@ Result<Reading> read_field(const World& world, Words& words) {
   const auto name = words.keyword("FIELD");
   PATINA_TRY(name);
   const auto property =
-      *who == the_world ? find_key_property(world, *name) : find_property(world, *name);
+      *who == the_world ? find_world_property(world, *name) : find_property(world, *name);
   PATINA_TRY(property);
   const auto value = property->get(world, *who);
   if (!value) return fail("{} ({}) has no '{}'", raw(*who), world.type_of(*who).name, *name);
@@ -108,7 +108,8 @@ Result<Json> set(World& world, Words& words) {
   const auto field = read_field(world, words);
   PATINA_TRY(field);
   if (!field->property.set) return fail("'{}' is read-only", field->name);
-  const auto value = read_value(world, words, field->value);
+  const auto value =
+      read_value(world, words, field->property.takes_reals ? Value{0.0} : field->value);
   PATINA_TRY(value);
   if (const auto done = field->property.set(world, field->who, *value); !done) {
     return fail("{}: {}", field->name, done.error());
@@ -161,12 +162,15 @@ Result<Json> show(const World& world, Words& words) {
 
 }  // namespace
 
-void add_field_commands(Console& console, World& world) {
+void add_identity_properties(World& world) {
   add_property(world, "type",
                {[](const World& seen, EntityId id) { return Value{seen.type_of(id).name}; }});
   add_property(world, "label", {[](const World& seen, EntityId id) {
                  return Value{seen.resource<Catalog>().type(seen.type_of(id).id).label};
                }});
+}
+
+void add_field_commands(Console& console, World& world) {
   const auto add = [&](const char* usage, const char* summary, auto handler) {
     console.add(usage, summary, std::bind_front(handler, std::ref(world)));
   };

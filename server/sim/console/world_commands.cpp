@@ -6,6 +6,7 @@
 #include "server/game/audits.hpp"
 #include "server/game/npcs/mind.hpp"
 #include "server/game/templates/templates.hpp"
+#include "server/script/mods.hpp"
 #include "server/sim/console/commands.hpp"
 
 namespace patina {
@@ -62,6 +63,18 @@ Result<Json> roll(const World& world, Words& words) {
   return shares;
 }
 
+Result<Json> mods(const World& world, Words& words) {
+  PATINA_TRY(words.finish());
+  Json all = Json::object();
+  for (const auto& [name, memory_bytes, calls, errors, warnings] : report_on_mods(world)) {
+    all[name] = {{"memory_bytes", memory_bytes},
+                 {"calls", calls},
+                 {"errors", errors},
+                 {"warnings", warnings}};
+  }
+  return all;
+}
+
 Result<Json> status(const World& world, Words& words) {
   PATINA_TRY(words.finish());
   return Json{{"tick", ticks_run(world)},
@@ -81,10 +94,24 @@ void add_world_commands(Console& console, const World& world) {
   add("hash", "gives the world's hash", hash);
   add("roll LEVEL N", "draws N times from the templates of a level", roll);
   add("schedule NAME", "gives a schedule's systems as a dot graph", schedule);
+  add("mods", "gives each mod's memory, calls, errors and warnings", mods);
   add("status", "gives the tick, and counts of entities and timers", status);
 }
 
-void add_step_command(Console& console, Simulation& simulation, bool manual_clock) {
+std::vector<std::string> reserved_commands() {
+  return {"audit",   "backup", "ban",  "condition", "count", "despawn",  "expect", "get",
+          "give",    "hash",   "help", "history",   "input", "kick",     "mods",   "player",
+          "players", "reload", "roll", "save",      "say",   "schedule", "set",    "show",
+          "spawn",   "status", "step", "teleport",  "unban"};
+}
+
+void add_simulation_commands(Console& console, Simulation& simulation, bool manual_clock) {
+  console.add("reload", "reads the packs again, and changes nothing if they have an error",
+              [&simulation](Words& words) -> Result<Json> {
+                PATINA_TRY(words.finish());
+                PATINA_TRY(simulation.reload());
+                return Json{{"warnings", simulation.warnings()}};
+              });
   console.add("step TICKS", "runs that many ticks, in 'patina-server sim'",
               [&simulation, manual_clock](Words& words) -> Result<Json> {
                 if (!manual_clock) return fail("'step' works only in 'patina-server sim'");

@@ -209,7 +209,7 @@ class Connection : public testing::Test {
 
 TEST_F(Connection, GreetsLoadsAndSaysWhichDeltasItApplied) {
   join();
-  EXPECT_EQ(decode_hello(wire.sent.front()).value().name, "Ada");
+  EXPECT_EQ(std::get<Hello>(decode_client_control(wire.sent.front()).value()).name, "Ada");
   EXPECT_EQ(client.map().tile(31, 31, 0), Tile::open);
   EXPECT_NEAR(client.server_tick(), 100, 1e-6);
   EXPECT_TRUE(last_sent().receipt.applied(2));

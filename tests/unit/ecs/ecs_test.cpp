@@ -146,15 +146,20 @@ TEST(Schedule, SystemsShareABatchUnlessTheyConflictOrAreOrdered) {
       {.name = "writer", .sets = {"early"}, .access = Access().writes<Charge>()},
       {.name = "late", .after = {"early"}},
       {.name = "alone", .run_alone = [](World&) {}}};
-  const Batches batches = order_systems(systems, std::vector<SystemSet>{{"early"}}).value();
+  std::vector<const System*> listed;
+  listed.reserve(systems.size());
+  for (const System& system : systems) listed.push_back(&system);
+  const Batches batches = order_systems(listed, std::vector<SystemSet>{{"early"}}).value();
   EXPECT_EQ(batches, (Batches{{0, 1}, {2}, {3}, {4}}));
 }
 
 TEST(Schedule, ACycleOrAnUnknownNameIsNamed) {
-  const std::vector<System> cycle{{.name = "hen", .after = {"egg"}},
-                                  {.name = "egg", .after = {"hen"}}};
-  EXPECT_THAT(order_systems(cycle, {}).error(), AllOf(HasSubstr("hen"), HasSubstr("egg")));
-  EXPECT_THAT(order_systems(std::span(cycle).first(1), {}).error(), HasSubstr("egg"));
+  Schedule schedule(1);
+  schedule.add({.name = "hen", .after = {"egg"}});
+  EXPECT_THAT(schedule.prepare().error(), HasSubstr("no system or set named 'egg'"));
+  schedule.add({.name = "egg", .after = {"hen"}});
+  EXPECT_THAT(schedule.prepare().error(),
+              AllOf(HasSubstr("cycle"), HasSubstr("hen"), HasSubstr("egg")));
 }
 
 std::vector<int> sparks_on(int threads) {

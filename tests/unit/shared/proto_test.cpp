@@ -84,7 +84,7 @@ TEST(Digest, ChangesWithEverythingThatAClientSees) {
 }
 
 TEST(Control, CarriesAGreetingOfAnyVersion) {
-  const Hello hello = decode_hello(encode(Hello{99, "Zo\xEB"})).value();
+  const Hello hello = std::get<Hello>(decode_client_control(encode(Hello{99, "Zo\xEB"})).value());
   EXPECT_EQ(hello.version, 99U);
   EXPECT_EQ(hello.name, "Zo\xEB");
 }

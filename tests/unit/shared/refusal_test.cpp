@@ -213,9 +213,10 @@ TEST(Refusal, OfABadCatalog) {
 
 TEST(Refusal, OfAGreetingCutAnywhere) {
   const std::string whole = encode(Hello{.name = "Ada"});
-  EXPECT_EQ(verdict(decode_hello("")), "the message is not a greeting");
+  EXPECT_EQ(verdict(decode_client_control("")), "the message is not a greeting");
   for (std::size_t kept = 1; kept < whole.size(); ++kept) {
-    EXPECT_EQ(verdict(decode_hello(whole.substr(0, kept))), "the message is damaged or cut off");
+    EXPECT_EQ(verdict(decode_client_control(whole.substr(0, kept))),
+              "the message is damaged or cut off");
   }
 }
 

@@ -1,0 +1,61 @@
+// The files that the catalog lists: taken from a cache on disk, or else fetched from the server.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "proto/catalog.hpp"
+#include "proto/control.hpp"
+
+namespace patina {
+
+class Assets {
+ public:
+  // Beyond it, the files that were used longest ago are deleted.
+  static constexpr std::uintmax_t max_cache_bytes = std::uintmax_t{1024} * 1024 * 1024;
+
+  // A file in the cache is named by its hash alone, so no name from a server reaches the disk.
+  explicit Assets(std::filesystem::path cache) : cache_(std::move(cache)) {}
+
+  // For each catalog.
+  void follow(const std::vector<Asset>& listed);
+  // What to ask for now, if anything.
+  std::optional<Fetch> next_fetch();
+  // Fails on an answer that does not match what was asked for.
+  Result<> receive(const AssetPiece& piece);
+
+  // Null until it is here.
+  [[nodiscard]] const std::string* find(const AssetHash& hash) const;
+  // Grows whenever a file arrives.
+  [[nodiscard]] std::uint64_t arrivals() const { return arrivals_; }
+  // Of what the last catalog needed from the server. And what of that is yet to come.
+  [[nodiscard]] std::size_t bytes_needed() const { return bytes_needed_; }
+  [[nodiscard]] std::size_t bytes_missing() const;
+  // Why the cache cannot be written, once.
+  std::string take_complaint() { return std::exchange(complaint_, {}); }
+
+ private:
+  void store(const AssetHash& hash, const std::string& bytes);
+  void trim_cache() const;
+
+  std::filesystem::path cache_;
+  std::map<AssetHash, std::string> held_;
+  std::deque<Asset> wanted_;
+  std::deque<Asset> asked_;
+  std::string incoming_;  // Of the first that was asked for.
+  std::size_t bytes_needed_ = 0;
+  std::uint64_t arrivals_ = 0;
+  bool can_store_ = true;
+  std::string complaint_;
+};
+
+// $XDG_CACHE_HOME/patina, or ~/.cache/patina. Empty if neither is known.
+std::filesystem::path usual_cache_folder();
+
+}  // namespace patina

@@ -1,0 +1,14 @@
+// What mods put on the screen, and the progress of their files.
+#pragma once
+
+#include "client/view/frame.hpp"
+#include "client/view/sight.hpp"
+
+namespace patina {
+
+// At the top, in the middle.
+void draw_readouts(const Sight& sight, Frame& frame);
+// Nothing, once nothing is missing.
+void draw_download(std::size_t missing_bytes, std::size_t needed_bytes, Frame& frame);
+
+}  // namespace patina

@@ -1,0 +1,357 @@
+---@meta
+-- Patina's Lua API for the Lua language server. modding.md explains it.
+
+---@alias Entity integer
+---@alias Value boolean|number|string|nil
+---@alias Fields table<string, Value>
+---@alias Progress "success"|"failure"|"running"
+---@alias ItemEvent "picked_up"|"equipped"|"unequipped"|"stored"|"dropped"|"thrown"|"used"
+
+---@class ComponentOptions
+---@field seen_by? "everyone"|"owner"|"server"
+---@field hud? table<string, string> A label for each field that is shown on the screen.
+---@field present? boolean Whether a resource is there from the start.
+
+patina = {}
+patina.conditions = {}
+patina.npc = {}
+
+---The entity that this script is attached to. Nil in main.lua.
+---@type Entity
+entity = nil
+
+---The default of a field that holds an entity.
+---@type lightuserdata
+patina.nobody = nil
+
+---@param name string
+---@param fields? table
+---@param options? ComponentOptions
+---@return Component
+function patina.component(name, fields, options) end
+
+---@param name string
+---@param fields? table
+---@param options? ComponentOptions
+---@return Component
+function patina.resource(name, fields, options) end
+
+---@class Component
+local Component = {}
+
+---@param who? Entity
+---@return Fields?
+function Component:of(who) end
+
+---@param who? Entity|Fields
+---@param values? Fields
+---@return Fields
+function Component:add(who, values) end
+
+---@param who? Entity
+function Component:remove(who) end
+
+---@return Query
+function patina.query() end
+
+---@class Query
+local Query = {}
+
+---@param component Component
+---@return Query
+function Query:component(component) end
+
+---@param component Component
+---@return Query
+function Query:component_read(component) end
+
+---@param component Component
+---@return Query
+function Query:optional(component) end
+
+---@param component Component
+---@return Query
+function Query:optional_read(component) end
+
+---@param component Component
+---@return Query
+function Query:with(component) end
+
+---@param component Component
+---@return Query
+function Query:without(component) end
+
+---@param component Component
+---@return Query
+function Query:added(component) end
+
+---@param component Component
+---@return Query
+function Query:changed(component) end
+
+---@return Rows
+function Query:rows() end
+
+---@class Rows
+local Rows = {}
+
+---@return fun(): Entity, ...: Fields
+function Rows:each() end
+
+---@param who Entity
+---@return Fields? ...
+function Rows:get(who) end
+
+---@return integer
+function Rows:count() end
+
+---@param label string
+---@param run fun(...)
+---@return System
+function patina.system(label, run) end
+
+---@class System
+local System = {}
+
+---@param query Query
+---@return System
+function System:query(query) end
+
+---@param resource Component
+---@return System
+function System:resource(resource) end
+
+---@param resource Component
+---@return System
+function System:resource_read(resource) end
+
+---@param condition RunCondition
+---@return System
+function System:run_if(condition) end
+
+---@param name string
+---@return System
+function System:after(name) end
+
+---@param name string
+---@return System
+function System:before(name) end
+
+---@param name string
+---@return System
+function System:in_set(name) end
+
+---@return System
+function System:exclusive() end
+
+---@class RunCondition
+local RunCondition = {}
+
+---@param resource Component
+---@return RunCondition
+function patina.conditions.resource_exists(resource) end
+
+---@param resource Component
+---@return RunCondition
+function patina.conditions.resource_added(resource) end
+
+---@param resource Component
+---@return RunCondition
+function patina.conditions.resource_changed(resource) end
+
+---@param component Component
+---@return RunCondition
+function patina.conditions.any_with_component(component) end
+
+---@param seconds number
+---@return RunCondition
+function patina.conditions.on_timer(seconds) end
+
+---@return RunCondition
+function patina.conditions.run_once() end
+
+---@param condition RunCondition
+---@return RunCondition
+function patina.conditions.not_(condition) end
+
+---@param ... RunCondition
+---@return RunCondition
+function patina.conditions.and_(...) end
+
+---@param ... RunCondition
+---@return RunCondition
+function patina.conditions.or_(...) end
+
+---@return string[]
+function patina.schedules() end
+
+---@param name string
+---@return Schedule
+function patina.schedule(name) end
+
+---@class Schedule
+local Schedule = {}
+
+---@param system System
+---@return string full_name
+function Schedule:add(system) end
+
+---@param name string
+---@param order? { after?: string|string[], before?: string|string[] }
+---@return string full_name
+function Schedule:add_set(name, order) end
+
+---@param name string
+function Schedule:remove(name) end
+
+---@param name string
+---@return string? full_name
+function Schedule:find(name) end
+
+---@param name string
+---@return string? full_name
+function Schedule:find_set(name) end
+
+---@return string[]
+function Schedule:systems() end
+
+---@return string
+function Schedule:dot() end
+
+---@param event ItemEvent|"spawned"|"joined"|"hurt"|"died"|"claimed"|"released"
+---@param handler fun(...: Entity)
+function patina.on(event, handler) end
+
+---@param event ItemEvent
+---@param forbids fun(item: Entity, holder: Entity): boolean|string|nil
+function patina.veto(event, forbids) end
+
+---@param action fun()
+function patina.later(action) end
+
+---@param name string
+---@param apply fun(user: Entity, value: any, source: Entity?)
+function patina.effect(name, apply) end
+
+---@param name string
+---@param rules? { label?: string, color?: string, modifiers?: table<string, { flat?: number, multiplier?: number }> }
+---@return string field
+function patina.condition(name, rules) end
+
+---@param name string
+---@param run fun(npc: Entity, value: any, fresh: boolean): Progress
+function patina.task(name, run) end
+
+---@param name string
+---@param holds fun(npc: Entity, value: any): boolean
+function patina.tree_condition(name, holds) end
+
+---@param x number
+---@param y number
+---@param floor? integer
+---@return Progress
+function patina.npc.walk_to(x, y, floor) end
+
+---@param degrees number
+function patina.npc.aim(degrees) end
+
+---@param button "use"|"reload"|"drop"|"interact"
+function patina.npc.press(button) end
+
+---@param usage string
+---@param summary string
+---@param run fun(...: string): any
+function patina.command(usage, summary, run) end
+
+---@param who Entity
+---@param script string
+function patina.attach(who, script) end
+
+---@param who Entity
+---@param script string
+function patina.detach(who, script) end
+
+---@return integer
+function patina.tick() end
+
+---@return integer
+function patina.tick_rate() end
+
+---@param who Entity?
+---@return boolean
+function patina.alive(who) end
+
+---@param name_or_id string
+---@return Entity?
+function patina.find(name_or_id) end
+
+---@param who Entity
+---@param type string
+---@return boolean
+function patina.is(who, type) end
+
+---@param who Entity
+---@param field string
+---@return Value
+function patina.get(who, field) end
+
+---@param who Entity
+---@return Entity[]
+function patina.carried(who) end
+
+---@param who Entity
+---@param metres number
+---@return Entity[]
+function patina.near(who, metres) end
+
+---@param who Entity
+---@param field string
+---@param value Value
+---@return boolean? done
+---@return string? why_not
+function patina.set(who, field, value) end
+
+---@param type string
+---@param x number
+---@param y number
+---@param floor? integer
+---@return Entity?
+---@return string? why_not
+function patina.spawn(type, x, y, floor) end
+
+---@param who Entity
+---@param type string
+---@return Entity?
+---@return string? why_not
+function patina.give(who, type) end
+
+---@param who Entity
+function patina.despawn(who) end
+
+---@param item Entity
+---@param holder Entity
+---@return boolean? done
+---@return string? why_not
+function patina.move(item, holder) end
+
+---@param item Entity
+---@return boolean? done
+---@return string? why_not
+function patina.drop(item) end
+
+---@param who Entity
+---@param x number
+---@param y number
+---@param floor? integer
+---@return boolean? done
+---@return string? why_not
+function patina.teleport(who, x, y, floor) end
+
+---@param who Entity
+---@param amount number
+---@param attacker? Entity
+function patina.harm(who, amount, attacker) end
+
+---@param who Entity
+---@param amount number
+function patina.heal(who, amount) end

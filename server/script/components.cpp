@@ -1,0 +1,313 @@
+#include "server/script/components.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "common/text.hpp"
+#include "server/game/control/control.hpp"
+#include "server/game/guns/guns.hpp"
+#include "server/game/health/health.hpp"
+#include "server/game/names/names.hpp"
+#include "server/game/npcs/mind.hpp"
+#include "server/game/players/players.hpp"
+#include "server/game/properties.hpp"
+#include "server/game/slots/claims.hpp"
+#include "server/game/space/space.hpp"
+#include "server/game/walking/walking.hpp"
+#include "server/script/bindings.hpp"
+
+namespace patina {
+namespace {
+
+constexpr std::size_t max_components = 256;
+constexpr std::size_t max_members = 64;
+// Of all mods' fields that clients see, at their longest, so that any entity fits one message.
+constexpr std::size_t max_sent_bytes = 40'000;
+
+// A resource.
+struct Components {
+  std::deque<ScriptComponent> all;
+  Directory names{"component"};
+  std::size_t sent_bytes = 0;
+};
+
+ScriptComponent& enrol(World& world, const std::string& pack, ScriptComponent component) {
+  auto& components = world.write_resource<Components>();
+  const std::string bare = component.name.substr(component.name.find(':') + 1);
+  components.names.add(lower_case(pack + ":" + bare));
+  return components.all.emplace_back(std::move(component));
+}
+
+template <class Component>
+ScriptComponent& show_to_scripts(World& world, const char* name, bool with_fields = true) {
+  ScriptComponent component{name, &world.store_of<Component>()};
+  for (const Field& field : component.store->fields()) {
+    if (with_fields)
+      component.members.push_back({.name = std::string(field.name), .field = &field});
+  }
+  return enrol(world, "game", std::move(component));
+}
+
+Property property_of(const ScriptComponent& component, const ScriptComponent::Member& member) {
+  const bool is_number = std::holds_alternative<double>(member.fallback);
+  return {
+      [&component, member](const World&, EntityId id) -> std::optional<Value> {
+        const OpenComponent* found = component.own_store->find(id);
+        if (found == nullptr) return std::nullopt;
+        const Value* value = found->values.find(member.key);
+        const double number = found->values.number(member.key);
+        if (member.is_whole && number == std::floor(number) && std::abs(number) < 0x1p53) {
+          return static_cast<std::int64_t>(number);
+        }
+        return value != nullptr ? *value : zero_like(member.fallback);
+      },
+      [&component, key = member.key](World& world, EntityId id, const Value& value) -> Result<> {
+        const auto* text = std::get_if<std::string>(&value);
+        if (text != nullptr && (text->size() > Bundle::max_text_bytes || !is_utf8(*text))) {
+          return fail("takes up to {} bytes of UTF-8", Bundle::max_text_bytes);
+        }
+        world.write(*component.own_store, id).set(key, value);
+        return {};
+      },
+      is_number};
+}
+
+Property presence_of(const ScriptComponent& component) {
+  return {[&component](const World&, EntityId id) -> std::optional<Value> {
+            if (component.is_resource != (id == the_world)) return std::nullopt;
+            return component.store->has(id);
+          },
+          [&component](World& world, EntityId id, const Value& wanted) -> Result<> {
+            if (!std::get<bool>(wanted)) component.own_store->remove(id);
+            if (std::get<bool>(wanted) && !component.store->has(id))
+              world.write(*component.own_store, id) = component.fresh;
+            return {};
+          }};
+}
+
+std::string name_at(lua_State* lua, std::string_view name) {
+  or_raise(lua, check_id(name));
+  return std::string(name);
+}
+
+std::vector<ScriptComponent::Member> members_at(lua_State* lua, int index) {
+  std::vector<ScriptComponent::Member> members;
+  each_member(lua, index, {}, [&](const std::string& name) {
+    if (members.size() == max_members) raise(lua, "a component may have {} fields", max_members);
+    const int type = lua_type(lua, -1);
+    if (type >= LUA_TTABLE)
+      raise(lua, "the field '{}' must be a number, a text, true, false or patina.nobody", name);
+    const Value like = type == LUA_TNUMBER    ? Value(0.0)
+                       : type == LUA_TBOOLEAN ? Value(false)
+                       : type == LUA_TSTRING  ? Value(std::string())
+                                              : Value(EntityId::none);
+    members.push_back(
+        {name_at(lua, name), {}, value_at(lua, -1, like, name), lua_isinteger(lua, -1) != 0});
+  });
+  return members;
+}
+
+void add_readouts(lua_State* lua, Catalog& catalog, const ScriptComponent& component) {
+  each_member(lua, -1, {}, [&](const std::string& name) {
+    const auto& member = member_named(lua, component, name);
+    if (catalog.readouts.size() == Readout::max_count)
+      raise(lua, "the screen has room for {} values", Readout::max_count);
+    catalog.readouts.push_back({component.fresh.entries().front().key, member.key,
+                                printable(truncated(text_at(lua, -1), max_name_bytes)),
+                                std::holds_alternative<std::string>(member.fallback)});
+  });
+}
+
+Audience audience_at(lua_State* lua, int options) {
+  Audience audience = Audience::everyone;
+  each_member(lua, options, {"seen_by", "hud", "present"}, [&](const std::string& key) {
+    if (key != "seen_by") return;
+    const std::vector<std::string> words{"everyone", "owner", "server"};
+    const auto word = std::ranges::find(words, text_at(lua, -1));
+    if (word == words.end()) raise(lua, "seen_by must be 'everyone', 'owner' or 'server'");
+    audience = static_cast<Audience>(word - words.begin());
+  });
+  return audience;
+}
+
+const ScriptComponent& declare_new(lua_State* lua, const std::string& name, bool is_resource) {
+  Setup& setup = Mod::of(lua).setup(lua);
+  World& world = setup.world;
+  auto& components = world.write_resource<Components>();
+  if (components.all.size() == max_components)
+    raise(lua, "there may be {} components", max_components);
+  ScriptComponent draft{.name = name,
+                        .members = members_at(lua, 2),
+                        .is_resource = is_resource,
+                        .is_inserted_at_start = is_resource};
+  const Audience audience = audience_at(lua, 3);
+  for (const auto& member : draft.members) {
+    if (audience == Audience::server) continue;
+    components.sent_bytes +=
+        16 + (std::holds_alternative<std::string>(member.fallback) ? Bundle::max_text_bytes : 0);
+  }
+  if (components.sent_bytes > max_sent_bytes) {
+    raise(lua, "the fields that clients see could take over {} bytes: give some seen_by = 'server'",
+          max_sent_bytes);
+  }
+  draft.store = draft.own_store = &world.declare(name, audience);
+  draft.fresh.set(or_raise(lua, world.keys().allocate({name, false, draft.store, audience})), true);
+  for (auto& member : draft.members) {
+    member.key =
+        or_raise(lua, world.keys().allocate({name + "." + member.name, zero_like(member.fallback),
+                                             draft.store, audience, member.fallback}));
+    draft.fresh.set(member.key, member.fallback);
+  }
+  ScriptComponent& component = enrol(world, Mod::of(lua).name(), std::move(draft));
+  add_property(world, name, presence_of(component));
+  for (const auto& member : component.members)
+    add_property(world, name + "." + member.name, property_of(component, member));
+  each_member(lua, 3, {}, [&](const std::string& key) {
+    if (key == "present")
+      component.is_inserted_at_start = is_resource && lua_toboolean(lua, -1) != 0;
+    if (key == "hud") add_readouts(lua, setup.catalog, component);
+  });
+  return component;
+}
+
+// Without fields it looks one up. So it does for one of its own that is declared again.
+template <bool is_resource>
+int declare(lua_State* lua) {
+  Mod& mod = Mod::of(lua);
+  const auto& components = mod.home().resource<Components>();
+  const bool looks_up = lua_isnoneornil(lua, 2);
+  const std::string name =
+      looks_up ? std::string(text_at(lua, 1)) : mod.name() + ":" + name_at(lua, text_at(lua, 1));
+  const bool is_known = components.names.has(lower_case(name));
+  if (!looks_up && is_known && mod.declaring != nullptr) raise(lua, "{} is already declared", name);
+  push_object(lua, ComponentHandle{
+                       looks_up || is_known
+                           ? &components.all[or_raise(lua, components.names.find(name, mod.name()))]
+                           : &declare_new(lua, name, is_resource)});
+  is_resource ? resource_at(lua, -1) : component_at(lua, -1);
+  return 1;
+}
+
+// COMPONENT ENTITY, or RESOURCE. The rest of the arguments are left from index 3 on.
+std::pair<const ScriptComponent&, EntityId> subject(lua_State* lua, Rights rights) {
+  const ScriptComponent& component = *object_at<ComponentHandle>(lua, 1).component;
+  const World& world = Mod::of(lua).world(lua, rights);
+  if (rights == Rights::everything && component.own_store == nullptr)
+    raise(lua, "{} is the game's to add and remove", component.name);
+  if (!component.is_resource) return {component, entity_at(lua, 2, world)};
+  lua_pushnil(lua);
+  lua_insert(lua, 2);
+  return {component, the_world};
+}
+
+int of(lua_State* lua) {
+  const auto [component, id] = subject(lua, Rights::reading);
+  push_fields(lua, component, id, true);
+  return 1;
+}
+
+int add(lua_State* lua) {
+  const auto [component, id] = subject(lua, Rights::everything);
+  const OpenComponent* present = component.own_store->find(id);
+  Bundle values = present != nullptr ? present->values : component.fresh;
+  each_member(lua, 3, {}, [&, &type = component](const std::string& name) {
+    const auto& member = member_named(lua, type, name);
+    values.set(member.key, value_at(lua, -1, member.fallback, name));
+  });
+  Mod::of(lua).home().write(*component.own_store, id) = std::move(values);
+  push_fields(lua, component, id, true);
+  return 1;
+}
+
+int remove(lua_State* lua) {
+  const auto [component, id] = subject(lua, Rights::everything);
+  component.own_store->remove(id);
+  return 0;
+}
+
+Bundle read_start(const ScriptComponent& component, const Reader& reader) {
+  Bundle start = component.fresh;
+  for (const auto& [name, key, fallback, is_whole, field] : component.members) {
+    if (const auto* number = std::get_if<double>(&fallback))
+      start.set(key, reader[name].number({-1e15, 1e15}, *number));
+    if (const auto* flag = std::get_if<bool>(&fallback)) start.set(key, reader[name].flag(*flag));
+    if (const auto* text = std::get_if<std::string>(&fallback)) {
+      start.set(key, reader[name].text(*text));
+      if (reader[name].text("").size() > Bundle::max_text_bytes)
+        reader[name].reject("is over 255 bytes long");
+    }
+  }
+  return start;
+}
+
+}  // namespace
+
+const ScriptComponent& component_at(lua_State* lua, int index) {
+  const ScriptComponent& component = *object_at<ComponentHandle>(lua, index).component;
+  if (component.is_resource) raise(lua, "{} is a resource, not a component", component.name);
+  return component;
+}
+
+const ScriptComponent& resource_at(lua_State* lua, int index) {
+  const ScriptComponent& component = *object_at<ComponentHandle>(lua, index).component;
+  if (!component.is_resource) raise(lua, "{} is a component, not a resource", component.name);
+  return component;
+}
+
+void add_components(Setup& setup) {
+  World& world = setup.world;
+  world.add_resource<Components>();
+  show_to_scripts<Place>(world, "Place", false).members = {{"x"},      {"y"},      {"floor"},
+                                                           {"facing"}, {"holder"}, {"on_ground"}};
+  show_to_scripts<Name>(world, "Name");
+  show_to_scripts<Health>(world, "Health");
+  show_to_scripts<Team>(world, "Team");
+  show_to_scripts<Walker>(world, "Walker");
+  show_to_scripts<Rounds>(world, "Rounds");
+  show_to_scripts<Claim>(world, "Claim");
+  show_to_scripts<Inert>(world, "Inert");
+  show_to_scripts<Player>(world, "Player");
+  show_to_scripts<Mind>(world, "Npc", false);
+  // A resource that was removed stays so.
+  world.observe<Inherited>([](World& later, const Inherited& from) {
+    for (ScriptComponent& component : later.write_resource<Components>().all) {
+      if (from.earlier->store_named(component.name) != nullptr)
+        component.is_inserted_at_start = false;
+    }
+  });
+}
+
+void bind_components(Binder& binder, lua_State* lua) {
+  binder.functions({{"component", declare<false>}, {"resource", declare<true>}});
+  lua_pushlightuserdata(lua, nullptr);
+  binder.constant("nobody");
+  binder.methods<ComponentHandle>({{"of", of}, {"add", add}, {"remove", remove}});
+  bind_fields(binder);
+}
+
+void read_components_of_types(Setup& setup) {
+  const auto& components = setup.world.resource<Components>();
+  setup.each_part("components", [&](Type& type, const Reader& table) {
+    for (const auto& [name, reader] : table.members()) {
+      if (!reader) continue;
+      const auto number = components.names.find(name, reader.pack());
+      if (!number) {
+        reader.reject(number.error());
+      } else if (const ScriptComponent& component = components.all[*number];
+                 component.own_store == nullptr || component.is_resource) {
+        reader.reject("is not a component that a mod declares");
+      } else {
+        World::starts_with(type, *component.own_store, read_start(component, reader));
+      }
+    }
+  });
+}
+
+void insert_resources(World& world) {
+  for (const ScriptComponent& component : world.resource<Components>().all) {
+    if (component.is_inserted_at_start)
+      world.write(*component.own_store, the_world) = component.fresh;
+  }
+}
+
+}  // namespace patina

@@ -1,0 +1,108 @@
+// Reading and writing a component's fields from Lua.
+
+#include "common/text.hpp"
+#include "server/game/space/space.hpp"
+#include "server/script/components.hpp"
+
+namespace patina {
+namespace {
+
+struct FieldsHandle {
+  static constexpr const char* lua_name = "Fields";
+
+  const ScriptComponent* component = nullptr;
+  EntityId id{};
+  std::uint64_t call = 0;  // Its rights end with that call.
+  bool writable = false;
+};
+
+// Scripts cannot reach the metatable, so the first argument is always one of these.
+const FieldsHandle& handle_of(lua_State* lua) {
+  return *static_cast<const FieldsHandle*>(lua_touserdata(lua, 1));
+}
+
+const void* find_or_raise(lua_State* lua, const FieldsHandle& handle) {
+  const Mod& mod = Mod::of(lua);
+  if (handle.call != mod.call_number() && mod.call().rights <= Rights::parameters) {
+    raise(lua, "this {} was kept from an earlier call, and is not among this one's parameters",
+          handle.component->name);
+  }
+  const void* component = handle.component->store->find_raw(handle.id);
+  if (component == nullptr)
+    raise(lua, "{} no longer has {}", raw(handle.id), handle.component->name);
+  return component;
+}
+
+void push_place(lua_State* lua, const Location& location, std::string_view name) {
+  const auto* ground = std::get_if<Ground>(&location);
+  if (name == "holder") return push(lua, holder_of(location));
+  if (name == "on_ground") return lua_pushboolean(lua, static_cast<int>(ground != nullptr));
+  if (ground == nullptr) return lua_pushnil(lua);
+  if (name == "floor") return lua_pushinteger(lua, ground->floor);
+  lua_pushnumber(lua, name == "x"   ? ground->at.x
+                      : name == "y" ? ground->at.y
+                                    : ground->facing.degrees());
+}
+
+int read_field(lua_State* lua) {
+  const FieldsHandle& handle = handle_of(lua);
+  const auto& member = member_named(lua, *handle.component, text_at(lua, 2));
+  const void* component = find_or_raise(lua, handle);
+  if (member.field != nullptr) {
+    push_value(lua, member.field->read(component));
+  } else if (handle.component->own_store == nullptr) {
+    push_place(lua, static_cast<const Place*>(component)->location, member.name);
+  } else {
+    const Value* value = static_cast<const OpenComponent*>(component)->values.find(member.key);
+    const Value zero = value == nullptr ? zero_like(member.fallback) : Value();
+    if (value == nullptr) value = &zero;
+    const double* number = member.is_whole ? std::get_if<double>(value) : nullptr;
+    lua_Integer whole = 0;
+    if (number != nullptr && *number == std::floor(*number) &&
+        lua_numbertointeger(*number, &whole)) {
+      lua_pushinteger(lua, whole);
+    } else {
+      push_value(lua, *value);
+    }
+  }
+  return 1;
+}
+
+int write_field(lua_State* lua) {
+  const FieldsHandle& handle = handle_of(lua);
+  const ScriptComponent& component = *handle.component;
+  const auto& member = member_named(lua, component, text_at(lua, 2));
+  find_or_raise(lua, handle);
+  const Mod::Call& call = Mod::of(lua).call();
+  if (component.own_store == nullptr)
+    raise(lua, "{} is the game's, and is changed with patina.set", component.name);
+  if (!handle.writable || call.rights == Rights::reading)
+    raise(lua, "{} may only be read here", component.name);
+  Value value = value_at(lua, 3, member.fallback, member.name);
+  call.scope->write(*component.own_store, handle.id).set(member.key, std::move(value));
+  return 0;
+}
+
+}  // namespace
+
+void push_fields(lua_State* lua, const ScriptComponent& component, EntityId id, bool writable) {
+  if (!component.store->has(id)) return lua_pushnil(lua);
+  push_object(lua, FieldsHandle{&component, id, Mod::of(lua).call_number(), writable});
+}
+
+void bind_fields(Binder& binder) {
+  binder.methods<FieldsHandle>({{"__index", read_field}, {"__newindex", write_field}});
+}
+
+const ScriptComponent::Member& member_named(lua_State* lua, const ScriptComponent& component,
+                                            std::string_view name) {
+  for (const auto& member : component.members) {
+    if (member.name == name) return member;
+  }
+  std::vector<std::string> names;
+  names.reserve(component.members.size());
+  for (const auto& member : component.members) names.push_back(member.name);
+  raise(lua, "{} has no field '{}'{}", component.name, name, did_you_mean(name, names));
+}
+
+}  // namespace patina

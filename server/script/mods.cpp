@@ -1,0 +1,127 @@
+#include "server/script/mods.hpp"
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "server/content/files.hpp"
+#include "server/script/bindings.hpp"
+
+namespace patina {
+namespace {
+
+int print(lua_State* lua) {
+  std::string line;
+  for (int index = 1, count = lua_gettop(lua); index <= count; ++index) {
+    lua_getglobal(lua, "tostring");
+    lua_pushvalue(lua, index);
+    lua_call(lua, 1, 1);
+    line.append(index > 1 ? " " : "").append(truncated(text_at(lua, -1), 2000));
+    lua_pop(lua, 1);
+  }
+  Mod::of(lua).log(line);
+  return 0;
+}
+
+// As Lua's own, but from the stream of the system or the tick.
+int random(lua_State* lua) {
+  Random& stream = Mod::of(lua).call().scope->random();
+  if (lua_gettop(lua) == 0) {
+    lua_pushnumber(lua, stream.between(0, 1));
+    return 1;
+  }
+  const lua_Integer low = lua_gettop(lua) > 1 ? luaL_checkinteger(lua, 1) : 1;
+  const lua_Integer high = luaL_checkinteger(lua, std::min(lua_gettop(lua), 2));
+  luaL_argcheck(lua, low <= high, lua_gettop(lua), "interval is empty");
+  const std::uint64_t count =
+      static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) + 1;
+  const std::uint64_t drawn =
+      static_cast<std::uint64_t>(low) + (count == 0 ? stream.next() : stream.below(count));
+  lua_pushinteger(lua, static_cast<lua_Integer>(drawn));
+  return 1;
+}
+
+std::vector<std::string> bind_all(lua_State* lua) {
+  lua_register(lua, "print", print);
+  lua_getglobal(lua, "math");
+  lua_pushcfunction(lua, random);
+  lua_setfield(lua, -2, "random");
+  Binder binder(lua);
+  bind_components(binder, lua);
+  bind_queries(binder);
+  bind_run_conditions(binder);
+  bind_schedules(binder);
+  bind_world(binder);
+  bind_events(binder);
+  bind_words(binder);
+  bind_commands(binder);
+  bind_scripts(binder, lua);
+  return binder.names();
+}
+
+// All are read and compiled now, so that a later edit cannot be half seen.
+Result<> read_files(Mod& mod, const Pack& pack) {
+  for (const std::filesystem::path& file : pack.scripts) {
+    const std::string path = printable(file.string());
+    auto source = read_text(file);
+    if (!source) return fail("{}:1: the file {}", path, source.error());
+    PATINA_TRY(mod.protect("", [&](lua_State* lua) { load_chunk(lua, path, *source); }));
+    const std::string name =
+        lower_case(file.lexically_relative(pack.folder).replace_extension().string());
+    if (!mod.files.emplace(name, Mod::File{path, std::move(*source)}).second) {
+      return fail("{}:1: its name differs from another file's only in letter case", path);
+    }
+  }
+  return {};
+}
+
+Result<> declare(Setup& setup, Mod& mod, const Pack& pack) {
+  PATINA_TRY(mod.protect("", bind_all));
+  PATINA_TRY(read_files(mod, pack));
+  if (!mod.files.contains("main")) return {};
+  mod.declaring = &setup;
+  Result<> outcome = load_script(mod, mod.scripts.front(), Rights::declaring);
+  mod.declaring = nullptr;
+  return outcome;
+}
+
+}  // namespace
+
+void add_mods(Setup& setup, std::vector<std::string> reserved_commands) {
+  auto& mods = setup.world.add_resource<Mods>();
+  mods.types = &setup.content.directory("type");
+  add_components(setup);
+  add_commands(setup, std::move(reserved_commands));
+  for (const Pack& pack : setup.content.packs()) {
+    if (pack.scripts.empty()) continue;
+    if (mods.all.empty()) add_events(setup);
+    Mod& mod = *mods.all.emplace_back(std::make_unique<Mod>(setup.world, pack));
+    if (const Result<> declared = declare(setup, mod, pack); !declared)
+      mod.report_error(declared.error());
+    for (std::string& error : mod.report().errors) setup.content.reject(std::move(error));
+  }
+  read_components_of_types(setup);
+  add_scripts(setup);
+}
+
+void start_mods(World& world) {
+  auto& mods = world.write_resource<Mods>();
+  mods.started = true;
+  insert_resources(world);
+  for (const auto& mod : mods.all) announce_loaded(*mod, std::shared_ptr(mod->scripts.front()));
+  load_attached_scripts(world);
+  world.settle();
+}
+
+std::vector<ModReport> report_on_mods(const World& world) {
+  std::vector<ModReport> reports;
+  for (const auto& mod : world.resource<Mods>().all) reports.push_back(mod->report());
+  return reports;
+}
+
+std::vector<std::string> script_api() {
+  std::vector<std::string> names;
+  std::ignore = Sandbox().protect("", [&](lua_State* lua) { names = bind_all(lua); });
+  return names;
+}
+
+}  // namespace patina

@@ -1,0 +1,221 @@
+// What scripts can read of the world, and do to it.
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "server/game/control/control.hpp"
+#include "server/game/hands/hands.hpp"
+#include "server/game/health/health.hpp"
+#include "server/game/items/inventory.hpp"
+#include "server/game/items/moves.hpp"
+#include "server/game/names/names.hpp"
+#include "server/game/pickups/pickups.hpp"
+#include "server/game/properties.hpp"
+#include "server/game/space/grid.hpp"
+#include "server/game/space/space.hpp"
+#include "server/script/bindings.hpp"
+
+namespace patina {
+namespace {
+
+const World& to_read(lua_State* lua) { return Mod::of(lua).world(lua, Rights::reading); }
+World& to_change(lua_State* lua) { return Mod::of(lua).world(lua, Rights::everything); }
+
+// What the world refuses is not an error of the script: it gets nil, and the reason.
+template <class T>
+int answer(lua_State* lua, const Result<T>& result) {
+  if (!result) {
+    lua_pushnil(lua);
+    push(lua, result.error());
+    return 2;
+  }
+  if constexpr (std::is_void_v<T>) {
+    lua_pushboolean(lua, 1);
+  } else {
+    push(lua, *result);
+  }
+  return 1;
+}
+
+TypeId type_at(lua_State* lua, int index) {
+  const Mod& mod = Mod::of(lua);
+  return static_cast<TypeId>(
+      or_raise(lua, mod.home().resource<Mods>().types->find(text_at(lua, index), mod.name())));
+}
+
+// X Y [FLOOR]
+Ground ground_at(lua_State* lua, int index, int usual_floor = 0) {
+  constexpr double far = 1e6;
+  return {{number_at(lua, index, -far, far), number_at(lua, index + 1, -far, far)},
+          lua_isnoneornil(lua, index + 2)
+              ? usual_floor
+              : static_cast<int>(number_at(lua, index + 2, 0, MapSize::max_floors - 1))};
+}
+
+Property property_at(lua_State* lua, const World& world, int index) {
+  const std::string name(text_at(lua, index));
+  const auto& known = world.resource<Properties>().by_name;
+  for (const std::string& exact : {Mod::of(lua).name() + ":" + name, name}) {
+    if (const auto found = known.find(exact); found != known.end()) return found->second;
+  }
+  Mod::of(lua).charge(2000);
+  return or_raise(lua, find_property(world, name));
+}
+
+int get(lua_State* lua) {
+  const World& world = to_read(lua);
+  const auto value = property_at(lua, world, 2).get(world, entity_at(lua, 1, world));
+  value ? push_value(lua, *value) : lua_pushnil(lua);
+  return 1;
+}
+
+int set(lua_State* lua) {
+  World& world = to_change(lua);
+  const EntityId id = entity_at(lua, 1, world);
+  const Property property = property_at(lua, world, 2);
+  const std::string_view name = text_at(lua, 2);
+  if (!property.set) raise(lua, "'{}' is read-only", name);
+  const auto present = property.get(world, id);
+  if (!present) return answer<void>(lua, fail("{} has no '{}'", world.type_of(id).name, name));
+  return answer(lua,
+                property.set(world, id,
+                             value_at(lua, 3, property.takes_reals ? Value(0.0) : *present, name)));
+}
+
+int alive(lua_State* lua) {
+  const auto id = static_cast<EntityId>(lua_tointeger(lua, 1));
+  lua_pushboolean(lua, static_cast<int>(id != the_world && to_read(lua).alive(id)));
+  return 1;
+}
+
+int find(lua_State* lua) {
+  const World& world = to_read(lua);
+  const EntityId named = find_named(world, text_at(lua, 1));
+  const auto id = static_cast<EntityId>(lua_tointeger(lua, 1));
+  push(lua, named != EntityId::none || !world.alive(id) || id == the_world ? named : id);
+  return 1;
+}
+
+int is(lua_State* lua) {
+  const World& world = to_read(lua);
+  lua_pushboolean(lua,
+                  static_cast<int>(world.type_of(entity_at(lua, 1, world)).id == type_at(lua, 2)));
+  return 1;
+}
+
+int carried(lua_State* lua) {
+  const World& world = to_read(lua);
+  const auto items = carried_by(world, entity_at(lua, 1, world));
+  push_array(lua, std::vector(items.begin(), items.end()));
+  return 1;
+}
+
+int near(lua_State* lua) {
+  const World& world = to_read(lua);
+  const EntityId centre = entity_at(lua, 1, world);
+  const Ground place = whereabouts(world, centre);
+  const double metres = number_at(lua, 2, 0, 128);
+  std::vector<std::pair<double, EntityId>> found;
+  world.resource<Grid>().each_near(place.at, metres, [&](EntityId id) {
+    const Ground& other = *on_ground(world, id);
+    if (id != centre && within_range(place, other, metres))
+      found.emplace_back(distance(place.at, other.at), id);
+  });
+  Mod::of(lua).charge(std::ssize(found) * 20);
+  std::ranges::sort(found);
+  std::vector<EntityId> ids(found.size());
+  std::ranges::transform(found, ids.begin(), &std::pair<double, EntityId>::second);
+  push_array(lua, ids);
+  return 1;
+}
+
+int spawn(lua_State* lua) {
+  World& world = to_change(lua);
+  Mod::of(lua).charge(400);
+  return answer(lua, spawn_at(world, type_at(lua, 1), ground_at(lua, 2)));
+}
+
+int give_to(lua_State* lua) {
+  World& world = to_change(lua);
+  return answer(lua, give(world, entity_at(lua, 1, world), type_at(lua, 2)));
+}
+
+int despawn(lua_State* lua) {
+  to_change(lua).despawn(static_cast<EntityId>(luaL_checkinteger(lua, 1)));
+  return 0;
+}
+
+int move(lua_State* lua) {
+  World& world = to_change(lua);
+  const EntityId id = entity_at(lua, 1, world);
+  const EntityId holder = entity_at(lua, 2, world);
+  const auto* item = world.part<Item>(id);
+  if (item == nullptr) return answer<void>(lua, fail("{} is not an item", world.type_of(id).name));
+  const auto to =
+      world.has<Inert>(holder) ? std::nullopt : destination_for(world, holder, *item, id);
+  return answer(lua, to ? move_item(world, {id, *to})
+                        : fail("{} has no room for it", world.type_of(holder).name));
+}
+
+int drop(lua_State* lua) {
+  World& world = to_change(lua);
+  const EntityId id = entity_at(lua, 1, world);
+  return answer(lua, move_item(world, {id, whereabouts(world, id)}));
+}
+
+int teleport_to(lua_State* lua) {
+  World& world = to_change(lua);
+  const EntityId id = entity_at(lua, 1, world);
+  Ground to = ground_at(lua, 2, whereabouts(world, id).floor);
+  to.facing = whereabouts(world, id).facing;
+  const Result<> let_go = on_ground(world, id) != nullptr ? Result<>() : move_item(world, {id, to});
+  return answer(lua, let_go.and_then([&] { return teleport(world, id, to); }));
+}
+
+int do_harm(lua_State* lua) {
+  World& world = to_change(lua);
+  harm(world, entity_at(lua, 1, world),
+       {number_at(lua, 2, 0, Health::amounts.max), DamageType::blunt,
+        std::get<EntityId>(value_at(lua, 3, EntityId::none, "attacker"))});
+  return 0;
+}
+
+int do_heal(lua_State* lua) {
+  World& world = to_change(lua);
+  heal(world, entity_at(lua, 1, world), number_at(lua, 2, 0, Health::amounts.max));
+  return 0;
+}
+
+int tick(lua_State* lua) {
+  lua_pushinteger(lua, raw(Mod::of(lua).home().now()));
+  return 1;
+}
+
+int tick_rate(lua_State* lua) {
+  lua_pushinteger(lua, Mod::of(lua).home().rate().per_second);
+  return 1;
+}
+
+}  // namespace
+
+void bind_world(Binder& binder) {
+  binder.functions({{"tick", tick},
+                    {"tick_rate", tick_rate},
+                    {"alive", alive},
+                    {"find", find},
+                    {"is", is},
+                    {"get", get},
+                    {"carried", carried},
+                    {"near", near},
+                    {"set", set},
+                    {"spawn", spawn},
+                    {"give", give_to},
+                    {"despawn", despawn},
+                    {"move", move},
+                    {"drop", drop},
+                    {"teleport", teleport_to},
+                    {"harm", do_harm},
+                    {"heal", do_heal}});
+}
+
+}  // namespace patina
