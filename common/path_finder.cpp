@@ -33,12 +33,15 @@ struct Scrambled {
   std::size_t operator()(std::uint64_t key) const { return scramble(key); }
 };
 
+// Half as much again as the least that is left. The search then looks at far fewer tiles, and its
+// way is seldom longer.
 int estimate(Cell from, const std::optional<Vec2>& toward) {
   if (!toward) return 0;
   const int across = std::abs(tile_of(toward->x) - from.x);
   const int along = std::abs(tile_of(toward->y) - from.y);
-  return straight_cost * std::max(across, along) +
-         (diagonal_cost - straight_cost) * std::min(across, along);
+  const int least = straight_cost * std::max(across, along) +
+                    (diagonal_cost - straight_cost) * std::min(across, along);
+  return least * 3 / 2;
 }
 
 // The nine tiles around a cell.

@@ -42,6 +42,8 @@ void Assets::follow(const std::vector<Asset>& listed) {
     if (cached) held_.emplace(asset.hash, std::move(*cached));
     if (!cached) wanted_.push_back(asset);
   }
+  // The many small ones do not wait for one that is large.
+  std::ranges::stable_sort(wanted_, {}, &Asset::size);
   bytes_needed_ = bytes_missing();
   if (!wanted_.empty()) trim_cache();
 }

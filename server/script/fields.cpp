@@ -21,8 +21,7 @@ const FieldsHandle& handle_of(lua_State* lua) {
   return *static_cast<const FieldsHandle*>(lua_touserdata(lua, 1));
 }
 
-const void* find_or_raise(lua_State* lua, const FieldsHandle& handle) {
-  const Mod& mod = Mod::of(lua);
+const void* find_or_raise(lua_State* lua, const Mod& mod, const FieldsHandle& handle) {
   if (handle.call != mod.call_number() && mod.call().rights <= Rights::parameters) {
     raise(lua, "this {} was kept from an earlier call, and is not among this one's parameters",
           handle.component->name);
@@ -44,26 +43,28 @@ void push_place(lua_State* lua, const Location& location, std::string_view name)
                                     : ground->facing.degrees());
 }
 
+void push_own(lua_State* lua, const ScriptComponent::Member& member, const Value& value) {
+  const double* number = member.is_whole ? std::get_if<double>(&value) : nullptr;
+  lua_Integer whole = 0;
+  if (number != nullptr && lua_numbertointeger(*number, &whole) &&
+      static_cast<double>(whole) == *number) {
+    return lua_pushinteger(lua, whole);
+  }
+  push_value(lua, value);
+}
+
 int read_field(lua_State* lua) {
   const FieldsHandle& handle = handle_of(lua);
   const auto& member = member_named(lua, *handle.component, text_at(lua, 2));
-  const void* component = find_or_raise(lua, handle);
+  const void* component = find_or_raise(lua, Mod::of(lua), handle);
   if (member.field != nullptr) {
     push_value(lua, member.field->read(component));
   } else if (handle.component->own_store == nullptr) {
     push_place(lua, static_cast<const Place*>(component)->location, member.name);
   } else {
     const Value* value = static_cast<const OpenComponent*>(component)->values.find(member.key);
-    const Value zero = value == nullptr ? zero_like(member.fallback) : Value();
-    if (value == nullptr) value = &zero;
-    const double* number = member.is_whole ? std::get_if<double>(value) : nullptr;
-    lua_Integer whole = 0;
-    if (number != nullptr && *number == std::floor(*number) &&
-        lua_numbertointeger(*number, &whole)) {
-      lua_pushinteger(lua, whole);
-    } else {
-      push_value(lua, *value);
-    }
+    value != nullptr ? push_own(lua, member, *value)
+                     : push_own(lua, member, zero_like(member.fallback));
   }
   return 1;
 }
@@ -72,8 +73,9 @@ int write_field(lua_State* lua) {
   const FieldsHandle& handle = handle_of(lua);
   const ScriptComponent& component = *handle.component;
   const auto& member = member_named(lua, component, text_at(lua, 2));
-  find_or_raise(lua, handle);
-  const Mod::Call& call = Mod::of(lua).call();
+  const Mod& mod = Mod::of(lua);
+  find_or_raise(lua, mod, handle);
+  const Mod::Call& call = mod.call();
   if (component.own_store == nullptr)
     raise(lua, "{} is the game's, and is changed with patina.set", component.name);
   if (!handle.writable || call.rights == Rights::reading)

@@ -55,9 +55,15 @@ int push_components(lua_State* lua, const Rows& rows, EntityId id) {
   return static_cast<int>(rows.given_count);
 }
 
+// The state of one loop over some rows. They are its user value.
+struct Cursor {
+  Rows* rows = nullptr;
+  std::size_t next = 0;
+};
+
 int next_row(lua_State* lua) {
-  Rows& rows = usable(lua, *static_cast<Rows*>(lua_touserdata(lua, lua_upvalueindex(1))));
-  auto& next = *static_cast<std::size_t*>(lua_touserdata(lua, lua_upvalueindex(2)));
+  auto& [looped, next] = *static_cast<Cursor*>(lua_touserdata(lua, lua_upvalueindex(1)));
+  Rows& rows = usable(lua, *looped);
   while (next < rows.count && !is_whole(lua, rows, rows.ids()[next])) ++next;
   if (next == rows.count) return 0;
   const EntityId id = rows.ids()[next++];
@@ -66,10 +72,11 @@ int next_row(lua_State* lua) {
 }
 
 int each(lua_State* lua) {
-  usable(lua, object_at<Rows>(lua, 1));
-  lua_settop(lua, 1);
-  new (lua_newuserdatauv(lua, sizeof(std::size_t), 0)) std::size_t(0);
-  lua_pushcclosure(lua, next_row, 2);
+  Rows& rows = usable(lua, object_at<Rows>(lua, 1));
+  new (lua_newuserdatauv(lua, sizeof(Cursor), 1)) Cursor{&rows};
+  lua_pushvalue(lua, 1);
+  lua_setiuservalue(lua, -2, 1);
+  lua_pushcclosure(lua, next_row, 1);
   return 1;
 }
 

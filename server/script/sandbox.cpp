@@ -14,6 +14,7 @@ namespace patina {
 namespace {
 
 constexpr int hook_period = 1000;
+constexpr int collector_pause_percent = 500;
 // Copying takes time too.
 constexpr std::size_t bytes_per_instruction = 32;
 constexpr std::size_t max_message_bytes = 600;
@@ -99,13 +100,13 @@ Sandbox::Sandbox() : lua_(lua_newstate(allocate, this)) {
   lua_sethook(
       lua_, [](lua_State* lua, lua_Debug*) { of(lua).charge(hook_period); }, LUA_MASKCOUNT,
       hook_period);
+  // Most heaps are small, and by default would be marked for every few hundred rows.
+  lua_gc(lua_, LUA_GCINC, collector_pause_percent, 0, 0);
   const Result<> opened = protect("", [this](lua_State*) { open_libraries(); });
   PATINA_ASSERT(opened);
 }
 
 Sandbox::~Sandbox() { lua_close(lua_); }
-
-Sandbox& Sandbox::of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
 
 void* Sandbox::allocate(void* sandbox, void* block, std::size_t old_size, std::size_t size) {
   Sandbox& self = *static_cast<Sandbox*>(sandbox);
@@ -116,7 +117,7 @@ void* Sandbox::allocate(void* sandbox, void* block, std::size_t old_size, std::s
     return nullptr;
   }
   if (size > old_size && size - old_size > max_memory_bytes - self.memory_bytes_) return nullptr;
-  void* moved = std::realloc(block, size);
+  void* moved = block != nullptr ? std::realloc(block, size) : std::malloc(size);
   if (moved != nullptr) self.memory_bytes_ += size - old_size;
   if (size > old_size)
     self.instructions_left_ -= static_cast<std::int64_t>((size - old_size) / bytes_per_instruction);

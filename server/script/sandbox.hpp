@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
-#include "common/result.hpp"
+#include <lua.hpp>
 
-struct lua_State;
+#include "common/result.hpp"
 
 namespace patina {
 
@@ -25,7 +25,7 @@ class Sandbox {
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();
 
-  static Sandbox& of(lua_State* lua);
+  static Sandbox& of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
 
   // All use of the state goes through this. An error starts with FILE:LINE where Lua knows them,
   // and else with `place`.

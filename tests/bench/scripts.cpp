@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 
@@ -14,7 +15,8 @@
 namespace patina {
 namespace {
 
-constexpr int measured_ticks = 150;
+constexpr int measured_ticks = 60;
+constexpr int rounds = 5;
 
 struct Workshop {
   const char* body = "";  // For each row, which is `value`.
@@ -72,18 +74,30 @@ Result<Outcome> run(const Workshop& workshop) {
   return Outcome{tick_ms, world.hash(), report.calls - calls_before};
 }
 
+void keep_faster(Result<Outcome>& best, Result<Outcome> other) {
+  if (best && (!other || other->tick_ms < best->tick_ms)) best = std::move(other);
+}
+
 }  // namespace
 
 Result<std::string> measure_scripts() {
   constexpr const char* heavy =
       "local x = value.n for i = 1, 2000 do x = (x * 31 + i) % 1000003 end value.n = x";
   constexpr const char* light = "value.n = value.n + 1";
-  const auto serial = run({heavy, 300, 2, 1});
-  const auto parallel = run({heavy, 300, 2, 2});
-  const auto rows = run({light, 10'000});
+  auto serial = run({heavy, 300, 2, 1});
+  auto parallel = run({heavy, 300, 2, 2});
+  auto rows = run({light, 10'000});
+  // Other guests of a host take its cores for seconds at a time.
+  for (int again = 1; again < rounds; ++again) {
+    keep_faster(serial, run({heavy, 300, 2, 1}));
+    keep_faster(parallel, run({heavy, 300, 2, 2}));
+    keep_faster(rows, run({light, 10'000}));
+  }
   const auto idle =
       run({.body = light, .entities = 10'000, .condition = "any_with_component(Absent)"});
-  for (const auto* outcome : {&serial, &parallel, &rows, &idle}) PATINA_TRY(*outcome);
+  for (const auto* outcome :
+       {&std::as_const(serial), &std::as_const(parallel), &std::as_const(rows), &idle})
+    PATINA_TRY(*outcome);
   if (serial->hash != parallel->hash)
     return fail("the world's hash depends on the number of threads");
   nlohmann::ordered_json figures{

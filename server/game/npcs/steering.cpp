@@ -11,8 +11,9 @@
 namespace patina {
 namespace {
 
-// A goal that has moved farther than this needs a new path.
+// A goal needs a new path once it has moved this far, and by this share of its distance.
 constexpr double drift_metres = 1.5;
+constexpr double drift_share = 0.25;
 constexpr double stuck_seconds = 1;
 // Of the distance that it could have walked meanwhile.
 constexpr double stuck_share = 0.08;
@@ -113,8 +114,9 @@ bool walk_toward(Agent& agent, const Waypoint& goal, double slack) {
   const auto [speed, radius] = agent.world.get<Walker>(agent.id);
   const std::vector<Steering::Corner>& way = agent.steering.way;
   if (is_stuck(agent, speed)) return false;
+  const double drift = std::max(drift_metres, distance(agent.place.at, goal.at) * drift_share);
   const bool outdated = way.empty() || way.front().floor != goal.floor ||
-                        distance(way.front().at(), goal.at) > (way.size() > 1 ? drift_metres : 0);
+                        distance(way.front().at(), goal.at) > (way.size() > 1 ? drift : 0);
   if (outdated && !plan(agent, goal, slack, radius)) return false;
   cut_corners(agent, radius);
   if (!way.empty()) open_doors(agent, radius);

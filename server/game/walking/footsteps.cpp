@@ -44,6 +44,7 @@ Ground Footsteps::after(EntityId who, const Ground& now, Tick tick) const {
 }
 
 Ground Footsteps::rewound(EntityId who, const Ground& now, double tick) const {
+  if (ticks_.empty() || tick >= static_cast<double>(ticks_.back().tick)) return now;
   const double whole = std::floor(tick);
   Ground then = after(who, now, static_cast<Tick>(whole));
   if (tick == whole) return then;
