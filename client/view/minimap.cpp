@@ -1,6 +1,7 @@
 #include "client/view/minimap.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -67,8 +68,7 @@ void draw_glyphs(const Sight& sight, const Ground& own, const Window& window, fl
     return std::pair{std::get<0>(mark), std::get<1>(mark)};
   });
   marks.resize(std::min(marks.size(), max_glyphs));
-  for (auto mark = marks.rbegin(); mark != marks.rend(); ++mark) {
-    const auto& [metres, id, look, pixel] = *mark;
+  for (const auto& [metres, id, look, pixel] : std::views::reverse(marks)) {
     hud.texts.push_back({look->glyph, pixel, 12 * scale,
                          id == sight.avatar.id ? palette::text : look->glyph_color,
                          Text::Align::centre, 40 * scale});

@@ -15,6 +15,7 @@ void insert_resources(World& world);
 
 void bind_queries(Binder& binder);
 void bind_run_conditions(Binder& binder);
+void bind_systems(Binder& binder);
 void bind_schedules(Binder& binder);
 void bind_world(Binder& binder);
 

@@ -49,6 +49,7 @@ std::vector<std::string> bind_all(lua_State* lua) {
   bind_components(binder, lua);
   bind_queries(binder);
   bind_run_conditions(binder);
+  bind_systems(binder);
   bind_schedules(binder);
   bind_world(binder);
   bind_events(binder);

@@ -46,10 +46,11 @@ void add_dispensers(Setup& setup) {
     world.starts_with(type, Reserve{reader["reserve"].whole(1, Pouch::max_rounds)});
     make_interactive(setup, type, reader["verb"].label("take rounds"), dispense);
   });
-  for (std::size_t number = 0; number < setup.content.all("projectile").size(); ++number) {
-    add_property(world, "reserve." + setup.content.all("projectile")[number].name,
-                 {[pouch = pouch_key(setup, number)](const World& seen,
-                                                     EntityId id) -> std::optional<Value> {
+  std::size_t number = 0;
+  for (const Definition& projectile : setup.content.all("projectile")) {
+    add_property(world, "reserve." + projectile.name,
+                 {[pouch = pouch_key(setup, number++)](const World& seen,
+                                                       EntityId id) -> std::optional<Value> {
                    const auto* dispenser = seen.part<Dispenser>(id);
                    if (dispenser == nullptr || dispenser->pouch != pouch) return std::nullopt;
                    return std::int64_t{seen.get<Reserve>(id).rounds};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -18,9 +19,9 @@ constexpr int max_visits = 1000;
 constexpr double back_off_seconds = 20;
 
 void release_steps(World& world, EntityId npc, std::span<const Mind::Step> steps) {
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (step->claim != EntityId::none && claimant_of(world, step->claim) == npc)
-      release(world, step->claim);
+  for (const Mind::Step& step : std::views::reverse(steps)) {
+    if (step.claim != EntityId::none && claimant_of(world, step.claim) == npc)
+      release(world, step.claim);
   }
 }
 
@@ -152,8 +153,8 @@ void cut_branch(World& world, EntityId npc, Mind& mind, std::size_t depth) {
 std::optional<std::size_t> plugged_tree(const World& world, const Brain& brain,
                                         std::span<const Mind::Step> branch,
                                         std::string_view socket) {
-  for (auto step = branch.rbegin(); step != branch.rend(); ++step) {
-    const SlotPlan* plan = step->claim != EntityId::none ? plan_of(world, step->claim) : nullptr;
+  for (const Mind::Step& step : std::views::reverse(branch)) {
+    const SlotPlan* plan = step.claim != EntityId::none ? plan_of(world, step.claim) : nullptr;
     if (plan != nullptr && plan->plug && plan->plug->socket == socket) return plan->plug->tree;
   }
   const auto own = brain.sockets.find(socket);

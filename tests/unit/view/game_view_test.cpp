@@ -6,6 +6,7 @@
 
 #include "client/view/labels.hpp"
 #include "client/view/palette.hpp"
+#include "client/view/readouts.hpp"
 #include "client/view/slots.hpp"
 
 namespace patina {
@@ -26,9 +27,9 @@ using State = std::vector<std::pair<std::string, Value>>;
 // sphere, or a cone once it is used up. Everything else is made of boxes.
 Catalog test_catalog() {
   Catalog catalog;
-  for (const char* name :
-       {"name", "selected", "health", "max_health", "used", "ready", "reload_start", "reload_end",
-        "use", "loaded", "spare", "stock", "base:rusty", "pouch.base:9mm", "durability"}) {
+  for (const char* name : {"name", "selected", "health", "max_health", "used", "ready",
+                           "reload_start", "reload_end", "use", "loaded", "spare", "stock",
+                           "base:rusty", "pouch.base:9mm", "durability", "purse", "purse.gold"}) {
     catalog.keys.push_back({static_cast<Key>(catalog.keys.size() + 1), name});
   }
   for (const Shape shape : shapes)
@@ -38,6 +39,7 @@ Catalog test_catalog() {
   };
   const Key durability = catalog.key("durability");
   catalog.tints = {{catalog.key("base:rusty"), rust, "rusty"}};
+  catalog.readouts = {{catalog.key("purse"), catalog.key("purse.gold"), "Gold"}};
   catalog.types = {
       {.ground = {piece(Shape::box)},
        .hand = {piece(Shape::box)},
@@ -118,6 +120,25 @@ class GameViewTest : public testing::Test {
   Foresight foresight_{catalog};
   GameView view_{catalog, {{"Q", "drop"}}};
 };
+
+TEST_F(GameViewTest, AReadoutIsShownWhileItsComponentIsThere) {
+  EXPECT_EQ(find_text(draw().hud, "Gold"), nullptr);
+  set(me, {{"purse", true}});
+  EXPECT_NE(find_text(draw().hud, "Gold"), nullptr);
+  set(me, {{"purse.gold", 1250.0}});
+  EXPECT_NE(find_text(draw().hud, "1250"), nullptr);
+}
+
+TEST(Download, HasABarUntilNothingIsMissing) {
+  Frame frame;
+  frame.start(window);
+  draw_download(0, 4'000'000, frame);
+  EXPECT_TRUE(frame.hud.patches.empty());
+  draw_download(3'000'000, 4'000'000, frame);
+  EXPECT_NE(find_text(frame.hud, "Downloading models and sounds: 25% of 4.0 MB"), nullptr);
+  const auto& patches = frame.hud.patches;
+  EXPECT_FLOAT_EQ(patches.back().rect.size().x * 4, patches[patches.size() - 2].rect.size().x);
+}
 
 TEST_F(GameViewTest, TheMinimapShowsKnownTilesAndTheGlyphsOfTheOwnFloorWithNorthUp) {
   EXPECT_FALSE(hud_patch(palette::wall));
