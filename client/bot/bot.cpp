@@ -1,7 +1,6 @@
 #include "client/bot/bot.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace patina {
 namespace {
@@ -22,10 +21,7 @@ constexpr double nearest_loot_metres = 1.5;
 Input Bot::decide(const Client& client) {
   const Mirrored* self = client.mirror().find(client.avatar());
   if (client.state() != Client::State::playing || self == nullptr) return {};
-  if (!keys_ || std::exchange(new_catalogs_, client.new_catalogs()) != client.new_catalogs()) {
-    keys_.emplace(client.catalog());
-    delver_.reset();
-  }
+  if (!keys_) keys_.emplace(client.catalog());
   if (self->state.get<bool>(keys_->inert)) return {.aim = aim_};
   if (client.map_hidden()) {
     if (!delver_) delver_ = std::make_unique<Delver>(client.catalog());

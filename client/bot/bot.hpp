@@ -33,7 +33,6 @@ class Bot {
 
   Random random_;
   std::optional<BotKeys> keys_;
-  std::uint32_t new_catalogs_ = 0;  // When those were looked up.
   std::unique_ptr<Delver> delver_;  // It decides instead, on a hidden map.
   Route route_;
   Angle aim_;

@@ -9,6 +9,7 @@ namespace patina {
 
 enum class ItemKind : std::uint8_t { gun, explosive, supply, melee, useless };
 
+// All are built in, so no reload changes their numbers.
 struct BotKeys {
   explicit BotKeys(const Catalog& catalog)
       : loaded(catalog.key("loaded")),

@@ -21,22 +21,22 @@ Feed::Feed(Publisher& publisher, EntityId avatar, Legacy legacy)
 Feed::Legacy Feed::legacy() const {
   Legacy legacy{last_sent(), inherited_};
   records_.list_unsettled(legacy.held);
-  const Shelf& shelf = publisher_.shelf();
-  for (const EntityId id : shelf.roster()) {
-    const bool in_view =
-        veil_ ? veil_->shows(id)
-              : horizon_.from != nowhere && horizon_.covers(shelf.spot_of(shelf.find(id)));
-    if (in_view) legacy.held.push_back(id);
+  for (const EntityId id : publisher_.shelf().roster()) {
+    if (has_in_view(id)) legacy.held.push_back(id);
   }
   return legacy;
 }
 
+bool Feed::has_in_view(EntityId id) const {
+  if (veil_) return veil_->shows(id);
+  const Shelf& shelf = publisher_.shelf();
+  return horizon_.from != nowhere && horizon_.covers(shelf.spot_of(shelf.find(id)));
+}
+
 // All that is in view has just been shown anew.
 void Feed::retract_legacy() {
-  const Shelf& shelf = publisher_.shelf();
   for (const EntityId id : std::exchange(inherited_, {})) {
-    const bool in_view = veil_ ? veil_->shows(id) : horizon_.covers(shelf.spot_of(shelf.find(id)));
-    if (!in_view) records_.owe_removal(id, horizon_.from);
+    if (!has_in_view(id)) records_.owe_removal(id, horizon_.from);
   }
 }
 

@@ -47,6 +47,8 @@ class Feed {
   void pass_on(const Notice& notice);
   void follow_veil();
   void retract_legacy();
+  // As of the last update.
+  [[nodiscard]] bool has_in_view(EntityId id) const;
   void cross(const Horizon& before);
   void show(EntityId id, Spot spot);
   void hide(EntityId id, Spot spot);

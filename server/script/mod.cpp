@@ -17,6 +17,13 @@ constexpr std::size_t max_callbacks = 4096;
 constexpr std::int64_t instructions_per_binding = 100;
 constexpr std::int64_t instructions_per_call = 1000;
 
+// Gives whether it is new, and there is room for it.
+bool note(std::vector<std::string>& lines, const std::string& line) {
+  if (lines.size() == Mod::max_reported || std::ranges::count(lines, line) > 0) return false;
+  lines.push_back(line);
+  return true;
+}
+
 }  // namespace
 
 bool Callback::is_live() const { return reference != LUA_NOREF && script->loaded; }
@@ -127,17 +134,12 @@ void Mod::defer(Scope& scope, std::function<void()> action) {
 
 void Mod::report_error(const std::string& message) {
   const std::string line = fmt::format("{} (mod {})", message, name());
-  if (report_.errors.size() == max_reported || std::ranges::count(report_.errors, line) > 0) return;
-  report_.errors.push_back(line);
-  if (world_.resource<Mods>().started) spdlog::error("{}", line);
+  if (note(report_.errors, line) && world_.resource<Mods>().started) spdlog::error("{}", line);
 }
 
 void Mod::report_warning(const std::string& message) {
   const std::string line = fmt::format("{} (mod {})", printable(message), name());
-  if (report_.warnings.size() == max_reported || std::ranges::count(report_.warnings, line) > 0)
-    return;
-  report_.warnings.push_back(line);
-  spdlog::warn("{}", line);
+  if (note(report_.warnings, line)) spdlog::warn("{}", line);
 }
 
 void Mod::log(const std::string& line) {

@@ -8,6 +8,7 @@
 #include "server/game/health/health.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/moves.hpp"
+#include "server/game/items/setting_down.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/properties.hpp"
@@ -166,10 +167,7 @@ int drop(lua_State* lua) {
 int teleport_to(lua_State* lua) {
   World& world = to_change(lua);
   const EntityId id = entity_at(lua, 1, world);
-  Ground to = ground_at(lua, 2, whereabouts(world, id).floor);
-  to.facing = whereabouts(world, id).facing;
-  const Result<> let_go = on_ground(world, id) != nullptr ? Result<>() : move_item(world, {id, to});
-  return answer(lua, let_go.and_then([&] { return teleport(world, id, to); }));
+  return answer(lua, set_down(world, id, ground_at(lua, 2, whereabouts(world, id).floor)));
 }
 
 int do_harm(lua_State* lua) {

@@ -85,7 +85,7 @@ Progress attack(Agent& agent, bool chases) {
   }
   const bool near_enough = seen && gap <= std::max(range * closing_share, 0.5);
   if (chases && !near_enough && !is_shunned(agent, enemy) &&
-      !walk_toward(agent, {target.at, target.floor}, 1.25)) {
+      !walk_toward(agent, {target.at, target.floor}, tile_slack_metres)) {
     shun(agent, enemy, retry_seconds);
   }
   return Progress::running;

@@ -15,8 +15,6 @@ namespace {
 constexpr double arrival_metres = 0.9;
 // From a slot, or a bare place. It is inside the distance at which a slot works.
 constexpr double spot_metres = 0.4;
-// A path may end this far from its goal, as furniture can cover the nearest tiles' middles.
-constexpr double tile_slack_metres = 1.25;
 constexpr double give_up_seconds = 8;
 
 Progress approach(Agent& agent, EntityId target) {

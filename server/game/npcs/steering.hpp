@@ -15,6 +15,9 @@ struct PathSearches {
   int tiles_this_tick = 0;
 };
 
+// A path may end this far from its goal, as furniture can cover the nearest tiles' middles.
+inline constexpr double tile_slack_metres = 1.25;
+
 // Call in each thought until the NPC is near enough. It is false if there is no way to within
 // `slack` metres of the goal, or if the NPC is stuck.
 bool walk_toward(Agent& agent, const Waypoint& goal, double slack);

@@ -1,4 +1,4 @@
-#include "server/game/items/moves.hpp"
+#include "server/game/items/setting_down.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
@@ -74,12 +74,10 @@ struct EntityCommands {
   Result<Json> teleport_to(Words& words) const {
     const auto who = words.entity(world);
     PATINA_TRY(who);
-    auto ground = words.ground();
+    const auto ground = words.ground();
     PATINA_TRY(ground);
     PATINA_TRY(words.finish());
-    ground->facing = whereabouts(world, *who).facing;
-    if (on_ground(world, *who) == nullptr) PATINA_TRY(move_item(world, {*who, *ground}));
-    PATINA_TRY(teleport(world, *who, *ground));
+    PATINA_TRY(set_down(world, *who, *ground));
     return raw(*who);
   }
 
