@@ -9,6 +9,7 @@
 #include <tsl/robin_map.h>
 
 #include "common/random.hpp"
+#include "common/tile_number.hpp"
 
 namespace patina {
 namespace {
@@ -24,8 +25,7 @@ struct Cell {
 
   [[nodiscard]] Waypoint middle() const { return {{x + 0.5, y + 0.5}, floor}; }
   [[nodiscard]] std::uint64_t key() const {
-    constexpr std::int64_t side = MapSize::max_side + 1;
-    return static_cast<std::uint64_t>((floor * side + y) * side + x);
+    return static_cast<std::uint64_t>(tile_number(x, y, floor));
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/tile_number.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/senses/senses.hpp"
 #include "server/game/space/bodies.hpp"
@@ -21,11 +22,6 @@ struct Vantage {
   static Fields fields() { return {field<&Vantage::tile>(83, "vantage", Audience::server)}; }
 };
 
-std::int64_t number_of(int x, int y, int floor) {
-  constexpr std::int64_t span = MapSize::max_side + 1;
-  return (floor * span + y) * span + x;
-}
-
 std::uint64_t bit_of(int x, int y) {
   return std::uint64_t{1} << static_cast<unsigned>(y % side * side + x % side);
 }
@@ -36,7 +32,7 @@ void learn(World& world, EntityId who, int x, int y, int floor) {
     return;
   }
   std::vector<Explored::Block>& blocks = world.write<Explored>(who).blocks;
-  const std::int64_t number = number_of(x / side, y / side, floor);
+  const std::int64_t number = tile_number(x / side, y / side, floor);
   auto block = std::ranges::lower_bound(blocks, number, {}, &Explored::Block::number);
   if (block == blocks.end() || block->number != number) block = blocks.insert(block, {number});
   block->tiles |= bit_of(x, y);
@@ -66,7 +62,7 @@ void explore(World& world) {
   const auto idle_ticks = static_cast<std::uint64_t>(world.rate().ticks(idle_look_seconds));
   for (const EntityId who : world.all_with<Player>()) {
     const Ground from = whereabouts(world, who);
-    const std::int64_t tile = number_of(tile_of(from.at.x), tile_of(from.at.y), from.floor);
+    const std::int64_t tile = tile_number(tile_of(from.at.x), tile_of(from.at.y), from.floor);
     const auto* vantage = world.find<Vantage>(who);
     if (vantage == nullptr || vantage->tile != tile) {
       world.write<Vantage>(who).tile = tile;
@@ -91,7 +87,7 @@ bool Knowledge::has(int x, int y, int floor) const {
 std::uint64_t Knowledge::block_around(int x, int y, int floor) const {
   if ((revealed_ >> static_cast<unsigned>(floor) & 1U) != 0) return ~std::uint64_t{0};
   if (explored_ == nullptr) return 0;
-  const std::int64_t number = number_of(x / side, y / side, floor);
+  const std::int64_t number = tile_number(x / side, y / side, floor);
   const auto block =
       std::ranges::lower_bound(explored_->blocks, number, {}, &Explored::Block::number);
   return block != explored_->blocks.end() && block->number == number ? block->tiles : 0;
