@@ -90,7 +90,7 @@ std::string flag_spelling(std::string_view name) {
 
 std::vector<Setting> settings_table(Settings& settings) {
   constexpr std::size_t max_client_bytes_per_second = 100'000'000;
-  auto& [sim, server, listen, log_level, watch] = settings;
+  auto& [sim, server, listen, log_level, watch, data] = settings;
   return {
       {"pack", Mode::check, "A pack to load after base; may be repeated", packs(sim.packs)},
       {"log-level", Mode::check, "The least that is logged",
@@ -101,6 +101,7 @@ std::vector<Setting> settings_table(Settings& settings) {
        number(sim.rate.per_second, TickRate::min_per_second, TickRate::max_per_second)},
       {"threads", Mode::sim, "Threads for the simulation",
        number(sim.threads, 1, SimOptions::max_threads)},
+      {"data", Mode::sim, "The folder in which the world is saved", text(data, "DIR")},
       {"port", Mode::run, "The UDP port; 0 picks a free one", number(listen.port)},
       {"bind", Mode::run, "The IPv4 address to listen on", text(listen.bind, "ADDR")},
       {"max-players", Mode::run, "Further players are told that the server is full",

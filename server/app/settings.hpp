@@ -24,6 +24,7 @@ struct Settings {
   ListenOptions listen{};
   std::string log_level = "info";
   bool watch = false;
+  std::string data{};  // The folder of all that a server keeps. Empty if it keeps nothing.
 };
 
 struct Setting {

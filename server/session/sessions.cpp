@@ -134,7 +134,7 @@ void Sessions::simulate() {
       const auto input = session->seat->take_input();
       if (input) next_tick_.inputs.push_back({session->seat->avatar(), *input});
     } else if (!session->name.empty()) {
-      next_tick_.joins.push_back(session->name);
+      next_tick_.joins.push_back({session->name});
       joining.push_back(session.get());
     }
   }

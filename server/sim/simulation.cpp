@@ -145,7 +145,7 @@ std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   for (const EntityId player : input.leaves) world.despawn(player);
   std::vector<Result<EntityId>> joined;
   joined.reserve(input.joins.size());
-  for (const std::string& name : input.joins) joined.push_back(join(world, name));
+  for (const Join& player : input.joins) joined.push_back(join(world, player.name));
   world.settle();
 
   std::vector<Intent>& intents = world.write_resource<Intents>().list;

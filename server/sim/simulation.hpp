@@ -23,10 +23,16 @@ struct PlayerInput {
   Input input{};
 };
 
+struct Join {
+  std::string name{};  // For a new character. One that returns keeps its own.
+  // Whose character it is, from one visit to the next. Without one it is despawned on leaving.
+  std::string identity{};
+};
+
 // Applied in this order.
 struct TickInput {
   std::vector<EntityId> leaves{};
-  std::vector<std::string> joins{};   // The players' names.
+  std::vector<Join> joins{};
   std::vector<PlayerInput> inputs{};  // At most one for each player.
 };
 
