@@ -218,7 +218,7 @@ function Schedule:systems() end
 ---@return string
 function Schedule:dot() end
 
----@param event ItemEvent|"spawned"|"joined"|"hurt"|"died"|"claimed"|"released"
+---@param event ItemEvent|"spawned"|"joined"|"left"|"returned"|"hurt"|"died"|"claimed"|"released"
 ---@param handler fun(...: Entity)
 function patina.on(event, handler) end
 

@@ -63,7 +63,7 @@ void Publisher::find_stale() {
   for (const EntityId id : world_.changed_last_tick<Place>()) {
     if (Published* entity = shelf_.find(id)) {
       note(entity, false);
-    } else if (world_.alive(id)) {
+    } else if (world_.alive(id) && !is_away(world_, id)) {
       announce({.id = id, .to = spot_of(whereabouts(world_, id).at)});
     }
   }
@@ -73,7 +73,7 @@ void Publisher::examine(const Stale& stale) {
   Published& entity = *stale.entity;
   Notice notice{entity.id, stale.from};
   const auto* place = world_.find<Place>(entity.id);
-  if (place == nullptr) {
+  if (place == nullptr || is_away(world_, entity.id)) {
     withdraw(entity.id);
     return announce(notice);
   }

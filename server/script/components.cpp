@@ -267,6 +267,7 @@ void add_components(Setup& setup) {
   show_to_scripts<Claim>(world, "Claim");
   show_to_scripts<Inert>(world, "Inert");
   show_to_scripts<Player>(world, "Player");
+  show_to_scripts<Away>(world, "Away");
   show_to_scripts<Mind>(world, "Npc", false);
   // A resource that was removed stays so.
   world.observe<Inherited>([](World& later, const Inherited& from) {

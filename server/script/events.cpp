@@ -18,14 +18,16 @@ namespace {
 // The first are in the order of ItemEvent::Kind.
 constexpr std::array event_names{"picked_up", "equipped", "unequipped", "stored", "dropped",
                                  "thrown",    "used",     "spawned",    "joined", "hurt",
-                                 "died",      "claimed",  "released"};
+                                 "died",      "claimed",  "released",   "left",   "returned"};
 enum class Event : std::uint8_t {
   spawned = raw(ItemEvent::Kind::used) + 1,
   joined,
   hurt,
   died,
   claimed,
-  released
+  released,
+  left,
+  returned
 };
 constexpr std::size_t item_events = raw(Event::spawned);
 
@@ -131,8 +133,11 @@ void add_events(Setup& setup) {
   });
   world.observe<Spawned>(
       [](World& in, const Spawned& event) { tell(in, raw(Event::spawned), {event.id}); });
-  world.observe<Arrived>(
-      [](World& in, const Arrived& event) { tell(in, raw(Event::joined), {event.id}); });
+  world.observe<Arrived>([](World& in, const Arrived& event) {
+    tell(in, raw(event.returns ? Event::returned : Event::joined), {event.id});
+  });
+  world.observe<Departed>(
+      [](World& in, const Departed& event) { tell(in, raw(Event::left), {event.id}); });
   world.observe<Hurt>([](World& in, const Hurt& event) {
     tell(in, raw(Event::hurt), {event.id, event.attacker});
   });

@@ -142,10 +142,12 @@ Result<std::string> Simulation::check(const std::vector<std::string>& packs) {
 
 std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   World& world = parts_->world;
-  for (const EntityId player : input.leaves) world.despawn(player);
+  for (const EntityId player : input.leaves) leave(world, player);
+  world.settle();
   std::vector<Result<EntityId>> joined;
   joined.reserve(input.joins.size());
-  for (const Join& player : input.joins) joined.push_back(join(world, player.name));
+  for (const Join& player : input.joins)
+    joined.push_back(join(world, player.name, player.identity));
   world.settle();
 
   std::vector<Intent>& intents = world.write_resource<Intents>().list;

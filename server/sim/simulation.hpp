@@ -9,32 +9,14 @@
 #include <string_view>
 #include <vector>
 
-#include "common/input.hpp"
 #include "common/result.hpp"
+#include "common/tick_input.hpp"
 #include "server/sim/options.hpp"
 
 namespace patina {
 
 class Console;
 class World;
-
-struct PlayerInput {
-  EntityId player{};
-  Input input{};
-};
-
-struct Join {
-  std::string name{};  // For a new character. One that returns keeps its own.
-  // Whose character it is, from one visit to the next. Without one it is despawned on leaving.
-  std::string identity{};
-};
-
-// Applied in this order.
-struct TickInput {
-  std::vector<EntityId> leaves{};
-  std::vector<Join> joins{};
-  std::vector<PlayerInput> inputs{};  // At most one for each player.
-};
 
 // The console's reply to one command.
 struct Answer {

@@ -78,6 +78,7 @@ void add_chests(Setup& setup) {
   world.declare<Browsing>();
   world.declare<Opened>();
   declare_cue(world, open_cue, "lid");
+  world.observe<Departed>([](World& changed, auto& event) { stop_browsing(changed, event.id); });
   world.before_despawn(stop_browsing);
   setup.each_part("chest", [&](Type& type, const Reader& reader) {
     if (type.part<Capacity>() == nullptr) return reader.reject("needs an 'inventory' part");

@@ -34,7 +34,8 @@ void order_intents(Scope& scope) {
     list[next - 1].who = EntityId::none;
   }
   std::erase_if(list, [&](const Intent& intent) {
-    return on_ground(scope, intent.who) == nullptr || scope.has<Inert>(intent.who);
+    return on_ground(scope, intent.who) == nullptr || scope.has<Inert>(intent.who) ||
+           scope.has<Away>(intent.who);
   });
 }
 
@@ -67,7 +68,7 @@ void add_control(Setup& setup) {
   setup.update.add({.name = "control.order",
                     .after = {sets::control},
                     .before = {sets::inputs},
-                    .access = Access().reads<Place, Inert>().writes<Intents>(),
+                    .access = Access().reads<Place, Inert, Away>().writes<Intents>(),
                     .run = order_intents});
   setup.update.add({.name = "control.aim",
                     .sets = {sets::inputs},

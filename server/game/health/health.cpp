@@ -90,7 +90,8 @@ void read_health(World& world, Type& type, const Reader& reader) {
 bool are_teammates(const Scope& scope, EntityId one, EntityId other) {
   const auto* ours = scope.find<Team>(one);
   const auto* theirs = scope.find<Team>(other);
-  return one != other && ours != nullptr && theirs != nullptr && ours->name == theirs->name;
+  return one != other && ours != nullptr && theirs != nullptr && !ours->name.empty() &&
+         ours->name == theirs->name;
 }
 
 bool is_dead(const Scope& scope, EntityId id) {
@@ -99,7 +100,7 @@ bool is_dead(const Scope& scope, EntityId id) {
 }
 
 void harm(World& world, EntityId victim, const Harm& harm) {
-  if (!world.has<Health>(victim) || is_dead(world, victim) ||
+  if (!world.has<Health>(victim) || is_dead(world, victim) || world.has<Away>(victim) ||
       are_teammates(world, harm.attacker, victim)) {
     return;
   }

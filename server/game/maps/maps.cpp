@@ -51,16 +51,17 @@ Result<> furnish_map(World& world) {
       layout.spawns.push_back({*type, point});
     }
   }
+  Result<> outcome;
   for (const auto& [type, ground, holds, holds_at] : layout.spawns) {
     const auto id = spawn_at(world, type, ground);
     PATINA_TRY(id);
     for (const TypeId item : holds) {
-      if (const auto given = give(world, *id, item); !given) {
-        return fail("{}: {}", holds_at, given.error());
+      if (const auto given = give(world, *id, item); !given && outcome) {
+        outcome = fail("{}: {}", holds_at, given.error());
       }
     }
   }
-  return {};
+  return outcome;
 }
 
 std::optional<Ground> pick_start_on(World& world, int floor) {

@@ -152,7 +152,7 @@ void forget_distant_drops(World& world) {
     const EntityId who = world.get<LeftBy>(item).who;
     const Ground* dropper = on_ground(world, who);
     const Ground* dropped = on_ground(world, item);
-    if (dropper == nullptr || dropped == nullptr ||
+    if (dropper == nullptr || dropped == nullptr || world.has<Away>(who) ||
         !within_range(*dropper, *dropped, reach_of(world, who))) {
       world.remove<LeftBy>(item);
     }

@@ -1,12 +1,52 @@
 #include "server/game/players/players.hpp"
 
+#include <map>
+
 #include "common/text.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/names/names.hpp"
+#include "server/game/pickups/pickups.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
+namespace {
+
+struct Characters {
+  std::map<std::string, EntityId, std::less<>> by_identity;
+};
+
+void set_present(World& world, EntityId id, bool present) {
+  set_away(world, id, !present);
+  set_collecting(world, id, present);
+  if (present) world.write<Player>(id);
+  if (!present) world.remove<Player>(id);
+}
+
+// A rebuilt character keeps its identity, unless another has it.
+void claim_identity(World& world, const Spawned& spawned) {
+  const EntityId id = spawned.id;
+  if (world.has<Away>(id)) set_present(world, id, false);
+  const auto* identity = world.find<Identity>(id);
+  if (identity == nullptr) return;
+  auto& characters = world.write_resource<Characters>().by_identity;
+  if (characters.emplace(identity->key, id).first->second != id) world.remove<Identity>(id);
+}
+
+void release_identity(World& world, EntityId id) {
+  const auto* identity = world.find<Identity>(id);
+  if (identity != nullptr && character_of(world, identity->key) == id) {
+    world.write_resource<Characters>().by_identity.erase(identity->key);
+  }
+}
+
+}  // namespace
+
+EntityId character_of(const World& world, std::string_view identity) {
+  const auto& characters = world.resource<Characters>().by_identity;
+  const auto found = characters.find(identity);
+  return found != characters.end() ? found->second : EntityId::none;
+}
 
 Result<EntityId> spawn_player(World& world, std::string name, const Ground& ground) {
   PATINA_TRY(check_new_name(world, name));
@@ -20,13 +60,36 @@ Result<EntityId> spawn_player(World& world, std::string name, const Ground& grou
   return player;
 }
 
-Result<EntityId> join(World& world, std::string_view name) {
+Result<EntityId> join(World& world, std::string_view name, const std::string& identity) {
+  if (const EntityId known = character_of(world, identity); known != EntityId::none) {
+    if (world.has<Away>(known)) world.raise(Arrived{known, true});
+    set_present(world, known, true);
+    return known;
+  }
   PATINA_TRY(check_name(name));
-  return spawn_player(world, free_name(world, name), pick_start(world));
+  auto& characters = world.write_resource<Characters>().by_identity;
+  if (characters.size() >= PlayerRules::max_characters) {
+    return fail("the world has no room for new players: it holds {} characters", characters.size());
+  }
+  auto player = spawn_player(world, free_name(world, name), pick_start(world));
+  if (player && !identity.empty()) {
+    world.write<Identity>(*player).key = identity;
+    characters.emplace(identity, *player);
+  }
+  return player;
+}
+
+void leave(World& world, EntityId player) {
+  if (!world.has<Identity>(player)) return world.despawn(player);
+  set_present(world, player, false);
 }
 
 void add_players(Setup& setup) {
   setup.world.declare<Player>();
+  setup.world.declare<Identity>();
+  setup.world.add_resource<Characters>();
+  setup.world.observe<Spawned>(claim_identity);
+  setup.world.before_despawn(release_identity);
   auto& rules = setup.world.add_resource<PlayerRules>();
   setup.each_type("character", [&](Type& type, const Reader& reader) {
     const int view_metres = reader["view"].whole(1, PlayerRules::max_view_metres, 32);

@@ -55,7 +55,7 @@ void clear_ground(World& world) {
   for (bool found = true; found;) {
     found = false;
     for (const EntityId id : world.all_with<Place>()) {
-      if (on_ground(world, id) == nullptr || world.has<Player>(id)) continue;
+      if (on_ground(world, id) == nullptr || world.has<Player>(id) || world.has<Away>(id)) continue;
       world.despawn(id);
       found = true;
     }
@@ -66,9 +66,11 @@ void start_new_run(World& world, EntityId /*timed*/) {
   world.remove<Won>(the_world);
   ++world.write<Run>(the_world).number;
   clear_ground(world);
-  // Only what a map's `holds` could not fit can fail, and that would have stopped the first run.
+  // It fails only where an edit has left a map's `holds` too large, and spawns all the rest.
   std::ignore = furnish_map(world);
-  for (const EntityId player : world.all_with<Player>()) {
+  std::vector<EntityId> players = world.all_with<Player>();
+  std::ranges::copy(world.all_with<Away>(), std::back_inserter(players));
+  for (const EntityId player : players) {
     world.remove<Explored>(player);
     world.remove<Revealed>(player);
     heal(world, player, Health::amounts.max);

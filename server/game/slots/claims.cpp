@@ -186,6 +186,7 @@ void add_claims(Setup& setup) {
   world.declare<Disabled>();
   world.observe<Spawned>(keep_agreed_claims);
   world.observe<Died>([](World& changed, const Died& death) { release_all(changed, death.id); });
+  world.observe<Departed>([](World& changed, auto& event) { release_all(changed, event.id); });
   world.before_despawn([](World& changed, EntityId id) {
     release(changed, id);
     release_all(changed, id);

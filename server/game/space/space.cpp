@@ -20,9 +20,9 @@ void reindex(Grid& grid, EntityId id, const Ground* before, const Ground* after)
   }
 }
 
-void reindex(Scope& scope, EntityId id, const Ground* after) {
-  const Ground* before = on_ground(scope, id);
+void reindex(Scope& scope, EntityId id, const Ground* before, const Ground* after) {
   if (before != nullptr && after != nullptr && spot_of(before->at) == spot_of(after->at)) return;
+  if (scope.has<Away>(id)) return;
   reindex(scope.write_resource<Grid>(), id, before, after);
   if (const auto* body = scope.part<Body>(id)) {
     reindex(scope.write_resource<Bodies>().of(*body).grid, id, before, after);
@@ -40,7 +40,7 @@ void audit_space(const World& world, Faults& faults) {
     const Ground* ground = on_ground(world, id);
     if (!world.has<Place>(id)) faults.push_back(fmt::format("{} is nowhere", raw(id)));
     if (ground == nullptr) continue;
-    ++grounded;
+    if (!world.has<Away>(id)) ++grounded;
     if (const auto open = check_ground(world.resource<TileMap>(), *ground); !open) {
       faults.push_back(fmt::format("{}: {}", raw(id), open.error()));
     }
@@ -92,6 +92,8 @@ void add_properties(World& world) {
                  constexpr std::array words{"ground", "stored", "equipped"};
                  return Value{std::string(words[seen.get<Place>(id).location.index()])};
                }});
+  add_property(world, "away",
+               {[](const World& seen, EntityId id) { return Value{is_away(seen, id)}; }});
   add_property(world, "holder", {[](const World& seen, EntityId id) {
                  return Value{holder_of(seen.get<Place>(id).location)};
                }});
@@ -103,6 +105,21 @@ Ground whereabouts(const Scope& scope, EntityId id) {
   const Location* location = &scope.get<Place>(id).location;
   while (const Held* place = held(*location)) location = &scope.get<Place>(place->holder).location;
   return std::get<Ground>(*location);
+}
+
+bool is_away(const Scope& scope, EntityId id) {
+  while (const Held* place = held(scope.get<Place>(id).location)) id = place->holder;
+  return scope.has<Away>(id);
+}
+
+void set_away(World& world, EntityId id, bool away) {
+  if (world.has<Away>(id) == away) return;
+  const Ground* ground = &std::get<Ground>(world.write<Place>(id).location);
+  world.remove<Away>(id);
+  reindex(world, id, away ? ground : nullptr, away ? nullptr : ground);
+  if (!away) return;
+  world.write<Away>(id);
+  world.raise(Departed{id});
 }
 
 Result<> check_ground(const TileMap& map, const Ground& ground) {
@@ -149,7 +166,7 @@ Result<> teleport(World& world, EntityId id, const Ground& to) {
 }
 
 void relocate(Scope& scope, EntityId id, const Location& to) {
-  reindex(scope, id, std::get_if<Ground>(&to));
+  reindex(scope, id, on_ground(scope, id), std::get_if<Ground>(&to));
   scope.write<Place>(id) = {to};
 }
 
@@ -163,10 +180,12 @@ void set_map(World& world, TileMap map) {
 void add_space(Setup& setup) {
   World& world = setup.world;
   world.declare<Place>();
+  world.declare<Away>();
   world.add_resource<TileMap>();
   world.add_resource<Grid>();
   world.add_resource<Bodies>();
-  world.before_despawn([](World& changed, EntityId id) { reindex(changed, id, nullptr); });
+  world.before_despawn(
+      [](World& changed, EntityId id) { reindex(changed, id, on_ground(changed, id), nullptr); });
   world.write_resource<Audits>().checks.push_back(audit_space);
   add_properties(world);
   add_bodies(setup);

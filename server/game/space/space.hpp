@@ -13,6 +13,19 @@ struct Place {
   static Fields fields();
 };
 
+// On the character of a player who has left. It keeps its place and all that it carries, but is in
+// no index of the ground, so nothing sees, reaches or hits it.
+struct Away {
+  bool away = true;
+
+  static Fields fields() { return {field<&Away::away>(23, "away", Audience::server)}; }
+};
+
+// Raised when a character has gone away.
+struct Departed {
+  EntityId id{};
+};
+
 // Raised for a move that is not a walk or a flight.
 struct Teleported {
   EntityId id{};
@@ -26,6 +39,11 @@ inline const Ground* on_ground(const Scope& scope, EntityId id) {
 
 // Its own place on the ground, or that of whatever carries it.
 Ground whereabouts(const Scope& scope, EntityId id);
+
+// Whether it is away, or whatever carries it.
+bool is_away(const Scope& scope, EntityId id);
+// For an entity on the ground.
+void set_away(World& world, EntityId id, bool away);
 
 // Whether something may lie there.
 Result<> check_ground(const TileMap& map, const Ground& ground);

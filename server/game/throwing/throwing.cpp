@@ -147,6 +147,7 @@ void add_throwing(Setup& setup) {
   declare_cue(world, throw_cue, "throw");
   world.observe<ItemEvent>(follow_item);
   world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Flight>(event.id); });
+  world.observe<Departed>([](World& changed, auto& event) { changed.remove<Windup>(event.id); });
   world.write_resource<PickupBans>().any.push_back(in_flight);
   add_property(world, "in_flight",
                {[](const World& seen, EntityId id) { return Value{in_flight(seen, id)}; }});

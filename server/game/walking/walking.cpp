@@ -97,13 +97,14 @@ void add_walking(Setup& setup) {
     changed.write_resource<Footsteps>() = from.earlier->resource<Footsteps>();
   });
   world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });
+  world.observe<Departed>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });
   declare_stat(setup, "speed");
   setup.each_part("walker",
                   [&](Type& type, const Reader& part) { read_walker(setup, type, part); });
   setup.update.add({.name = "walking.step",
                     .sets = {sets::movement},
                     .access = Access()
-                                  .reads<Intents, Walker, TileMap, Barrier>()
+                                  .reads<Intents, Walker, TileMap, Barrier, Away>()
                                   .writes<Place, Grid, Bodies, Shove, Footsteps>(),
                     .run = take_steps});
 }
