@@ -1,4 +1,5 @@
 // Messages to and from peers. ENet implements it for real, and tests with a seeded lossy network.
+// The encrypted layer in common/secure is one too, over either.
 #pragma once
 
 #include <cstddef>
@@ -17,9 +18,12 @@ enum class Channel : std::uint8_t {
   state,    // May be lost, doubled or reordered.
 };
 
-// The payload that fits one datagram on every connection: the smallest MTU less ENet's headers.
-inline constexpr std::size_t min_payload_bytes = 548;
-// The largest message that a server may send. One above `max_payload` goes in fragments.
+// What encryption adds to each message.
+inline constexpr std::size_t seal_bytes = 18;
+// The payload that fits one datagram on every connection: the smallest MTU, less ENet's headers and
+// the seal.
+inline constexpr std::size_t min_payload_bytes = 548 - seal_bytes;
+// The largest message that a server may send, sealed. One above `max_payload` is fragmented.
 inline constexpr std::size_t max_message_bytes = std::size_t{64} * 1024;
 
 struct TransportEvent {
@@ -28,12 +32,13 @@ struct TransportEvent {
     message,
     oversized,     // The peer sent a message that does not fit one datagram. It was discarded.
     disconnected,  // Also ends a client's attempt to connect.
+    refused,       // Instead of `connected`. Trying again would not help a client.
   };
 
   Kind kind{};
   PeerId peer{};
   Channel channel{};
-  std::string_view bytes{};  // Valid during the call.
+  std::string_view bytes{};  // Valid during the call. With the last two kinds, any reason.
 };
 
 // Calls that name a peer which has gone do nothing.

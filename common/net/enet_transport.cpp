@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t enet_header_bytes =
     sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment);
-static_assert(ENET_PROTOCOL_MINIMUM_MTU - enet_header_bytes == min_payload_bytes);
+static_assert(ENET_PROTOCOL_MINIMUM_MTU - enet_header_bytes == min_payload_bytes + seal_bytes);
 
 // A flood cannot hold up a tick: what these leave unread waits for the next `poll`.
 constexpr int max_passes_per_poll = 512;
@@ -162,7 +162,7 @@ class Endpoint final : public EnetTransport {
 
   [[nodiscard]] std::size_t max_payload(PeerId id) const override {
     const ENetPeer* peer = find(id);
-    return peer != nullptr ? peer->mtu - enet_header_bytes : min_payload_bytes;
+    return peer != nullptr ? peer->mtu - enet_header_bytes : min_payload_bytes + seal_bytes;
   }
 
   [[nodiscard]] std::size_t queued_bytes(PeerId id) const override {
@@ -240,7 +240,7 @@ class Endpoint final : public EnetTransport {
       if (!slot.id) return;
       const std::string_view bytes(reinterpret_cast<const char*>(packet->data), packet->dataLength);
       if (role_ == Role::server && bytes.size() > max_payload(*slot.id)) {
-        listener({TransportEvent::Kind::oversized, *slot.id});
+        listener({TransportEvent::Kind::oversized, *slot.id, Channel{event.channelID}});
       } else {
         listener({TransportEvent::Kind::message, *slot.id, Channel{event.channelID}, bytes});
       }

@@ -1,0 +1,24 @@
+// Reads and writes small files in one piece, so that no crash or second process sees half of one.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "common/result.hpp"
+
+namespace patina {
+
+// UTF-8 text, without its byte order mark. The errors of all three name the file.
+Result<std::string> read_whole_text(const std::filesystem::path& file, std::size_t max_bytes);
+
+// Both make a file that only its owner can read, and any missing folders, and wait for the disk.
+Result<> replace_file(const std::filesystem::path& file, std::string_view bytes);
+// Leaves a file that exists as it is, even if another process is making it at the same moment.
+Result<> create_file_once(const std::filesystem::path& file, std::string_view bytes);
+
+// False only if it is certainly not there, so that any other fault is met on reading it.
+bool may_exist(const std::filesystem::path& file);
+
+}  // namespace patina
