@@ -54,16 +54,22 @@ Result<ServerControl> unpack(const pb::MapChunk& message) {
 
 }  // namespace
 
+Result<> check_password(std::string_view password) {
+  if (password.size() <= Hello::max_password_bytes) return {};
+  return fail("must have at most {} bytes", Hello::max_password_bytes);
+}
+
 std::string encode(const Hello& hello) {
   pb::ClientControl message;
-  message.mutable_hello()->set_version(hello.version);
   message.mutable_hello()->set_name(hello.name);
+  message.mutable_hello()->set_password(hello.password);
   return message.SerializeAsString();
 }
 
 std::string encode(const Farewell& farewell) {
   pb::ServerControl message;
   message.mutable_farewell()->set_reason(printable(truncated(farewell.reason, max_reason_bytes)));
+  message.mutable_farewell()->set_may_return(farewell.may_return);
   return message.SerializeAsString();
 }
 
@@ -159,14 +165,15 @@ Result<ClientControl> decode_client_control(std::string_view bytes) {
   PATINA_TRY(parse(bytes, message));
   if (const auto hash = AssetHash::from_wire(message.fetch())) return Fetch{*hash};
   if (!message.has_hello()) return fail("the message is not a greeting");
-  return Hello{message.hello().version(), message.hello().name()};
+  return Hello{message.hello().name(), message.hello().password()};
 }
 
 Result<ServerControl> decode_server_control(std::string_view bytes) {
   pb::ServerControl message;
   PATINA_TRY(parse(bytes, message));
   if (message.has_farewell()) {
-    return Farewell{printable(truncated(message.farewell().reason(), max_reason_bytes))};
+    return Farewell{printable(truncated(message.farewell().reason(), max_reason_bytes)),
+                    message.farewell().may_return()};
   }
   if (message.has_welcome()) return unpack(message.welcome());
   if (message.has_catalog_piece()) return CatalogPiece{message.catalog_piece()};

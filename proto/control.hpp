@@ -16,11 +16,14 @@
 
 namespace patina {
 
-inline constexpr std::uint32_t protocol_version = 1;
+// Of all that is on the wire. The handshake compares it.
+inline constexpr std::uint16_t protocol_version = 1;
 
 struct Hello {
-  std::uint32_t version = protocol_version;
+  static constexpr std::size_t max_password_bytes = 256;
+
   std::string name{};
+  std::string password{};
 };
 
 struct Fetch {
@@ -34,6 +37,7 @@ using ClientControl = std::variant<Hello, Fetch>;
 
 struct Farewell {
   std::string reason;
+  bool may_return = false;  // The cause may pass, so the client may connect again by itself.
 };
 
 struct Welcome {
@@ -88,6 +92,9 @@ struct UnknownControl {};
 
 using ServerControl = std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece,
                                    NewMap, GlobalsPiece, NewCatalog, AssetPiece>;
+
+// The error does not repeat the password.
+Result<> check_password(std::string_view password);
 
 std::string encode(const Hello& hello);
 std::string encode(const Farewell& farewell);

@@ -58,7 +58,7 @@ void play(Swarm& swarm, RustCensus& rust, double seconds) {
     }
     if (!swarm.assembled()) continue;
     if (!assembled_at) assembled_at = now;
-    if (swarm.playing().empty() || to_seconds(now - *assembled_at) >= seconds) break;
+    if (swarm.gone() || to_seconds(now - *assembled_at) >= seconds) break;
   }
   rust.search(swarm.playing(), swarm.playing().size());
 }
@@ -71,15 +71,17 @@ void print_summary(const Request& request, const SwarmRecord& record, std::size_
   if (request.json) {
     fmt::print(R"({{"connected":{},"refused":{},"dropped":{},"bytes_per_second":{:.1f},)"
                R"("rusty_seen":{},"shots":{},"reloads":{},"drops":{},"pick_ups":{},"swings":{},)"
-               R"("supplies":{},"fuses":{},"throws":{},"deaths":{},"seed":{}}})"
+               R"("supplies":{},"fuses":{},"throws":{},"deaths":{},"reconnects":{},"seed":{}}})"
                "\n",
                record.connected, record.refused, record.dropped, bytes_per_second, rusty_seen,
                deeds.shots, deeds.reloads, deeds.drops, deeds.pick_ups, deeds.swings,
-               deeds.supplies, deeds.fuses, deeds.throws, deeds.deaths, request.swarm.seed);
+               deeds.supplies, deeds.fuses, deeds.throws, deeds.deaths, record.reconnects,
+               request.swarm.seed);
   } else if (record.connected > 0) {
     fmt::print("connected    {} of {}, with seed {}\n", record.connected, request.swarm.count,
                request.swarm.seed);
     fmt::print("dropped      {}\n", record.dropped);
+    if (request.swarm.reconnect) fmt::print("reconnects   {}\n", record.reconnects);
     fmt::print("received     {:.0f} bytes a second for each bot\n", bytes_per_second);
     fmt::print("did          {} shots, {} reloads, {} drops, {} pick-ups\n", deeds.shots,
                deeds.reloads, deeds.drops, deeds.pick_ups);
@@ -123,12 +125,20 @@ int run(int argc, char** argv) {
   app.add_option("--seconds", request.seconds,
                  "How long to play once all have joined; without it, until interrupted")
       ->check(CLI::Range(0.0, max_seconds));
-  app.add_option("--seed", request.swarm.seed, "Decides the bots' names and choices; else random");
+  app.add_option("--seed", request.swarm.seed,
+                 "Decides the bots' names, keys and choices; else random");
+  app.add_option("--password", request.swarm.password, "The server's, if it has one")
+      ->envname("PATINA_PASSWORD");
+  app.add_flag("--reconnect", request.swarm.reconnect,
+               "Come back after a restart or a lost connection");
   app.add_flag("--json", request.json, "Print the summary as one line of JSON");
   try {
     app.parse(argc, argv);
     // Every comparison with NaN is false, so it passes the range's check.
     if (std::isnan(request.seconds)) throw CLI::ValidationError("--seconds", "not a number");
+    if (const Result<> fits = check_password(request.swarm.password); !fits) {
+      throw CLI::ValidationError("--password", fits.error());
+    }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "client/bot/bot.hpp"
+#include "client/core/connection.hpp"
 #include "common/net/enet_transport.hpp"
 
 namespace patina {
@@ -39,20 +40,24 @@ Result<> allow_sockets(std::size_t count) {
 }
 
 struct Swarm::Member {
-  Member(std::unique_ptr<EnetTransport> connection, std::size_t index, std::uint64_t seed, Time now)
-      : transport(std::move(connection)),
-        client(*transport, {.name = name_of(index, seed)}),
-        bot(mix(seed, index)),
-        started_at(now),
-        counted_until(now) {}
+  Member(std::uint64_t own_seed, Time now)
+      : seed(own_seed), bot(own_seed), started_at(now), counted_until(now) {}
 
-  std::unique_ptr<EnetTransport> transport;
-  Client client;
+  Result<std::shared_ptr<Transport>> dial(Address server) {
+    auto made = EnetTransport::connect(server);
+    PATINA_TRY(made);
+    return socket = std::move(*made);
+  }
+
+  std::uint64_t seed;
+  std::shared_ptr<EnetTransport> socket;  // Of the latest attempt.
+  std::unique_ptr<Connection> connection;
   Bot bot;
   Angle aim;
   Witness witness;
   Time started_at;
-  bool connected = false;
+  bool connected = false;  // At any time.
+  bool playing = false;
   Time counted_until;
   std::uint64_t counted_bytes = 0;
 };
@@ -69,20 +74,24 @@ void Swarm::advance() {
     if (due > now) continue;
     // A bot is told the time at which it was due, so that each turn makes exactly one input.
     Member& member = *members_[index];
-    const Time period = member.client.rate().time(1);
+    const Time period = member.connection->client().rate().time(1);
     due += (now - due) / period * period;
     run(member, due);
-    due = member.client.state() == Client::State::ended ? Time::max() : due + period;
+    due = member.connection->ended() ? Time::max() : due + period;
   }
   std::this_thread::sleep_for(now + pass_period - steady_now());
 }
 
 void Swarm::leave() {
-  for (const auto& member : members_) member->client.leave();
+  for (const auto& member : members_) {
+    Connection& connection = *member->connection;
+    if (connection.reconnecting()) note_end(*member, connection.reason());
+    connection.leave();
+  }
   std::ranges::fill(due_, Time::max());
   playing_.clear();
   const Time deadline = steady_now() + 1s;
-  for (const auto& member : members_) member->transport->linger(deadline - steady_now());
+  for (const auto& member : members_) member->socket->linger(deadline - steady_now());
 }
 
 void Swarm::start_joins(Time now) {
@@ -92,31 +101,32 @@ void Swarm::start_joins(Time now) {
   next_join_ = std::max(next_join_, now - 8 * join_period);
   for (; next_join_ <= now && unstarted_ > 0 && joining() < max_joining;
        next_join_ += join_period) {
-    auto transport = EnetTransport::connect(options_.server);
-    if (!transport) return refuse_unstarted(transport.error());
+    const std::size_t index = members_.size();
+    auto member = std::make_unique<Member>(mix(options_.seed, index), next_join_);
+    auto connection = Connection::open(
+        std::bind_front(&Member::dial, member.get(), options_.server),
+        {.hello = {name_of(index, options_.seed), options_.password},
+         .key = KeyPair::from_seed(member->seed),
+         .reconnect = options_.reconnect ? Reconnect::once_joined : Reconnect::never});
+    if (!connection) return refuse_unstarted(connection.error());
     --unstarted_;
-    members_.push_back(std::make_unique<Member>(std::move(*transport), members_.size(),
-                                                options_.seed, next_join_));
+    member->connection = std::move(*connection);
+    members_.push_back(std::move(member));
     due_.push_back(next_join_);
   }
 }
 
 void Swarm::run(Member& member, Time now) {
-  Client& client = member.client;
+  Client& client = member.connection->client();
   const Input controls = still_ ? Input{.aim = member.aim} : member.bot.decide(client);
   member.aim = controls.aim;
   client.steer(controls);
-  client.update(now);
+  member.connection->update(now);
   const std::vector<Cue> cues = client.take_cues();
 
-  if (client.state() == Client::State::ended) return note_end(member, client.farewell());
-  if (client.state() != Client::State::playing) {
-    if (now - member.started_at < join_timeout) return;
-    client.leave();
-    return note_end(member, "the server did not finish sending the game");
-  }
-  if (!std::exchange(member.connected, true)) {
-    ++record_.connected;
+  if (client.state() != Client::State::playing) return note_absence(member, now);
+  if (!std::exchange(member.playing, true)) {
+    ++(std::exchange(member.connected, true) ? record_.reconnects : record_.connected);
     playing_.push_back(&client);
   }
   member.witness.watch(client, cues, record_.deeds);
@@ -125,12 +135,32 @@ void Swarm::run(Member& member, Time now) {
   member.counted_bytes = client.received_bytes();
 }
 
+void Swarm::note_absence(Member& member, Time now) {
+  Connection& connection = *member.connection;
+  if (connection.ended()) return note_end(member, connection.reason());
+  if (std::exchange(member.playing, false)) {
+    std::erase(playing_, &connection.client());
+    // What it knew of the last world may not hold in the next.
+    member.bot = Bot(mix(member.seed, connection.attempts()));
+    member.witness = {};
+    member.counted_bytes = 0;
+  }
+  if (member.connected) {
+    member.counted_until = now;
+  } else if (now - member.started_at >= join_timeout) {
+    connection.leave();
+    note_end(member, "the server did not finish sending the game");
+  }
+}
+
 void Swarm::note_end(Member& member, const std::string& reason) {
   ++(member.connected ? record_.dropped : record_.refused);
   ++record_.reasons[reason];
-  std::erase(playing_, &member.client);
+  const Client& client = member.connection->client();
+  std::erase(playing_, &client);
   // Where nobody answers, the others need not each wait to find that out.
-  if (member.client.received_bytes() == 0 && playing_.empty()) refuse_unstarted(reason);
+  if (!member.connected && client.received_bytes() == 0 && playing_.empty())
+    refuse_unstarted(reason);
 }
 
 void Swarm::refuse_unstarted(const std::string& reason) {

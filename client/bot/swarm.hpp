@@ -20,13 +20,16 @@ struct SwarmOptions {
 
   Address server{};
   std::size_t count = 1;
-  std::uint64_t seed = 1;
+  std::uint64_t seed = 1;  // With its index, it gives a bot its key.
+  std::string password{};
+  bool reconnect = false;
 };
 
 struct SwarmRecord {
-  std::size_t connected = 0;  // Got as far as playing.
-  std::size_t refused = 0;    // Never did.
-  std::size_t dropped = 0;    // Played, and were cut off.
+  std::size_t connected = 0;   // Got as far as playing.
+  std::size_t refused = 0;     // Never did.
+  std::size_t dropped = 0;     // Played, and were cut off for good.
+  std::size_t reconnects = 0;  // Times that a bot was cut off and got back in.
   // The number of bots that were refused or dropped, for each reason.
   std::map<std::string, std::size_t> reasons{};
   Deeds deeds{};
@@ -53,13 +56,16 @@ class Swarm {
   void advance();
   // Bots that stand still press nothing, and go on receiving.
   void stand_still(bool still) { still_ = still; }
-  // Says goodbye for every bot, and waits up to a second for the server to answer.
+  // Says goodbye for every bot, and waits up to a second for the server to answer. One that is
+  // still reconnecting counts as dropped.
   void leave();
 
   // Whether every bot has either connected or been refused.
   [[nodiscard]] bool assembled() const {
     return record_.connected + record_.refused == options_.count;
   }
+  // Whether every bot has been refused or dropped.
+  [[nodiscard]] bool gone() const { return record_.refused + record_.dropped == options_.count; }
   [[nodiscard]] const std::vector<const Client*>& playing() const { return playing_; }
   [[nodiscard]] const SwarmRecord& record() const { return record_; }
 
@@ -68,6 +74,7 @@ class Swarm {
 
   void start_joins(Time now);
   void run(Member& member, Time now);
+  void note_absence(Member& member, Time now);
   void note_end(Member& member, const std::string& reason);
   void refuse_unstarted(const std::string& reason);
 

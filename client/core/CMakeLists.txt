@@ -1,1 +1,1 @@
-patina_library(patina_client_core PUBLIC patina_proto)
+patina_library(patina_client_core PUBLIC patina_proto patina_secure)

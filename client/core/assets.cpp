@@ -48,6 +48,12 @@ void Assets::follow(const std::vector<Asset>& listed) {
   if (!wanted_.empty()) trim_cache();
 }
 
+void Assets::forget_fetches() {
+  wanted_.clear();
+  asked_.clear();
+  incoming_.clear();
+}
+
 std::optional<Fetch> Assets::next_fetch() {
   if (wanted_.empty() || asked_.size() == max_asked) return std::nullopt;
   asked_.push_back(std::move(wanted_.front()));

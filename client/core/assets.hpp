@@ -25,6 +25,8 @@ class Assets {
 
   // For each catalog.
   void follow(const std::vector<Asset>& listed);
+  // For a new connection, which will not answer what the last was asked.
+  void forget_fetches();
   // What to ask for now, if anything.
   std::optional<Fetch> next_fetch();
   // Fails on an answer that does not match what was asked for.

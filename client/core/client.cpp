@@ -22,9 +22,9 @@ void Client::update(Time now) {
   if (state_ == State::ended) return;
 
   if (state_ == State::connecting && now - *heard_at_ > connect_timeout) {
-    end("no answer from the server: check the address, and that its UDP port is open");
+    end("no answer from the server: check the address, and that its UDP port is open", true);
   } else if (now - *heard_at_ > silence_timeout) {
-    end("connection lost: the server has stopped answering");
+    end("connection lost: the server has stopped answering", true);
   } else if (has_catalog()) {
     while (const auto fetch = assets_ != nullptr ? assets_->next_fetch() : std::nullopt) {
       transport_.send(*server_, Channel::control, encode(*fetch));
@@ -62,13 +62,17 @@ void Client::handle(const TransportEvent& event) {
       transport_.send(event.peer, Channel::control, encode(hello_));
       break;
     case TransportEvent::Kind::disconnected:
-      end(server_ ? "connection lost" : "the server cannot be reached");
+      if (!event.bytes.empty()) return end(std::string(event.bytes), true);
+      end(server_ ? "connection lost" : "the server cannot be reached", true);
+      break;
+    case TransportEvent::Kind::refused:
+      end(std::string(event.bytes));
       break;
     case TransportEvent::Kind::oversized:
       end("the server sent a message that is too large");
       break;
     case TransportEvent::Kind::message:
-      received_bytes_ += event.bytes.size();
+      received_bytes_ += event.bytes.size() + seal_bytes;
       const Result<> understood =
           event.channel == Channel::control ? read_control(event.bytes) : read_delta(event.bytes);
       if (!understood) end("the server sent a bad message: " + understood.error());
@@ -83,7 +87,7 @@ Result<> Client::read_control(std::string_view bytes) {
 }
 
 Result<> Client::read(const Farewell& farewell) {
-  end(farewell.reason);
+  end(farewell.reason, farewell.may_return);
   return {};
 }
 
@@ -225,10 +229,11 @@ void Client::send_inputs() {
   owes_receipt_ = false;
 }
 
-void Client::end(std::string reason) {
+void Client::end(std::string reason, bool may_return) {
   if (state_ == State::ended) return;
   state_ = State::ended;
   farewell_ = std::move(reason);
+  may_return_ = may_return;
   if (!server_) return;
   transport_.close(*server_);
   transport_.flush();

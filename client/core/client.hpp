@@ -32,7 +32,7 @@ class Client {
   // Cues that nobody takes are dropped beyond this many, oldest first.
   static constexpr std::size_t max_cues = 4096;
 
-  // `transport` is connecting to one server, and outlives this.
+  // `transport` is a SecureClient, as Connection makes one, and outlives this.
   // So do `assets`. Without them, it fetches none.
   Client(Transport& transport, Hello hello, Assets* assets = nullptr);
 
@@ -45,6 +45,10 @@ class Client {
   [[nodiscard]] State state() const { return state_; }
   // A sentence for the player.
   [[nodiscard]] const std::string& farewell() const { return farewell_; }
+  // Whether what ended it may pass, so that another attempt is worth making.
+  [[nodiscard]] bool may_return() const { return may_return_; }
+  // Since the server was last heard, as of the last `update`.
+  [[nodiscard]] Time silence() const { return now_ - heard_at_.value_or(now_); }
 
   [[nodiscard]] EntityId avatar() const { return welcome_.avatar; }
   [[nodiscard]] TickRate rate() const { return welcome_.rate; }
@@ -74,7 +78,7 @@ class Client {
   [[nodiscard]] std::size_t unacknowledged_inputs() const {
     return inputs_.unacknowledged().size();
   }
-  // Message bytes, without the transport's headers.
+  // Message bytes with their seals, without ENet's headers.
   [[nodiscard]] std::uint64_t received_bytes() const { return received_bytes_; }
 
  private:
@@ -92,7 +96,7 @@ class Client {
   Result<> read_delta(std::string_view bytes);
   Result<> take_catalog(std::string bytes);
   void send_inputs();
-  void end(std::string reason);
+  void end(std::string reason, bool may_return = false);
   [[nodiscard]] bool has_catalog() const { return !catalog_.types.empty(); }
   [[nodiscard]] Prediction::Course course() const {
     return {{map_, mirror_.obstacles()}, gait_, rate()};
@@ -108,6 +112,7 @@ class Client {
   std::optional<PeerId> server_;
   State state_ = State::connecting;
   std::string farewell_;
+  bool may_return_ = false;
 
   Welcome welcome_;
   std::string incoming_;            // Of the first catalog, or a patch.

@@ -12,6 +12,7 @@
 #include "client/sdl/play.hpp"
 #include "client/sdl/window.hpp"
 #include "common/text.hpp"
+#include "proto/control.hpp"
 
 namespace patina {
 namespace {
@@ -31,6 +32,11 @@ std::string login_name() {
 
 std::string name_fault(const std::string& name) {
   const Result<> checked = check_name(name);
+  return checked ? "" : checked.error();
+}
+
+std::string password_fault(const std::string& password) {
+  const Result<> checked = check_password(password);
   return checked ? "" : checked.error();
 }
 
@@ -80,9 +86,17 @@ int run(int argc, char** argv) {
   app.get_formatter()->column_width(26);
   app.add_option("server", options.server, "Where to join (default: " + options.server + ")")
       ->option_text("HOST[:PORT]");
-  app.add_option("--name", options.name, "Shown above your character (default: your login name)")
+  app.add_option("--name", options.name, "Which of your players to be (default: your login name)")
       ->option_text("NAME")
       ->check(name_fault);
+  app.add_option("--password", options.password, "If the server has one (also PATINA_PASSWORD)")
+      ->option_text("TEXT")
+      ->envname("PATINA_PASSWORD")
+      ->check(password_fault);
+  app.add_flag("--trust-new-key", options.trust_new_key,
+               "Accept that the server's key has changed, and remember the new one");
+  bool key_only = false;
+  app.add_flag("--print-key", key_only, "Print this player's public key, then quit");
   app.add_option_function<std::string>(
          "--size", [&](const std::string& text) { read_size(text, options); },
          "Of the window, in pixels (default: 1280x720)")
@@ -110,7 +124,8 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : usage_error;
   }
-  return play(options) ? EXIT_SUCCESS : EXIT_FAILURE;
+  const bool done = key_only ? print_key(options.name) : play(options);
+  return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <thread>
 
+#include "client/core/connection.hpp"
+#include "client/core/server_trust.hpp"
 #include "client/sdl/keys.hpp"
 #include "client/sdl/renderer.hpp"
 #include "client/sdl/speakers.hpp"
@@ -22,6 +24,10 @@ using namespace std::chrono_literals;
 constexpr Time poll_period = 8ms;
 constexpr Time notice_period = 100ms;
 constexpr std::chrono::seconds farewell_time = 8s;
+// A warning takes longer to read.
+constexpr std::chrono::seconds warning_time = 60s;
+// After this much silence, the player is no longer left with a picture that stands still.
+constexpr Time worrying_silence = 3s;
 constexpr Time linger_time = 300ms;
 
 void say(std::string_view sentence) {
@@ -32,6 +38,16 @@ void say(std::string_view sentence) {
 // if that is slower. A processor that does the drawing is left a third of its time for other work.
 Time frame_period(Time cost, bool software) {
   return software ? std::max<Time>(Time{1s} / 60, cost * 3 / 2) : Time{1s} / 240;
+}
+
+Announcement changed_key_notice(std::string_view server, const ServerTrust::Change& change) {
+  return {.title = "Warning: the server's key has changed",
+          .detail = fmt::format("{} may have been set up anew, or someone may be posing as it. "
+                                "Your key and password were not sent. If its operator confirms "
+                                "the new key, start again with --trust-new-key.",
+                                server),
+          .small_print = {"Before: " + change.known.hex(), "Now: " + change.offered.hex()},
+          .alarming = true};
 }
 
 class Visit {
@@ -46,46 +62,72 @@ class Visit {
   Result<> run() {
     say(fmt::format("connecting to {} as {}", options_.server, options_.name));
     show(connecting());
-    const auto transport = EnetTransport::connect(options_.server);
-    if (!transport) return fail("cannot join {}: {}", options_.server, transport.error());
-    Client client(**transport, {.name = options_.name}, &assets_);
-    Result<> outcome = stay(client, **transport);
+    const auto connection = connect();
+    if (!connection) return fail("cannot join {}: {}", options_.server, connection.error());
+    Result<> outcome = stay(**connection);
     speakers_.reset();
-    client.leave();
-    (*transport)->linger(linger_time);
+    (*connection)->leave();
+    socket_->linger(linger_time);
     return outcome;
   }
 
   // Ends by itself, as nobody may be there to close the window.
   void show_farewell(const std::string& reason) {
-    const Time end = steady_now() + farewell_time;
+    const auto change = trust_ ? trust_->change() : std::nullopt;
+    Announcement notice =
+        change ? changed_key_notice(options_.server, *change)
+               : Announcement{joined_at_ ? "The game has ended" : "Could not join", reason};
+    const Time end = steady_now() + (change ? warning_time : farewell_time);
     while (!desk_.quit && steady_now() < end) {
       const auto left = std::chrono::ceil<std::chrono::seconds>(end - steady_now());
-      show({joined_at_ ? "The game has ended" : "Could not join", reason,
-            fmt::format("Closing in {} s. Esc closes now.", left.count())});
+      notice.way_on = fmt::format("Closing in {} s. Esc closes now.", left.count());
+      show(notice);
       std::this_thread::sleep_for(notice_period);
       read_events(desk_, {}, steady_now());
     }
   }
 
  private:
-  Result<> stay(Client& client, EnetTransport& transport) {
+  Result<std::unique_ptr<Connection>> connect() {
+    const auto address = resolve_server(options_.server);
+    PATINA_TRY(address);
+    const auto keyring = Keyring::usual();
+    PATINA_TRY(keyring);
+    const auto key = keyring->player(options_.name);
+    PATINA_TRY(key);
+    const std::string host = options_.server.substr(0, options_.server.find(':'));
+    trust_.emplace(*keyring, fmt::format("{}:{}", host, address->port), options_.trust_new_key);
+    const auto dial = [this, server = *address] {
+      return EnetTransport::connect(server).map([this](std::unique_ptr<EnetTransport> made) {
+        return std::shared_ptr<Transport>(socket_ = std::move(made));
+      });
+    };
+    // A script that waits for a screenshot must not wait for ever.
+    return Connection::open(
+        dial, {.hello = {options_.name, options_.password},
+               .key = *key,
+               .reconnect = options_.screenshot.empty() ? Reconnect::once_joined : Reconnect::never,
+               .trust = std::bind_front(&ServerTrust::check, &*trust_),
+               .assets = &assets_});
+  }
+
+  Result<> stay(Connection& connection) {
+    Client& client = connection.client();
     Time frame_due = steady_now();
     while (true) {
       const Time now = steady_now();
       steer(client, now);
       if (desk_.quit && options_.screenshot.empty()) return {};
       if (desk_.quit) return fail("stopped before the screenshot was due");
-      client.update(now);
-      if (std::exchange(new_catalogs_, client.new_catalogs()) != client.new_catalogs())
-        view_.reset();
-      if (client.state() == Client::State::ended) {
+      connection.update(now);
+      follow(connection);
+      if (connection.ended()) {
         return fail("{} {}: {}", joined_at_ ? "left" : "cannot join", options_.server,
-                    client.farewell());
+                    connection.reason());
       }
 
       if (now >= frame_due) {
-        const bool in_game = compose(client, now);
+        const bool in_game = compose(connection, now);
         if (in_game && !options_.screenshot.empty() &&
             to_seconds(now - *joined_at_) >= options_.after_seconds) {
           renderer_.draw(frame_);
@@ -94,7 +136,18 @@ class Visit {
         present();
         frame_due = now + frame_period(steady_now() - now, window_.software());
       }
-      transport.wait(std::clamp(frame_due - steady_now(), Time{}, poll_period));
+      socket_->wait(std::clamp(frame_due - steady_now(), Time{}, poll_period));
+    }
+  }
+
+  void follow(const Connection& connection) {
+    const std::pair edition{connection.attempts(), connection.client().new_catalogs()};
+    if (std::exchange(edition_, edition) != edition) view_.reset();
+    const bool was_reconnecting = std::exchange(reconnecting_, connection.reconnecting());
+    if (reconnecting_ && !was_reconnecting) {
+      say(fmt::format("{}; reconnecting to {}", connection.reason(), options_.server));
+    } else if (was_reconnecting && !reconnecting_ && !connection.ended()) {
+      say(fmt::format("joined {} again", options_.server));
     }
   }
 
@@ -115,11 +168,12 @@ class Visit {
   }
 
   // Whether the frame shows the game.
-  bool compose(Client& client, Time now) {
+  bool compose(Connection& connection, Time now) {
+    Client& client = connection.client();
     frame_.start(window_.size());
     const auto sight = sight_of(client, now);
-    if (!sight) {
-      draw_notice(connecting(), frame_);
+    if (!sight || connection.reconnecting() || client.silence() > worrying_silence) {
+      draw_notice(joined_at_ ? interrupted(connection) : connecting(), frame_);
       return false;
     }
     if (!view_) {
@@ -145,6 +199,17 @@ class Visit {
     return {"Connecting", fmt::format("to {} as {}", options_.server, options_.name), "Esc quits."};
   }
 
+  [[nodiscard]] Announcement interrupted(const Connection& connection) const {
+    if (!connection.reconnecting()) {
+      return {"Waiting for the server", options_.server + " is not answering.", "Esc quits."};
+    }
+    return {.title = "Reconnecting",
+            .detail = fmt::format("to {} as {}", options_.server, options_.name),
+            .way_on = fmt::format("Try {}. It goes on trying by itself. Esc quits.",
+                                  connection.retries()),
+            .small_print = {connection.reason()}};
+  }
+
   void show(const Announcement& notice) {
     frame_.start(window_.size());
     draw_notice(notice, frame_);
@@ -161,7 +226,11 @@ class Visit {
   Window& window_;
   Renderer& renderer_;
   Assets assets_;
-  std::uint32_t new_catalogs_ = 0;  // When the view was made.
+  std::optional<ServerTrust> trust_;
+  std::shared_ptr<EnetTransport> socket_;  // Of the latest attempt.
+  // The attempt and its count of new catalogs, when the view was made.
+  std::pair<std::uint64_t, std::uint32_t> edition_;
+  bool reconnecting_ = false;
   Desk desk_;
   Frame frame_;
   std::optional<GameView> view_;
@@ -176,6 +245,13 @@ bool succeeded(const Result<T>& result) {
 }
 
 }  // namespace
+
+bool print_key(const std::string& name) {
+  const auto key =
+      Keyring::usual().and_then([&](const Keyring& keyring) { return keyring.player(name); });
+  if (key) fmt::print("{}\n", key->public_key.hex());
+  return succeeded(key);
+}
 
 bool play(const PlayOptions& options) {
   auto font = Font::open(options.font);

@@ -146,16 +146,24 @@ void draw_notice(const Announcement& notice, Frame& frame) {
   constexpr std::size_t max_detail_bytes = 400;
   const float scale = hud_scale(frame.window);
   const glm::vec2 middle = glm::vec2(frame.window) / 2.F;
-  frame.hud.patches.push_back({.rect = Rect::around(middle, glm::vec2(760, 280) * scale),
-                               .rounding = 12 * scale,
-                               .color = palette::panel});
+  // The panel grows by as much at either end.
+  const float growth = static_cast<float>(notice.small_print.size()) * row_height / 2;
+  frame.hud.patches.push_back(
+      {.rect = Rect::around(middle, glm::vec2(760, 280 + 2 * growth) * scale),
+       .rounding = 12 * scale,
+       .color = palette::panel});
   const auto line = [&](std::string_view words, float y, float size, Color color, bool wraps) {
     frame.hud.texts.push_back({printable(words), middle + glm::vec2(0, y * scale), size * scale,
                                color, Text::Align::centre, 700 * scale, wraps});
   };
-  line(notice.title, -92, 28, palette::accent, false);
-  line(truncated(notice.detail, max_detail_bytes), 4, 18, palette::text, true);
-  line(notice.way_on, 104, 14, palette::faint_text, false);
+  line(notice.title, -92 - growth, 28, notice.alarming ? palette::alarm : palette::accent, false);
+  line(truncated(notice.detail, max_detail_bytes), 4 - 2 * growth, 18, palette::text, true);
+  float y = 36 + growth / 2;
+  for (const std::string& words : notice.small_print) {
+    line(words, y, 14, palette::text, false);
+    y += row_height;
+  }
+  line(notice.way_on, 104 + growth, 14, palette::faint_text, false);
 }
 
 }  // namespace patina

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "client/view/frame.hpp"
 #include "client/view/sight.hpp"
@@ -34,9 +35,11 @@ void draw_hints(std::span<const Hint> hints, Frame& frame);
 
 // A message in the middle of the window, such as why the game has ended.
 struct Announcement {
-  std::string title;
-  std::string detail;
-  std::string way_on;
+  std::string title{};
+  std::string detail{};
+  std::string way_on{};
+  std::vector<std::string> small_print{};  // Lines below the detail.
+  bool alarming = false;
 };
 
 void draw_notice(const Announcement& notice, Frame& frame);

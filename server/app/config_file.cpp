@@ -81,6 +81,11 @@ Result<> apply_config_file(std::span<const Setting> table, const fs::path& file)
     if (setting != nullptr && setting->field.kind == Setting::Kind::packs) {
       for (std::string& pack : assignment.values) pack = beside(file, pack);
     }
+    if (setting != nullptr && setting->field.kind == Setting::Kind::path) {
+      for (std::string& path : assignment.values) {
+        if (!path.empty()) path = file.parent_path() / path;
+      }
+    }
     if (node.is_table()) {
       faults[line] = assignment.source + " is a table, but settings stand at the top of the file";
     } else if (setting != nullptr && !seen.insert(setting).second) {

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "common/secure/key_file.hpp"
 #include "common/steady_now.hpp"
 #include "server/app/inlet.hpp"
 #include "server/app/log.hpp"
@@ -103,6 +104,20 @@ void log_buffers(SocketBuffers buffers, std::size_t max_players) {
                      "higher net.core.rmem_max would spare it");
 }
 
+Result<Entrance> open_entrance(const Settings& settings) {
+  const auto kept = [&](const char* file) {
+    return settings.data.empty() ? "" : (std::filesystem::path(settings.data) / file).string();
+  };
+  const auto key =
+      settings.data.empty() ? KeyPair::random() : load_or_create_key(kept("server.key"));
+  PATINA_TRY(key);
+  auto admission = Admission::open({settings.password, settings.allow_list, kept("bans.txt")});
+  PATINA_TRY(admission);
+  spdlog::info("the server's key is {}{}", key->public_key.hex(),
+               settings.data.empty() ? ", for this run only" : "");
+  return Entrance{.key = *key, .admission = std::move(*admission)};
+}
+
 }  // namespace
 
 Result<> serve(const Settings& settings) {
@@ -111,12 +126,14 @@ Result<> serve(const Settings& settings) {
   listen.peers = settings.server.max_players;
   const auto transport = EnetTransport::listen(listen);
   PATINA_TRY(transport);
+  auto entrance = open_entrance(settings);
+  PATINA_TRY(entrance);
   const auto simulation = Simulation::create(settings.sim);
   PATINA_TRY(simulation);
   for (const std::string& warning : (*simulation)->warnings()) spdlog::warn("{}", warning);
   std::optional<Watch> watch;
   if (settings.watch) watch.emplace(**simulation);
-  Server server(**simulation, **transport, settings.server);
+  Server server(**simulation, **transport, settings.server, std::move(*entrance));
 
   spdlog::info("map {}, seed {}, {} ticks a second, up to {} players", settings.sim.map,
                settings.sim.seed, settings.sim.rate.per_second, settings.server.max_players);

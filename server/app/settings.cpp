@@ -51,6 +51,20 @@ Field text(std::string& field, std::string placeholder) {
   });
 }
 
+Field path(std::string& field, std::string placeholder) {
+  Field made = text(field, std::move(placeholder));
+  made.kind = Setting::Kind::path;
+  return made;
+}
+
+// No error repeats it.
+Field secret(std::string& field) {
+  return single("TEXT", "", [&field](const std::string& value) -> Result<> {
+    if (trimmed(value).empty()) return fail("must not be empty");
+    return check_password(value).map([&] { field = value; });
+  });
+}
+
 Field choice(std::string& field, const std::vector<std::string>& choices) {
   const std::string listed = fmt::format("{}", fmt::join(choices, "|"));
   return single(listed, field, [&field, choices, listed](const std::string& value) -> Result<> {
@@ -90,7 +104,7 @@ std::string flag_spelling(std::string_view name) {
 
 std::vector<Setting> settings_table(Settings& settings) {
   constexpr std::size_t max_client_bytes_per_second = 100'000'000;
-  auto& [sim, server, listen, log_level, watch, data] = settings;
+  auto& [sim, server, listen, log_level, watch, data, password, allow_list] = settings;
   return {
       {"pack", Mode::check, "A pack to load after base; may be repeated", packs(sim.packs)},
       {"log-level", Mode::check, "The least that is logged",
@@ -108,6 +122,8 @@ std::vector<Setting> settings_table(Settings& settings) {
        number(server.max_players, 1, ListenOptions::max_peers)},
       {"max-per-address", Mode::run, "Connections from one IP address; 0 sets no limit",
        number(listen.max_per_address, 0, ListenOptions::max_peers)},
+      {"password", Mode::run, "Players must give this to join", secret(password)},
+      {"allow-list", Mode::run, "Only the keys in this file may join", path(allow_list, "FILE")},
       {"client-bytes-per-second", Mode::run, "The most that is sent to one client",
        number(server.client_bytes_per_second, ServerOptions::min_client_bytes_per_second,
               max_client_bytes_per_second)},

@@ -25,12 +25,15 @@ struct Settings {
   std::string log_level = "info";
   bool watch = false;
   std::string data{};  // The folder of all that a server keeps. Empty if it keeps nothing.
+  std::string password{};
+  std::string allow_list{};
 };
 
 struct Setting {
   enum class Kind : std::uint8_t {
     value,
     toggle,  // Its flag needs no value.
+    path,    // In a config file, it is relative to that file.
     packs,   // Any number of names or folders.
   };
 

@@ -22,6 +22,10 @@ Allowance byte_allowance(const Broadcast& broadcast, TickRate rate, double share
   return {per_second, per_second * std::max(burst_seconds, rate.seconds(1))};
 }
 
+double sealed_size(std::string_view message) {
+  return static_cast<double>(message.size() + seal_bytes);
+}
+
 }  // namespace
 
 Seat::Seat(Broadcast& broadcast, PeerId peer, EntityId avatar)
@@ -81,8 +85,8 @@ void Seat::send_download() {
          broadcast_.transport.queued_bytes(peer_) < max_unacknowledged_control_bytes) {
     const std::string message = download_.next();
     broadcast_.transport.send(peer_, Channel::control, message);
-    bytes_.spend(static_cast<double>(message.size()));
-    if (ready_) download_bytes_.spend(static_cast<double>(message.size()));
+    bytes_.spend(sealed_size(message));
+    if (ready_) download_bytes_.spend(sealed_size(message));
   }
 }
 
@@ -98,7 +102,7 @@ void Seat::send_deltas() {
         broadcast_.writer, {.last_input = inputs_.applied(), .waiting_inputs = inputs_.waiting()},
         static_cast<std::size_t>(std::clamp(bytes_.left(), least_delta_bytes, payload_bytes_)));
     broadcast_.transport.send(peer_, Channel::state, delta);
-    bytes_.spend(static_cast<double>(delta.size()));
+    bytes_.spend(sealed_size(delta));
     if (!feed_->has_news() || bytes_.left() < least_delta_bytes) break;
   }
   sent_at_ = tick;

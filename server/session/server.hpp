@@ -9,6 +9,7 @@
 #include "common/tick.hpp"
 #include "common/transport.hpp"
 #include "server/replication/true_view.hpp"
+#include "server/session/admission.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace patina {
@@ -23,10 +24,19 @@ struct ServerOptions {
   std::size_t asset_bytes_per_second = 3'000'000;  // To all clients together.
 };
 
+// Who the server is, and whom it lets in.
+struct Entrance {
+  KeyPair key = KeyPair::random();
+  KeySource ephemerals = KeyPair::random;
+  Admission admission{};
+};
+
 class Server {
  public:
-  // Both outlive this. Adds `players` and `kick` to the simulation's console.
-  Server(Simulation& simulation, Transport& transport, const ServerOptions& options);
+  // The first two outlive this. It encrypts all that goes over `wire`, and adds `players`, `kick`,
+  // `ban` and `unban` to the simulation's console.
+  Server(Simulation& simulation, Transport& wire, const ServerOptions& options,
+         Entrance entrance = {});
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   ~Server();
@@ -40,7 +50,7 @@ class Server {
   void replicate();
   void flush();
 
-  // Tells every client why, and closes its connection.
+  // Tells every client why and that it may return, and closes its connection.
   void shut_down(const std::string& reason);
 
   [[nodiscard]] std::size_t players() const;

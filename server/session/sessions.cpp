@@ -16,19 +16,24 @@ constexpr std::size_t max_held_messages = 16;
 
 }  // namespace
 
-Sessions::Sessions(Simulation& simulation, Transport& transport, const ServerOptions& options)
+Sessions::Sessions(Simulation& simulation, Transport& wire, const ServerOptions& options,
+                   Entrance entrance)
     : simulation_(simulation),
       options_(options),
-      broadcast_{transport, std::make_unique<Publisher>(simulation.world()),
+      secure_(wire,
+              {protocol_version, entrance.key, std::move(entrance.ephemerals), simulation.rate()}),
+      admission_(std::move(entrance.admission)),
+      broadcast_{secure_, std::make_unique<Publisher>(simulation.world()),
                  options.client_bytes_per_second},
       edition_(simulation.edition()),
-      asset_desk_(transport) {
+      asset_desk_(secure_) {
   broadcast_.bulletin.take_catalog(simulation.world());
 }
 
 void Sessions::receive(Time now) {
   now_ = now;
-  transport().poll([this](const TransportEvent& event) {
+  secure_.set_time(now);
+  secure_.poll([this](const TransportEvent& event) {
     const auto found = by_peer_.find(event.peer);
     if (event.kind != TransportEvent::Kind::message || found == by_peer_.end()) {
       read_held();
@@ -41,6 +46,7 @@ void Sessions::receive(Time now) {
     if (held_.size() == max_held_messages) read_held();
   });
   read_held();
+  if (admission_.follow_edits(now)) drop_the_unwelcome();
 }
 
 void Sessions::read_held() {
@@ -59,9 +65,13 @@ void Sessions::handle(const TransportEvent& event) {
     const double per_second = std::max(max_messages_per_tick * simulation_.rate().per_second,
                                        least_message_limit_per_second);
     sessions_.push_back(std::make_unique<Session>(
-        event.peer, now_, Allowance(per_second, per_second * message_burst_seconds)));
+        event.peer, now_, Allowance(per_second, per_second * message_burst_seconds),
+        secure_.key_of(event.peer)));
     by_peer_[event.peer] = sessions_.back().get();
     return;
+  }
+  if (event.kind == TransportEvent::Kind::refused) {
+    return spdlog::warn("refused {}: {}", transport().address(event.peer), event.bytes);
   }
   const auto found = by_peer_.find(event.peer);
   if (found == by_peer_.end()) return;
@@ -70,7 +80,7 @@ void Sessions::handle(const TransportEvent& event) {
     if (!session.name.empty()) spdlog::info("{} left", printable(session.name));
     end(session);
   } else if (const Result<> understood = read(session, event); !understood) {
-    drop(session, understood.error());
+    drop(session, {understood.error()});
   }
 }
 
@@ -96,15 +106,22 @@ Result<> Sessions::read(Session& session, const TransportEvent& event) {
 
 Result<> Sessions::greet(Session& session, const Hello& hello) {
   if (!session.name.empty()) return fail("bad message: a second hello");
-  if (hello.version != protocol_version) {
-    return fail("the server speaks protocol version {} and this client version {}: update the {}",
-                protocol_version, hello.version,
-                hello.version < protocol_version ? "client" : "server");
-  }
   if (const auto valid = check_name(hello.name); !valid) return fail("bad name: {}", valid.error());
-  if (players_ >= options_.max_players) return fail("the server is full ({} players)", players_);
+  const std::string address = transport().address(session.peer);
+  if (const auto refusal = admission_.judge(session.key, hello.password, address, now_)) {
+    drop(session, *refusal);
+    return {};
+  }
+  if (const auto earlier = by_key_.find(session.key); earlier != by_key_.end()) {
+    spdlog::info("{} connected again, from {}", printable(earlier->second->name), address);
+    dismiss(*earlier->second, {"replaced: this player has joined from another client"});
+  }
+  if (players() >= options_.max_players) {
+    drop(session, {fmt::format("the server is full ({} players)", players()), true});
+    return {};
+  }
   session.name = hello.name;
-  ++players_;
+  by_key_[session.key] = &session;
   return {};
 }
 
@@ -134,7 +151,7 @@ void Sessions::simulate() {
       const auto input = session->seat->take_input();
       if (input) next_tick_.inputs.push_back({session->seat->avatar(), *input});
     } else if (!session->name.empty()) {
-      next_tick_.joins.push_back({session->name});
+      next_tick_.joins.push_back({session->name, session->key.hex()});
       joining.push_back(session.get());
     }
   }
@@ -146,14 +163,14 @@ void Sessions::simulate() {
   for (std::size_t index = 0; index < joining.size(); ++index) {
     Session& session = *joining[index];
     if (!avatars[index]) {
-      drop(session, avatars[index].error());
+      drop(session, {avatars[index].error()});
       continue;
     }
     const EntityId avatar = *avatars[index];
     session.seat.emplace(broadcast_, session.peer, avatar);
     if (const auto* name = simulation_.world().find<Name>(avatar)) session.name = name->text;
-    spdlog::info("{} joined from {}, with the id {}", printable(session.name),
-                 transport().address(session.peer), raw(avatar));
+    spdlog::info("{} joined from {}, with the id {} and the key {}", printable(session.name),
+                 transport().address(session.peer), raw(avatar), session.key.hex());
   }
 }
 
@@ -171,43 +188,53 @@ void Sessions::replicate() {
     // A client says nothing until it has the catalog. Meanwhile the transport's timeouts apply.
     if (session->seat && session->seat->downloading()) session->heard_at = now_;
     if (now_ - session->heard_at > silence_limit) {
-      drop(*session, fmt::format("timed out: nothing arrived for {} s", to_seconds(silence_limit)));
+      drop(*session,
+           {fmt::format("timed out: nothing arrived for {} s", to_seconds(silence_limit)), true});
     } else if (session->seat && !simulation_.world().alive(session->seat->avatar())) {
-      drop(*session, "your character was removed from the world");
+      drop(*session, {"your character was removed from the world"});
     } else if (session->seat) {
-      if (const Result<> sent = session->seat->send(); !sent) drop(*session, sent.error());
+      if (const Result<> sent = session->seat->send(); !sent) drop(*session, {sent.error(), true});
     }
   }
   asset_desk_.send(options_.asset_bytes_per_second /
                    static_cast<std::size_t>(simulation_.rate().per_second));
 }
 
-void Sessions::drop(Session& session, const std::string& reason) {
+void Sessions::drop(Session& session, const Farewell& farewell) {
   const std::string address = transport().address(session.peer);
   if (session.name.empty()) {
-    spdlog::warn("refused {}: {}", address, printable(reason));
+    spdlog::warn("refused {}: {}", address, printable(farewell.reason));
   } else {
-    spdlog::warn("dropped {} ({}): {}", printable(session.name), address, printable(reason));
+    spdlog::warn("dropped {} ({}): {}", printable(session.name), address,
+                 printable(farewell.reason));
     ++dropped_;
   }
-  transport().send(session.peer, Channel::control, encode(Farewell{reason}));
-  transport().close(session.peer);
-  end(session);
+  dismiss(session, farewell);
+}
+
+void Sessions::drop_the_unwelcome() {
+  for (const auto& session : sessions_) {
+    if (session->ended) continue;
+    if (const auto refusal = admission_.judge(session->key)) drop(*session, *refusal);
+  }
 }
 
 void Sessions::shut_down(const std::string& reason) {
   for (const auto& session : sessions_) {
-    if (session->ended) continue;
-    transport().send(session->peer, Channel::control, encode(Farewell{reason}));
-    transport().close(session->peer);
-    end(*session);
+    if (!session->ended) dismiss(*session, {reason, true});
   }
   transport().flush();
 }
 
+void Sessions::dismiss(Session& session, const Farewell& farewell) {
+  transport().send(session.peer, Channel::control, encode(farewell));
+  transport().close(session.peer);
+  end(session);
+}
+
 void Sessions::end(Session& session) {
   if (session.seat) next_tick_.leaves.push_back(session.seat->avatar());
-  if (!session.name.empty()) --players_;
+  if (!session.name.empty()) by_key_.erase(session.key);
   session.seat.reset();
   asset_desk_.forget(session.peer);
   session.ended = true;

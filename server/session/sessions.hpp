@@ -1,12 +1,14 @@
 // Every connection, from its hello to its farewell.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include <tsl/robin_map.h>
 
+#include "common/secure/secure_server.hpp"
 #include "proto/control.hpp"
 #include "server/session/asset_desk.hpp"
 #include "server/session/seat.hpp"
@@ -18,6 +20,7 @@ struct Session {
   PeerId peer{};
   Time heard_at{};
   Allowance messages;
+  PublicKey key{};
   std::string name{};  // Empty until its hello is accepted.
   std::optional<Seat> seat{};
   bool ended = false;
@@ -30,21 +33,25 @@ class Sessions {
   static constexpr int max_messages_per_tick = 20;
   static constexpr int least_message_limit_per_second = 300;
 
-  Sessions(Simulation& simulation, Transport& transport, const ServerOptions& options);
+  Sessions(Simulation& simulation, Transport& wire, const ServerOptions& options,
+           Entrance entrance);
 
   void receive(Time now);
   void simulate();
   void replicate();
 
   // Tells the client why. Its character leaves the world in the next tick.
-  void drop(Session& session, const std::string& reason);
+  void drop(Session& session, const Farewell& farewell);
+  // Drops the players whom the lists no longer admit.
+  void drop_the_unwelcome();
   void shut_down(const std::string& reason);
 
   // In the order in which they connected, with any that have ended since the last tick.
   [[nodiscard]] const std::vector<std::unique_ptr<Session>>& all() const { return sessions_; }
-  [[nodiscard]] std::size_t players() const { return players_; }
+  [[nodiscard]] std::size_t players() const { return by_key_.size(); }
   [[nodiscard]] std::size_t dropped() const { return dropped_; }
   [[nodiscard]] Transport& transport() const { return broadcast_.transport; }
+  Admission& admission() { return admission_; }
 
  private:
   void read_held();
@@ -53,21 +60,24 @@ class Sessions {
   Result<> greet(Session& session, const Hello& hello);
   Result<> fetch(const Session& session, const Fetch& request);
   void follow_reload();
+  void dismiss(Session& session, const Farewell& farewell);
   void end(Session& session);
 
   Simulation& simulation_;
   ServerOptions options_;
+  SecureServer secure_;
+  Admission admission_;
   Broadcast broadcast_;
   std::uint64_t edition_;  // Of the simulation, that the broadcast follows.
   AssetDesk asset_desk_;
   std::vector<std::unique_ptr<Session>> sessions_;
   tsl::robin_map<PeerId, Session*> by_peer_;
+  std::map<PublicKey, Session*> by_key_;  // Those whose hello was accepted.
   Time now_{};
   std::vector<TransportEvent> held_;  // Their bytes are in `held_bytes_`, end to end.
   std::string held_bytes_;
   Inputs inputs_;
   TickInput next_tick_;
-  std::size_t players_ = 0;
   std::size_t dropped_ = 0;
 };
 

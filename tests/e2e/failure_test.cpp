@@ -137,17 +137,17 @@ TEST(ClientFailure, AFullServersRefusalIsPassedOn) {
   EXPECT_THAT(second.errors, testing::ContainsRegex("cannot join .*full"));
 }
 
-TEST(ClientFailure, AServerThatDiesIsSaidInTheWindow) {
+TEST(ClientFailure, AServerThatDiesIsAwaitedUntilThePlayerQuits) {
   ServerProcess server;
   const Desktop desktop;
   Process client(desktop.player(server.address(), "ada"));
   client.read_line(errors, "joined");
 
   server.signal(SIGKILL);
-  client.read_line(errors, "connection lost");
+  client.read_line(errors, "stopped answering; reconnecting");
   EXPECT_TRUE(desktop.eventually_shows(shows_notice));
   desktop.xdotool({"key", "Escape"});
-  EXPECT_EQ(client.wait().status, 1);
+  EXPECT_EQ(client.wait().status, 0);
 }
 
 TEST(ClientFailure, AScreenshotThatTheDiskRefuses) {

@@ -56,7 +56,7 @@ class Brawl {
       game.ask(fmt::format("set {} health 0", who));
     } else if (deed == 1) {
       actor->client.leave();
-      actor = &game.connect({.name = "bot"});
+      actor = &game.connect_as(actor->key, {.name = "bot"});
     } else if (deed == 2) {
       game.value(fmt::format("input {} reload", who));
     } else {

@@ -92,8 +92,9 @@ class Chaos {
         break;
       case 13:
         if (random.chance(0.2)) {
-          actor->client.leave();
-          actor = &game_.join("p", spot(random));
+          if (random.chance(0.5)) actor->client.leave();
+          actor = &game_.rejoin(*actor);
+          game_.teleport(*actor, spot(random));
         }
         break;
       default:

@@ -20,10 +20,12 @@ constexpr Ticks most_ticks = Ticks{30} * 600;
 struct Member {
   Member(Address server, std::uint64_t number)
       : transport(EnetTransport::connect(server).value()),
-        client(*transport, {.name = "bot"}),
+        secure(*transport, {protocol_version, KeyPair::from_seed(number)}),
+        client(secure, {.name = "bot"}),
         bot(number) {}
 
   std::unique_ptr<EnetTransport> transport;
+  SecureClient secure;
   Client client;
   Bot bot;
 };
@@ -46,7 +48,7 @@ TEST(Delving, BotsWinTheDungeonOverUdp) {
     ASSERT_LT(tick, most_ticks);
     const Time now = world.rate().time(tick);
     kills = 0;
-    for (auto& [line, client, bot] : team) {
+    for (auto& [line, secure, client, bot] : team) {
       client.steer(bot.decide(client));
       client.update(now);
       ASSERT_NE(client.state(), Client::State::ended) << client.farewell();

@@ -176,7 +176,7 @@ TEST(Budget, AClientAmongRestingItemsGetsAlmostNothing) {
   for (int item = 0; item < 600; ++item) game.spawn("magnum", {item % 25 + 1., item % 24 + 8.});
   game.run(7s);
   EXPECT_EQ(ada.client.mirror().entities().size(), 601);
-  EXPECT_LT(bytes_per_second(game, ada, 10s), 20);
+  EXPECT_LT(bytes_per_second(game, ada, 10s), 20 + 2 * seal_bytes);
 }
 
 TEST(Budget, AWalkerCostsFourBytesATick) {
@@ -187,7 +187,8 @@ TEST(Budget, AWalkerCostsFourBytesATick) {
     game.value(fmt::format("input w{} move 1 0", walker));
   }
   game.run(1s);
-  EXPECT_THAT(bytes_per_second(game, ada, 4s) / 30 / 50, testing::DoubleNear(4.15, 0.15));
+  EXPECT_THAT(bytes_per_second(game, ada, 4s) / 30 / 50,
+              testing::DoubleNear(4.15 + seal_bytes / 50.0, 0.15));
   game.teleport(ada, {40, 54});
   game.run(1s);
   EXPECT_LT(bytes_per_second(game, ada, 1s) / 30 / 50, 2.3) << "and half as much far away";
@@ -246,7 +247,7 @@ TEST(Budget, TheLargestRecordFitsTheSmallestDatagram) {
   EXPECT_THAT(game.error("condition 1 c32 on"), testing::HasSubstr("32 conditions"));
   game.step();
   EXPECT_TRUE(game.in_sync(ada));
-  EXPECT_LE(ada.connection.largest_delta, min_payload_bytes);
+  EXPECT_LE(ada.connection.largest_delta, min_payload_bytes + seal_bytes);
 }
 
 TEST(Budget, InACrowdThatExceedsItNothingStarves) {

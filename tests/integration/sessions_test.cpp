@@ -32,28 +32,28 @@ class Misbehaviour : public testing::Test {
   EntityId rifle = game.give(ada, "rifle");
 };
 
-TEST_F(Misbehaviour, GarbageDropsItsSenderWhoseItemsStay) {
+TEST_F(Misbehaviour, GarbageDropsItsSenderWhoKeepsItsItems) {
   send(Channel::state, "\xFF\xFF\xFF");
   EXPECT_EQ(farewell(ada), "bad message: the message is damaged or cut off");
-  EXPECT_EQ(game.location(rifle), "ground");
+  EXPECT_EQ(game.location(rifle), "equipped");
   EXPECT_EQ(game.server().dropped(), 1);
 }
 
 TEST_F(Misbehaviour, AnOversizedMessageIsNamed) {
-  send(Channel::state, std::string(2000, 'x'));
+  send(Channel::control, std::string(2000, 'x'));
   EXPECT_THAT(farewell(ada), HasSubstr("too large"));
 }
 
 TEST_F(Misbehaviour, ASecondHelloMakesNoSecondCharacter) {
   send(Channel::control, encode(Hello{.name = "eve"}));
   EXPECT_THAT(farewell(ada), HasSubstr("second hello"));
-  EXPECT_EQ(game.count("player"), 1);
+  EXPECT_EQ(game.count("player"), 2);
 }
 
 TEST_F(Misbehaviour, ARefusalSaysWhy) {
-  EXPECT_THAT(farewell(game.connect({.version = 0, .name = "old"})),
+  EXPECT_THAT(farewell(game.connect_as(KeyPair::from_seed(1), {"old"}, nullptr, 0)),
               HasSubstr("update the client"));
-  EXPECT_THAT(farewell(game.connect({.version = 9, .name = "new"})),
+  EXPECT_THAT(farewell(game.connect_as(KeyPair::from_seed(1), {"new"}, nullptr, 9)),
               HasSubstr("update the server"));
   for (const char* name : {"", "two\nlines", "\xFF"}) {
     EXPECT_THAT(farewell(game.connect({.name = name})), HasSubstr("bad name"));

@@ -16,8 +16,10 @@ Launch on_test_map(Launch launch) {
 
 }  // namespace
 
-Player::Player(std::string_view server, const Hello& hello)
-    : transport(EnetTransport::connect(server).value()), client(*transport, hello) {}
+Player::Player(std::string_view server, const Hello& hello, std::uint16_t version)
+    : wire(EnetTransport::connect(server).value()),
+      transport(*wire, {version, KeyPair::random()}),
+      client(transport, hello) {}
 
 double Player::sees(EntityId entity, std::string_view key) const {
   const Mirrored* seen = client.mirror().find(entity);
@@ -51,8 +53,8 @@ void play_until(std::list<Player>& players, const std::function<bool()>& conditi
 
 LiveGame::LiveGame(Launch launch) : server(on_test_map(std::move(launch))) {}
 
-Player& LiveGame::join(const Hello& hello) {
-  Player& player = players_.emplace_back(server.address(), hello);
+Player& LiveGame::join(const Hello& hello, std::uint16_t version) {
+  Player& player = players_.emplace_back(server.address(), hello, version);
   until([&] { return player.client.state() == Client::State::playing || player.ended(); });
   return player;
 }

@@ -9,12 +9,13 @@
 
 #include "client/core/client.hpp"
 #include "common/net/enet_transport.hpp"
+#include "common/secure/secure_client.hpp"
 #include "tests/process_kit/server_process.hpp"
 
 namespace patina {
 
 struct Player {
-  Player(std::string_view server, const Hello& hello);
+  Player(std::string_view server, const Hello& hello, std::uint16_t version = protocol_version);
 
   // What this player's mirror holds under a key's name; 0 if it does not see the entity.
   [[nodiscard]] double sees(EntityId entity, std::string_view key) const;
@@ -23,7 +24,8 @@ struct Player {
   void tap(Button button);
   [[nodiscard]] bool ended() const { return client.state() == Client::State::ended; }
 
-  std::unique_ptr<EnetTransport> transport;
+  std::unique_ptr<EnetTransport> wire;
+  SecureClient transport;
   Client client;
 };
 
@@ -36,7 +38,7 @@ class LiveGame {
   explicit LiveGame(Launch launch = {});
 
   // Returns once the player is playing or has been refused.
-  Player& join(const Hello& hello);
+  Player& join(const Hello& hello, std::uint16_t version = protocol_version);
   // Joins, and stands at this place.
   Player& join(const std::string& name, Vec2 at);
   EntityId spawn(std::string_view type, Vec2 at);

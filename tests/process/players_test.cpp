@@ -84,7 +84,7 @@ TEST(Players, AnUnreachableServerIsNamedAsSuch) {
 class RawClient {
  public:
   explicit RawClient(LiveGame& game)
-      : game_(game), transport_(EnetTransport::connect(game.server.address()).value()) {
+      : game_(game), wire_(EnetTransport::connect(game.server.address()).value()) {
     until([&] { return server_.has_value(); });
   }
 
@@ -93,7 +93,7 @@ class RawClient {
     until([&] { return avatar_ != EntityId::none; });
     return avatar_;
   }
-  void send(Channel channel, std::string_view bytes) { transport_->send(*server_, channel, bytes); }
+  void send(Channel channel, std::string_view bytes) { transport_.send(*server_, channel, bytes); }
   std::string farewell() {
     until([&] { return disconnected_; });
     return farewell_;
@@ -102,7 +102,7 @@ class RawClient {
  private:
   void until(const std::function<bool()>& condition) {
     game_.until([&] {
-      transport_->poll([this](const TransportEvent& event) { note(event); });
+      transport_.poll([this](const TransportEvent& event) { note(event); });
       return condition();
     });
   }
@@ -116,7 +116,8 @@ class RawClient {
   }
 
   LiveGame& game_;
-  std::unique_ptr<EnetTransport> transport_;
+  std::unique_ptr<EnetTransport> wire_;
+  SecureClient transport_{*wire_, {protocol_version, KeyPair::random()}};
   std::optional<PeerId> server_;
   EntityId avatar_{};
   std::string farewell_;
@@ -141,7 +142,7 @@ class Faults : public testing::Test {
     ++guns;
     client.send(channel, bytes);
     std::string farewell = client.farewell();
-    game.until([&] { return game.get(own, "location") == "ground"; });
+    EXPECT_EQ(game.get(own, "location"), "equipped");
     return farewell;
   }
 
@@ -167,7 +168,8 @@ TEST_F(Faults, ACutOffMessage) {
 
 TEST_F(Faults, AnOversizedMessage) {
   for (const Channel channel : {Channel::control, Channel::state}) {
-    EXPECT_THAT(told_for(channel, std::string(max_message_bytes, 'x')), HasSubstr("too large"));
+    EXPECT_THAT(told_for(channel, std::string(max_message_bytes - seal_bytes, 'x')),
+                HasSubstr("too large"));
   }
 }
 
@@ -195,7 +197,7 @@ TEST_F(Faults, DatagramsThatAreNotEnets) {
 }
 
 TEST_F(Faults, AWrongVersion) {
-  const Player& future = game.join({.version = 99, .name = "future"});
+  const Player& future = game.join({.name = "future"}, 99);
   EXPECT_THAT(future.client.farewell(), HasSubstr("version"));
   EXPECT_THAT(future.client.farewell(), HasSubstr("99"));
 }

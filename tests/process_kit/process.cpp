@@ -12,6 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/process_kit/temp_folder.hpp"
+
 namespace patina {
 namespace {
 
@@ -31,7 +33,13 @@ Pipe open_pipe() {
   return {ends[0], ends[1]};
 }
 
-std::vector<std::string> environment_of(const Launch& launch) {
+std::vector<std::string> environment_of(Launch launch) {
+  // No program under test reads or writes the user's own keys and caches.
+  static const TempFolder home;
+  launch.variables.emplace("HOME", home.path());
+  for (const char* name : {"XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"}) {
+    launch.variables.emplace(name, home.path() / name);
+  }
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string text = *entry;

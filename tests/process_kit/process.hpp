@@ -29,7 +29,8 @@ std::string program_path(std::string_view name);
 
 struct Launch {
   std::vector<std::string> arguments{};  // The first is the program: a path, or a name on PATH.
-  // Added to the test's own variables, of which the child gets all but PATINA_….
+  // Added to the test's own variables, of which the child gets all but PATINA_…. Unless they are
+  // given here, HOME and the XDG folders are temporary ones, shared by a test's children.
   std::map<std::string, std::string> variables{};
   std::filesystem::path directory{};
 };

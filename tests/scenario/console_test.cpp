@@ -112,7 +112,7 @@ TEST(Console, ShowsListsAndKicks) {
   game.value("kick 1 too loud");
   game.step();
   EXPECT_EQ(ada.client.farewell(), "kicked: too loud");
-  EXPECT_EQ(game.value("get gun location"), "ground");
+  EXPECT_EQ(game.value("get gun location"), "equipped");
 }
 
 TEST(Console, ANameIsFreeAgainAfterItsBearerButAnIdNever) {

@@ -232,7 +232,7 @@ TEST(Views, ATypeHasOneForEachLocationAndTheyVanishWithTheItem) {
   EXPECT_FALSE(ada.sees(magnum));
 }
 
-TEST(Ownership, WhatADespawnedOrDepartedCarrierHeldIsOnTheGround) {
+TEST(Ownership, WhatADespawnedCarrierHeldIsOnTheGround) {
   Scenario game;
   auto& ada = game.join("ada", {10, 10});
   auto& bob = game.join("bob", {20, 10}, 1);
@@ -241,7 +241,7 @@ TEST(Ownership, WhatADespawnedOrDepartedCarrierHeldIsOnTheGround) {
   bob.use();
   game.step();
   game.despawn(ada);
-  bob.client.leave();
+  game.despawn(bob);
   game.step();
   for (const auto item : items) EXPECT_EQ(game.location(item), "ground");
   EXPECT_EQ(game.position(items[1]), (Vec2{10, 10}));
@@ -250,17 +250,17 @@ TEST(Ownership, WhatADespawnedOrDepartedCarrierHeldIsOnTheGround) {
   EXPECT_THAT(ada.client.farewell(), HasSubstr("removed"));
 }
 
-TEST(Ownership, ADropWhileTheSameNameJoinsAgainLeavesOneGun) {
+TEST(Ownership, ADropWhileTheSamePlayerJoinsAgainLeavesOneGun) {
   Scenario game;
   auto& ada = game.join("ada", {10, 10});
   const auto magnum = game.give(ada, "magnum");
   ada.drop();
-  auto& twin = game.join("ada", {10, 10});
-  ada.client.leave();
+  auto& twin = game.rejoin(ada);
+  twin.interact();
   game.step(2);
   EXPECT_EQ(game.count("magnum"), 1);
   EXPECT_EQ(game.holder(magnum), twin);
-  EXPECT_EQ(game.text(twin, "name"), "ada-2");
+  EXPECT_EQ(game.text(twin, "name"), "ada");
 }
 
 TEST(Moves, AVetoedDropOrSwapChangesNothing) {

@@ -4,8 +4,13 @@
 
 namespace patina {
 
-Actor::Actor(std::pair<Transport&, LossyNetwork::Connection&> line, Hello hello, Assets* assets)
-    : transport(line.first), connection(line.second), client(transport, std::move(hello), assets) {}
+Actor::Actor(std::pair<Transport&, LossyNetwork::Connection&> line,
+             const SecureClient::Options& keys, Hello hello, Assets* assets)
+    : key(keys.key),
+      wire(line.first),
+      transport(wire, keys),
+      connection(line.second),
+      client(transport, std::move(hello), assets) {}
 
 void Actor::tap(Button button) {
   Input input = held_;
@@ -44,11 +49,11 @@ const Mirrored& Actor::view_of(EntityId id) const {
   return *client.mirror().find(id);
 }
 
-double Actor::number(EntityId id, std::string_view key) const {
-  if (client.catalog().key(key) == Key::none) {
-    throw std::runtime_error(fmt::format("the catalog has no key '{}'", key));
+double Actor::number(EntityId id, std::string_view name) const {
+  if (client.catalog().key(name) == Key::none) {
+    throw std::runtime_error(fmt::format("the catalog has no key '{}'", name));
   }
-  return view_of(id).state.number(client.catalog().key(key));
+  return view_of(id).state.number(client.catalog().key(name));
 }
 
 const TypeLook& Actor::look_of(EntityId id) const {

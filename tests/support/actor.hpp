@@ -6,13 +6,15 @@
 #include <vector>
 
 #include "client/core/client.hpp"
+#include "common/secure/secure_client.hpp"
 #include "tests/support/lossy_network.hpp"
 
 namespace patina {
 
 class Actor {
  public:
-  Actor(std::pair<Transport&, LossyNetwork::Connection&> line, Hello hello, Assets* assets);
+  Actor(std::pair<Transport&, LossyNetwork::Connection&> line, const SecureClient::Options& keys,
+        Hello hello, Assets* assets);
 
   // A player stands for its character.
   operator EntityId() const { return client.avatar(); }
@@ -42,7 +44,9 @@ class Actor {
 
   void update(Time now);
 
-  Transport& transport;
+  const KeyPair key;
+  Transport& wire;  // Below the encryption.
+  SecureClient transport;
   LossyNetwork::Connection& connection;
   Client client;
   std::vector<Cue> cues;  // All that it has been shown.

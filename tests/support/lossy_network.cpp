@@ -118,4 +118,8 @@ std::pair<Transport&, LossyNetwork::Connection&> LossyNetwork::connect(const Lin
   return {client, client.connection};
 }
 
+std::shared_ptr<Transport> LossyNetwork::dial(const Link& link) {
+  return {&connect(link).first, [](Transport* end) { end->close(PeerId{0}); }};
+}
+
 }  // namespace patina

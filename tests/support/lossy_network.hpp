@@ -25,7 +25,7 @@ class LossyNetwork {
   struct Connection {
     Link up{};
     Link down{};
-    std::size_t largest_delta = 0;
+    std::size_t largest_delta = 0;  // With its seal.
   };
 
   explicit LossyNetwork(std::uint64_t seed);
@@ -35,6 +35,8 @@ class LossyNetwork {
   Transport& server();
   // The transport lives as long as the network.
   std::pair<Transport&, Connection&> connect(const Link& link);
+  // The same, for a Connection's Dial. Letting go of it closes it, as it does a real one.
+  std::shared_ptr<Transport> dial(const Link& link);
 
  private:
   class End;

@@ -30,7 +30,7 @@ std::string without_folder(std::string text, const TempFolder& pack) {
 }  // namespace
 
 Scenario::Scenario(ScenarioOptions options)
-    : options_(std::move(options)), network_(options_.seed) {
+    : options_(std::move(options)), network_(options_.seed), keys_(seeded_keys(options_.seed)) {
   spdlog::set_level(spdlog::level::critical);
   write_pack(pack_, options_.content, options_.files);
   if (!options_.script.empty()) edit("main.lua", options_.script);
@@ -46,7 +46,11 @@ Scenario::Scenario(ScenarioOptions options)
                                         .features = {feature}});
   if (!simulation) throw std::runtime_error(simulation.error());
   simulation_ = std::move(*simulation);
-  server_ = std::make_unique<Server>(*simulation_, network_.server(), options_.server);
+  auto admission = Admission::open(options_.admission);
+  if (!admission) throw std::runtime_error(admission.error());
+  server_ = std::make_unique<Server>(
+      *simulation_, network_.server(), options_.server,
+      Entrance{keys_(), [this] { return keys_(); }, std::move(*admission)});
 }
 
 std::string Scenario::value(std::string_view command) {
@@ -108,11 +112,24 @@ std::string Scenario::script_messages() {
 }
 
 Actor& Scenario::connect(Hello hello, Assets* assets) {
-  return actors_.emplace_back(network_.connect(options_.link), std::move(hello), assets);
+  return connect_as(keys_(), std::move(hello), assets);
+}
+
+Actor& Scenario::connect_as(const KeyPair& key, Hello hello, Assets* assets,
+                            std::uint16_t version) {
+  return actors_.emplace_back(network_.connect(options_.link),
+                              SecureClient::Options{version, key, keys_()}, std::move(hello),
+                              assets);
+}
+
+Actor& Scenario::rejoin(const Actor& earlier, Hello hello) {
+  Actor& actor = connect_as(earlier.key, std::move(hello));
+  run_until([&] { return actor.client.state() == Client::State::playing || actor.ended(); });
+  return actor;
 }
 
 Actor& Scenario::join(const std::string& name, Vec2 at, int floor) {
-  Actor& actor = connect({.name = name});
+  Actor& actor = connect({name, options_.admission.password});
   run_until([&] { return actor.client.state() == Client::State::playing || actor.ended(); });
   if (actor.ended()) throw std::runtime_error(name + " was told: " + actor.client.farewell());
   teleport(actor, at, floor);

@@ -33,6 +33,7 @@ struct ScenarioOptions {
   TickRate rate{};
   int threads = 1;
   ServerOptions server{};
+  AdmissionOptions admission{};
   bool audits = true;
 };
 
@@ -66,8 +67,12 @@ class Scenario {
   // The errors and warnings of all mods so far, with the pack's folder left out.
   std::string script_messages();
 
-  // Returns at once.
+  // These two return at once. The first is a new player, whatever its name.
   Actor& connect(Hello hello, Assets* assets = nullptr);
+  Actor& connect_as(const KeyPair& key, Hello hello, Assets* assets = nullptr,
+                    std::uint16_t version = protocol_version);
+  // The same player on a new connection. Runs ticks until it is in the game, or has been refused.
+  Actor& rejoin(const Actor& earlier, Hello hello = {.name = "again"});
   // Runs ticks until the player is in the game, and then puts it there, between ticks.
   Actor& join(const std::string& name, Vec2 at, int floor = 0);
 
@@ -81,6 +86,7 @@ class Scenario {
   // It is another after a reload.
   World& world() { return const_cast<World&>(simulation_->world()); }
   Server& server() { return *server_; }
+  LossyNetwork& network() { return network_; }
   [[nodiscard]] Time now() const { return now_; }
 
  private:
@@ -88,6 +94,7 @@ class Scenario {
   TempFolder pack_;
   std::unique_ptr<Simulation> simulation_;
   LossyNetwork network_;
+  KeySource keys_;
   std::unique_ptr<Server> server_;
   std::list<Actor> actors_;
   Ticks ticks_ = 0;

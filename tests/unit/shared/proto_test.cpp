@@ -83,9 +83,10 @@ TEST(Digest, ChangesWithEverythingThatAClientSees) {
   EXPECT_EQ(digest_of(id, {}, Ground{{0.001, 0}}, {}), digests[0]) << "finer than the wire";
 }
 
-TEST(Control, CarriesAGreetingOfAnyVersion) {
-  const Hello hello = std::get<Hello>(decode_client_control(encode(Hello{99, "Zo\xEB"})).value());
-  EXPECT_EQ(hello.version, 99U);
+TEST(Control, CarriesAGreetingOfAnyBytes) {
+  const Hello hello =
+      std::get<Hello>(decode_client_control(encode(Hello{"Zo\xEB", "sesame"})).value());
+  EXPECT_EQ(hello.password, "sesame");
   EXPECT_EQ(hello.name, "Zo\xEB");
 }
 

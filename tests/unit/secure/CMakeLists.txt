@@ -1,0 +1,1 @@
+patina_test(secure_tests patina_scenario)
