@@ -6,6 +6,8 @@
 #include <google/protobuf/stubs/logging.h>
 #include <google/protobuf/wire_format_lite.h>
 
+#include "common/text.hpp"
+
 namespace patina {
 namespace {
 
@@ -44,7 +46,8 @@ struct EntryPacker {
 
 class Unpacker {
  public:
-  Unpacker(const pb::Bundle& message, int depth) : message_(message), depth_(depth) {}
+  Unpacker(const pb::Bundle& message, Limits limits, int depth)
+      : message_(message), limits_(limits), depth_(depth) {}
 
   Result<> into(Bundle& bundle) {
     if (depth_ > Bundle::max_depth)
@@ -82,13 +85,16 @@ class Unpacker {
   Result<Value> next_real() {
     if (reals_ == message_.reals_size()) return fail("a Bundle is cut off");
     const double real = message_.reals(reals_++);
-    if (!std::isfinite(real)) return fail("a Bundle holds a number that is not finite");
-    return Value{real};
+    if (std::isfinite(real)) return Value{real};
+    if (limits_ == Limits::none) return Value{0.0};
+    return fail("a Bundle holds a number that is not finite");
   }
 
   Result<Value> next_text() {
     if (texts_ == message_.texts_size()) return fail("a Bundle is cut off");
     const std::string& text = message_.texts(texts_++);
+    if (limits_ == Limits::none) return Value{text};
+    if (!is_utf8(text)) return fail("a Bundle holds a text that is not UTF-8");
     if (text.size() > Bundle::max_text_bytes) {
       return fail("a Bundle holds a text of over {} bytes", Bundle::max_text_bytes);
     }
@@ -96,18 +102,20 @@ class Unpacker {
   }
 
   Result<Value> next_list(std::uint64_t count) {
-    if (count > Bundle::max_list_length) {
+    if (limits_ == Limits::of_the_wire && count > Bundle::max_list_length) {
       return fail("a Bundle holds a list of over {}", Bundle::max_list_length);
     }
+    if (count > static_cast<std::uint64_t>(message_.children_size() - children_))
+      return fail("a Bundle is cut off");
     std::vector<Bundle> list(count);
     for (Bundle& child : list) {
-      if (children_ == message_.children_size()) return fail("a Bundle is cut off");
-      PATINA_TRY(Unpacker(message_.children(children_++), depth_ + 1).into(child));
+      PATINA_TRY(Unpacker(message_.children(children_++), limits_, depth_ + 1).into(child));
     }
     return Value{std::move(list)};
   }
 
   const pb::Bundle& message_;
+  Limits limits_;
   int depth_;
   int words_ = 0;
   int reals_ = 0;
@@ -121,8 +129,8 @@ void pack(const Bundle& bundle, pb::Bundle& message) {
   for (const auto& [key, value] : bundle.entries()) std::visit(EntryPacker{message, key}, value);
 }
 
-Result<> unpack(const pb::Bundle& message, Bundle& bundle) {
-  return Unpacker(message, 1).into(bundle);
+Result<> unpack(const pb::Bundle& message, Bundle& bundle, Limits limits) {
+  return Unpacker(message, limits, 1).into(bundle);
 }
 
 Result<> parse(std::string_view bytes, google::protobuf::MessageLite& message) {

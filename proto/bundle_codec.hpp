@@ -9,8 +9,12 @@
 
 namespace patina {
 
+// On texts, lists and numbers. A save has none, so that no odd value can keep a world from opening:
+// there, a number that is not finite reads as 0.
+enum class Limits : std::uint8_t { of_the_wire, none };
+
 void pack(const Bundle& bundle, pb::Bundle& message);
-Result<> unpack(const pb::Bundle& message, Bundle& bundle);
+Result<> unpack(const pb::Bundle& message, Bundle& bundle, Limits limits = Limits::of_the_wire);
 
 // Parses without protobuf writing its own complaints to standard error.
 Result<> parse(std::string_view bytes, google::protobuf::MessageLite& message);

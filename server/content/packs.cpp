@@ -1,6 +1,7 @@
 #include "server/content/packs.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include <fmt/format.h>
@@ -16,6 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_needs = 256;
+constexpr std::array used_kinds{".toml", ".lua", ".gltf", ".glb", ".bin",
+                                ".png",  ".jpg", ".jpeg", ".wav", ".ogg"};
 
 struct Found {
   Pack pack;
@@ -68,7 +71,7 @@ Result<Found> read_pack(const fs::path& manifest) {
   PATINA_TRY(node);
   Problems problems;
   const Reader reader(*node, "", problems);
-  Pack pack{lower_case(reader["name"].text()), manifest.parent_path()};
+  Pack pack{lower_case(reader["name"].text()), manifest.parent_path(), manifest};
   if (const auto valid = check_id(pack.name); !valid && reader["name"]) {
     reader["name"].reject(valid.error());
   }
@@ -94,6 +97,8 @@ Result<Found> read_pack(const fs::path& manifest) {
 
 class LoadOrder {
  public:
+  explicit LoadOrder(fs::path shipped) : shipped_(std::move(shipped)) {}
+
   Result<> offer(const fs::path& manifest, bool asked_for = false) {
     auto found = read_pack(manifest);
     PATINA_TRY(found);
@@ -130,7 +135,7 @@ class LoadOrder {
     }
     path_.push_back(pack.name);
     for (const std::string& need : pack.needs) {
-      for (const fs::path& folder : {pack.folder / "..", shipped_packs()}) {
+      for (const fs::path& folder : {pack.folder / "..", shipped_}) {
         if (named(need) != nullptr) break;
         if (const auto manifest = manifest_in(folder / need)) PATINA_TRY(offer(*manifest));
       }
@@ -145,6 +150,7 @@ class LoadOrder {
     return {};
   }
 
+  fs::path shipped_;
   std::vector<Found> offered_;
   std::vector<Pack> placed_;
   std::vector<std::string> path_;
@@ -152,17 +158,19 @@ class LoadOrder {
 
 }  // namespace
 
-Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for) {
-  const auto base = manifest_in(shipped_packs() / "base");
-  if (!base) return fail("the base pack is missing from {}", shipped_packs().string());
-  LoadOrder order;
+Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for,
+                                     const fs::path& shipped) {
+  const fs::path folder = shipped.empty() ? shipped_packs() : shipped;
+  const auto base = manifest_in(folder / "base");
+  if (!base) return fail("the base pack is missing from {}", folder.string());
+  LoadOrder order(folder);
   PATINA_TRY(order.offer(*base));
   for (const std::string& name : asked_for) {
     auto manifest = manifest_in(name);
-    if (!manifest && check_id(name)) manifest = manifest_in(shipped_packs() / lower_case(name));
+    if (!manifest && check_id(name)) manifest = manifest_in(folder / lower_case(name));
     if (!manifest) {
       return fail("no pack '{}': it is not a folder with a pack.toml, nor one of the packs in {}",
-                  printable(name), shipped_packs().string());
+                  printable(name), folder.string());
     }
     PATINA_TRY(order.offer(*manifest, true));
   }
@@ -173,6 +181,7 @@ std::uint64_t fingerprint(const std::vector<Pack>& packs) {
   std::uint64_t hash = 0;
   for (const Pack& pack : packs) {
     for (const fs::path& file : files_in(pack.folder).value_or(std::vector<fs::path>())) {
+      if (std::ranges::count(used_kinds, lower_case(file.extension().string())) == 0) continue;
       std::error_code ignored;
       const auto written = fs::last_write_time(file, ignored).time_since_epoch().count();
       hash = mix(mix(mix(hash, file.native()), static_cast<std::uint64_t>(written)),

@@ -16,6 +16,7 @@ struct Pack {
 
   std::string name{};
   std::filesystem::path folder{};
+  std::filesystem::path manifest{};
   std::vector<std::string> needs{};
   std::vector<std::filesystem::path> files{};    // Its TOML files but pack.toml, by name.
   std::vector<std::filesystem::path> scripts{};  // Its Lua files, by name.
@@ -24,10 +25,12 @@ struct Pack {
 
 // `base`, then those asked for (each a folder, or the name of a shipped pack) in the order given,
 // each after the packs that it requires. A required pack is looked for among those asked for, then
-// beside the pack that requires it, then among the shipped ones.
-Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for);
+// beside the pack that requires it, then among the shipped ones. Those are in `shipped`, if given.
+Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for,
+                                     const std::filesystem::path& shipped = {});
 
-// Changes whenever a file in one of these folders is added, removed or written.
+// Changes whenever a file in one of these folders is added, removed or written. It heeds only
+// the kinds that packs use, as a save or a log may lie among them.
 std::uint64_t fingerprint(const std::vector<Pack>& packs);
 
 }  // namespace patina

@@ -20,12 +20,25 @@ EntityId Entities::create(TypeId type) {
   }
   const std::uint32_t index = free_.top();
   free_.pop();
+  occupy(index, type);
+  return at(index);
+}
+
+bool Entities::append(EntityId id, std::optional<TypeId> type, bool reserved) {
+  const std::uint64_t generation = raw(id) >> entity_index_bits;
+  if (index_of(id) != rows_.size() || generation > last_generation) return false;
+  rows_.push_back({static_cast<std::uint32_t>(generation)});
+  if (type) occupy(index_of(id), *type);
+  if (!type && !reserved && generation < last_generation) free_.push(index_of(id));
+  return true;
+}
+
+void Entities::occupy(std::uint32_t index, TypeId type) {
   rows_[index].type = type;
   rows_[index].alive = true;
   if (raw(type) >= count_by_type_.size()) count_by_type_.resize(raw(type) + std::size_t{1});
   ++count_by_type_[raw(type)];
   ++count_;
-  return at(index);
 }
 
 void Entities::destroy(EntityId id) {

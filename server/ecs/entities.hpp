@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <queue>
 #include <span>
 #include <vector>
@@ -31,6 +32,10 @@ class Entities {
   EntityId create(TypeId type);
   void create_the_world(TypeId type) { rows_[0] = {1, type, true}; }
   void destroy(EntityId id);
+  // For a saved table, place by place. Without a type, the id is the next to be given out there,
+  // unless it is `reserved` for an entity that cannot be loaded. False if it is not the next
+  // place's.
+  bool append(EntityId id, std::optional<TypeId> type, bool reserved);
   // Gives each entity `types[its present type]`.
   void retype(std::span<const TypeId> types);
 
@@ -40,8 +45,13 @@ class Entities {
   // The entity at a place, if any.
   [[nodiscard]] EntityId at(std::uint32_t index) const {
     if (index >= rows_.size() || !rows_[index].alive) return EntityId::none;
+    return id_at(index);
+  }
+  // The same or, where there is none, the id that the next will have.
+  [[nodiscard]] EntityId id_at(std::uint32_t index) const {
     return EntityId{std::uint64_t{rows_[index].generation} << entity_index_bits | index};
   }
+  [[nodiscard]] std::uint32_t places() const { return static_cast<std::uint32_t>(rows_.size()); }
   [[nodiscard]] TypeId type(EntityId id) const { return rows_[index_of(id)].type; }
 
   [[nodiscard]] std::size_t count() const { return count_; }
@@ -57,6 +67,8 @@ class Entities {
     TypeId type{};
     bool alive = false;
   };
+
+  void occupy(std::uint32_t index, TypeId type);
 
   std::vector<Row> rows_{Row{}};  // The first is kept for `the_world`.
   // The lowest is reused first, so the next id follows from the table alone and not its history.

@@ -65,10 +65,6 @@ class Translation {
   Bundle fresh_;
 };
 
-bool starts(const Type& type, const Store* store) {
-  return std::ranges::find(type.started, store) != type.started.end();
-}
-
 }  // namespace
 
 Result<> World::inherit(const World& earlier, const Store& except) {
@@ -81,9 +77,11 @@ Result<> World::inherit(const World& earlier, const Store& except) {
   random_ = earlier.random_;
   owned_.entities = earlier.entities();
   owned_.entities.retype(*types);
+  earlier.touch_changed();
+  for (const std::uint32_t index : earlier.unsaved_.list()) unsaved_.add(index);
   for (const EntityId id : entities().all()) {
     for (const auto& start : type_of(id).starters) start(*this, id);
-    hash_.invalidate(index_of(id));
+    touch(index_of(id));
   }
   for (Store* to : stores_) {
     const auto match = std::ranges::find_if(earlier.stores_, [&](const Store* other) {
@@ -95,12 +93,12 @@ Result<> World::inherit(const World& earlier, const Store& except) {
     const Store* from = *match;
     const std::vector<EntityId> started(to->ids().begin(), to->ids().end());
     for (const EntityId id : started) {
-      if (!from->has(id) && starts(earlier.type_of(id), from)) to->remove(id);
+      if (!from->has(id) && earlier.type_of(id).starts_with(from)) to->remove(id);
     }
     const Translation translation(earlier, *from, *this, *to);
     for (const EntityId id : from->ids()) {
-      const bool of_type = starts(type_of(id), to);
-      if (!of_type && starts(earlier.type_of(id), from)) continue;
+      const bool of_type = type_of(id).starts_with(to);
+      if (!of_type && earlier.type_of(id).starts_with(from)) continue;
       Bundle state;
       from->pack(id, Audience::server, state);
       to->assign(id, translation.of(state, of_type ? &type_of(id).initial : nullptr), owned_.stamp);

@@ -4,25 +4,21 @@
 #include <cstdint>
 #include <vector>
 
+#include "server/ecs/index_set.hpp"
+
 namespace patina {
 
 class RunningHash {
  public:
-  void invalidate(std::uint32_t index) {
-    if (index >= is_stale_.size()) is_stale_.resize(index + std::size_t{1});
-    if (is_stale_[index]) return;
-    is_stale_[index] = true;
-    stale_.push_back(index);
-  }
+  void invalidate(std::uint32_t index) { stale_.add(index); }
 
   template <class HashOfIndex>
   std::uint64_t sum(const HashOfIndex& hash_of_index) {
-    hashes_.resize(is_stale_.size());
-    for (const std::uint32_t index : stale_) {
+    hashes_.resize(stale_.bound());
+    for (const std::uint32_t index : stale_.list()) {
       sum_ -= hashes_[index];
       hashes_[index] = hash_of_index(index);
       sum_ += hashes_[index];
-      is_stale_[index] = false;
     }
     stale_.clear();
     return sum_;
@@ -30,8 +26,7 @@ class RunningHash {
 
  private:
   std::vector<std::uint64_t> hashes_;
-  std::vector<bool> is_stale_;
-  std::vector<std::uint32_t> stale_;
+  IndexSet stale_;
   std::uint64_t sum_ = 0;
 };
 

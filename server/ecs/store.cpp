@@ -45,6 +45,23 @@ void Store::end_tick(Stamp next) {
   tick_began_ = next;
 }
 
+void Store::forget_changes() {
+  std::ranges::fill(stamps_, Stamps{});
+  changing_ = {};
+}
+
+std::vector<std::uint32_t> Store::rows_of(std::span<const EntityId> ids,
+                                          std::vector<std::uint32_t>& places) const {
+  std::vector<std::uint32_t> rows;
+  for (std::uint32_t place = 0; place < ids.size() && rows.size() < ids_.size(); ++place) {
+    if (const std::uint32_t row = row_of(ids[place]); row != no_row) {
+      places.push_back(place);
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
 void Store::pack(EntityId id, Audience audience, Bundle& bundle) const {
   if (audience < audience_) return;
   if (const std::uint32_t row = row_of(id); row != no_row) pack(value(row), audience, bundle);

@@ -13,6 +13,7 @@
 #include "common/prefetch.hpp"
 #include "server/ecs/class_number.hpp"
 #include "server/ecs/entities.hpp"
+#include "server/ecs/excerpt.hpp"
 #include "server/ecs/field.hpp"
 
 namespace patina {
@@ -43,6 +44,8 @@ class Store {
   [[nodiscard]] std::span<const EntityId> changed_this_tick() const { return changing_; }
   [[nodiscard]] std::span<const EntityId> changed_last_tick() const { return changed_; }
   void end_tick(Stamp next);
+  // Every component will count as older than any system.
+  void forget_changes();
 
   // None for a component that was declared at run time, which has a name instead.
   [[nodiscard]] std::optional<std::size_t> component_class() const { return class_; }
@@ -63,6 +66,7 @@ class Store {
   // Adds the values that `audience` may see, leaving out zeros.
   void pack(EntityId id, Audience audience, Bundle& bundle) const;
   void pack(const void* component, Audience audience, Bundle& bundle) const;
+  [[nodiscard]] virtual Excerpt excerpt(std::span<const EntityId> ids) const = 0;
   // Makes the component what `bundle` says, adding it if the bundle has any of its keys.
   void unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stamp stamp);
   // The same for a bundle of only its own keys, and it is added even if that is empty.
@@ -81,6 +85,9 @@ class Store {
     const std::uint32_t row = index_of(id) < rows_.size() ? rows_[index_of(id)] : no_row;
     return row != no_row && ids_[row] == id ? row : no_row;
   }
+  // Fills `places` with those in `ids` of the entities that have a component, and gives their rows.
+  std::vector<std::uint32_t> rows_of(std::span<const EntityId> ids,
+                                     std::vector<std::uint32_t>& places) const;
   // Adds a blank component if there is none.
   std::uint32_t writable_row(EntityId id, Stamp stamp);
   void mark(std::uint32_t row, Stamp stamp) {
@@ -133,6 +140,15 @@ class StoreOf final : public Store {
   Component& write_or_add(EntityId id, Stamp stamp) {
     const std::uint32_t row = writable_row(id, stamp);
     return values_[row];
+  }
+
+  [[nodiscard]] Excerpt excerpt(std::span<const EntityId> ids) const override {
+    std::vector<std::uint32_t> places;
+    std::vector<Component> copies;
+    const std::vector<std::uint32_t> rows = rows_of(ids, places);
+    copies.reserve(rows.size());
+    for (const std::uint32_t row : rows) copies.push_back(values_[row]);
+    return {fields(), std::move(places), std::move(copies)};
   }
 
  private:

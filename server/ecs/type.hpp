@@ -1,6 +1,7 @@
 // What all instances of one kind of entity share: its parts, and the state that they start with.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ struct Type {
   std::vector<const Store*> started{};  // Those that the starters add to.
   Bundle initial{};                     // Of a fresh instance.
 
+  [[nodiscard]] bool starts_with(const Store* store) const {
+    return std::find(started.begin(), started.end(), store) != started.end();
+  }
   // Null if the type does not list this part.
   template <class Part>
   [[nodiscard]] const Part* part() const {

@@ -1,5 +1,7 @@
 #include "server/ecs/world.hpp"
 
+#include <bit>
+
 namespace patina {
 
 // Scope only keeps the reference, so `owned_` may be built after it.
@@ -14,7 +16,7 @@ Type& World::add_type(std::string name) {
 
 void World::add_the_world() {
   owned_.entities.create_the_world(add_type("world").id);
-  hash_.invalidate(index_of(the_world));
+  touch(index_of(the_world));
 }
 
 void World::adopt(Store& store, const void* blank) {
@@ -43,7 +45,7 @@ Result<EntityId> World::spawn(TypeId type_id) {
   const EntityId id = owned_.entities.create(type_id);
   if (id == EntityId::none) return fail("the world is full: {} entities", Entities::max_count);
   for (const auto& start : type(type_id).starters) start(*this, id);
-  hash_.invalidate(index_of(id));
+  touch(index_of(id));
   raise(Spawned{id});
   return id;
 }
@@ -67,7 +69,7 @@ void World::despawn(EntityId id) {
   for (const auto release : releases_) release(*this, id);
   for (Store* store : stores_) store->remove(id);
   owned_.entities.destroy(id);
-  hash_.invalidate(index_of(id));
+  touch(index_of(id));
 }
 
 void World::ring_timers() {
@@ -93,12 +95,55 @@ void World::settle() {
 void World::end_tick() {
   settle();
   last_run_ = tick_ended_ = owned_.stamp++;
-  for (Store* store : stores_) {
-    for (const EntityId id : store->changed_this_tick()) hash_.invalidate(index_of(id));
-    store->end_tick(owned_.stamp);
-  }
+  touch_changed();
+  for (Store* store : stores_) store->end_tick(owned_.stamp);
   owned_.now = now() + 1;
   random_ = Random(mix(owned_.seed, static_cast<std::uint64_t>(now())));
+}
+
+void World::touch(std::uint32_t index) const {
+  hash_.invalidate(index);
+  unsaved_.add(index);
+}
+
+void World::touch_changed() const {
+  for (const Store* store : stores_) {
+    for (const EntityId id : store->changed_this_tick()) touch(index_of(id));
+  }
+}
+
+std::vector<std::uint32_t> World::take_unsaved() {
+  touch_changed();
+  std::vector<std::uint32_t> indexes(unsaved_.list().begin(), unsaved_.list().end());
+  unsaved_.clear();
+  std::ranges::sort(indexes);
+  return indexes;
+}
+
+std::uint64_t World::random_state() const { return std::bit_cast<std::uint64_t>(random_); }
+
+void World::resume(Tick now, std::uint64_t random_state) {
+  owned_.now = now;
+  random_ = std::bit_cast<Random>(random_state);
+}
+
+bool World::append(EntityId id, std::optional<TypeId> type_id, bool reserved) {
+  if (!owned_.entities.append(id, type_id, reserved)) return false;
+  touch(index_of(id));
+  if (!type_id) return true;
+  for (const auto& start : type(*type_id).starters) start(*this, id);
+  return true;
+}
+
+void World::assign(const Store& store, EntityId id, const Bundle* own) {
+  auto& ours = const_cast<Store&>(store);
+  own != nullptr ? ours.assign(id, *own, owned_.stamp) : ours.remove(id);
+}
+
+void World::forget_changes() {
+  touch_changed();
+  unsaved_.clear();
+  for (Store* store : stores_) store->forget_changes();
 }
 
 const Store* World::store_named(std::string_view name) const {
@@ -114,9 +159,7 @@ Bundle World::bundle(EntityId id, Audience audience) const {
 }
 
 std::uint64_t World::hash() const {
-  for (const Store* store : stores_) {
-    for (const EntityId id : store->changed_this_tick()) hash_.invalidate(index_of(id));
-  }
+  touch_changed();
   const std::uint64_t sum = hash_.sum([this](std::uint32_t index) -> std::uint64_t {
     const EntityId id = entities().at(index);
     if (id == EntityId::none) return 0;

@@ -96,6 +96,19 @@ class World : public Scope {
   [[nodiscard]] std::uint64_t settlings() const { return settlings_; }
   void end_tick();
 
+  // Saving and loading. None of these raises anything.
+
+  // The places in the entity table where anything has changed since the last call, rising.
+  std::vector<std::uint32_t> take_unsaved();
+  [[nodiscard]] std::uint64_t random_state() const;
+  void resume(Tick now, std::uint64_t random_state);
+  // As Entities::append. An entity gets the components that its type starts with.
+  bool append(EntityId id, std::optional<TypeId> type, bool reserved);
+  // As Store::assign. Without `own`, it removes the component.
+  void assign(const Store& store, EntityId id, const Bundle* own);
+  // Nothing will count as added, as changed or as unsaved.
+  void forget_changes();
+
   // Looking.
 
   [[nodiscard]] const Entities& entities() const { return owned_.entities; }
@@ -116,6 +129,8 @@ class World : public Scope {
   friend class Schedule;
 
   void adopt(Store& store, const void* blank);
+  void touch(std::uint32_t index) const;
+  void touch_changed() const;
 
   [[nodiscard]] std::size_t type_count() const {
     return owned_.types.size() - (alive(the_world) ? 1 : 0);
@@ -129,6 +144,7 @@ class World : public Scope {
   Timers timers_;
   Stamp tick_ended_ = 0;
   mutable RunningHash hash_;
+  mutable IndexSet unsaved_;
 };
 
 }  // namespace patina

@@ -16,6 +16,7 @@ Setup::Setup(World& empty_world, Content& loaded, int threads)
       threads_(threads) {
   world.add_resource<Audits>();
   world.add_resource<Cues>();
+  world.add_resource<Keepsakes>();
   world.add_resource<Properties>();
   for (const Definition& definition : content.all("type")) {
     world.add_type(definition.name);

@@ -21,11 +21,28 @@ inline constexpr const char* projectiles = "game.projectiles";
 inline constexpr const char* timers = "game.timers";
 }  // namespace sets
 
-// Raised in a world that has taken over from one with other content, before any `Spawned`. It is
-// for what is in no component.
-struct Inherited {
-  const World* earlier = nullptr;
+// What is known of the content that a world's entities were made with.
+struct EarlierContent {
+  std::function<bool(std::string_view name)> has_key;
+  // Of the entity's type. Only the keys that are written out in the code have their meaning.
+  std::function<const Bundle&(EntityId)> initial_of;
 };
+
+// Raised in a world that has taken over from another or from a save, before any `Spawned`.
+struct Inherited {
+  const EarlierContent* content = nullptr;
+  const World* earlier = nullptr;  // Null for a save.
+};
+
+// State that is in no component, and must outlast a reload or a restart. It names content by name.
+struct Keepsake {
+  std::string name;
+  std::vector<Bundle> (*pack)(const World&) = nullptr;
+  void (*unpack)(World&, const std::vector<Bundle>&) = nullptr;
+};
+
+// A resource.
+using Keepsakes = std::vector<Keepsake>;
 
 class Setup {
  public:

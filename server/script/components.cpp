@@ -272,7 +272,7 @@ void add_components(Setup& setup) {
   // A resource that was removed stays so.
   world.observe<Inherited>([](World& later, const Inherited& from) {
     for (ScriptComponent& component : later.write_resource<Components>().all) {
-      if (from.earlier->store_named(component.name) != nullptr)
+      if (from.content->has_key(component.name) || component.store->has(the_world))
         component.is_inserted_at_start = false;
     }
   });

@@ -230,22 +230,27 @@ void add_scripts(Setup& setup) {
     }
     world.starts_with(type, attached);
   });
-  // A type's own scripts follow its content. One whose file is gone is forgotten.
-  world.observe<Inherited>([](World& later, const Inherited& from) {
+  // A type's own scripts follow its content. One whose file is gone is forgotten, unless its whole
+  // pack is, which may come back.
+  const auto is_gone = [&world, &packs = setup.content.packs()](const std::string& script) {
+    return std::ranges::count(packs, script.substr(0, script.find(':')), &Pack::name) > 0 &&
+           !find_script(world, "", script);
+  };
+  world.observe<Inherited>([is_gone](World& later, const Inherited& from) {
     for (const EntityId entity : later.all_with<Attached>()) {
-      const auto of_type = [entity](const World& in) {
+      const auto scripts_in = [](const Bundle& initial) {
         Attached attached;
-        unpack_fields(Attached::fields(), in.type_of(entity).initial, &attached);
+        unpack_fields(Attached::fields(), initial, &attached);
         return attached.list;
       };
-      const auto before = of_type(*from.earlier);
-      const auto now = of_type(later);
+      const auto before = scripts_in(from.content->initial_of(entity));
+      const auto now = scripts_in(later.type_of(entity).initial);
       const auto has = [](const auto& list, const Attached::Entry& entry) {
         return std::ranges::find(list, entry.script, &Attached::Entry::script) != list.end();
       };
       auto& list = later.write<Attached>(entity).list;
       std::erase_if(list, [&](const auto& entry) {
-        return (has(before, entry) && !has(now, entry)) || !find_script(later, "", entry.script);
+        return (has(before, entry) && !has(now, entry)) || is_gone(entry.script);
       });
       for (const auto& entry : now) {
         if (!has(before, entry) && !has(list, entry)) list.push_back(entry);

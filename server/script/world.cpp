@@ -9,6 +9,7 @@
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/items/setting_down.hpp"
+#include "server/game/ledger/ledger.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/properties.hpp"
@@ -130,15 +131,20 @@ int near(lua_State* lua) {
   return 1;
 }
 
+int answer_made(lua_State* lua, const Result<EntityId>& made) {
+  if (made) note_maker(Mod::of(lua).home(), *made, "the mod " + Mod::of(lua).name());
+  return answer(lua, made);
+}
+
 int spawn(lua_State* lua) {
   World& world = to_change(lua);
   Mod::of(lua).charge(400);
-  return answer(lua, spawn_at(world, type_at(lua, 1), ground_at(lua, 2)));
+  return answer_made(lua, spawn_at(world, type_at(lua, 1), ground_at(lua, 2)));
 }
 
 int give_to(lua_State* lua) {
   World& world = to_change(lua);
-  return answer(lua, give(world, entity_at(lua, 1, world), type_at(lua, 2)));
+  return answer_made(lua, give(world, entity_at(lua, 1, world), type_at(lua, 2)));
 }
 
 int despawn(lua_State* lua) {

@@ -11,6 +11,7 @@
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/items/items.hpp"
+#include "server/game/ledger/ledger.hpp"
 #include "server/game/looks/looks.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/melee/melee.hpp"
@@ -60,6 +61,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_control(setup);
   add_walking(setup);
   add_items(setup);
+  add_ledger(setup);
   add_health(setup);
   add_hands(setup);
   add_use(setup);

@@ -19,8 +19,10 @@ struct SimOptions {
   std::string map = "base:yard";
   std::uint64_t seed = 1;
   TickRate rate{};
-  int threads = 1;            // Changes the speed, never the result.
-  bool manual_clock = false;  // Whether the console has `step`.
+  int threads = 1;              // Changes the speed, never the result.
+  bool manual_clock = false;    // Whether the console has `step`.
+  bool keeps_ledger = false;    // Whether items' histories are noted.
+  std::string shipped_packs{};  // Another folder than the usual one.
   // A game's own features, which may use all that are shipped.
   std::vector<std::function<void(Setup&)>> features{};
 };

@@ -1,6 +1,7 @@
 #include "server/sim/simulation.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -8,11 +9,17 @@
 #include "server/content/packs.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/cues.hpp"
+#include "server/game/ledger/ledger.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
+#include "server/game/space/space.hpp"
 #include "server/script/mods.hpp"
 #include "server/sim/console/commands.hpp"
 #include "server/sim/features.hpp"
+#include "server/sim/saving/capture.hpp"
+#include "server/sim/saving/keeping.hpp"
+#include "server/sim/saving/loading.hpp"
+#include "server/sim/sources.hpp"
 #include "server/sim/succession.hpp"
 
 namespace patina {
@@ -37,8 +44,9 @@ struct Simulation::Parts {
 
   // Everything but the map.
   Result<> load(const SimOptions& options) {
-    const auto packs = find_packs(options.packs);
+    const auto packs = find_packs(options.packs, options.shipped_packs);
     PATINA_TRY(packs);
+    const std::uint64_t files = fingerprint(*packs);
     auto loaded = Content::load(*packs, content_sections());
     PATINA_TRY(loaded);
     content = std::move(*loaded);
@@ -51,16 +59,46 @@ struct Simulation::Parts {
     add_features(setup, options, reserved_commands());
     add_identity_properties(world);
     update = &setup.update;
-    return setup.finish();
+    PATINA_TRY(setup.finish());
+    warnings = content->warnings();
+    auto gathered = gather_sources(*packs, world);
+    PATINA_TRY(gathered);
+    if (fingerprint(*packs) != files) return fail("the packs changed while they were being read");
+    sources = std::move(*gathered);
+    return {};
   }
 
   Result<> begin(const SimOptions& options) {
     PATINA_TRY(load(options));
     PATINA_TRY(open_map(world, *content, options.map));
+    ledger().open = options.keeps_ledger;
+    ledger().usual_maker = "the map";
     PATINA_TRY(furnish_map(world));
     start_mods(world);
     return {};
   }
+
+  Result<> resume(const SimOptions& options, const SavedWorld& saved) {
+    PATINA_TRY(load(options));
+    auto loaded = load_world(world, *content, saved, sources.digest);
+    PATINA_TRY(loaded);
+    kept = std::move(loaded->kept);
+    rows_are_stale = loaded->rows_are_stale;
+    warn(loaded->warnings);
+    warn(warnings_of(kept));
+    ledger().open = options.keeps_ledger;
+    start_mods(world);
+    for (const EntityId player : world.all_with<Identity>()) {
+      if (!world.has<Away>(player)) leave(world, player);
+    }
+    world.settle();
+    return {};
+  }
+
+  void warn(const std::vector<std::string>& more) {
+    warnings.insert(warnings.end(), more.begin(), more.end());
+  }
+  Ledger& ledger() { return world.write_resource<Ledger>(); }
 
   [[nodiscard]] Result<> verdict_on_mods() const {
     std::vector<std::string> errors;
@@ -73,6 +111,10 @@ struct Simulation::Parts {
   std::unique_ptr<Content> content;
   World world;
   Schedule* update = nullptr;
+  Sources sources;
+  std::vector<std::string> warnings;
+  Kept kept;
+  bool rows_are_stale = true;  // If so, the next capture is of everything.
 };
 
 Simulation::Simulation(SimOptions options)
@@ -82,10 +124,18 @@ Simulation::Simulation(SimOptions options)
 
 Simulation::~Simulation() = default;
 
-Result<std::unique_ptr<Simulation>> Simulation::create(const SimOptions& options) {
+Result<std::unique_ptr<Simulation>> Simulation::create(SimOptions options,
+                                                       const SavedWorld* saved) {
+  if (saved != nullptr) {
+    const auto heading = decode_heading(saved->heading);
+    if (!heading) return fail("the save is damaged: {}", heading.error());
+    options.map = heading->map;
+    options.seed = heading->seed;
+    options.rate = heading->rate;
+  }
   auto parts = std::make_unique<Parts>(options);
-  PATINA_TRY(parts->begin(options));
-  std::unique_ptr<Simulation> simulation(new Simulation(options));
+  PATINA_TRY(saved != nullptr ? parts->resume(options, *saved) : parts->begin(options));
+  std::unique_ptr<Simulation> simulation(new Simulation(std::move(options)));
   simulation->adopt(std::move(parts));
   return simulation;
 }
@@ -98,15 +148,41 @@ void Simulation::adopt(std::unique_ptr<Parts> parts) {
   add_world_commands(*console_, parts_->world);
 }
 
-Result<> Simulation::reload() {
-  auto parts = std::make_unique<Parts>(options_);
-  PATINA_TRY(parts->load(options_));
-  PATINA_TRY(take_over(parts->world, *parts->content, parts_->world));
+Result<> Simulation::reload(const std::vector<std::string>& packs) {
+  SimOptions options = options_;
+  options.packs = packs;
+  auto parts = std::make_unique<Parts>(options);
+  PATINA_TRY(parts->load(options));
+  parts->kept = parts_->kept;
+  PATINA_TRY(take_over(parts->world, *parts->content, parts_->world, parts->kept));
+  parts->warn(warnings_of(parts->kept));
+  parts->ledger().open = options.keeps_ledger;
+  parts->ledger().waiting = parts_->ledger().waiting;
   start_mods(parts->world);
   PATINA_TRY(parts->verdict_on_mods());
+  options_ = std::move(options);
   adopt(std::move(parts));
   ++edition_;
+  if (onlooker_.reloaded) onlooker_.reloaded();
   return {};
+}
+
+const Sources& Simulation::sources() const { return parts_->sources; }
+
+Capture Simulation::capture(bool entities) {
+  World& world = parts_->world;
+  const bool everything = entities && std::exchange(parts_->rows_are_stale, false);
+  std::vector<std::uint32_t> places;
+  if (entities) places = world.take_unsaved();
+  if (everything) {
+    places.resize(world.entities().places());
+    std::iota(places.begin(), places.end(), 0);
+  }
+  Capture capture(world, places);
+  if (everything) capture.legend = legend_of(world, parts_->sources.digest);
+  if (everything) capture.kept = parts_->kept;
+  capture.ledger = std::exchange(parts_->ledger().waiting, {});
+  return capture;
 }
 
 std::uint64_t Simulation::fingerprint_of_files() const {
@@ -142,6 +218,7 @@ Result<std::string> Simulation::check(const std::vector<std::string>& packs) {
 
 std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   World& world = parts_->world;
+  parts_->ledger().usual_maker = Ledger().usual_maker;
   for (const EntityId player : input.leaves) leave(world, player);
   world.settle();
   std::vector<Result<EntityId>> joined;
@@ -156,6 +233,7 @@ std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   parts_->update->run(world);
   world.end_tick();
   world.write_resource<Cues>().end_tick();
+  if (onlooker_.stepped) onlooker_.stepped(input);
   return joined;
 }
 
@@ -163,7 +241,7 @@ void Simulation::renew_mod_commands() {
   for (const std::string& name : std::exchange(mod_commands_, {})) console_->remove(name);
   for (auto& [usage, summary] : commands_of_mods(parts_->world)) {
     const std::string name = mod_commands_.emplace_back(usage.substr(0, usage.find(' ')));
-    console_->add(std::move(usage), std::move(summary), [this, name](Words& words) {
+    console_->add_input(std::move(usage), std::move(summary), [this, name](Words& words) {
       std::vector<std::string> texts;
       while (!words.empty()) texts.push_back(words.word("")->text);
       return run_mod_command(parts_->world, name, texts);
@@ -171,14 +249,21 @@ void Simulation::renew_mod_commands() {
   }
 }
 
-std::optional<Answer> Simulation::command(std::string_view line) {
+PendingAnswer Simulation::start_command(std::string_view line) {
   renew_mod_commands();
-  std::optional<Answer> answer = console_->run(line);
+  parts_->ledger().usual_maker = "the console";
+  Console::Reply reply = console_->run(line);
   parts_->world.settle();
-  return answer;
+  if (reply.is_input && onlooker_.commanded) onlooker_.commanded(line);
+  return std::move(reply.answer);
 }
 
-const std::vector<std::string>& Simulation::warnings() const { return parts_->content->warnings(); }
+std::optional<Answer> Simulation::command(std::string_view line) {
+  const PendingAnswer answer = start_command(line);
+  return answer ? answer(true) : std::nullopt;
+}
+
+const std::vector<std::string>& Simulation::warnings() const { return parts_->warnings; }
 
 const World& Simulation::world() const { return parts_->world; }
 

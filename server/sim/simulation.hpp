@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,13 +16,26 @@
 
 namespace patina {
 
+class Capture;
 class Console;
 class World;
+struct SavedWorld;
+struct Sources;
 
 // The console's reply to one command.
 struct Answer {
   bool ok = false;
   std::string json;  // One line, without its line end.
+};
+
+// Gives an answer that may take a while: nothing until it is there, unless told to wait.
+using PendingAnswer = std::function<std::optional<Answer>(bool wait)>;
+
+// Is told of all that has entered a simulation, right after it has.
+struct Onlooker {
+  std::function<void(const TickInput&)> stepped{};
+  std::function<void(std::string_view line)> commanded{};
+  std::function<void()> reloaded{};
 };
 
 class Simulation {
@@ -30,7 +44,9 @@ class Simulation {
   static constexpr std::size_t max_command_bytes = 4096;
 
   // The error has a line for each fault in the content, as FILE:LINE: what is wrong.
-  static Result<std::unique_ptr<Simulation>> create(const SimOptions& options);
+  // A saved world brings its own map, seed and rate. Its players are all away.
+  static Result<std::unique_ptr<Simulation>> create(SimOptions options,
+                                                    const SavedWorld* saved = nullptr);
   // Loads and checks the packs and all their maps. The value is a report for a person to read.
   static Result<std::string> check(const std::vector<std::string>& packs);
 
@@ -42,19 +58,28 @@ class Simulation {
   std::vector<Result<EntityId>> step(const TickInput& input);
   // Runs one console line between ticks. Comments and blank lines get no answer.
   std::optional<Answer> command(std::string_view line);
+  // The same, without waiting for a command that needs the disk. Empty where there is no answer.
+  PendingAnswer start_command(std::string_view line);
 
   // Reads the packs again, and carries the game over into a new world: all of it, or with an error
   // nothing. Whatever referred to the old world must be renewed.
-  Result<> reload();
+  Result<> reload() { return reload(options_.packs); }
+  Result<> reload(const std::vector<std::string>& packs);
   // Counts the reloads.
   [[nodiscard]] std::uint64_t edition() const { return edition_; }
   // Changes when a file of a loaded pack does.
   [[nodiscard]] std::uint64_t fingerprint_of_files() const;
 
-  // About what in the content was left out, as FILE:LINE: why.
+  [[nodiscard]] const Sources& sources() const;
+  // Between ticks: what a save lacks since the last call. Without `entities`, only the ledger.
+  Capture capture(bool entities);
+  void set_onlooker(Onlooker onlooker) { onlooker_ = std::move(onlooker); }
+
+  // About what in the content was left out, as FILE:LINE: why, and what in the save is not in use.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
   [[nodiscard]] const World& world() const;
   [[nodiscard]] TickRate rate() const;
+  [[nodiscard]] const SimOptions& options() const { return options_; }
   // For the layers outside to add their own commands.
   Console& console();
 
@@ -70,6 +95,7 @@ class Simulation {
   std::unique_ptr<Parts> parts_;
   std::vector<std::string> mod_commands_;
   std::uint64_t edition_ = 0;
+  Onlooker onlooker_;
 };
 
 }  // namespace patina

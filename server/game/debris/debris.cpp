@@ -2,6 +2,7 @@
 
 #include "server/game/health/health.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/ledger/ledger.hpp"
 #include "server/game/space/bodies.hpp"
 
 namespace patina {
@@ -24,7 +25,9 @@ void scatter(World& world, const Died& death) {
     const Angle outward = Angle::from_degrees(360 * (piece + random.between(0, 1)) / breaks->count);
     Vec2 at = centre.at + outward.direction() * (breaks->scatter * random.between(0.4, 1));
     if (near.terrain().first_contact(centre.at, at, centre.floor)) at = centre.at;
-    spawn_at(world, breaks->into, {at, centre.floor, Angle::from_degrees(random.between(0, 360))});
+    const auto debris = spawn_at(world, breaks->into,
+                                 {at, centre.floor, Angle::from_degrees(random.between(0, 360))});
+    if (debris) note_maker(world, *debris, death.id);
   }
 }
 

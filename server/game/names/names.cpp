@@ -41,13 +41,22 @@ Result<> check_new_name(const World& world, std::string_view name) {
   return fail("the name '{}' is taken by {}", name, raw(bearer));
 }
 
+// By doubling and halving, as a hundred thousand may have asked for the same.
 std::string free_name(const World& world, std::string_view wanted) {
-  std::string name(wanted);
-  for (int number = 2; find_named(world, name) != EntityId::none; ++number) {
-    const std::string suffix = fmt::format("-{}", number);
-    name = std::string(truncated(wanted, max_name_bytes - suffix.size())) + suffix;
+  const auto numbered = [wanted](std::size_t number) {
+    const std::string suffix = number > 1 ? fmt::format("-{}", number) : "";
+    return std::string(truncated(wanted, max_name_bytes - suffix.size())) + suffix;
+  };
+  const auto is_taken = [&](std::size_t number) {
+    return find_named(world, numbered(number)) != EntityId::none;
+  };
+  std::size_t free = 1;
+  while (is_taken(free)) free *= 2;
+  for (std::size_t taken = free / 2; taken + 1 < free;) {
+    const std::size_t middle = (taken + free) / 2;
+    (is_taken(middle) ? taken : free) = middle;
   }
-  return name;
+  return numbered(free);
 }
 
 void give_name(World& world, EntityId id, std::string name) {

@@ -19,7 +19,7 @@ bool fights(const Brain& brain, TypeId type) {
 }  // namespace
 
 bool is_hostile(const World& world, EntityId npc, EntityId other) {
-  return world.alive(other) && other != npc &&
+  return world.alive(other) && other != npc && !world.has<Away>(other) &&
          fights(*world.part<Brain>(npc), world.entities().type(other)) && !is_dead(world, other) &&
          !are_teammates(world, npc, other);
 }

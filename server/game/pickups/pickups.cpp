@@ -4,6 +4,7 @@
 
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
+#include "server/game/ledger/ledger.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/space/bodies.hpp"
 
@@ -122,7 +123,10 @@ bool take_one(World& world, const Bid& bid, Manner manner) {
   }
   if (!pad->fresh || world.get<Stock>(bid.source).left == 0) return false;
   const auto exchange = plan(world, bid.who, world.type(*pad->fresh), manner);
-  if (!exchange || !create(world, *pad->fresh, *exchange)) return false;
+  if (!exchange) return false;
+  const auto item = create(world, *pad->fresh, *exchange);
+  if (!item) return false;
+  note_maker(world, *item, bid.source);
   draw_stock(world, bid.source);
   return true;
 }

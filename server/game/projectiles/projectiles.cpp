@@ -86,6 +86,61 @@ void fly_all(World& world) {
   list.erase(kept, list.end());
 }
 
+// A Projectile as it is kept.
+struct Flat {
+  std::string type{};
+  double x = 0;
+  double y = 0;
+  int floor = 0;
+  double velocity_x = 0;
+  double velocity_y = 0;
+  double range_left = 0;
+  EntityId shooter{};
+  double lag_ticks = 0;
+
+  static Fields fields() {
+    return {field<&Flat::type>(1, "type"),
+            field<&Flat::x>(2, "x"),
+            field<&Flat::y>(3, "y"),
+            field<&Flat::floor>(4, "floor"),
+            field<&Flat::velocity_x>(5, "velocity_x"),
+            field<&Flat::velocity_y>(6, "velocity_y"),
+            field<&Flat::range_left>(7, "range_left"),
+            field<&Flat::shooter>(8, "shooter"),
+            field<&Flat::lag_ticks>(9, "lag_ticks")};
+  }
+};
+
+std::vector<Bundle> pack_all(const World& world) {
+  const Fields fields = Flat::fields();
+  std::vector<Bundle> bundles;
+  for (const auto& [type, at, floor, velocity, range_left, shooter, lag_ticks] :
+       world.resource<InFlight>().list) {
+    const Flat flat{name_of(world, type), at.x,       at.y,    floor,    velocity.x,
+                    velocity.y,           range_left, shooter, lag_ticks};
+    pack_fields(fields, &flat, Audience::server, bundles.emplace_back());
+  }
+  return bundles;
+}
+
+// One whose type is gone, or that is now in a wall, vanishes.
+void launch_all(World& world, const std::vector<Bundle>& bundles) {
+  const Fields fields = Flat::fields();
+  for (const Bundle& bundle : bundles) {
+    Flat flat;
+    unpack_fields(fields, bundle, &flat);
+    const auto type = projectile_named(world, flat.type);
+    if (!type || !check_ground(world.resource<TileMap>(), {{flat.x, flat.y}, flat.floor})) continue;
+    launch(world, {*type,
+                   {flat.x, flat.y},
+                   flat.floor,
+                   {flat.velocity_x, flat.velocity_y},
+                   flat.range_left,
+                   flat.shooter,
+                   flat.lag_ticks});
+  }
+}
+
 ProjectileType read_type(const Reader& reader) {
   return {reader["damage"].number(Health::amounts, 0),
           read_damage_type(reader["damage_type"], DamageType::pierce),
@@ -142,24 +197,19 @@ void launch(World& world, const Projectile& projectile) {
   world.write_resource<InFlight>().list.push_back(projectile);
 }
 
-std::optional<ProjectileTypeId> successor_of(const World& world, const Inherited& from,
-                                             ProjectileTypeId type) {
-  const std::vector<std::string>& names = world.resource<ProjectileTypes>().names;
-  const auto found =
-      std::ranges::find(names, from.earlier->resource<ProjectileTypes>().names[raw(type)]);
+const std::string& name_of(const Scope& scope, ProjectileTypeId type) {
+  return scope.resource<ProjectileTypes>().names[raw(type)];
+}
+
+std::optional<ProjectileTypeId> projectile_named(const Scope& scope, std::string_view name) {
+  const std::vector<std::string>& names = scope.resource<ProjectileTypes>().names;
+  const auto found = std::ranges::find(names, name);
   if (found == names.end()) return std::nullopt;
   return static_cast<ProjectileTypeId>(found - names.begin());
 }
 
 void add_projectiles(Setup& setup) {
-  setup.world.observe<Inherited>([](World& world, const Inherited& from) {
-    for (Projectile projectile : from.earlier->resource<InFlight>().list) {
-      const auto type = successor_of(world, from, projectile.type);
-      if (!type) continue;
-      projectile.type = *type;
-      launch(world, projectile);
-    }
-  });
+  setup.world.write_resource<Keepsakes>().push_back({"projectiles", pack_all, launch_all});
   setup.world.add_resource<InFlight>();
   auto& types = setup.world.add_resource<ProjectileTypes>();
   for (const Definition& definition : setup.content.all("projectile")) {

@@ -35,9 +35,9 @@ struct Projectile {
 
 const ProjectileType& projectile_type(const Scope& scope, ProjectileTypeId type);
 
-// What a type of the earlier world is in this one, if it is still there.
-std::optional<ProjectileTypeId> successor_of(const World& world, const Inherited& from,
-                                             ProjectileTypeId type);
+// Its number may change with the content, and its name does not.
+const std::string& name_of(const Scope& scope, ProjectileTypeId type);
+std::optional<ProjectileTypeId> projectile_named(const Scope& scope, std::string_view name);
 
 // Moves it along a line, to the end or to the first thing in its way, which it harms. Gives what it
 // met there, if anything.

@@ -2,6 +2,7 @@
 
 #include "server/game/health/health.hpp"
 #include "server/game/items/moves.hpp"
+#include "server/game/ledger/ledger.hpp"
 #include "server/game/outcomes/outcomes.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/properties.hpp"
@@ -80,6 +81,7 @@ void drop_pouch(World& world, EntityId owner) {
     if (rounds == 0) continue;
     const auto box = spawn_at(world, type, whereabouts(world, owner));
     if (!box) continue;
+    note_maker(world, *box, owner);
     world.write<Boxed>(*box).rounds = rounds;
     set_rounds_in_pouch(world, owner, key, 0);
   }

@@ -34,7 +34,7 @@ struct Windup {
 // On an item in flight. With the item's place, it is the projectile that the item follows.
 struct Flight {
   Tick start = Tick::never;
-  std::uint32_t projectile = 0;
+  std::string projectile{};
   double velocity_x = 0;
   double velocity_y = 0;
   double range_left = 0;
@@ -62,7 +62,7 @@ void let_go(World& world, EntityId who, EntityId item, const Windup& windup) {
   const Vec2 velocity =
       from.facing.direction() * std::lerp(thrower.least_speed, thrower.full_speed, strength);
   world.write<Flight>(item) = {world.now(),
-                               raw(thrower.projectile),
+                               name_of(world, thrower.projectile),
                                velocity.x,
                                velocity.y,
                                projectile_type(world, thrower.projectile).range,
@@ -93,8 +93,8 @@ void fly_items(World& world) {
     Ground ground = *on_ground(world, item);
     auto& flight = world.write<Flight>(item);
     Projectile projectile{
-        ProjectileTypeId{flight.projectile},    ground.at,         ground.floor,
-        {flight.velocity_x, flight.velocity_y}, flight.range_left, flight.thrower};
+        *projectile_named(world, flight.projectile), ground.at,         ground.floor,
+        {flight.velocity_x, flight.velocity_y},      flight.range_left, flight.thrower};
     const bool flies_on = fly(world, projectile);
     flight.velocity_x = projectile.velocity.x;
     flight.velocity_y = projectile.velocity.y;
@@ -111,12 +111,12 @@ void follow_item(World& world, const ItemEvent& event) {
   if (event.kind == ItemEvent::Kind::picked_up) world.remove<Flight>(event.item);
 }
 
-void fly_on(World& world, const Inherited& from) {
-  for (const EntityId item : world.all_with<Flight>()) {
-    const auto type =
-        successor_of(world, from, ProjectileTypeId{world.get<Flight>(item).projectile});
-    if (type) world.write<Flight>(item).projectile = raw(*type);
-    if (!type) world.remove<Flight>(item);
+// A rebuilt item comes to rest if its projectile's type is gone.
+void fly_on(World& world, const Spawned& spawned) {
+  const auto* flight = world.find<Flight>(spawned.id);
+  if (flight != nullptr &&
+      (!projectile_named(world, flight->projectile) || on_ground(world, spawned.id) == nullptr)) {
+    world.remove<Flight>(spawned.id);
   }
 }
 
@@ -143,7 +143,7 @@ void add_throwing(Setup& setup) {
   world.declare<Windup>();
   world.declare<Flight>();
   world.only_with_part<Windup, Thrower>();
-  world.observe<Inherited>(fly_on);
+  world.observe<Spawned>(fly_on);
   declare_cue(world, throw_cue, "throw");
   world.observe<ItemEvent>(follow_item);
   world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Flight>(event.id); });

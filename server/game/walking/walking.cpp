@@ -94,7 +94,8 @@ void add_walking(Setup& setup) {
       [](World& changed, auto& event) { update_gait(changed, event.id); });
   world.observe<Spawned>([](World& changed, auto& event) { update_gait(changed, event.id); });
   world.observe<Inherited>([](World& changed, const Inherited& from) {
-    changed.write_resource<Footsteps>() = from.earlier->resource<Footsteps>();
+    if (from.earlier != nullptr)
+      changed.write_resource<Footsteps>() = from.earlier->resource<Footsteps>();
   });
   world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });
   world.observe<Departed>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });

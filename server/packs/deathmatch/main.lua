@@ -11,7 +11,7 @@ patina.condition("blue", { color = "#3878d8" })
 
 local function enlist(player)
   local sizes = { red = 0, blue = 0 }
-  for _, side in patina.query():component_read(Side):rows():each() do
+  for _, side in patina.query():component_read(Side):with(Player):rows():each() do
     sizes[side.name] = sizes[side.name] + 1
   end
   local name = sizes.red <= sizes.blue and "red" or "blue"
@@ -39,6 +39,7 @@ end
 function on_script_loaded()
   for player in patina.query():with(Player):without(Side):rows():each() do enlist(player) end
   patina.on("joined", enlist)
+  patina.on("returned", function(player) if not Side:of(player) then enlist(player) end end)
   patina.on("died", count_kill)
   patina.command("restart", "sets the score back to 0", restart)
   patina.schedule("Update"):add(patina.system("next round", function(victory)

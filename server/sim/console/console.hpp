@@ -17,10 +17,20 @@ namespace patina {
 // Keeps keys in the order given.
 using Json = nlohmann::ordered_json;
 
+Answer to_answer(Result<Json> result);
+
 class Console {
  public:
   // It changes nothing if it fails.
   using Handler = std::function<Result<Json>(Words&)>;
+
+  // Its answer is worked out on another thread.
+  using SlowHandler = std::function<Result<PendingAnswer>(Words&)>;
+
+  struct Reply {
+    PendingAnswer answer{};  // Empty for a comment or a blank line.
+    bool is_input = false;
+  };
 
   Console();
   Console(const Console&) = delete;
@@ -28,19 +38,23 @@ class Console {
 
   // The first word of `usage` is the command's name.
   void add(std::string usage, std::string summary, Handler handler);
+  // For one that changes the world itself, and so must be recorded.
+  void add_input(std::string usage, std::string summary, Handler handler);
+  void add_slow(std::string usage, std::string summary, SlowHandler handler);
   void remove(const std::string& name) { commands_.erase(name); }
-  // Comments and blank lines get no answer.
-  std::optional<Answer> run(std::string_view line);
+  Reply run(std::string_view line);
 
  private:
   struct Entry {
     std::string usage;
     std::string summary;
-    Handler handler;
+    SlowHandler handler;
+    bool is_input = false;
   };
 
+  void insert(Entry entry);
   Result<const Entry*> find(Words& words) const;
-  Result<Json> execute(std::string_view line);
+  Result<PendingAnswer> execute(std::string_view line, bool& is_input);
   Result<Json> help(Words& words) const;
 
   std::map<std::string, Entry> commands_;

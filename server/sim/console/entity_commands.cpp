@@ -106,7 +106,7 @@ struct EntityCommands {
 
 void add_entity_commands(Console& console, World& world, const Content& content) {
   const auto add = [&](const char* usage, const char* summary, auto method) {
-    console.add(usage, summary, std::bind_front(method, EntityCommands{world, content}));
+    console.add_input(usage, summary, std::bind_front(method, EntityCommands{world, content}));
   };
   add("spawn TYPE X Y [FLOOR] [as NAME]", "puts a new entity on the ground",
       &EntityCommands::spawn);

@@ -172,7 +172,7 @@ void add_identity_properties(World& world) {
 
 void add_field_commands(Console& console, World& world) {
   const auto add = [&](const char* usage, const char* summary, auto handler) {
-    console.add(usage, summary, std::bind_front(handler, std::ref(world)));
+    console.add_input(usage, summary, std::bind_front(handler, std::ref(world)));
   };
   add("get WHO FIELD", "reads a field", get);
   add("set WHO FIELD VALUE", "changes a field", set);

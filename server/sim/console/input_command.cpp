@@ -90,10 +90,10 @@ Result<Json> input(World& world, Words& words) {
 }  // namespace
 
 void add_input_command(Console& console, World& world) {
-  console.add("input WHO ACTION",
-              "for the next tick: use, reload, drop, interact, press BUTTON, release BUTTON, "
-              "select SLOT, aim DEGREES, move DX DY or transfer ITEM",
-              std::bind_front(input, std::ref(world)));
+  console.add_input("input WHO ACTION",
+                    "for the next tick: use, reload, drop, interact, press BUTTON, release BUTTON, "
+                    "select SLOT, aim DEGREES, move DX DY or transfer ITEM",
+                    std::bind_front(input, std::ref(world)));
 }
 
 }  // namespace patina

@@ -1,0 +1,163 @@
+#include "proto/saved.hpp"
+
+#include <algorithm>
+
+#include "proto/bundle_codec.hpp"
+#include "saved.pb.h"
+
+namespace patina {
+namespace {
+
+// Far beyond any world's age, and far from where sums of ticks would overflow.
+constexpr std::uint64_t last_tick = std::uint64_t{1} << 48U;
+
+void pack(const NamedValues& named, pb::NamedValues& message) {
+  Bundle values;
+  for (const auto& [name, value] : named) {
+    message.add_names(name);
+    values.set(static_cast<Key>(message.names_size()), value);
+  }
+  pack(values, *message.mutable_values());
+}
+
+Result<> unpack(const pb::NamedValues& message, NamedValues& named) {
+  Bundle values;
+  PATINA_TRY(unpack(message.values(), values, Limits::none));
+  for (const auto& [key, value] : values.entries()) {
+    if (raw(key) > message.names_size()) return fail("a value has no name");
+    named.emplace(message.names(raw(key) - 1), value);
+  }
+  return {};
+}
+
+void pack(const SavedType& type, pb::SavedType& message) {
+  message.set_name(type.name);
+  pack(type.initial, *message.mutable_initial());
+}
+
+Result<> unpack(const pb::SavedType& message, SavedType& type) {
+  type.name = message.name();
+  return unpack(message.initial(), type.initial);
+}
+
+}  // namespace
+
+void WorldChanges::absorb(WorldChanges later) {
+  heading = std::move(later.heading);
+  if (later.legend) legend = std::move(later.legend);
+  if (later.kept) kept = std::move(later.kept);
+  // The later of two for one place comes first, and stays.
+  entities.swap(later.entities);
+  const auto place = &decltype(entities)::value_type::first;
+  const auto earlier = entities.insert(entities.end(), std::move_iterator(later.entities.begin()),
+                                       std::move_iterator(later.entities.end()));
+  std::ranges::inplace_merge(entities, earlier, {}, place);
+  entities.erase(std::ranges::unique(entities, {}, place).begin(), entities.end());
+}
+
+std::string encode(const Heading& heading) {
+  pb::Heading message;
+  message.set_seed(heading.seed);
+  message.set_tick_rate(static_cast<std::uint32_t>(heading.rate.per_second));
+  message.set_map(heading.map);
+  message.set_next_tick(static_cast<std::uint64_t>(heading.next_tick));
+  message.set_random_state(heading.random_state);
+  for (const auto& [name, entries] : heading.keepsakes) {
+    pb::Heading::Keepsake& keepsake = *message.add_keepsakes();
+    keepsake.set_name(name);
+    for (const Bundle& entry : entries) pack(entry, *keepsake.add_entries());
+  }
+  return message.SerializeAsString();
+}
+
+Result<Heading> decode_heading(std::string_view bytes) {
+  pb::Heading message;
+  PATINA_TRY(parse(bytes, message));
+  if (message.tick_rate() < TickRate::min_per_second ||
+      message.tick_rate() > TickRate::max_per_second || message.next_tick() < 1 ||
+      message.next_tick() > last_tick) {
+    return fail("the tick or its rate is out of range");
+  }
+  Heading heading{message.seed(), TickRate{static_cast<int>(message.tick_rate())}, message.map(),
+                  static_cast<Tick>(message.next_tick()), message.random_state()};
+  for (const pb::Heading::Keepsake& keepsake : message.keepsakes()) {
+    for (const pb::Bundle& entry : keepsake.entries()) {
+      PATINA_TRY(unpack(entry, heading.keepsakes[keepsake.name()].emplace_back(), Limits::none));
+    }
+  }
+  return heading;
+}
+
+std::string encode(const Legend& legend) {
+  pb::Legend message;
+  for (const SavedType& type : legend.types) pack(type, *message.add_types());
+  Bundle zeros;
+  for (const auto& [key, saved] : legend.keys) {
+    zeros.set(key, saved.zero);
+    message.add_key_names(saved.name);
+  }
+  pack(zeros, *message.mutable_keys());
+  message.set_content(legend.content);
+  return message.SerializeAsString();
+}
+
+Result<Legend> decode_legend(std::string_view bytes) {
+  pb::Legend message;
+  PATINA_TRY(parse(bytes, message));
+  Legend legend{.content = message.content()};
+  for (const pb::SavedType& type : message.types())
+    PATINA_TRY(unpack(type, legend.types.emplace_back()));
+  Bundle zeros;
+  PATINA_TRY(unpack(message.keys(), zeros, Limits::none));
+  if (std::ssize(zeros.entries()) != message.key_names_size()) return fail("a key has no name");
+  int index = 0;
+  for (const auto& [key, zero] : zeros.entries())
+    legend.keys.emplace(key, SavedKey{message.key_names(index++), zero_like(zero)});
+  return legend;
+}
+
+std::string encode(const SavedEntity& entity) {
+  thread_local pb::SavedEntity message;
+  // Clearing the whole message would free its Bundle.
+  message.mutable_state()->Clear();
+  message.clear_type();
+  message.set_id(raw(entity.id));
+  if (entity.type) message.set_type(raw(*entity.type));
+  pack(entity.state, *message.mutable_state());
+  return message.SerializeAsString();
+}
+
+Result<> decode(std::string_view bytes, SavedEntity& entity) {
+  thread_local pb::SavedEntity message;
+  PATINA_TRY(parse(bytes, message));
+  entity.id = EntityId{message.id()};
+  entity.type = message.has_type() ? std::optional(TypeId{message.type()}) : std::nullopt;
+  return unpack(message.state(), entity.state, Limits::none);
+}
+
+std::string encode(const Kept& kept) {
+  pb::Kept message;
+  for (const auto& [id, entry] : kept) {
+    pb::Kept::Entry& packed = *message.add_entries();
+    packed.set_id(raw(id));
+    if (entry.type) pack(*entry.type, *packed.mutable_type());
+    pack(entry.values, *packed.mutable_values());
+    pack(entry.of_parts, *packed.mutable_of_parts());
+  }
+  return message.SerializeAsString();
+}
+
+Result<Kept> decode_kept(std::string_view bytes) {
+  pb::Kept message;
+  PATINA_TRY(parse(bytes, message));
+  Kept kept;
+  for (const pb::Kept::Entry& packed : message.entries()) {
+    KeptEntry& entry = kept[EntityId{packed.id()}];
+    if (packed.has_type()) PATINA_TRY(unpack(packed.type(), entry.type.emplace()));
+    PATINA_TRY(unpack(packed.values(), entry.values));
+    PATINA_TRY(unpack(packed.of_parts(), entry.of_parts));
+  }
+  return kept;
+}
+
+}  // namespace patina

@@ -1,0 +1,98 @@
+// A world as it is saved, and the checked decoding of its parts.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "common/result.hpp"
+#include "common/tick.hpp"
+#include "proto/bundle.hpp"
+
+namespace patina {
+
+// proto/saved.proto says what each of these holds.
+
+struct Heading {
+  std::uint64_t seed = 0;
+  TickRate rate{};
+  std::string map{};
+  Tick next_tick{1};
+  std::uint64_t random_state = 0;
+  std::map<std::string, std::vector<Bundle>> keepsakes{};
+};
+
+using NamedValues = std::map<std::string, Value, std::less<>>;
+
+struct SavedType {
+  std::string name{};
+  NamedValues initial{};
+
+  bool operator==(const SavedType&) const = default;
+};
+
+struct SavedKey {
+  std::string name{};
+  Value zero{};
+
+  bool operator==(const SavedKey&) const = default;
+};
+
+struct Legend {
+  std::vector<SavedType> types{};
+  std::map<Key, SavedKey> keys{};
+  std::uint64_t content = 0;
+
+  bool operator==(const Legend&) const = default;
+};
+
+struct SavedEntity {
+  EntityId id{};
+  std::optional<TypeId> type{};
+  Bundle state{};
+};
+
+struct KeptEntry {
+  std::optional<SavedType> type{};
+  NamedValues values{};
+  NamedValues of_parts{};
+
+  bool operator==(const KeptEntry&) const = default;
+};
+
+using Kept = std::map<EntityId, KeptEntry>;
+
+// All of it, encoded.
+struct SavedWorld {
+  std::string heading{};
+  std::string legend{};
+  std::string kept{};
+  std::vector<std::string> entities{};  // By place.
+};
+
+// What takes a SavedWorld from one tick's end to a later one's.
+struct WorldChanges {
+  std::string heading{};
+  std::optional<std::string> legend{};
+  std::optional<std::string> kept{};
+  std::vector<std::pair<std::uint32_t, std::string>> entities{};  // By rising place.
+
+  // Makes these lead on to where `later` does.
+  void absorb(WorldChanges later);
+};
+
+std::string encode(const Heading& heading);
+std::string encode(const Legend& legend);
+std::string encode(const SavedEntity& entity);
+std::string encode(const Kept& kept);
+
+Result<Heading> decode_heading(std::string_view bytes);
+Result<Legend> decode_legend(std::string_view bytes);
+Result<> decode(std::string_view bytes, SavedEntity& entity);
+Result<Kept> decode_kept(std::string_view bytes);
+
+}  // namespace patina

@@ -1,0 +1,67 @@
+#include "server/game/ledger/ledger.hpp"
+
+#include "server/game/items/moves.hpp"
+#include "server/game/names/names.hpp"
+
+namespace patina {
+namespace {
+
+bool is_noted(const World& world, EntityId id) {
+  return world.resource<Ledger>().open && world.part<Item>(id) != nullptr;
+}
+
+std::string describe(const World& world, EntityId id) {
+  if (!world.alive(id)) return std::to_string(raw(id));
+  const auto* name = world.find<Name>(id);
+  return fmt::format("{} ({})", name != nullptr ? name->text : world.type_of(id).name, raw(id));
+}
+
+void note(World& world, EntityId item, Deed deed, std::string by) {
+  std::vector<LedgerEntry>& waiting = world.write_resource<Ledger>().waiting;
+  if (waiting.size() >= Ledger::max_waiting || !world.has<Place>(item)) return;
+  const auto [at, floor, facing] = whereabouts(world, item);
+  waiting.push_back({item,
+                     deed == Deed::made ? world.type_of(item).name : "",
+                     {world.now(), deed, floor, static_cast<float>(at.x), static_cast<float>(at.y),
+                      std::move(by)}});
+}
+
+void note_made(World& world, const Spawned& spawned) {
+  auto& ledger = world.write_resource<Ledger>();
+  const auto maker = ledger.makers.extract(spawned.id);
+  if (!is_noted(world, spawned.id)) return;
+  note(world, spawned.id, Deed::made, maker ? maker.mapped() : ledger.usual_maker);
+}
+
+void note_moved(World& world, const ItemEvent& event) {
+  using Kind = ItemEvent::Kind;
+  if (!is_noted(world, event.item)) return;
+  for (const auto& [kind, deed] :
+       {std::pair{Kind::picked_up, Deed::taken}, std::pair{Kind::dropped, Deed::dropped},
+        std::pair{Kind::thrown, Deed::thrown}}) {
+    if (event.kind == kind) note(world, event.item, deed, describe(world, event.holder));
+  }
+}
+
+void note_gone(World& world, EntityId id) {
+  if (is_noted(world, id)) note(world, id, Deed::gone, world.resource<Ledger>().usual_maker);
+}
+
+}  // namespace
+
+void note_maker(World& world, EntityId item, std::string maker) {
+  if (is_noted(world, item)) world.write_resource<Ledger>().makers.emplace(item, std::move(maker));
+}
+
+void note_maker(World& world, EntityId item, EntityId maker) {
+  if (is_noted(world, item)) note_maker(world, item, describe(world, maker));
+}
+
+void add_ledger(Setup& setup) {
+  setup.world.add_resource<Ledger>();
+  setup.world.observe<Spawned>(note_made);
+  setup.world.observe<ItemEvent>(note_moved);
+  setup.world.before_despawn(note_gone);
+}
+
+}  // namespace patina

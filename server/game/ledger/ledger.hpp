@@ -1,0 +1,32 @@
+// Notes where each item comes from and who holds it, for the save to keep. It never affects the
+// game.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "proto/history.hpp"
+#include "server/game/setup.hpp"
+
+namespace patina {
+
+// A resource.
+struct Ledger {
+  // While this many wait to be saved, further ones are not noted.
+  static constexpr std::size_t max_waiting = 2'000'000;
+
+  bool open = false;  // Nothing is noted unless it is.
+  const char* usual_maker = "the game";
+  std::map<EntityId, std::string> makers{};  // Of the items that are being spawned.
+  std::vector<LedgerEntry> waiting{};
+};
+
+// Call right after spawning an item, to say where it came from.
+void note_maker(World& world, EntityId item, std::string maker);
+// The same, for an entity that gave it.
+void note_maker(World& world, EntityId item, EntityId maker);
+
+void add_ledger(Setup& setup);
+
+}  // namespace patina

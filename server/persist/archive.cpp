@@ -1,0 +1,261 @@
+#include "server/persist/archive.hpp"
+
+#include <array>
+#include <cerrno>
+#include <map>
+
+#include <SQLiteCpp/Backup.h>
+#include <sodium.h>
+#include <sqlite3.h>
+
+#include "server/persist/data_folder.hpp"
+#include "server/persist/ledger_table.hpp"
+#include "server/persist/sql.hpp"
+
+namespace patina {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int busy_timeout_ms = 2000;
+constexpr int create_flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+constexpr std::uintmax_t max_small_file_bytes = std::uintmax_t{16} * 1024 * 1024;
+
+// SipHash-2-4 with a key of zeros. A save's checksum is the sum of those of its rows.
+std::uint64_t checksum_of(std::string_view bytes) {
+  constexpr std::array<unsigned char, crypto_shorthash_KEYBYTES> key{};
+  std::array<unsigned char, crypto_shorthash_BYTES> digest{};
+  crypto_shorthash(digest.data(), reinterpret_cast<const unsigned char*>(bytes.data()),
+                   bytes.size(), key.data());
+  std::uint64_t number = 0;
+  for (std::size_t at = digest.size(); at-- > 0;) number = number << 8U | digest[at];
+  return number;
+}
+
+fs::path with_suffix(fs::path path, std::string_view suffix) { return path += suffix; }
+
+std::string uri_of(const fs::path& file) {
+  std::string uri = "file:";
+  for (const char letter : file.string())
+    uri += fmt::format("%{:02x}", static_cast<unsigned char>(letter));
+  return uri;
+}
+
+template <class Action>
+auto guarded(const Action& action) -> decltype(action()) {
+  try {
+    return action();
+  } catch (const std::runtime_error& error) {
+    return fail("{}", error.what());
+  }
+}
+
+}  // namespace
+
+Archive::Archive(const fs::path& folder, ArchiveOptions options)
+    : file_(folder.empty() ? folder : fs::absolute(folder / file_name)),
+      options_(std::move(options)) {}
+
+Archive::~Archive() = default;
+
+std::unique_ptr<SQLite::Database> Archive::connect(const std::string& name, int flags) const {
+  return std::make_unique<SQLite::Database>(name, flags | SQLITE_OPEN_NOMUTEX, busy_timeout_ms,
+                                            options_.file_system);
+}
+
+// Without a log to look into, SQLite need not make one, and so leaves the folder as it is.
+std::unique_ptr<SQLite::Database> Archive::connect_to_read() const {
+  const bool has_log = fs::exists(with_suffix(file_, "-wal"));
+  return connect(uri_of(file_) + (has_log ? "" : "?immutable=1"),
+                 SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+}
+
+SQLite::Database& Archive::writer() {
+  if (writer_) return *writer_;
+  auto database =
+      lasts() ? connect(file_, SQLITE_OPEN_READWRITE) : connect(":memory:", create_flags);
+  if (!lasts()) migrate(*database, 0);
+  if (lasts() && database->execAndGet("PRAGMA journal_mode = WAL").getString() != "wal")
+    throw std::runtime_error("the file system cannot hold a write-ahead log");
+  database->exec(
+      "PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864;"
+      "PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -16384;"
+      "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
+  writer_ = std::move(database);
+  return *writer_;
+}
+
+void Archive::migrate(SQLite::Database& database, int from_version) const {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  for (const std::string& step :
+       std::span(options_.migrations).subspan(static_cast<std::size_t>(from_version))) {
+    database.exec(step);
+  }
+  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                            save_application_id, options_.migrations.size()));
+  transaction.commit();
+}
+
+Result<> Archive::bring_up_to_date() {
+  auto database = connect_to_read();
+  const int version = database->execAndGet("PRAGMA user_version").getInt();
+  if (database->execAndGet("PRAGMA application_id").getInt() != save_application_id || version < 1)
+    return fail("it is damaged, or is not a Patina save");
+  if (version > std::ssize(options_.migrations)) {
+    return fail("it has format {}, and this server reads up to {}: use a newer server", version,
+                options_.migrations.size());
+  }
+  if (database->execAndGet("PRAGMA quick_check(1)").getString() != "ok")
+    return fail("it is damaged: its pages do not fit together");
+  if (access(file_.c_str(), W_OK) != 0) return fail("{}", std::generic_category().message(errno));
+  if (version == std::ssize(options_.migrations)) return {};
+  database.reset();
+  PATINA_TRY(read_rows());
+  const fs::path copy = with_suffix(file_, fmt::format(".format-{}", version));
+  PATINA_TRY(copy_to(with_suffix(copy, ".new")));
+  PATINA_TRY(put_in_place(with_suffix(copy, ".new"), copy));
+  migrate(writer(), version);
+  return {};
+}
+
+Result<SavedWorld> Archive::read_rows() {
+  const auto database = connect_to_read();
+  std::map<std::string, std::string> pieces;
+  for (SQLite::Statement rows(*database, "SELECT name, bytes FROM pieces"); rows.executeStep();)
+    pieces[rows.getColumn(0).getString()] = rows.getColumn(1).getString();
+  SavedWorld world{pieces["heading"], std::move(pieces["legend"]), std::move(pieces["kept"])};
+  checksums_ = {checksum_of(world.legend), checksum_of(world.kept)};
+  row_checksums_.clear();
+  for (SQLite::Statement rows(*database, "SELECT bytes FROM entities ORDER BY place");
+       rows.executeStep();) {
+    world.entities.push_back(rows.getColumn(0).getString());
+    checksums_.of_entities += row_checksums_.emplace_back(checksum_of(world.entities.back()));
+  }
+  const std::uint64_t sum =
+      checksum_of(world.heading) + checksums_.legend + checksums_.kept + checksums_.of_entities;
+  if (pieces["checksum"] != std::to_string(sum))
+    return fail("it is damaged: its rows do not match their checksum");
+  return world;
+}
+
+Result<std::optional<SavedWorld>> Archive::read() {
+  const auto read_if_there = [this]() -> Result<std::optional<SavedWorld>> {
+    exists_ = lasts() && fs::exists(file_);
+    if (exists_) return bring_up_to_date().and_then([this] { return read_rows(); });
+    if (!lasts() || !fs::exists(with_suffix(file_, "-wal"))) return std::nullopt;
+    return fail("it is missing, though its log {}-wal is there", file_name);
+  };
+  return guarded(read_if_there).map_error([this](const std::string& why) {
+    return fmt::format("cannot open the save {}: {}. Nothing in it was changed.", file_.string(),
+                       why);
+  });
+}
+
+void Archive::write(SQLite::Database& database, const WorldChanges& changes,
+                    std::span<const LedgerEntry> ledger) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  Checksums checksums = checksums_;
+  std::vector<std::uint64_t> fresh;
+  fresh.reserve(changes.entities.size());
+  SQLite::Statement put_row(
+      database, "INSERT INTO entities VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2");
+  std::size_t places = row_checksums_.size();
+  for (const auto& [place, bytes] : changes.entities) {
+    if (place > places) throw std::runtime_error(fmt::format("row {} would be missing", places));
+    if (place == places) ++places;
+    checksums.of_entities += fresh.emplace_back(checksum_of(bytes));
+    if (place < row_checksums_.size()) checksums.of_entities -= row_checksums_[place];
+    put_row.bind(1, place);
+    bind_bytes(put_row, 2, bytes);
+    run_and_reset(put_row);
+  }
+
+  SQLite::Statement put_piece(database, "INSERT OR REPLACE INTO pieces VALUES (?, ?)");
+  const auto put = [&](const char* name, const std::string& bytes) {
+    put_piece.bind(1, name);
+    bind_bytes(put_piece, 2, bytes);
+    run_and_reset(put_piece);
+    return checksum_of(bytes);
+  };
+  if (changes.legend) checksums.legend = put("legend", *changes.legend);
+  if (changes.kept) checksums.kept = put("kept", *changes.kept);
+  put("checksum", std::to_string(put("heading", changes.heading) + checksums.legend +
+                                 checksums.kept + checksums.of_entities));
+  add_to_ledger(database, ledger);
+  transaction.commit();
+
+  checksums_ = checksums;
+  row_checksums_.resize(places);
+  for (std::size_t at = 0; at < fresh.size(); ++at)
+    row_checksums_[changes.entities[at].first] = fresh[at];
+}
+
+// Under another name until it is whole, so that a file of this name is always a world.
+Result<> Archive::create(const WorldChanges& changes, std::span<const LedgerEntry> ledger) {
+  const fs::path draft = with_suffix(file_, ".new");
+  fs::remove(draft);
+  checksums_ = {};
+  row_checksums_.clear();
+  {
+    const auto database = connect(draft, create_flags);
+    database->exec("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+    migrate(*database, 0);
+    write(*database, changes, ledger);
+    // Now, as changing it later would need a journal that only a writer could recover.
+    database->exec("PRAGMA journal_mode = WAL");
+  }
+  PATINA_TRY(put_in_place(draft, file_));
+  exists_ = true;
+  return {};
+}
+
+Result<> Archive::commit(const WorldChanges& changes, std::span<const LedgerEntry> ledger) {
+  Result<> done = guarded([&]() -> Result<> {
+    if (lasts() && !exists_) return create(changes, ledger);
+    write(writer(), changes, ledger);
+    return {};
+  });
+  // Closing ends a transaction that could not be rolled back, and folds the log into the file,
+  // which may make room on a full disk.
+  if (!done && lasts()) writer_.reset();
+  return done;
+}
+
+Result<History> Archive::history(EntityId item) {
+  return guarded([&] { return read_history(writer(), item); });
+}
+
+// In one step, and so of one commit.
+Result<> Archive::copy_to(const fs::path& file) const {
+  fs::remove(file);
+  const auto source = connect(file_, SQLITE_OPEN_READONLY);
+  const auto copy = connect(file, create_flags);
+  if (SQLite::Backup(*copy, *source).executeStep() != SQLITE_DONE) return fail("the save is busy");
+  return {};
+}
+
+Result<> Archive::back_up(const fs::path& folder) const {
+  const fs::path draft = with_suffix(folder, ".unfinished");
+  bool has_draft = false;
+  Result<> done = guarded([&]() -> Result<> {
+    if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
+      return fail("it is already there");
+    has_draft = fs::create_directories(draft);
+    if (!has_draft) return fail("{} is in the way", draft.string());
+    for (const fs::directory_entry& entry : fs::directory_iterator(this->folder())) {
+      const fs::path name = entry.path().filename();
+      if (entry.is_regular_file() && !name.string().starts_with(file_name) &&
+          entry.file_size() <= max_small_file_bytes) {
+        fs::copy_file(entry.path(), draft / name);
+      }
+    }
+    PATINA_TRY(copy_to(draft / file_name));
+    return put_in_place(draft, folder);
+  });
+  if (done) return {};
+  std::error_code ignored;
+  if (has_draft) fs::remove_all(draft, ignored);
+  return fail("cannot back up to {}: {}", folder.string(), done.error());
+}
+
+}  // namespace patina

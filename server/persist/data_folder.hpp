@@ -1,0 +1,30 @@
+// The folder of all that a server keeps, held against any other server for as long as this lives.
+#pragma once
+
+#include <filesystem>
+#include <utility>
+
+#include "common/descriptor.hpp"
+#include "common/result.hpp"
+
+namespace patina {
+
+class DataFolder {
+ public:
+  // Makes it if need be. The lock is the kernel's, so a crash leaves none behind.
+  static Result<DataFolder> claim(const std::filesystem::path& path);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  DataFolder(std::filesystem::path path, Descriptor lock)
+      : path_(std::move(path)), lock_(std::move(lock)) {}
+
+  std::filesystem::path path_;
+  Descriptor lock_;
+};
+
+// Renames a file or a folder, once it is on the disk, so that a power cut leaves all or nothing.
+Result<> put_in_place(const std::filesystem::path& draft, const std::filesystem::path& path);
+
+}  // namespace patina

@@ -1,0 +1,58 @@
+#include "server/persist/ledger_table.hpp"
+
+#include <algorithm>
+
+#include "server/persist/sql.hpp"
+
+namespace patina {
+namespace {
+
+constexpr const char* select_sql = "SELECT bytes FROM ledger WHERE item = ?";
+
+Result<History> find(SQLite::Statement& select, EntityId item) {
+  select.bind(1, static_cast<std::int64_t>(item));
+  const auto bytes =
+      select.executeStep() ? std::optional(select.getColumn(0).getString()) : std::nullopt;
+  select.reset();
+  if (!bytes) return fail("the ledger has nothing on {}", raw(item));
+  return decode_history(*bytes);
+}
+
+}  // namespace
+
+void add_to_ledger(SQLite::Database& database, std::span<const LedgerEntry> entries) {
+  if (entries.empty()) return;
+  std::vector<const LedgerEntry*> sorted(entries.size());
+  std::ranges::transform(entries, sorted.begin(), [](const LedgerEntry& entry) { return &entry; });
+  std::ranges::stable_sort(sorted, {}, &LedgerEntry::item);
+
+  SQLite::Statement select(database, select_sql);
+  SQLite::Statement replace(
+      database,
+      "INSERT INTO ledger VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET ended = ?2, bytes = ?3");
+  std::int64_t ended =
+      database.execAndGet("SELECT max(ended) FROM ledger WHERE ended IS NOT NULL").getInt64();
+  for (auto next = sorted.begin(); next != sorted.end();) {
+    const LedgerEntry& first = **next;
+    History history = first.line.deed == Deed::made ? History{first.type}
+                                                    : find(select, first.item).value_or(History());
+    for (; next != sorted.end() && (*next)->item == first.item; ++next) history.add((*next)->line);
+    // As when a veto undoes what a pad has just made.
+    if (history.lines.front().deed == Deed::gone) continue;
+    const std::string bytes = encode(history);
+    replace.bind(1, static_cast<std::int64_t>(first.item));
+    history.lines.back().deed == Deed::gone ? replace.bind(2, ++ended) : replace.bind(2);
+    bind_bytes(replace, 3, bytes);
+    run_and_reset(replace);
+  }
+  SQLite::Statement prune(database, "DELETE FROM ledger WHERE ended <= ?");
+  prune.bind(1, ended - max_gone_items);
+  prune.exec();
+}
+
+Result<History> read_history(SQLite::Database& database, EntityId item) {
+  SQLite::Statement select(database, select_sql);
+  return find(select, item);
+}
+
+}  // namespace patina

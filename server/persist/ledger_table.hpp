@@ -1,0 +1,21 @@
+// Items' histories in a save: a row for each item that exists, and for the last that have gone.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "proto/history.hpp"
+
+namespace SQLite {
+class Database;
+}
+
+namespace patina {
+
+inline constexpr std::int64_t max_gone_items = 100'000;
+
+// These throw as SQLiteCpp does.
+void add_to_ledger(SQLite::Database& database, std::span<const LedgerEntry> entries);
+Result<History> read_history(SQLite::Database& database, EntityId item);
+
+}  // namespace patina

@@ -1,0 +1,162 @@
+#include "server/persist/saver.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/text.hpp"
+#include "server/game/items/inventory.hpp"
+#include "server/game/ledger/ledger.hpp"
+#include "server/sim/console/console.hpp"
+#include "server/sim/saving/capture.hpp"
+
+namespace patina {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+constexpr std::uint64_t failures_per_complaint = 60;
+constexpr const char* nothing_lasts = "nothing is saved: give a folder with --data";
+
+Json to_json(EntityId item, const History& history) {
+  const auto rounded = [](float metres) { return std::round(double{metres} * 100) / 100; };
+  Json lines = Json::array();
+  for (const auto& [tick, deed, floor, x, y, by] : history.lines) {
+    lines.push_back({{"tick", raw(tick)},
+                     {"what", deed_names[raw(deed)]},
+                     {"by", by},
+                     {"x", rounded(x)},
+                     {"y", rounded(y)},
+                     {"floor", floor}});
+  }
+  return {
+      {"id", raw(item)}, {"type", history.type}, {"lines", lines}, {"left_out", history.left_out}};
+}
+
+// Also the id of one that is gone.
+Result<EntityId> item_named(const World& world, Words& words) {
+  Words same = words;
+  auto id = words.entity(world, "ITEM");
+  if (id && world.part<Item>(*id) == nullptr) return fail("{} is not an item", raw(*id));
+  if (id) return id;
+  const auto number = same.whole("ITEM", 1, std::numeric_limits<std::int64_t>::max());
+  if (!number) return id;
+  words = same;
+  return static_cast<EntityId>(*number);
+}
+
+}  // namespace
+
+Saver::Saver(Simulation& simulation, Archive& archive, Clerk::Pace pace)
+    : simulation_(simulation),
+      archive_(archive),
+      saved_tick_(simulation.world().now() - 1),
+      copier_(pace),
+      clerk_(pace) {
+  Console& console = simulation.console();
+  console.add_slow("save", "answers once the world as it is now is on the disk",
+                   std::bind_front(&Saver::save_command, this));
+  console.add_slow("backup [DIR]", "saves, and copies the data folder to a new one",
+                   std::bind_front(&Saver::backup_command, this));
+  console.add_slow("history ITEM", "tells where an item came from, and who has held it",
+                   std::bind_front(&Saver::history_command, this));
+}
+
+Saver::~Saver() {
+  for (const char* command : {"save", "backup", "history"}) simulation_.console().remove(command);
+}
+
+void Saver::keep_up(Time now) {
+  if (now < due_ || !clerk_.idle()) return;
+  // A little early, as ticks do not fall exactly on the period.
+  due_ = now + period - simulation_.rate().time(1) / 2;
+  begin_commit([](const Result<>& /*committed*/) {});
+}
+
+Result<> Saver::save() {
+  Result<> outcome;
+  begin_commit([&outcome](const Result<>& committed) { outcome = committed; });
+  clerk_.catch_up();
+  return outcome;
+}
+
+void Saver::begin_commit(Sequel sequel) {
+  clerk_.post([this, capture = std::make_shared<Capture>(simulation_.capture(archive_.lasts())),
+               sequel = std::move(sequel)] { sequel(commit(*capture)); });
+}
+
+Result<> Saver::commit(Capture& capture) {
+  unsaved_.absorb(capture.encode());
+  capture.ledger.resize(
+      std::min(capture.ledger.size(), Ledger::max_waiting - unsaved_ledger_.size()));
+  std::ranges::move(std::exchange(capture.ledger, {}), std::back_inserter(unsaved_ledger_));
+  if (const Result<> done = archive_.commit(unsaved_, unsaved_ledger_); !done) {
+    ++failures_;
+    const std::string error =
+        fmt::format("cannot save in {}: {}", archive_.folder().string(), done.error());
+    if (failures_in_a_row_++ % failures_per_complaint == 0)
+      spdlog::error("{}; nothing after tick {} is saved", printable(error), raw(saved_tick()));
+    return tl::unexpected(error);
+  }
+  if (std::exchange(failures_in_a_row_, 0) > 0)
+    spdlog::warn("saving works again, and has caught up");
+  unsaved_ = {};
+  unsaved_ledger_ = std::vector<LedgerEntry>();
+  saved_tick_ = capture.tick();
+  ++commits_;
+  return {};
+}
+
+PendingAnswer Saver::after_commit(std::function<void(const Result<>&, const Promise&)> answer) {
+  const auto promise = std::make_shared<std::promise<Answer>>();
+  const std::shared_future<Answer> future = promise->get_future();
+  begin_commit([promise, answer = std::move(answer)](const Result<>& committed) {
+    answer(committed, promise);
+  });
+  return [this, future](bool wait) -> std::optional<Answer> {
+    if (wait) clerk_.catch_up();
+    if (wait) copier_.catch_up();
+    if (wait || future.wait_for(0s) == std::future_status::ready) return future.get();
+    return std::nullopt;
+  };
+}
+
+Result<PendingAnswer> Saver::save_command(Words& words) {
+  PATINA_TRY(words.finish());
+  if (!archive_.lasts()) return fail(nothing_lasts);
+  return after_commit([this](const Result<>& committed, const Promise& promise) {
+    promise->set_value(to_answer(committed.map([this] {
+      return Json{{"tick", raw(saved_tick())}};
+    })));
+  });
+}
+
+// A backup is most wanted when saving fails, so it then takes the last commit.
+Result<PendingAnswer> Saver::backup_command(Words& words) {
+  if (!archive_.lasts()) return fail(nothing_lasts);
+  fs::path folder =
+      archive_.folder() / "backups" / fmt::format("tick-{}", raw(simulation_.world().now() - 1));
+  if (!words.empty()) folder = words.word("DIR")->text;
+  PATINA_TRY(words.finish());
+  std::error_code error;
+  folder = (fs::absolute(folder, error) / "").lexically_normal().parent_path();
+  if (error) return fail("DIR must name a folder");
+  return after_commit([this, folder](const Result<>& /*committed*/, const Promise& promise) {
+    copier_.post([this, folder, promise, tick = raw(saved_tick())] {
+      promise->set_value(to_answer(archive_.back_up(folder).map([&] {
+        return Json{{"folder", folder.string()}, {"tick", tick}};
+      })));
+    });
+  });
+}
+
+Result<PendingAnswer> Saver::history_command(Words& words) {
+  const auto item = item_named(simulation_.world(), words);
+  PATINA_TRY(item);
+  PATINA_TRY(words.finish());
+  return after_commit([this, item = *item](const Result<>& committed, const Promise& promise) {
+    promise->set_value(to_answer(committed.and_then([&] { return archive_.history(item); })
+                                     .map(std::bind_front(to_json, item))));
+  });
+}
+
+}  // namespace patina

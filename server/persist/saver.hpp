@@ -1,0 +1,71 @@
+// Keeps an archive close behind a simulation. The tick only copies what has changed: a clerk
+// encodes and commits it. What cannot be written stays unsaved, and goes with the next commit.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <future>
+#include <memory>
+
+#include "common/clerk.hpp"
+#include "server/persist/archive.hpp"
+#include "server/sim/simulation.hpp"
+
+namespace patina {
+
+class Words;
+
+class Saver {
+ public:
+  // With the time that a commit takes, the most that a crash loses.
+  static constexpr Time period = std::chrono::milliseconds{500};
+
+  // Both outlive this, and the archive has been read. Adds `save`, `backup` and `history` to the
+  // console. An archive in memory is given only the ledger.
+  Saver(Simulation& simulation, Archive& archive, Clerk::Pace pace = Clerk::Pace::own_thread);
+  Saver(const Saver&) = delete;
+  Saver& operator=(const Saver&) = delete;
+  // Saves nothing more.
+  ~Saver();
+
+  // Between ticks. It never waits.
+  void keep_up(Time now);
+  // Between ticks. Waits until the world as it is now is on the disk.
+  Result<> save();
+
+  Clerk& clerk() { return clerk_; }
+  // Any thread may read these.
+  [[nodiscard]] Tick saved_tick() const { return saved_tick_; }
+  [[nodiscard]] std::uint64_t commits() const { return commits_; }
+  [[nodiscard]] std::uint64_t failures() const { return failures_; }
+
+ private:
+  using Promise = std::shared_ptr<std::promise<Answer>>;
+  using Sequel = std::function<void(const Result<>& committed)>;
+
+  // The clerk calls `sequel`.
+  void begin_commit(Sequel sequel);
+  Result<> commit(Capture& capture);
+  PendingAnswer after_commit(std::function<void(const Result<>&, const Promise&)> answer);
+  Result<PendingAnswer> save_command(Words& words);
+  Result<PendingAnswer> backup_command(Words& words);
+  Result<PendingAnswer> history_command(Words& words);
+
+  Simulation& simulation_;
+  Archive& archive_;
+  Time due_{};
+  std::atomic<Tick> saved_tick_;
+  std::atomic<std::uint64_t> commits_ = 0;
+  std::atomic<std::uint64_t> failures_ = 0;
+
+  // The clerk's.
+  WorldChanges unsaved_;
+  std::vector<LedgerEntry> unsaved_ledger_;
+  std::uint64_t failures_in_a_row_ = 0;
+
+  Clerk copier_;  // For backups, which must not hold up commits.
+  Clerk clerk_;   // Last, so that it stops first.
+};
+
+}  // namespace patina

@@ -1,0 +1,154 @@
+#include "server/replay/playback.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "server/ecs/world.hpp"
+
+namespace patina {
+
+namespace fs = std::filesystem;
+
+Result<std::unique_ptr<Playback>> Playback::open(const fs::path& file, SimOptions options) {
+  auto tape = TapeReader::open(file);
+  PATINA_TRY(tape);
+  std::error_code error;
+  std::string folder = fs::absolute(fs::temp_directory_path(error) / "patina-replay-XXXXXX", error);
+  if (mkdtemp(folder.data()) == nullptr)
+    return fail("cannot make {}: {}", folder, std::generic_category().message(errno));
+  std::unique_ptr<Playback> playback(new Playback(std::move(*tape), folder, std::move(options)));
+  while (!playback->simulation_) {
+    const auto has_more = playback->fill();
+    PATINA_TRY(has_more);
+    if (!*has_more) return fail("it is cut off before its start");
+    PATINA_TRY(playback->apply_next());
+  }
+  return playback;
+}
+
+Playback::Playback(TapeReader tape, fs::path folder, SimOptions options)
+    : tape_(std::move(tape)),
+      folder_(std::move(folder)),
+      options_{.threads = options.threads,
+               .shipped_packs = folder_,
+               .features = std::move(options.features)} {}
+
+Playback::~Playback() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+Result<bool> Playback::fill() {
+  while (entries_.empty()) {
+    const auto chunk = tape_.next();
+    PATINA_TRY(chunk);
+    if (!*chunk) return false;
+    auto entries = recorded::decode_chunk(**chunk);
+    PATINA_TRY(entries);
+    std::ranges::move(*entries, std::back_inserter(entries_));
+  }
+  return true;
+}
+
+Result<> Playback::apply_next() {
+  recorded::Entry entry = std::move(entries_.front());
+  entries_.pop_front();
+  const bool opens =
+      std::holds_alternative<SavedWorld>(entry) || std::holds_alternative<recorded::Start>(entry);
+  const bool is_of_packs = std::holds_alternative<recorded::File>(entry) ||
+                           std::holds_alternative<recorded::Packs>(entry);
+  if (!is_of_packs && opens == (simulation_ != nullptr))
+    return fail("its entries are out of order");
+  return std::visit([this](auto& body) { return apply(body); }, entry);
+}
+
+Result<bool> Playback::prepare() {
+  while (true) {
+    const auto has_more = fill();
+    if (!has_more)
+      return fail("after tick {}, {}", raw(simulation_->world().now() - 1), has_more.error());
+    if (!*has_more || std::holds_alternative<recorded::Step>(entries_.front())) return *has_more;
+    PATINA_TRY(apply_next());
+  }
+}
+
+Result<> Playback::step() { return apply_next(); }
+
+Result<> Playback::run() {
+  while (true) {
+    const auto has_more = prepare();
+    PATINA_TRY(has_more);
+    if (!*has_more) return {};
+    PATINA_TRY(step());
+  }
+}
+
+Result<> Playback::compare(std::uint64_t hash, std::string_view moment) const {
+  const World& world = simulation_->world();
+  if (world.hash() == hash) return {};
+  return fail("{}tick {} differs: its hash was {:016x}, and is now {:016x}", moment,
+              raw(world.now() - 1), hash, world.hash());
+}
+
+Result<> Playback::apply(recorded::File& file) {
+  std::error_code ignored;
+  fs::create_directories((folder_ / file.path).parent_path(), ignored);
+  std::ofstream stream(folder_ / file.path, std::ios::binary);
+  if (!(stream << file.contents << std::flush))
+    return fail("cannot unpack its packs into {}", folder_.string());
+  paths_.insert(std::move(file.path));
+  return {};
+}
+
+Result<> Playback::apply(recorded::Packs& packs) {
+  const std::set<std::string> wanted(packs.paths.begin(), packs.paths.end());
+  std::erase_if(paths_, [&](const std::string& path) {
+    std::error_code ignored;
+    return !wanted.contains(path) && fs::remove(folder_ / path, ignored);
+  });
+  options_.packs.clear();
+  for (const std::string& name : packs.names) options_.packs.push_back(folder_ / name);
+  if (!simulation_) return {};
+  return simulation_->reload(options_.packs).map_error([this](const std::string& why) {
+    return fmt::format("the reload after tick {} now fails: {}",
+                       raw(simulation_->world().now() - 1), why);
+  });
+}
+
+Result<> Playback::apply(SavedWorld& piece) {
+  if (!saved_) saved_.emplace();
+  saved_->heading += piece.heading;
+  saved_->legend += piece.legend;
+  saved_->kept += piece.kept;
+  std::ranges::move(piece.entities, std::back_inserter(saved_->entities));
+  return {};
+}
+
+Result<> Playback::apply(recorded::Start& start) {
+  options_.map = start.map;
+  options_.seed = start.seed;
+  options_.rate = start.rate;
+  auto simulation = Simulation::create(options_, saved_ ? &*saved_ : nullptr);
+  PATINA_TRY(simulation);
+  simulation_ = std::move(*simulation);
+  saved_.reset();
+  return compare(start.hash, "the start after ");
+}
+
+Result<> Playback::apply(recorded::Step& step) {
+  simulation_->step(step.input);
+  ++ticks_;
+  return compare(step.hash, "");
+}
+
+Result<> Playback::apply(recorded::Command& command) {
+  simulation_->command(command.line);
+  return {};
+}
+
+Result<> Playback::apply(recorded::End& end) {
+  is_whole_ = true;
+  return compare(end.hash, "the end after ");
+}
+
+}  // namespace patina

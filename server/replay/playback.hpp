@@ -1,0 +1,61 @@
+// Runs a recording again, with the packs that it holds, and compares every hash.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <set>
+
+#include "proto/recording.hpp"
+#include "server/replay/tape.hpp"
+#include "server/sim/simulation.hpp"
+
+namespace patina {
+
+class Playback {
+ public:
+  // Of `options`, only the threads and the features count.
+  static Result<std::unique_ptr<Playback>> open(const std::filesystem::path& file,
+                                                SimOptions options);
+  Playback(const Playback&) = delete;
+  Playback& operator=(const Playback&) = delete;
+  ~Playback();
+
+  // Applies the commands and reloads up to the next tick. False at the end.
+  Result<bool> prepare();
+  // Runs that tick. The error names it.
+  Result<> step();
+  // All that is left.
+  Result<> run();
+
+  [[nodiscard]] Simulation& simulation() const { return *simulation_; }
+  [[nodiscard]] Ticks ticks() const { return ticks_; }
+  // At the end: whether the session was stopped, and not cut off.
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+
+ private:
+  Playback(TapeReader tape, std::filesystem::path folder, SimOptions options);
+
+  Result<> apply(recorded::File& file);
+  Result<> apply(recorded::Packs& packs);
+  Result<> apply(SavedWorld& piece);
+  Result<> apply(recorded::Start& start);
+  Result<> apply(recorded::Step& step);
+  Result<> apply(recorded::Command& command);
+  Result<> apply(recorded::End& end);
+  Result<> apply_next();
+  Result<bool> fill();
+  [[nodiscard]] Result<> compare(std::uint64_t hash, std::string_view moment) const;
+
+  TapeReader tape_;
+  std::filesystem::path folder_;  // Temporary, for the packs.
+  SimOptions options_;
+  std::deque<recorded::Entry> entries_;
+  std::set<std::string> paths_;
+  std::optional<SavedWorld> saved_;
+  std::unique_ptr<Simulation> simulation_;
+  Ticks ticks_ = 0;
+  bool is_whole_ = false;
+};
+
+}  // namespace patina

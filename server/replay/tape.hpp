@@ -1,0 +1,36 @@
+// A recording's file: a line that names the format, and then chunks, each compressed and checked
+// alone, so that all before a cut can be read.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "common/result.hpp"
+
+namespace patina {
+
+inline constexpr int replay_format = 1;
+inline constexpr std::size_t max_chunk_bytes = std::size_t{1024} * 1024 * 1024;
+
+std::string tape_header();
+// Its length, the same with every bit turned, and a zstd frame with a checksum.
+std::string frame_chunk(std::string_view chunk);
+
+class TapeReader {
+ public:
+  static Result<TapeReader> open(const std::filesystem::path& file);
+
+  // Nothing at the end of the file, or where a chunk is cut off by it.
+  Result<std::optional<std::string>> next();
+
+ private:
+  explicit TapeReader(std::ifstream stream) : stream_(std::move(stream)) {}
+
+  std::ifstream stream_;
+};
+
+}  // namespace patina

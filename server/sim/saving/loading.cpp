@@ -1,0 +1,178 @@
+#include "server/sim/saving/loading.hpp"
+
+#include <deque>
+
+#include "common/text.hpp"
+#include "server/game/hands/hands.hpp"
+#include "server/game/maps/maps.hpp"
+#include "server/sim/saving/capture.hpp"
+#include "server/sim/saving/interpreter.hpp"
+#include "server/sim/succession.hpp"
+
+namespace patina {
+namespace {
+
+using Lineage = Interpreter::Lineage;
+
+class Loader {
+ public:
+  Loader(World& world, const SavedWorld& saved, const Legend& legend, const Kept& kept)
+      : world_(world), saved_(saved), kept_before_(kept), interpreter_(world, legend) {
+    for (const SavedType& type : legend.types) lineages_.push_back(interpreter_.lineage_of(type));
+    lineages_.push_back({.type = world.type_of(the_world).id});
+    saved_types_ = lineages_.size();
+  }
+
+  Result<> add_entities() {
+    const auto is_missing = [](const Lineage& lineage) { return !lineage.type; };
+    const auto is_whole = [](const auto& entry) { return entry.second.type.has_value(); };
+    if (std::ranges::any_of(lineages_, is_missing) || std::ranges::any_of(kept_before_, is_whole)) {
+      PATINA_TRY(each_row(&Loader::survey));
+    }
+    return each_row(&Loader::add);
+  }
+
+  Loaded finish(const Heading& heading) {
+    std::ranges::for_each(placings_, std::bind_front(&Loader::follow_hands, this));
+    const std::size_t moved = place_all(world_, std::move(placings_));
+    const EarlierContent before{
+        [&](std::string_view name) { return interpreter_.was_known(name); },
+        [&](EntityId id) -> const Bundle& { return lineage_by_index_[index_of(id)]->initial; }};
+    const std::vector<EntityId> saved_ones = world_.entities().all();
+    wake_all(world_, {&before}, heading.keepsakes);
+
+    Loaded loaded{.rows_are_stale =
+                      moved > 0 || kept_ != kept_before_ || world_.entities().all() != saved_ones};
+    if (moved > 0) {
+      loaded.warnings.push_back(
+          fmt::format("moved {} that no longer fit where they were saved", moved));
+    }
+    loaded.kept = std::move(kept_);
+    return loaded;
+  }
+
+ private:
+  struct Holding {
+    EntityId holder{};
+    bool missing = false;
+  };
+
+  using Visit = Result<> (Loader::*)(const SavedEntity&, const Lineage*, const KeptEntry*);
+
+  // The lineage is null for a vacant place.
+  Result<> each_row(Visit visit) {
+    if (saved_.entities.empty()) return fail("it has no rows");
+    SavedEntity row;
+    for (std::size_t place = 0; place < saved_.entities.size(); ++place) {
+      const Result<> done = decode(saved_.entities[place], row).and_then([&]() -> Result<> {
+        const bool is_the_world = row.type == static_cast<TypeId>(saved_types_ - 1);
+        if (index_of(row.id) != place || is_the_world != (place == 0) ||
+            is_the_world != (row.id == the_world) || (row.type && raw(*row.type) >= saved_types_)) {
+          return fail("its id or its type is out of range");
+        }
+        PATINA_TRY(interpreter_.check(row.state));
+        const auto found = kept_before_.find(row.id);
+        const KeptEntry* kept = found != kept_before_.end() ? &found->second : nullptr;
+        if (row.type) return (this->*visit)(row, &lineages_[raw(*row.type)], kept);
+        if (kept == nullptr || !kept->type) return (this->*visit)(row, nullptr, nullptr);
+        return (this->*visit)(row, &lineages_.emplace_back(interpreter_.lineage_of(*kept->type)),
+                              kept);
+      });
+      if (!done) return fail("row {}: {}", place, done.error());
+    }
+    return {};
+  }
+
+  Result<> survey(const SavedEntity& row, const Lineage* lineage, const KeptEntry* kept) {
+    if (lineage == nullptr) return {};
+    Holding holding{row.state.get<EntityId>(holder_key_), !lineage->type};
+    if (!row.type) {
+      const auto found = kept->values.find(world_.keys().info(holder_key_).name);
+      if (found != kept->values.end() && std::holds_alternative<EntityId>(found->second))
+        holding.holder = std::get<EntityId>(found->second);
+    }
+    if (row.id != the_world && (holding.missing || holding.holder != EntityId::none))
+      holdings_.emplace(row.id, holding);
+    return {};
+  }
+
+  // What is inside a missing container waits with it.
+  [[nodiscard]] bool must_wait(EntityId id) const {
+    for (int depth = 0; depth <= Capacity::max_depth; ++depth) {
+      const auto found = holdings_.find(id);
+      if (found == holdings_.end()) return false;
+      if (found->second.missing) return true;
+      id = found->second.holder;
+    }
+    return false;
+  }
+
+  Result<> add(const SavedEntity& row, const Lineage* lineage, const KeptEntry* earlier) {
+    const EntityId id = row.id;
+    const bool waits = lineage != nullptr && must_wait(id);
+    const auto type = lineage != nullptr && !waits ? lineage->type : std::nullopt;
+    if (id != the_world && !world_.append(id, type, waits)) return fail("its id is out of range");
+    lineage_by_index_.push_back(lineage);
+    if (lineage == nullptr) return {};
+
+    KeptEntry kept = earlier != nullptr ? *earlier : KeptEntry{};
+    if (waits) {
+      kept.type = *lineage->saved;
+      interpreter_.add_named(row.state, kept.values);
+    } else {
+      const Location location = interpreter_.revive(id, *lineage, row.state, kept);
+      if (id != the_world) placings_.push_back({id, location, !row.type});
+    }
+    if (kept != KeptEntry{}) kept_.emplace(id, std::move(kept));
+    return {};
+  }
+
+  // While an item waited, its holder may have chosen another slot.
+  void follow_hands(Placing& placing) const {
+    const Held* place = placing.yields ? held(placing.location) : nullptr;
+    const auto* hands = place != nullptr ? world_.find<Hands>(place->holder) : nullptr;
+    if (hands == nullptr) return;
+    placing.location =
+        hands->selected == place->slot ? Location{Equipped{*place}} : Location{Stored{*place}};
+  }
+
+  World& world_;
+  const SavedWorld& saved_;
+  const Kept& kept_before_;
+  Interpreter interpreter_;
+  Key holder_key_ = key_of<Place>();
+  std::deque<Lineage> lineages_;  // The legend's, the world's own, and then those of kept entities.
+  std::size_t saved_types_ = 0;
+  std::vector<const Lineage*> lineage_by_index_;
+  std::map<EntityId, Holding> holdings_;
+  std::vector<Placing> placings_;
+  Kept kept_;
+};
+
+}  // namespace
+
+Result<Loaded> load_world(World& world, Content& content, const SavedWorld& saved,
+                          std::uint64_t content_digest) {
+  const auto damaged = [](const std::string& why) { return "the save is damaged: " + why; };
+  const auto heading = decode_heading(saved.heading).map_error(damaged);
+  const auto legend = decode_legend(saved.legend).map_error(damaged);
+  const auto kept = decode_kept(saved.kept).map_error(damaged);
+  PATINA_TRY(heading);
+  PATINA_TRY(legend);
+  PATINA_TRY(kept);
+  if (!content.directory("map").has(heading->map)) {
+    return fail("the save is of the map {}, which the packs do not have: give its pack with --pack",
+                printable(heading->map));
+  }
+
+  world.resume(heading->next_tick, heading->random_state);
+  Loader loader(world, saved, *legend, *kept);
+  PATINA_TRY(loader.add_entities().map_error(damaged));
+  PATINA_TRY(open_map(world, content, heading->map));
+  Loaded loaded = loader.finish(*heading);
+  if (*legend != legend_of(world, content_digest)) loaded.rows_are_stale = true;
+  world.forget_changes();
+  return loaded;
+}
+
+}  // namespace patina

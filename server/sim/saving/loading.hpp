@@ -1,0 +1,23 @@
+// Brings a saved world back, with whatever content there is now.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "proto/saved.hpp"
+#include "server/game/setup.hpp"
+
+namespace patina {
+
+struct Loaded {
+  Kept kept{};
+  bool rows_are_stale = false;  // They no longer describe the world, and must all be written again.
+  std::vector<std::string> warnings{};
+};
+
+// `world` has the heading's seed and rate, and no entities or map yet. If this fails, it is of no
+// further use.
+Result<Loaded> load_world(World& world, Content& content, const SavedWorld& saved,
+                          std::uint64_t content_digest);
+
+}  // namespace patina
