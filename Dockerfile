@@ -15,9 +15,12 @@ RUN /tmp/scripts/install-packages runtime \
  && apt-get clean \
  && rm -rf /tmp/scripts /var/lib/apt/lists/* \
  && groupadd --gid 10001 patina \
- && useradd --uid 10001 --gid patina --no-create-home --shell /usr/sbin/nologin patina
+ && useradd --uid 10001 --gid patina --no-create-home --shell /usr/sbin/nologin patina \
+ && install --directory --owner patina --group patina /data
 COPY --from=build /src/build/bin/patina-server /src/build/bin/patina-bots /usr/local/bin/
 COPY --from=build /src/server/packs /usr/local/share/patina/packs
 USER 10001:10001
+ENV PATINA_DATA=/data
+VOLUME /data
 EXPOSE 7777/udp
 ENTRYPOINT ["patina-server"]

@@ -7,6 +7,8 @@ services:
       - "7777:7777/udp"
     environment:
       PATINA_MAX_PLAYERS: "1000"
+    volumes:
+      - data:/data
     stdin_open: true # For the console: docker compose attach server
     read_only: true
     cap_drop: [ALL]
@@ -21,3 +23,6 @@ services:
     init: true
     read_only: true
     cap_drop: [ALL]
+
+volumes:
+  data:

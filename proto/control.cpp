@@ -118,6 +118,12 @@ std::string encode(const NewMap& /*news*/) {
   return message.SerializeAsString();
 }
 
+std::string encode(const Watching& watching) {
+  pb::ServerControl message;
+  message.set_watch(raw(watching.avatar));
+  return message.SerializeAsString();
+}
+
 std::vector<std::string> encode_globals(const Bundle& globals) {
   pb::Bundle packed;
   pack(globals, packed);
@@ -186,6 +192,7 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
   }
   if (message.has_asset_piece())
     return AssetPiece{message.asset_piece().piece(), message.asset_piece().last()};
+  if (message.has_watch()) return Watching{EntityId{message.watch()}};
   if (message.has_new_map()) return NewMap{};
   if (message.has_globals_piece()) {
     return GlobalsPiece{message.globals_piece().piece(), message.globals_piece().last()};

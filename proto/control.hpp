@@ -87,11 +87,16 @@ struct MapPiece {
   std::vector<Tile> tiles{};
 };
 
+// The client is a spectator, and is from now on sent what this character sees.
+struct Watching {
+  EntityId avatar{};
+};
+
 // A control message from a later version of the server, which this client can do without.
 struct UnknownControl {};
 
 using ServerControl = std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece,
-                                   NewMap, GlobalsPiece, NewCatalog, AssetPiece>;
+                                   NewMap, GlobalsPiece, NewCatalog, AssetPiece, Watching>;
 
 // The error does not repeat the password.
 Result<> check_password(std::string_view password);
@@ -104,6 +109,7 @@ std::string encode(const Fetch& fetch);
 std::string encode(const NewCatalog& news);
 std::string encode(const AssetPiece& piece);
 std::string encode(const NewMap& news);
+std::string encode(const Watching& watching);
 // Its pieces, in order.
 std::vector<std::string> encode_globals(const Bundle& globals);
 // One message, or several if the chunk is too varied for the smallest datagram.

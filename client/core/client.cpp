@@ -40,7 +40,7 @@ double Client::server_tick() const {
 }
 
 Ground Client::drawn(const Mirrored& entity) const {
-  if (entity.id == avatar()) {
+  if (entity.id == avatar() && !is_spectator()) {
     Ground own = prediction_.drawn(now_);
     own.facing = entity.state.get<bool>(inert_key_) ? std::get<Ground>(entity.location).facing
                                                     : inputs_.controls().aim;
@@ -161,6 +161,11 @@ Result<> Client::read(const NewMap& /*news*/) {
   return {};
 }
 
+Result<> Client::read(const Watching& watching) {
+  watched_ = watching.avatar;
+  return {};
+}
+
 Result<> Client::read(const GlobalsPiece& piece) {
   globals_bytes_ += piece.bytes;
   if (globals_bytes_.size() > GlobalsPiece::max_total_bytes)
@@ -182,6 +187,7 @@ Result<> Client::read_delta(std::string_view bytes) {
   receipt_.note_applied(delta.header.sequence);
   clock_.hear(delta.header.tick, now_, rate());
   inputs_.acknowledge(delta.header);
+  if (watched_ && mirror_.find(*watched_) != nullptr) welcome_.avatar = *watched_;
   note_cues(delta.cues);
   foresight_.hear(delta.header, scene());
 
@@ -210,9 +216,10 @@ void Client::send_inputs() {
   while (state_ == State::playing) {
     const auto input = inputs_.produce(now_, rate(), clock_.drawn_tick(last_update_, rate()));
     if (!input) break;
+    fresh = true;
+    if (is_spectator()) continue;
     prediction_.step(*input, course(), since, inputs_.next_due());
     foresight_.note(*input, static_cast<Sequence>(inputs_.produced()), scene());
-    fresh = true;
   }
   foresight_.advance(scene(), cues_);
   // Receipts and repeats ride with fresh inputs; alone, they go at most once a tick.

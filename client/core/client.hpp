@@ -51,6 +51,8 @@ class Client {
   [[nodiscard]] Time silence() const { return now_ - heard_at_.value_or(now_); }
 
   [[nodiscard]] EntityId avatar() const { return welcome_.avatar; }
+  // Of a replay. The avatar is then a recorded player, and the use button asks for the next.
+  [[nodiscard]] bool is_spectator() const { return watched_.has_value(); }
   [[nodiscard]] TickRate rate() const { return welcome_.rate; }
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   // Grows when the server has reloaded. Whatever was worked out from the catalog is then void.
@@ -92,6 +94,7 @@ class Client {
   Result<> read(const NewCatalog& news);
   Result<> read(const AssetPiece& piece);
   Result<> read(const NewMap& news);
+  Result<> read(const Watching& watching);
   Result<> read(const GlobalsPiece& piece);
   Result<> read_delta(std::string_view bytes);
   Result<> take_catalog(std::string bytes);
@@ -115,9 +118,10 @@ class Client {
   bool may_return_ = false;
 
   Welcome welcome_;
-  std::string incoming_;            // Of the first catalog, or a patch.
-  std::size_t incoming_bytes_ = 0;  // In all. 0 if none is on its way.
-  Sequence first_new_delta_ = 0;    // For the catalog that is on its way.
+  std::optional<EntityId> watched_;  // It becomes the avatar once it is in the mirror.
+  std::string incoming_;             // Of the first catalog, or a patch.
+  std::size_t incoming_bytes_ = 0;   // In all. 0 if none is on its way.
+  Sequence first_new_delta_ = 0;     // For the catalog that is on its way.
   Sequence first_delta_ = 0;
   std::uint32_t new_catalogs_ = 0;
   std::string catalog_bytes_;

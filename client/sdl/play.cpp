@@ -177,7 +177,12 @@ class Visit {
       return false;
     }
     if (!view_) {
-      view_.emplace(client.catalog(), key_hints(client.catalog().type(sight->avatar.type).slots),
+      const std::vector<Hint> watching{{"Click or Space", "watch the next player of this replay"},
+                                       {"Esc", "quit"}};
+      view_.emplace(client.catalog(),
+                    client.is_spectator()
+                        ? watching
+                        : key_hints(client.catalog().type(sight->avatar.type).slots),
                     &assets_);
       if (speakers_) speakers_->forget_sounds();
     }

@@ -14,16 +14,19 @@ namespace patina {
 namespace {
 
 constexpr std::string_view variable_prefix = "PATINA_";
-// Both by Mode.
-constexpr std::array mode_names{"check", "sim", "run"};
-constexpr std::array help_groups{"For every command", "For run and sim", "For run"};
+// By Mode, and by Modes.
+constexpr std::array mode_names{"check", "sim", "run", "replay"};
+constexpr std::array help_groups{"For every command", "For run, sim and replay",
+                                 "For run and sim",   "For run and replay --serve",
+                                 "For run",           "For replay"};
 
 constexpr const char* description = R"(The Patina game server.
 
 Commands:
-  run    Serve players over UDP, with a console on standard input (the default)
-  sim    The same simulation with no network and a manual clock, driven by the console
-  check  Check the packs, and exit with 1 if they have errors
+  run     Serve players over UDP, with a console on standard input (the default)
+  sim     The same simulation with no network and a manual clock, driven by the console
+  check   Check the packs, and exit with 1 if they have errors
+  replay  Run a recording again, and exit with 1 if any tick differs
 )";
 constexpr const char* footer =
     R"(Each flag is also a key in the config file (max-players = 64) and a variable
@@ -36,10 +39,10 @@ struct Source {
 };
 
 Result<Mode> read_mode(const std::string& word) {
-  for (const Mode mode : {Mode::check, Mode::sim, Mode::run}) {
+  for (const Mode mode : {Mode::check, Mode::sim, Mode::run, Mode::replay}) {
     if (word == mode_names[raw(mode)]) return mode;
   }
-  return fail("unknown command '{}': the commands are run, sim and check", printable(word));
+  return fail("unknown command '{}': the commands are run, sim, check and replay", printable(word));
 }
 
 Result<Source> read_flags(std::span<const Setting> table, std::span<const std::string> arguments,
@@ -50,20 +53,21 @@ Result<Source> read_flags(std::span<const Setting> table, std::span<const std::s
   CLI::App app(description, "patina-server");
   app.footer(footer)->allow_extras()->get_formatter()->column_width(38);
   app.set_version_flag("--version", "patina-server " PATINA_VERSION, "Print the version and exit");
-  app.add_option("command", command, "run, sim or check")->type_name("");
+  app.add_option("command", command, "run, sim, check or replay")->type_name("");
+  app.add_option("file", invocation.recording, "For replay: the recording")->type_name("");
   app.add_option("--config", flags.config_file, "A TOML file of settings")->type_name("FILE");
   for (const Setting& setting : table) {
     const std::string& initial = setting.field.initial;
     if (setting.field.kind == Setting::Kind::toggle) {
       app.add_flag("--" + setting.name, typed[setting.name], setting.help)
-          ->group(help_groups[raw(setting.from_mode)]);
+          ->group(help_groups[raw(setting.modes)]);
       continue;
     }
     app.add_option("--" + setting.name, typed[setting.name],
                    initial.empty() ? setting.help : fmt::format("{} [{}]", setting.help, initial))
         ->allow_extra_args(false)
         ->option_text(setting.field.placeholder)
-        ->group(help_groups[raw(setting.from_mode)]);
+        ->group(help_groups[raw(setting.modes)]);
   }
 
   try {
@@ -88,10 +92,15 @@ Result<Source> read_flags(std::span<const Setting> table, std::span<const std::s
   const auto mode = read_mode(command);
   PATINA_TRY(mode);
   invocation.mode = *mode;
+  if (*mode == Mode::replay && invocation.recording.empty())
+    return fail("replay needs the file of a recording");
+  if (*mode != Mode::replay && !invocation.recording.empty())
+    return fail("unexpected '{}' (see --help)", printable(invocation.recording));
   for (const Setting& setting : table) {
     std::vector<std::string>& values = typed[setting.name];
     if (values.empty()) continue;
-    if (*mode < setting.from_mode) return fail("--{} does not apply to {}", setting.name, command);
+    if (!applies(setting.modes, *mode))
+      return fail("--{} does not apply to {}", setting.name, command);
     // The last one counts, so that a wrapper script's flags can be overridden.
     if (setting.field.kind != Setting::Kind::packs) values.erase(values.begin(), values.end() - 1);
     flags.assignments.push_back({setting.name, values, "--" + setting.name});
@@ -144,6 +153,10 @@ Result<Invocation> read_invocation(std::span<const std::string> arguments,
   if (!file.empty()) PATINA_TRY(apply_config_file(table, file));
   for (const Assignment& assignment : variables.assignments) PATINA_TRY(assign(table, assignment));
   for (const Assignment& assignment : flags->assignments) PATINA_TRY(assign(table, assignment));
+  Settings& settings = invocation.settings;
+  if (applies(Modes::serving, invocation.mode) && settings.data.empty())
+    settings.data = Settings::usual_data;
+  if (settings.no_save) settings.data.clear();
   return invocation;
 }
 

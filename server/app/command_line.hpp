@@ -14,6 +14,7 @@ namespace patina {
 struct Invocation {
   Mode mode = Mode::run;
   Settings settings{};
+  std::string recording{};  // To replay.
   std::vector<std::string> warnings{};
   std::optional<std::string> reply{};  // To --help or --version: print it, and do nothing else.
 };

@@ -1,4 +1,4 @@
-// patina-server: the dedicated server, the bare simulation and the content check.
+// patina-server: the dedicated server, the bare simulation, replays and the content check.
 
 #include <cstdio>
 #include <exception>
@@ -9,6 +9,7 @@
 #include "server/app/command_line.hpp"
 #include "server/app/log.hpp"
 #include "server/app/offline.hpp"
+#include "server/app/rerun.hpp"
 #include "server/app/serve.hpp"
 #include "server/app/signals.hpp"
 
@@ -26,10 +27,14 @@ void fill_standard_descriptors() {
 }
 
 Result<> perform(const Invocation& invocation) {
-  if (invocation.mode == Mode::run) take_over_signals();
+  const bool spectated = invocation.mode == Mode::replay && invocation.settings.serve;
+  if (invocation.mode == Mode::run || spectated) take_over_signals();
   const Log log(invocation);
   if (invocation.mode == Mode::check) return check_packs(invocation.settings);
   if (invocation.mode == Mode::sim) return simulate(invocation.settings);
+  if (spectated) return serve_replay(invocation.recording, invocation.settings);
+  if (invocation.mode == Mode::replay)
+    return check_replay(invocation.recording, invocation.settings);
   return serve(invocation.settings);
 }
 

@@ -1,17 +1,18 @@
 #include "server/app/offline.hpp"
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <system_error>
 
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "common/steady_now.hpp"
 #include "common/text.hpp"
+#include "server/app/hosted_world.hpp"
 #include "server/app/line_reader.hpp"
 
 namespace patina {
-namespace {
 
 Result<> print_line(std::string text) {
   if (!text.ends_with('\n')) text += '\n';
@@ -19,27 +20,28 @@ Result<> print_line(std::string text) {
   return fail("cannot write to standard output: {}", std::generic_category().message(errno));
 }
 
-}  // namespace
-
 Result<> simulate(const Settings& settings) {
   constexpr std::size_t max_quoted_bytes = 100;
-  SimOptions options = settings.sim;
-  options.manual_clock = true;
-  const auto simulation = Simulation::create(options);
-  PATINA_TRY(simulation);
-  for (const std::string& warning : (*simulation)->warnings()) spdlog::warn("{}", warning);
+  // A reader that goes away must not cost the save.
+  std::signal(SIGPIPE, SIG_IGN);
+  auto world = HostedWorld::open(settings, true);
+  PATINA_TRY(world);
 
   std::size_t failures = 0;
   std::string first_failure;
+  Result<> printed;
   LineReader commands(STDIN_FILENO, Simulation::max_command_bytes);
   while (const auto line = commands.next()) {
-    const auto answer = (*simulation)->command(*line);
+    const auto answer = world->simulation().command(*line);
     if (!answer) continue;
-    PATINA_TRY(print_line(answer->json));
+    world->keep_up(steady_now());
+    printed = print_line(answer->json);
+    if (!printed) break;
     if (!answer->ok && failures++ == 0)
       first_failure = printable(truncated(*line, max_quoted_bytes));
   }
-  if (failures == 0) return {};
+  PATINA_TRY(world->close());
+  if (failures == 0 || !printed) return printed;
   return fail("{} of the commands failed; the first was: {}", failures, first_failure);
 }
 

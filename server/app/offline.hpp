@@ -10,4 +10,7 @@ Result<> simulate(const Settings& settings);
 
 Result<> check_packs(const Settings& settings);
 
+// To standard output.
+Result<> print_line(std::string text);
+
 }  // namespace patina

@@ -6,10 +6,10 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
-#include "common/secure/key_file.hpp"
 #include "common/steady_now.hpp"
+#include "server/app/doors.hpp"
+#include "server/app/hosted_world.hpp"
 #include "server/app/inlet.hpp"
-#include "server/app/log.hpp"
 #include "server/app/loop/pacer.hpp"
 #include "server/app/outlet.hpp"
 #include "server/app/signals.hpp"
@@ -26,13 +26,13 @@ constexpr Time farewell_time = 1s;
 
 class Loop {
  public:
-  Loop(Simulation& simulation, EnetTransport& transport, Server& server, Watch* watch)
-      : simulation_(simulation),
+  Loop(HostedWorld& world, EnetTransport& transport, Server& server, Watch* watch)
+      : world_(world),
         transport_(transport),
         server_(server),
         watch_(watch),
         receive_buffer_bytes_(transport.buffers().receive_bytes),
-        pacer_(simulation.rate(), steady_now()) {}
+        pacer_(world.simulation().rate(), steady_now()) {}
 
   // Gives the signal that ended it.
   std::string_view run() {
@@ -43,6 +43,7 @@ class Loop {
       server_.tick(now);
       answer_commands();
       if (watch_ != nullptr) watch_->look(now);
+      world_.keep_up(now);
       warn(now);
     }
   }
@@ -59,12 +60,20 @@ class Loop {
     }
   }
 
-  // Commands wait while nobody reads the answers, and while the next tick is due.
+  // Commands wait while nobody reads the answers, while the next tick is due, and behind one that
+  // waits for the disk.
   void answer_commands() {
     for (int count = 0; count < max_commands_per_tick && !answers_.full(); ++count) {
-      const auto line = commands_.take();
-      if (!line) return;
-      if (const auto answer = simulation_.command(*line)) answers_.write(answer->json + '\n');
+      if (!pending_) {
+        const auto line = commands_.take();
+        if (!line) return;
+        pending_ = world_.simulation().start_command(*line);
+        if (!pending_) continue;
+      }
+      const auto answer = pending_(false);
+      if (!answer) return;
+      pending_ = nullptr;
+      answers_.write(answer->json + '\n');
       if (steady_now() >= pacer_.deadline()) return;
     }
   }
@@ -82,13 +91,14 @@ class Loop {
     }
   }
 
-  Simulation& simulation_;
+  HostedWorld& world_;
   EnetTransport& transport_;
   Server& server_;
   Watch* watch_;
   std::size_t receive_buffer_bytes_;
   Pacer pacer_;
   Inlet commands_{LineReader(STDIN_FILENO, Simulation::max_command_bytes)};
+  PendingAnswer pending_;
   Outlet answers_{STDOUT_FILENO};
   Ticks skipped_ = 0;
   std::uint64_t warned_errors_ = 0;
@@ -104,47 +114,33 @@ void log_buffers(SocketBuffers buffers, std::size_t max_players) {
                      "higher net.core.rmem_max would spare it");
 }
 
-Result<Entrance> open_entrance(const Settings& settings) {
-  const auto kept = [&](const char* file) {
-    return settings.data.empty() ? "" : (std::filesystem::path(settings.data) / file).string();
-  };
-  const auto key =
-      settings.data.empty() ? KeyPair::random() : load_or_create_key(kept("server.key"));
-  PATINA_TRY(key);
-  auto admission = Admission::open({settings.password, settings.allow_list, kept("bans.txt")});
-  PATINA_TRY(admission);
-  spdlog::info("the server's key is {}{}", key->public_key.hex(),
-               settings.data.empty() ? ", for this run only" : "");
-  return Entrance{.key = *key, .admission = std::move(*admission)};
-}
-
 }  // namespace
 
 Result<> serve(const Settings& settings) {
   // The port comes first, so that a second server fails before it loads a world.
-  ListenOptions listen = settings.listen;
-  listen.peers = settings.server.max_players;
-  const auto transport = EnetTransport::listen(listen);
+  const auto transport = listen(settings);
   PATINA_TRY(transport);
+  auto world = HostedWorld::open(settings, false);
+  PATINA_TRY(world);
   auto entrance = open_entrance(settings);
   PATINA_TRY(entrance);
-  const auto simulation = Simulation::create(settings.sim);
-  PATINA_TRY(simulation);
-  for (const std::string& warning : (*simulation)->warnings()) spdlog::warn("{}", warning);
+  Simulation& simulation = world->simulation();
   std::optional<Watch> watch;
-  if (settings.watch) watch.emplace(**simulation);
-  Server server(**simulation, **transport, settings.server, std::move(*entrance));
+  if (settings.watch) watch.emplace(simulation);
+  Server server(simulation, **transport, settings.server, std::move(*entrance));
 
-  spdlog::info("map {}, seed {}, {} ticks a second, up to {} players", settings.sim.map,
-               settings.sim.seed, settings.sim.rate.per_second, settings.server.max_players);
+  const SimOptions& options = simulation.options();
+  spdlog::info("map {}, seed {}, {} ticks a second, up to {} players", options.map, options.seed,
+               options.rate.per_second, settings.server.max_players);
   log_buffers((*transport)->buffers(), settings.server.max_players);
-  announce("listening on " + to_string((*transport)->local_address()));
+  announce_address(**transport);
 
-  Loop loop(**simulation, **transport, server, watch ? &*watch : nullptr);
+  Loop loop(*world, **transport, server, watch ? &*watch : nullptr);
   spdlog::info("stopping on {}", loop.run());
   server.shut_down("the server is shutting down");
+  Result<> closed = world->close();
   (*transport)->linger(farewell_time);
-  return {};
+  return closed;
 }
 
 }  // namespace patina

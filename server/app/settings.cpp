@@ -94,6 +94,14 @@ Field packs(std::vector<std::string>& field) {
           }};
 }
 
+Field noting(bool& given, Field field) {
+  field.store = [&given, store = std::move(field.store)](Values values) {
+    given = true;
+    return store(values);
+  };
+  return field;
+}
+
 std::string flag_spelling(std::string_view name) {
   std::string spelled = lower_case(name);
   std::ranges::replace(spelled, '_', '-');
@@ -102,36 +110,63 @@ std::string flag_spelling(std::string_view name) {
 
 }  // namespace
 
+bool applies(Modes modes, Mode mode) {
+  switch (modes) {
+    case Modes::all:
+      return true;
+    case Modes::simulating:
+      return mode != Mode::check;
+    case Modes::worlds:
+      return mode == Mode::run || mode == Mode::sim;
+    case Modes::serving:
+      return mode == Mode::run || mode == Mode::replay;
+    case Modes::run:
+      return mode == Mode::run;
+    case Modes::replay:
+      break;
+  }
+  return mode == Mode::replay;
+}
+
 std::vector<Setting> settings_table(Settings& settings) {
   constexpr std::size_t max_client_bytes_per_second = 100'000'000;
-  auto& [sim, server, listen, log_level, watch, data, password, allow_list] = settings;
+  auto& [sim, server, listen, log_level, watch, data, no_save, record, serve, password, allow_list,
+         chosen] = settings;
   return {
-      {"pack", Mode::check, "A pack to load after base; may be repeated", packs(sim.packs)},
-      {"log-level", Mode::check, "The least that is logged",
+      {"pack", Modes::all, "A pack to load after base; may be repeated", packs(sim.packs)},
+      {"log-level", Modes::all, "The least that is logged",
        choice(log_level, {"debug", "info", "warning", "error"})},
-      {"map", Mode::sim, "The map to play", text(sim.map, "NAME")},
-      {"seed", Mode::sim, "Decides all that is random", number(sim.seed)},
-      {"tick-rate", Mode::sim, "Ticks a second",
-       number(sim.rate.per_second, TickRate::min_per_second, TickRate::max_per_second)},
-      {"threads", Mode::sim, "Threads for the simulation",
+      {"map", Modes::worlds, "The map to play", noting(chosen.map, text(sim.map, "NAME"))},
+      {"seed", Modes::worlds, "Decides all that is random", noting(chosen.seed, number(sim.seed))},
+      {"tick-rate", Modes::worlds, "Ticks a second",
+       noting(chosen.rate,
+              number(sim.rate.per_second, TickRate::min_per_second, TickRate::max_per_second))},
+      {"threads", Modes::simulating, "Threads for the simulation",
        number(sim.threads, 1, SimOptions::max_threads)},
-      {"data", Mode::sim, "The folder in which the world is saved", text(data, "DIR")},
-      {"port", Mode::run, "The UDP port; 0 picks a free one", number(listen.port)},
-      {"bind", Mode::run, "The IPv4 address to listen on", text(listen.bind, "ADDR")},
-      {"max-players", Mode::run, "Further players are told that the server is full",
+      {"data", Modes::simulating, "The folder of the save and the key [patina-data; for sim, none]",
+       path(data, "DIR")},
+      {"no-save", Modes::simulating, "Load nothing and save nothing, whatever --data says",
+       toggle(no_save)},
+      {"record", Modes::worlds, "Record the session to this file, for replay",
+       path(record, "FILE")},
+      {"serve", Modes::replay, "Show the recording to clients, as spectators", toggle(serve)},
+      {"port", Modes::serving, "The UDP port; 0 picks a free one", number(listen.port)},
+      {"bind", Modes::serving, "The IPv4 address to listen on", text(listen.bind, "ADDR")},
+      {"max-players", Modes::serving, "Further players are told that the server is full",
        number(server.max_players, 1, ListenOptions::max_peers)},
-      {"max-per-address", Mode::run, "Connections from one IP address; 0 sets no limit",
+      {"max-per-address", Modes::serving, "Connections from one IP address; 0 sets no limit",
        number(listen.max_per_address, 0, ListenOptions::max_peers)},
-      {"password", Mode::run, "Players must give this to join", secret(password)},
-      {"allow-list", Mode::run, "Only the keys in this file may join", path(allow_list, "FILE")},
-      {"client-bytes-per-second", Mode::run, "The most that is sent to one client",
+      {"password", Modes::serving, "Players must give this to join", secret(password)},
+      {"allow-list", Modes::serving, "Only the keys in this file may join",
+       path(allow_list, "FILE")},
+      {"client-bytes-per-second", Modes::serving, "The most that is sent to one client",
        number(server.client_bytes_per_second, ServerOptions::min_client_bytes_per_second,
               max_client_bytes_per_second)},
-      {"asset-bytes-per-second", Mode::run,
+      {"asset-bytes-per-second", Modes::serving,
        "The most of packs' files that is sent, to all together",
        number(server.asset_bytes_per_second, ServerOptions::min_client_bytes_per_second,
               max_client_bytes_per_second)},
-      {"watch", Mode::run, "Reload the packs whenever their files change", toggle(watch)},
+      {"watch", Modes::run, "Reload the packs whenever their files change", toggle(watch)},
   };
 }
 

@@ -15,18 +15,33 @@
 
 namespace patina {
 
-// Each takes the settings of those before it, and more.
-enum class Mode : std::uint8_t { check, sim, run };
+enum class Mode : std::uint8_t { check, sim, run, replay };
+
+// The commands that a setting is for.
+enum class Modes : std::uint8_t { all, simulating, worlds, serving, run, replay };
+
+bool applies(Modes reach, Mode mode);
 
 struct Settings {
+  static constexpr const char* usual_data = "patina-data";
+
   SimOptions sim{};
   ServerOptions server{};
   ListenOptions listen{};
   std::string log_level = "info";
   bool watch = false;
   std::string data{};  // The folder of all that a server keeps. Empty if it keeps nothing.
+  bool no_save = false;
+  std::string record{};
+  bool serve = false;  // A replay, to spectators.
   std::string password{};
   std::string allow_list{};
+  // Whether these were asked for, and must therefore be those of a saved world.
+  struct {
+    bool map = false;
+    bool seed = false;
+    bool rate = false;
+  } chosen{};
 };
 
 struct Setting {
@@ -46,7 +61,7 @@ struct Setting {
   };
 
   std::string name;  // As in its flag: max-players.
-  Mode from_mode;
+  Modes modes;
   std::string help;
   Field field;
 };

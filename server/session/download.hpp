@@ -48,6 +48,7 @@ class Download {
         map_(world, avatar) {}
 
   void follow(const Ground& avatar) { map_.follow(avatar); }
+  void watch(EntityId avatar) { map_.watch(avatar); }
   // The deltas from `first_delta` on will be of this reloaded world.
   void start_over(const World& world, Sequence first_delta);
 

@@ -28,6 +28,12 @@ void MapDownload::start_over(const World& world) {
   forget_queued();
 }
 
+void MapDownload::watch(EntityId avatar) {
+  avatar_ = avatar;
+  is_void_ = is_void_ || hidden_;
+  forget_queued();
+}
+
 void MapDownload::forget_queued() {
   followed_.reset();
   known_.clear();

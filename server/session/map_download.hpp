@@ -20,6 +20,8 @@ class MapDownload {
 
   // For a reloaded world: all is sent again.
   void start_over(const World& world);
+  // For a spectator who turns to another player.
+  void watch(EntityId avatar);
   // Once a tick.
   void follow(const Ground& avatar);
 

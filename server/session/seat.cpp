@@ -1,5 +1,7 @@
 #include "server/session/seat.hpp"
 
+#include <utility>
+
 #include "proto/control.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/space.hpp"
@@ -53,6 +55,14 @@ void Seat::follow_reload() {
   Feed::Legacy legacy = feed_->legacy();
   download_.start_over(broadcast_.publisher->world(), legacy.last_sent + 1);
   feed_.emplace(*broadcast_.publisher, avatar_, std::move(legacy));
+  awaited_ = 0;
+}
+
+void Seat::watch(EntityId avatar) {
+  broadcast_.transport.send(peer_, Channel::control, encode(Watching{avatar}));
+  if (std::exchange(avatar_, avatar) == avatar) return;
+  download_.watch(avatar);
+  feed_.emplace(*broadcast_.publisher, avatar, feed_->legacy());
   awaited_ = 0;
 }
 

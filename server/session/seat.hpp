@@ -37,6 +37,8 @@ class Seat {
 
   // When the broadcast has a new publisher, and while the old one is still there.
   void follow_reload();
+  // Makes the client a spectator of that character. Call it before the publisher's update.
+  void watch(EntityId avatar);
 
   Result<> accept(const Inputs& message);
   std::optional<Input> take_input() { return inputs_.take(rate_); }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/game/players/players.hpp"
 #include "server/session/player_commands.hpp"
 #include "server/session/sessions.hpp"
 
@@ -27,7 +28,15 @@ void Server::receive(Time now) { sessions_->receive(now); }
 void Server::simulate() { sessions_->simulate(); }
 void Server::replicate() { sessions_->replicate(); }
 void Server::flush() { sessions_->transport().flush(); }
-void Server::shut_down(const std::string& reason) { sessions_->shut_down(reason); }
+void Server::show(const std::function<void()>& step) { sessions_->show(step); }
+
+bool Server::has_someone_to_watch() const {
+  return !simulation_.world().store_of<Player>().ids().empty();
+}
+
+void Server::shut_down(const std::string& reason, bool may_return) {
+  sessions_->shut_down({reason, may_return});
+}
 
 std::size_t Server::players() const { return sessions_->players(); }
 std::size_t Server::dropped() const { return sessions_->dropped(); }

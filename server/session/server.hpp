@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -50,8 +51,13 @@ class Server {
   void replicate();
   void flush();
 
-  // Tells every client why and that it may return, and closes its connection.
-  void shut_down(const std::string& reason);
+  // In place of `simulate`, for a replay: `step` runs a tick, and each client watches a player, at
+  // first the one whose name it has.
+  void show(const std::function<void()>& step);
+  [[nodiscard]] bool has_someone_to_watch() const;
+
+  // Tells every client why, and closes its connection.
+  void shut_down(const std::string& reason, bool may_return = true);
 
   [[nodiscard]] std::size_t players() const;
   // Players who were sent away or timed out, as opposed to leaving.

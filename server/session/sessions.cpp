@@ -6,6 +6,7 @@
 #include "common/text.hpp"
 #include "server/game/looks/assets.hpp"
 #include "server/game/names/names.hpp"
+#include "server/game/players/players.hpp"
 
 namespace patina {
 namespace {
@@ -142,9 +143,44 @@ void Sessions::follow_reload() {
   }
 }
 
-void Sessions::simulate() {
+void Sessions::begin_tick() {
   follow_reload();
   std::erase_if(sessions_, [](const auto& session) { return session->ended; });
+}
+
+void Sessions::show(const std::function<void()>& step) {
+  begin_tick();
+  next_tick_.leaves.clear();
+  step();
+  const std::vector<EntityId> players = simulation_.world().all_with<Player>();
+  for (const auto& session : sessions_) {
+    if (session->name.empty()) continue;
+    if (!players.empty()) {
+      seat_spectator(*session, players);
+    } else if (session->seat) {
+      dismiss(*session, {"everyone has left, so the replay skips ahead", true});
+    }
+  }
+}
+
+void Sessions::seat_spectator(Session& session, std::span<const EntityId> players) {
+  if (!session.seat) {
+    const EntityId named = find_named(simulation_.world(), session.name);
+    const EntityId first = std::ranges::binary_search(players, named) ? named : players.front();
+    session.seat.emplace(broadcast_, session.peer, first).watch(first);
+    return spdlog::info("{} is watching from {}", printable(session.name),
+                        transport().address(session.peer));
+  }
+  const auto input = session.seat->take_input();
+  const EntityId watched = session.seat->avatar();
+  if (std::ranges::binary_search(players, watched) && !(input && input->pressed.has(Button::use)))
+    return;
+  const auto next = std::ranges::upper_bound(players, watched);
+  session.seat->watch(next != players.end() ? *next : players.front());
+}
+
+void Sessions::simulate() {
+  begin_tick();
   std::vector<Session*> joining;
   for (const auto& session : sessions_) {
     if (session->seat) {
@@ -219,9 +255,9 @@ void Sessions::drop_the_unwelcome() {
   }
 }
 
-void Sessions::shut_down(const std::string& reason) {
+void Sessions::shut_down(const Farewell& farewell) {
   for (const auto& session : sessions_) {
-    if (!session->ended) dismiss(*session, {reason, true});
+    if (!session->ended) dismiss(*session, farewell);
   }
   transport().flush();
 }

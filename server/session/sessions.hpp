@@ -38,13 +38,14 @@ class Sessions {
 
   void receive(Time now);
   void simulate();
+  void show(const std::function<void()>& step);
   void replicate();
 
   // Tells the client why. Its character leaves the world in the next tick.
   void drop(Session& session, const Farewell& farewell);
   // Drops the players whom the lists no longer admit.
   void drop_the_unwelcome();
-  void shut_down(const std::string& reason);
+  void shut_down(const Farewell& farewell);
 
   // In the order in which they connected, with any that have ended since the last tick.
   [[nodiscard]] const std::vector<std::unique_ptr<Session>>& all() const { return sessions_; }
@@ -59,7 +60,9 @@ class Sessions {
   Result<> read(Session& session, const TransportEvent& event);
   Result<> greet(Session& session, const Hello& hello);
   Result<> fetch(const Session& session, const Fetch& request);
+  void begin_tick();
   void follow_reload();
+  void seat_spectator(Session& session, std::span<const EntityId> players);
   void dismiss(Session& session, const Farewell& farewell);
   void end(Session& session);
 

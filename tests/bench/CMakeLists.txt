@@ -2,5 +2,5 @@ pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(patina-bench ${sources})
-target_link_libraries(patina-bench PRIVATE patina_bots patina_loop patina_session patina_process_kit
+target_link_libraries(patina-bench PRIVATE patina_bots patina_loop patina_session patina_persist patina_process_kit
                       patina_allocator CLI11::CLI11 spdlog::spdlog PkgConfig::ENET PkgConfig::SODIUM)

@@ -7,7 +7,6 @@
 #include "common/random.hpp"
 #include "common/tile_map.hpp"
 #include "server/ecs/world.hpp"
-#include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
 namespace {
@@ -120,18 +119,16 @@ Result<> scatter_npcs(Simulation& simulation, const Workload& workload, const Ar
 
 }  // namespace
 
-Result<std::unique_ptr<Simulation>> create_field(const Workload& workload) {
+Result<std::unique_ptr<Simulation>> create_field(const Workload& workload, TempFolder& pack) {
   const int centre = centre_of(workload);
   const int side = arena_side(workload.players);
   const Arena arena{centre - side / 2, side, workload.npcs > 0 && !workload.distant_npcs};
-  auto simulation = [&] {
-    TempFolder pack;
-    pack.write("pack.toml", "name = \"bench\"\nrequires = [\"base\"]\n");
-    pack.write("npcs.toml", npc_types);
-    pack.write("field.toml",
-               fmt::format("[map.field]\nsize = [{0}, {0}]\n{1}", 2 * centre, arena.as_content()));
-    return Simulation::create({.packs = {pack.path()}, .map = "field", .rate = Workload::rate});
-  }();
+  pack.write("pack.toml", "name = \"bench\"\nrequires = [\"base\"]\n");
+  pack.write("npcs.toml", npc_types);
+  pack.write("field.toml",
+             fmt::format("[map.field]\nsize = [{0}, {0}]\n{1}", 2 * centre, arena.as_content()));
+  auto simulation = Simulation::create(
+      {.packs = {pack.path()}, .map = "field", .rate = Workload::rate, .keeps_ledger = true});
   PATINA_TRY(simulation);
   PATINA_TRY(scatter_items(**simulation, workload.items, centre));
   PATINA_TRY(scatter_npcs(**simulation, workload, arena));

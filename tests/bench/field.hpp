@@ -5,10 +5,11 @@
 
 #include "server/sim/simulation.hpp"
 #include "tests/bench/workload.hpp"
+#include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
 
 // Items lie at one density, so more of them widen the field and change nothing near the arena.
-Result<std::unique_ptr<Simulation>> create_field(const Workload& workload);
+Result<std::unique_ptr<Simulation>> create_field(const Workload& workload, TempFolder& pack);
 
 }  // namespace patina

@@ -8,6 +8,7 @@
 
 #include "common/net/enet_transport.hpp"
 #include "server/game/npcs/mind.hpp"
+#include "server/persist/saver.hpp"
 #include "server/session/server.hpp"
 #include "tests/bench/cpu_time.hpp"
 #include "tests/bench/field.hpp"
@@ -28,12 +29,13 @@ void timed(Time& total, const Phase& phase) {
   total += thread_cpu_time() - start;
 }
 
-TickLoop::Host timed_host(Server& server, Phases& phases, bool drains) {
+TickLoop::Host timed_host(Server& server, Saver& saver, Phases& phases, bool drains) {
   return {[&](Time now) { timed(phases.receive, [&] { server.receive(now); }); },
-          [&](Time) {
+          [&](Time now) {
             timed(phases.simulate, [&] { server.simulate(); });
             timed(phases.replicate, [&] { server.replicate(); });
             timed(phases.flush, [&] { server.flush(); });
+            timed(phases.save, [&] { saver.keep_up(now); });
           },
           drains};
 }
@@ -60,7 +62,8 @@ Result<GameFigures> measure_game(const Workload& workload) {
   const SharedMemory<CrowdBoard> board;
   Child bots("the bots", [&] { return run_crowd(workload, *board); });
 
-  const auto simulation = create_field(workload);
+  TempFolder pack;
+  const auto simulation = create_field(workload, pack);
   PATINA_TRY(simulation);
   const auto transport =
       EnetTransport::listen({.bind = "127.0.0.1", .port = 0, .peers = workload.players});
@@ -70,10 +73,14 @@ Result<GameFigures> measure_game(const Workload& workload) {
   // Spawned together, the items would all rust in one measured tick.
   const Ticks settling_ticks = Workload::rate.ticks(settling_seconds);
   for (Ticks tick = 0; tick < settling_ticks; ++tick) server.tick(steady_now());
+  const TempFolder data;
+  Archive archive(data.path());
+  Saver saver(**simulation, archive);
+  PATINA_TRY(saver.save());
 
   Phases phases;
   const bool drains = !fits_a_tick((*transport)->buffers().receive_bytes, workload.players);
-  TickLoop loop(timed_host(server, phases, drains), bots);
+  TickLoop loop(timed_host(server, saver, phases, drains), bots);
   const auto order = [&](Stage stage, std::string_view awaited) {
     board->ordered = stage;
     return loop.run_until(awaited, [&] { return board->done == stage; });
@@ -94,6 +101,7 @@ Result<GameFigures> measure_game(const Workload& workload) {
     (*simulation)->command(fmt::format("despawn {}", raw(npc)));
   PATINA_TRY(loop.run_ticks(settling_ticks));
   PATINA_TRY(order(Stage::show, "the bots' views"));
+  PATINA_TRY(saver.save());
   figures.crowd = board->figures;
   figures.dropped = std::max(board->dropped, server.dropped());
   figures.mismatches = count_mismatches(server, std::span(board->views).first(workload.players));

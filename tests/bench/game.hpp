@@ -15,6 +15,7 @@ struct Phases {
   Time simulate{};
   Time replicate{};
   Time flush{};
+  Time save{};
 };
 
 struct GameFigures {

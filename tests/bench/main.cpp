@@ -7,6 +7,7 @@
 #include <spdlog/spdlog.h>
 
 #include "tests/bench/report.hpp"
+#include "tests/bench/saves.hpp"
 #include "tests/bench/scripts.hpp"
 
 namespace patina {
@@ -33,6 +34,7 @@ int run(int argc, char** argv) {
   Workload workload;
   bool json = false;
   bool scripts = false;
+  bool saves = false;
   CLI::App app("Measures the server's tick under a crowd of bots, against bare encrypted ENet.",
                "patina-bench");
   app.option_defaults()->always_capture_default();
@@ -49,6 +51,7 @@ int run(int argc, char** argv) {
       ->check(CLI::Range(0.1, Workload::max_seconds));
   app.add_flag("--standing", workload.standing, "The bots join and then stand still");
   app.add_flag("--scripts", scripts, "Measure Lua systems and reloading instead, as JSON");
+  app.add_flag("--saves", saves, "Measure saving and loading instead, as JSON");
   app.add_flag("--json", json, "Print the figures as one line of JSON");
   try {
     app.parse(argc, argv);
@@ -61,9 +64,10 @@ int run(int argc, char** argv) {
 
   spdlog::set_default_logger(spdlog::stderr_logger_mt("server"));
   spdlog::set_level(spdlog::level::warn);
-  const Result<> outcome =
-      scripts ? measure_scripts().map([](const std::string& line) { fmt::print("{}", line); })
-              : benchmark(workload, json);
+  const auto print = [](const std::string& line) { fmt::print("{}", line); };
+  const Result<> outcome = scripts ? measure_scripts().map(print)
+                           : saves ? measure_saves(workload).map(print)
+                                   : benchmark(workload, json);
   if (!outcome) fmt::print(stderr, "patina-bench: {}\n", outcome.error());
   return outcome ? 0 : 1;
 }

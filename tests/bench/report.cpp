@@ -58,7 +58,8 @@ std::vector<Figure> phase_figures(const GameFigures& game) {
   return {{"receive", mean_ms(game.phases.receive), "reading the socket and decoding inputs"},
           {"simulate", mean_ms(game.phases.simulate), "the game"},
           {"replicate", mean_ms(game.phases.replicate), "building each client's delta"},
-          {"flush", mean_ms(game.phases.flush), "writing to the socket"}};
+          {"flush", mean_ms(game.phases.flush), "writing to the socket"},
+          {"save", mean_ms(game.phases.save), "copying what has changed, for the saving thread"}};
 }
 
 std::string json_members(std::span<const Figure> figures) {

@@ -6,10 +6,16 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "tests/process_kit/temp_folder.hpp"
+
 namespace patina {
 namespace {
 
+// Unless it is given a data folder, each has a fresh one.
 Launch on_loopback(Launch launch) {
+  static const TempFolder folders;
+  static int count = 0;
+  launch.variables.emplace("PATINA_DATA", folders.path() / std::to_string(++count));
   launch.arguments.insert(launch.arguments.begin(),
                           {program_path("patina-server"), "--bind", "127.0.0.1", "--port", "0"});
   return launch;

@@ -1,0 +1,34 @@
+#include "server/app/doors.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "common/secure/key_file.hpp"
+#include "server/app/log.hpp"
+
+namespace patina {
+
+Result<std::unique_ptr<EnetTransport>> listen(const Settings& settings) {
+  ListenOptions options = settings.listen;
+  options.peers = settings.server.max_players;
+  return EnetTransport::listen(options);
+}
+
+Result<Entrance> open_entrance(const Settings& settings) {
+  const auto kept = [&](const char* file) {
+    return settings.data.empty() ? "" : (std::filesystem::path(settings.data) / file).string();
+  };
+  const auto key =
+      settings.data.empty() ? KeyPair::random() : load_or_create_key(kept("server.key"));
+  PATINA_TRY(key);
+  auto admission = Admission::open({settings.password, settings.allow_list, kept("bans.txt")});
+  PATINA_TRY(admission);
+  spdlog::info("the server's key is {}{}", key->public_key.hex(),
+               settings.data.empty() ? ", for this run only" : "");
+  return Entrance{.key = *key, .admission = std::move(*admission)};
+}
+
+void announce_address(const EnetTransport& transport) {
+  announce("listening on " + to_string(transport.local_address()));
+}
+
+}  // namespace patina

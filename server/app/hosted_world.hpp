@@ -1,0 +1,35 @@
+// A simulation as `run` and `sim` have it: from its save if there is one, saved as it goes, and
+// perhaps recorded.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "server/app/settings.hpp"
+#include "server/persist/data_folder.hpp"
+#include "server/persist/saver.hpp"
+#include "server/replay/recorder.hpp"
+
+namespace patina {
+
+class HostedWorld {
+ public:
+  static Result<HostedWorld> open(const Settings& settings, bool manual_clock);
+
+  [[nodiscard]] Simulation& simulation() const { return *simulation_; }
+  // Between ticks. It never waits.
+  void keep_up(Time now);
+  // Waits for the last save, and for the end of the recording.
+  Result<> close();
+
+ private:
+  HostedWorld() = default;
+
+  std::optional<DataFolder> folder_;
+  std::unique_ptr<Archive> archive_;
+  std::unique_ptr<Simulation> simulation_;
+  std::unique_ptr<Saver> saver_;
+  std::unique_ptr<Recorder> recorder_;
+};
+
+}  // namespace patina
