@@ -1,0 +1,212 @@
+#include "tests/faults/arena.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+
+#include "server/game/audits.hpp"
+#include "server/game/items/moves.hpp"
+#include "server/game/players/players.hpp"
+
+namespace patina {
+namespace {
+
+constexpr std::array treasure_types{"old_magnum", "old_rifle", "old_bat", "old_sword", "old_bag"};
+constexpr std::array passing_types{"banana", "grenade", "ammo_9mm", "plank"};
+constexpr std::size_t max_passing = 30;
+
+constexpr const char* content = R"(
+  [patch."base:player"]
+  view = 10
+  [item.old_magnum]
+  extends = "base:magnum"
+  components = { Past = {} }
+  [item.old_rifle]
+  extends = "base:rifle"
+  [item.old_bat]
+  extends = "base:bat"
+  [item.old_sword]
+  extends = "base:shiny_sword"
+  [item.old_bag]
+  inventory = { slots = 2 }
+  [map.arena]
+  size = [48, 40]
+  floors = 2
+  walls = [{ x = 20, y = 34, width = 8, height = 1 }]
+  starts = [{ x = 4, y = 4, width = 40, height = 26 }]
+)";
+
+constexpr const char* script = R"(
+  local Past = patina.component("Past", { hands = 0, last = patina.nobody })
+  local Tally = patina.resource("Tally", { moves = 0 })
+  function on_script_loaded()
+    patina.on("picked_up", function(item, holder)
+      Tally:of().moves = Tally:of().moves + 1
+      local past = Past:of(item)
+      if past then past.hands, past.last = past.hands + 1, holder end
+    end)
+    patina.veto("dropped", function() return patina.tick() % 7 == 0 end)
+  end
+)";
+
+bool is_treasure(const Type& type) { return type.name.starts_with("arena:old_"); }
+
+void double_some_pick_ups(World& world, const ItemEvent& event) {
+  if (event.kind != ItemEvent::Kind::picked_up || !world.alive(event.item) ||
+      raw(world.now()) % 50 != 0)
+    return;
+  std::ignore = spawn_at(world, world.type_of(event.item).id, whereabouts(world, event.item));
+}
+
+// So that clients are never told.
+void despawn_some_in_silence(World& world) {
+  for (const EntityId id : world.all_with<Place>()) {
+    if (raw(world.now()) % 100 != 0 || world.type_of(id).name != "base:plank") continue;
+    world.despawn(id);
+    const_cast<Store&>(world.store_of<Place>()).forget_changes();
+  }
+}
+
+// So that the next commit holds only a part of what has changed.
+void leave_some_unsaved(World& world) {
+  if (raw(world.now()) % 40 == 0) world.take_unsaved();
+}
+
+void plant(Setup& setup, Plant bug) {
+  if (bug == Plant::doubled_pick_up) setup.world.observe<ItemEvent>(double_some_pick_ups);
+  if (bug != Plant::forgotten_removal && bug != Plant::torn_save) return;
+  setup.update.add(
+      {.name = "planted",
+       .before = {sets::control},
+       .run_alone = bug == Plant::torn_save ? leave_some_unsaved : despawn_some_in_silence});
+}
+
+}  // namespace
+
+Arena::Arena(std::uint64_t seed, Plant plant)
+    : seed_(seed), plant_(plant), random_(mix(seed, "arena")) {
+  pack_.write("pack.toml", "name = \"arena\"\n");
+  write_pack(false);
+}
+
+void Arena::write_pack(bool broken) {
+  std::string extra_content =
+      fmt::format("[patch.old_rifle.gun]\ncooldown = 0.{}\n", 2 + random_.below(7));
+  std::string extra_script;
+  for (std::uint64_t count = random_.below(3); count > 0; --count) {
+    extra_content += fmt::format("[item.a{0}]\n[condition.a{0}]\n[projectile.a{0}]\n", count);
+    extra_script += fmt::format("patina.component('A{}', {{ unused = 1 }})\n", count);
+  }
+  pack_.write("arena.toml", content + extra_content);
+  pack_.write("main.lua", extra_script + script + (broken ? "end" : ""));
+}
+
+SimOptions Arena::options(const std::function<void(const World&)>& on_loaded) const {
+  const auto feature = [bug = plant_, on_loaded](Setup& setup) {
+    plant(setup, bug);
+    setup.world.observe<Inherited>([on_loaded](World& world, const Inherited& from) {
+      if (from.earlier == nullptr) on_loaded(world);
+    });
+  };
+  return {.packs = {pack_.path()},
+          .map = "arena",
+          .seed = seed_,
+          .keeps_ledger = true,
+          .features = {feature}};
+}
+
+std::string Arena::spot() {
+  const double x = random_.between(1, 47);
+  return fmt::format("{:.2f} {:.2f}", x, random_.between(1, 33));
+}
+
+void Arena::furnish(Simulation& simulation) {
+  for (std::size_t count = 0; count < treasure_count; ++count)
+    simulation.command(
+        fmt::format("spawn {} {}", treasure_types[count % treasure_types.size()], spot()));
+  treasures_ = simulation.world().entities().all();
+  PATINA_ASSERT(treasures_.size() == treasure_count);
+  for (const char* type : {"chest", "chest", "chair", "turret", "ammo_crate", "guard", "goblin"})
+    PATINA_ASSERT(simulation.command(fmt::format("spawn {} {}", type, spot()))->ok);
+}
+
+void Arena::meddle(Simulation& simulation) {
+  const World& world = simulation.world();
+  const auto any_of = [this](const auto& list) { return list[random_.below(list.size())]; };
+  std::vector<EntityId> passing = world.entities().all();
+  std::erase_if(passing, [&](EntityId id) {
+    return world.part<Item>(id) == nullptr || is_treasure(world.type_of(id));
+  });
+  const std::vector<EntityId> players = world.all_with<Identity>();
+  const auto treasure = raw(any_of(treasures_));
+  const std::string place = spot();
+  const std::uint64_t choice = random_.below(100);
+  if (passing.size() >= max_passing || (choice < 25 && !passing.empty())) {
+    simulation.command(fmt::format("despawn {}", raw(any_of(passing))));
+  } else if (choice < 55) {
+    simulation.command(fmt::format("spawn {} {}", any_of(passing_types), place));
+  } else if (choice < 70) {
+    simulation.command(fmt::format("teleport {} {}", treasure, place));
+  } else if (choice < 80) {
+    simulation.command(fmt::format("give {} banana", treasure));
+  } else if (choice < 88) {
+    simulation.command(fmt::format("condition {} rusty off", treasure));
+  } else if (choice < 90 || players.empty()) {
+    if (world.entities().count() < treasure_count + 50) simulation.command("spawn goblin " + place);
+  } else if (const auto player = raw(any_of(players)); choice < 97) {
+    simulation.command(fmt::format("set {} pouch.9mm 20", player));
+  } else {
+    simulation.command(fmt::format("{} {}", choice < 99 ? "kick" : "despawn", player));
+  }
+}
+
+Result<> Arena::rewrite(Simulation& simulation) {
+  if (random_.chance(0.25)) {
+    write_pack(true);
+    if (simulation.reload()) return fail("a mod with a syntax error was reloaded");
+  }
+  write_pack(false);
+  return simulation.reload();
+}
+
+Result<> Arena::check(const World& world) const {
+  if (const Faults faults = audit(world); !faults.empty())
+    return fail("{}", fmt::join(faults, "; "));
+  std::size_t count = 0;
+  for (const Type& type : world.types())
+    count += is_treasure(type) ? world.entities().count(type.id) : 0;
+  if (count != treasure_count)
+    return fail("{} treasures, where there should be {}", count, treasure_count);
+  for (const EntityId id : treasures_) {
+    if (!world.alive(id) || !is_treasure(world.type_of(id)))
+      return fail("treasure {} is lost", raw(id));
+  }
+  return {};
+}
+
+std::uint64_t digest_of(const World& world) {
+  std::vector<std::uint64_t> names;
+  for (const auto& [key, info] : world.keys().all()) {
+    names.resize(raw(key) + std::size_t{1});
+    names.back() = std::hash<std::string>()(info.name);
+  }
+  std::uint64_t digest = mix(static_cast<std::uint64_t>(world.now()), world.random_state());
+  for (const Keepsake& keepsake : world.resource<Keepsakes>()) {
+    for (const Bundle& entry : keepsake.pack(world)) digest = mix(digest, hash_of(entry));
+  }
+  Bundle one;
+  for (std::uint32_t place = 0; place < world.entities().places(); ++place) {
+    const EntityId id = world.entities().id_at(place);
+    digest = mix(digest, raw(id));
+    if (!world.alive(id)) continue;
+    digest = mix(digest, std::hash<std::string>()(world.type_of(id).name));
+    const Bundle state = world.bundle(id, Audience::server);
+    for (const auto& [key, value] : state.entries()) {
+      one.set(Key{1}, value);
+      digest += mix(names[raw(key)], hash_of(one));
+    }
+  }
+  return digest;
+}
+
+}  // namespace patina

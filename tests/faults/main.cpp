@@ -1,0 +1,89 @@
+// patina-faults: runs the fault simulator over many seeds.
+#include <csignal>
+#include <cstdio>
+#include <map>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <spdlog/spdlog.h>
+
+#include "tests/faults/trial.hpp"
+
+namespace patina {
+namespace {
+
+// For when an assertion ends the process.
+std::string seed_notice;
+
+void print_tally(std::uint64_t seeds, std::uint64_t failures, const Tally& tally) {
+  fmt::print("{} seeds, {} ticks, {:.1f} clients in the game on average, {} pick-ups\n", seeds,
+             tally.ticks,
+             static_cast<double>(tally.client_ticks) / static_cast<double>(tally.ticks),
+             tally.pick_ups);
+  fmt::print("{} crashes, {} of them in a commit and {} with the power\n", tally.crashes,
+             tally.crashes_in_commits, tally.power_cuts);
+  fmt::print(
+      "{} commits, {} failed commits, {} reloads, {} clients cut off, {} healings, {} ticks "
+      "replayed\n",
+      tally.commits, tally.failed_commits, tally.reloads, tally.cut_offs, tally.healings,
+      tally.replayed_ticks);
+  fmt::print("{} failures\n", failures == 0 ? "no" : std::to_string(failures));
+}
+
+int run(int argc, char** argv) {
+  const std::map<std::string, Plant> plants{{"doubled-pick-up", Plant::doubled_pick_up},
+                                            {"forgotten-removal", Plant::forgotten_removal},
+                                            {"torn-save", Plant::torn_save}};
+  TrialOptions options;
+  std::uint64_t seeds = 1;
+  std::string plant;
+  bool logs = false;
+  CLI::App app("Runs the real server and clients under seeded faults, and checks every tick.",
+               "patina-faults");
+  app.option_defaults()->always_capture_default();
+  app.add_option("--first-seed", options.seed, "The same seed gives the same run");
+  app.add_option("--seeds", seeds, "How many to run")->check(CLI::PositiveNumber);
+  app.add_option("--ticks", options.ticks, "For each seed")->check(CLI::PositiveNumber);
+  app.add_option("--clients", options.clients, "Bots")->check(CLI::Range(1, 200));
+  app.add_option("--plant", plant, "A bug that the checks must catch")
+      ->check(CLI::IsMember(plants));
+  app.add_flag("--replay", options.replays, "Also record each life of the server, and replay it");
+  app.add_flag("--log", logs, "Show the server's log");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (!plant.empty()) options.plant = plants.at(plant);
+  spdlog::set_level(logs ? spdlog::level::info : spdlog::level::off);
+  for (const int fatal : {SIGABRT, SIGSEGV}) {
+    std::signal(fatal, [](int number) {
+      std::ignore = write(STDERR_FILENO, seed_notice.data(), seed_notice.size());
+      std::signal(number, SIG_DFL);
+      std::raise(number);
+    });
+  }
+
+  Tally tally;
+  std::uint64_t failures = 0;
+  for (std::uint64_t count = 0; count < seeds; ++count, ++options.seed) {
+    seed_notice = fmt::format("seed {} crashed\n", options.seed);
+    if (const Result<> outcome = run_trial(options, tally); !outcome) {
+      fmt::print(stderr, "{}\n", outcome.error());
+      ++failures;
+    }
+  }
+  print_tally(seeds, failures, tally);
+  return failures == 0 ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace patina
+
+int main(int argc, char** argv) try {
+  return patina::run(argc, argv);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "patina-faults: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,218 @@
+#include "tests/faults/trial.hpp"
+
+#include <deque>
+
+#include "server/game/items/moves.hpp"
+#include "server/persist/saver.hpp"
+#include "server/replay/playback.hpp"
+#include "server/replay/recorder.hpp"
+#include "server/session/server.hpp"
+#include "tests/faults/disk.hpp"
+#include "tests/faults/visitor.hpp"
+
+namespace patina {
+namespace {
+
+constexpr TickRate rate{};
+constexpr Ticks ticks_between_healings = 2000;
+constexpr Ticks longest_healing = Ticks{60} * rate.per_second;
+constexpr Ticks longest_commit = 12;
+
+// All that is lost when the server's process ends.
+struct Life {
+  std::unique_ptr<Archive> archive;
+  std::unique_ptr<Simulation> simulation;
+  std::unique_ptr<Recorder> recorder;
+  std::unique_ptr<Saver> saver;
+  std::unique_ptr<Server> server;
+};
+
+class Trial {
+ public:
+  Trial(const TrialOptions& options, Tally& tally)
+      : options_(options),
+        tally_(tally),
+        random_(mix(options.seed, "trial")),
+        arena_(options.seed, options.plant),
+        disk_(options.seed) {
+    for (std::size_t count = 0; count < options.clients; ++count)
+      visitors_.emplace_back(mix(options.seed, count), network_);
+  }
+
+  Result<> run() {
+    PATINA_TRY(start_server());
+    while (ticks_ < options_.ticks) {
+      for (Ticks left = std::min(ticks_between_healings, options_.ticks - ticks_); left > 0;
+           --left) {
+        PATINA_TRY(strike());
+        PATINA_TRY(tick(false));
+      }
+      PATINA_TRY(heal());
+    }
+    return crash();
+  }
+
+  [[nodiscard]] Ticks ticks() const { return ticks_; }
+
+ private:
+  [[nodiscard]] const World& world() const { return life_->simulation->world(); }
+  [[nodiscard]] std::filesystem::path recording() const { return data_.path() / "replay"; }
+
+  Result<> start_server() {
+    Life& life = life_.emplace();
+    life.archive = std::make_unique<Archive>(data_.path(), ArchiveOptions{Disk::name});
+    const auto saved = life.archive->read();
+    PATINA_TRY(saved);
+    SimOptions options = arena_.options([this](const World& seen) { loaded_ = digest_of(seen); });
+    options.features.emplace_back([this](Setup& setup) {
+      setup.world.observe<ItemEvent>([this](World& /*world*/, const ItemEvent& event) {
+        if (event.kind == ItemEvent::Kind::picked_up) ++tally_.pick_ups;
+      });
+    });
+    const SavedWorld* start = *saved ? &**saved : nullptr;
+    auto simulation = Simulation::create(options, start);
+    PATINA_TRY(simulation);
+    life.simulation = std::move(*simulation);
+    if (options_.replays)
+      life.recorder = std::move(*Recorder::start(recording(), *life.simulation, start));
+    life.saver = std::make_unique<Saver>(*life.simulation, *life.archive, Clerk::Pace::by_hand);
+    network_ = std::make_shared<LossyNetwork>(random_.next());
+    life.server = std::make_unique<Server>(
+        *life.simulation, network_->server(),
+        ServerOptions{.client_bytes_per_second = random_.chance(0.2) ? 8000U : 32000U},
+        Entrance{KeyPair::from_seed(options_.seed), seeded_keys(random_.next())});
+    if (ticks_ > 0) return arena_.check(world());
+    arena_.furnish(*life.simulation);
+    captured_[world().now() - 1] = digest_of(world());
+    return life.saver->save();
+  }
+
+  // Perhaps in the middle of a commit, and perhaps with the power.
+  Result<> crash() {
+    Saver& saver = *life_->saver;
+    if (!saver.clerk().idle() && random_.chance(0.7)) {
+      if (!disk_.has_failed()) disk_.fail_after(random_.below(16));
+      saver.clerk().catch_up();
+      tally_.crashes_in_commits += disk_.has_failed() ? 1 : 0;
+    }
+    const Tick promised = saver.saved_tick();
+    const Tick last = world().now() - 1;
+    const bool was_keeping_up = ticks_ > disk_sick_until_ + rate.per_second;
+    tally_.commits += saver.commits();
+    tally_.failed_commits += saver.failures();
+    ++tally_.crashes;
+    if (options_.replays) PATINA_TRY(replay());
+    disk_.fail_after(0);
+    life_.reset();
+    if (random_.chance(0.5)) {
+      disk_.lose_power();
+      ++tally_.power_cuts;
+    }
+    disk_.mend();
+    disk_sick_until_ = std::min(disk_sick_until_, ticks_);
+
+    PATINA_TRY(start_server());
+    const Tick opened = world().now() - 1;
+    if (opened < promised)
+      return fail("it opened at {}, though {} was saved", raw(opened), raw(promised));
+    if (was_keeping_up && last - opened > rate.per_second)
+      return fail("it opened at {}, over a second before {}", raw(opened), raw(last));
+    if (captured_[opened] != loaded_)
+      return fail("what opened is not the world of tick {}", raw(opened));
+    captured_.erase(captured_.upper_bound(opened), captured_.end());
+    return {};
+  }
+
+  Result<> replay() {
+    PATINA_TRY(life_->recorder->finish());
+    const auto playback = Playback::open(recording(), arena_.options([](const World& /*seen*/) {}));
+    PATINA_TRY(playback);
+    PATINA_TRY((*playback)->run());
+    tally_.replayed_ticks += static_cast<std::uint64_t>((*playback)->ticks());
+    std::filesystem::remove(recording());
+    return {};
+  }
+
+  Result<> strike() {
+    if (random_.chance(1.0 / 20)) arena_.meddle(*life_->simulation);
+    if (random_.chance(1.0 / 2500)) {
+      PATINA_TRY(arena_.rewrite(*life_->simulation));
+      ++tally_.reloads;
+    }
+    if (random_.chance(1.0 / 1200)) {
+      disk_.fail_after(random_.below(40));
+      disk_sick_until_ = ticks_ + 1 + static_cast<Ticks>(random_.below(150));
+    }
+    return random_.chance(1.0 / 2000) ? crash() : Result<>();
+  }
+
+  Result<> tick(bool calm) {
+    const Time now = rate.time(++ticks_);
+    ++tally_.ticks;
+    network_->set_time(now);
+    for (Visitor& visitor : visitors_) tally_.cut_offs += visitor.act(now, calm) ? 1 : 0;
+    life_->server->tick(now);
+    tally_.client_ticks += life_->server->players();
+    if (ticks_ >= disk_sick_until_) disk_.mend();
+
+    Saver& saver = *life_->saver;
+    if (ticks_ >= commit_done_at_) saver.clerk().catch_up();
+    const bool was_idle = saver.clerk().idle();
+    saver.keep_up(now);
+    if (was_idle && !saver.clerk().idle()) {
+      captured_[world().now() - 1] = digest_of(world());
+      commit_done_at_ = ticks_ + 1 + static_cast<Ticks>(random_.below(longest_commit));
+    }
+    return arena_.check(world());
+  }
+
+  [[nodiscard]] bool sees_the_truth(const Visitor& visitor) const {
+    const Client* client = visitor.playing();
+    if (client == nullptr) return false;
+    const ViewSummary truth = life_->server->view_of(client->avatar());
+    return truth.entities == client->mirror().entities().size() &&
+           truth.digest == client->mirror().digest();
+  }
+
+  // NPCs and fuses go on, so each mirror need only be right at some moment.
+  Result<> heal() {
+    std::vector<const Visitor*> waiting;
+    for (const Visitor& visitor : visitors_) waiting.push_back(&visitor);
+    for (Ticks waited = 0; !waiting.empty(); ++waited) {
+      if (waited == longest_healing) {
+        return fail("after healing, a client {}",
+                    waiting[0]->playing() != nullptr ? "has a wrong mirror" : "cannot join");
+      }
+      PATINA_TRY(tick(true));
+      std::erase_if(waiting, [this](const Visitor* visitor) { return sees_the_truth(*visitor); });
+    }
+    ++tally_.healings;
+    return {};
+  }
+
+  TrialOptions options_;
+  Tally& tally_;
+  Random random_;
+  Arena arena_;
+  TempFolder data_;
+  Disk disk_;
+  std::shared_ptr<LossyNetwork> network_;
+  std::optional<Life> life_;
+  std::deque<Visitor> visitors_;
+  Ticks ticks_ = 0;
+  Ticks disk_sick_until_ = 0;
+  Ticks commit_done_at_ = 0;
+  std::map<Tick, std::uint64_t> captured_;  // The digest of each world that was to be saved.
+  std::uint64_t loaded_ = 0;
+};
+
+}  // namespace
+
+Result<> run_trial(const TrialOptions& options, Tally& tally) {
+  Trial trial(options, tally);
+  return trial.run().map_error([&](const std::string& what) {
+    return fmt::format("seed {}, tick {}: {}", options.seed, trial.ticks(), what);
+  });
+}
+
+}  // namespace patina
