@@ -210,9 +210,9 @@ class Visit {
     }
     return {.title = "Reconnecting",
             .detail = fmt::format("to {} as {}", options_.server, options_.name),
-            .way_on = fmt::format("Try {}. It goes on trying by itself. Esc quits.",
+            .way_on = fmt::format("Attempt {}. This goes on until you are back in. Esc quits.",
                                   connection.retries()),
-            .small_print = {connection.reason()}};
+            .small_print = {"Cause: " + connection.reason()}};
   }
 
   void show(const Announcement& notice) {

@@ -49,11 +49,11 @@ const Mirrored& Actor::view_of(EntityId id) const {
   return *client.mirror().find(id);
 }
 
-double Actor::number(EntityId id, std::string_view name) const {
-  if (client.catalog().key(name) == Key::none) {
-    throw std::runtime_error(fmt::format("the catalog has no key '{}'", name));
+double Actor::number(EntityId id, std::string_view key_name) const {
+  if (client.catalog().key(key_name) == Key::none) {
+    throw std::runtime_error(fmt::format("the catalog has no key '{}'", key_name));
   }
-  return view_of(id).state.number(client.catalog().key(name));
+  return view_of(id).state.number(client.catalog().key(key_name));
 }
 
 const TypeLook& Actor::look_of(EntityId id) const {

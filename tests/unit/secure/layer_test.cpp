@@ -161,7 +161,7 @@ TEST_F(Layer, AFirstMessageThatIsWrongIsAnsweredInWords) {
 
 TEST_F(Layer, FiveHundredAtOnceGetInWithinASecondAndNoTickDoesMoreThanItsShare) {
   for (int count = 0; count < 500; ++count) call();
-  const auto multiplications = [&] { return 3 * answers + std::ssize(heard.peers); };
+  const auto multiplications = [&] { return 3L * answers + std::ssize(heard.peers); };
   for (int tick = 0; tick < rate.per_second; ++tick) {
     const auto before = multiplications();
     step();
