@@ -63,9 +63,9 @@ std::optional<Fetch> Assets::next_fetch() {
 
 Result<> Assets::receive(const AssetPiece& piece) {
   if (asked_.empty()) return fail("an asset came that was not asked for");
-  incoming_ += piece.bytes;
-  if (incoming_.size() > asked_.front().size)
+  if (incoming_.size() + piece.bytes.size() > asked_.front().size)
     return fail("{} is longer than announced", asked_.front().name);
+  incoming_ += piece.bytes;
   if (!piece.last) return {};
   const Asset asset = std::move(asked_.front());
   asked_.pop_front();

@@ -67,6 +67,8 @@ void Foresight::advance(const Scene& scene, std::vector<Cue>& cues) {
   const Plan plan = *std::exchange(plan_, std::nullopt);
   const Mirrored* item = wielded(scene);
   if (item == nullptr || item->id != plan.item) return;
+  // A record may have given the item another type since the plan was made.
+  if (!scene.catalog.type(item->type).use) return;
   const UseHint& hint = *scene.catalog.type(item->type).use;
   const Bundle state = state_of(*item);
   if (!std::ranges::all_of(hint.needs, [&](const Gate& gate) { return gate.open(state); })) return;
@@ -75,7 +77,8 @@ void Foresight::advance(const Scene& scene, std::vector<Cue>& cues) {
   const double last_cooldown = state.number(ready_) - state.number(used_);
   const double cooldown = state.number(used_) > 0 ? last_cooldown : hint.cooldown_ticks;
   guesses_.push_back({item->id, item->type, last_number_, plan.tick, plan.tick + cooldown,
-                      hint.spends, state.get<std::int64_t>(hint.spends) - 1});
+                      hint.spends,
+                      std::max(state.get<std::int64_t>(hint.spends), std::int64_t{1}) - 1});
   cues.push_back({use_, scene.avatar, item->type});
   if (plan.repeats > 0) plan_ = {plan.item, plan.tick + hint.repeat_ticks, plan.repeats - 1};
 }

@@ -207,6 +207,14 @@ class Connection : public testing::Test {
   Client client{wire, {.name = "Ada"}};
 };
 
+TEST(Assets, APieceThatIsTooLongDoesNotCountAsArrived) {
+  Assets assets({});
+  assets.follow({{"own/a.wav", AssetHash::of("RIFF"), 4}});
+  ASSERT_TRUE(assets.next_fetch());
+  EXPECT_FALSE(assets.receive({"RIFF and more"}));
+  EXPECT_EQ(assets.bytes_missing(), 4U);
+}
+
 TEST_F(Connection, GreetsLoadsAndSaysWhichDeltasItApplied) {
   join();
   EXPECT_EQ(std::get<Hello>(decode_client_control(wire.sent.front()).value()).name, "Ada");
