@@ -10,6 +10,7 @@
 #include <toml++/toml.h>
 
 #include "common/text.hpp"
+#include "server/content/deep_keys.hpp"
 
 namespace patina {
 namespace {
@@ -17,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_config_bytes = std::size_t{1024} * 1024;
+constexpr int max_key_dots = 8;
 
 Result<toml::table> parse(const fs::path& file, const std::string& shown) {
   std::string text(max_config_bytes + 1, '\0');
@@ -31,6 +33,8 @@ Result<toml::table> parse(const fs::path& file, const std::string& shown) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     return fail("{}:1: the file is UTF-16; save it as UTF-8", shown);
   }
+  if (const auto line = line_of_deep_key(text, max_key_dots))
+    return fail("{}:{}: a key has over {} dots", shown, *line, max_key_dots);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {

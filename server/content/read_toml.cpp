@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include "common/text.hpp"
+#include "server/content/deep_keys.hpp"
 #include "server/content/files.hpp"
 #include "server/content/node.hpp"
 
@@ -50,6 +51,8 @@ Result<Node> read_toml(const std::filesystem::path& file, const std::string& pac
   const auto source = std::make_shared<const Source>(Source{printable(file.string()), pack});
   const auto text = read_text(file);
   if (!text) return fail("{}:1: the file {}", source->file, text.error());
+  if (const auto line = line_of_deep_key(*text, max_content_depth))
+    return fail("{}:{}: values are nested over {} deep", source->file, *line, max_content_depth);
   try {
     return convert(toml::parse(*text), source, 0);
   } catch (const toml::parse_error& error) {

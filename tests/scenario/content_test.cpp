@@ -12,6 +12,30 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 
+TEST(Content, NestingThatWouldOverflowTheStackIsAnError) {
+  std::string key = "a";
+  for (int dots = 0; dots < 300'000; ++dots) key += dots % 2 == 0 ? ".a" : ".'='";
+  for (const std::string& line :
+       {key + " = 1", "[" + key + "]", R"(x = { y = """a"""", )" + key + " = 1 }"}) {
+    EXPECT_EQ(content_errors("# It's\n" + line), "own.toml:2: values are nested over 32 deep");
+  }
+  const std::string dots(40, '.');
+  EXPECT_EQ(content_errors("[map.m] # " + dots + "\nplan = '''\n" + dots + "'''"), "");
+
+  const std::string lists = std::string(500'000, '[') + std::string(500'000, ']');
+  EXPECT_THAT(
+      content_errors("model.a.file = 'a.gltf'",
+                     {{"a.gltf", R"({"meshes": [], "extensionsRequired": )" + lists + "}"}}),
+      HasSubstr("needs the glTF extensions"));
+}
+
+TEST(Content, ASupplyWithHandsCannotUseItselfUp) {
+  Scenario game({.content = "item.odd = { inventory = { slots = 1 }, hands = {}, supply = {} }"});
+  game.value(fmt::format("input {} use", raw(game.spawn("odd", {1, 1}))));
+  game.step();
+  EXPECT_EQ(game.count("odd"), 1);
+}
+
 TEST(Content, APatchChangesOneValueAndReachesHeirs) {
   Scenario game({.content = R"(
     [item.snub]

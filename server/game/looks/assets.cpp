@@ -43,8 +43,12 @@ Result<std::vector<std::string>> files_named_by(std::string_view bytes) {
   if (!json.is_object() || !json.contains("meshes"))
     return fail("is not a glTF model, nor a PNG or JPEG picture");
   if (json.contains("extensionsRequired")) {
-    return fail("needs the glTF extensions {}: export it without them",
-                json["extensionsRequired"].dump());
+    // Copying or writing out any other value would recurse as deep as it is nested.
+    auto names = nlohmann::json::array();
+    for (const auto& name : json["extensionsRequired"]) {
+      if (name.is_string()) names.push_back(name);
+    }
+    return fail("needs the glTF extensions {}: export it without them", names.dump());
   }
   std::vector<std::string> files;
   for (const char* list : {"buffers", "images"}) {

@@ -48,7 +48,9 @@ int rounds_per_use(const World& world, EntityId item) {
 }
 
 bool can_use(const World& world, EntityId item) {
-  const EntityId user = holding_of(world, item).holder;
+  // One that has hands of its own wields itself, on the ground.
+  const EntityId user = holder_of(world.get<Place>(item).location);
+  if (user == EntityId::none) return false;
   const Key key = world.part<Supply>(item)->pouch;
   return pouch_takes(world, user, key,
                      rounds_in_pouch(world, user, key) + rounds_per_use(world, item));
