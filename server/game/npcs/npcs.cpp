@@ -77,6 +77,21 @@ void follow_release(World& world, const ClaimEvent& event) {
     interrupt(world, event.claimant, static_cast<std::size_t>(step - mind->branch.begin()));
 }
 
+// A save may hold any numbers.
+bool fits_the_trees(const World& world, const Mind& mind) {
+  const std::vector<TreeNode>& nodes = world.resource<Trees>().nodes;
+  const auto is_a_step = [&](const Mind::Step& step) {
+    if (step.node >= nodes.size()) return false;
+    const TreeNode& node = nodes[step.node];
+    return node.kind == TreeNode::Kind::task || step.child <= node.children.size();
+  };
+  const auto is_of_a_query = [&](const Mind::Finding& finding) {
+    return finding.query < query_count(world);
+  };
+  return mind.branch.size() <= Trees::max_depth && std::ranges::all_of(mind.branch, is_a_step) &&
+         std::ranges::all_of(mind.findings, is_of_a_query);
+}
+
 // A rebuilt NPC goes on where it was, unless its trees have changed or its claims are lost.
 void come_to_life(World& world, const Spawned& spawned) {
   const EntityId npc = spawned.id;
@@ -95,7 +110,7 @@ void come_to_life(World& world, const Spawned& spawned) {
   const auto is_lost = [&](const Mind::Step& step) {
     return step.claim != EntityId::none && claimant_of(world, step.claim) != npc;
   };
-  if (std::exchange(mind.edition, edition) != edition ||
+  if (std::exchange(mind.edition, edition) != edition || !fits_the_trees(world, mind) ||
       std::ranges::any_of(mind.branch, is_lost)) {
     mind.findings.clear();
     interrupt(world, npc, 0);

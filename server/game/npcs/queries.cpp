@@ -182,6 +182,8 @@ void survey(Agent& agent, std::uint32_t query) {
   }
 }
 
+std::size_t query_count(const Scope& scope) { return scope.resource<Queries>().size(); }
+
 EntityId best_found(const Agent& agent, std::uint32_t query) {
   const auto best = std::ranges::find(agent.mind.findings, query, &Mind::Finding::query);
   return best != agent.mind.findings.end() && agent.world.alive(best->entity) ? best->entity

@@ -10,6 +10,7 @@ namespace patina {
 
 // The number of the query that the text names.
 std::uint32_t query_named(Setup& setup, const Reader& reader);
+std::size_t query_count(const Scope& scope);
 
 // Runs the query, and keeps its best results in the mind.
 void survey(Agent& agent, std::uint32_t query);

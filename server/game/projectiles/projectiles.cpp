@@ -123,6 +123,13 @@ std::vector<Bundle> pack_all(const World& world) {
   return bundles;
 }
 
+// A save may hold any numbers.
+bool is_possible(const Flat& flat) {
+  return length({flat.velocity_x, flat.velocity_y}) <= 2 * ProjectileType::max_speed &&
+         flat.range_left <= MapSize::max_side && flat.range_left >= -MapSize::max_side &&
+         flat.lag_ticks >= 0 && flat.lag_ticks <= TickRate::max_per_second;
+}
+
 // One whose type is gone, or that is now in a wall, vanishes.
 void launch_all(World& world, const std::vector<Bundle>& bundles) {
   const Fields fields = Flat::fields();
@@ -130,7 +137,9 @@ void launch_all(World& world, const std::vector<Bundle>& bundles) {
     Flat flat;
     unpack_fields(fields, bundle, &flat);
     const auto type = projectile_named(world, flat.type);
-    if (!type || !check_ground(world.resource<TileMap>(), {{flat.x, flat.y}, flat.floor})) continue;
+    if (!type || !is_possible(flat) ||
+        !check_ground(world.resource<TileMap>(), {{flat.x, flat.y}, flat.floor}))
+      continue;
     launch(world, {*type,
                    {flat.x, flat.y},
                    flat.floor,

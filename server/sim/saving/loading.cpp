@@ -3,10 +3,12 @@
 #include <deque>
 
 #include "common/text.hpp"
+#include "server/game/audits.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/sim/saving/capture.hpp"
 #include "server/sim/saving/interpreter.hpp"
+#include "server/sim/saving/repair.hpp"
 #include "server/sim/succession.hpp"
 
 namespace patina {
@@ -120,7 +122,9 @@ class Loader {
       kept.type = *lineage->saved;
       interpreter_.add_named(row.state, kept.values);
     } else {
-      const Location location = interpreter_.revive(id, *lineage, row.state, kept);
+      Location location = interpreter_.revive(id, *lineage, row.state, kept);
+      if (auto* ground = std::get_if<Ground>(&location))
+        ground->facing.hundredths %= Angle::full_turn;
       if (id != the_world) placings_.push_back({id, location, !row.type});
     }
     if (kept != KeptEntry{}) kept_.emplace(id, std::move(kept));
@@ -168,9 +172,14 @@ Result<Loaded> load_world(World& world, Content& content, const SavedWorld& save
   world.resume(heading->next_tick, heading->random_state);
   Loader loader(world, saved, *legend, *kept);
   PATINA_TRY(loader.add_entities().map_error(damaged));
+  const std::size_t repaired = repair_components(world);
   PATINA_TRY(open_map(world, content, heading->map));
   Loaded loaded = loader.finish(*heading);
-  if (*legend != legend_of(world, content_digest)) loaded.rows_are_stale = true;
+  if (const Faults faults = audit(world); !faults.empty())
+    return tl::unexpected(damaged(faults.front()));
+  if (repaired > 0)
+    loaded.warnings.push_back(fmt::format("repaired {} values that were out of range", repaired));
+  if (repaired > 0 || *legend != legend_of(world, content_digest)) loaded.rows_are_stale = true;
   world.forget_changes();
   return loaded;
 }
