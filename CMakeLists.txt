@@ -3,6 +3,7 @@ project(Patina VERSION 0.1.0 LANGUAGES CXX)
 
 option(PATINA_CLIENT "Build patina-client, which needs SDL2 and OpenGL" ON)
 option(PATINA_TESTS "Build the tests and patina-bench" ${PROJECT_IS_TOP_LEVEL})
+option(PATINA_FUZZ "Build patina-fuzz, which needs clang's libFuzzer" OFF)
 option(PATINA_WERROR "Treat warnings as errors" OFF)
 set(PATINA_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

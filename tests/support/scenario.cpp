@@ -43,7 +43,9 @@ Scenario::Scenario(ScenarioOptions options)
                                         .seed = options_.seed,
                                         .rate = options_.rate,
                                         .threads = options_.threads,
-                                        .features = {feature}});
+                                        .shipped_packs = options_.shipped_packs,
+                                        .features = {feature}},
+                                       options_.saved);
   if (!simulation) throw std::runtime_error(simulation.error());
   simulation_ = std::move(*simulation);
   auto admission = Admission::open(options_.admission);

@@ -35,6 +35,8 @@ struct ScenarioOptions {
   ServerOptions server{};
   AdmissionOptions admission{};
   bool audits = true;
+  std::string shipped_packs{};
+  const SavedWorld* saved = nullptr;  // To start from.
 };
 
 class Scenario {
@@ -85,6 +87,7 @@ class Scenario {
 
   // It is another after a reload.
   World& world() { return const_cast<World&>(simulation_->world()); }
+  Simulation& simulation() { return *simulation_; }
   Server& server() { return *server_; }
   LossyNetwork& network() { return network_; }
   [[nodiscard]] Time now() const { return now_; }
