@@ -1,6 +1,7 @@
 // An open file descriptor, closed with its owner.
 #pragma once
 
+#include <string_view>
 #include <utility>
 
 #include <unistd.h>
@@ -25,5 +26,8 @@ class Descriptor {
  private:
   int number_;
 };
+
+// Waits as long as it takes. If it fails, errno says why.
+bool write_all(int descriptor, std::string_view bytes);
 
 }  // namespace patina

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "common/descriptor.hpp"
 #include "common/text.hpp"
 
 namespace patina {
@@ -16,33 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (number_ >= 0) close(number_);
-  }
-
-  [[nodiscard]] int number() const { return number_; }
-
- private:
-  int number_;
-};
-
 tl::unexpected<std::string> cannot(std::string_view verb, const fs::path& file, int error) {
   return fail("cannot {} {}: {}", verb, printable(file.string()),
               std::generic_category().message(error));
-}
-
-bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return fsync(descriptor) == 0;
 }
 
 int rename_unless_taken(const char* from, const char* to) {
@@ -62,8 +39,8 @@ Result<> publish(const fs::path& file, std::string_view bytes,
   std::string draft = folder / ".draft-XXXXXX";
   const Descriptor written(mkostemp(draft.data(), O_CLOEXEC));
   if (written.number() < 0) return cannot("write", file, errno);
-  const bool placed =
-      write_all(written.number(), bytes) && put_in_place(draft.c_str(), file.c_str()) == 0;
+  const bool placed = write_all(written.number(), bytes) && fsync(written.number()) == 0 &&
+                      put_in_place(draft.c_str(), file.c_str()) == 0;
   const int why_not = errno;
   unlink(draft.c_str());
   if (!placed) return cannot("write", file, why_not);

@@ -1,6 +1,5 @@
 #include "server/app/outlet.hpp"
 
-#include <cerrno>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -8,27 +7,9 @@
 #include <thread>
 #include <utility>
 
-#include <poll.h>
-#include <unistd.h>
+#include "common/descriptor.hpp"
 
 namespace patina {
-namespace {
-
-void write_all(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t count = write(descriptor, text.data(), text.size());
-    if (count >= 0) {
-      text.remove_prefix(static_cast<std::size_t>(count));
-    } else if (errno == EAGAIN) {
-      pollfd writable{.fd = descriptor, .events = POLLOUT, .revents = 0};
-      poll(&writable, 1, -1);
-    } else if (errno != EINTR) {
-      return;
-    }
-  }
-}
-
-}  // namespace
 
 struct Outlet::Queue {
   std::mutex mutex;

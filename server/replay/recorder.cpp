@@ -110,11 +110,8 @@ void Recorder::end_chunk() {
 }
 
 void Recorder::write(std::string_view bytes) {
-  while (!bytes.empty() && !failed_) {
-    const ssize_t count = ::write(descriptor_.number(), bytes.data(), bytes.size());
-    if (count >= 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-    if (count < 0 && errno != EINTR) give_up(std::generic_category().message(errno));
-  }
+  if (!failed_ && !write_all(descriptor_.number(), bytes))
+    give_up(std::generic_category().message(errno));
 }
 
 void Recorder::give_up(const std::string& why) {
