@@ -58,12 +58,17 @@ void double_some_pick_ups(World& world, const ItemEvent& event) {
   std::ignore = spawn_at(world, world.type_of(event.item).id, whereabouts(world, event.item));
 }
 
-// So that clients are never told.
-void despawn_some_in_silence(World& world) {
+// From the ground, so that clients are never told.
+void remove_some_in_silence(World& world) {
+  if (raw(world.now()) % 100 != 0) return;
+  auto& places = const_cast<Store&>(world.store_of<Place>());
   for (const EntityId id : world.all_with<Place>()) {
-    if (raw(world.now()) % 100 != 0 || world.type_of(id).name != "base:plank") continue;
-    world.despawn(id);
-    const_cast<Store&>(world.store_of<Place>()).forget_changes();
+    if (on_ground(world, id) == nullptr || !is_treasure(world.type_of(id)) || raw(id) % 4 != 0 ||
+        !places.changed_this_tick().empty()) {
+      continue;
+    }
+    set_away(world, id, true);
+    places.forget_changes();
   }
 }
 
@@ -78,7 +83,7 @@ void plant(Setup& setup, Plant bug) {
   setup.update.add(
       {.name = "planted",
        .before = {sets::control},
-       .run_alone = bug == Plant::torn_save ? leave_some_unsaved : despawn_some_in_silence});
+       .run_alone = bug == Plant::torn_save ? leave_some_unsaved : remove_some_in_silence});
 }
 
 }  // namespace
