@@ -1,113 +1,72 @@
-"""The entities in view, kept up from deltas."""
+"""The client's copy of the entities in view, kept up to date by deltas."""
 
-from dataclasses import dataclass, field, replace
-from typing import Union
+from dataclasses import dataclass
 
-import bundle_pb2
-import catalog_pb2
-import wire_pb2
+from catalog_pb2 import Catalog
+from wire_pb2 import Delta, Ground, Held, Record
 
-Value = Union[bool, int, float, str, list["Bundle"]]
-Bundle = dict[int, Value]
-
-
-def decode_bundle(message: bundle_pb2.Bundle) -> Bundle:
-    kinds = bundle_pb2.Bundle
-    words, reals = iter(message.words), iter(message.reals)
-    texts, children = iter(message.texts), iter(message.children)
-    bundle: Bundle = {}
-    for head in words:
-        key, kind = divmod(head, 8)
-        if kind in (kinds.FALSE, kinds.TRUE):
-            bundle[key] = kind == kinds.TRUE
-        elif kind == kinds.INTEGER:
-            word = next(words)
-            bundle[key] = (word >> 1) ^ -(word & 1)
-        elif kind == kinds.ENTITY:
-            bundle[key] = next(words)
-        elif kind == kinds.REAL:
-            bundle[key] = next(reals)
-        elif kind == kinds.TEXT:
-            bundle[key] = next(texts)
-        else:
-            bundle[key] = [decode_bundle(next(children)) for _ in range(next(words))]
-    return bundle
-
-
-@dataclass(frozen=True)
-class Ground:
-    x: int  # In 64ths of a metre.
-    y: int
-    floor: int
-    facing: int
-
-    @staticmethod
-    def of(message: wire_pb2.Ground) -> "Ground":
-        return Ground(message.x, message.y, message.floor, message.facing)
-
-
-@dataclass(frozen=True)
-class Held:
-    holder: int
-    slot: int
-    equipped: bool
+import bundles
 
 
 @dataclass
 class Entity:
-    type: int = 0
-    location: Ground | Held | None = None
-    state: Bundle = field(default_factory=dict)
+    """Exactly one of `ground`, `stored` and `equipped` is set."""
 
-
-def nudged(old: int, byte: int) -> int:
-    return old + (byte - old + 128) % 256 - 128
+    type: int
+    values: bundles.Values
+    ground: Ground | None = None
+    stored: Held | None = None
+    equipped: Held | None = None
 
 
 class Mirror:
-    def __init__(self, catalog: catalog_pb2.Catalog) -> None:
+    """Entities by id, and the catalog that gives their numbers a meaning."""
+
+    def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.entities: dict[int, Entity] = {}
-        self._keys = {entry.name: entry.key for entry in catalog.keys}
+        self._keys = {key.name: key.key for key in catalog.keys}
         self._tracks: dict[int, int] = {}
 
-    def value(self, entity: int, name: str) -> Value | None:
-        return self.entities[entity].state.get(self._keys[name])
+    def value(self, entity_id: int, name: str) -> bundles.Value:
+        return self.entities[entity_id].values.get(self._keys[name], False)
 
-    def color(self, entity: int) -> int | None:
-        """The tint that it is drawn in, if it has one."""
-        seen = self.entities[entity]
-        tints = [*self.catalog.types[seen.type].tints, *self.catalog.tints]
-        return next((tint.color for tint in tints if tint.key in seen.state), None)
+    def tint(self, entity_id: int) -> int | None:
+        entity = self.entities[entity_id]
+        tints = [*self.catalog.types[entity.type].tints, *self.catalog.tints]
+        return next((tint.color for tint in tints if tint.key in entity.values), None)
 
-    def apply(self, delta: wire_pb2.Delta) -> None:
-        for removed in delta.removed:
-            self.entities.pop(removed, None)
+    def position(self, entity_id: int) -> tuple[float, float] | None:
+        """In metres, if the entity is known and on the ground."""
+        ground = self._ground(entity_id)
+        return None if ground is None else (ground.x / 64, ground.y / 64)
+
+    def apply(self, delta: Delta) -> None:
+        for entity_id in delta.removed:
+            self.entities.pop(entity_id, None)
         for record in delta.records:
             self._apply_record(record)
         for placement in delta.placements:
             self._tracks[placement.track] = placement.id
-            entity = self.entities.get(placement.id)
-            if entity and isinstance(entity.location, Ground):
-                entity.location = Ground.of(placement.ground)
-        for index, track in enumerate(delta.nudged_tracks):
-            x, y, facing = delta.nudges[3 * index:3 * index + 3]
-            entity = self.entities.get(self._tracks[track])
-            if entity and isinstance(old := entity.location, Ground):
-                entity.location = replace(
-                    old, x=nudged(old.x, x), y=nudged(old.y, y), facing=facing
-                )
+            if (ground := self._ground(placement.id)) is not None:
+                ground.CopyFrom(placement.ground)
+        for i, track in enumerate(delta.nudged_tracks):
+            if (ground := self._ground(self._tracks.get(track, 0))) is not None:
+                x, y, ground.facing = delta.nudges[3 * i:3 * i + 3]
+                ground.x += (x - ground.x + 128) % 256 - 128
+                ground.y += (y - ground.y + 128) % 256 - 128
 
-    def _apply_record(self, record: wire_pb2.Record) -> None:
-        entity = self.entities.setdefault(record.id, Entity())
+    def _apply_record(self, record: Record) -> None:
         if record.HasField("type"):
-            entity.type = record.type
-            entity.state = decode_bundle(self.catalog.types[record.type].initial)
-        changed = entity.state | decode_bundle(record.changes)
-        entity.state = {key: value for key, value in changed.items() if value}
-        where = record.WhichOneof("location")
-        if where == "ground":
-            entity.location = Ground.of(record.ground)
-        elif where is not None:
-            held = getattr(record, where)
-            entity.location = Held(held.holder, held.slot, where == "equipped")
+            initial = bundles.apply({}, self.catalog.types[record.type].initial)
+            self.entities[record.id] = Entity(record.type, initial)
+        entity = self.entities[record.id]
+        entity.values = bundles.apply(entity.values, record.changes)
+        if location := record.WhichOneof("location"):
+            entity.ground = record.ground if location == "ground" else None
+            entity.stored = record.stored if location == "stored" else None
+            entity.equipped = record.equipped if location == "equipped" else None
+
+    def _ground(self, entity_id: int) -> Ground | None:
+        entity = self.entities.get(entity_id)
+        return entity.ground if entity else None

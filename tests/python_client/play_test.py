@@ -1,104 +1,133 @@
-"""The Python client on a real server. Usage: play_test.py PATH_OF_PATINA_SERVER"""
+"""Plays against a real server. Usage: play_test.py PATH_OF_PATINA_SERVER"""
 
 import json
 import os
 import re
+import select
 import subprocess
 import sys
 import tempfile
 import time
 import unittest
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-import wire_pb2
-from channel import VERSION, Ended, Line
-from mirror import Ground, Held
-from player import DROP, USE, Player
+from wire_pb2 import Input
 
-PATIENCE_SECONDS = 60
-BROWN = 0x733814
+from client import DROP, USE, Client
+from link import NOISE, VERSION, Dismissed, Link
+
+PATIENCE = 60
+PASSWORD = "sesame"
 
 
 class PlayTest(unittest.TestCase):
-    program = ""
+    program: str
 
     def setUp(self) -> None:
-        flags = "--bind 127.0.0.1 --port 0 --pack test --map empty --password sesame"
-        folder = self.enterContext(tempfile.TemporaryDirectory())
-        pipe = subprocess.PIPE
-        self.server = self.enterContext(
-            subprocess.Popen(
-                [self.program, *flags.split(), "--data", folder],
-                stdin=pipe, stdout=pipe, stderr=pipe, text=True, env={"HOME": folder},
-            )
-        )
-        self.addCleanup(self.server.terminate)
-        self.server_key = bytes.fromhex(self.logged(r"key is ([0-9a-f]{64})"))
-        self.address = self.logged(r"listening on (\S+)")
-        self.secret = os.urandom(32)
+        home = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        log = home / "log"  # A pipe that nobody reads would fill and stall the server.
+        self.server = self.enterContext(subprocess.Popen(
+            [self.program, "--bind", "127.0.0.1", "--port", "0", "--pack", "test", "--map", "empty",
+             "--password", PASSWORD, "--data", str(home / "data")],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.enterContext(log.open("w")),
+            env=os.environ | {"HOME": str(home)}, bufsize=0))
+        self.addCleanup(self.stop_server)
+        started = re.compile(r"server's key is (\w+).*listening on ([\d.]+):(\d+)\n", re.DOTALL)
+        self.until(lambda: started.search(log.read_text()) or self.server.poll() is not None,
+                   lambda: time.sleep(0.05))
+        found = started.search(log.read_text())
+        assert found, log.read_text()
+        self.server_key, self.address = bytes.fromhex(found[1]), (found[2], int(found[3]))
+        self.identity = NOISE.dh.generate_keypair()
 
-    def logged(self, pattern: str) -> str:
-        for line in self.server.stderr or ():
-            if found := re.search(pattern, line):
-                return found[1]
-        self.fail(f"the server never logged {pattern}")
+    def stop_server(self) -> None:
+        self.server.terminate()
+        try:
+            self.server.wait(PATIENCE)
+        finally:
+            self.server.kill()
 
     def console(self, command: str) -> Any:
         assert self.server.stdin and self.server.stdout
-        print(command, file=self.server.stdin, flush=True)
+        self.server.stdin.write(f"{command}\n".encode())
+        self.assertTrue(select.select([self.server.stdout], [], [], PATIENCE)[0], "no answer")
         answer = json.loads(self.server.stdout.readline())
         self.assertTrue(answer["ok"], answer)
-        return answer["value"]
+        return answer.get("value")
 
-    def connect(self, version: int = VERSION) -> Line:
-        return Line(self.address, self.secret, lambda key: key == self.server_key, version)
+    def until(self, done: Callable[[], object], step: Callable[[], None]) -> None:
+        deadline = time.monotonic() + PATIENCE
+        while not done():
+            self.assertLess(time.monotonic(), deadline, "gave up waiting")
+            step()
 
-    def until(
-        self, player: Player, condition: Callable[[], object], intent: wire_pb2.Input | None = None
-    ) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            player.tick(intent)
+    def join(self, name: str, password: str = PASSWORD, version: int = VERSION,
+             server_key: bytes | None = None) -> Client:
+        link = Link(self.address, server_key or self.server_key, self.identity, version)
+        self.addCleanup(link.close)
+        client = Client(link, name, password)
+        self.until(lambda: client.in_game, client.tick)
+        return client
 
-    def test_a_gun_that_is_fired_and_dropped_rusts(self) -> None:
-        line = self.connect()
-        ada = Player(line, "Ada", "sesame")
-        seen = ada.mirror.entities
-        self.assertEqual(self.console("players")[0]["key"], line.public_key.hex())
-        self.console("teleport Ada 10 10")
-        gun = self.console("spawn magnum 16 10")
-        self.until(ada, lambda: gun in seen)
-        self.assertEqual(ada.mirror.catalog.types[seen[gun].type].name, "base:magnum")
+    def test_plays(self) -> None:
+        with self.assertRaisesRegex(ConnectionError, "server's key"):
+            self.join("ada", server_key=bytes(32))
+        ada = self.join("ada")
+        mirror, me = ada.mirror, ada.welcome.avatar
+        self.assertEqual([player["key"] for player in self.console("players")],
+                         [self.identity.public.data.hex()])
 
-        in_hands = Held(ada.avatar, slot=0, equipped=True)
-        self.until(ada, lambda: seen[gun].location == in_hands, wire_pb2.Input(move_x=127))
-        ada.tick(wire_pb2.Input(pressed=USE))
-        self.until(ada, lambda: ada.mirror.value(gun, "loaded") == 5)
-        ada.tick(wire_pb2.Input(pressed=DROP))
-        self.until(ada, lambda: isinstance(seen[gun].location, Ground))
-        self.assertIsNone(ada.mirror.value(gun, "base:rusty"))
+        def act(action: Input) -> None:
+            # One at a time, so that a slow server cannot let the walk overshoot.
+            ada.tick(action)
+            self.until(lambda: not ada.unapplied, ada.tick)
 
-        self.until(ada, lambda: ada.mirror.value(gun, "base:rusty"))
-        self.assertEqual(ada.mirror.color(gun), BROWN)
-        x = round(self.console("get Ada x") * 64)
-        self.assertEqual(seen[ada.avatar].location, Ground(x, 10 * 64, floor=0, facing=0))
+        self.console("teleport ada 10 10")
+        self.until(lambda: mirror.position(me) == (10, 10), ada.tick)
+        gun = self.console("spawn magnum 11.5 10")
+        self.until(lambda: gun in mirror.entities, ada.tick)
+        self.until(lambda: not mirror.position(gun), lambda: act(Input(move_x=127)))
+        held = mirror.entities[gun].equipped
+        self.assertEqual(held and held.holder, me)
+        self.assertEqual(mirror.value(gun, "loaded"), 6)
+
+        act(Input(pressed=USE))
+        self.until(lambda: mirror.value(gun, "loaded") != 6, ada.tick)
+        self.assertEqual(mirror.value(gun, "loaded"), 5)
+
+        act(Input(pressed=DROP))
+        self.until(lambda: mirror.position(gun), ada.tick)
+        self.assertFalse(mirror.value(gun, "base:rusty"))
+        self.assertIsNone(mirror.tint(gun))
+        self.until(lambda: mirror.value(gun, "base:rusty"), ada.tick)
+        self.assertEqual(mirror.tint(gun), 0x733814)
+
+        self.assertNotEqual(mirror.position(me), (10, 10))
+        # The server's own position is finer than the 64ths of a metre that it sends.
+        rounded = tuple(round(self.console(f"get ada {axis}") * 64) / 64 for axis in "xy")
+        self.assertEqual(mirror.position(me), rounded)
 
     def test_the_same_key_replaces_its_connection(self) -> None:
-        first = Player(self.connect(), "Ada", "sesame")
-        second = Player(self.connect(), "Bob", "sesame")
-        self.assertEqual(second.mirror.value(first.avatar, "name"), "Ada")
-        with self.assertRaisesRegex(Ended, "replaced"):
-            self.until(first, lambda: False)
+        first, second = self.join("ada"), self.join("grace")
+        with self.assertRaisesRegex(Dismissed, "(?i)again|another|elsewhere") as caught:
+            self.until(lambda: False, first.tick)
+        self.assertFalse(caught.exception.may_return)
+        self.assertEqual(second.welcome.avatar, first.welcome.avatar)
+        self.assertEqual(second.mirror.value(second.welcome.avatar, "name"), "ada")
+        self.assertEqual(len(self.console("players")), 1)
 
-    def test_refusals_come_in_words(self) -> None:
-        with self.assertRaisesRegex(Ended, "update the server"):
-            self.connect(VERSION + 1)
-        with self.assertRaisesRegex(Ended, "wrong password"):
-            Player(self.connect(), "Ada", "guess")
+    def test_refusals_are_in_words(self) -> None:
+        with self.assertRaisesRegex(Dismissed, "(?i)version"):
+            self.join("ada", version=VERSION + 1)
+        with self.assertRaisesRegex(Dismissed, "(?i)password"):
+            self.join("ada", password="barley")
+        self.assertEqual(self.console("players"), [])
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
     PlayTest.program = sys.argv.pop(1)
     unittest.main()
