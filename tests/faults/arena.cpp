@@ -58,7 +58,7 @@ void double_some_pick_ups(World& world, const ItemEvent& event) {
   std::ignore = spawn_at(world, world.type_of(event.item).id, whereabouts(world, event.item));
 }
 
-// From the ground, so that clients are never told.
+// To a corner, so that the save hears of it and clients never do.
 void remove_some_in_silence(World& world) {
   if (raw(world.now()) % 100 != 0) return;
   auto& places = const_cast<Store&>(world.store_of<Place>());
@@ -67,7 +67,8 @@ void remove_some_in_silence(World& world) {
         !places.changed_this_tick().empty()) {
       continue;
     }
-    set_away(world, id, true);
+    relocate(world, id, Ground{{47, 39}});
+    std::ignore = world.hash();
     places.forget_changes();
   }
 }

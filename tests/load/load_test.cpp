@@ -119,7 +119,7 @@ TEST(Bench, MeasuresARealWorkloadAndEveryMirrorAgrees) {
     EXPECT_GT(figures.at(name), 0) << name;
   }
   EXPECT_GE(figures.at("visible_items"), 500);
-  EXPECT_EQ(figures.at("phases").size(), 4U);
+  EXPECT_EQ(figures.at("phases").size(), 5U);
 }
 
 }  // namespace

@@ -33,9 +33,14 @@ Pipe open_pipe() {
   return {ends[0], ends[1]};
 }
 
-std::vector<std::string> environment_of(Launch launch) {
-  // No program under test reads or writes the user's own keys and caches.
+// No program under test reads or writes the user's own keys and caches, or another test's save.
+const TempFolder& home_folder() {
   static const TempFolder home;
+  return home;
+}
+
+std::vector<std::string> environment_of(Launch launch) {
+  const TempFolder& home = home_folder();
   launch.variables.emplace("HOME", home.path());
   for (const char* name : {"XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"}) {
     launch.variables.emplace(name, home.path() / name);
@@ -69,6 +74,8 @@ std::string program_path(std::string_view name) {
 Process::Process(const Launch& launch) : program_(launch.arguments.at(0)) {
   std::signal(SIGPIPE, SIG_IGN);
   std::vector<std::string> arguments = launch.arguments;
+  const std::filesystem::path& directory =
+      launch.directory.empty() ? home_folder().path() : launch.directory;
   std::vector<std::string> environment = environment_of(launch);
   const std::vector<char*> argv = pointers_to(arguments);
   const std::vector<char*> envp = pointers_to(environment);
@@ -85,7 +92,7 @@ Process::Process(const Launch& launch) : program_(launch.arguments.at(0)) {
     dup2(input.from, STDIN_FILENO);
     dup2(output.to, STDOUT_FILENO);
     dup2(errors.to, STDERR_FILENO);
-    if (launch.directory.empty() || chdir(launch.directory.c_str()) == 0) {
+    if (chdir(directory.c_str()) == 0) {
       execvpe(argv[0], argv.data(), envp.data());
     }
     _exit(::write(STDERR_FILENO, complaint.data(), complaint.size()) > 0 ? 127 : 126);

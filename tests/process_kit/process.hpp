@@ -32,7 +32,7 @@ struct Launch {
   // Added to the test's own variables, of which the child gets all but PATINA_…. Unless they are
   // given here, HOME and the XDG folders are temporary ones, shared by a test's children.
   std::map<std::string, std::string> variables{};
-  std::filesystem::path directory{};
+  std::filesystem::path directory{};  // That HOME, unless given.
 };
 
 struct Outcome {

@@ -138,7 +138,7 @@ TEST(Refusal, OfABadBundle) {
       {{not_finite, [](B& m) { m.set_reals(0, std::nan("")); }},
        {not_finite, [](B& m) { m.set_reals(0, -std::numeric_limits<double>::infinity()); }},
        {"a Bundle holds a text of over 255 bytes", [](B& m) { *m.mutable_texts(0) += 'a'; }},
-       {"the message is damaged or cut off", [](B& m) { m.set_texts(0, "\xFF"); }},
+       {"a Bundle holds a text that is not UTF-8", [](B& m) { m.set_texts(0, "\xFF"); }},
        {"Bundle key 0 is out of range or out of order", [](B& m) { m.set_words(0, B::TRUE); }},
        {"Bundle key 2 is out of range or out of order", [](B& m) { m.add_words(head(2, 0)); }},
        {"Bundle key 65536 is out of range or out of order",
