@@ -20,7 +20,7 @@ enum class Mode : std::uint8_t { check, sim, run, replay };
 // The commands that a setting is for.
 enum class Modes : std::uint8_t { all, simulating, worlds, serving, run, replay };
 
-bool applies(Modes reach, Mode mode);
+bool applies(Modes modes, Mode mode);
 
 struct Settings {
   static constexpr const char* usual_data = "patina-data";
