@@ -11,6 +11,7 @@
 #include "client/sdl/speakers.hpp"
 #include "client/sdl/window.hpp"
 #include "client/view/game_view.hpp"
+#include "client/view/readouts.hpp"
 #include "common/net/enet_transport.hpp"
 #include "common/steady_now.hpp"
 #include "common/text.hpp"
@@ -177,8 +178,7 @@ class Visit {
       return false;
     }
     if (!view_) {
-      const std::vector<Hint> watching{{"Click or Space", "watch the next player of this replay"},
-                                       {"Esc", "quit"}};
+      const std::vector<Hint> watching{{"Click", "next"}, {"Esc", "quit"}};
       view_.emplace(client.catalog(),
                     client.is_spectator()
                         ? watching
@@ -194,6 +194,7 @@ class Visit {
       say(fmt::format("joined {}", options_.server));
     }
     view_->draw(*sight, client.take_cues(), desk_.cursor, frame_);
+    if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(*sight, frame_);
     if (speakers_) speakers_->play(frame_.noises);
     for (const std::string& complaint : view_->take_complaints()) say(complaint);
     if (const std::string complaint = assets_.take_complaint(); !complaint.empty()) say(complaint);

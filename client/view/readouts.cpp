@@ -76,4 +76,17 @@ void draw_download(std::size_t missing_bytes, std::size_t needed_bytes, Frame& f
            palette::accent, frame.hud);
 }
 
+void draw_replay_banner(const Sight& sight, Frame& frame) {
+  const float scale = hud_scale(frame.window);
+  const glm::vec2 centre{static_cast<float>(frame.window.x) / 2,
+                         static_cast<float>(frame.window.y) - 168 * scale};
+  const auto name = sight.avatar.state.get<std::string>(sight.catalog.key("name"));
+  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(380, 32) * scale),
+                               .rounding = 8 * scale,
+                               .color = palette::panel,
+                               .opacity = 210});
+  frame.hud.texts.push_back({"Replay: watching " + printable(name), centre, 15 * scale,
+                             palette::accent, Text::Align::centre, 360 * scale});
+}
+
 }  // namespace patina

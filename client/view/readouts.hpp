@@ -10,5 +10,7 @@ namespace patina {
 void draw_readouts(const Sight& sight, Frame& frame);
 // Nothing, once nothing is missing.
 void draw_download(std::size_t missing_bytes, std::size_t needed_bytes, Frame& frame);
+// For a spectator.
+void draw_replay_banner(const Sight& sight, Frame& frame);
 
 }  // namespace patina
