@@ -29,7 +29,8 @@ struct Speakers::Clip {
         Mix_LoadWAV_RW(SDL_RWFromConstMem(file.data(), static_cast<int>(file.size())), 1);
     if (decoded == nullptr) return;
     const auto* samples = reinterpret_cast<const std::int16_t*>(decoded->abuf);
-    stereo.assign(samples, samples + decoded->alen / sizeof(std::int16_t));
+    const std::size_t count = decoded->alen / sizeof(std::int16_t);
+    stereo.assign(samples, samples + count);
     Mix_FreeChunk(decoded);
     point_at_samples();
   }

@@ -108,7 +108,7 @@ void unload(World& world, EntityId entity, const std::string& full_name) {
   Mod& mod = *found->mod;
   const auto place = loaded_on(mod, entity, found->name);
   if (place == mod.scripts.end()) return;
-  const std::shared_ptr<Script> script = *place;
+  const std::shared_ptr<Script> script = std::move(*place);
   mod.scripts.erase(place);
   script->loaded = false;
   for (const Scheduled& own : std::exchange(script->scheduled, {})) {

@@ -1,5 +1,6 @@
 #include "tests/faults/disk.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <fstream>
 
@@ -89,13 +90,14 @@ int Disk::sync(sqlite3_file* handle, int /*flags*/) {
 }
 
 void Disk::lose_power() {
-  for (const auto& [path, writes] : unsynced_) {
+  for (auto& [path, writes] : unsynced_) {
     std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
-    for (auto lost = writes.rbegin(); lost != writes.rend(); ++lost) {
+    std::ranges::reverse(writes);
+    for (const Unsynced& lost : writes) {
       if (random_.chance(0.6)) continue;
-      const std::size_t kept = random_.chance(0.5) ? 0 : random_.below(lost->before.size());
-      file.seekp(lost->offset + static_cast<std::int64_t>(kept));
-      file << std::string_view(lost->before).substr(kept);
+      const std::size_t kept = random_.chance(0.5) ? 0 : random_.below(lost.before.size());
+      file.seekp(lost.offset + static_cast<std::int64_t>(kept));
+      file << std::string_view(lost.before).substr(kept);
     }
   }
   unsynced_.clear();

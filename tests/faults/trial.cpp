@@ -177,6 +177,7 @@ class Trial {
   // NPCs and fuses go on, so each mirror need only be right at some moment.
   Result<> heal() {
     std::vector<const Visitor*> waiting;
+    waiting.reserve(visitors_.size());
     for (const Visitor& visitor : visitors_) waiting.push_back(&visitor);
     for (Ticks waited = 0; !waiting.empty(); ++waited) {
       if (waited == longest_healing) {

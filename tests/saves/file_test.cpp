@@ -71,7 +71,8 @@ TEST_F(SaveFile, AChangedByteIsRefusedOrChangesNothing) {
   int refused = 0;
   for (int trial = 0; trial < 100; ++trial) {
     std::string bytes = whole;
-    bytes[random.below(bytes.size())] ^= static_cast<char>(1 + random.below(127));
+    char& byte = bytes[random.below(bytes.size())];
+    byte = static_cast<char>(byte ^ static_cast<int>(1 + random.below(127)));
     game.crash();
     game.data.write(Archive::file_name, bytes);
     if (game.try_start()) {

@@ -77,7 +77,7 @@ std::optional<Slot> room_for(const Scope& scope, Held preferred, const Item& ite
     return std::nullopt;
   }
   if (fits(scope, preferred, item, without)) return preferred.slot;
-  for (Slot slot = 0; slot < capacity->slots; ++slot) {
+  for (Slot slot = 0; slot < static_cast<Slot>(capacity->slots); ++slot) {
     if (fits(scope, {preferred.holder, slot}, item, without)) return slot;
   }
   return std::nullopt;

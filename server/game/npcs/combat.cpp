@@ -39,7 +39,7 @@ void draw_weapon(Agent& agent) {
   if (best != held) {
     agent.input.select = holding_of(world, best).slot;
   } else if (held != EntityId::none && range_of(agent, held) == 0) {
-    for (Slot slot = 0; slot < world.part<Capacity>(agent.id)->slots; ++slot) {
+    for (Slot slot = 0; slot < static_cast<Slot>(world.part<Capacity>(agent.id)->slots); ++slot) {
       if (item_in_slot(world, agent.id, slot) == EntityId::none) agent.input.select = slot;
     }
     if (!agent.input.select) agent.input.pressed.add(Button::drop);

@@ -122,7 +122,7 @@ Result<Json> set(World& world, Words& words) {
 Result<Json> expect(const World& world, Words& words) {
   const auto field = read_field(world, words);
   PATINA_TRY(field);
-  const Json actual = to_json(field->value);
+  Json actual = to_json(field->value);
   const bool numeric = actual.is_number() && !std::holds_alternative<EntityId>(field->value);
   const auto wanted = read_value(world, words, numeric ? Value{0.0} : field->value);
   PATINA_TRY(wanted);
