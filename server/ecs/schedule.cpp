@@ -1,6 +1,7 @@
 #include "server/ecs/schedule.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
@@ -11,6 +12,22 @@ namespace patina {
 
 struct Schedule::Threads {
   explicit Threads(int count) : arena(count) {}
+
+  template <class Batch, class Run>
+  void run_side_by_side(const Batch& batch, const Run& run) {
+#ifdef __SANITIZE_THREAD__
+    // The sanitizer cannot see into TBB's library, and would take each hand-over for a race. With a
+    // thread for each, it also checks every pair of systems that could ever overlap.
+    std::vector<std::jthread> threads;
+    for (const auto& entry : batch) threads.emplace_back([&] { run(*entry); });
+#else
+    arena.execute([&] {
+      tbb::task_group group;
+      for (const auto& entry : batch) group.run([&] { run(*entry); });
+      group.wait();
+    });
+#endif
+  }
 
   tbb::task_arena arena;
 };
@@ -91,11 +108,7 @@ void Schedule::run(World& world) {
   for (const auto& batch : batches_) {
     ++world.owned_.stamp;
     if (threads_ && batch.size() > 1) {
-      threads_->arena.execute([&] {
-        tbb::task_group group;
-        for (const auto& entry : batch) group.run([&] { run_system(*entry, world); });
-        group.wait();
-      });
+      threads_->run_side_by_side(batch, [&](Entry& entry) { run_system(entry, world); });
     } else {
       for (const auto& entry : batch) run_system(*entry, world);
     }
