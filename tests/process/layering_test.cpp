@@ -115,6 +115,23 @@ TEST(Layering, EveryIncludeFollowsAnArrow) {
   }
 }
 
+// g++ 12 lets the linker merge `field<&Name::member>` from two files, though each has a Name of its
+// own in an unnamed namespace. One would then read the other's offset.
+TEST(Layering, NoTwoFilesDeclareAFieldOfTheSameMember) {
+  std::map<std::string, fs::path> declared_in;
+  for (const auto& entry : fs::recursive_directory_iterator(PATINA_SOURCE_DIR "/server")) {
+    if (entry.path().extension() != ".cpp") continue;
+    std::ifstream stream(entry.path());
+    for (std::string word; std::getline(stream, word, '>');) {
+      const std::size_t start = word.rfind("field<&");
+      if (start == std::string::npos) continue;
+      const auto first = declared_in.emplace(word.substr(start), entry.path()).first;
+      EXPECT_EQ(first->second, entry.path()) << first->first;
+    }
+  }
+  EXPECT_THAT(declared_in, Not(IsEmpty()));
+}
+
 TEST(Layering, NoFeatureDependsOnOneThatDependsOnIt) {
   std::map<std::string, Names> features;
   for (const auto& [file, header, ours] : product_includes()) {

@@ -86,8 +86,7 @@ void fly_all(World& world) {
   list.erase(kept, list.end());
 }
 
-// A Projectile as it is kept.
-struct Flat {
+struct KeptProjectile {
   std::string type{};
   double x = 0;
   double y = 0;
@@ -99,54 +98,54 @@ struct Flat {
   double lag_ticks = 0;
 
   static Fields fields() {
-    return {field<&Flat::type>(1, "type"),
-            field<&Flat::x>(2, "x"),
-            field<&Flat::y>(3, "y"),
-            field<&Flat::floor>(4, "floor"),
-            field<&Flat::velocity_x>(5, "velocity_x"),
-            field<&Flat::velocity_y>(6, "velocity_y"),
-            field<&Flat::range_left>(7, "range_left"),
-            field<&Flat::shooter>(8, "shooter"),
-            field<&Flat::lag_ticks>(9, "lag_ticks")};
+    return {field<&KeptProjectile::type>(1, "type"),
+            field<&KeptProjectile::x>(2, "x"),
+            field<&KeptProjectile::y>(3, "y"),
+            field<&KeptProjectile::floor>(4, "floor"),
+            field<&KeptProjectile::velocity_x>(5, "velocity_x"),
+            field<&KeptProjectile::velocity_y>(6, "velocity_y"),
+            field<&KeptProjectile::range_left>(7, "range_left"),
+            field<&KeptProjectile::shooter>(8, "shooter"),
+            field<&KeptProjectile::lag_ticks>(9, "lag_ticks")};
   }
 };
 
 std::vector<Bundle> pack_all(const World& world) {
-  const Fields fields = Flat::fields();
+  const Fields fields = KeptProjectile::fields();
   std::vector<Bundle> bundles;
   for (const auto& [type, at, floor, velocity, range_left, shooter, lag_ticks] :
        world.resource<InFlight>().list) {
-    const Flat flat{name_of(world, type), at.x,       at.y,    floor,    velocity.x,
-                    velocity.y,           range_left, shooter, lag_ticks};
-    pack_fields(fields, &flat, Audience::server, bundles.emplace_back());
+    const KeptProjectile kept{name_of(world, type), at.x,       at.y,    floor,    velocity.x,
+                              velocity.y,           range_left, shooter, lag_ticks};
+    pack_fields(fields, &kept, Audience::server, bundles.emplace_back());
   }
   return bundles;
 }
 
 // A save may hold any numbers.
-bool is_possible(const Flat& flat) {
-  return length({flat.velocity_x, flat.velocity_y}) <= 2 * ProjectileType::max_speed &&
-         flat.range_left <= MapSize::max_side && flat.range_left >= -MapSize::max_side &&
-         flat.lag_ticks >= 0 && flat.lag_ticks <= TickRate::max_per_second;
+bool is_possible(const KeptProjectile& kept) {
+  return length({kept.velocity_x, kept.velocity_y}) <= 2 * ProjectileType::max_speed &&
+         kept.range_left <= MapSize::max_side && kept.range_left >= -MapSize::max_side &&
+         kept.lag_ticks >= 0 && kept.lag_ticks <= TickRate::max_per_second;
 }
 
 // One whose type is gone, or that is now in a wall, vanishes.
 void launch_all(World& world, const std::vector<Bundle>& bundles) {
-  const Fields fields = Flat::fields();
+  const Fields fields = KeptProjectile::fields();
   for (const Bundle& bundle : bundles) {
-    Flat flat;
-    unpack_fields(fields, bundle, &flat);
-    const auto type = projectile_named(world, flat.type);
-    if (!type || !is_possible(flat) ||
-        !check_ground(world.resource<TileMap>(), {{flat.x, flat.y}, flat.floor}))
+    KeptProjectile kept;
+    unpack_fields(fields, bundle, &kept);
+    const auto type = projectile_named(world, kept.type);
+    if (!type || !is_possible(kept) ||
+        !check_ground(world.resource<TileMap>(), {{kept.x, kept.y}, kept.floor}))
       continue;
     launch(world, {*type,
-                   {flat.x, flat.y},
-                   flat.floor,
-                   {flat.velocity_x, flat.velocity_y},
-                   flat.range_left,
-                   flat.shooter,
-                   flat.lag_ticks});
+                   {kept.x, kept.y},
+                   kept.floor,
+                   {kept.velocity_x, kept.velocity_y},
+                   kept.range_left,
+                   kept.shooter,
+                   kept.lag_ticks});
   }
 }
 
