@@ -34,7 +34,7 @@ void CueQueue::write(DeltaWriter& writer, Sequence sequence, std::size_t limit) 
     cue->sequence = sequence;
     sent_.add(*cue);
   }
-  waiting_.erase(waiting_.begin(), cue);
+  drop_oldest(waiting_, cue - waiting_.begin());
 }
 
 void CueQueue::prefetch_state() const {

@@ -23,8 +23,7 @@ void Motion::resolve(const Receipt& receipt) {
     }
     done += sent.count;
   });
-  sent_tracks_.erase(sent_tracks_.begin(),
-                     sent_tracks_.begin() + static_cast<std::ptrdiff_t>(done));
+  drop_oldest(sent_tracks_, static_cast<std::ptrdiff_t>(done));
 }
 
 // The lowest free number, as a delta has a bit for each up to the highest.

@@ -1,6 +1,7 @@
 // What went into deltas whose fate a client has not yet reported.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -13,6 +14,19 @@ enum class Fate : std::uint8_t {
   lost,
   unknown,  // Too long ago for the receipt to say.
 };
+
+// Takes the oldest from one client's queue. A join or a stall makes it long for a moment, and a
+// thousand clients must not each keep that room.
+template <class Element>
+void drop_oldest(std::vector<Element>& queue, std::ptrdiff_t count) {
+  constexpr std::size_t ample = 2048 / sizeof(Element);
+  queue.erase(queue.begin(), queue.begin() + count);
+  if (queue.capacity() <= 2 * ample || queue.size() > ample / 2) return;
+  std::vector<Element> smaller;
+  smaller.reserve(ample);
+  smaller.assign(queue.begin(), queue.end());
+  queue.swap(smaller);
+}
 
 // An Entry has a `sequence`. They are added in its order.
 template <class Entry>
@@ -33,7 +47,7 @@ class Unconfirmed {
         settle(*entry, receipt.applied(entry->sequence) ? Fate::applied : Fate::lost);
       }
     }
-    entries_.erase(entries_.begin(), entry);
+    drop_oldest(entries_, entry - entries_.begin());
   }
 
  private:
