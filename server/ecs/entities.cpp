@@ -27,7 +27,7 @@ EntityId Entities::create(TypeId type) {
 bool Entities::append(EntityId id, std::optional<TypeId> type, bool reserved) {
   const std::uint64_t generation = raw(id) >> entity_index_bits;
   if (index_of(id) != rows_.size() || generation > last_generation) return false;
-  rows_.push_back({static_cast<std::uint32_t>(generation)});
+  rows_.push_back({static_cast<std::uint32_t>(generation) & last_generation});
   if (type) occupy(index_of(id), *type);
   if (!type && !reserved && generation < last_generation) free_.push(index_of(id));
   return true;

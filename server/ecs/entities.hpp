@@ -30,7 +30,7 @@ class Entities {
 
   // EntityId::none when the table is full.
   EntityId create(TypeId type);
-  void create_the_world(TypeId type) { rows_[0] = {1, type, true}; }
+  void create_the_world(TypeId type) { rows_[0] = {1, true, type}; }
   void destroy(EntityId id);
   // For a saved table, place by place. Without a type, the id is the next to be given out there,
   // unless it is `reserved` for an entity that cannot be loaded. False if it is not the next
@@ -63,9 +63,9 @@ class Entities {
 
  private:
   struct Row {
-    std::uint32_t generation = 0;
+    std::uint32_t generation : 31 = 0;
+    bool alive : 1 = false;
     TypeId type{};
-    bool alive = false;
   };
 
   void occupy(std::uint32_t index, TypeId type);

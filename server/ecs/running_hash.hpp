@@ -1,4 +1,5 @@
-// A sum of one hash for each entity, which works out again only those that changed.
+// A sum of one hash for each entity, which works out again only those that changed. It takes no
+// memory until it is first asked for.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +11,15 @@ namespace patina {
 
 class RunningHash {
  public:
-  void invalidate(std::uint32_t index) { stale_.add(index); }
+  void invalidate(std::uint32_t index) {
+    if (!hashes_.empty()) stale_.add(index);
+  }
 
   template <class HashOfIndex>
-  std::uint64_t sum(const HashOfIndex& hash_of_index) {
+  std::uint64_t sum(std::uint32_t places, const HashOfIndex& hash_of_index) {
+    if (hashes_.empty()) {
+      for (std::uint32_t index = 0; index < places; ++index) stale_.add(index);
+    }
     hashes_.resize(stale_.bound());
     for (const std::uint32_t index : stale_.list()) {
       sum_ -= hashes_[index];

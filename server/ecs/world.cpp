@@ -166,11 +166,12 @@ void World::bundle(EntityId id, Audience audience, Bundle& state) const {
 
 std::uint64_t World::hash() const {
   touch_changed();
-  const std::uint64_t sum = hash_.sum([this](std::uint32_t index) -> std::uint64_t {
+  const auto hash_at = [this](std::uint32_t index) -> std::uint64_t {
     const EntityId id = entities().at(index);
     if (id == EntityId::none) return 0;
     return mix(mix(raw(id), type_of(id).name), hash_of(bundle(id, Audience::server)));
-  });
+  };
+  const std::uint64_t sum = hash_.sum(entities().places(), hash_at);
   return mix(mix(owned_.seed, static_cast<std::uint64_t>(now())), sum);
 }
 
