@@ -92,6 +92,30 @@ struct Tint {
   Key key{};
   Color color{};
   std::string label{};
+  std::string mark{};  // One character, or none.
+};
+
+// A number of an item's, to be explained: (base + each flat) x each multiplier.
+struct Stat {
+  std::string name{};
+  double base = 0;
+  std::string unit{};
+};
+
+// What a stat gets while the entity's Bundle has `key`.
+struct StatChange {
+  Key key{};
+  std::string label{};
+  std::string stat{};
+  double flat = 0;
+  double multiplier = 1;
+};
+
+// While there is a tick under `start`, the entity will be `label` this many ticks after it.
+struct Countdown {
+  Key start{};
+  double ticks = 1;
+  std::string label{};
 };
 
 // While the value under `stock` is above 0, an item of this type is shown above the entity.
@@ -206,6 +230,9 @@ struct TypeLook {
   std::vector<Effect> effects{};
   std::string glyph{};  // One character for the minimap, or none.
   Color glyph_color{};
+  std::vector<Stat> stats{};
+  std::vector<StatChange> stat_changes{};  // These replace the catalog's for the same key.
+  std::optional<Countdown> countdown{};
 
   // Null if it has none for that cue.
   [[nodiscard]] const Effect* effect(Key cue) const;
@@ -237,6 +264,7 @@ struct Catalog {
   std::vector<Sound> sounds{};
   std::vector<Asset> assets{};
   std::vector<Readout> readouts{};
+  std::vector<StatChange> stat_changes{};
 
   [[nodiscard]] const TypeLook& type(TypeId id) const { return types[raw(id)]; }
   [[nodiscard]] const Model& model(ModelId id) const { return models[raw(id)]; }

@@ -37,6 +37,7 @@ class CatalogUnpacker {
           {key(shown.present()), key(shown.key()), printable(shown.label()), shown.text()});
     }
     require(read.readouts.size() <= Readout::max_count, "too many readouts");
+    read.stat_changes = stat_changes(message_.stat_changes());
     if (!problem_.empty()) return fail("the catalog has {}", problem_);
     return read;
   }
@@ -80,9 +81,29 @@ class CatalogUnpacker {
     return AssetId{below(value, message_.assets_size(), "a bad asset")};
   }
 
+  double finite(double value) {
+    require(std::isfinite(value), "a number out of range");
+    return value;
+  }
+
+  static std::string glyph(const std::string& text) { return printable(truncated(text, 4)); }
+
   Gate gate(const pb::Gate& range) {
-    require(std::isfinite(range.min()) && std::isfinite(range.max()), "a number out of range");
-    return {key(range.key()), range.min(), range.max()};
+    return {key(range.key()), finite(range.min()), finite(range.max())};
+  }
+
+  std::vector<StatChange> stat_changes(const Repeated<pb::StatChange>& list) {
+    std::vector<StatChange> read;
+    for (const pb::StatChange& change : list) {
+      read.push_back({key(change.key()), printable(change.label()), printable(change.stat()),
+                      finite(change.flat()), finite(change.multiplier())});
+    }
+    return read;
+  }
+
+  Countdown countdown(const pb::Countdown& count) {
+    require(count.ticks() >= 1, "a number out of range");
+    return {key(count.start()), finite(count.ticks()), printable(count.label())};
   }
 
   Sound sound(const pb::Sound& tones) {
@@ -146,7 +167,8 @@ class CatalogUnpacker {
   std::vector<Tint> tints(const Repeated<pb::Tint>& list) {
     std::vector<Tint> read;
     for (const pb::Tint& tint : list) {
-      read.push_back({key(tint.key()), color(tint.color()), printable(tint.label())});
+      read.push_back(
+          {key(tint.key()), color(tint.color()), printable(tint.label()), glyph(tint.mark())});
     }
     return read;
   }
@@ -182,8 +204,12 @@ class CatalogUnpacker {
         .round = look.round(),
         .length = up_to(look.length(), 100),
         .verb = printable(look.verb()),
-        .glyph = printable(truncated(look.glyph(), 4)),
-        .glyph_color = color(look.glyph_color())};
+        .glyph = glyph(look.glyph()),
+        .glyph_color = color(look.glyph_color()),
+        .stat_changes = stat_changes(look.stat_changes())};
+    for (const pb::Stat& stat : look.stats())
+      read.stats.push_back({printable(stat.name()), finite(stat.base()), printable(stat.unit())});
+    if (look.has_countdown()) read.countdown = countdown(look.countdown());
     if (look.has_use()) read.use = use(look.use());
     for (const pb::Effect& shown : look.effects()) read.effects.push_back(effect(shown));
     require(unpack(look.initial(), read.initial).has_value(), "a bad Bundle");

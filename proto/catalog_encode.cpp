@@ -83,7 +83,28 @@ void pack(const std::vector<Tint>& tints, Repeated<pb::Tint>& messages) {
     message.set_key(raw(tint.key));
     message.set_color(packed(tint.color));
     message.set_label(tint.label);
+    message.set_mark(tint.mark);
   }
+}
+
+void pack(const Stat& stat, pb::Stat& message) {
+  message.set_name(stat.name);
+  message.set_base(stat.base);
+  message.set_unit(stat.unit);
+}
+
+void pack(const StatChange& change, pb::StatChange& message) {
+  message.set_key(raw(change.key));
+  message.set_label(change.label);
+  message.set_stat(change.stat);
+  message.set_flat(change.flat);
+  message.set_multiplier(change.multiplier);
+}
+
+void pack(const Countdown& countdown, pb::Countdown& message) {
+  message.set_start(raw(countdown.start));
+  message.set_ticks(countdown.ticks);
+  message.set_label(countdown.label);
 }
 
 void pack(const Model& model, pb::Model& message) {
@@ -131,6 +152,9 @@ void pack(const TypeLook& look, pb::TypeLook& message) {
   message.set_glyph_color(packed(look.glyph_color));
   if (look.use) pack(*look.use, *message.mutable_use());
   for (const Effect& effect : look.effects) pack(effect, *message.add_effects());
+  for (const Stat& stat : look.stats) pack(stat, *message.add_stats());
+  for (const StatChange& change : look.stat_changes) pack(change, *message.add_stat_changes());
+  if (look.countdown) pack(*look.countdown, *message.mutable_countdown());
 }
 
 }  // namespace
@@ -159,6 +183,7 @@ std::string encode(const Catalog& catalog) {
     entry.set_label(readout.label);
     entry.set_text(readout.text);
   }
+  for (const StatChange& change : catalog.stat_changes) pack(change, *message.add_stat_changes());
   return message.SerializeAsString();
 }
 

@@ -29,12 +29,24 @@ Result<ServerControl> unpack(const pb::Welcome& message) {
       !within(message.map_floors(), 1, MapSize::max_floors)) {
     return fail("the map's size is out of range");
   }
+  if (message.first_level() >= message.map_floors()) return fail("the first level is out of range");
   return Welcome{EntityId{message.avatar()},
                  TickRate{static_cast<int>(message.tick_rate())},
                  message.catalog_bytes(),
                  {static_cast<int>(message.map_width()), static_cast<int>(message.map_height()),
                   static_cast<int>(message.map_floors())},
-                 message.map_hidden()};
+                 message.map_hidden(),
+                 static_cast<int>(message.first_level())};
+}
+
+Result<ServerControl> unpack(const pb::Scores& message) {
+  Scores scores{.players = message.players()};
+  for (const pb::Scores::Row& row : message.rows()) {
+    if (scores.rows.size() > Scores::max_best) return fail("there are too many scores");
+    scores.rows.push_back(
+        {row.rank(), printable(truncated(row.name(), max_name_bytes)), row.kills(), row.deaths()});
+  }
+  return scores;
 }
 
 Result<ServerControl> unpack(const pb::MapChunk& message) {
@@ -78,6 +90,7 @@ std::string encode(const Farewell& farewell) {
   pb::ServerControl message;
   message.mutable_farewell()->set_reason(printable(truncated(farewell.reason, max_reason_bytes)));
   message.mutable_farewell()->set_may_return(farewell.may_return);
+  message.mutable_farewell()->set_wants_password(farewell.wants_password);
   return message.SerializeAsString();
 }
 
@@ -91,6 +104,7 @@ std::string encode(const Welcome& welcome) {
   body.set_map_height(static_cast<std::uint32_t>(welcome.map.height));
   body.set_map_floors(static_cast<std::uint32_t>(welcome.map.floors));
   body.set_map_hidden(welcome.map_hidden);
+  body.set_first_level(static_cast<std::uint32_t>(welcome.first_level));
   return message.SerializeAsString();
 }
 
@@ -145,6 +159,37 @@ std::string encode(const ChatLine& line) {
   return message.SerializeAsString();
 }
 
+std::string encode(const ScoresWanted& /*request*/) {
+  pb::ClientControl message;
+  message.set_scores(true);
+  return message.SerializeAsString();
+}
+
+std::string encode(const Scores& scores) {
+  pb::ServerControl message;
+  message.mutable_scores()->set_players(scores.players);
+  for (const auto& [rank, name, kills, deaths] : scores.rows) {
+    pb::Scores::Row& row = *message.mutable_scores()->add_rows();
+    row.set_rank(rank);
+    row.set_name(name);
+    row.set_kills(kills);
+    row.set_deaths(deaths);
+  }
+  return message.SerializeAsString();
+}
+
+std::string encode(const Ping& ping) {
+  pb::ClientControl message;
+  message.set_ping(ping.number);
+  return message.SerializeAsString();
+}
+
+std::string encode(const Pong& pong) {
+  pb::ServerControl message;
+  message.set_pong(pong.number);
+  return message.SerializeAsString();
+}
+
 std::vector<std::string> encode_globals(const Bundle& globals) {
   pb::Bundle packed;
   pack(globals, packed);
@@ -196,6 +241,8 @@ Result<ClientControl> decode_client_control(std::string_view bytes) {
     PATINA_TRY(check_remark(message.say()));
     return Remark{message.say()};
   }
+  if (message.has_scores()) return ScoresWanted{};
+  if (message.has_ping()) return Ping{message.ping()};
   if (!message.has_hello()) return fail("the message is not a greeting");
   return Hello{message.hello().name(), message.hello().password()};
 }
@@ -205,7 +252,7 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
   PATINA_TRY(parse(bytes, message));
   if (message.has_farewell()) {
     return Farewell{printable(truncated(message.farewell().reason(), max_reason_bytes)),
-                    message.farewell().may_return()};
+                    message.farewell().may_return(), message.farewell().wants_password()};
   }
   if (message.has_welcome()) return unpack(message.welcome());
   if (message.has_catalog_piece()) return CatalogPiece{message.catalog_piece()};
@@ -227,6 +274,8 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
     return ChatLine{printable(truncated(message.chat().speaker(), max_name_bytes)),
                     printable(truncated(message.chat().text(), Remark::max_bytes))};
   }
+  if (message.has_scores()) return unpack(message.scores());
+  if (message.has_pong()) return Pong{message.pong()};
   return UnknownControl{};
 }
 

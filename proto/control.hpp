@@ -1,4 +1,4 @@
-// The reliable messages: joining, leaving, the catalog, the map and chat.
+// The reliable messages: joining, leaving, the catalog, the map, chat and scores.
 #pragma once
 
 #include <cstddef>
@@ -40,11 +40,18 @@ struct Remark {
   std::string text{};
 };
 
-using ClientControl = std::variant<Hello, Fetch, Remark>;
+struct ScoresWanted {};
+
+struct Ping {
+  std::uint32_t number = 0;
+};
+
+using ClientControl = std::variant<Hello, Fetch, Remark, ScoresWanted, Ping>;
 
 struct Farewell {
   std::string reason;
-  bool may_return = false;  // The cause may pass, so the client may connect again by itself.
+  bool may_return = false;      // The cause may pass, so the client may connect again by itself.
+  bool wants_password = false;  // It was missing or wrong.
 };
 
 struct Welcome {
@@ -52,7 +59,9 @@ struct Welcome {
   TickRate rate{};
   std::size_t catalog_bytes = 0;
   MapSize map{};
-  bool map_hidden = false;  // Each floor is a level of its own, and is sent as it is explored.
+  // Each floor from `first_level` up is a level of its own, and is sent as it is explored.
+  bool map_hidden = false;
+  int first_level = 0;
 };
 
 // The catalog pieces that follow are a patch.
@@ -106,12 +115,34 @@ struct ChatLine {
   friend bool operator==(const ChatLine&, const ChatLine&) = default;
 };
 
+// The best players, and then the one who asked if it is not among them.
+struct Scores {
+  static constexpr std::size_t max_best = 12;
+
+  struct Row {
+    std::uint32_t rank = 0;  // From 1.
+    std::string name{};
+    std::uint32_t kills = 0;
+    std::uint32_t deaths = 0;
+
+    friend bool operator==(const Row&, const Row&) = default;
+  };
+
+  std::vector<Row> rows{};
+  std::uint32_t players = 0;  // In the game.
+};
+
+// Answers the Ping of this number.
+struct Pong {
+  std::uint32_t number = 0;
+};
+
 // A control message from a later version of the server, which this client can do without.
 struct UnknownControl {};
 
 using ServerControl =
     std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece, NewMap, GlobalsPiece,
-                 NewCatalog, AssetPiece, Watching, ChatLine>;
+                 NewCatalog, AssetPiece, Watching, ChatLine, Scores, Pong>;
 
 // The error does not repeat the password.
 Result<> check_password(std::string_view password);
@@ -129,6 +160,10 @@ std::string encode(const NewMap& news);
 std::string encode(const Watching& watching);
 std::string encode(const Remark& remark);
 std::string encode(const ChatLine& line);
+std::string encode(const ScoresWanted& request);
+std::string encode(const Scores& scores);
+std::string encode(const Ping& ping);
+std::string encode(const Pong& pong);
 // Its pieces, in order.
 std::vector<std::string> encode_globals(const Bundle& globals);
 // One message, or several if the chunk is too varied for the smallest datagram.

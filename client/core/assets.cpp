@@ -129,11 +129,4 @@ void Assets::trim_cache() const {
   }
 }
 
-fs::path usual_cache_folder() {
-  const char* caches = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (caches != nullptr && *caches == '/') return fs::path(caches) / "patina";
-  return home != nullptr && *home == '/' ? fs::path(home) / ".cache/patina" : fs::path();
-}
-
 }  // namespace patina

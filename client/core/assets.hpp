@@ -57,7 +57,4 @@ class Assets {
   std::string complaint_;
 };
 
-// $XDG_CACHE_HOME/patina, or ~/.cache/patina. Empty if neither is known.
-std::filesystem::path usual_cache_folder();
-
 }  // namespace patina

@@ -9,6 +9,13 @@ namespace patina {
 namespace {
 
 constexpr Time keep_alive_period = std::chrono::milliseconds{250};
+constexpr Time asking_period = std::chrono::seconds{1};
+constexpr double least_correction_metres = 0.001;
+
+// A ping's number is its time, so any number may be on their way. It wraps after 71 minutes.
+std::uint32_t microseconds_of(Time time) {
+  return static_cast<std::uint32_t>(time / std::chrono::microseconds{1});
+}
 
 }  // namespace
 
@@ -43,6 +50,27 @@ Result<> Client::say(std::string_view text) {
 }
 
 std::vector<ChatLine> Client::take_chat() { return std::exchange(chat_, {}); }
+
+bool Client::may_ask(std::optional<Time>& asked_at) const {
+  if (state_ != State::playing || (asked_at && now_ - *asked_at < asking_period)) return false;
+  asked_at = now_;
+  return true;
+}
+
+void Client::ask_for_scores() {
+  if (may_ask(scores_asked_at_))
+    transport_.send(*server_, Channel::control, encode(ScoresWanted{}));
+}
+
+void Client::ping() {
+  if (!may_ask(pinged_at_)) return;
+  transport_.send(*server_, Channel::control, encode(Ping{microseconds_of(now_)}));
+  transport_.flush();
+}
+
+bool Client::map_hidden() const {
+  return welcome_.map_hidden && prediction_.drawn(now_).floor >= welcome_.first_level;
+}
 
 double Client::server_tick() const {
   return clock_.drawn_tick(now_, rate()) + interpolation_delay_ticks;
@@ -96,6 +124,7 @@ Result<> Client::read_control(std::string_view bytes) {
 }
 
 Result<> Client::read(const Farewell& farewell) {
+  wants_password_ = farewell.wants_password;
   end(farewell.reason, farewell.may_return);
   return {};
 }
@@ -181,6 +210,16 @@ Result<> Client::read(const ChatLine& line) {
   return {};
 }
 
+Result<> Client::read(const Scores& scores) {
+  scores_ = scores;
+  return {};
+}
+
+Result<> Client::read(const Pong& pong) {
+  link_.round_trip = std::chrono::microseconds{microseconds_of(now_) - pong.number};
+  return {};
+}
+
 Result<> Client::read(const GlobalsPiece& piece) {
   globals_bytes_ += piece.bytes;
   if (globals_bytes_.size() > GlobalsPiece::max_total_bytes)
@@ -202,6 +241,8 @@ Result<> Client::read_delta(std::string_view bytes) {
   motion_received_.updates += delta.placements.size() + delta.nudges.size();
   motion_received_.bytes += delta.motion_bytes;
   receipt_.note_applied(delta.header.sequence);
+  ++link_.deltas_applied;
+  link_.deltas_sent = delta.header.sequence;
   clock_.hear(delta.header.tick, now_, rate());
   inputs_.acknowledge(delta.header);
   if (watched_ && mirror_.find(*watched_) != nullptr) welcome_.avatar = *watched_;
@@ -215,6 +256,10 @@ Result<> Client::read_delta(std::string_view bytes) {
            std::clamp(own->state.number(radius_key_), Gait::min_radius, Gait::max_radius)};
   if (own->state.get<bool>(inert_key_)) gait_.speed = 0;
   prediction_.correct(*ground, inputs_.unacknowledged(), course(), now_);
+  if (!is_spectator() && prediction_.last_correction() >= least_correction_metres) {
+    ++link_.corrections;
+    link_.last_correction_metres = prediction_.last_correction();
+  }
   state_ = State::playing;
   return {};
 }

@@ -24,6 +24,15 @@ struct MotionTally {
   std::uint64_t bytes = 0;
 };
 
+// How well the connection has done since it began.
+struct LinkTally {
+  std::uint64_t deltas_applied = 0;
+  std::uint64_t deltas_sent = 0;  // Up to the newest that has arrived.
+  std::uint64_t corrections = 0;  // Of the player's own place, by a millimetre or more.
+  double last_correction_metres = 0;
+  std::optional<Time> round_trip{};  // Of the last `ping` that was answered.
+};
+
 class Client {
  public:
   enum class State : std::uint8_t {
@@ -53,12 +62,18 @@ class Client {
   Result<> say(std::string_view text);
   // What has been said since the last call, oldest first.
   std::vector<ChatLine> take_chat();
+  // These ask at most once a second, however often they are called. The answers come to `scores`
+  // and `link`.
+  void ask_for_scores();
+  void ping();
 
   [[nodiscard]] State state() const { return state_; }
   // A sentence for the player.
   [[nodiscard]] const std::string& farewell() const { return farewell_; }
   // Whether what ended it may pass, so that another attempt is worth making.
   [[nodiscard]] bool may_return() const { return may_return_; }
+  // Whether it ended because the password was missing or wrong.
+  [[nodiscard]] bool wants_password() const { return wants_password_; }
   // Since the server was last heard, as of the last `update`.
   [[nodiscard]] Time silence() const { return now_ - heard_at_.value_or(now_); }
 
@@ -70,8 +85,10 @@ class Client {
   // Grows when the server has reloaded. Whatever was worked out from the catalog is then void.
   [[nodiscard]] std::uint32_t new_catalogs() const { return new_catalogs_; }
   [[nodiscard]] const TileMap& map() const { return map_; }
-  // Whether each floor is a level of its own, and is sent as it is explored.
-  [[nodiscard]] bool map_hidden() const { return welcome_.map_hidden; }
+  // Whether the player's floor is a level of its own, which is sent as it is explored.
+  [[nodiscard]] bool map_hidden() const;
+  // The lowest floor that is one, if any is.
+  [[nodiscard]] int first_level() const { return welcome_.first_level; }
   // The state of the world as a whole.
   [[nodiscard]] const Bundle& globals() const { return globals_; }
   [[nodiscard]] const Mirror& mirror() const { return mirror_; }
@@ -95,6 +112,9 @@ class Client {
   // Message bytes with their seals, without ENet's headers.
   [[nodiscard]] std::uint64_t received_bytes() const { return received_bytes_; }
   [[nodiscard]] MotionTally motion_received() const { return motion_received_; }
+  [[nodiscard]] const LinkTally& link() const { return link_; }
+  // Empty until the first answer.
+  [[nodiscard]] const Scores& scores() const { return scores_; }
 
  private:
   void handle(const TransportEvent& event);
@@ -110,6 +130,9 @@ class Client {
   Result<> read(const Watching& watching);
   Result<> read(const GlobalsPiece& piece);
   Result<> read(const ChatLine& line);
+  Result<> read(const Scores& scores);
+  Result<> read(const Pong& pong);
+  bool may_ask(std::optional<Time>& asked_at) const;
   Result<> read_delta(std::string_view bytes);
   Result<> take_catalog(std::string bytes);
   void send_inputs();
@@ -130,6 +153,7 @@ class Client {
   State state_ = State::connecting;
   std::string farewell_;
   bool may_return_ = false;
+  bool wants_password_ = false;
 
   Welcome welcome_;
   std::optional<EntityId> watched_;  // It becomes the avatar once it is in the mirror.
@@ -149,6 +173,9 @@ class Client {
   Mirror mirror_;
   std::vector<Cue> cues_;
   std::vector<ChatLine> chat_;
+  Scores scores_;
+  std::optional<Time> scores_asked_at_;
+  std::optional<Time> pinged_at_;
 
   InputStream inputs_;
   Prediction prediction_;
@@ -164,6 +191,7 @@ class Client {
   std::optional<Time> sent_at_;
   std::uint64_t received_bytes_ = 0;
   MotionTally motion_received_;
+  LinkTally link_;
 };
 
 }  // namespace patina

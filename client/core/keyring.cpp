@@ -1,7 +1,6 @@
 #include "client/core/keyring.hpp"
 
-#include <cstdlib>
-
+#include "client/core/user_folder.hpp"
 #include "common/secure/key_file.hpp"
 #include "common/text.hpp"
 #include "common/whole_file.hpp"
@@ -29,10 +28,7 @@ std::string file_name(std::string_view name) {
 }  // namespace
 
 Result<Keyring> Keyring::usual() {
-  const char* data = std::getenv("XDG_DATA_HOME");
-  const char* home = std::getenv("HOME");
-  if (data != nullptr && *data == '/') return Keyring(fs::path(data) / "patina");
-  if (home != nullptr && *home == '/') return Keyring(fs::path(home) / ".local/share/patina");
+  if (const fs::path folder = usual_data_folder(); !folder.empty()) return Keyring(folder);
   return fail("there is no folder for your key: set HOME or XDG_DATA_HOME to an absolute path");
 }
 

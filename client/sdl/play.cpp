@@ -6,6 +6,7 @@
 
 #include "client/core/connection.hpp"
 #include "client/core/server_trust.hpp"
+#include "client/core/user_folder.hpp"
 #include "client/sdl/keys.hpp"
 #include "client/sdl/renderer.hpp"
 #include "client/sdl/speakers.hpp"

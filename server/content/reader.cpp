@@ -101,6 +101,15 @@ std::string Reader::text(std::optional<std::string_view> fallback) const {
   return value != nullptr ? *value : std::string(fallback.value_or(""));
 }
 
+std::string Reader::glyph() const {
+  std::string glyph = text();
+  const auto starts_a_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  if (std::ranges::count_if(glyph, starts_a_character) != 1 || !check_name(glyph)) {
+    reject("must be one visible character");
+  }
+  return glyph;
+}
+
 std::string Reader::label(std::string_view fallback) const {
   std::string value = text(fallback);
   if (const auto fits = check_name(value); !fits) reject(fits.error());

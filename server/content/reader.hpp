@@ -57,6 +57,8 @@ class Reader {
   [[nodiscard]] std::string text(std::optional<std::string_view> fallback = {}) const;
   // Text to show to players: one short line.
   [[nodiscard]] std::string label(std::string_view fallback) const;
+  // One visible character.
+  [[nodiscard]] std::string glyph() const;
   [[nodiscard]] Color color(std::optional<Color> fallback = {}) const;
   // The place in `words` of the text, in any letter case.
   [[nodiscard]] std::size_t choice(const std::vector<std::string>& words) const;

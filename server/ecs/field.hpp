@@ -23,7 +23,7 @@ struct Field {
   std::string_view name;
   Audience audience = Audience::everyone;
   Value (*read)(const void* component) = nullptr;
-  // Given the kind that `read` gives.
+  // Given the kind that `read` gives. Null for a `shown_field`.
   void (*write)(void* component, const Value& value) = nullptr;
   std::vector<Field> (*elements)() = nullptr;  // Of a list.
 };
@@ -82,6 +82,15 @@ Field field(std::uint16_t key, std::string_view name, Audience audience = Audien
           [](void* component, const Value& value) {
             static_cast<Component*>(component)->*member =
                 static_cast<Native>(std::get<Portable>(value));
+          }};
+}
+
+// A number that a method works out from the fields, for clients to show. It is neither saved nor
+// hashed.
+template <class Component, std::int64_t (Component::*method)() const>
+Field shown_field(std::uint16_t key, std::string_view name) {
+  return {Key{key}, name, Audience::everyone, [](const void* component) {
+            return Value{(static_cast<const Component*>(component)->*method)()};
           }};
 }
 

@@ -16,7 +16,7 @@ Property key_property(const World& declared, Key key) {
     const KeyInfo& info = world.keys().info(key);
     if (of_some_types && !info.store->has(id)) return std::nullopt;
     Bundle state;
-    info.store->pack(id, Audience::server, state);
+    info.store->pack(id, info.audience, state);
     return state.find(key) != nullptr ? *state.find(key) : info.zero;
   }};
 }

@@ -64,7 +64,8 @@ void Admission::refresh_lists() {
 std::optional<Farewell> Admission::judge_password(std::string_view password,
                                                   const std::string& host, Time now) {
   if (password_.empty()) return std::nullopt;
-  if (password.empty()) return Farewell{"the server needs a password: give it with --password"};
+  if (password.empty())
+    return Farewell{.reason = "the server needs a password", .wants_password = true};
   const auto known = forgiven_at_.find(host);
   const Time forgiven_at = known != forgiven_at_.end() ? std::max(known->second, now) : now;
   // The right one is refused too, or the answer would still tell a guesser which it is.
@@ -80,7 +81,7 @@ std::optional<Farewell> Admission::judge_password(std::string_view password,
         std::ranges::min_element(forgiven_at_, {}, [](const auto& entry) { return entry.second; }));
   }
   forgiven_at_[host] = forgiven_at + guess_period;
-  return Farewell{"wrong password"};
+  return Farewell{.reason = "wrong password", .wants_password = true};
 }
 
 }  // namespace patina

@@ -97,9 +97,7 @@ Result<> Sessions::read(Session& session, const TransportEvent& event) {
   if (event.channel == Channel::control) {
     const auto message = decode_client_control(event.bytes).map_error(bad);
     PATINA_TRY(message);
-    if (const auto* hello = std::get_if<Hello>(&*message)) return greet(session, *hello);
-    if (const auto* remark = std::get_if<Remark>(&*message)) return hear(session, *remark);
-    return fetch(session, std::get<Fetch>(*message));
+    return std::visit([&](const auto& body) { return serve(session, body); }, *message);
   }
   PATINA_TRY(decode(event.bytes, inputs_).map_error(bad));
   if (!session.seat) return fail("bad message: inputs came before the welcome");
@@ -108,7 +106,7 @@ Result<> Sessions::read(Session& session, const TransportEvent& event) {
   return {};
 }
 
-Result<> Sessions::greet(Session& session, const Hello& hello) {
+Result<> Sessions::serve(Session& session, const Hello& hello) {
   if (!session.name.empty()) return fail("bad message: a second hello");
   if (const auto valid = check_name(hello.name); !valid) return fail("bad name: {}", valid.error());
   const std::string address = transport().address(session.peer);
@@ -129,16 +127,32 @@ Result<> Sessions::greet(Session& session, const Hello& hello) {
   return {};
 }
 
-Result<> Sessions::fetch(const Session& session, const Fetch& request) {
+Result<> Sessions::serve(const Session& session, const Fetch& request) {
   if (!session.seat) return fail("bad message: an asset was asked for before the welcome");
   const auto& files = simulation_.world().resource<AssetFiles>().by_hash;
   const auto file = files.find(request.hash);
   return asset_desk_.ask(session.peer, file != files.end() ? file->second : nullptr);
 }
 
-Result<> Sessions::hear(const Session& session, const Remark& remark) {
+Result<> Sessions::serve(const Session& session, const Remark& remark) {
   if (!session.seat) return fail("bad message: chat came before the welcome");
   chat_.hear(session, remark.text, now_);
+  return {};
+}
+
+Result<> Sessions::serve(Session& session, const ScoresWanted& /*request*/) {
+  if (!session.seat) return fail("bad message: scores were asked for before the welcome");
+  if (now_ < session.scores_due) return {};
+  session.scores_due = now_ + Scoreboard::period;
+  transport().send(
+      session.peer, Channel::control,
+      encode(scoreboard_.scores_for(simulation_.world(), session.seat->avatar(), now_)));
+  return {};
+}
+
+Result<> Sessions::serve(const Session& session, const Ping& ping) {
+  if (!session.seat) return fail("bad message: a ping came before the welcome");
+  transport().send(session.peer, Channel::control, encode(Pong{ping.number}));
   return {};
 }
 

@@ -12,6 +12,7 @@
 #include "proto/control.hpp"
 #include "server/session/asset_desk.hpp"
 #include "server/session/chat.hpp"
+#include "server/session/scoreboard.hpp"
 #include "server/session/seat.hpp"
 #include "server/session/server.hpp"
 
@@ -25,6 +26,7 @@ struct Session {
   Sequence counted = 0;  // For Deliveries.
   std::string name{};    // Empty until its hello is accepted.
   std::optional<Seat> seat{};
+  Time scores_due{};  // It is sent none before this.
   bool ended = false;
 };
 
@@ -62,9 +64,11 @@ class Sessions {
   void read_held();
   void handle(const TransportEvent& event);
   Result<> read(Session& session, const TransportEvent& event);
-  Result<> greet(Session& session, const Hello& hello);
-  Result<> fetch(const Session& session, const Fetch& request);
-  Result<> hear(const Session& session, const Remark& remark);
+  Result<> serve(Session& session, const Hello& hello);
+  Result<> serve(const Session& session, const Fetch& request);
+  Result<> serve(const Session& session, const Remark& remark);
+  Result<> serve(Session& session, const ScoresWanted& request);
+  Result<> serve(const Session& session, const Ping& ping);
   void begin_tick();
   void follow_reload();
   void seat_spectator(Session& session, std::span<const EntityId> players);
@@ -88,6 +92,7 @@ class Sessions {
   TickInput next_tick_;
   std::size_t dropped_ = 0;
   Deliveries deliveries_;
+  Scoreboard scoreboard_;
   Chat chat_{*this, !options_.no_chat};
 };
 

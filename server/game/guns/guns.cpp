@@ -159,6 +159,7 @@ void read_gun(Setup& setup, Type& type, const Reader& reader) {
       .spends = key_of<Rounds>();
   for (const Field& field : Rounds::fields()) setup.look(type).counters.push_back(field.key);
   const ProjectileType& round = projectile_type(setup.world, gun.projectile);
+  setup.look(type).stats.push_back({"damage a hit", round.damage});
   Effect& shot = setup.effect(type, use_cue);
   shot.flash = true;
   shot.tracers = {pattern, static_cast<float>(gun.speed), static_cast<float>(round.range),

@@ -53,7 +53,7 @@ void add_reloading(Setup& setup) {
       world.at(reload->end - 1, {spawned.id, finish_reload});
   });
   declare_cue(setup.world, reload_cue, "reload");
-  declare_stat(setup, "reload");
+  declare_stat(setup, "reload", "s");
   setup.update.add({.name = "guns.reload",
                     .sets = {sets::inputs},
                     .after = {"pickups.interact"},

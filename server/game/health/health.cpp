@@ -21,18 +21,6 @@ struct Resistance {
   std::array<double, damage_names.size()> shares{};
 };
 
-struct Score {
-  int kills = 0;  // Of other characters.
-  int deaths = 0;
-  EntityId killer{};  // The last.
-
-  static Fields fields() {
-    return {field<&Score::kills>(55, "kills", Audience::owner),
-            field<&Score::deaths>(56, "deaths", Audience::owner),
-            field<&Score::killer>(57, "killer", Audience::owner)};
-  }
-};
-
 void die(World& world, EntityId victim, EntityId killer) {
   world.write<Health>(victim).now = 0;
   auto& score = world.write<Score>(victim);

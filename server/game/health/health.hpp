@@ -27,6 +27,18 @@ struct Team {
   static Fields fields() { return {field<&Team::name>(53, "team")}; }
 };
 
+struct Score {
+  int kills = 0;  // Of other characters.
+  int deaths = 0;
+  EntityId killer{};  // The last.
+
+  static Fields fields() {
+    return {field<&Score::kills>(55, "kills", Audience::owner),
+            field<&Score::deaths>(56, "deaths", Audience::owner),
+            field<&Score::killer>(57, "killer", Audience::owner)};
+  }
+};
+
 struct Harm {
   double amount = 0;
   DamageType type{};

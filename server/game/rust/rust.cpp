@@ -78,13 +78,15 @@ Result<> set_ground_seconds(World& world, EntityId item, const Value& value) {
 
 void read_rustable(Setup& setup, Type& type, const Reader& reader, Condition rusty) {
   if (type.part<Item>() == nullptr) return reader.reject("only an item can rust");
-  type.parts.emplace<Rustable>(setup.world.rate().ticks(reader["after"].number(interval_range, 5)),
-                               rusty.key);
+  const Ticks after = setup.world.rate().ticks(reader["after"].number(interval_range, 5));
+  type.parts.emplace<Rustable>(after, rusty.key);
   double& multiplier = rusty.modifiers["cooldown"].multiplier;
   multiplier = reader["cooldown_multiplier"].number({1, Modifier::max_multiplier},
                                                     std::max(multiplier, 1.0));
   if (reader["color"]) rusty.color = reader["color"].color();
   set_variant(setup, type, rusty);
+  setup.look(type).countdown = {GroundTime::fields().back().key, static_cast<double>(after),
+                                rusty.label};
 }
 
 }  // namespace

@@ -20,7 +20,13 @@ struct GroundTime {
 
   static Fields fields() {
     return {field<&GroundTime::counted>(30, "ground_ticks", Audience::server),
-            field<&GroundTime::since>(31, "ground_since", Audience::server)};
+            field<&GroundTime::since>(31, "ground_since", Audience::server),
+            shown_field<GroundTime, &GroundTime::start>(140, "rust_start")};
+  }
+
+  // While it counts: the tick on which it would have begun, had it never been paused.
+  [[nodiscard]] std::int64_t start() const {
+    return since == Tick::never ? 0 : raw(since - counted);
   }
 
   // Up to the start of `tick`.

@@ -16,6 +16,7 @@ struct TypeStats {
 
 struct StatRules {
   std::vector<std::string> stats;
+  std::map<std::string, std::string> units;
   std::map<Key, Condition> conditions;
   Directory names{"condition"};  // In the order of their keys.
 };
@@ -52,8 +53,38 @@ void read_condition(Setup& setup, const Definition& definition) {
   Condition condition{.label = reader["label"].label(definition.id()),
                       .modifiers = read_modifiers(setup, reader["modifiers"])};
   if (reader["color"]) condition.color = reader["color"].color();
+  if (reader["mark"]) condition.mark = reader["mark"].glyph();
   if (const auto done = declare_condition(setup, definition.name, std::move(condition)); !done)
     reader.reject(done.error());
+}
+
+Tint tint_of(const Condition& condition) {
+  return {condition.key, *condition.color, condition.label, condition.mark};
+}
+
+void list_changes(const Condition& condition, const Modifiers& modifiers,
+                  std::vector<StatChange>& changes) {
+  for (const auto& [stat, modifier] : modifiers) {
+    changes.push_back({condition.key, condition.label, stat, modifier.flat, modifier.multiplier});
+  }
+}
+
+void publish_stats(Setup& setup) {
+  const auto& rules = setup.world.resource<StatRules>();
+  for (const auto& [key, condition] : rules.conditions) {
+    list_changes(condition, condition.modifiers, setup.catalog.stat_changes);
+  }
+  for (const Type& type : setup.world.types()) {
+    const auto* own = type.part<TypeStats>();
+    TypeLook& look = setup.look(type);
+    if (own == nullptr || !look.item) continue;
+    for (const auto& [name, base] : own->bases) {
+      look.stats.push_back({name, base, rules.units.contains(name) ? rules.units.at(name) : ""});
+    }
+    for (const auto& [key, modifiers] : own->variants) {
+      list_changes(rules.conditions.at(key), modifiers, look.stat_changes);
+    }
+  }
 }
 
 }  // namespace
@@ -92,7 +123,7 @@ Result<> declare_condition(Setup& setup, const std::string& name, Condition cond
   const auto key = setup.world.add_key<Conditions>(name, false);
   PATINA_TRY(key);
   condition.key = *key;
-  if (condition.color) setup.catalog.tints.push_back({*key, *condition.color, condition.label});
+  if (condition.color) setup.catalog.tints.push_back(tint_of(condition));
   auto& rules = setup.world.write_resource<StatRules>();
   rules.conditions.emplace(*key, std::move(condition));
   rules.names.add(name);
@@ -117,8 +148,10 @@ Result<Key> find_condition(const Scope& scope, std::string_view name) {
   });
 }
 
-void declare_stat(Setup& setup, const std::string& stat_name) {
-  setup.world.write_resource<StatRules>().stats.push_back(stat_name);
+void declare_stat(Setup& setup, const std::string& stat_name, std::string unit) {
+  auto& rules = setup.world.write_resource<StatRules>();
+  rules.stats.push_back(stat_name);
+  rules.units[stat_name] = std::move(unit);
   add_property(setup.world, stat_name,
                {[stat_name](const World& world, EntityId id) -> std::optional<Value> {
                  if (base_of(world, id, stat_name) == nullptr) return std::nullopt;
@@ -138,7 +171,7 @@ Condition& condition_named(Setup& setup, std::string_view name) {
 
 void set_variant(Setup& setup, Type& type, const Condition& variant) {
   type.parts.find_or_add<TypeStats>().variants[variant.key] = variant.modifiers;
-  if (variant.color) setup.look(type).tints.push_back({variant.key, *variant.color, variant.label});
+  if (variant.color) setup.look(type).tints.push_back(tint_of(variant));
 }
 
 void add_stats(Setup& setup) {
@@ -147,6 +180,7 @@ void add_stats(Setup& setup) {
   for (const Definition& definition : setup.content.all("condition")) {
     read_condition(setup, definition);
   }
+  setup.finally([&setup] { publish_stats(setup); });
 }
 
 // Conditions are taken by key, so the order in which they came cannot change even the last digit.

@@ -69,12 +69,13 @@ struct Condition {
   Modifiers modifiers{};
   // If not empty, only types with this part can have the condition, each in a variant of its own.
   std::string needs_part{};
+  std::string mark{};  // Shown with the colour, for those who cannot tell that.
 };
 
 // Setting up.
 
-// Lets conditions name the stat, and the console read it.
-void declare_stat(Setup& setup, const std::string& stat);
+// Lets conditions name the stat, the console read it, and clients explain it.
+void declare_stat(Setup& setup, const std::string& stat, std::string unit = {});
 void set_base(Type& type, std::string_view stat, double base);
 // `name` is pack:id. The condition's key is given to it here.
 Result<> declare_condition(Setup& setup, const std::string& name, Condition condition);

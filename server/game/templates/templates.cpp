@@ -16,17 +16,8 @@ constexpr Color default_glyph_color{235, 235, 235};
 
 using SpawnTables = std::array<SpawnTable, MapSize::max_floors>;
 
-std::string read_glyph(const Reader& reader) {
-  std::string glyph = reader.text();
-  const auto starts_a_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  if (std::ranges::count_if(glyph, starts_a_character) != 1 || !check_name(glyph)) {
-    reader.reject("must be one visible character");
-  }
-  return glyph;
-}
-
 void read_template(Setup& setup, const Type& type, const Reader& reader) {
-  if (reader["glyph"]) setup.look(type).glyph = read_glyph(reader["glyph"]);
+  if (reader["glyph"]) setup.look(type).glyph = reader["glyph"].glyph();
   setup.look(type).glyph_color = reader["glyph_color"].color(default_glyph_color);
   const double frequency = reader["frequency"].number(frequencies, 1);
   std::bitset<MapSize::max_floors> listed;

@@ -112,7 +112,7 @@ void add_use(Setup& setup) {
   setup.world.declare<EarlyPress>();
   setup.world.observe<ItemEvent>(follow_item);
   declare_cue(setup.world, use_cue, "use");
-  declare_stat(setup, "cooldown");
+  declare_stat(setup, "cooldown", "s");
   setup.update.add({.name = "use.press",
                     .sets = {sets::inputs},
                     .after = {"hands.drop"},
