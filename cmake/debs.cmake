@@ -38,6 +38,8 @@ if(PATINA_CLIENT)
   set(CPACK_DEBIAN_CLIENT_DESCRIPTION "The client, which takes all of a game's content from its server.")
   # Both are opened at run time, where dpkg-shlibdeps does not see them.
   set(CPACK_DEBIAN_CLIENT_PACKAGE_DEPENDS "fonts-dejavu-core, libgl1")
+  # For "Host a game".
+  set(CPACK_DEBIAN_CLIENT_PACKAGE_RECOMMENDS patina-server)
 endif()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/packages.txt)

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "client/sdl/writing.hpp"
 #include "common/text.hpp"
 
 namespace patina {
@@ -52,6 +53,7 @@ Font::Font(TTF_Font* font) : font_(font, close_font) {
 Ink Font::set(const Line& line) {
   constexpr SDL_Color white{255, 255, 255, 255};
   TTF_SetFontSize(font_.get(), std::max(line.size, 1));
+  TTF_SetFontScriptName(font_.get(), shaping_script(line.words).c_str());
   const Owned<SDL_Surface> surface{
       line.wraps ? TTF_RenderUTF8_Blended_Wrapped(font_.get(), line.words.c_str(), white,
                                                   static_cast<Uint32>(line.max_width))
@@ -71,12 +73,12 @@ Ink Font::set(const Line& line) {
 
 std::string Font::shortened(const Line& line) {
   std::string_view kept = truncated(line.words, max_line_bytes);
-  std::string shown(kept);
+  std::string shown = in_visual_order(kept);
   int width = 0;
   while (!kept.empty() && TTF_SizeUTF8(font_.get(), shown.c_str(), &width, nullptr) == 0 &&
          width > line.max_width) {
     kept = truncated(kept, kept.size() - 1);
-    shown = std::string(kept) + "…";
+    shown = in_visual_order(std::string(kept) + "…");
   }
   return shown;
 }

@@ -40,6 +40,7 @@ class Font {
  private:
   explicit Font(TTF_Font* font);
 
+  // In visual order.
   std::string shortened(const Line& line);
 
   Owned<TTF_Font> font_;

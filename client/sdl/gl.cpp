@@ -9,9 +9,17 @@ namespace {
 
 using Log = std::array<char, 1024>;
 
+constexpr const char* vertex_prelude = R"(
+uniform mat4 to_clip;
+uniform vec3 sky;
+uniform float haze_a_metre;
+float haze_at(vec4 clip) { return smoothstep(0.4, 1.0, clip.w * haze_a_metre * 1.25); }
+)";
+
 Result<> attach(GLuint program, GLenum stage, const char* source) {
   const GLuint shader = glCreateShader(stage);
-  const std::array<const char*, 2> parts{"#version 330 core\n", source};
+  const std::array<const char*, 3> parts{"#version 330 core\n",
+                                         stage == GL_VERTEX_SHADER ? vertex_prelude : "", source};
   glShaderSource(shader, parts.size(), parts.data(), nullptr);
   glCompileShader(shader);
   GLint compiled = GL_FALSE;
@@ -67,9 +75,12 @@ Result<Program> Program::compile(const char* vertex, const char* fragment) {
   return program;
 }
 
-void Program::use(const glm::mat4& to_clip) const {
+void Program::use(const Lens& lens) const {
   glUseProgram(id_);
-  glUniformMatrix4fv(glGetUniformLocation(id_, "to_clip"), 1, GL_FALSE, &to_clip[0][0]);
+  glUniformMatrix4fv(glGetUniformLocation(id_, "to_clip"), 1, GL_FALSE, &lens.to_clip[0][0]);
+  set("sky", lens.sky);
+  glUniform1f(glGetUniformLocation(id_, "haze_a_metre"),
+              lens.haze_metres > 0 ? 1 / lens.haze_metres : 0);
 }
 
 void Program::set(const char* uniform, glm::vec3 value) const {
@@ -101,14 +112,19 @@ void Batch::release() const {
   glDeleteBuffers(1, &instances_);
 }
 
-void Batch::draw(const void* instances, std::size_t count, std::size_t instance_bytes) const {
+void Batch::load(const void* instances, std::size_t count, std::size_t instance_bytes) {
+  count_ = static_cast<int>(count);
   if (count == 0) return;
-  glBindVertexArray(layout_);
   glBindBuffer(GL_ARRAY_BUFFER, instances_);
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(count * instance_bytes), instances,
                GL_STREAM_DRAW);
-  glDrawElementsInstanced(GL_TRIANGLES, corners_, GL_UNSIGNED_INT, nullptr,
-                          static_cast<GLsizei>(count));
+}
+
+int Batch::draw() const {
+  if (count_ == 0) return 0;
+  glBindVertexArray(layout_);
+  glDrawElementsInstanced(GL_TRIANGLES, corners_, GL_UNSIGNED_INT, nullptr, count_);
+  return 1;
 }
 
 }  // namespace patina

@@ -13,12 +13,19 @@
 
 namespace patina {
 
+struct Lens {
+  glm::mat4 to_clip{1};
+  glm::vec3 sky{};
+  float haze_metres = 0;  // 0 for none.
+};
+
 class Program {
  public:
-  // GLSL 3.30 without its version line. The vertex shader has `uniform mat4 to_clip`.
+  // GLSL 3.30 without its version line. The vertex shader is given `uniform mat4 to_clip`, and
+  // `float haze_at(vec4 clip)`, the share of `uniform vec3 sky` that hides a point.
   static Result<Program> compile(const char* vertex, const char* fragment);
 
-  void use(const glm::mat4& to_clip) const;
+  void use(const Lens& lens) const;
   // Of the program in use.
   void set(const char* uniform, glm::vec3 value) const;
 
@@ -42,20 +49,23 @@ class Batch {
   Batch(const Mesh& mesh, std::size_t instance_bytes, std::initializer_list<Attribute> attributes);
 
   template <class Instance>
-  void draw(const std::vector<Instance>& instances) const {
-    draw(instances.data(), instances.size(), sizeof(Instance));
+  void load(const std::vector<Instance>& instances) {
+    load(instances.data(), instances.size(), sizeof(Instance));
   }
+  // What was last loaded. Gives the number of draw calls, which is none for an empty list.
+  [[nodiscard]] int draw() const;
 
   // It cannot be drawn after this.
   void release() const;
 
  private:
-  void draw(const void* instances, std::size_t count, std::size_t instance_bytes) const;
+  void load(const void* instances, std::size_t count, std::size_t instance_bytes);
 
   unsigned layout_ = 0;
   std::array<unsigned, 2> mesh_{};
   unsigned instances_ = 0;
   int corners_ = 0;
+  int count_ = 0;
 };
 
 }  // namespace patina

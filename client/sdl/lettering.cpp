@@ -38,7 +38,7 @@ Lettering::Lettering(Font font, Program program)
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
-void Lettering::draw(const std::vector<Text>& texts, const glm::mat4& pixel_to_clip) {
+int Lettering::draw(const std::vector<Text>& texts, const glm::mat4& pixel_to_clip) {
   glBindTexture(GL_TEXTURE_2D, texture_);
   if (!stamp_all(texts)) {
     places_.clear();
@@ -46,8 +46,9 @@ void Lettering::draw(const std::vector<Text>& texts, const glm::mat4& pixel_to_c
     row_height_ = 0;
     stamp_all(texts);
   }
-  program_.use(pixel_to_clip);
-  batch_.draw(stamps_);
+  program_.use({pixel_to_clip});
+  batch_.load(stamps_);
+  return batch_.draw();
 }
 
 bool Lettering::stamp_all(const std::vector<Text>& texts) {

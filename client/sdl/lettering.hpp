@@ -16,7 +16,8 @@ class Lettering {
   // `program` is made of the text shaders.
   Lettering(Font font, Program program);
 
-  void draw(const std::vector<Text>& texts, const glm::mat4& pixel_to_clip);
+  // Gives the number of draw calls.
+  int draw(const std::vector<Text>& texts, const glm::mat4& pixel_to_clip);
 
  private:
   struct Stamp {

@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include <CLI/CLI.hpp>
-#include <pwd.h>
 #include <unistd.h>
 
 #include "client/sdl/play.hpp"
@@ -20,15 +19,14 @@ namespace {
 constexpr int usage_error = 2;
 constexpr int max_after_seconds = 86400;
 
-constexpr const char* keys_help = R"(Keys, by their place on a QWERTY keyboard:
+constexpr const char* footer =
+    R"(With no server, --name or --screenshot, a start screen asks.
+
+Keys, by their place on a QWERTY keyboard. The settings can change them.
   WASD or arrows  move        mouse  aim         left button or space  use
   R               reload      Q      drop        E                     interact
-  1-3 or wheel    select      hold Q throw       Esc                   quit)";
-
-std::string login_name() {
-  const passwd* user = getpwuid(getuid());
-  return user != nullptr && check_name(user->pw_name) ? user->pw_name : "player";
-}
+  1-3 or wheel    select      hold Q throw       V                     first person
+  Enter           chat        Tab    scores      Esc                   menu)";
 
 std::string name_fault(const std::string& name) {
   const Result<> checked = check_name(name);
@@ -52,11 +50,12 @@ std::string screenshot_fault(const std::string& file) {
   return fmt::format("cannot write {}: {}", file, std::strerror(errno));
 }
 
-std::string seconds_fault(const std::string& text) {
-  double seconds = 0;
-  const bool number = CLI::detail::lexical_cast(text, seconds);
-  if (number && seconds >= 0 && seconds <= max_after_seconds) return "";
-  return fmt::format("'{}' is not a number of seconds from 0 to {}", text, max_after_seconds);
+auto number_up_to(int most, const char* what) {
+  return [most, what](const std::string& text) -> std::string {
+    double number = 0;
+    if (CLI::detail::lexical_cast(text, number) && number >= 0 && number <= most) return "";
+    return fmt::format("'{}' is not a {} from 0 to {}", text, what, most);
+  };
 }
 
 void read_size(const std::string& text, PlayOptions& options) {
@@ -78,15 +77,15 @@ void read_size(const std::string& text, PlayOptions& options) {
 
 int run(int argc, char** argv) {
   PlayOptions options;
-  options.name = login_name();
 
   CLI::App app("Joins a Patina server and shows the game in a window.", "patina-client");
   app.set_version_flag("--version", "patina-client " PATINA_VERSION);
-  app.footer(keys_help);
+  app.footer(footer);
   app.get_formatter()->column_width(26);
-  app.add_option("server", options.server, "Where to join (default: " + options.server + ")")
+  app.add_option("server", options.server, "Where to join (default: 127.0.0.1:7777)")
       ->option_text("HOST[:PORT]");
-  app.add_option("--name", options.name, "Which of your players to be (default: your login name)")
+  app.add_option("--name", options.name,
+                 "Which of your players to be (default: the one on the start screen)")
       ->option_text("NAME")
       ->check(name_fault);
   app.add_option("--password", options.password, "If the server has one (also PATINA_PASSWORD)")
@@ -101,6 +100,7 @@ int run(int argc, char** argv) {
          "--size", [&](const std::string& text) { read_size(text, options); },
          "Of the window, in pixels (default: 1280x720)")
       ->option_text("WIDTHxHEIGHT");
+  app.add_flag("--fullscreen", options.fullscreen, "Fill the screen");
   app.add_option_function<std::string>(
          "--antialias", [&](const std::string& choice) { options.antialias = choice == "on"; },
          "Smooth edges (default: on with a graphics card)")
@@ -111,20 +111,30 @@ int run(int argc, char** argv) {
   app.add_option("--cache", options.cache,
                  "Where to keep servers' models and sounds (default: ~/.cache/patina)")
       ->option_text("DIR");
+  double delay_ms = 0;
+  app.add_option("--delay", delay_ms, "Add this to the round trip, to try a slow network")
+      ->option_text("MS")
+      ->check(number_up_to(Hindrance::max_delay_ms, "number of milliseconds"));
+  double loss_percent = 0;
+  app.add_option("--loss", loss_percent, "Drop this share of inputs and of deltas")
+      ->option_text("PERCENT")
+      ->check(number_up_to(Hindrance::max_loss_percent, "percentage"));
+  app.add_flag("--stats", options.stats, "At the end, print what the frames cost, as JSON");
   auto* screenshot =
       app.add_option("--screenshot", options.screenshot, "Save a picture of the game, then quit")
           ->option_text("FILE.png")
           ->check(screenshot_fault);
   app.add_option("--after", options.after_seconds, "From joining to the screenshot (default: 1)")
       ->option_text("SECONDS")
-      ->check(seconds_fault)
+      ->check(number_up_to(max_after_seconds, "number of seconds"))
       ->needs(screenshot);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : usage_error;
   }
-  const bool done = key_only ? print_key(options.name) : play(options);
+  options.hindrance = {std::chrono::microseconds{std::lround(delay_ms * 1000)}, loss_percent / 100};
+  const bool done = key_only ? print_key(options) : play(options);
   return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -1,40 +1,34 @@
 #include "client/sdl/play.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <thread>
 
-#include "client/core/connection.hpp"
-#include "client/core/server_trust.hpp"
+#include <pwd.h>
+
 #include "client/core/user_folder.hpp"
-#include "client/sdl/keys.hpp"
+#include "client/sdl/devices.hpp"
+#include "client/sdl/frame_log.hpp"
+#include "client/sdl/hosted_server.hpp"
 #include "client/sdl/renderer.hpp"
-#include "client/sdl/speakers.hpp"
+#include "client/sdl/say.hpp"
+#include "client/sdl/visit.hpp"
 #include "client/sdl/window.hpp"
-#include "client/view/game_view.hpp"
-#include "client/view/readouts.hpp"
-#include "common/net/enet_transport.hpp"
+#include "client/view/backdrop.hpp"
 #include "common/steady_now.hpp"
-#include "common/text.hpp"
 
 namespace patina {
 namespace {
 
 using namespace std::chrono_literals;
+using Screen = Front::Screen;
 
 // Controls and the network are served this often, however rarely a frame is drawn.
 constexpr Time poll_period = 8ms;
-constexpr Time notice_period = 100ms;
-constexpr std::chrono::seconds farewell_time = 8s;
+constexpr Time menu_period = 33ms;
+// A client that a command sent to a server closes so long after a failure, unless someone is there.
+constexpr Time farewell_time = 15s;
 // A warning takes longer to read.
-constexpr std::chrono::seconds warning_time = 60s;
-// After this much silence, the player is no longer left with a picture that stands still.
-constexpr Time worrying_silence = 3s;
-constexpr Time linger_time = 300ms;
-
-void say(std::string_view sentence) {
-  std::fputs(fmt::format("patina-client: {}\n", printable(sentence)).c_str(), stderr);
-}
+constexpr Time warning_time = 60s;
 
 // From the start of one frame to the next. A graphics card is held back by the display's refresh,
 // if that is slower. A processor that does the drawing is left a third of its time for other work.
@@ -42,230 +36,223 @@ Time frame_period(Time cost, bool software) {
   return software ? std::max<Time>(Time{1s} / 60, cost * 3 / 2) : Time{1s} / 240;
 }
 
-Announcement changed_key_notice(std::string_view server, const ServerTrust::Change& change) {
-  return {.title = "Warning: the server's key has changed",
-          .detail = fmt::format("{} may have been set up anew, or someone may be posing as it. "
-                                "Your key and password were not sent. If its operator confirms "
-                                "the new key, start again with --trust-new-key.",
-                                server),
-          .small_print = {"Before: " + change.known.hex(), "Now: " + change.offered.hex()},
-          .alarming = true};
+std::string player_name(const PlayOptions& options, const Preferences& preferences) {
+  if (!options.name.empty()) return options.name;
+  if (!preferences.name.empty()) return preferences.name;
+  const passwd* user = getpwuid(getuid());
+  return user != nullptr && check_name(user->pw_name) ? user->pw_name : "player";
 }
 
-class Visit {
+class App {
  public:
-  Visit(const PlayOptions& options, Window& window, Renderer& renderer)
+  App(const PlayOptions& options, Window& window, Renderer& renderer)
       : options_(options),
         window_(window),
         renderer_(renderer),
         assets_(options.cache.empty() ? usual_cache_folder()
                                       : std::filesystem::path(options.cache)) {}
 
-  Result<> run() {
-    say(fmt::format("connecting to {} as {}", options_.server, options_.name));
-    show(connecting());
-    const auto connection = connect();
-    if (!connection) return fail("cannot join {}: {}", options_.server, connection.error());
-    Result<> outcome = stay(**connection);
-    speakers_.reset();
-    desk_.may_chat = false;
-    (*connection)->leave();
-    socket_->linger(linger_time);
-    return outcome;
-  }
-
-  // Ends by itself, as nobody may be there to close the window.
-  void show_farewell(const std::string& reason) {
-    const auto change = trust_ ? trust_->change() : std::nullopt;
-    Announcement notice =
-        change ? changed_key_notice(options_.server, *change)
-               : Announcement{joined_at_ ? "The game has ended" : "Could not join", reason};
-    const Time end = steady_now() + (change ? warning_time : farewell_time);
-    while (!desk_.quit && steady_now() < end) {
-      const auto left = std::chrono::ceil<std::chrono::seconds>(end - steady_now());
-      notice.way_on = fmt::format("Closing in {} s. Esc closes now.", left.count());
-      show(notice);
-      std::this_thread::sleep_for(notice_period);
-      read_events(desk_, {}, steady_now());
-    }
+  bool run() {
+    for (const std::string& fault : folder_.faults()) say(fault);
+    if (!folder_.faults().empty()) front_.complain(folder_.faults().front());
+    preferences_.fullscreen = saved_.fullscreen = preferences_.fullscreen || options_.fullscreen;
+    unattended_ = !(options_.server + options_.name + options_.screenshot).empty();
+    unattended_ ? front_.join(options_.trust_new_key) : front_.show_start(folder_.recent());
+    while (!quit_) turn();
+    if (options_.stats) fmt::print("{}\n", log_.summary());
+    return !failed_;
   }
 
  private:
-  Result<std::unique_ptr<Connection>> connect() {
-    const auto address = resolve_server(options_.server);
-    PATINA_TRY(address);
-    const auto keyring = Keyring::usual();
-    PATINA_TRY(keyring);
-    const auto key = keyring->player(options_.name);
-    PATINA_TRY(key);
-    const std::string host = options_.server.substr(0, options_.server.find(':'));
-    trust_.emplace(*keyring, fmt::format("{}:{}", host, address->port), options_.trust_new_key);
-    const auto dial = [this, server = *address] {
-      return EnetTransport::connect(server).map([this](std::unique_ptr<EnetTransport> made) {
-        return std::shared_ptr<Transport>(socket_ = std::move(made));
-      });
-    };
-    // A script that waits for a screenshot must not wait for ever.
-    return Connection::open(
-        dial, {.hello = {options_.name, options_.password},
-               .key = *key,
-               .reconnect = options_.screenshot.empty() ? Reconnect::once_joined : Reconnect::never,
-               .trust = std::bind_front(&ServerTrust::check, &*trust_),
-               .assets = &assets_});
+  void turn() {
+    const Time now = steady_now();
+    const Time cpu_at_start = cpu_time();
+    for (const Gesture& gesture : devices_.read(window_.pixels_per_point())) take(gesture, now);
+    if (const auto wish = front_.take_wish())
+      std::visit([this](auto& body) { grant(body); }, *wish);
+    if (hosted_) follow_hosted();
+    if (visit_) follow_visit(now);
+    count_down(now);
+    follow_preferences();
+    if (now >= frame_due_ && !quit_) {
+      draw(now, cpu_at_start);
+      frame_due_ = now + std::max(frame_period(steady_now() - now, window_.software()),
+                                  visit_ ? Time{} : menu_period);
+    }
+    const Time pause = std::clamp(frame_due_ - steady_now(), Time{}, poll_period);
+    visit_ ? visit_->sleep(pause) : std::this_thread::sleep_for(pause);
   }
 
-  Result<> stay(Connection& connection) {
-    Client& client = connection.client();
-    Time frame_due = steady_now();
-    while (true) {
-      const Time now = steady_now();
-      steer(client, now);
-      if (desk_.quit && options_.screenshot.empty()) return {};
-      if (desk_.quit) return fail("stopped before the screenshot was due");
-      connection.update(now);
-      follow(connection);
-      exchange_chat(client, now);
-      if (connection.ended()) {
-        return fail("{} {}: {}", joined_at_ ? "left" : "cannot join", options_.server,
-                    connection.reason());
-      }
+  [[nodiscard]] bool playing() const { return visit_ && front_.screen() == Screen::none; }
+  bool typing() { return playing() ? visit_->desk().chat().typing() : front_.typing(); }
 
-      if (now >= frame_due) {
-        const bool in_game = compose(connection, now);
-        desk_.may_chat = in_game;
-        if (in_game && !options_.screenshot.empty() &&
-            to_seconds(now - *joined_at_) >= options_.after_seconds) {
-          renderer_.draw(frame_);
-          return window_.save_png(options_.screenshot);
-        }
-        present();
-        frame_due = now + frame_period(steady_now() - now, window_.software());
-      }
-      socket_->wait(std::clamp(frame_due - steady_now(), Time{}, poll_period));
+  void take(const Gesture& gesture, Time now) {
+    if (gesture.kind == Gesture::Kind::quit) return grant(wish::Quit{});
+    const bool pressed = gesture.kind == Gesture::Kind::press;
+    if (pressed && closes_at_) unattended_ = false;
+    const bool is_letter = gesture.name.size() == 1 && typing();
+    if (pressed && !is_letter && !front_.listening() &&
+        preferences_.keys.action_of(gesture.name) == Action::fullscreen) {
+      preferences_.fullscreen = !preferences_.fullscreen;
+    } else if (!playing()) {
+      front_.take(gesture, window_.size());
+    } else if (!visit_->take(gesture, window_.size(), now)) {
+      front_.show_pause(describe_game());
     }
   }
 
-  void follow(const Connection& connection) {
-    const std::pair edition{connection.attempts(), connection.client().new_catalogs()};
-    if (std::exchange(edition_, edition) != edition) view_.reset();
-    const bool was_reconnecting = std::exchange(reconnecting_, connection.reconnecting());
-    if (reconnecting_ && !was_reconnecting) {
-      say(fmt::format("{}; reconnecting to {}", connection.reason(), options_.server));
-    } else if (was_reconnecting && !reconnecting_ && !connection.ended()) {
-      say(fmt::format("joined {} again", options_.server));
+  [[nodiscard]] std::string describe_game() const {
+    const Form& form = visit_->form();
+    if (!hosted_) return fmt::format("You are {}, on {}.", form.name, form.server);
+    return fmt::format("You are the host. Others join {}{}.",
+                       hosted_->open_to_network() ? "this computer's address, on UDP port "
+                                                  : "from this computer, at 127.0.0.1:",
+                       hosted_->port());
+  }
+
+  void grant(const wish::Join& join) {
+    const auto& [name, server, password] = join.form;
+    failed_ = false;
+    say(fmt::format("connecting to {} as {}", server, name));
+    window_.set_title("Patina: " + name);
+    // Looking a name up may take a while.
+    front_.show_wait(Wait{"Connecting", fmt::format("To {}, as {}", server, name)});
+    draw(steady_now(), cpu_time());
+    auto visit = Visit::begin(join, options_, preferences_, assets_);
+    if (!visit)
+      return give_up("cannot join " + server, {"Could not join " + server, visit.error()});
+    visit_ = std::move(*visit);
+  }
+
+  void grant(const wish::Host& host) {
+    failed_ = false;
+    front_.show_wait(Wait{"Starting the server"});
+    const std::filesystem::path folder = usual_data_folder();
+    auto server =
+        folder.empty()
+            ? fail("there is no folder for the world: set HOME to an absolute path")
+            : HostedServer::start({folder / "hosted", host.form.password, host.open_to_network});
+    if (!server) return give_up("cannot host", {"Could not host", server.error()});
+    hosted_ = std::move(*server);
+    host_form_ = host.form;
+  }
+
+  void grant(const wish::Leave& /*leave*/) {
+    if (!options_.screenshot.empty()) return grant(wish::Quit{});
+    end_game();
+    failed_ = unattended_ = false;
+    front_.show_start(folder_.recent());
+  }
+
+  void grant(const wish::Quit& /*quit*/) {
+    quit_ = true;
+    if (options_.screenshot.empty()) return;
+    say("stopped before the screenshot was due");
+    failed_ = true;
+  }
+
+  void follow_hosted() {
+    if (const Result<> running = hosted_->follow(); !running)
+      return give_up("cannot host", {"Could not host", running.error()});
+    if (visit_ || hosted_->port() == 0) return;
+    host_form_.server = fmt::format("127.0.0.1:{}", hosted_->port());
+    // The server is this client's own, whichever had that port before.
+    grant(wish::Join{host_form_, true});
+  }
+
+  void follow_visit(Time now) {
+    const bool had_joined = visit_->joined_at().has_value();
+    visit_->update(playing() ? std::optional(devices_.sticks()) : std::nullopt, window_.size(),
+                   now);
+    const std::string& server = visit_->form().server;
+    if (auto failure = visit_->failure())
+      return give_up((had_joined ? "left " : "cannot join ") + server, std::move(*failure));
+    if (!had_joined && visit_->joined_at() && !hosted_ && options_.screenshot.empty())
+      succeeded(folder_.note_joined(server));
+    front_.show_wait(visit_->awaited(now));
+  }
+
+  void give_up(const std::string& what, Failure failure) {
+    say(fmt::format("{}: {}{}", what, failure.reason,
+                    failure.wants_password ? " (--password gives one)" : ""));
+    end_game();
+    failed_ = true;
+    quit_ = quit_ || !options_.screenshot.empty();
+    closes_at_ = steady_now() + (failure.changed_key ? warning_time : farewell_time);
+    front_.show_failure(std::move(failure));
+  }
+
+  void end_game() {
+    visit_.reset();
+    hosted_.reset();
+  }
+
+  void count_down(Time now) {
+    if (!unattended_ || front_.screen() != Screen::failure) closes_at_.reset();
+    const auto left = std::chrono::ceil<std::chrono::seconds>(closes_at_.value_or(now) - now);
+    front_.count_down(
+        closes_at_ ? fmt::format("Closing in {} s, unless you press a key.", left.count()) : "");
+    if (closes_at_ && now >= *closes_at_) quit_ = true;
+  }
+
+  void follow_preferences() {
+    Devices::set_typing(typing());
+    Devices::hold_mouse(playing() && visit_->desk().holds_mouse() && options_.screenshot.empty());
+    window_.set_fullscreen(preferences_.fullscreen);
+    // A name is saved once it has been typed.
+    if (preferences_ == saved_ || (front_.typing() && !quit_)) return;
+    saved_ = preferences_;
+    if (const Result<> saved = folder_.save(preferences_); !saved) {
+      say("the settings are not saved: " + saved.error());
+      front_.complain("Not saved: " + saved.error());
     }
   }
 
-  void exchange_chat(Client& client, Time now) {
-    for (const std::string& text : std::exchange(desk_.unsent, {})) {
-      if (const Result<> said = client.say(text); !said)
-        desk_.chat.hear({.text = "Not sent: " + said.error()}, now);
-    }
-    for (const ChatLine& line : client.take_chat()) desk_.chat.hear(line, now);
-  }
-
-  void steer(Client& client, Time now) {
-    const auto sight = sight_of(client, now);
-    if (!sight || !view_) {
-      // What is tapped while connecting must not happen on arrival.
-      read_events(desk_, {}, now);
-      desk_.controls.forget_taps();
-      return;
-    }
-    read_events(desk_, view_->selection(*sight, window_.size()), now);
-    if (desk_.cursor) {
-      const auto aim = camera_for(*sight, window_.size()).aim_at(*desk_.cursor);
-      if (aim) desk_.controls.aim(*aim);
-    }
-    client.steer(desk_.controls.take(client.inputs_made()));
-  }
-
-  // Whether the frame shows the game.
-  bool compose(Connection& connection, Time now) {
-    Client& client = connection.client();
+  void draw(Time now, Time cpu_at_start) {
     frame_.start(window_.size());
-    const auto sight = sight_of(client, now);
-    if (!sight || connection.reconnecting() || client.silence() > worrying_silence) {
-      draw_notice(joined_at_ ? interrupted(connection) : connecting(), frame_);
-      return false;
-    }
-    if (!view_) {
-      const std::vector<Hint> watching{{"Click", "next"}, {"Enter", "chat"}, {"Esc", "quit"}};
-      view_.emplace(client.catalog(),
-                    client.is_spectator()
-                        ? watching
-                        : key_hints(client.catalog().type(sight->avatar.type).slots),
-                    &assets_);
-      if (speakers_) speakers_->forget_sounds();
-    }
-    if (!joined_at_) {
-      auto speakers = Speakers::open(client.catalog(), assets_);
-      if (!speakers) say(speakers.error());
-      if (speakers) speakers_ = std::move(*speakers);
-      joined_at_ = now;
-      say(fmt::format("joined {}", options_.server));
-    }
-    view_->draw(*sight, client.take_cues(), desk_.cursor, frame_);
-    if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(*sight, frame_);
-    desk_.chat.draw(now, frame_);
-    if (speakers_) speakers_->play(frame_.noises);
-    for (const std::string& complaint : view_->take_complaints()) say(complaint);
-    if (const std::string complaint = assets_.take_complaint(); !complaint.empty()) say(complaint);
-    return true;
-  }
-
-  [[nodiscard]] Announcement connecting() const {
-    return {"Connecting", fmt::format("to {} as {}", options_.server, options_.name), "Esc quits."};
-  }
-
-  [[nodiscard]] Announcement interrupted(const Connection& connection) const {
-    if (!connection.reconnecting()) {
-      return {"Waiting for the server", options_.server + " is not answering.", "Esc quits."};
-    }
-    return {.title = "Reconnecting",
-            .detail = fmt::format("to {} as {}", options_.server, options_.name),
-            .way_on = fmt::format("Attempt {}. This goes on until you are back in. Esc quits.",
-                                  connection.retries()),
-            .small_print = {"Cause: " + connection.reason()}};
-  }
-
-  void show(const Announcement& notice) {
-    frame_.start(window_.size());
-    draw_notice(notice, frame_);
-    present();
-  }
-
-  void present() {
-    if (!window_.visible()) return;
-    renderer_.draw(frame_);
-    window_.present();
+    const bool in_game = visit_ && !visit_->awaited(now);
+    in_game ? visit_->draw(cost_, now, frame_) : draw_backdrop(frame_);
+    front_.draw(frame_);
+    cost_.cpu = cpu_time() - cpu_at_start;
+    const bool shoots = in_game && !options_.screenshot.empty() &&
+                        to_seconds(now - *visit_->joined_at()) >= options_.after_seconds;
+    if (!window_.visible() && !shoots) return;
+    cost_.draw_calls = renderer_.draw(frame_);
+    if (in_game && options_.stats) log_.note(cost_, visit_->items_in_view());
+    if (!shoots) return window_.present();
+    failed_ = !succeeded(window_.save_png(options_.screenshot));
+    quit_ = true;
   }
 
   const PlayOptions& options_;
   Window& window_;
   Renderer& renderer_;
   Assets assets_;
-  std::optional<ServerTrust> trust_;
-  std::shared_ptr<EnetTransport> socket_;  // Of the latest attempt.
-  // The attempt and its count of new catalogs, when the view was made.
-  std::pair<std::uint64_t, std::uint32_t> edition_;
-  bool reconnecting_ = false;
-  Desk desk_;
+  Devices devices_;
+  PreferenceFolder folder_{usual_config_folder()};
+  Preferences preferences_ = folder_.load(input_named);
+  Preferences saved_ = preferences_;
+  Front front_{preferences_,
+               key_cap,
+               {player_name(options_, preferences_), options_.server, options_.password}};
+  std::unique_ptr<HostedServer> hosted_;
+  Form host_form_;
+  std::unique_ptr<Visit> visit_;
   Frame frame_;
-  std::optional<GameView> view_;
-  std::unique_ptr<Speakers> speakers_;
-  std::optional<Time> joined_at_;
+  Time frame_due_{};
+  FrameCost cost_;
+  FrameLog log_;
+  bool unattended_ = false;
+  std::optional<Time> closes_at_;
+  bool failed_ = false;
+  bool quit_ = false;
 };
-
-template <class T>
-bool succeeded(const Result<T>& result) {
-  if (!result) say(result.error());
-  return result.has_value();
-}
 
 }  // namespace
 
-bool print_key(const std::string& name) {
+bool print_key(const PlayOptions& options) {
+  const std::string name =
+      player_name(options, PreferenceFolder(usual_config_folder()).load(input_named));
   const auto key =
       Keyring::usual().and_then([&](const Keyring& keyring) { return keyring.player(name); });
   if (key) fmt::print("{}\n", key->public_key.hex());
@@ -275,17 +262,10 @@ bool print_key(const std::string& name) {
 bool play(const PlayOptions& options) {
   auto font = Font::open(options.font);
   if (!succeeded(font)) return false;
-  const auto window =
-      Window::open("Patina: " + options.name, {options.width, options.height}, options.antialias);
+  const auto window = Window::open("Patina", {options.width, options.height}, options.antialias);
   if (!succeeded(window)) return false;
   auto renderer = Renderer::create(std::move(*font));
-  if (!succeeded(renderer)) return false;
-
-  Visit visit(options, **window, *renderer);
-  const Result<> outcome = visit.run();
-  if (succeeded(outcome)) return true;
-  if (options.screenshot.empty()) visit.show_farewell(outcome.error());
-  return false;
+  return succeeded(renderer) && App(options, **window, *renderer).run();
 }
 
 }  // namespace patina

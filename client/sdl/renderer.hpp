@@ -14,7 +14,8 @@ class Renderer {
   // Needs an open Window.
   static Result<Renderer> create(Font font);
 
-  void draw(const Frame& frame);
+  // Gives the number of draw calls.
+  int draw(const Frame& frame);
 
  private:
   struct Uploaded {
@@ -22,22 +23,32 @@ class Renderer {
     unsigned texture = 0;
   };
 
-  Renderer(Program floor, Program solid, Program surface, Program patch, Lettering lettering);
+  struct Programs {
+    Program floor;
+    Program solid;
+    Program surface;
+    Program shadow;
+    Program patch;
+  };
 
-  void draw(const Solids& solids, const glm::mat4& to_clip);
-  void draw(const std::shared_ptr<const Surface>& surface, const std::vector<Instance>& instances);
+  Renderer(Programs programs, Lettering lettering);
+
+  void load(const Solids& solids);
+  Uploaded& upload(const std::shared_ptr<const Surface>& surface);
   void release_unused();
+  // These two draw what was loaded.
+  void draw_shadows(const Solids& solids, const Lens& lens);
+  void draw_solids(const Solids& solids, const Lens& lens);
+  void draw(const std::vector<Patch>& patches, const Lens& lens);
   void draw(const Overlay& overlay, glm::vec2 window);
 
-  Program floor_program_;
-  Program solid_program_;
-  Program surface_program_;
-  Program patch_program_;
+  Programs programs_;
   Batch tiles_;
   Batch patches_;
   std::vector<Batch> shapes_;
   std::map<std::shared_ptr<const Surface>, Uploaded> surfaces_;
   Lettering lettering_;
+  int calls_ = 0;
 };
 
 }  // namespace patina

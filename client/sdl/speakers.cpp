@@ -79,15 +79,17 @@ Speakers::Clip* Speakers::clip_of(SoundId sound) {
   return clip.get();
 }
 
-void Speakers::play(std::span<const Noise> noises) {
+void Speakers::play(std::span<const Noise> noises, float loudness) {
   for (const auto& [sound, volume, pan] : noises) {
-    if (volume < 0.01F) continue;
+    // Squared, as ears hear it.
+    const float gain = volume * loudness * loudness;
+    if (gain < 0.005F) continue;
     Clip* clip = clip_of(sound);
     if (clip == nullptr || clip->stereo.empty()) continue;
     int voice = Mix_GroupAvailable(-1);
     if (voice < 0) Mix_HaltChannel(voice = std::max(Mix_GroupOldest(-1), 0));
-    const auto level = [loudness = volume](float side) {
-      return static_cast<Uint8>(254 * loudness * std::min(1 + side, 1.F));
+    const auto level = [gain](float side) {
+      return static_cast<Uint8>(254 * gain * std::min(1 + side, 1.F));
     };
     Mix_SetPanning(voice, level(-pan), level(pan));
     Mix_PlayChannel(voice, &clip->chunk, 0);

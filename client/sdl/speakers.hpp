@@ -21,7 +21,8 @@ class Speakers {
   Speakers& operator=(const Speakers&) = delete;
   ~Speakers();
 
-  void play(std::span<const Noise> noises);
+  // `loudness` is from 0 to 1.
+  void play(std::span<const Noise> noises, float loudness);
 
   // When the catalog has changed.
   void forget_sounds();

@@ -1,9 +1,11 @@
 #include "client/sdl/window.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <SDL.h>
@@ -72,12 +74,14 @@ Result<> Window::create(const std::string& title, glm::ivec2 size, int samples) 
     SDL_GL_SetAttribute(channel, 8);
   }
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
+  SDL_GL_SetAttribute(SDL_GL_STENCIL_SIZE, 8);
   SDL_GL_SetAttribute(SDL_GL_MULTISAMPLEBUFFERS, samples > 0 ? 1 : 0);
   SDL_GL_SetAttribute(SDL_GL_MULTISAMPLESAMPLES, samples);
 
   window_ = {
-      SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, size.x,
-                       size.y, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIDDEN),
+      SDL_CreateWindow(
+          title.c_str(), SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, size.x, size.y,
+          SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN),
       SDL_DestroyWindow};
   if (window_) context_ = {SDL_GL_CreateContext(window_.get()), SDL_GL_DeleteContext};
   if (!context_) {
@@ -93,6 +97,21 @@ glm::ivec2 Window::size() const {
   glm::ivec2 pixels{};
   SDL_GL_GetDrawableSize(window_.get(), &pixels.x, &pixels.y);
   return pixels;
+}
+
+float Window::pixels_per_point() const {
+  int points = 1;
+  SDL_GetWindowSize(window_.get(), &points, nullptr);
+  return static_cast<float>(size().x) / static_cast<float>(std::max(points, 1));
+}
+
+void Window::set_title(const std::string& title) {
+  SDL_SetWindowTitle(window_.get(), title.c_str());
+}
+
+void Window::set_fullscreen(bool on) {
+  if (std::exchange(fullscreen_, on) == on) return;
+  SDL_SetWindowFullscreen(window_.get(), on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
 bool Window::visible() const {

@@ -30,9 +30,15 @@ class Window {
 
   // In pixels.
   [[nodiscard]] glm::ivec2 size() const;
+  // Above 1 on a dense display, where the system counts sizes and the mouse in points.
+  [[nodiscard]] float pixels_per_point() const;
   [[nodiscard]] bool visible() const;
   // Whether the processor does the drawing, as with Mesa's llvmpipe.
   [[nodiscard]] bool software() const { return software_; }
+
+  void set_title(const std::string& title);
+  // At the desktop's own resolution.
+  void set_fullscreen(bool on);
 
   // Saves what has been drawn and not yet presented.
   [[nodiscard]] Result<> save_png(const std::string& file) const;
@@ -46,6 +52,7 @@ class Window {
   Owned<SDL_Window> window_{nullptr, nullptr};
   Owned<void> context_{nullptr, nullptr};
   bool software_ = false;
+  bool fullscreen_ = false;
 };
 
 }  // namespace patina

@@ -15,6 +15,11 @@ constexpr float usual_height = 11;
 constexpr float max_width = 32;
 constexpr float aim_dead_zone = 0.1F;
 
+// Through the eyes. The window's shape decides which of the first two holds.
+constexpr float usual_view_up = glm::radians(66.F);
+constexpr float max_view_across = glm::radians(110.F);
+constexpr float nearest_to_eye = 0.04F;
+
 glm::vec3 forward() { return {0, std::cos(pitch), -std::sin(pitch)}; }
 glm::vec3 upward() { return {0, std::sin(pitch), std::cos(pitch)}; }
 
@@ -31,10 +36,42 @@ glm::mat4 projection(glm::vec2 window) {
 }  // namespace
 
 Camera::Camera(glm::vec3 focus, glm::ivec2 window)
-    : focus_(focus),
+    : focus_(focus), window_(glm::max(window, 1)), eye_(focus - forward() * range) {
+  look(projection(window_), glm::lookAt(eye_, focus, upward()));
+}
+
+Camera::Camera(glm::vec3 eye, Angle facing, float pitch_degrees, glm::ivec2 window)
+    : first_person_(true),
       window_(glm::max(window, 1)),
-      eye_(focus - forward() * range),
-      world_to_clip_(projection(window_) * glm::lookAt(eye_, focus, upward())) {}
+      eye_(eye),
+      heading_(facing.direction()),
+      pitch_degrees_(pitch_degrees) {
+  const float aspect = window_.x / window_.y;
+  const float view_up =
+      std::min(usual_view_up, 2 * std::atan(std::tan(max_view_across / 2) / aspect));
+  const glm::vec3 ahead{heading_.x, heading_.y, std::tan(glm::radians(pitch_degrees))};
+  look(glm::perspective(view_up, aspect, nearest_to_eye, farthest_metres * 1.5F),
+       glm::lookAt({}, ahead, glm::vec3(0, 0, 1)) * glm::translate(glm::mat4(1), -eye));
+}
+
+void Camera::look(const glm::mat4& projection, const glm::mat4& view) {
+  world_to_clip_ = projection * view;
+  focal_pixels_ = projection[1][1] * window_.y / 2;
+  const glm::mat4 rows = glm::transpose(world_to_clip_);
+  edges_ = {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]};
+  for (glm::vec4& edge : edges_) edge /= glm::length(glm::vec3(edge));
+}
+
+float Camera::zoom_at(glm::vec3 point) const {
+  const float depth = (world_to_clip_ * glm::vec4(point, 1)).w;
+  return depth > nearest_to_eye ? focal_pixels_ / depth : 0;
+}
+
+bool Camera::sees(glm::vec3 centre, float radius) const {
+  return std::ranges::all_of(edges_, [&](const glm::vec4& edge) {
+    return glm::dot(edge, glm::vec4(centre, 1)) >= -radius;
+  });
+}
 
 glm::vec2 Camera::pixel_of(glm::vec3 point) const {
   const glm::vec4 clip = world_to_clip_ * glm::vec4(point, 1);
@@ -42,6 +79,7 @@ glm::vec2 Camera::pixel_of(glm::vec3 point) const {
 }
 
 Rect Camera::floor_in_view() const {
+  if (first_person_) return Rect::around(eye_, glm::vec2(2 * farthest_metres));
   const glm::vec2 far_left = point_under({0, 0}, 0);
   const glm::vec2 far_right = point_under({window_.x, 0}, 0);
   return {{far_left.x, point_under(window_, 0).y}, far_right};

@@ -3,8 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/view/hud.hpp"
-#include "client/view/palette.hpp"
+#include "client/view/panel.hpp"
 #include "common/text.hpp"
 
 namespace patina {
@@ -17,20 +16,28 @@ constexpr float width = 430;
 constexpr float padding = 8;
 constexpr float row_height = 19;
 
-std::string_view first_characters(std::string_view text, std::size_t count) {
-  std::size_t bytes = 0;
-  while (count > 0 && bytes < text.size()) {
-    ++bytes;
-    if (truncated(text, bytes).size() == bytes) --count;
+// A guess, in ordinary letters, from a character's first byte. It errs on the wide side.
+double width_of(char first) {
+  const auto byte = static_cast<unsigned char>(first);
+  if (byte >= 0xE2 || std::string_view("MW@%mw").find(first) != std::string_view::npos) return 1.6;
+  return byte >= 0xC0 || (first >= 'A' && first <= 'Z') ? 1.2 : 1;
+}
+
+std::string_view first_row(std::string_view text) {
+  double filled = 0;
+  for (std::size_t byte = 0; byte < text.size(); ++byte) {
+    if ((static_cast<unsigned char>(text[byte]) & 0xC0U) == 0x80) continue;
+    filled += width_of(text[byte]);
+    if (filled > ChatBox::letters_per_row) return text.substr(0, byte);
   }
-  return text.substr(0, bytes);
+  return text;
 }
 
 // Later rows are indented, so that none can pass for another speaker's line.
 std::vector<std::string> wrapped(std::string_view text) {
   std::vector<std::string> rows;
   while (!text.empty()) {
-    std::string_view row = first_characters(text, ChatBox::characters_per_row);
+    std::string_view row = first_row(text);
     if (const std::size_t gap = row.rfind(' ');
         row.size() < text.size() && gap != std::string_view::npos && gap > row.size() / 2) {
       row = row.substr(0, gap + 1);

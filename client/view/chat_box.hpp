@@ -14,7 +14,7 @@ namespace patina {
 class ChatBox {
  public:
   static constexpr std::size_t max_rows = 10;
-  static constexpr std::size_t characters_per_row = 48;
+  static constexpr double letters_per_row = 48;
   // Older rows show only while the player types.
   static constexpr Time reading_time = std::chrono::seconds{12};
 

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "client/view/hud.hpp"
-#include "client/view/palette.hpp"
+#include "client/view/panel.hpp"
 #include "client/view/slots.hpp"
 
 namespace patina {
@@ -44,15 +43,6 @@ struct ChestLayout {
   glm::vec2 corner{};
 };
 
-std::string describe(const Sight& sight, const Mirrored& item) {
-  const TypeLook& look = sight.catalog.type(item.type);
-  std::string words = look.label;
-  for (const std::string& more : {counters_of(look, item.state), sight.tint_words(item)}) {
-    if (!more.empty()) words += ", " + more;
-  }
-  return words;
-}
-
 }  // namespace
 
 const Mirrored* open_chest(const Sight& sight, const ShownKeys& keys) {
@@ -62,15 +52,11 @@ const Mirrored* open_chest(const Sight& sight, const ShownKeys& keys) {
 std::vector<Clickable> chest_clickables(const Sight& sight, const Mirrored& chest,
                                         glm::ivec2 window) {
   const ChestLayout layout(sight.catalog.type(chest.type), window);
-  std::vector<Clickable> clickables;
+  std::vector<Clickable> clickables = slot_clickables(sight, window);
   for (const Mirrored* item : sight.mirror.carried_by(chest.id)) {
     clickables.push_back(
         {layout.cells(held(item->location)->slot, sight.catalog.type(item->type).footprint),
          item->id});
-  }
-  const int slots = sight.catalog.type(sight.avatar.type).slots;
-  for (const Mirrored* item : sight.mirror.carried_by(sight.avatar.id)) {
-    clickables.push_back({slot_card(held(item->location)->slot, slots, window), item->id});
   }
   clickables.push_back({layout.panel});
   return clickables;
@@ -89,7 +75,6 @@ void draw_chest_window(const Sight& sight, const Mirrored& chest, const Figures&
         {.rect = layout.cells(slot, {}).grown(-1), .color = palette::text, .opacity = 16});
   }
 
-  std::string footer = "Click an item to take it, or a slot to put it in.";
   for (const Mirrored* item : sight.mirror.carried_by(chest.id)) {
     const TypeLook& item_look = sight.catalog.type(item->type);
     const Rect cells = layout.cells(held(item->location)->slot, item_look.footprint).grown(-1);
@@ -99,10 +84,13 @@ void draw_chest_window(const Sight& sight, const Mirrored& chest, const Figures&
                            .color = tint != nullptr ? tint->color : item_look.background});
     const Figure& figure = figures.of(item->type).inventory;
     figure.draw(fitted(figure, cells.grown(-layout.cell / 5)), item->state, nullptr, hud.pictures);
+    if (tint != nullptr) {
+      hud.texts.push_back({tint->mark, cells.low + 10 * scale, 14 * scale, palette::text,
+                           Text::Align::centre, 40 * scale});
+    }
     if (!cursor || !cells.contains(*cursor)) continue;
     hud.patches.push_back(
         {.rect = cells, .rounding = 4 * scale, .outline = 2 * scale, .color = palette::accent});
-    footer = describe(sight, *item);
   }
   const auto line = [&](std::string words, float y, float size, Color color) {
     hud.texts.push_back({std::move(words),
@@ -113,7 +101,8 @@ void draw_chest_window(const Sight& sight, const Mirrored& chest, const Figures&
                          grid_side * scale});
   };
   line(look.label, layout.panel.low.y + title_height / 2 * scale, 17, palette::text);
-  line(std::move(footer), layout.panel.high.y - footer_height / 2 * scale, 13, palette::faint_text);
+  line("Click an item to take it, or a slot to put it in.",
+       layout.panel.high.y - footer_height / 2 * scale, 13, palette::faint_text);
 }
 
 }  // namespace patina

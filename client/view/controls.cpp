@@ -71,7 +71,11 @@ Input Controls::take(std::uint64_t inputs_made) {
   offered_taps_ = preferring(std::exchange(new_taps_, {}), offered_taps_);
   const Vec2 held_move{axis(Control::left, Control::right), axis(Control::down, Control::up)};
 
-  Input input{.move = preferring(offered_taps_, held_move),
+  Vec2 move = preferring(offered_taps_, held_move);
+  if (move == Vec2{}) move = lean_;
+  if (walks_as_aimed_) move = rotated(move, aim_.turned(-90).direction());
+
+  Input input{.move = move,
               .aim = aim_,
               .pressed = std::exchange(pressed_, {}),
               .select = std::exchange(select_, {}),

@@ -33,7 +33,10 @@ class Controls {
   // Several keys may work one control. It is held until the last of them is released.
   void press(Control control);
   void release(Control control);
-  void release_all() { keys_down_ = {}; }
+  void release_all() {
+    keys_down_ = {};
+    lean_ = {};
+  }
   // Keeps only what is still held.
   void forget_taps();
 
@@ -41,6 +44,11 @@ class Controls {
   bool click(glm::vec2 pixel, const Selection& selection);
 
   void aim(Angle angle) { aim_ = angle; }
+  [[nodiscard]] Angle aim() const { return aim_; }
+  // A stick's direction, or zero. Keys go before it.
+  void lean(Vec2 way) { lean_ = way; }
+  // Whether "up" is the way of the aim, as through the eyes. Otherwise it is +y.
+  void walk_as_aimed(bool on) { walks_as_aimed_ = on; }
   // A slot that the player does not have is ignored.
   void select(int slot, const Selection& selection, Time now);
   // Goes round the slots.
@@ -64,6 +72,8 @@ class Controls {
   std::array<int, control_count> keys_down_{};
   Buttons pressed_;
   Angle aim_;
+  Vec2 lean_;
+  bool walks_as_aimed_ = false;
   std::optional<Slot> select_;
   EntityId transfer_{};
   std::optional<Choice> last_choice_;

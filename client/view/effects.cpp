@@ -22,11 +22,12 @@ float streak_speed(const Tracers& tracers) {
   return std::clamp(tracers.speed, 1.F, fastest_streak);
 }
 
-Noise noise_of(SoundId sound, const Ground& place, const Ground& listener) {
+Noise noise_of(SoundId sound, const Ground& place, const Ground& listener, Vec2 heading) {
   const double nearness = std::max(1 - distance(place.at, listener.at) / hearing_metres, 0.0);
   const double volume = nearness * nearness * (place.floor == listener.floor ? 1 : 0.35);
+  const double rightward = dot(place.at - listener.at, {heading.y, -heading.x});
   return {sound, static_cast<float>(volume),
-          static_cast<float>(std::clamp((place.at.x - listener.at.x) / 12, -0.9, 0.9))};
+          static_cast<float>(std::clamp(rightward / 12, -0.9, 0.9))};
 }
 
 Color mixed(Color from, Color to, float share) {
@@ -67,7 +68,8 @@ void draw_puff(const Puff& puff, const Ground& place, float base, float share, s
 
 }  // namespace
 
-void Effects::advance(const Sight& sight, std::span<const Cue> cues, std::vector<Noise>& noises) {
+void Effects::advance(const Sight& sight, Vec2 heading, std::span<const Cue> cues,
+                      std::vector<Noise>& noises) {
   std::erase_if(playing_, [&](const Playing& playing) { return sight.seconds > playing.end; });
   for (const Cue& cue : cues) {
     const TypeLook& type = sight.catalog.type(cue.type);
@@ -82,7 +84,7 @@ void Effects::advance(const Sight& sight, std::span<const Cue> cues, std::vector
     // Others are drawn a little in the past, but they shot the way they face now.
     if (latest != nullptr && source != &sight.avatar) playing.place.facing = latest->facing;
     if (effect->sound)
-      noises.push_back(noise_of(*effect->sound, playing.place, sight.drawn(sight.avatar)));
+      noises.push_back(noise_of(*effect->sound, playing.place, sight.drawn(sight.avatar), heading));
     double seconds = std::max<double>(flash_seconds, effect->animation.seconds);
     if (effect->puff.radius > 0)
       seconds = std::max(seconds, effect->puff.fiery ? blast_seconds : puff_seconds);
@@ -95,6 +97,11 @@ void Effects::advance(const Sight& sight, std::span<const Cue> cues, std::vector
     playing_.push_back(std::move(playing));
   }
   if (playing_.size() > max_playing) playing_.erase(playing_.begin(), playing_.end() - max_playing);
+  moving_.clear();
+  for (const Playing& playing : playing_) {
+    if (playing.effect->animation.seconds > 0) moving_.push_back(playing.source);
+  }
+  std::ranges::sort(moving_);
 }
 
 void Effects::aim_tracers(const Sight& sight, const TypeLook& item, Playing& playing) {

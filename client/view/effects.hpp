@@ -1,6 +1,7 @@
 // Plays what the catalog says a cue looks and sounds like: flashes, tracers, puffs and animations.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -16,9 +17,15 @@ class Effects {
   static constexpr std::size_t max_playing = 1024;
 
   // Call once a frame with the cues since the last. However slow frames are, each is seen in one.
-  void advance(const Sight& sight, std::span<const Cue> cues, std::vector<Noise>& noises);
+  // `heading` is the way that is up the screen.
+  void advance(const Sight& sight, Vec2 heading, std::span<const Cue> cues,
+               std::vector<Noise>& noises);
 
   [[nodiscard]] bool flashing(EntityId source, double seconds) const;
+  // Quick to ask. If not, `animated` is at rest.
+  [[nodiscard]] bool may_move(EntityId source) const {
+    return std::ranges::binary_search(moving_, source);
+  }
   // How the source's hands, or without hands its body, have moved from their rest.
   [[nodiscard]] glm::mat4 animated(EntityId source, double seconds) const;
   // The tracers and puffs.
@@ -43,6 +50,7 @@ class Effects {
   static void aim_tracers(const Sight& sight, const TypeLook& item, Playing& playing);
 
   std::vector<Playing> playing_;  // Oldest first.
+  std::vector<EntityId> moving_;  // Rising.
 };
 
 }  // namespace patina

@@ -1,5 +1,7 @@
 #include "client/view/frame.hpp"
 
+#include "client/view/palette.hpp"
+
 namespace patina {
 namespace {
 
@@ -18,13 +20,14 @@ void clear(Overlay& overlay) {
 
 void Frame::start(glm::ivec2 window_size) {
   window = window_size;
+  sky = palette::beyond_map;
+  haze_metres = 0;
   tiles.clear();
   noises.clear();
   pads.clear();
-  shadows.clear();
   clear(solids);
-  clear(labels);
-  clear(hud);
+  clear(own_hands);
+  for (Overlay* overlay : {&labels, &hud, &front, &menu}) clear(*overlay);
 }
 
 }  // namespace patina

@@ -56,6 +56,8 @@ struct Patch {
   float blur = 0;     // How far inwards the edge fades.
   Color color{};
   std::uint8_t opacity = 255;
+  float sweep = 1;   // The share of a turn round its middle that is drawn, clockwise from +y.
+  float dashes = 0;  // If above 0, that turn is cut into so many.
 };
 
 struct Text {
@@ -88,13 +90,17 @@ struct Noise {
 struct Frame {
   glm::ivec2 window{};
   glm::mat4 world_to_clip{1};
+  Color sky{};
+  float haze_metres = 0;  // If above 0, what is this far from the eye has the sky's colour.
 
   std::vector<glm::vec2> tiles{};  // The low corner of each square metre of floor.
   std::vector<Patch> pads{};       // On the floor, in metres.
-  std::vector<Patch> shadows{};
-  Solids solids{};
+  Solids solids{};  // Those that stand on the floor and do not glow cast shadows on it.
+  Solids own_hands{};
   Overlay labels{};
   Overlay hud{};
+  Overlay front{};
+  Overlay menu{};
   std::vector<Noise> noises{};
 
   // Empties every list and keeps its memory.

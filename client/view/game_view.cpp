@@ -3,37 +3,105 @@
 #include "client/view/chest_window.hpp"
 #include "client/view/labels.hpp"
 #include "client/view/minimap.hpp"
+#include "client/view/panel.hpp"
 #include "client/view/readouts.hpp"
+#include "client/view/scoreboard.hpp"
 #include "client/view/slots.hpp"
+#include "client/view/tooltip.hpp"
 
 namespace patina {
 
-GameView::GameView(const Catalog& catalog, std::vector<Hint> hints, const Assets* assets)
+GameView::GameView(const Catalog& catalog, const Assets* assets)
     : assets_(assets),
       sculptures_(assets != nullptr ? std::make_unique<Sculptures>(catalog, *assets) : nullptr),
       figures_(catalog, sculptures_.get()),
-      keys_(catalog),
-      hints_(std::move(hints)) {}
+      keys_(catalog) {}
 
-void GameView::draw(const Sight& sight, std::span<const Cue> cues, std::optional<glm::vec2> cursor,
+void GameView::draw(const Sight& sight, std::span<const Cue> cues, const Outlook& outlook,
                     Frame& frame) {
   if (assets_ != nullptr && std::exchange(arrivals_, assets_->arrivals()) != assets_->arrivals()) {
     figures_ = Figures(sight.catalog, sculptures_.get());
   }
-  effects_.advance(sight, cues, frame.noises);
-  draw_scene(sight, figures_, keys_, effects_, frame);
-  draw_labels(sight, figures_, keys_, frame);
+  // The dead watch from above.
+  const bool first_person =
+      outlook.first_person && sight.avatar.state.number(keys_.respawn_at) == 0;
+  const Stage stage(sight, figures_,
+                    first_person
+                        ? camera_in_head(sight, figures_, outlook.pitch_degrees, frame.window)
+                        : camera_above(sight, frame.window));
+  items_in_view_ =
+      static_cast<std::size_t>(std::ranges::count_if(stage.seen, [&](const Seen& thing) {
+        return thing.look->item && stage.camera.sees(thing.above(0), 0);
+      }));
+  effects_.advance(sight, stage.camera.heading(), cues, frame.noises);
+  draw_scene(sight, stage, figures_, keys_, effects_, frame);
+  draw_labels(sight, stage, keys_, outlook.interact_key, frame);
+  if (first_person) draw_crosshair(stage, frame);
+  draw_hud(sight, outlook, frame);
+
+  const glm::vec2 cursor = outlook.cursor.value_or(glm::vec2(frame.window) / 2.F);
+  const Mirrored* pointed =
+      outlook.cursor || first_person ? pointed_at(sight, stage, cursor, frame.window) : nullptr;
+  if (outlook.scores != nullptr) {
+    return draw_scoreboard(*outlook.scores, sight.avatar.state.get<std::string>(keys_.name), frame);
+  }
+  if (outlook.diagnosis != nullptr) {
+    outlook.diagnosis->draw(sight, pointed, frame);
+  } else {
+    explain_item(sight, pointed, cursor, frame);
+  }
+  if (outlook.draws_cursor) draw_pointer(cursor, frame);
+}
+
+void GameView::draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame) const {
   draw_slots(sight, figures_, keys_, frame);
   draw_vitals(sight.avatar.state, keys_, frame);
-  draw_hints(hints_, frame);
+  if (outlook.diagnosis == nullptr) draw_hints(outlook.hints, frame);
   draw_throw_bar(sight, keys_, frame);
-  draw_minimap(sight, frame);
   draw_readouts(sight, frame);
   if (assets_ != nullptr) draw_download(assets_->bytes_missing(), assets_->bytes_needed(), frame);
   draw_death(sight, keys_, frame);
   draw_win(sight, keys_, frame);
-  if (const Mirrored* chest = open_chest(sight, keys_))
-    draw_chest_window(sight, *chest, figures_, cursor, frame);
+  if (const Mirrored* chest = open_chest(sight, keys_)) {
+    draw_chest_window(sight, *chest, figures_, outlook.cursor, frame);
+  } else {
+    draw_minimap(sight, frame);
+  }
+}
+
+const Mirrored* GameView::pointed_at(const Sight& sight, const Stage& stage, glm::vec2 cursor,
+                                     glm::ivec2 window) const {
+  const Mirrored* chest = open_chest(sight, keys_);
+  for (const auto& [rect, item] : chest != nullptr ? chest_clickables(sight, *chest, window)
+                                                   : slot_clickables(sight, window)) {
+    if (rect.contains(cursor)) return sight.mirror.find(item);
+  }
+  return stage.under(cursor, sight);
+}
+
+void GameView::explain_item(const Sight& sight, const Mirrored* pointed, glm::vec2 cursor,
+                            Frame& frame) {
+  const Mirrored* in_hands = sight.in_hands_of(sight.avatar);
+  const bool rested = pointing_.seconds_with(pointed, sight.seconds) >= dwell_seconds;
+  const bool is_new = holding_.seconds_with(in_hands, sight.seconds) < introduction_seconds;
+  const float gap = 12 * hud_scale(frame.window);
+  const auto above_card = [&](const Mirrored& item) {
+    const Rect card = slot_card(held(item.location)->slot, slot_count(sight), frame.window);
+    return glm::vec2(card.centre().x, card.low.y - gap);
+  };
+  if (pointed != nullptr && holder_of(pointed->location) == sight.avatar.id) {
+    draw_tooltip(sight, *pointed, above_card(*pointed), frame);
+  } else if (pointed != nullptr && rested && sight.catalog.type(pointed->type).item) {
+    draw_tooltip(sight, *pointed, cursor - glm::vec2(0, 3 * gap), frame);
+  } else if (in_hands != nullptr && is_new && sight.avatar.state.number(keys_.windup_start) == 0) {
+    draw_tooltip(sight, *in_hands, above_card(*in_hands), frame);
+  }
+}
+
+double GameView::Spell::seconds_with(const Mirrored* entity, double now) {
+  const EntityId id = entity != nullptr ? entity->id : EntityId::none;
+  if (std::exchange(id_, id) != id) since_ = now;
+  return now - since_;
 }
 
 std::vector<std::string> GameView::take_complaints() {
@@ -41,7 +109,7 @@ std::vector<std::string> GameView::take_complaints() {
 }
 
 Selection GameView::selection(const Sight& sight, glm::ivec2 window) const {
-  Selection selection{sight.catalog.type(sight.avatar.type).slots, sight.selected()};
+  Selection selection{slot_count(sight), sight.selected()};
   if (const Mirrored* chest = open_chest(sight, keys_))
     selection.clickables = chest_clickables(sight, *chest, window);
   return selection;

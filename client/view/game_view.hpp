@@ -5,32 +5,68 @@
 #include <vector>
 
 #include "client/view/controls.hpp"
+#include "client/view/diagnosis.hpp"
 #include "client/view/hud.hpp"
 #include "client/view/scene.hpp"
 
 namespace patina {
 
+// How the player chooses to look at the game.
+struct Outlook {
+  bool first_person = false;
+  float pitch_degrees = 0;
+  std::optional<glm::vec2> cursor{};
+  bool draws_cursor = false;
+  std::span<const Hint> hints{};
+  std::string_view interact_key = "E";
+  const Scores* scores = nullptr;
+  const Diagnosis* diagnosis = nullptr;
+};
+
 class GameView {
  public:
+  // An item on the ground is explained once the cursor has rested on it so long, as it also aims.
+  static constexpr double dwell_seconds = 0.3;
+  // One that has come into the hands is explained for so long.
+  static constexpr double introduction_seconds = 3;
+
   // Every Sight given to it later has this catalog. That and the assets outlive this.
-  GameView(const Catalog& catalog, std::vector<Hint> hints, const Assets* assets = nullptr);
+  explicit GameView(const Catalog& catalog, const Assets* assets = nullptr);
 
   // `cues` are those since the last frame.
-  void draw(const Sight& sight, std::span<const Cue> cues, std::optional<glm::vec2> cursor,
-            Frame& frame);
+  void draw(const Sight& sight, std::span<const Cue> cues, const Outlook& outlook, Frame& frame);
   [[nodiscard]] Selection selection(const Sight& sight, glm::ivec2 window) const;
 
+  // Of the last frame: the items on the ground whose middle was in the window.
+  [[nodiscard]] std::size_t items_in_view() const { return items_in_view_; }
   // Why some models cannot be shown, each once.
   std::vector<std::string> take_complaints();
 
  private:
+  // For how long something has been the same entity.
+  class Spell {
+   public:
+    double seconds_with(const Mirrored* entity, double now);
+
+   private:
+    EntityId id_{};
+    double since_ = 0;
+  };
+
+  void draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame) const;
+  [[nodiscard]] const Mirrored* pointed_at(const Sight& sight, const Stage& stage, glm::vec2 cursor,
+                                           glm::ivec2 window) const;
+  void explain_item(const Sight& sight, const Mirrored* pointed, glm::vec2 cursor, Frame& frame);
+
   const Assets* assets_;
   std::uint64_t arrivals_ = 0;  // Of those, when the figures were made.
   std::unique_ptr<Sculptures> sculptures_;
   Figures figures_;
   ShownKeys keys_;
   Effects effects_;
-  std::vector<Hint> hints_;
+  Spell pointing_;
+  Spell holding_;
+  std::size_t items_in_view_ = 0;
 };
 
 }  // namespace patina

@@ -1,98 +1,135 @@
 #include "client/view/labels.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include <fmt/format.h>
 
-#include "client/view/hud.hpp"
-#include "client/view/palette.hpp"
-#include "client/view/scene.hpp"
+#include "client/view/panel.hpp"
 #include "common/text.hpp"
 
 namespace patina {
 namespace {
 
-constexpr double caption_range = 3;  // Metres.
-constexpr double verb_range = 1.4;
+constexpr float caption_range = 3;  // Metres.
+constexpr float verb_range = 1.4F;
 
-struct Nearby {
-  const Mirrored* entity = nullptr;
-  glm::vec2 at{};
-  double distance = 0;
+using Nearby = std::vector<const Seen*>;
 
-  bool operator<(const Nearby& other) const {
-    return std::tie(distance, entity->id) < std::tie(other.distance, other.entity->id);
+void keep_nearest(Nearby& things, std::size_t count) {
+  const auto end = things.begin() + static_cast<std::ptrdiff_t>(std::min(things.size(), count));
+  std::ranges::partial_sort(things, end, {}, [](const Seen* thing) {
+    return std::pair{thing->metres, thing->entity->id};
+  });
+  things.erase(end, things.end());
+}
+
+struct Labeller {
+  const Sight& sight;
+  const Stage& stage;
+  const ShownKeys& keys;
+  Frame& frame;
+  float scale = hud_scale(frame.window);
+
+  void write(std::string words, glm::vec2 at, float size, Color color) const {
+    frame.labels.texts.push_back(
+        {std::move(words), at, size * scale, color, Text::Align::centre, 480 * scale});
+  }
+
+  [[nodiscard]] bool has_name(const Seen& thing) const {
+    const Bundle& state = thing.entity->state;
+    return !thing.look->item && (thing.look->round || state.find(keys.name) != nullptr ||
+                                 state.number(keys.health) < state.number(keys.max_health));
+  }
+
+  // Just below it on the screen.
+  [[nodiscard]] glm::vec2 at_foot_of(const Seen& thing) const {
+    const Vec2 back = stage.camera.heading() * (thing.figure->reach() + 0.3);
+    const glm::vec3 foot = thing.above(0) - glm::vec3(back.x, back.y, 0);
+    const bool in_front = stage.camera.zoom_at(foot) > 0;
+    return stage.camera.pixel_of(in_front ? foot : thing.above(0)) + glm::vec2(0, 9 * scale);
+  }
+
+  void name(const Seen& character) const {
+    const Bundle& state = character.entity->state;
+    const glm::vec2 head = stage.camera.pixel_of(character.above(character.figure->high().z));
+    const glm::vec2 above = head - glm::vec2(0, 22 * scale);
+    const std::string name = printable(state.get<std::string>(keys.name));
+    if (name.empty() && character.look->round) {
+      write(character.look->label, above, 12.6F, palette::npc_name);
+    } else {
+      write(name, above, 14, character.entity == &sight.avatar ? palette::accent : palette::text);
+    }
+    const double health = state.number(keys.health);
+    const double max_health = state.number(keys.max_health);
+    if (health > 0 && health < max_health) {
+      draw_bar(Rect::around(head - glm::vec2(0, 10 * scale), glm::vec2(44, 5) * scale),
+               health / max_health, palette::health, frame.labels);
+    }
+    mark_held(character);
+  }
+
+  void mark_held(const Seen& character) const {
+    const Mirrored* item = sight.in_hands_of(*character.entity);
+    const Tint* tint = item != nullptr ? sight.tint_of(*item) : nullptr;
+    if (tint == nullptr || tint->mark.empty()) return;
+    const Vec2 ahead = character.ground.facing.direction() * (character.look->hands.x + 0.4);
+    const glm::vec3 hand =
+        character.above(character.look->hands.z) + glm::vec3(ahead.x, ahead.y, 0);
+    if (stage.camera.zoom_at(hand) > 0)
+      write(tint->mark, stage.camera.pixel_of(hand) + glm::vec2(0, 14 * scale), 15, palette::ring);
+  }
+
+  void caption(const Seen& thing, std::string_view interact_key) const {
+    const TypeLook& look = *thing.look;
+    std::string words = look.label;
+    if (!look.verb.empty()) words += fmt::format(": {} to {}", interact_key, look.verb);
+    if (!look.item && !look.counters.empty()) {
+      words += fmt::format(" ({} {})", thing.entity->state.number(look.counters.front()),
+                           sight.catalog.name_of(look.counters.front()));
+    }
+    if (thing.tint != nullptr) words += " (" + sight.tint_words(*thing.entity) + ")";
+    const glm::vec2 below_crosshair = glm::vec2(frame.window) / 2.F + glm::vec2(0, 54 * scale);
+    write(std::move(words), stage.camera.first_person() ? below_crosshair : at_foot_of(thing), 14,
+          palette::text);
   }
 };
 
-Text label(std::string words, glm::vec2 at, float scale, Color color) {
-  return {std::move(words), at, 14 * scale, color, Text::Align::centre, 480 * scale};
-}
-
-void draw_name(const Mirrored& character, const TypeLook& look, bool own, glm::vec2 head,
-               const ShownKeys& keys, Frame& frame) {
-  const float scale = hud_scale(frame.window);
-  const std::string name = printable(character.state.get<std::string>(keys.name));
-  const glm::vec2 above = head - glm::vec2(0, 22 * scale);
-  if (name.empty() && look.round) {
-    frame.labels.texts.push_back(label(look.label, above, scale * 0.9F, palette::npc_name));
-  } else {
-    frame.labels.texts.push_back(label(name, above, scale, own ? palette::accent : palette::text));
-  }
-  const double health = character.state.number(keys.health);
-  const double max_health = character.state.number(keys.max_health);
-  if (health > 0 && health < max_health) {
-    draw_bar(Rect::around(head - glm::vec2(0, 10 * scale), glm::vec2(44, 5) * scale),
-             health / max_health, palette::health, frame.labels);
-  }
-}
-
 }  // namespace
 
-void draw_labels(const Sight& sight, const Figures& figures, const ShownKeys& keys, Frame& frame) {
-  const Camera camera = camera_for(sight, frame.window);
-  const Rect area = camera.floor_in_view().grown(2);
-  const Ground own = sight.drawn(sight.avatar);
+void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys,
+                 std::string_view interact_key, Frame& frame) {
+  const Labeller labeller{sight, stage, keys, frame};
+  Nearby named;
+  Nearby tinted;
+  Nearby at_hand;
+  for (const Seen& thing : stage.seen) {
+    const float range = thing.look->item           ? caption_range
+                        : thing.look->verb.empty() ? 0
+                                                   : verb_range;
+    if (thing.metres < range) at_hand.push_back(&thing);
+    if (labeller.has_name(thing)) named.push_back(&thing);
+    if (thing.tint != nullptr) tinted.push_back(&thing);
+  }
+  const auto thin = [&](Nearby& things, std::size_t count) {
+    // Lines of sight are dear, so they are tried for the nearest only.
+    keep_nearest(things, 2 * max_names);
+    std::erase_if(things, [&](const Seen* thing) { return !stage.in_plain_view(*thing, sight); });
+    things.resize(std::min(things.size(), count));
+  };
+  thin(named, max_names);
+  thin(tinted, max_marks);
+  thin(at_hand, 1);
 
-  std::vector<Nearby> named;
-  std::optional<Nearby> item;
-  for (const auto& [id, entity] : sight.mirror.entities()) {
-    if (!std::holds_alternative<Ground>(entity.location)) continue;
-    const Ground ground = sight.drawn(entity);
-    const Nearby nearby{&entity, {ground.at.x, ground.at.y}, distance(ground.at, own.at)};
-    if (ground.floor != own.floor || !area.contains(nearby.at)) continue;
-    const TypeLook& look = sight.catalog.type(entity.type);
-    const double range = look.item ? caption_range : look.verb.empty() ? 0 : verb_range;
-    if (nearby.distance < range && (!item || nearby < *item)) item = nearby;
-    if (!look.item && (look.round || entity.state.find(keys.name) != nullptr ||
-                       entity.state.number(keys.health) < entity.state.number(keys.max_health))) {
-      named.push_back(nearby);
-    }
+  for (const Seen* character : named) labeller.name(*character);
+  for (const Seen* thing : at_hand) {
+    if (thing->entity->id == sight.avatar.state.get<EntityId>(keys.browsing)) continue;
+    labeller.caption(*thing, interact_key);
+    std::erase(tinted, thing);
   }
-
-  std::sort(named.begin(), named.end());
-  named.resize(std::min(named.size(), max_names));
-  for (const auto& [character, at, distance] : named) {
-    const glm::vec2 head = camera.pixel_of({at, figures.of(character->type).ground.high().z});
-    draw_name(*character, sight.catalog.type(character->type), character == &sight.avatar, head,
-              keys, frame);
+  for (const Seen* thing : tinted) {
+    labeller.write(sight.tint_words(*thing->entity), labeller.at_foot_of(*thing), 12,
+                   palette::ring);
   }
-
-  if (!item || item->entity->id == sight.avatar.state.get<EntityId>(keys.browsing)) return;
-  const TypeLook& look = sight.catalog.type(item->entity->type);
-  std::string caption = look.verb.empty() ? look.label : look.label + ": interact to " + look.verb;
-  if (!look.item && !look.counters.empty()) {
-    caption += fmt::format(" ({} {})", item->entity->state.number(look.counters.front()),
-                           sight.catalog.name_of(look.counters.front()));
-  }
-  if (const std::string words = sight.tint_words(*item->entity); !words.empty()) {
-    caption += " (" + words + ")";
-  }
-  const float below = figures.of(item->entity->type).ground.reach() + 0.42F;
-  frame.labels.texts.push_back(label(std::move(caption),
-                                     camera.pixel_of({item->at.x, item->at.y - below, 0}),
-                                     hud_scale(frame.window), palette::text));
 }
 
 }  // namespace patina

@@ -1,16 +1,20 @@
-// Words that follow things in the world: names, wounds, and what the nearest item is.
+// Words that follow things in the world: names, wounds, marks of rust, and what the nearest item
+// is.
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 
-#include "client/view/figure.hpp"
-#include "client/view/sight.hpp"
+#include "client/view/stage.hpp"
 
 namespace patina {
 
 // In a crowd, only this many of the nearest characters are named.
 inline constexpr std::size_t max_names = 100;
+// And this many of the nearest tinted things. The others keep their dashed rings.
+inline constexpr std::size_t max_marks = 24;
 
-void draw_labels(const Sight& sight, const Figures& figures, const ShownKeys& keys, Frame& frame);
+void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys,
+                 std::string_view interact_key, Frame& frame);
 
 }  // namespace patina

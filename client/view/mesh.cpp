@@ -1,5 +1,6 @@
 #include "client/view/mesh.hpp"
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -10,15 +11,13 @@ namespace patina {
 namespace {
 
 constexpr float pi = std::numbers::pi_v<float>;
-constexpr int sides = 16;
-constexpr int sphere_bands = 8;
+constexpr int sides = 12;
+constexpr int sphere_bands = 6;
 
-// A circle about the z axis, and which way the surface faces there.
+// A circle about the z axis.
 struct Ring {
   float radius = 0;
   float z = 0;
-  float outward = 0;
-  float upward = 0;
 };
 
 void add_triangle(Mesh& mesh, std::size_t a, std::size_t b, std::size_t c) {
@@ -36,23 +35,25 @@ void add_square(Mesh& mesh, glm::vec3 corner, glm::vec3 along, glm::vec3 across)
   add_triangle(mesh, first, first + 2, first + 3);
 }
 
-// A smooth surface through the rings, from the bottom up.
+glm::vec3 point_on(Ring ring, int side) {
+  const float angle = 2 * pi * static_cast<float>(side) / sides;
+  return {std::cos(angle) * ring.radius, std::sin(angle) * ring.radius, ring.z};
+}
+
+// Flat faces through the rings, from the bottom up.
 void add_turned(Mesh& mesh, const std::vector<Ring>& rings) {
-  const std::size_t first = mesh.vertices.size();
-  for (const Ring& ring : rings) {
-    for (int side = 0; side < sides; ++side) {
-      const float angle = 2 * pi * static_cast<float>(side) / sides;
-      const glm::vec2 out{std::cos(angle), std::sin(angle)};
-      mesh.vertices.push_back({{out * ring.radius, ring.z},
-                               glm::normalize(glm::vec3(out * ring.outward, ring.upward))});
-    }
-  }
   for (std::size_t ring = 0; ring + 1 < rings.size(); ++ring) {
-    for (std::size_t side = 0; side < sides; ++side) {
-      const std::size_t here = first + ring * sides + side;
-      const std::size_t next = first + ring * sides + (side + 1) % sides;
-      if (rings[ring].radius > 0) add_triangle(mesh, here, next, next + sides);
-      if (rings[ring + 1].radius > 0) add_triangle(mesh, here, next + sides, here + sides);
+    const Ring low = rings[ring];
+    const Ring high = rings[ring + 1];
+    for (int side = 0; side < sides; ++side) {
+      const std::array corners{point_on(low, side), point_on(low, side + 1),
+                               point_on(high, side + 1), point_on(high, side)};
+      const glm::vec3 normal =
+          glm::normalize(glm::cross(corners[2] - corners[0], corners[3] - corners[1]));
+      const std::size_t first = mesh.vertices.size();
+      for (const glm::vec3 corner : corners) mesh.vertices.push_back({corner, normal});
+      if (low.radius > 0) add_triangle(mesh, first, first + 1, first + 2);
+      if (high.radius > 0) add_triangle(mesh, first, first + 2, first + 3);
     }
   }
 }
@@ -72,12 +73,10 @@ void add_sphere(Mesh& mesh) {
   for (int band = 0; band <= sphere_bands; ++band) {
     const float angle = pi * static_cast<float>(band) / sphere_bands;
     const float outward = band == sphere_bands ? 0 : std::sin(angle);
-    rings.push_back({outward / 2, -std::cos(angle) / 2, outward, -std::cos(angle)});
+    rings.push_back({outward / 2, -std::cos(angle) / 2});
   }
   add_turned(mesh, rings);
 }
-
-void add_base(Mesh& mesh) { add_turned(mesh, {{0, -0.5F, 0, -1}, {0.5F, -0.5F, 0, -1}}); }
 
 }  // namespace
 
@@ -91,13 +90,10 @@ Mesh mesh_of(Shape shape) {
       add_sphere(mesh);
       break;
     case Shape::cylinder:
-      add_base(mesh);
-      add_turned(mesh, {{0.5F, -0.5F, 1, 0}, {0.5F, 0.5F, 1, 0}});
-      add_turned(mesh, {{0.5F, 0.5F, 0, 1}, {0, 0.5F, 0, 1}});
+      add_turned(mesh, {{0, -0.5F}, {0.5F, -0.5F}, {0.5F, 0.5F}, {0, 0.5F}});
       break;
     case Shape::cone:
-      add_base(mesh);
-      add_turned(mesh, {{0.5F, -0.5F, 2, 1}, {0, 0.5F, 2, 1}});
+      add_turned(mesh, {{0, -0.5F}, {0.5F, -0.5F}, {0, 0.5F}});
       break;
   }
   return mesh;

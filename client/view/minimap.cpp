@@ -6,14 +6,13 @@
 
 #include <fmt/format.h>
 
-#include "client/view/hud.hpp"
-#include "client/view/palette.hpp"
+#include "client/view/panel.hpp"
 
 namespace patina {
 namespace {
 
 constexpr float tile_pixels = 4.6F;
-constexpr float margin = 14;
+constexpr int least_cropped = 6;
 constexpr float padding = 8;
 constexpr float caption_height = 20;
 
@@ -34,6 +33,21 @@ struct Window {
     return rect.low + glm::vec2(share.x, 1 - share.y) * rect.size();
   }
 };
+
+// Leaves out the rows and columns at the edges that have no tile.
+void crop(const TileMap& map, int floor, Window& window) {
+  glm::ivec2 low = window.first + window.count;
+  glm::ivec2 high = window.first;
+  for (int y = window.first.y; y < window.first.y + window.count.y; ++y) {
+    for (int x = window.first.x; x < window.first.x + window.count.x; ++x) {
+      if (map.tile(x, y, floor) == Tile::none) continue;
+      low = glm::min(low, {x, y});
+      high = glm::max(high, {x + 1, y + 1});
+    }
+  }
+  if (high.x - low.x >= least_cropped && high.y - low.y >= least_cropped)
+    window = {low, high - low};
+}
 
 // One patch for each run of like tiles.
 void draw_tiles(const TileMap& map, int floor, const Window& window, Overlay& hud) {
@@ -64,10 +78,12 @@ void draw_glyphs(const Sight& sight, const Ground& own, const Window& window, fl
     if (ground.floor != own.floor || !window.rect.contains(pixel)) continue;
     marks.emplace_back(id == sight.avatar.id ? -1 : distance(ground.at, own.at), id, &look, pixel);
   }
-  std::ranges::sort(marks, {}, [](const auto& mark) {
+  const auto shown =
+      marks.begin() + static_cast<std::ptrdiff_t>(std::min(marks.size(), max_glyphs));
+  std::ranges::partial_sort(marks, shown, {}, [](const auto& mark) {
     return std::pair{std::get<0>(mark), std::get<1>(mark)};
   });
-  marks.resize(std::min(marks.size(), max_glyphs));
+  marks.erase(shown, marks.end());
   for (const auto& [metres, id, look, pixel] : std::views::reverse(marks)) {
     hud.texts.push_back({look->glyph, pixel, 12 * scale,
                          id == sight.avatar.id ? palette::text : look->glyph_color,
@@ -84,14 +100,16 @@ void draw_minimap(const Sight& sight, Frame& frame) {
   Window window{.count = {std::min(width, minimap_tiles), std::min(height, minimap_tiles)}};
   window.first = glm::clamp(glm::ivec2(tile_of(own.at.x), tile_of(own.at.y)) - window.count / 2,
                             glm::ivec2(0), glm::ivec2(width, height) - window.count);
+  if (!sight.map_hidden) crop(sight.map, own.floor, window);
   const glm::vec2 size = glm::vec2(window.count) * tile_pixels * scale;
-  const float inset = (margin + padding) * scale;
+  const float inset = (hud_margin + padding) * scale;
   window.rect.low = {static_cast<float>(frame.window.x) - inset - size.x, inset};
   window.rect.high = window.rect.low + size;
 
   Rect panel = window.rect.grown(padding * scale);
   if (sight.map_hidden) {
-    frame.hud.texts.push_back({fmt::format("Level {} of {}", own.floor + 1, floors),
+    frame.hud.texts.push_back({fmt::format("Level {} of {}", own.floor + 1 - sight.first_level,
+                                           floors - sight.first_level),
                                {panel.centre().x, panel.high.y + caption_height * 0.3F * scale},
                                13 * scale,
                                palette::faint_text,

@@ -8,17 +8,21 @@
 namespace patina::palette {
 
 inline constexpr Color beyond_map{24, 30, 38};
+inline constexpr Color daylight{150, 186, 214};
 inline constexpr Color floor{98, 128, 120};
 inline constexpr Color wall{132, 144, 162};
+inline constexpr std::array walls{wall, Color{127, 139, 157}};
 inline constexpr std::array wall_tops{Color{170, 181, 196}, Color{163, 174, 190}};
 inline constexpr std::array lower_floors{Color{98, 128, 120}, Color{103, 133, 125}};
 inline constexpr std::array steps{Color{222, 214, 180}, Color{196, 188, 156}};
 inline constexpr Color smoke{70, 66, 70};
 inline constexpr Color shadow{6, 14, 18};
+inline constexpr Color ring{255, 240, 196};
 inline constexpr Color flash{255, 214, 80};
 inline constexpr Color flash_core{255, 252, 225};
 
 inline constexpr Color panel{16, 20, 27};
+inline constexpr Color row{36, 46, 60};
 inline constexpr Color minimap{8, 10, 14};
 inline constexpr Color minimap_floor{40, 54, 56};
 inline constexpr Color text{245, 247, 250};

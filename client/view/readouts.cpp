@@ -4,21 +4,31 @@
 
 #include <fmt/format.h>
 
-#include "client/view/hud.hpp"
-#include "client/view/palette.hpp"
+#include "client/view/panel.hpp"
 #include "common/text.hpp"
 
 namespace patina {
 namespace {
 
-constexpr float panel_width = 300;
-constexpr float row_height = 23;
-constexpr float padding = 9;
+// Over the slots, for a line of text and what goes below it.
+glm::vec2 draw_strip(std::string words, Color color, float room_below, Frame& frame) {
+  const float scale = hud_scale(frame.window);
+  const glm::vec2 size = glm::vec2(400, 32 + room_below) * scale;
+  const glm::vec2 bottom{static_cast<float>(frame.window.x) / 2,
+                         static_cast<float>(frame.window.y) - 154 * scale};
+  frame.hud.patches.push_back({.rect = Rect::around(bottom - glm::vec2(0, size.y / 2), size),
+                               .rounding = 8 * scale,
+                               .color = palette::panel,
+                               .opacity = 210});
+  frame.hud.texts.push_back({std::move(words), bottom - glm::vec2(0, size.y - 16 * scale),
+                             14 * scale, color, Text::Align::centre, 380 * scale});
+  return bottom;
+}
 
 }  // namespace
 
 void draw_readouts(const Sight& sight, Frame& frame) {
-  std::vector<std::pair<std::string, std::string>> rows;
+  std::vector<PanelRow> rows;
   for (const auto& [present, key, label, is_text] : sight.catalog.readouts) {
     const Bundle* state =
         sight.avatar.state.find(present) != nullptr ? &sight.avatar.state : sight.globals;
@@ -26,67 +36,31 @@ void draw_readouts(const Sight& sight, Frame& frame) {
     const std::string value =
         is_text ? printable(state->get<std::string>(key))
                 : fmt::format("{:.10g}", std::round(state->number(key) * 100) / 100);
-    if (!value.empty()) rows.emplace_back(label, value);
+    if (value.empty()) continue;
+    rows.push_back(label.empty() ? PanelRow{.left = value, .left_color = palette::flash, .size = 16}
+                                 : PanelRow{.left = label, .right = value, .size = 16});
   }
   if (rows.empty()) return;
-  const float scale = hud_scale(frame.window);
-  const glm::vec2 size =
-      glm::vec2(panel_width, static_cast<float>(rows.size()) * row_height + 2 * padding) * scale;
-  const Rect panel =
-      Rect::around({static_cast<float>(frame.window.x) / 2, 14 * scale + size.y / 2}, size);
-  frame.hud.patches.push_back(
-      {.rect = panel, .rounding = 8 * scale, .color = palette::panel, .opacity = 210});
-  const Rect inside = panel.grown(-padding * scale);
-  float y = inside.low.y + row_height / 2 * scale;
-  for (const auto& [label, value] : rows) {
-    const float width = inside.size().x;
-    if (label.empty()) {
-      frame.hud.texts.push_back(
-          {value, {inside.centre().x, y}, 16 * scale, palette::flash, Text::Align::centre, width});
-    } else {
-      frame.hud.texts.push_back({label,
-                                 {inside.low.x, y},
-                                 16 * scale,
-                                 palette::faint_text,
-                                 Text::Align::left,
-                                 width / 2});
-      frame.hud.texts.push_back(
-          {value, {inside.high.x, y}, 16 * scale, palette::text, Text::Align::right, width / 2});
-    }
-    y += row_height * scale;
-  }
+  draw_panel({.at = {frame.window.x / 2, 0}, .anchor = {0.5F, 0}, .width = 300, .left_share = 0.5F},
+             rows, frame.window, frame.hud);
 }
 
 void draw_download(std::size_t missing_bytes, std::size_t needed_bytes, Frame& frame) {
   if (missing_bytes == 0) return;
-  const float scale = hud_scale(frame.window);
-  const glm::vec2 centre{static_cast<float>(frame.window.x) / 2,
-                         static_cast<float>(frame.window.y) - 185 * scale};
   const auto needed = static_cast<double>(std::max(needed_bytes, missing_bytes));
   const double share = 1 - static_cast<double>(missing_bytes) / needed;
-  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(380, 52) * scale),
-                               .rounding = 8 * scale,
-                               .color = palette::panel,
-                               .opacity = 210});
-  frame.hud.texts.push_back({fmt::format("Downloading models and sounds: {:.0f}% of {:.1f} MB",
-                                         share * 100, std::max(needed / 1e6, 0.1)),
-                             centre - glm::vec2(0, 9 * scale), 13 * scale, palette::text,
-                             Text::Align::centre, 360 * scale});
-  draw_bar(Rect::around(centre + glm::vec2(0, 12 * scale), glm::vec2(352, 8) * scale), share,
+  const glm::vec2 bottom =
+      draw_strip(fmt::format("Downloading models and sounds: {:.0f}% of {:.1f} MB", share * 100,
+                             std::max(needed / 1e6, 0.1)),
+                 palette::text, 18, frame);
+  const float scale = hud_scale(frame.window);
+  draw_bar(Rect::around(bottom - glm::vec2(0, 14 * scale), glm::vec2(372, 8) * scale), share,
            palette::accent, frame.hud);
 }
 
 void draw_replay_banner(const Sight& sight, Frame& frame) {
-  const float scale = hud_scale(frame.window);
-  const glm::vec2 centre{static_cast<float>(frame.window.x) / 2,
-                         static_cast<float>(frame.window.y) - 168 * scale};
   const auto name = sight.avatar.state.get<std::string>(sight.catalog.key("name"));
-  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(380, 32) * scale),
-                               .rounding = 8 * scale,
-                               .color = palette::panel,
-                               .opacity = 210});
-  frame.hud.texts.push_back({"Replay: watching " + printable(name), centre, 15 * scale,
-                             palette::accent, Text::Align::centre, 360 * scale});
+  draw_strip("Replay: watching " + printable(name), palette::accent, 0, frame);
 }
 
 }  // namespace patina

@@ -13,6 +13,9 @@ namespace {
 
 constexpr float min_pad_radius = 0.4F;
 constexpr std::size_t max_shown_stored = 8;
+// One's own hands are drawn so small and near that no wall can cut into them.
+constexpr float own_hands_scale = 0.14F;
+constexpr glm::vec3 own_hands_place{1.15F, -0.5F, -0.52F};
 
 Patch disc(glm::vec2 centre, float radius, Color color, std::uint8_t opacity) {
   return {.rect = Rect::around(centre, glm::vec2(radius * 2)),
@@ -21,17 +24,18 @@ Patch disc(glm::vec2 centre, float radius, Color color, std::uint8_t opacity) {
           .opacity = opacity};
 }
 
-void draw_pad(glm::vec2 centre, float reach, Color color, Frame& frame) {
-  const float radius = std::max(reach + 0.14F, min_pad_radius);
-  frame.pads.push_back(disc(centre, radius, color, 120));
+void draw_ring(glm::vec2 centre, float radius, float width, Color color, Frame& frame) {
   frame.pads.push_back(disc(centre, radius, color, 255));
-  frame.pads.back().outline = 0.06F;
+  frame.pads.back().outline = width;
 }
 
-void draw_shadow(glm::vec2 centre, float reach, Frame& frame) {
-  const float radius = reach * 1.25F;
-  frame.shadows.push_back(disc(centre, radius, palette::shadow, 95));
-  frame.shadows.back().blur = radius * 0.7F;
+// Whether it stands between two walls, as a door does.
+bool fills_a_gap(const TileMap& map, const Ground& ground) {
+  const auto is_wall = [&](int across, int along) {
+    return map.tile(tile_of(ground.at.x) + across, tile_of(ground.at.y) + along, ground.floor) ==
+           Tile::wall;
+  };
+  return (is_wall(-1, 0) && is_wall(1, 0)) || (is_wall(0, -1) && is_wall(0, 1));
 }
 
 // A star of flame that points along +x.
@@ -47,6 +51,7 @@ void draw_flash(const glm::mat4& muzzle, Solids& solids) {
 
 struct ScenePainter {
   const Sight& sight;
+  const Stage& stage;
   const Figures& figures;
   const ShownKeys& keys;
   const Effects& effects;
@@ -61,34 +66,69 @@ struct ScenePainter {
     return static_cast<float>(std::max(1 + 2.6 * seconds - 4.9 * seconds * seconds, 0.0));
   }
 
-  void draw(const Mirrored& entity, const Ground& ground, float base) const {
-    const TypeLook& look = sight.catalog.type(entity.type);
-    const Figure& figure = figures.of(entity.type).ground;
-    const glm::vec2 at{ground.at.x, ground.at.y};
-    const float height = flight_height(entity);
-    const glm::mat4 body =
-        placed({at, base + height}, static_cast<float>(ground.facing.radians()) + height * 3);
-
-    const bool has_hands = !look.item && !look.hand.empty();
-    figure.draw(has_hands ? body : body * effects.animated(entity.id, sight.seconds), entity.state,
-                sight.tint_of(entity), frame.solids);
-    if (base == 0 && look.pad && entity.state.number(keys.thrown_at) == 0) {
-      draw_pad(at, figure.reach(), *look.pad, frame);
-    } else if (base == 0 && !figure.empty()) {
-      draw_shadow(at,
-                  look.body != Vec2{} ? static_cast<float>(std::min(look.body.x, look.body.y) * 1.3)
-                                      : figure.reach() * 0.7F,
-                  frame);
-    }
-    if (!look.item) draw_hands(entity, ground, body);
+  void draw(const Seen& thing) const {
+    if (thing.look->item) return draw_item(thing);
+    const Mirrored& entity = *thing.entity;
+    const TypeLook& look = *thing.look;
     const EntityId gunner = entity.state.get<EntityId>(keys.operated_by);
+    const Angle facing = gunner == sight.avatar.id ? stage.own.facing : thing.ground.facing;
+    const glm::mat4 body = placed(thing.above(0), static_cast<float>(facing.radians()));
+    if (&entity == &sight.avatar && stage.camera.first_person()) return draw_own_hands(thing);
+
+    glm::mat4 pose = look.hand.empty() ? body * effects.animated(entity.id, sight.seconds) : body;
+    if (stage.camera.first_person() && !look.round && look.body != Vec2{} &&
+        fills_a_gap(sight.map, thing.ground)) {
+      pose *=
+          stretched({}, {1, 1, wall_height(stage.camera) / std::max(thing.figure->high().z, 1.F)});
+    }
+    thing.figure->draw(pose, entity.state, thing.tint, frame.solids);
+    draw_pad(thing);
+    draw_hands(entity, thing.ground, body, to_glm(look.hands), frame.solids);
     if (gunner != EntityId::none && effects.flashing(gunner, sight.seconds)) {
       draw_flash(body * placed(to_glm(look.muzzle) + glm::vec3(0, 0, look.hands.z)), frame.solids);
     }
-    if (look.offer || look.shows_stored) draw_wares(entity, {at, base + figure.high().z});
+    draw_wares(thing);
   }
 
-  void draw_hands(const Mirrored& character, const Ground& ground, const glm::mat4& body) const {
+  // There may be thousands of these.
+  void draw_item(const Seen& item) const {
+    const float height = flight_height(*item.entity);
+    glm::mat4 pose =
+        placed(item.above(height), static_cast<float>(item.ground.facing.radians()) + height * 3);
+    if (effects.may_move(item.entity->id)) pose *= effects.animated(item.entity->id, sight.seconds);
+    item.figure->draw(pose, item.entity->state, item.tint, frame.solids);
+    if (height == 0) draw_pad(item);
+    draw_wares(item);
+  }
+
+  // Round the pad, a ring fills as the item's time runs out. A tint with a mark leaves it dashed.
+  void draw_pad(const Seen& thing) const {
+    if (thing.base != 0) return;
+    const glm::vec2 centre = thing.above(0);
+    const float radius = std::max(thing.figure->reach() + 0.14F, min_pad_radius);
+    if (thing.look->pad) {
+      frame.pads.push_back(disc(centre, radius, *thing.look->pad, 120));
+      draw_ring(centre, radius, 0.05F, *thing.look->pad, frame);
+    }
+    const auto ticks = sight.ticks_to_go(*thing.entity);
+    if (!ticks && (thing.tint == nullptr || thing.tint->mark.empty())) return;
+    draw_ring(centre, radius + 0.13F, 0.09F, palette::ring, frame);
+    if (ticks)
+      frame.pads.back().sweep = static_cast<float>(1 - *ticks / thing.look->countdown->ticks);
+    if (!ticks) frame.pads.back().dashes = 12;
+  }
+
+  // They turn with the head, and so keep their place on the screen.
+  void draw_own_hands(const Seen& own) const {
+    const glm::mat4 head =
+        placed(stage.camera.eye(), static_cast<float>(own.ground.facing.radians())) *
+        posed({}, {0, -stage.camera.pitch_degrees() * 0.8F, 0}) *
+        stretched({}, glm::vec3(own_hands_scale));
+    draw_hands(*own.entity, own.ground, head, own_hands_place, frame.own_hands);
+  }
+
+  void draw_hands(const Mirrored& character, const Ground& ground, const glm::mat4& body,
+                  glm::vec3 at_rest, Solids& solids) const {
     const TypeLook& look = sight.catalog.type(character.type);
     const bool operates = character.state.find(keys.operating) != nullptr;
     const Mirrored* item = operates ? nullptr : sight.in_hands_of(character);
@@ -110,30 +150,31 @@ struct ScenePainter {
                              : 1;
     const auto raised = static_cast<float>(glm::degrees(std::acos(std::clamp(level, 0.0, 1.0))));
     const glm::mat4 hands = body * placed({}, glm::radians(static_cast<float>(pose.turn_degrees))) *
-                            placed(to_glm(look.hands) + drawn_back) *
+                            placed(at_rest + drawn_back) *
                             effects.animated(character.id, sight.seconds);
-    figures.of(character.type)
-        .hand.draw(hands, character.state, sight.tint_of(character), frame.solids);
+    figures.of(character.type).hand.draw(hands, character.state, sight.tint_of(character), solids);
     if (item == nullptr) return;
 
     const glm::mat4 grip = hands * posed({}, {0, -raised, 0});
-    figures.of(item->type).hand.draw(grip, item->state, sight.tint_of(*item), frame.solids);
+    figures.of(item->type).hand.draw(grip, item->state, sight.tint_of(*item), solids);
     if (effects.flashing(character.id, sight.seconds)) {
-      draw_flash(grip * placed(to_glm(sight.catalog.type(item->type).muzzle)), frame.solids);
+      draw_flash(grip * placed(to_glm(sight.catalog.type(item->type).muzzle)), solids);
     }
   }
 
   // What an entity offers or stores floats above it, in a swaying stack.
-  void draw_wares(const Mirrored& entity, glm::vec3 top) const {
+  void draw_wares(const Seen& thing) const {
+    const Mirrored& entity = *thing.entity;
+    const TypeLook& look = *thing.look;
+    if (!look.offer && !look.shows_stored) return;
     const auto sway = static_cast<float>(std::sin(sight.seconds * std::numbers::pi / 2));
-    top.z += 0.2F + sway * 0.04F;
+    glm::vec3 top = thing.above(thing.figure->high().z + 0.2F + sway * 0.04F);
     const auto stack = [&](TypeId type, const Bundle& state, const Tint* tint) {
       const Figure& figure = figures.of(type).ground;
       figure.draw(placed(top, 0.2F + sway * 0.15F), state, tint, frame.solids);
       top.z += figure.high().z + 0.3F;
     };
 
-    const TypeLook& look = sight.catalog.type(entity.type);
     if (look.offer && entity.state.number(look.offer->stock) > 0) {
       stack(look.offer->type, sight.catalog.type(look.offer->type).initial, nullptr);
     }
@@ -149,37 +190,20 @@ struct ScenePainter {
 
 }  // namespace
 
-Camera camera_for(const Sight& sight, glm::ivec2 window) {
-  // However odd the catalog's number is, the eye stays above the floor and near it.
-  const float height = std::clamp(sight.catalog.type(sight.avatar.type).hands.z, 0.F, 4.F);
-  const Vec2 at = sight.drawn(sight.avatar).at;
-  return {{at.x, at.y, height}, window};
-}
-
-void draw_scene(const Sight& sight, const Figures& figures, const ShownKeys& keys,
-                const Effects& effects, Frame& frame) {
-  const Camera camera = camera_for(sight, frame.window);
-  const Ground own = sight.drawn(sight.avatar);
-  const Rect area = camera.floor_in_view();
-  frame.world_to_clip = camera.world_to_clip();
-  draw_terrain(sight.map, own.floor, sight.map_hidden, area.grown(1), frame);
-
-  const ScenePainter painter{sight, figures, keys, effects, frame};
-  for (const auto& [id, entity] : sight.mirror.entities()) {
-    if (!std::holds_alternative<Ground>(entity.location)) continue;
-    Ground ground = sight.drawn(entity);
-    if (entity.state.get<EntityId>(keys.operated_by) == sight.avatar.id) ground.facing = own.facing;
-    // What stands just off screen can still reach into it, with its head or with what it holds.
-    const Figure& figure = figures.of(entity.type).ground;
-    const auto base = height_of(ground.floor, own.floor);
-    if (!base) continue;
-    const Rect reaching = area.grown(figure.reach() + figure.high().z + 1 - *base * 1.5F);
-    if (reaching.contains({ground.at.x, ground.at.y})) painter.draw(entity, ground, *base);
-  }
+void draw_scene(const Sight& sight, const Stage& stage, const Figures& figures,
+                const ShownKeys& keys, const Effects& effects, Frame& frame) {
+  frame.world_to_clip = stage.camera.world_to_clip();
+  draw_terrain(sight.map, stage.own.floor, sight.map_hidden, stage.camera, frame);
+  const ScenePainter painter{sight, stage, figures, keys, effects, frame};
+  for (const Seen& thing : stage.seen) painter.draw(thing);
   effects.draw(sight, frame);
 
-  frame.pads.push_back(disc({own.at.x, own.at.y}, 0.62F, palette::accent, 220));
-  frame.pads.back().outline = 0.05F;
+  if (stage.camera.first_person()) {
+    frame.haze_metres = Camera::farthest_metres;
+    if (!sight.map_hidden) frame.sky = palette::daylight;
+  } else {
+    draw_ring({stage.own.at.x, stage.own.at.y}, 0.62F, 0.05F, palette::accent, frame);
+  }
 }
 
 }  // namespace patina

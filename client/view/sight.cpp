@@ -1,5 +1,6 @@
 #include "client/view/sight.hpp"
 
+#include <algorithm>
 #include <string_view>
 
 #include "common/text.hpp"
@@ -7,17 +8,28 @@
 namespace patina {
 
 const Tint* Sight::tint_of(const Mirrored& entity) const {
-  const auto tints = catalog.tints_of(entity.type, entity.state);
-  return tints.empty() ? nullptr : tints.front();
+  for (const auto* tints : {&catalog.type(entity.type).tints, &catalog.tints}) {
+    for (const Tint& tint : *tints) {
+      if (entity.state.find(tint.key) != nullptr) return &tint;
+    }
+  }
+  return nullptr;
 }
 
 std::string Sight::tint_words(const Mirrored& entity) const {
   std::string words;
   for (const Tint* tint : catalog.tints_of(entity.type, entity.state)) {
     if (!words.empty() && !tint->label.empty()) words += ", ";
-    words += tint->label;
+    words += tint->mark.empty() ? tint->label : tint->mark + " " + tint->label;
   }
   return words;
+}
+
+std::optional<double> Sight::ticks_to_go(const Mirrored& entity) const {
+  const auto& countdown = catalog.type(entity.type).countdown;
+  const Value* start = countdown ? entity.state.find(countdown->start) : nullptr;
+  if (start == nullptr) return std::nullopt;
+  return std::clamp(as_number(*start) + countdown->ticks - tick, 0.0, countdown->ticks);
 }
 
 std::optional<Sight> sight_of(const Client& client, Time now) {
@@ -34,7 +46,8 @@ std::optional<Sight> sight_of(const Client& client, Time now) {
                client.foresight(),
                client.rate(),
                &client.globals(),
-               client.map_hidden()};
+               client.map_hidden(),
+               client.first_level()};
 }
 
 std::optional<double> progress(const Bundle& state, Key start, Key end, double tick) {
@@ -46,7 +59,6 @@ std::optional<double> progress(const Bundle& state, Key start, Key end, double t
 
 ShownKeys::ShownKeys(const Catalog& catalog)
     : name(catalog.key("name")),
-
       health(catalog.key("health")),
       max_health(catalog.key("max_health")),
       used(catalog.key("used")),

@@ -22,7 +22,8 @@ struct Sight {
   const Foresight& foresight;
   TickRate rate{};
   const Bundle* globals = nullptr;
-  bool map_hidden = false;
+  bool map_hidden = false;  // On the player's floor.
+  int first_level = 0;
 
   [[nodiscard]] Terrain terrain() const { return {map, mirror.obstacles()}; }
   // For the player's own, these are ahead of the server.
@@ -35,8 +36,10 @@ struct Sight {
 
   // The tint that decides an entity's colour, or null.
   [[nodiscard]] const Tint* tint_of(const Mirrored& entity) const;
-  // The labels of all its tints, such as "rusty, rare".
+  // The marks and labels of all its tints, such as "⚠ rusty, frozen".
   [[nodiscard]] std::string tint_words(const Mirrored& entity) const;
+  // What is left of its type's countdown, while that runs.
+  [[nodiscard]] std::optional<double> ticks_to_go(const Mirrored& entity) const;
 };
 
 // None unless the player is in the game. Valid until the client's next `update`.
@@ -50,7 +53,6 @@ struct ShownKeys {
   explicit ShownKeys(const Catalog& catalog);
 
   Key name;
-
   Key health;
   Key max_health;
   Key used;

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "client/view/hud.hpp"
-#include "client/view/palette.hpp"
+#include "client/view/panel.hpp"
 #include "common/input.hpp"
 
 namespace patina {
@@ -26,6 +25,15 @@ glm::vec2 picture_size(Footprint footprint) {
   const glm::vec2 cells{std::max(footprint.width, footprint.height),
                         std::min(footprint.width, footprint.height)};
   return cells * std::min(picture_room.x / cells.x, picture_room.y / cells.y);
+}
+
+// Such as "5 / 6".
+std::string counters_of(const TypeLook& look, const Bundle& state) {
+  std::string numbers;
+  for (const Key key : look.counters) {
+    numbers += fmt::format("{}{:.7g}", numbers.empty() ? "" : " / ", state.number(key));
+  }
+  return numbers;
 }
 
 struct Card {
@@ -111,12 +119,8 @@ void draw_item(const Card& card, const Mirrored& item, const Sight& sight, const
 
 }  // namespace
 
-std::string counters_of(const TypeLook& look, const Bundle& state) {
-  std::string numbers;
-  for (const Key key : look.counters) {
-    numbers += fmt::format("{}{:.7g}", numbers.empty() ? "" : " / ", state.number(key));
-  }
-  return numbers;
+int slot_count(const Sight& sight) {
+  return std::min<int>(sight.catalog.type(sight.avatar.type).slots, Input::max_slots);
 }
 
 Rect slot_card(int slot, int slots, glm::ivec2 window) {
@@ -130,8 +134,16 @@ Rect slot_card(int slot, int slots, glm::ivec2 window) {
   return Rect::around(centre, card_size * scale);
 }
 
+std::vector<Clickable> slot_clickables(const Sight& sight, glm::ivec2 window) {
+  std::vector<Clickable> cards;
+  for (const Mirrored* item : sight.mirror.carried_by(sight.avatar.id)) {
+    cards.push_back({slot_card(held(item->location)->slot, slot_count(sight), window), item->id});
+  }
+  return cards;
+}
+
 void draw_slots(const Sight& sight, const Figures& figures, const ShownKeys& keys, Frame& frame) {
-  const int slots = std::min<int>(sight.catalog.type(sight.avatar.type).slots, Input::max_slots);
+  const int slots = slot_count(sight);
   const auto items = sight.mirror.carried_by(sight.avatar.id);
   for (int slot = 0; slot < slots; ++slot) {
     const Card card{slot_card(slot, slots, frame.window), frame.hud};

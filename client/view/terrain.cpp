@@ -6,13 +6,13 @@
 namespace patina {
 namespace {
 
-// Low, so that a wall hides little of what lies behind it.
-constexpr float wall_height = 0.8F;
 constexpr float coping_height = 0.08F;
 constexpr float storey_height = 2.4F;
 constexpr int floors_shown_below = 2;
 constexpr float slab_height = 0.3F;
 constexpr int steps = 4;
+// From a tile's corner to the farthest end of its wall, or of that wall's shadow.
+constexpr float tile_reach = 3.5F;
 
 bool is_gap(Tile tile) { return tile == Tile::none || tile == Tile::air; }
 
@@ -22,6 +22,7 @@ struct Storey {
   int floor;
   float base;
   bool alone;
+  float wall_height;
   Frame& frame;
 
   void box(glm::vec2 centre, glm::vec2 size, float bottom, float top, Color color) const {
@@ -52,7 +53,7 @@ struct Storey {
       return draw_stairs(centre, tile == Tile::stairs_up ? 0 : -0.45F);
     }
     if (tile == Tile::wall) {
-      box(centre, {1, 1}, 0, wall_height, palette::wall);
+      box(centre, {1, 1}, 0, wall_height, palette::walls[checker]);
       box(centre, {1, 1}, wall_height, wall_height + coping_height, palette::wall_tops[checker]);
     } else if (base < 0) {
       box(centre, {1, 1}, -0.05F, 0, palette::lower_floors[checker]);
@@ -74,17 +75,22 @@ std::optional<float> height_of(int floor, int own_floor) {
   return static_cast<float>(floor - own_floor) * storey_height;
 }
 
-void draw_terrain(const TileMap& map, int own_floor, bool alone, Rect area, Frame& frame) {
+float wall_height(const Camera& camera) {
+  return camera.first_person() ? storey_height - slab_height - coping_height : 0.8F;
+}
+
+void draw_terrain(const TileMap& map, int own_floor, bool alone, const Camera& camera,
+                  Frame& frame) {
   bool seen_through = true;
   for (int floor = own_floor; floor >= 0 && seen_through; --floor) {
     const auto base = height_of(floor, own_floor);
     if (!base) return;
     seen_through = false;
-    const Storey storey{map, floor, *base, alone, frame};
-    const Rect shown = area.grown(-*base * 1.5F);
+    const Storey storey{map, floor, *base, alone, wall_height(camera), frame};
+    const Rect shown = camera.floor_in_view().grown(1 - *base * 1.5F);
     for (int y = tile_of(shown.low.y); y <= tile_of(shown.high.y); ++y) {
       for (int x = tile_of(shown.low.x); x <= tile_of(shown.high.x); ++x) {
-        storey.draw(x, y);
+        if (camera.sees({x, y, *base}, tile_reach)) storey.draw(x, y);
         seen_through = seen_through || (!alone && is_gap(map.tile(x, y, floor)));
       }
     }

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "client/view/frame.hpp"
+#include "client/view/camera.hpp"
 #include "common/tile_map.hpp"
 
 namespace patina {
@@ -12,8 +12,12 @@ namespace patina {
 // Where a floor is drawn, if it is.
 std::optional<float> height_of(int floor, int own_floor);
 
-// The tiles that touch `area` on the player's floor, and what can be seen of the floors below.
-// A floor that is `alone` has none to be seen below it.
-void draw_terrain(const TileMap& map, int own_floor, bool alone, Rect area, Frame& frame);
+// From above walls are low, so that they hide little of what lies behind them.
+float wall_height(const Camera& camera);
+
+// The tiles in view on the player's floor, and what can be seen of the floors below. A floor that
+// is `alone` has none to be seen below it.
+void draw_terrain(const TileMap& map, int own_floor, bool alone, const Camera& camera,
+                  Frame& frame);
 
 }  // namespace patina

@@ -39,6 +39,15 @@ void Desktop::xdotool(std::vector<std::string> arguments) const {
   if (outcome.status != 0) throw std::runtime_error("xdotool failed: " + outcome.errors);
 }
 
+void Desktop::press_in_menu(const std::vector<std::string>& keys) const {
+  for (const std::string& key : keys) {
+    const Picture before = screen();
+    xdotool({"key", key});
+    if (!eventually_shows([&](const Picture& now) { return now.pixels != before.pixels; }))
+      throw std::runtime_error(key + " changed nothing");
+  }
+}
+
 Picture Desktop::screen() const {
   const Owned<Display> display{XOpenDisplay(display_.c_str()),
                                [](Display* open) { XCloseDisplay(open); }};

@@ -27,6 +27,11 @@ class Desktop {
 
   // Real input events, such as {"keydown", "w"}.
   void xdotool(std::vector<std::string> arguments) const;
+  // Waits after each key until the screen has changed, as typing is on only once a field has the
+  // focus.
+  void press_in_menu(const std::vector<std::string>& keys) const;
+  // From the game, through its menu.
+  void quit_game() const { xdotool({"key", "Escape", "Up", "Return"}); }
   [[nodiscard]] Picture screen() const;
   [[nodiscard]] bool eventually_shows(const std::function<bool(const Picture&)>& expected) const;
 

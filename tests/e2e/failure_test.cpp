@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "client/view/palette.hpp"
 #include "common/net/enet_transport.hpp"
 #include "tests/e2e/desktop.hpp"
 #include "tests/process_kit/server_process.hpp"
@@ -31,14 +30,6 @@ Outcome run_without_display(const std::vector<std::string>& arguments) {
   return run(launch);
 }
 
-// A panel with writing on it, and no game.
-bool shows_notice(const Picture& screen) {
-  const int pixels = screen.size.x * screen.size.y;
-  return screen.count(screen.whole(), palette::beyond_map) > pixels / 2 &&
-         screen.count(screen.whole(), palette::panel) > pixels / 5 &&
-         screen.count(screen.whole(), [](Color color) { return color.r > 200; }) > 200;
-}
-
 TEST(ClientFlags, HelpAndVersionNeedNoDisplay) {
   const Outcome help = run_without_display({"--help"});
   EXPECT_EQ(help.status, 0);
@@ -55,7 +46,9 @@ TEST(ClientFlags, ABadOneIsNamed) {
   const std::string file = folder.path() / "shot.png";
   const std::string nowhere = folder.path() / "missing" / "shot.png";
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
-      {{"--fullscreen"}, "--fullscreen"},
+      {{"--borderless"}, "--borderless"},
+      {{"--delay", "2001"}, "'2001' is not a number of milliseconds"},
+      {{"--loss", "nan"}, "'nan' is not a percentage"},
       {{"--name", " "}, "--name"},
       {{"--name", std::string(65, 'a')}, "--name"},
       {{"--size", "800"}, "'800' is not a size"},
@@ -105,11 +98,11 @@ TEST(ClientFailure, AnUnreachableServerIsSaidInTheWindowWhichThenClosesByItself)
   const Desktop desktop;
   Process client(desktop.player(server.address, "ada"));
   Picture connecting;
-  ASSERT_TRUE(eventually([&] { return shows_notice(connecting = desktop.screen()); }));
+  ASSERT_TRUE(eventually([&] { return shows_menu(connecting = desktop.screen()); }));
 
   client.read_line(errors, "cannot join " + server.address + ": no answer");
   EXPECT_TRUE(desktop.eventually_shows([&](const Picture& screen) {
-    return shows_notice(screen) && screen.pixels != connecting.pixels;
+    return shows_menu(screen) && screen.pixels != connecting.pixels;
   }));
   EXPECT_EQ(client.wait().status, 1);
 }
@@ -145,7 +138,8 @@ TEST(ClientFailure, AServerThatDiesIsAwaitedUntilThePlayerQuits) {
 
   server.signal(SIGKILL);
   client.read_line(errors, "stopped answering; reconnecting");
-  EXPECT_TRUE(desktop.eventually_shows(shows_notice));
+  EXPECT_TRUE(desktop.eventually_shows(shows_menu));
+  desktop.press_in_menu({"Escape"});
   desktop.xdotool({"key", "Escape"});
   EXPECT_EQ(client.wait().status, 0);
 }

@@ -53,7 +53,7 @@ TEST(ClientIdentity, AChangedKeyIsRefusedUntilItIsTrusted) {
   EXPECT_THAT(client.read_line(errors, "key has changed"), HasSubstr("--trust-new-key"));
   EXPECT_TRUE(desktop.eventually_shows(
       [](const Picture& screen) { return screen.count(screen.whole(), palette::alarm) > 50; }));
-  desktop.xdotool({"key", "Escape"});
+  desktop.xdotool({"key", "Up", "Return"});
   EXPECT_EQ(client.wait().status, 1);
 
   const TempFolder shots;

@@ -5,6 +5,7 @@
 #include <SDL_image.h>
 
 #include "client/sdl/owned.hpp"
+#include "client/view/palette.hpp"
 
 namespace patina {
 
@@ -27,6 +28,12 @@ int Picture::count(Rect area, const std::function<bool(Color)>& matches) const {
 
 int Picture::count(Rect area, Color exactly) const {
   return count(area, [&](Color color) { return color == exactly; });
+}
+
+bool shows_menu(const Picture& screen) {
+  const Rect middle = Rect::around(screen.whole().centre(), screen.whole().size() * 0.6F);
+  return screen.count(middle, palette::panel) > screen.size.x * screen.size.y / 20 &&
+         screen.count(middle, palette::accent) > 500;
 }
 
 Picture read_png(const std::filesystem::path& file) {

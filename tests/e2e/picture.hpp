@@ -23,6 +23,9 @@ struct Picture {
   [[nodiscard]] Rect whole() const { return {{}, size}; }
 };
 
+// A panel in the middle, with writing and a row that has the focus.
+bool shows_menu(const Picture& screen);
+
 // Throws if the file is not a PNG.
 Picture read_png(const std::filesystem::path& file);
 

@@ -166,7 +166,7 @@ TEST(MainJob, ADroppedMagnumRustsKeepsItsRoundsAndASecondClientSeesIt) {
 
   ada.desktop.xdotool({"key", "space"});
   EXPECT_TRUE(answers(server, "get gun ammo", "10"));
-  ada.desktop.xdotool({"key", "Escape"});
+  ada.desktop.quit_game();
   EXPECT_EQ(ada.client().wait().status, 0);
 }
 

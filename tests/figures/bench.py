@@ -1,4 +1,4 @@
-"""Runs patina-bench, and holds what the two commands of scripts/figures share."""
+"""Runs patina-bench, and holds what the commands of scripts/figures share."""
 
 import argparse
 import json

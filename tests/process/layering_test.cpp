@@ -72,7 +72,8 @@ const std::map<std::string, Names> arrows = {
     {"server/app", {"server/ops", "server/replay"}},
     {"client/core", {"proto", "common/secure"}},
     {"client/view", {"client/core"}},
-    {"client/sdl", {"client/view", "common/net"}},
+    {"client/desk", {"client/view"}},
+    {"client/sdl", {"client/desk", "common/net"}},
     {"client/bot", {"client/core", "common/net"}},
 };
 

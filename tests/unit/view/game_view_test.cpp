@@ -86,7 +86,7 @@ class GameViewTest : public testing::Test {
     view_.draw(
         {catalog, map, mirror_, *mirror_.find(me), tick, seconds,
          [](const Mirrored& entity) { return std::get<Ground>(entity.location); }, foresight_},
-        cues, {}, frame_);
+        cues, {.hints = hints_}, frame_);
     return frame_;
   }
 
@@ -118,7 +118,8 @@ class GameViewTest : public testing::Test {
 
  private:
   Foresight foresight_{catalog};
-  GameView view_{catalog, {{"Q", "drop"}}};
+  GameView view_{catalog};
+  std::vector<Hint> hints_{{"Q", "drop"}};
 };
 
 TEST_F(GameViewTest, AReadoutIsShownWhileItsComponentIsThere) {
@@ -309,7 +310,7 @@ TEST_F(GameViewTest, OnlyThePlayersFloorIsDrawnAndOnlyWhatIsOnScreen) {
 TEST_F(GameViewTest, AWallStandsOnItsTile) {
   map.set_tile(47, 52, 0, Tile::wall);
   const auto& boxes = draw().solids.of(Shape::box);
-  const auto wall = std::ranges::find(boxes, palette::wall, &Instance::color);
+  const auto wall = std::ranges::find(boxes, palette::walls[1], &Instance::color);
   ASSERT_NE(wall, boxes.end());
   EXPECT_EQ(glm::vec2(place_of(*wall)), glm::vec2(47.5, 52.5));
 }

@@ -1,0 +1,124 @@
+// The screens around the game: starting, waiting, failing, pausing and settings. They only say what
+// the player wishes, and the program does it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "client/core/server_trust.hpp"
+#include "client/desk/menu.hpp"
+#include "client/desk/preferences.hpp"
+
+namespace patina {
+
+// What is on the start screen.
+struct Form {
+  std::string name{};
+  std::string server{};
+  std::string password{};
+};
+
+namespace wish {
+
+struct Join {
+  Form form{};
+  bool trusts_new_key = false;
+};
+struct Host {
+  Form form{};
+  bool open_to_network = false;
+};
+struct Leave {};
+struct Quit {};
+
+}  // namespace wish
+
+using Wish = std::variant<wish::Join, wish::Host, wish::Leave, wish::Quit>;
+
+struct Failure {
+  std::string title{};
+  std::string reason{};
+  bool wants_password = false;
+  std::optional<ServerTrust::Change> changed_key{};
+};
+
+struct Wait {
+  std::string title{};
+  std::string detail{};
+  std::vector<std::string> small_print{};
+};
+
+class Front {
+ public:
+  enum class Screen : std::uint8_t { none, start, host, waiting, failure, pause, settings, keys };
+
+  static constexpr std::size_t max_server_bytes = 260;
+  static constexpr const char* usual_server = "127.0.0.1:7777";
+
+  // The settings screens change the preferences, which outlive this.
+  Front(Preferences& preferences, KeyCaps caps, Form form);
+
+  void show_start(std::vector<std::string> recent);
+  void show_failure(Failure failure);
+  // `detail` is about the game that goes on behind it.
+  void show_pause(std::string detail);
+  // With none, the game shows again if this was in its way.
+  void show_wait(std::optional<Wait> wait);
+  // On the start screen and the settings, until something else is said.
+  void complain(std::string complaint) { complaint_ = std::move(complaint); }
+  // In place of a failure's footer, if not empty.
+  void count_down(std::string words) { countdown_ = std::move(words); }
+  // As the start screen's first button does.
+  void join(bool trusts_new_key = false);
+
+  [[nodiscard]] Screen screen() const { return screen_; }
+  [[nodiscard]] bool typing() { return screen_ != Screen::none && menu_.typing(page()); }
+  // Whether the next press will be bound to an action.
+  [[nodiscard]] bool listening() const { return rebinding_.has_value(); }
+
+  void take(const Gesture& gesture, glm::ivec2 window);
+  std::optional<Wish> take_wish() { return std::exchange(wish_, {}); }
+  void draw(Frame& frame);
+
+ private:
+  void go(Screen screen, std::size_t row = 0);
+  [[nodiscard]] std::function<void()> going(Screen screen, std::size_t row = 0);
+  [[nodiscard]] std::function<void()> wishing(Wish wish);
+  // Complains on the start screen if it is not one.
+  bool has_name();
+  void host();
+  void rebind(const Gesture& gesture);
+  [[nodiscard]] std::vector<std::string> complaints() const;
+
+  Page page();
+  Page start_page();
+  Page host_page();
+  Page failure_page();
+  Page pause_page();
+  Page settings_page();
+  Page keys_page();
+  MenuRow password_row(std::function<void()> accept);
+  MenuRow settings_button();
+
+  Preferences& preferences_;
+  KeyCaps caps_;
+  Form form_;
+  Menu menu_;
+  Screen screen_ = Screen::none;
+  Screen before_settings_ = Screen::start;
+  std::optional<Wish> wish_;
+  bool hosted_last_ = false;
+  bool open_to_network_ = false;
+  std::vector<std::string> recent_;
+  std::string complaint_;
+  Failure failure_;
+  std::string countdown_;
+  Wait wait_;
+  std::string pause_detail_;
+  std::optional<Action> rebinding_;
+  std::string rebound_;
+};
+
+}  // namespace patina

@@ -1,0 +1,166 @@
+#include "client/sdl/visit.hpp"
+
+#include <random>
+
+#include "client/sdl/devices.hpp"
+#include "client/sdl/say.hpp"
+#include "client/view/readouts.hpp"
+#include "client/view/slots.hpp"
+#include "common/steady_now.hpp"
+
+namespace patina {
+namespace {
+
+using namespace std::chrono_literals;
+
+// After this much silence, the player is no longer left with a picture that stands still.
+constexpr Time worrying_silence = 3s;
+constexpr Time linger_time = 300ms;
+// After a stall, a stick has not been turning the head all the while.
+constexpr Time longest_step = 100ms;
+
+}  // namespace
+
+Result<std::unique_ptr<Visit>> Visit::begin(wish::Join join, const PlayOptions& options,
+                                            Preferences& preferences, Assets& assets) {
+  auto visit = std::make_unique<Visit>(std::move(join), preferences, assets);
+  PATINA_TRY(visit->connect(options));
+  return visit;
+}
+
+Visit::Visit(wish::Join join, Preferences& preferences, Assets& assets)
+    : join_(std::move(join)),
+      preferences_(preferences),
+      assets_(assets),
+      desk_(preferences, key_cap) {}
+
+Visit::~Visit() {
+  if (!connection_) return;
+  connection_->leave();
+  socket_->linger(linger_time);
+}
+
+Result<> Visit::connect(const PlayOptions& options) {
+  const auto& [name, server, password] = join_.form;
+  const auto address = resolve_server(server);
+  PATINA_TRY(address);
+  const auto keyring = Keyring::usual();
+  PATINA_TRY(keyring);
+  const auto key = keyring->player(name);
+  PATINA_TRY(key);
+  trust_.emplace(*keyring, fmt::format("{}:{}", server.substr(0, server.find(':')), address->port),
+                 join_.trusts_new_key);
+  const auto dial = [this, to = *address,
+                     hindrance = options.hindrance]() -> Result<std::shared_ptr<Transport>> {
+    auto made = EnetTransport::connect(to);
+    PATINA_TRY(made);
+    socket_ = std::move(*made);
+    if (hindrance.delay == Time{} && hindrance.loss == 0) return socket_;
+    return std::make_shared<HinderedTransport>(socket_, hindrance, steady_now,
+                                               std::random_device()());
+  };
+  // A script that waits for a screenshot must not wait for ever.
+  return Connection::open(dial, {.hello = {name, password},
+                                 .key = *key,
+                                 .reconnect = options.screenshot.empty() ? Reconnect::once_joined
+                                                                         : Reconnect::never,
+                                 .trust = std::bind_front(&ServerTrust::check, &*trust_),
+                                 .assets = &assets_})
+      .map([this](std::unique_ptr<Connection> opened) { connection_ = std::move(opened); });
+}
+
+Selection Visit::selection(glm::ivec2 window, Time now) const {
+  const auto sight = sight_of(connection_->client(), now);
+  return sight && view_ ? view_->selection(*sight, window) : Selection{};
+}
+
+bool Visit::take(const Gesture& gesture, glm::ivec2 window, Time now) {
+  return desk_.take(gesture, selection(window, now), now);
+}
+
+void Visit::update(std::optional<Sticks> sticks, glm::ivec2 window, Time now) {
+  Client& client = connection_->client();
+  const Time elapsed = std::min(now - std::exchange(updated_at_, now).value_or(now), longest_step);
+  if (sticks) {
+    desk_.lean(*sticks, selection(window, now), window, elapsed);
+  } else {
+    desk_.let_go();
+  }
+  if (const auto sight = sight_of(client, now))
+    client.steer(desk_.steer(camera_above(*sight, window), client.inputs_made()));
+  connection_->update(now);
+  if (desk_.shows_scores()) client.ask_for_scores();
+  if (desk_.shows_diagnosis()) client.ping();
+  follow_connection(now);
+  exchange_chat(now);
+}
+
+void Visit::follow_connection(Time now) {
+  const Client& client = connection_->client();
+  const std::pair edition{connection_->attempts(), client.new_catalogs()};
+  if (std::exchange(edition_, edition) != edition) {
+    view_.reset();
+    diagnosis_ = {};
+    if (speakers_) speakers_->forget_sounds();
+  }
+  const bool was_reconnecting = std::exchange(reconnecting_, connection_->reconnecting());
+  if (reconnecting_ && !was_reconnecting) {
+    say(fmt::format("{}; reconnecting to {}", connection_->reason(), form().server));
+  } else if (was_reconnecting && !reconnecting_ && !connection_->ended()) {
+    say(fmt::format("joined {} again", form().server));
+  }
+  if (joined_at_ || !sight_of(client, now)) return;
+  auto speakers = Speakers::open(client.catalog(), assets_);
+  if (succeeded(speakers)) speakers_ = std::move(*speakers);
+  joined_at_ = now;
+  say(fmt::format("joined {}", form().server));
+}
+
+void Visit::exchange_chat(Time now) {
+  Client& client = connection_->client();
+  for (const std::string& text : desk_.take_unsent()) {
+    if (const Result<> said = client.say(text); !said)
+      desk_.chat().hear({.text = "Not sent: " + said.error()}, now);
+  }
+  for (const ChatLine& line : client.take_chat()) desk_.chat().hear(line, now);
+}
+
+std::optional<Wait> Visit::awaited(Time now) const {
+  const Client& client = connection_->client();
+  const std::string whither = fmt::format("{}, as {}", form().server, form().name);
+  if (!joined_at_) return Wait{"Connecting", "To " + whither};
+  if (connection_->reconnecting()) {
+    return Wait{
+        "Reconnecting",
+        fmt::format("To {}. This goes on until you are back in.", whither),
+        {fmt::format("Attempt {}. Cause: {}", connection_->retries(), connection_->reason())}};
+  }
+  if (sight_of(client, now) && client.silence() <= worrying_silence) return std::nullopt;
+  return Wait{"Waiting for the server", fmt::format("Nothing has come from {} for {:.0f} s.",
+                                                    form().server, to_seconds(client.silence()))};
+}
+
+std::optional<Failure> Visit::failure() const {
+  if (!connection_->ended()) return std::nullopt;
+  return Failure{joined_at_ ? "The game has ended" : "Could not join " + form().server,
+                 connection_->reason(), connection_->client().wants_password(), trust_->change()};
+}
+
+void Visit::draw(FrameCost last_frame, Time now, Frame& frame) {
+  Client& client = connection_->client();
+  const Sight sight = sight_of(client, now).value();
+  if (!view_) view_.emplace(client.catalog(), &assets_);
+  diagnosis_.note(client.link(), client.received_bytes(), last_frame, now);
+  Outlook outlook = desk_.outlook(slot_count(sight), client.is_spectator());
+  if (desk_.shows_scores()) outlook.scores = &client.scores();
+  if (desk_.shows_diagnosis()) outlook.diagnosis = &diagnosis_;
+
+  view_->draw(sight, client.take_cues(), outlook, frame);
+  if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(sight, frame);
+  desk_.chat().draw(now, frame);
+  if (speakers_) speakers_->play(frame.noises, static_cast<float>(preferences_.volume) / 100);
+  for (const std::string& complaint : view_->take_complaints()) say(complaint);
+  if (const std::string complaint = assets_.take_complaint(); !complaint.empty()) say(complaint);
+}
+
+}  // namespace patina

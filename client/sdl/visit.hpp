@@ -1,0 +1,69 @@
+// One stay on one server: the connection, the player's hands on it, and its picture and sound.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/core/connection.hpp"
+#include "client/desk/desk.hpp"
+#include "client/desk/front.hpp"
+#include "client/sdl/play.hpp"
+#include "client/sdl/speakers.hpp"
+#include "common/net/enet_transport.hpp"
+
+namespace patina {
+
+class Visit {
+ public:
+  // The last three outlive this.
+  static Result<std::unique_ptr<Visit>> begin(wish::Join join, const PlayOptions& options,
+                                              Preferences& preferences, Assets& assets);
+  Visit(wish::Join join, Preferences& preferences, Assets& assets);
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  // Says goodbye to the server.
+  ~Visit();
+
+  // Gives false for the gesture that asks for the menu.
+  bool take(const Gesture& gesture, glm::ivec2 window, Time now);
+  // Without sticks, a menu has the player's hands.
+  void update(std::optional<Sticks> sticks, glm::ivec2 window, Time now);
+  // Only while there is nothing to wait for.
+  void draw(FrameCost last_frame, Time now, Frame& frame);
+  // Until a datagram has come, or for `limit`.
+  void sleep(Time limit) { socket_->wait(limit); }
+
+  // What keeps the game from the screen, if anything does.
+  [[nodiscard]] std::optional<Wait> awaited(Time now) const;
+  // Once it has ended.
+  [[nodiscard]] std::optional<Failure> failure() const;
+  [[nodiscard]] const Form& form() const { return join_.form; }
+  [[nodiscard]] std::optional<Time> joined_at() const { return joined_at_; }
+  [[nodiscard]] std::size_t items_in_view() const { return view_ ? view_->items_in_view() : 0; }
+  Desk& desk() { return desk_; }
+
+ private:
+  Result<> connect(const PlayOptions& options);
+  [[nodiscard]] Selection selection(glm::ivec2 window, Time now) const;
+  void follow_connection(Time now);
+  void exchange_chat(Time now);
+
+  wish::Join join_;
+  Preferences& preferences_;
+  Assets& assets_;
+  Desk desk_;
+  std::optional<ServerTrust> trust_;
+  std::shared_ptr<EnetTransport> socket_;  // Of the latest attempt.
+  std::unique_ptr<Connection> connection_;
+  // The attempt and its count of new catalogs, when the view was made.
+  std::pair<std::uint64_t, std::uint32_t> edition_;
+  bool reconnecting_ = false;
+  std::optional<GameView> view_;
+  Diagnosis diagnosis_;
+  std::unique_ptr<Speakers> speakers_;
+  std::optional<Time> joined_at_;
+  std::optional<Time> updated_at_;
+};
+
+}  // namespace patina

@@ -1,0 +1,82 @@
+#include "client/view/stage.hpp"
+
+#include <algorithm>
+
+#include <glm/geometric.hpp>
+
+#include "client/view/terrain.hpp"
+
+namespace patina {
+namespace {
+
+// What stands just off screen can still reach into it, with its hands or its shadow.
+constexpr float overhang_metres = 1.5F;
+constexpr float least_target_metres = 0.35F;
+// However odd the catalog's numbers are, the eye stays above the floor and near it.
+constexpr float highest_eye = 4;
+
+}  // namespace
+
+Stage::Stage(const Sight& sight, const Figures& figures, const Camera& from)
+    : camera(from), own(sight.drawn(sight.avatar)) {
+  seen.reserve(sight.mirror.entities().size());
+  for (const auto& [id, entity] : sight.mirror.entities()) {
+    if (!std::holds_alternative<Ground>(entity.location)) continue;
+    Seen thing{.entity = &entity,
+               .look = &sight.catalog.type(entity.type),
+               .figure = &figures.of(entity.type).ground,
+               .ground = sight.drawn(entity)};
+    const auto base = height_of(thing.ground.floor, own.floor);
+    if (!base) continue;
+    thing.base = *base;
+    thing.metres = static_cast<float>(distance(thing.ground.at, own.at));
+    if (!camera.sees(thing.above(0),
+                     thing.figure->reach() + thing.figure->high().z + overhang_metres)) {
+      continue;
+    }
+    thing.tint = sight.tint_of(entity);
+    seen.push_back(thing);
+  }
+}
+
+bool Stage::in_plain_view(const Seen& thing, const Sight& sight) const {
+  if (!camera.first_person()) return thing.base == 0;
+  return thing.base == 0 && thing.entity != &sight.avatar && camera.zoom_at(thing.above(0)) > 0 &&
+         sight.map.clear_between(own.at, thing.ground.at, own.floor);
+}
+
+const Mirrored* Stage::under(glm::vec2 cursor, const Sight& sight) const {
+  const Mirrored* best = nullptr;
+  float least_miss = 1;  // As a share of the target's size.
+  for (const Seen& thing : seen) {
+    if (thing.figure->empty()) continue;
+    const float half_height = thing.figure->high().z / 2;
+    const glm::vec3 middle = thing.above(half_height);
+    const float radius = std::max({thing.figure->reach(), half_height, least_target_metres});
+    const float miss =
+        glm::distance(camera.pixel_of(middle), cursor) / (radius * camera.zoom_at(middle));
+    if (miss < least_miss && in_plain_view(thing, sight)) {
+      best = thing.entity;
+      least_miss = miss;
+    }
+  }
+  return best;
+}
+
+Camera camera_above(const Sight& sight, glm::ivec2 window) {
+  const float height = std::clamp(sight.catalog.type(sight.avatar.type).hands.z, 0.F, highest_eye);
+  const Vec2 at = sight.drawn(sight.avatar).at;
+  return {{at.x, at.y, height}, window};
+}
+
+Camera camera_in_head(const Sight& sight, const Figures& figures, float pitch_degrees,
+                      glm::ivec2 window) {
+  const float top = figures.of(sight.avatar.type).ground.high().z;
+  const Ground own = sight.drawn(sight.avatar);
+  return {{own.at.x, own.at.y, std::clamp(top * 0.88F, 0.3F, highest_eye)},
+          own.facing,
+          pitch_degrees,
+          window};
+}
+
+}  // namespace patina

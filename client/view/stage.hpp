@@ -1,0 +1,46 @@
+// What is on screen in one frame, found once for all that draws it or points at it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "client/view/camera.hpp"
+#include "client/view/figure.hpp"
+#include "client/view/sight.hpp"
+
+namespace patina {
+
+// An entity on the ground.
+struct Seen {
+  const Mirrored* entity = nullptr;
+  const TypeLook* look = nullptr;
+  const Figure* figure = nullptr;
+  const Tint* tint = nullptr;
+  Ground ground{};
+  float base = 0;    // The height of its floor, from the player's.
+  float metres = 0;  // From the player.
+
+  [[nodiscard]] glm::vec3 above(float height) const {
+    return {ground.at.x, ground.at.y, base + height};
+  }
+};
+
+struct Stage {
+  Stage(const Sight& sight, const Figures& figures, const Camera& from);
+
+  // What the cursor covers on the player's floor, or null.
+  [[nodiscard]] const Mirrored* under(glm::vec2 cursor, const Sight& sight) const;
+  // From above, walls are too low to hide anything.
+  [[nodiscard]] bool in_plain_view(const Seen& thing, const Sight& sight) const;
+
+  Camera camera;
+  Ground own;
+  std::vector<Seen> seen;
+};
+
+// Centred on the player at the height of its hands, so that a barrel points at the cursor.
+Camera camera_above(const Sight& sight, glm::ivec2 window);
+Camera camera_in_head(const Sight& sight, const Figures& figures, float pitch_degrees,
+                      glm::ivec2 window);
+
+}  // namespace patina
