@@ -1,5 +1,6 @@
 #include "server/replication/feed.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "server/game/exploring/exploring.hpp"
@@ -7,13 +8,22 @@
 #include "server/replication/sift.hpp"
 
 namespace patina {
+namespace {
 
-Feed::Feed(Publisher& publisher, Workbench& workbench, EntityId avatar, Legacy legacy)
+int first_hidden_floor_of(const World& world) {
+  const Levels& levels = world.resource<OpenMap>().levels;
+  return levels.hidden ? levels.first : MapSize::max_floors;
+}
+
+}  // namespace
+
+Feed::Feed(Publisher& publisher, Workbench& workbench, EntityId avatar, Legacy legacy, int floor)
     : publisher_(publisher),
       workbench_(workbench),
       avatar_(avatar),
-      horizon_{nowhere, view_metres_in(publisher.world())},
-      veil_(publisher.world().resource<OpenMap>().hidden ? std::make_unique<Veil>() : nullptr),
+      horizon_{nowhere, view_metres_on(publisher.world(), floor)},
+      first_hidden_floor_(first_hidden_floor_of(publisher.world())),
+      veil_(floor >= first_hidden_floor_ ? std::make_unique<Veil>() : nullptr),
       next_sequence_(legacy.last_sent + 1),
       records_(publisher, avatar, horizon_, veil_.get(), workbench.debts),
       motion_(publisher, avatar, workbench.agenda),
@@ -26,6 +36,13 @@ Feed::Legacy Feed::legacy() const {
     if (has_in_view(id)) legacy.held.push_back(id);
   }
   return legacy;
+}
+
+// A last turn where it was, so that what has left the view in this tick is in the legacy too.
+Feed::Legacy Feed::hand_over() {
+  if (horizon_.from != nowhere)
+    update({horizon_.from.x + 0.5, horizon_.from.y + 0.5}, std::numeric_limits<std::size_t>::max());
+  return legacy();
 }
 
 bool Feed::has_in_view(EntityId id) const {

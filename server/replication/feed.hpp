@@ -18,20 +18,25 @@ struct Workbench {
 
 class Feed {
  public:
-  // What the feed of a reloaded world must know of the one before it.
+  // What a feed must know of the one that the client had before it.
   struct Legacy {
     Sequence last_sent = 0;
     std::vector<EntityId> held{};  // All that the client may hold.
   };
 
-  // The first two outlive this.
-  Feed(Publisher& publisher, Workbench& workbench, EntityId avatar, Legacy legacy);
+  // The first two outlive this. It serves either the open floors or the hidden ones, as `floor` is.
+  Feed(Publisher& publisher, Workbench& workbench, EntityId avatar, Legacy legacy, int floor = 0);
   Feed(const Feed&) = delete;
   Feed& operator=(const Feed&) = delete;
   ~Feed() = default;
 
   // It does not look at the world, which may be gone.
   [[nodiscard]] Legacy legacy() const;
+  [[nodiscard]] bool serves(int floor) const {
+    return (floor >= first_hidden_floor_) == (veil_ != nullptr);
+  }
+  // In place of `update`, once the avatar is on a floor that this does not serve.
+  Legacy hand_over();
 
   Result<> acknowledge(const Receipt& receipt);
   // Call once after every `Publisher::update`, with the avatar's place and the bytes that may be
@@ -68,7 +73,8 @@ class Feed {
   Workbench& workbench_;
   EntityId avatar_;
   Horizon horizon_;
-  std::unique_ptr<Veil> veil_;  // Only on a hidden map.
+  int first_hidden_floor_;
+  std::unique_ptr<Veil> veil_;  // Only on a hidden level.
   Sequence next_sequence_;
   Receipt receipt_;
   Records records_;

@@ -25,15 +25,15 @@ ViewSummary true_view(const World& world, EntityId avatar) {
   ViewSummary view;
   if (!world.alive(avatar)) return view;
   const Vec2 at = whereabouts(world, avatar).at;
-  const Horizon horizon{spot_of(at), view_metres_in(world)};
+  const int floor = whereabouts(world, avatar).floor;
+  const Horizon horizon{spot_of(at), view_metres_on(world, floor)};
   const Knowledge known(world, avatar);
-  const bool hidden = world.resource<OpenMap>().hidden;
+  const Levels& levels = world.resource<OpenMap>().levels;
   world.resource<Grid>().each_near(at, horizon.reach(), [&](EntityId id) {
     const Ground place = whereabouts(world, id);
     const Spot spot = spot_of(place.at);
-    const bool veiled = hidden && id != avatar &&
-                        (place.floor != whereabouts(world, avatar).floor ||
-                         !known.has(spot.x, spot.y, place.floor));
+    const bool veiled = id != avatar && (levels.separate(floor, place.floor) ||
+                                         (levels.hide(floor) && !known.has(spot.x, spot.y, floor)));
     if (horizon.covers(spot) && !veiled) add(world, avatar, id, view);
   });
   return view;

@@ -11,6 +11,10 @@
 namespace patina {
 namespace {
 
+// From an open floor, no horizon reaches a level.
+static_assert(Horizon::squared_limit_of(PlayerRules::max_view_metres) <
+              Layout::gap_metres * Layout::gap_metres);
+
 void add_with_contents(const World& world, EntityId id, Spot spot, std::vector<Veil::Seen>& list) {
   list.push_back({id, spot});
   for (const EntityId item : carried_by(world, id)) add_with_contents(world, item, spot, list);
@@ -48,11 +52,11 @@ bool Veil::showed(EntityId id) const {
   return std::ranges::binary_search(before_, id, {}, &Seen::id);
 }
 
-int view_metres_in(const World& world) {
+int view_metres_on(const World& world, int floor) {
   const int usual = world.resource<PlayerRules>().view_metres;
-  if (!world.resource<OpenMap>().hidden) return usual;
-  const MapSize size = world.resource<TileMap>().size();
-  return std::clamp(static_cast<int>(std::hypot(size.width, size.height)), usual,
+  const Levels& levels = world.resource<OpenMap>().levels;
+  if (!levels.hide(floor)) return usual;
+  return std::clamp(static_cast<int>(std::hypot(levels.area.width, levels.area.height)), usual,
                     PlayerRules::max_view_metres);
 }
 

@@ -1,5 +1,5 @@
-// On a hidden map, a client is sent only what stands on the tiles that its player knows, on its own
-// level. That does not follow from distance, so it is kept as a list.
+// On a hidden level, a client is sent only what stands on the tiles of it that its player knows.
+// That does not follow from distance, so it is kept as a list.
 #pragma once
 
 #include <span>
@@ -33,7 +33,7 @@ class Veil {
   std::vector<Seen> leaving_;
 };
 
-// How far a client is sent things. On a hidden map that is all of it, for the minimap's sake.
-int view_metres_in(const World& world);
+// How far a client is sent things. On a hidden level that is all of it, for the minimap's sake.
+int view_metres_on(const World& world, int floor);
 
 }  // namespace patina

@@ -20,8 +20,9 @@ constexpr int side = TileMap::chunk_side;
 MapDownload::MapDownload(const World& world, EntityId avatar)
     : world_(&world),
       avatar_(avatar),
-      hidden_(world.resource<OpenMap>().hidden),
-      run_(run_number(world)) {}
+      first_level_(world.resource<OpenMap>().levels.first),
+      run_(run_number(world)),
+      hidden_(world.resource<OpenMap>().levels.hidden) {}
 
 void MapDownload::start_over(const World& world) {
   world_ = &world;
@@ -30,7 +31,7 @@ void MapDownload::start_over(const World& world) {
 
 void MapDownload::watch(EntityId avatar) {
   avatar_ = avatar;
-  is_void_ = is_void_ || hidden_;
+  has_stale_levels_ = has_stale_levels_ || hidden_;
   forget_queued();
 }
 
@@ -42,12 +43,16 @@ void MapDownload::forget_queued() {
 }
 
 void MapDownload::follow(const Ground& avatar) {
-  if (const int run = run_number(*world_); std::exchange(run_, run) != run) {
+  if (const int run = run_number(*world_); std::exchange(run_, run) != run)
+    has_stale_levels_ = true;
+  // A new map takes all tiles away, so it waits while the player walks on those that stay.
+  if (has_stale_levels_ && avatar.floor >= first_level_) {
+    has_stale_levels_ = false;
     is_void_ = true;
     forget_queued();
   }
   const std::size_t before = chunks_.size();
-  if (hidden_) {
+  if (is_hidden(avatar.floor)) {
     queue_known();
   } else {
     queue_near(avatar);
@@ -70,10 +75,10 @@ void MapDownload::queue_near(const Ground& avatar) {
   const auto& map = world_->resource<TileMap>();
   queued_.resize(map.chunk_count());
   const auto chunk_of = [](double metres) { return std::max(tile_of(metres), 0) / side; };
-  for (int floor = 0; floor < map.size().floors; ++floor) {
+  for (int floor = 0; floor < map.size().floors && !is_hidden(floor); ++floor) {
     const bool whole = (revealed >> static_cast<unsigned>(floor) & 1U) != 0;
     const double reach = whole ? std::max(map.size().width, map.size().height)
-                               : view_metres_in(*world_) + margin_metres;
+                               : view_metres_on(*world_, floor) + margin_metres;
     for (int y = chunk_of(avatar.at.y - reach); y <= chunk_of(avatar.at.y + reach); ++y) {
       for (int x = chunk_of(avatar.at.x - reach); x <= chunk_of(avatar.at.x + reach); ++x) {
         const ChunkPlace place{x, y, floor};
@@ -89,9 +94,11 @@ void MapDownload::queue_known() {
   const auto& map = world_->resource<TileMap>();
   const Knowledge known(*world_, avatar_);
   known_.resize(map.chunk_count());
-  const auto [width, height, floors] = map.size();
-  for (int floor = 0; floor < floors; ++floor) {
-    each_tile({0, 0, (width + side - 1) / side, (height + side - 1) / side}, [&](int x, int y) {
+  const Area& area = world_->resource<OpenMap>().levels.area;
+  const Area chunks{area.x / side, area.y / side, (area.width + side - 1) / side,
+                    (area.height + side - 1) / side};
+  for (int floor = first_level_; floor < map.size().floors; ++floor) {
+    each_tile(chunks, [&](int x, int y) {
       constexpr int block = Layout::block_side;
       std::uint64_t hash = 0;
       each_tile({x * side / block, y * side / block, side / block, side / block}, [&](int column,
@@ -113,7 +120,7 @@ void MapDownload::queue_known() {
 
 TileMap::Chunk MapDownload::known_part_of(ChunkPlace place) const {
   TileMap::Chunk chunk = world_->resource<TileMap>().chunk(place);
-  if (!hidden_) return chunk;
+  if (!is_hidden(place.floor)) return chunk;
   const Knowledge known(*world_, avatar_);
   Tile* tile = chunk.data();
   each_tile({place.x * side, place.y * side, side, side}, [&](int x, int y) {

@@ -1,5 +1,5 @@
-// The parts of the map that one client is to be sent: those around it or, of a hidden map, those
-// that its player knows.
+// The parts of the map that one client is to be sent: those around it or, on a hidden level,
+// those that its player knows.
 #pragma once
 
 #include <cstdint>
@@ -30,6 +30,7 @@ class MapDownload {
   std::vector<std::string> next();
 
  private:
+  [[nodiscard]] bool is_hidden(int floor) const { return hidden_ && floor >= first_level_; }
   void forget_queued();
   void queue_near(const Ground& avatar);
   void queue_known();
@@ -37,14 +38,16 @@ class MapDownload {
 
   const World* world_;
   EntityId avatar_;
-  bool hidden_;
+  int first_level_;
   int run_;
-  bool is_void_ = false;  // The client has yet to be told that its map is.
+  bool hidden_;
+  bool has_stale_levels_ = false;  // What the client holds of them is of another run or player.
+  bool is_void_ = false;           // The client has yet to be told that its map is.
   std::optional<Vec2> followed_;
   std::uint32_t revealed_ = 0;
   // By chunk number, a hash of which of its tiles were queued. 0 for none.
   std::vector<std::uint64_t> known_;
-  std::vector<bool> queued_;        // The same for a map that is not hidden.
+  std::vector<bool> queued_;        // The same for open floors.
   std::vector<ChunkPlace> chunks_;  // The nearest last.
 };
 

@@ -41,10 +41,11 @@ Seat::Seat(Broadcast& broadcast, PeerId peer, EntityId avatar)
       download_(broadcast.bulletin, broadcast.publisher->world(), avatar),
       feed_(std::in_place, *broadcast.publisher, broadcast.workbench, avatar, Feed::Legacy{}) {
   const World& world = broadcast.publisher->world();
+  const Levels& levels = world.resource<OpenMap>().levels;
   broadcast.transport.send(
       peer, Channel::control,
       encode(Welcome{avatar, rate_, broadcast.bulletin.catalog()->size(),
-                     world.resource<TileMap>().size(), world.resource<OpenMap>().hidden}));
+                     world.resource<TileMap>().size(), levels.hidden, levels.first}));
 }
 
 bool Seat::downloading() const {
@@ -83,9 +84,15 @@ Result<> Seat::send() {
   // A delta means nothing without its catalog.
   if (!ready_ || !download_.has_sent_catalog() || catalogs_applied_ != download_.new_catalogs())
     return {};
+  if (!feed_->serves(at.floor)) [[unlikely]]
+    change_feed(at.floor);
   feed_->update(at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));
   send_deltas();
   return check_lag();
+}
+
+void Seat::change_feed(int floor) {
+  feed_.emplace(*broadcast_.publisher, broadcast_.workbench, avatar_, feed_->hand_over(), floor);
 }
 
 // Once there are deltas too, it leaves them half of the budget.

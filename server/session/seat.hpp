@@ -48,6 +48,7 @@ class Seat {
   void prefetch_state() const { feed_->prefetch_state(); }
 
  private:
+  void change_feed(int floor);
   void send_download();
   void send_deltas();
   Result<> check_lag();

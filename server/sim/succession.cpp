@@ -128,8 +128,8 @@ Result<> take_over(World& world, Content& content, const World& earlier, Kept& k
   PATINA_TRY(open_map(world, content, old_map.name));
   const auto& tiles = world.resource<TileMap>();
   if (tiles.size() != earlier.resource<TileMap>().size() ||
-      world.resource<OpenMap>().hidden != old_map.hidden) {
-    return fail("a change to the size of the map {}, or to whether it is hidden, needs a restart",
+      world.resource<OpenMap>().levels != old_map.levels) {
+    return fail("a change to the size of the map {}, or to what of it is hidden, needs a restart",
                 old_map.name);
   }
   std::vector<Placing> placings;

@@ -58,10 +58,12 @@ void look_around(World& world, EntityId who, const Ground& from) {
 }
 
 void explore(World& world) {
-  if (!world.resource<OpenMap>().hidden) return;
+  const Levels& levels = world.resource<OpenMap>().levels;
+  if (!levels.hidden) return;
   const auto idle_ticks = static_cast<std::uint64_t>(world.rate().ticks(idle_look_seconds));
   for (const EntityId who : world.all_with<Player>()) {
     const Ground from = whereabouts(world, who);
+    if (!levels.include(from.floor)) continue;
     const std::int64_t tile = tile_number(tile_of(from.at.x), tile_of(from.at.y), from.floor);
     const auto* vantage = world.find<Vantage>(who);
     if (vantage == nullptr || vantage->tile != tile) {

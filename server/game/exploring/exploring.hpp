@@ -1,4 +1,4 @@
-// What each player has seen of a hidden map.
+// What each player has seen of hidden levels.
 #pragma once
 
 #include <cstdint>

@@ -34,6 +34,7 @@ class Level {
     layout_.starts.push_back({tile_of(start.x) - 1, tile_of(start.y) - 1, 3, 3, floor_});
     const Vec2 end = middle_of(std::ranges::max(rooms_, {}, &Room::depth).area);
     layout_.spawns.push_back({floor_ + 1 < plan_.levels ? plan_.exit : plan_.goal, {end, floor_}});
+    if (floor_ == 0 && plan_.entrance) layout_.spawns.push_back({*plan_.entrance, {start, floor_}});
     scatter_spawn_points(start, end);
   }
 
@@ -149,6 +150,8 @@ DungeonPlan read_dungeon(const Reader& reader, const Directory& types) {
   plan.spawn_points = reader["spawn_points"].whole(0, 10'000, 0);
   plan.exit = static_cast<TypeId>(reader["exit"].reference(types).value_or(0));
   plan.goal = static_cast<TypeId>(reader["goal"].reference(types).value_or(0));
+  if (reader["entrance"])
+    plan.entrance = static_cast<TypeId>(reader["entrance"].reference(types).value_or(0));
   return plan;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "server/game/maps/layout.hpp"
 
@@ -17,6 +18,8 @@ struct DungeonPlan {
   int spawn_points = 0;  // On each level, as far as there is room.
   TypeId exit{};         // In the farthest room of every level but the last,
   TypeId goal{};         // which has this there.
+  // In the middle of the first level's start.
+  std::optional<TypeId> entrance{};
 };
 
 DungeonPlan read_dungeon(const Reader& reader, const Directory& types);

@@ -18,6 +18,8 @@ struct Area {
   int width = 1;
   int height = 1;
   int floor = 0;
+
+  friend bool operator==(const Area&, const Area&) = default;
 };
 
 template <class Visit>
@@ -31,11 +33,31 @@ inline void fill(TileMap& tiles, const Area& area, Tile tile) {
   each_tile(area, [&](int x, int y) { tiles.set_tile(x, y, area.floor, tile); });
 }
 
+// The floors that each run lays out afresh. They are the whole map, unless it has both drawn floors
+// and a dungeon.
+struct Levels {
+  int first = 0;        // The floors below this one are open, and outlast a run.
+  Area area{};          // What each of them covers.
+  bool hidden = false;  // Each is a place of its own, and is shown as it is explored.
+
+  [[nodiscard]] bool include(int floor) const { return floor >= first; }
+  [[nodiscard]] bool hide(int floor) const { return hidden && include(floor); }
+  // Whether what is on one of these floors can know nothing of the other.
+  [[nodiscard]] bool separate(int floor, int other) const {
+    return floor != other && (hide(floor) || hide(other));
+  }
+
+  friend bool operator==(const Levels&, const Levels&) = default;
+};
+
 struct Layout {
   static constexpr std::int64_t max_tiles = std::int64_t{1} << 26U;
-  // Of a hidden map, in squares of this side, as each player keeps a list of those it has seen.
+  // Of hidden levels, in squares of this side, as each player keeps a list of those it has seen.
   static constexpr int block_side = 8;
   static constexpr int max_hidden_blocks = 1024;
+  // Levels lie at least this far east of the drawn floors. That is beyond any player's view, so
+  // replication, which goes by distance and ignores floors, keeps the two apart at no cost.
+  static constexpr int gap_metres = 130;
 
   struct Spawn {
     TypeId type{};
@@ -48,8 +70,8 @@ struct Layout {
   std::vector<Area> starts{};
   std::vector<Spawn> spawns{};
   std::vector<Ground> spawn_points{};  // Each draws from its level's templates.
-  bool hidden = false;  // Each floor is a level of its own, and is shown as it is explored.
-  std::string team{};   // That players join.
+  Levels levels{};
+  std::string team{};  // That players join.
 };
 
 // The seed matters only to a map that is generated.

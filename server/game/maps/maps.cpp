@@ -19,6 +19,32 @@ Ground pick_among(World& world, const std::vector<Area>& areas) {
   return {{area.x + below(area.width) + 0.5, area.y + below(area.height) + 0.5}, area.floor};
 }
 
+Result<> furnish_from(World& world, int first_floor) {
+  auto& map = world.write_resource<OpenMap>();
+  Layout layout = map.lay_out(seed_of_run(world));
+  world.write_resource<TileMap>() = std::move(layout.tiles);
+  map.starts = layout.starts;
+  Random random(mix(seed_of_run(world), "spawn points"));
+  for (const Ground& point : layout.spawn_points) {
+    const int level = point.floor - (map.levels.include(point.floor) ? map.levels.first : 0);
+    if (const auto type = spawn_table(world, level).draw(random)) {
+      layout.spawns.push_back({*type, point});
+    }
+  }
+  Result<> outcome;
+  for (const auto& [type, ground, holds, holds_at] : layout.spawns) {
+    if (ground.floor < first_floor) continue;
+    const auto id = spawn_at(world, type, ground);
+    PATINA_TRY(id);
+    for (const TypeId item : holds) {
+      if (const auto given = give(world, *id, item); !given && outcome) {
+        outcome = fail("{}: {}", holds_at, given.error());
+      }
+    }
+  }
+  return outcome;
+}
+
 }  // namespace
 
 int run_number(const Scope& scope) {
@@ -35,33 +61,15 @@ Result<> open_map(World& world, Content& content, std::string_view name) {
   };
   Layout layout = lay_out(seed_of_run(world));
   set_map(world, std::move(layout.tiles));
-  world.write_resource<OpenMap>() = {definition.name, lay_out, layout.starts, layout.hidden,
+  world.write_resource<OpenMap>() = {definition.name, lay_out, layout.starts, layout.levels,
                                      layout.team};
   return {};
 }
 
-Result<> furnish_map(World& world) {
-  auto& map = world.write_resource<OpenMap>();
-  Layout layout = map.lay_out(seed_of_run(world));
-  world.write_resource<TileMap>() = std::move(layout.tiles);
-  map.starts = layout.starts;
-  Random random(mix(seed_of_run(world), "spawn points"));
-  for (const Ground& point : layout.spawn_points) {
-    if (const auto type = spawn_table(world, point.floor).draw(random)) {
-      layout.spawns.push_back({*type, point});
-    }
-  }
-  Result<> outcome;
-  for (const auto& [type, ground, holds, holds_at] : layout.spawns) {
-    const auto id = spawn_at(world, type, ground);
-    PATINA_TRY(id);
-    for (const TypeId item : holds) {
-      if (const auto given = give(world, *id, item); !given && outcome) {
-        outcome = fail("{}: {}", holds_at, given.error());
-      }
-    }
-  }
-  return outcome;
+Result<> furnish_map(World& world) { return furnish_from(world, 0); }
+
+Result<> furnish_levels(World& world) {
+  return furnish_from(world, world.resource<OpenMap>().levels.first);
 }
 
 std::optional<Ground> pick_start_on(World& world, int floor) {
@@ -71,10 +79,14 @@ std::optional<Ground> pick_start_on(World& world, int floor) {
   return pick_among(world, areas);
 }
 
-Ground pick_start(World& world, int level) {
+Ground pick_start(World& world, int floor) {
   const auto& map = world.resource<OpenMap>();
-  if (!map.hidden) return pick_among(world, map.starts);
-  if (const auto start = pick_start_on(world, level)) return *start;
+  if (!map.levels.hide(floor)) {
+    std::vector<Area> areas = map.starts;
+    std::erase_if(areas, [&](const Area& area) { return map.levels.hide(area.floor); });
+    return pick_among(world, areas);
+  }
+  if (const auto start = pick_start_on(world, floor)) return *start;
   return *pick_start_on(world, std::ranges::min(map.starts, {}, &Area::floor).floor);
 }
 

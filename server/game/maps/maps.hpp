@@ -19,7 +19,7 @@ struct OpenMap {
   std::function<Layout(std::uint64_t seed)> lay_out{};
   // As in the Layout.
   std::vector<Area> starts{};
-  bool hidden = false;
+  Levels levels{};
   std::string team{};
 };
 
@@ -47,11 +47,14 @@ inline void reveal_floor(Scope& scope, EntityId who, int floor) {
 Result<> open_map(World& world, Content& content, std::string_view name);
 // Gives the map the present run's tiles, and spawns what starts on it.
 Result<> furnish_map(World& world);
+// The same, but it spawns only on the levels.
+Result<> furnish_levels(World& world);
 
 // The middle of a tile where players start, chosen at random. None if that floor has no start.
 std::optional<Ground> pick_start_on(World& world, int floor);
-// On a hidden map, on this level if it has a start, and else on the first that has one.
-Ground pick_start(World& world, int level = 0);
+// For one who is on this floor. A hidden level gives its own start, or else that of the first that
+// has one. An open floor gives that of any open floor.
+Ground pick_start(World& world, int floor = 0);
 
 // Checks every map.
 void add_maps(Setup& setup);

@@ -65,6 +65,16 @@ Legend read_legend(const Reader& reader, const Directory& types) {
   return legend;
 }
 
+bool check_size(const Reader& map, MapSize size) {
+  if (std::max(size.width, size.height) <= MapSize::max_side &&
+      std::int64_t{size.width} * size.height * size.floors <= Layout::max_tiles) {
+    return true;
+  }
+  map.reject(fmt::format("is too large: the limits are {} m a side and {} tiles in all",
+                         MapSize::max_side, Layout::max_tiles));
+  return false;
+}
+
 std::optional<MapSize> read_size(const Reader& map, const std::vector<Plan>& plans) {
   std::size_t width = 1;
   std::size_t height = 1;
@@ -78,13 +88,7 @@ std::optional<MapSize> read_size(const Reader& map, const std::vector<Plan>& pla
     size = {sides[0].whole(1, MapSize::max_side), sides[1].whole(1, MapSize::max_side),
             map["floors"].whole(1, MapSize::max_floors, 1)};
   }
-  if (std::max(size.width, size.height) <= MapSize::max_side &&
-      std::int64_t{size.width} * size.height * size.floors <= Layout::max_tiles) {
-    return size;
-  }
-  map.reject(fmt::format("is too large: the limits are {} m a side and {} tiles in all",
-                         MapSize::max_side, Layout::max_tiles));
-  return std::nullopt;
+  return check_size(map, size) ? std::optional(size) : std::nullopt;
 }
 
 void draw(const Plan& plan, int floor, const Legend& legend, Layout& layout) {
@@ -199,18 +203,80 @@ Layout read_drawn(const Reader& map, const Directory& types) {
   return layout;
 }
 
+int squares_over(int tiles, int side) { return (tiles + side - 1) / side; }
+
+void copy_chunks(const TileMap& from, TileMap& to, int first_column, int first_floor) {
+  constexpr int side = TileMap::chunk_side;
+  const auto [width, height, floors] = from.size();
+  for (int floor = 0; floor < floors; ++floor) {
+    each_tile({0, 0, squares_over(width, side), squares_over(height, side)}, [&](int x, int y) {
+      to.set_chunk({first_column + x, y, first_floor + floor}, from.chunk({x, y, floor}));
+    });
+  }
+}
+
+// The drawn floors keep their coordinates.
+void append_levels(const Reader& map, Layout dungeon, Layout& layout) {
+  const MapSize drawn = layout.tiles.size();
+  const MapSize level = dungeon.tiles.size();
+  const int column = squares_over(drawn.width + Layout::gap_metres, TileMap::chunk_side);
+  const int east = column * TileMap::chunk_side;
+  const MapSize size{east + level.width, std::max(drawn.height, level.height),
+                     drawn.floors + level.floors};
+  if (size.floors > MapSize::max_floors) {
+    return map["dungeon"]["levels"].reject(
+        fmt::format("makes {} floors with those that are drawn, and the limit is {}", size.floors,
+                    MapSize::max_floors));
+  }
+  if (!check_size(map, size)) return;
+  TileMap tiles(size);
+  copy_chunks(layout.tiles, tiles, 0, 0);
+  copy_chunks(dungeon.tiles, tiles, column, drawn.floors);
+  layout.tiles = std::move(tiles);
+  layout.levels = {drawn.floors, {east, 0, level.width, level.height}, true};
+
+  const auto moved = [&](Ground ground) {
+    ground.at.x += east;
+    ground.floor += drawn.floors;
+    return ground;
+  };
+  for (Area start : dungeon.starts) {
+    start.x += east;
+    start.floor += drawn.floors;
+    layout.starts.push_back(start);
+  }
+  for (Layout::Spawn& spawn : dungeon.spawns) {
+    spawn.ground = moved(spawn.ground);
+    layout.spawns.push_back(std::move(spawn));
+  }
+  for (const Ground& point : dungeon.spawn_points) layout.spawn_points.push_back(moved(point));
+}
+
+Layout read_floors(const Reader& map, const Directory& types, std::uint64_t seed) {
+  const Reader dungeon = map["dungeon"];
+  const auto generate = [&] { return generate_dungeon(read_dungeon(dungeon, types), seed); };
+  if (dungeon && (map["plan"] || map["size"])) {
+    if (map["hidden"].is_given())
+      map["hidden"].reject("cannot be chosen: drawn floors are open, and a dungeon's are hidden");
+    Layout layout = read_drawn(map, types);
+    append_levels(map, generate(), layout);
+    return layout;
+  }
+  Layout layout = dungeon ? generate() : read_drawn(map, types);
+  layout.levels = {.area = {0, 0, layout.tiles.size().width, layout.tiles.size().height},
+                   .hidden = map["hidden"].flag(static_cast<bool>(dungeon))};
+  return layout;
+}
+
 }  // namespace
 
 Layout read_layout(const Reader& map, const Directory& types, std::uint64_t seed) {
-  const Reader dungeon = map["dungeon"];
-  Layout layout =
-      dungeon ? generate_dungeon(read_dungeon(dungeon, types), seed) : read_drawn(map, types);
-  layout.hidden = map["hidden"].flag(static_cast<bool>(dungeon));
-  const auto [width, height, floors] = layout.tiles.size();
-  const auto blocks = [](int tiles) {
-    return (tiles + Layout::block_side - 1) / Layout::block_side;
-  };
-  if (layout.hidden && blocks(width) * blocks(height) * floors > Layout::max_hidden_blocks) {
+  Layout layout = read_floors(map, types, seed);
+  const Levels& levels = layout.levels;
+  const int blocks = squares_over(levels.area.width, Layout::block_side) *
+                     squares_over(levels.area.height, Layout::block_side) *
+                     (layout.tiles.size().floors - levels.first);
+  if (levels.hidden && blocks > Layout::max_hidden_blocks) {
     map.reject(fmt::format("is too large to be hidden: the limit is {0} squares of {1} x {1} m",
                            Layout::max_hidden_blocks, Layout::block_side));
   }

@@ -30,8 +30,8 @@ void recall_enemy(Agent& agent) {
   const World& world = agent.world;
   if (!is_hostile(world, agent.id, mind.enemy) ||
       world.now() - mind.enemy_seen > agent.brain.memory_ticks ||
-      (world.resource<OpenMap>().hidden &&
-       whereabouts(world, mind.enemy).floor != agent.place.floor)) {
+      world.resource<OpenMap>().levels.separate(whereabouts(world, mind.enemy).floor,
+                                                agent.place.floor)) {
     mind.enemy = EntityId::none;
   }
 }

@@ -62,7 +62,8 @@ void gather(const Agent& agent, std::uint32_t number, const Ground& anchor,
       const double value = number_of(filter.measure, world, id);
       return value >= filter.range.min && value <= filter.range.max;
     };
-    if (metres > query.within || (storeys > 0 && world.resource<OpenMap>().hidden) ||
+    if (metres > query.within ||
+        world.resource<OpenMap>().levels.separate(place.floor, anchor.floor) ||
         is_shunned(agent, id) || !std::ranges::all_of(query.filters, passes)) {
       return;
     }

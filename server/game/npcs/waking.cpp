@@ -17,7 +17,7 @@ namespace {
 constexpr double round_seconds = 0.5;
 constexpr double drowse_seconds = 2;
 
-// A square of the grid. Its floor is 0 unless floors are separate levels.
+// A square of the grid. Its floor is 0 unless that is a hidden level.
 struct Cell {
   int floor = 0;
   int row = 0;
@@ -27,7 +27,10 @@ struct Cell {
 };
 
 int level_of(const World& world, EntityId id) {
-  return world.resource<OpenMap>().hidden ? whereabouts(world, id).floor : 0;
+  const Levels& levels = world.resource<OpenMap>().levels;
+  if (!levels.hidden) return 0;
+  const int floor = whereabouts(world, id).floor;
+  return levels.include(floor) ? floor : 0;
 }
 
 // By rows and then by columns, so that a crowd costs its area and not its number.

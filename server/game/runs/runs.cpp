@@ -14,7 +14,7 @@ namespace {
 
 constexpr Key passage_cue{86};
 
-// These are fields, so that clients and bots can tell such objects from others.
+// These are fields, so that clients and bots can tell the ways onward from other objects.
 struct Exit {
   bool exit = true;
 
@@ -25,6 +25,13 @@ struct Goal {
   bool goal = true;
 
   static Fields fields() { return {field<&Goal::goal>(88, "goal")}; }
+};
+
+// A part of exits.
+struct Destination {
+  enum class Kind : std::uint8_t { next_floor, first_level, start };
+
+  Kind kind = Kind::next_floor;
 };
 
 // A part of goals.
@@ -42,37 +49,71 @@ struct Won {
   }
 };
 
+std::optional<Ground> pick_arrival(World& world, EntityId exit, int floor) {
+  const Destination::Kind kind = world.part<Destination>(exit)->kind;
+  if (kind == Destination::Kind::start) return pick_start(world);
+  if (kind == Destination::Kind::next_floor) return pick_start_on(world, floor + 1);
+  const Levels& levels = world.resource<OpenMap>().levels;
+  return levels.hidden ? pick_start_on(world, levels.first) : std::nullopt;
+}
+
+// They are in a world that was saved before its map had any.
+bool are_empty(const World& world, const Levels& levels) {
+  const Area& area = levels.area;
+  bool empty = true;
+  world.resource<Grid>().each_near(
+      {area.x + area.width / 2.0, area.y + area.height / 2.0}, std::max(area.width, area.height),
+      [&](EntityId id) { empty = empty && !levels.include(on_ground(world, id)->floor); });
+  return empty;
+}
+
 void take_exit(World& world, EntityId who, EntityId exit) {
   const Ground from = whereabouts(world, who);
-  auto start = pick_start_on(world, from.floor + 1);
+  auto start = pick_arrival(world, exit, from.floor);
   if (!start) return;
+  const Levels& levels = world.resource<OpenMap>().levels;
+  if (!levels.include(from.floor) && levels.include(start->floor) && are_empty(world, levels))
+    std::ignore = furnish_levels(world);
   start->facing = from.facing;
   if (teleport(world, who, *start)) show_cue(world, passage_cue, world.type_of(exit).id, *start);
 }
 
 // What is despawned may leave things behind, so it takes several rounds.
-void clear_ground(World& world) {
+void clear_ground(World& world, const Levels& levels) {
   for (bool found = true; found;) {
     found = false;
     for (const EntityId id : world.all_with<Place>()) {
-      if (on_ground(world, id) == nullptr || world.has<Player>(id) || world.has<Away>(id)) continue;
+      const Ground* ground = on_ground(world, id);
+      if (ground == nullptr || !levels.include(ground->floor) || world.has<Player>(id) ||
+          world.has<Away>(id)) {
+        continue;
+      }
       world.despawn(id);
       found = true;
     }
   }
 }
 
+void forget_levels(World& world, EntityId player, const Levels& levels) {
+  world.remove<Explored>(player);
+  if (!world.has<Revealed>(player)) return;
+  std::uint32_t& floors = world.write<Revealed>(player).floors;
+  floors &= (1U << static_cast<unsigned>(levels.first)) - 1;
+  if (floors == 0) world.remove<Revealed>(player);
+}
+
 void start_new_run(World& world, EntityId /*timed*/) {
+  const Levels& levels = world.resource<OpenMap>().levels;
   world.remove<Won>(the_world);
   ++world.write<Run>(the_world).number;
-  clear_ground(world);
+  clear_ground(world, levels);
   // It fails only where an edit has left a map's `holds` too large, and spawns all the rest.
-  std::ignore = furnish_map(world);
+  std::ignore = furnish_levels(world);
   std::vector<EntityId> players = world.all_with<Player>();
   std::ranges::copy(world.all_with<Away>(), std::back_inserter(players));
   for (const EntityId player : players) {
-    world.remove<Explored>(player);
-    world.remove<Revealed>(player);
+    forget_levels(world, player, levels);
+    if (!levels.include(whereabouts(world, player).floor)) continue;
     heal(world, player, Health::amounts.max);
     teleport(world, player, pick_start(world));
   }
@@ -103,7 +144,12 @@ void add_runs(Setup& setup) {
     if (changed.has<Won>(spawned.id)) await_new_run(changed);
   });
   setup.each_part("exit", [&](Type& type, const Reader& reader) {
-    world.starts_with(type, Exit{});
+    Destination& to = type.parts.emplace<Destination>();
+    if (reader["to"]) {
+      to.kind = static_cast<Destination::Kind>(
+          reader["to"].choice({"next_floor", "first_level", "start"}));
+    }
+    if (to.kind != Destination::Kind::start) world.starts_with(type, Exit{});
     make_interactive(setup, type, reader["verb"].label("go to the next level"), take_exit);
   });
   setup.each_part("goal", [&](Type& type, const Reader& reader) {

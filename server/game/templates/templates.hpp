@@ -22,7 +22,7 @@ class SpawnTable {
   std::vector<double> running_totals_;
 };
 
-// A level is a floor of a map.
+// Levels are counted from a map's first.
 const SpawnTable& spawn_table(const Scope& scope, int level);
 
 void add_templates(Setup& setup);
