@@ -16,6 +16,20 @@ constexpr double drop_chance = 0.6;
 // Nearer items have been picked up already, unless they are the bot's own drops.
 constexpr double nearest_loot_metres = 1.5;
 
+// Well beyond a player's reach, as the server may have the bot a few steps from where it is drawn.
+constexpr double exit_metres = 4;
+
+// Bots keep to the open floors of a map that also has levels.
+bool is_by_an_exit(const Client& client, const Ground& body) {
+  if (client.first_level() == 0) return false;
+  const Key exit = client.catalog().key("exit");
+  return std::ranges::any_of(client.mirror().entities(), [&](const auto& entry) {
+    const auto* ground = std::get_if<Ground>(&entry.second.location);
+    return ground != nullptr && distance(ground->at, body.at) < exit_metres &&
+           entry.second.state.template get<bool>(exit);
+  });
+}
+
 }  // namespace
 
 Input Bot::decide(const Client& client) {
@@ -37,7 +51,8 @@ Input Bot::decide(const Client& client) {
     pick_foe(client, body);
     glance_degrees_ = random_.between(-1, 1) * (foe_ != EntityId::none ? aim_error_degrees : 60);
     if (now_ >= throw_at_) work_hands(client, input);
-    if (route_.stuck()) input.pressed.add(Button::interact);  // It may be a door.
+    // It may be a door.
+    if (route_.stuck() && !is_by_an_exit(client, body)) input.pressed.add(Button::interact);
     look_for_loot(client, body);
   }
   input.move = route_.heading(client.map(), body, client.rate(), random_);
@@ -64,7 +79,7 @@ void Bot::pick_foe(const Client& client, const Ground& body) {
   });
 }
 
-// This is a bot's only pass over the mirror, so it is rare: a thousand bots share one core.
+// This passes over the whole mirror, so it is rare: a thousand bots share one core.
 void Bot::look_for_loot(const Client& client, const Ground& body) {
   if (now_ < next_search_ || route_.fetching()) return;
   next_search_ = after(1.5, 2.5, client.rate());

@@ -33,7 +33,7 @@ class Bot {
 
   Random random_;
   std::optional<BotKeys> keys_;
-  std::unique_ptr<Delver> delver_;  // It decides instead, on a hidden map.
+  std::unique_ptr<Delver> delver_;  // It decides instead, on a hidden level.
   Route route_;
   Angle aim_;
   double glance_degrees_ = 0;  // Away from where it walks, or from its foe.

@@ -1,4 +1,4 @@
-// A bot's mind for a hidden map: it explores, fights what comes near, and makes for the exits and
+// A bot's mind for hidden levels: it explores, fights what comes near, and makes for the exits and
 // the goal. It knows only what its client has been sent.
 #pragma once
 
