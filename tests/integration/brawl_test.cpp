@@ -93,7 +93,7 @@ class Brawl {
   // ground.
   void watch(World& world) {
     for (const char* name :
-         {"loaded", "spare", "rounds", "pouch.9mm", "pouch.gauge", "pouch.sniper"}) {
+         {"loaded", "spare", "rounds", "reserve", "pouch.9mm", "pouch.gauge", "pouch.sniper"}) {
       round_keys_.push_back(world.keys().find(name).value());
     }
     loaded_ = round_keys_.front();

@@ -1,0 +1,97 @@
+// Saves and recordings of the default map, which has both open floors and levels.
+
+#include "server/game/maps/maps.hpp"
+#include "server/game/space/space.hpp"
+#include "server/replay/playback.hpp"
+#include "tests/saves/saved_game.hpp"
+
+namespace patina {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Steps onto the one of that type on ada's floor, and presses the interact key.
+void work(const SavedGame& game, std::string_view type) {
+  const World& world = game.simulation->world();
+  const int floor = game.run("get ada floor");
+  for (const EntityId id : world.entities().all()) {
+    const Ground place = whereabouts(world, id);
+    if (world.type_of(id).name != type || place.floor != floor) continue;
+    game.run(fmt::format("teleport ada {} {} {}\ninput ada interact\nstep 5", place.at.x,
+                         place.at.y, floor));
+    return;
+  }
+  throw std::runtime_error("it is not there");
+}
+
+TEST(SavedYard, GoesOnLikeItsTwinThroughARunAndReplays) {
+  SavedGame game;
+  SavedGame twin;
+  game.records = true;
+  for (SavedGame* one : {&game, &twin}) {
+    one->map = "yard";
+    one->start();
+    one->run("player ada 20 14\ngive ada magnum as gun\nplayer bob 2.5 10.5");
+  }
+  for (const char* type : {"base:hatch", "base:ladder", "base:hatch", "base:exit", "base:exit",
+                           "base:amulet", "", "base:hatch"}) {
+    game.restart();
+    EXPECT_THAT(game.simulation->warnings(), testing::IsEmpty());
+    game.run("reload");
+    for (SavedGame* one : {&game, &twin}) {
+      if (*type != '\0') work(*one, type);
+      if (*type == '\0') one->run("set ada health 10\nstep 200\nexpect ada floor 0");
+    }
+    ASSERT_EQ(game.run("hash"), twin.run("hash")) << type;
+    must(game.recorder->finish());
+    const auto playback = must(Playback::open(game.recording(), {}));
+    must(playback->run());
+    EXPECT_EQ(playback->ticks(), *type != '\0' ? 5 : 200);
+  }
+  game.run("expect world run 1\nexpect ada floor 2\nexpect bob x 2.5\naudit");
+}
+
+// tests/formats/README.md says how these were made.
+
+TEST(Formats, EveryOpenTileOfTheFirstYardIsStillThere) {
+  SavedGame first;
+  first.map = "first:yard";
+  first.start({first.pack("first", contents_of(fs::path(PATINA_FORMATS_DIR) / "yard-1.toml"))});
+  SavedGame present;
+  present.map = "yard";
+  present.start();
+  const auto& before = first.simulation->world().resource<TileMap>();
+  const auto& now = present.simulation->world().resource<TileMap>();
+  ASSERT_EQ(before.size(), (MapSize{40, 28, 2}));
+  for (int floor = 0; floor < 2; ++floor) {
+    each_tile({0, 0, 40, 28}, [&](int x, int y) {
+      if (before.solid(x, y, floor)) return;
+      EXPECT_EQ(now.tile(x, y, floor), before.tile(x, y, floor)) << x << ", " << y;
+    });
+  }
+}
+
+TEST(Formats, AWorldSavedOnTheFirstYardOpensWholeAndCanBeGivenAHatch) {
+  SavedGame game;
+  fs::copy(fs::path(PATINA_FORMATS_DIR) / "yard-1.db", game.file());
+  game.start();
+  EXPECT_THAT(game.simulation->warnings(), testing::IsEmpty());
+  EXPECT_EQ(game.run("audit")["entities"], 35);
+  game.run(R"(expect ada x 20.5
+              expect ada y 13.5
+              expect gun holder ada
+              expect north y 26.9
+              expect upstairs floor 1)");
+
+  game.run("spawn hatch 24.5 12.5");
+  for (int visit = 0; visit < 2; ++visit) {
+    work(game, "base:hatch");
+    EXPECT_EQ(game.run("get ada floor"), 2);
+    work(game, "base:ladder");
+    EXPECT_EQ(game.run("get ada floor"), 0);
+    EXPECT_EQ(game.run("audit")["entities"], 35 + 1 + 3 * 27 + 1);
+  }
+}
+
+}  // namespace
+}  // namespace patina
