@@ -98,7 +98,7 @@ TEST(Items, ABundleThatDoesNotFitCreatesNothing) {
 TEST(Items, AFreshInstanceDiffersInNothingAndAnObjectKeepsItsStateTheSameWay) {
   Scenario game;
   auto& ada = game.join("ada", {10, 10});
-  const auto magnum = game.spawn("magnum", {20, 10});
+  const auto magnum = game.give(ada, "magnum");
   const auto pad = game.spawn("magnum_pad", {10, 10});
   game.step();
   const auto changes = [&](EntityId id) {
