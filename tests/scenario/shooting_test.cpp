@@ -259,5 +259,30 @@ TEST_F(Shooting, TheDeadNeitherActNorTakeNorStopARound) {
   EXPECT_EQ(game.number(bob, "deaths"), 1);
 }
 
+// The health of one who walks along +x and is teleported, after a shot along y = 20 that is rewound
+// as far as any is.
+double health_after_teleport(Vec2 from, Vec2 to) {
+  Scenario game;
+  const auto shooter = game.spawn("player", {20, 20});
+  game.give(shooter, "sniper_rifle");
+  const auto runner = game.spawn("player", from);
+  game.value(fmt::format("input {} move 1 0", raw(runner)));
+  game.run(1s);
+  game.teleport(runner, to);
+  game.simulation().step({.inputs = {{shooter, {.pressed = {raw(Button::use)}, .seen_tick = 1}}}});
+  game.run(1s);
+  return game.number(runner, "health");
+}
+
+TEST(RewoundShot, MeetsOneWhoWasTeleportedWhereItLanded) {
+  EXPECT_EQ(health_after_teleport({22, 70}, {25, 20}), 3);
+  EXPECT_EQ(health_after_teleport({22, 21}, {27, 20}), 3);
+}
+
+TEST(RewoundShot, DoesNotReachThroughATeleportOfAnyLength) {
+  EXPECT_EQ(health_after_teleport({22, 20}, {25, 70}), 10);
+  EXPECT_EQ(health_after_teleport({22, 20}, {27, 21}), 10);
+}
+
 }  // namespace
 }  // namespace patina

@@ -28,6 +28,12 @@ void Footsteps::end_tick() {
   for (const Step& step : list) ticks_.back().walkers.push_back(step.who);
 }
 
+void Footsteps::start_afresh(EntityId who, const Ground& place) {
+  for (Steps& steps : ticks_) {
+    for (Step& step : std::ranges::equal_range(steps.list, who, {}, &Step::who)) step.from = place;
+  }
+}
+
 double Footsteps::farthest_since(double tick) const {
   double metres = 0;
   for (const Steps& steps : ticks_) {
@@ -52,8 +58,7 @@ Ground Footsteps::rewound(EntityId who, const Ground& now, double tick) const {
   Ground then = after(who, now, static_cast<Tick>(whole));
   if (tick == whole) return then;
   const Ground next = after(who, now, static_cast<Tick>(whole) + 1);
-  if (distance(then.at, next.at) <= farthest_since(whole))
-    then.at = lerp(then.at, next.at, tick - whole);
+  then.at = lerp(then.at, next.at, tick - whole);
   return then;
 }
 

@@ -15,6 +15,8 @@ class Footsteps {
   void note(EntityId who, const Ground& from, const Ground& to, bool pushed);
   // After them.
   void end_tick();
+  // For one who has just been teleported: no rewind takes it back beyond this place.
+  void start_afresh(EntityId who, const Ground& place);
 
   // Its place at the end of that tick, or between two. `now` is where it is.
   [[nodiscard]] Ground rewound(EntityId who, const Ground& now, double tick) const;

@@ -64,6 +64,14 @@ void update_gait(World& world, EntityId id) {
                              world.part<Body>(id)->half.x};
 }
 
+// `find_targets` looks only as far as a walker can have walked. One that was rewound through a
+// teleport could be hit at neither end of it.
+void land(World& world, const Teleported& event) {
+  world.remove<Shove>(event.id);
+  if (world.has<Walker>(event.id))
+    world.write_resource<Footsteps>().start_afresh(event.id, whereabouts(world, event.id));
+}
+
 void read_walker(Setup& setup, Type& type, const Reader& reader) {
   const Walker walker{reader["speed"].number({0, Gait::max_speed}),
                       reader["radius"].number({Gait::min_radius, Gait::max_radius}, 0.35)};
@@ -97,7 +105,7 @@ void add_walking(Setup& setup) {
     if (from.earlier != nullptr)
       changed.write_resource<Footsteps>() = from.earlier->resource<Footsteps>();
   });
-  world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });
+  world.observe<Teleported>(land);
   world.observe<Departed>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });
   declare_stat(setup, "speed");
   setup.each_part("walker",
