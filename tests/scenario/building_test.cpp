@@ -86,6 +86,23 @@ TEST_F(Throwing, TheServerTimesTheHoldAndTellsTheClientForItsBar) {
   EXPECT_EQ(game.location(magnum), "stored") << "putting it away ends the throw";
 }
 
+TEST_F(Throwing, EndsWithAnItemThatIsUsedUpMeanwhile) {
+  game.give(ada, "healing_potion");
+  ada.press(Button::drop);
+  game.run(500ms);
+  ada.use();
+  game.step();
+  ASSERT_EQ(game.count("healing_potion"), 0);
+  EXPECT_EQ(ada.number(ada, "windup_start"), 0);
+
+  ada.release(Button::drop);
+  game.step();
+  const auto magnum = game.give(ada, "magnum");
+  ada.walk({1, 0});
+  game.step();
+  EXPECT_EQ(game.location(magnum), "equipped");
+}
+
 TEST_F(Throwing, WhatIsInFlightIsNotTakenAndCountsAsOnTheGround) {
   auto& bob = game.join("bob", {4, 25.8});
   const auto magnum = game.give(ada, "magnum");

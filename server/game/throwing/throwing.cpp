@@ -111,6 +111,13 @@ void follow_item(World& world, const ItemEvent& event) {
   if (event.kind == ItemEvent::Kind::picked_up) world.remove<Flight>(event.item);
 }
 
+// An item that is used up in the hands is never unequipped.
+void end_windup(World& world, EntityId gone) {
+  const auto* place = world.find<Place>(gone);
+  if (place != nullptr && std::holds_alternative<Equipped>(place->location))
+    world.remove<Windup>(holder_of(place->location));
+}
+
 // A rebuilt item comes to rest if its projectile's type is gone.
 void fly_on(World& world, const Spawned& spawned) {
   const auto* flight = world.find<Flight>(spawned.id);
@@ -146,6 +153,7 @@ void add_throwing(Setup& setup) {
   world.observe<Spawned>(fly_on);
   declare_cue(world, throw_cue, "throw");
   world.observe<ItemEvent>(follow_item);
+  world.before_despawn(end_windup);
   world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Flight>(event.id); });
   world.observe<Departed>([](World& changed, auto& event) { changed.remove<Windup>(event.id); });
   world.write_resource<PickupBans>().any.push_back(in_flight);
