@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <spdlog/spdlog.h>
+#include <sys/file.h>
 
 #include "common/text.hpp"
 #include "server/game/maps/maps.hpp"
@@ -17,10 +18,19 @@ namespace fs = std::filesystem;
 constexpr std::size_t full_chunk_bytes = std::size_t{1024} * 1024;
 constexpr std::size_t rows_per_entry = 4096;
 
+// A recorder locks its file. The lock is the kernel's, so a crash leaves none behind.
+bool is_being_recorded(const fs::path& file) {
+  const Descriptor probe(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  return probe && flock(probe.number(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
 // A server that is restarted after a crash must not wipe the recording of that crash.
 Result<> set_aside(const fs::path& file) {
   std::error_code error;
-  if (!fs::is_regular_file(file, error) || fs::is_empty(file, error)) return {};
+  if (!fs::is_regular_file(file, error)) return {};
+  if (is_being_recorded(file))
+    return fail("another server is recording there; give another file with --record");
+  if (fs::is_empty(file, error)) return {};
   fs::path spare;
   for (int number = 1; spare.empty() || fs::exists(spare, error); ++number)
     spare = fmt::format("{}.{}", file.string(), number);
@@ -40,6 +50,7 @@ Result<std::unique_ptr<Recorder>> Recorder::start(const fs::path& file, Simulati
   if (const Result<> cleared = set_aside(file); !cleared) return refuse(cleared.error());
   Descriptor descriptor(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
   if (!descriptor) return refuse(std::generic_category().message(errno));
+  flock(descriptor.number(), LOCK_EX | LOCK_NB);
 
   std::unique_ptr<Recorder> recorder(new Recorder(file, std::move(descriptor), simulation));
   recorder->write(tape_header());

@@ -179,6 +179,15 @@ TEST_F(Recording, StartsFromTheSaveAndKeepsTheEarlierOne) {
   EXPECT_EQ(must(replay(game.recording().string() + ".1")), 40);
 }
 
+TEST_F(Recording, IsNotDisplacedWhileItIsBeingMade) {
+  const auto other = must(Simulation::create({}));
+  const auto second = Recorder::start(game.recording(), *other, nullptr);
+  ASSERT_FALSE(second);
+  EXPECT_THAT(second.error(), HasSubstr("another server is recording there"));
+  must(game.recorder->finish());
+  EXPECT_EQ(must(replay(game.recording())), 40);
+}
+
 TEST_F(Recording, NamesTheFirstTickThatDiffers) {
   must(game.recorder->finish());
   const auto stray = [](patina::Setup& setup) {
