@@ -216,7 +216,7 @@ Result<> serve(const Settings& settings) {
   Loop loop(settings, *world, **transport, server, pulse, std::move(*http));
   announce_address(**transport);
   std::optional<Agones> agones;
-  if (settings.agones_port != 0) agones.emplace(settings.agones_port, pulse);
+  if (settings.agones_port.value_or(0) != 0) agones.emplace(*settings.agones_port, pulse);
 
   spdlog::info("stopping {}", loop.run());
   server.shut_down("the server is shutting down");

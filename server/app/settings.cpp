@@ -75,14 +75,6 @@ Field optional_port(std::optional<std::uint16_t>& field) {
       });
 }
 
-// 0 is printed as not set. In a config file it would outweigh the sidecar's variable.
-Field sidecar_port(std::uint16_t& port) {
-  Field field = number(port);
-  field.show = [&port] { return port != 0 ? std::to_string(port) : ""; };
-  field.initial.clear();
-  return field;
-}
-
 Field text(std::string& field, std::string placeholder) {
   const auto show = [&field] { return in_quotes(field); };
   return single(std::move(placeholder), field, show,
@@ -252,7 +244,7 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"stop-when-empty", Modes::run, "Stop N seconds after the last player left; 0 never",
        number(stop_when_empty_seconds, 0, day_seconds)},
       {"agones-port", Modes::run, "Agones's sidecar; AGONES_SDK_HTTP_PORT sets it, 0 is off",
-       sidecar_port(agones_port)},
+       optional_port(agones_port)},
       {"http-port", Modes::watched, "Serve /healthz, /metrics and /status; 0 picks a port",
        optional_port(http_port)},
       {"http-bind", Modes::watched, "The IPv4 address for HTTP", text(http_bind, "ADDR")},

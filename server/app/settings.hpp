@@ -57,7 +57,7 @@ struct Settings {
   std::string allow_list{};
   std::optional<std::uint16_t> http_port{};
   std::string http_bind = "127.0.0.1";
-  std::uint16_t agones_port = 0;  // 0 if there is no sidecar.
+  std::optional<std::uint16_t> agones_port{};  // 0 turns it off.
   int stall_seconds = 5;
   int stop_when_empty_seconds = 0;
   int timeout_seconds = 30;

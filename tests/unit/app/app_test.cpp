@@ -204,6 +204,8 @@ TEST_F(Invoking, APrintedConfigGivesTheSameSettingsAgain) {
   EXPECT_EQ(again.sim.seed, UINT64_MAX);
   EXPECT_FALSE(again.chosen.map);
   EXPECT_EQ(settings(config(text), {"AGONES_SDK_HTTP_PORT=1234"}).agones_port, 1234);
+  const std::string without_agones = printed({"--agones-port", "0"});
+  EXPECT_EQ(settings(config(without_agones), {"AGONES_SDK_HTTP_PORT=1234"}).agones_port, 0);
 
   const std::string locked = printed({"--password", "sesame"});
   EXPECT_THAT(locked, testing::Not(HasSubstr("sesame")));
