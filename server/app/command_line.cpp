@@ -129,6 +129,8 @@ Result<Source> read_flags(std::span<const Setting> table, std::span<const std::s
     if (values.empty()) continue;
     if (!applies(setting.modes, *mode))
       return fail("--{} does not apply to {}", setting.name, command);
+    if (*mode == Mode::replay && setting.field.kind == Setting::Kind::packs)
+      invocation.warnings.emplace_back("ignoring --pack, as a recording holds its own packs");
     // The last one counts, so that a wrapper script's flags can be overridden.
     if (setting.field.kind != Setting::Kind::packs) values.erase(values.begin(), values.end() - 1);
     flags.assignments.push_back({setting.name, values, "--" + setting.name});

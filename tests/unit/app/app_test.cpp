@@ -224,5 +224,12 @@ TEST_F(Invoking, AnUnknownVariableIsOnlyAWarning) {
               ElementsAre("ignoring PATINA_SEEDS, which is not a setting (did you mean 'seed'?)"));
 }
 
+TEST_F(Invoking, ReplayWarnsOfAPackFlagButNotOfASharedConfigs) {
+  EXPECT_THAT(read_invocation(Words{"replay", "x", "--pack", "frost"}, {}).value().warnings,
+              ElementsAre("ignoring --pack, as a recording holds its own packs"));
+  const Words shared{"replay", "x", "--config", config("pack = ['frost']")[1]};
+  EXPECT_THAT(read_invocation(shared, {}).value().warnings, testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace patina
