@@ -50,6 +50,13 @@ Result<> publish(const fs::path& file, std::string_view bytes,
 
 }  // namespace
 
+Result<std::string> as_utf8(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return fail("is UTF-16; save it as UTF-8");
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  return bytes;
+}
+
 Result<std::string> read_whole_text(const fs::path& file, std::size_t max_bytes) {
   // Without waiting, in case it is a pipe.
   const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
@@ -62,11 +69,9 @@ Result<std::string> read_whole_text(const fs::path& file, std::size_t max_bytes)
     text.append(block.data(), static_cast<std::size_t>(count));
     if (text.size() > max_bytes) return fail("{} is over {} bytes", shown, max_bytes);
   }
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return fail("{}:1: the file is UTF-16; save it as UTF-8", shown);
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  return text;
+  auto utf8 = as_utf8(std::move(text));
+  if (!utf8) return fail("{}:1: the file {}", shown, utf8.error());
+  return utf8;
 }
 
 Result<> replace_file(const fs::path& file, std::string_view bytes) {

@@ -10,6 +10,9 @@
 
 namespace patina {
 
+// What a file holds, without its byte order mark. The error, for UTF-16, goes after "the file ".
+Result<std::string> as_utf8(std::string bytes);
+
 // UTF-8 text, without its byte order mark. The errors of all three name the file.
 Result<std::string> read_whole_text(const std::filesystem::path& file, std::size_t max_bytes);
 

@@ -10,6 +10,7 @@
 #include <toml++/toml.h>
 
 #include "common/text.hpp"
+#include "common/whole_file.hpp"
 #include "server/content/deep_keys.hpp"
 
 namespace patina {
@@ -30,13 +31,12 @@ Result<toml::table> parse(const fs::path& file, const std::string& shown) {
   }
   text.resize(static_cast<std::size_t>(stream.gcount()));
   if (text.size() > max_config_bytes) return fail("{} is over {} bytes", shown, max_config_bytes);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return fail("{}:1: the file is UTF-16; save it as UTF-8", shown);
-  }
-  if (const auto line = line_of_deep_key(text, max_key_dots))
+  const auto utf8 = as_utf8(std::move(text));
+  if (!utf8) return fail("{}:1: the file {}", shown, utf8.error());
+  if (const auto line = line_of_deep_key(*utf8, max_key_dots))
     return fail("{}:{}: a key has over {} dots", shown, *line, max_key_dots);
   try {
-    return toml::parse(text);
+    return toml::parse(*utf8);
   } catch (const toml::parse_error& error) {
     return fail("{}:{}: {}", shown, error.source().begin.line, printable(error.description()));
   }

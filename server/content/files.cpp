@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/text.hpp"
+#include "common/whole_file.hpp"
 
 namespace patina {
 
@@ -25,14 +26,7 @@ Result<std::string> read_bytes(const fs::path& file) {
   return std::move(bytes).str();
 }
 
-Result<std::string> read_text(const fs::path& file) {
-  auto text = read_bytes(file);
-  PATINA_TRY(text);
-  if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))
-    return fail("is UTF-16: save it as UTF-8");
-  if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
-  return text;
-}
+Result<std::string> read_text(const fs::path& file) { return read_bytes(file).and_then(as_utf8); }
 
 Result<fs::path> find_file(const fs::path& folder, std::string_view typed) {
   std::string slashed(typed);
