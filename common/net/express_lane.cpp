@@ -54,7 +54,8 @@ struct ExpressLane::Room {
   std::array<Message, messages_per_read> messages{};
 };
 
-ExpressLane::ExpressLane(ENetSocket socket) : socket_(socket), room_(std::make_unique<Room>()) {
+ExpressLane::ExpressLane(Descriptor socket)
+    : socket_(std::move(socket)), room_(std::make_unique<Room>()) {
   for (std::size_t at = 0; at < messages_per_read; ++at) {
     room_->buffers[at] = {room_->datagrams[at].data(), max_datagram_bytes};
     room_->headers[at].msg_hdr = {
@@ -62,23 +63,22 @@ ExpressLane::ExpressLane(ENetSocket socket) : socket_(socket), room_(std::make_u
   }
 }
 
-ExpressLane::~ExpressLane() { enet_socket_destroy(socket_); }
+ExpressLane::~ExpressLane() = default;
 
 // The first socket was bound without sharing, so another server still finds the port in use.
 std::unique_ptr<ExpressLane> ExpressLane::open(ENetSocket beside, int buffer_bytes) {
-  const ENetSocket socket = ::socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  if (socket < 0) return nullptr;
-  std::unique_ptr<ExpressLane> lane(new ExpressLane(socket));
+  Descriptor second(::socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  const ENetSocket socket = second.number();
   ENetAddress address{};
-  const bool works = enet_socket_get_address(beside, &address) == 0 &&
+  const bool works = second && enet_socket_get_address(beside, &address) == 0 &&
                      set_option(socket, SO_RCVBUF, buffer_bytes) &&
                      set_option(beside, SO_REUSEPORT, 1) && set_option(socket, SO_REUSEPORT, 1) &&
                      enet_socket_bind(socket, &address) == 0 && steer_lone_messages_to(socket);
-  return works ? std::move(lane) : nullptr;
+  return std::unique_ptr<ExpressLane>(works ? new ExpressLane(std::move(second)) : nullptr);
 }
 
 std::span<const ExpressLane::Message> ExpressLane::read() {
-  const int received = recvmmsg(socket_, room_->headers.data(), messages_per_read, 0, nullptr);
+  const int received = recvmmsg(socket(), room_->headers.data(), messages_per_read, 0, nullptr);
   std::size_t count = 0;
   for (std::size_t at = 0; static_cast<int>(at) < received; ++at) {
     const std::string_view datagram(room_->datagrams[at].data(), room_->headers[at].msg_len);

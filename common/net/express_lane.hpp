@@ -10,6 +10,8 @@
 
 #include <enet/enet.h>
 
+#include "common/descriptor.hpp"
+
 namespace patina {
 
 class ExpressLane {
@@ -30,7 +32,7 @@ class ExpressLane {
   ExpressLane& operator=(const ExpressLane&) = delete;
   ~ExpressLane();
 
-  [[nodiscard]] ENetSocket socket() const { return socket_; }
+  [[nodiscard]] ENetSocket socket() const { return socket_.number(); }
   // Without waiting. They are valid until the next call.
   std::span<const Message> read();
   // What a datagram has besides its message.
@@ -39,9 +41,9 @@ class ExpressLane {
  private:
   struct Room;
 
-  explicit ExpressLane(ENetSocket socket);
+  explicit ExpressLane(Descriptor socket);
 
-  ENetSocket socket_;
+  Descriptor socket_;
   std::unique_ptr<Room> room_;
 };
 
