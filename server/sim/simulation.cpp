@@ -1,123 +1,22 @@
 #include "server/sim/simulation.hpp"
 
-#include <algorithm>
 #include <numeric>
 #include <utility>
-
-#include <fmt/format.h>
 
 #include "server/content/packs.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/ledger/ledger.hpp"
-#include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/space/space.hpp"
 #include "server/script/mods.hpp"
+#include "server/sim/assembly.hpp"
 #include "server/sim/check.hpp"
 #include "server/sim/console/commands.hpp"
-#include "server/sim/features.hpp"
 #include "server/sim/saving/capture.hpp"
 #include "server/sim/saving/keeping.hpp"
-#include "server/sim/saving/loading.hpp"
-#include "server/sim/sources.hpp"
 #include "server/sim/succession.hpp"
 
 namespace patina {
-namespace {
-
-std::string why_loaded(const Pack& pack, const std::vector<Pack>& packs) {
-  std::vector<std::string> reasons;
-  if (pack.name == "base") reasons.emplace_back("always first");
-  if (pack.asked_for) reasons.emplace_back("asked for");
-  for (const Pack& other : packs) {
-    if (pack.name != "base" && std::ranges::count(other.needs, pack.name) > 0)
-      reasons.push_back("required by " + other.name);
-  }
-  if (!pack.needs.empty()) reasons.push_back(fmt::format("after {}", fmt::join(pack.needs, ", ")));
-  return fmt::format("{}", fmt::join(reasons, "; "));
-}
-
-// A world, with all that it was made from.
-struct Assembly {
-  explicit Assembly(const SimOptions& options) : world(options.rate, options.seed) {}
-
-  // Everything but the map.
-  Result<> load(const SimOptions& options) {
-    const auto packs = find_packs(options.packs, options.shipped_packs);
-    PATINA_TRY(packs);
-    const std::uint64_t files = fingerprint(*packs);
-    auto loaded = Content::load(*packs, content_sections());
-    PATINA_TRY(loaded);
-    content = std::move(*loaded);
-    for (const auto& [kind, name] :
-         {std::pair{"type", "base:player"}, std::pair{"type", "base:slot"},
-          std::pair{"condition", "base:rusty"}, std::pair{"projectile", "base:9mm"}}) {
-      if (!content->directory(kind).has(name)) return fail("the packs do not define {}", name);
-    }
-    Setup setup(world, *content, options.threads);
-    add_features(setup, options, reserved_commands());
-    add_identity_properties(world);
-    update = &setup.update;
-    PATINA_TRY(setup.finish());
-    warnings = content->warnings();
-    auto gathered = gather_sources(*packs, world);
-    PATINA_TRY(gathered);
-    if (fingerprint(*packs) != files) return fail("the packs changed while they were being read");
-    sources = std::move(*gathered);
-    return {};
-  }
-
-  Result<> begin(const SimOptions& options) {
-    PATINA_TRY(load(options));
-    PATINA_TRY(open_map(world, *content, options.map));
-    ledger().open = options.keeps_ledger;
-    ledger().usual_maker = "the map";
-    PATINA_TRY(furnish_map(world));
-    start_mods(world);
-    return {};
-  }
-
-  Result<> resume(const SimOptions& options, const SavedWorld& saved) {
-    PATINA_TRY(load(options));
-    auto loaded = load_world(world, *content, saved, sources.digest);
-    PATINA_TRY(loaded);
-    kept = std::move(loaded->kept);
-    rows_are_stale = loaded->rows_are_stale;
-    warn(loaded->warnings);
-    warn(warnings_of(kept));
-    ledger().open = options.keeps_ledger;
-    start_mods(world);
-    for (const EntityId player : world.all_with<Identity>()) {
-      if (!world.has<Away>(player)) leave(world, player);
-    }
-    world.settle();
-    return {};
-  }
-
-  void warn(const std::vector<std::string>& more) {
-    warnings.insert(warnings.end(), more.begin(), more.end());
-  }
-  Ledger& ledger() { return world.write_resource<Ledger>(); }
-
-  [[nodiscard]] Result<> verdict_on_mods() const {
-    std::vector<std::string> errors;
-    for (const ModReport& mod : report_on_mods(world))
-      errors.insert(errors.end(), mod.errors.begin(), mod.errors.end());
-    if (errors.empty()) return {};
-    return fail("{}", fmt::join(errors, "\n"));
-  }
-
-  std::unique_ptr<Content> content;
-  World world;
-  Schedule* update = nullptr;
-  Sources sources;
-  std::vector<std::string> warnings;
-  Kept kept;
-  bool rows_are_stale = true;  // If so, the next capture is of everything.
-};
-
-}  // namespace
 
 struct Simulation::Parts : Assembly {
   using Assembly::Assembly;
@@ -197,32 +96,6 @@ std::uint64_t Simulation::fingerprint_of_files() const {
 
 Result<std::string> Simulation::check(const std::vector<std::string>& packs) {
   return check_game({.packs = packs});
-}
-
-Result<std::string> check_game(const SimOptions& options) {
-  Assembly parts(options);
-  PATINA_TRY(parts.begin(options));
-  PATINA_TRY(parts.verdict_on_mods());
-  const Content& content = *parts.content;
-  for (const Definition& map : content.all("map")) {
-    Assembly trial(options);
-    PATINA_TRY(trial.load(options));
-    PATINA_TRY(open_map(trial.world, *trial.content, map.name));
-    PATINA_TRY(furnish_map(trial.world));
-  }
-
-  std::string report = "Packs, in the order in which they load:\n";
-  for (const Pack& pack : content.packs()) {
-    report += fmt::format("  {} ({}): {}\n", pack.name, pack.folder.string(),
-                          why_loaded(pack, content.packs()));
-  }
-  for (const std::string& warning : content.warnings())
-    report += fmt::format("Warning: {}\n", warning);
-  const auto count = [&](const char* kind) { return content.all(kind).size(); };
-  return report +
-         fmt::format("No errors. Types: {}, conditions: {}, models: {}, maps: {}, mods: {}.",
-                     count("type"), count("condition"), count("model"), count("map"),
-                     report_on_mods(parts.world).size());
 }
 
 std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {

@@ -1,0 +1,83 @@
+#include "server/sim/assembly.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "server/content/packs.hpp"
+#include "server/game/maps/maps.hpp"
+#include "server/game/players/players.hpp"
+#include "server/game/space/space.hpp"
+#include "server/script/mods.hpp"
+#include "server/sim/console/commands.hpp"
+#include "server/sim/features.hpp"
+#include "server/sim/saving/keeping.hpp"
+#include "server/sim/saving/loading.hpp"
+
+namespace patina {
+
+Result<> Assembly::load(const SimOptions& options) {
+  const auto packs = find_packs(options.packs, options.shipped_packs);
+  PATINA_TRY(packs);
+  const std::uint64_t files = fingerprint(*packs);
+  auto loaded = Content::load(*packs, content_sections());
+  PATINA_TRY(loaded);
+  content = std::move(*loaded);
+  for (const auto& [kind, name] :
+       {std::pair{"type", "base:player"}, std::pair{"type", "base:slot"},
+        std::pair{"condition", "base:rusty"}, std::pair{"projectile", "base:9mm"}}) {
+    if (!content->directory(kind).has(name)) return fail("the packs do not define {}", name);
+  }
+  Setup setup(world, *content, options.threads);
+  add_features(setup, options, reserved_commands());
+  add_identity_properties(world);
+  update = &setup.update;
+  PATINA_TRY(setup.finish());
+  warnings = content->warnings();
+  auto gathered = gather_sources(*packs, world);
+  PATINA_TRY(gathered);
+  if (fingerprint(*packs) != files) return fail("the packs changed while they were being read");
+  sources = std::move(*gathered);
+  return {};
+}
+
+Result<> Assembly::begin(const SimOptions& options) {
+  PATINA_TRY(load(options));
+  PATINA_TRY(open_map(world, *content, options.map));
+  ledger().open = options.keeps_ledger;
+  ledger().usual_maker = "the map";
+  PATINA_TRY(furnish_map(world));
+  start_mods(world);
+  return {};
+}
+
+Result<> Assembly::resume(const SimOptions& options, const SavedWorld& saved) {
+  PATINA_TRY(load(options));
+  auto loaded = load_world(world, *content, saved, sources.digest);
+  PATINA_TRY(loaded);
+  kept = std::move(loaded->kept);
+  rows_are_stale = loaded->rows_are_stale;
+  warn(loaded->warnings);
+  warn(warnings_of(kept));
+  ledger().open = options.keeps_ledger;
+  start_mods(world);
+  for (const EntityId player : world.all_with<Identity>()) {
+    if (!world.has<Away>(player)) leave(world, player);
+  }
+  world.settle();
+  return {};
+}
+
+void Assembly::warn(const std::vector<std::string>& more) {
+  warnings.insert(warnings.end(), more.begin(), more.end());
+}
+
+Result<> Assembly::verdict_on_mods() const {
+  std::vector<std::string> errors;
+  for (const ModReport& mod : report_on_mods(world))
+    errors.insert(errors.end(), mod.errors.begin(), mod.errors.end());
+  if (errors.empty()) return {};
+  return fail("{}", fmt::join(errors, "\n"));
+}
+
+}  // namespace patina

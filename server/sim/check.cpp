@@ -1,0 +1,55 @@
+#include "server/sim/check.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "server/content/packs.hpp"
+#include "server/game/maps/maps.hpp"
+#include "server/script/mods.hpp"
+#include "server/sim/assembly.hpp"
+
+namespace patina {
+namespace {
+
+std::string why_loaded(const Pack& pack, const std::vector<Pack>& packs) {
+  std::vector<std::string> reasons;
+  if (pack.name == "base") reasons.emplace_back("always first");
+  if (pack.asked_for) reasons.emplace_back("asked for");
+  for (const Pack& other : packs) {
+    if (pack.name != "base" && std::ranges::count(other.needs, pack.name) > 0)
+      reasons.push_back("required by " + other.name);
+  }
+  if (!pack.needs.empty()) reasons.push_back(fmt::format("after {}", fmt::join(pack.needs, ", ")));
+  return fmt::format("{}", fmt::join(reasons, "; "));
+}
+
+}  // namespace
+
+Result<std::string> check_game(const SimOptions& options) {
+  Assembly parts(options);
+  PATINA_TRY(parts.begin(options));
+  PATINA_TRY(parts.verdict_on_mods());
+  const Content& content = *parts.content;
+  for (const Definition& map : content.all("map")) {
+    Assembly trial(options);
+    PATINA_TRY(trial.load(options));
+    PATINA_TRY(open_map(trial.world, *trial.content, map.name));
+    PATINA_TRY(furnish_map(trial.world));
+  }
+
+  std::string report = "Packs, in the order in which they load:\n";
+  for (const Pack& pack : content.packs()) {
+    report += fmt::format("  {} ({}): {}\n", pack.name, pack.folder.string(),
+                          why_loaded(pack, content.packs()));
+  }
+  for (const std::string& warning : content.warnings())
+    report += fmt::format("Warning: {}\n", warning);
+  const auto count = [&](const char* kind) { return content.all(kind).size(); };
+  return report +
+         fmt::format("No errors. Types: {}, conditions: {}, models: {}, maps: {}, mods: {}.",
+                     count("type"), count("condition"), count("model"), count("map"),
+                     report_on_mods(parts.world).size());
+}
+
+}  // namespace patina
