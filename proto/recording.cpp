@@ -92,7 +92,6 @@ Result<Entry> unpack(const Message::Start& packed) {
 
 Result<Input> input_at(const Message::Step& packed, int index) {
   constexpr double farthest = 1e15;
-  constexpr std::uint32_t full_turn = 36000;
   const std::uint32_t buttons = packed.buttons(index);
   Input input{.move = {packed.moves(2 * index), packed.moves(2 * index + 1)},
               .aim = {static_cast<std::uint16_t>(packed.aims(index))},
@@ -103,7 +102,7 @@ Result<Input> input_at(const Message::Step& packed, int index) {
               .focus = EntityId{packed.targets(2 * index + 1)}};
   if (buttons >= 256) input.select = static_cast<Slot>(buttons / 256 - 1);
   const bool in_range = std::abs(input.move.x) <= farthest && std::abs(input.move.y) <= farthest &&
-                        std::isfinite(input.seen_tick) && packed.aims(index) < full_turn &&
+                        std::isfinite(input.seen_tick) && packed.aims(index) < Angle::full_turn &&
                         buttons / 256 <= Input::max_slots;
   if (!in_range) return fail("an input is out of range");
   return input;

@@ -1,4 +1,4 @@
-// Barrier things that the interact key opens and closes.
+// Solid things that the interact key opens and closes.
 #pragma once
 
 #include "server/game/setup.hpp"
