@@ -5,8 +5,8 @@
 namespace patina {
 namespace {
 
-constexpr const char* torches = R"(
-  [item.torch]
+constexpr const char* candles = R"(
+  [item.candle]
   components = { Charge = {} }
   [item.bag]
   inventory = { slots = 2 }
@@ -96,14 +96,14 @@ TEST(Save, AnIdIsNotGivenOutAgainAfterARestart) {
 TEST(Save, AModsStateAndTheRandomStreamGoOn) {
   SavedGame steady;
   SavedGame shaken;
-  const std::string mod = steady.pack("lights", torches, charge);
+  const std::string mod = steady.pack("lights", candles, charge);
   for (SavedGame* game : {&steady, &shaken}) {
     game->start({mod});
-    game->run("spawn torch 5 5 as torch\nset torch Charge.left 0\nstep 3\ndice");
+    game->run("spawn candle 5 5 as candle\nset candle Charge.left 0\nstep 3\ndice");
   }
   shaken.restart({mod});
   EXPECT_EQ(shaken.run("dice"), steady.run("dice"));
-  EXPECT_EQ(shaken.run("get torch Charge.left"), 0);
+  EXPECT_EQ(shaken.run("get candle Charge.left"), 0);
 }
 
 TEST(Save, LoadingIsNotTakenForSpawningOrAdding) {
@@ -153,9 +153,9 @@ TEST(Save, APlayerWhoWasOnlineIsAwayAndReturnsToTheSameGear) {
 
 TEST(Save, AllOfAMissingPackComesBackWithIt) {
   SavedGame game;
-  const std::string mod = game.pack("lights", torches, charge);
+  const std::string mod = game.pack("lights", candles, charge);
   game.start({mod});
-  const auto torch = game.run(R"(
+  const auto candle = game.run(R"(
     player ada 10 10
     give ada bag as bag
     give bag rifle as rifle
@@ -166,14 +166,14 @@ TEST(Save, AllOfAMissingPackComesBackWithIt) {
     spawn bat 30 30 as bat
     set bat loaded 0
     dice
-    spawn torch 20 20 as torch)");
-  game.run("set torch Charge.left 0\nset torch Charge.note burnt");
+    spawn candle 20 20 as candle)");
+  game.run("set candle Charge.left 0\nset candle Charge.note burnt");
 
   for (int starts = 0; starts < 2; ++starts) {
     game.restart();
-    EXPECT_THAT(game.simulation->warnings(), testing::Contains(HasSubstr("1 of lights:torch")));
+    EXPECT_THAT(game.simulation->warnings(), testing::Contains(HasSubstr("1 of lights:candle")));
     EXPECT_EQ(game.run("audit\ncount rifle"), 0);
-    EXPECT_NE(game.run("spawn plank 50 5"), torch);
+    EXPECT_NE(game.run("spawn plank 50 5"), candle);
     game.run("expect gun cooldown 0.5\nset gun loaded 3\nstep 10\nreload");
   }
 
@@ -181,9 +181,9 @@ TEST(Save, AllOfAMissingPackComesBackWithIt) {
   EXPECT_THAT(game.simulation->warnings(), testing::IsEmpty());
   game.restart({mod});
   EXPECT_EQ(game.run("dice")[0], 2);
-  game.run(fmt::format("expect {} Charge.note burnt", torch.dump()));
+  game.run(fmt::format("expect {} Charge.note burnt", candle.dump()));
   game.run(R"(
-    expect torch Charge.left 0
+    expect candle Charge.left 0
     expect bag location equipped
     expect rifle holder bag
     expect rifle loaded 7
@@ -197,30 +197,30 @@ TEST(Save, AllOfAMissingPackComesBackWithIt) {
 TEST(Save, AMistakeThatIsUndoneCostsNothingWhetherItWasReloadedOrStartedWith) {
   for (const auto* steps : {"rr", "rs", "sr", "ss"}) {
     SavedGame game;
-    const std::string mod = game.pack("lights", torches, charge);
+    const std::string mod = game.pack("lights", candles, charge);
     const auto take_up = [&](char step) {
       if (step == 'r') game.run("reload");
       if (step == 's') game.restart({mod});
     };
     game.start({mod});
     game.run(R"(
-      spawn torch 20 20 as torch
-      set torch Charge.left 0
-      set torch Charge.note burnt
+      spawn candle 20 20 as candle
+      set candle Charge.left 0
+      set candle Charge.note burnt
       spawn bat 30 30 as bat
       set bat loaded 0
       spawn magnum 40 30 as gun
       set gun Charge.left 80
       condition gun blessed on)");
-    game.pack("lights", "[item.torch]\ncomponents = { Charge = {} }",
+    game.pack("lights", "[item.candle]\ncomponents = { Charge = {} }",
               "patina.component('Charge', { lef = 1, note = 5 })");
     take_up(steps[0]);
-    game.run("expect torch Charge.note 5\nexpect gun cooldown 0.5");
-    game.pack("lights", torches, charge);
+    game.run("expect candle Charge.note 5\nexpect gun cooldown 0.5");
+    game.pack("lights", candles, charge);
     take_up(steps[1]);
     game.run(R"(
-      expect torch Charge.left 0
-      expect torch Charge.note burnt
+      expect candle Charge.left 0
+      expect candle Charge.note burnt
       expect bat ammo 0
       expect gun Charge.left 80
       expect gun cooldown 0.25
@@ -253,13 +253,13 @@ TEST(Save, AGuardDoesNotFightOneWhoHasLeft) {
 
 TEST(Save, AKeptItemWhoseRoomOrHolderIsGoneGoesToTheGround) {
   SavedGame game;
-  const std::string mod = game.pack("lights", torches, charge);
+  const std::string mod = game.pack("lights", candles, charge);
   game.start({mod});
-  game.run("player ada 10 10\ngive ada torch as hers\nplayer bob 20 20\ngive bob torch as his");
+  game.run("player ada 10 10\ngive ada candle as hers\nplayer bob 20 20\ngive bob candle as his");
   game.restart();
   game.run("give ada magnum as gun\ngive ada magnum\ngive ada magnum\ndespawn bob");
   game.restart({mod});
-  EXPECT_EQ(game.run("audit\ncount torch"), 2);
+  EXPECT_EQ(game.run("audit\ncount candle"), 2);
   game.run(
       "expect gun location equipped\nexpect hers x 10\nexpect hers location ground\nexpect his "
       "location ground");
