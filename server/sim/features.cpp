@@ -32,6 +32,7 @@
 #include "server/game/supplies/supplies.hpp"
 #include "server/game/templates/templates.hpp"
 #include "server/game/throwing/throwing.hpp"
+#include "server/game/torches/torches.hpp"
 #include "server/game/use/use.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/script/mods.hpp"
@@ -84,6 +85,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_debris(setup);
   add_dispensers(setup);
   add_players(setup);
+  add_torches(setup);
   add_exploring(setup);
   add_runs(setup);
   add_slots(setup);
