@@ -29,6 +29,10 @@ constexpr const char* content = R"(
   [item.stick_bomb]
   extends = "bat"
   explosive = { radius = 3, damage = 4, fuse = 1 }
+  [item.party_popper]
+  gun = { magazine = 1, cooldown = 1 }
+  melee = { damage = 3 }
+  supply = { effects = { heal = 1 } }
   [map.wide]
   size = [400, 100]
   floors = 2
@@ -194,6 +198,22 @@ TEST_F(Explosives, TheFuseBurnsThreeSecondsWhereverTheGrenadeGoes) {
   EXPECT_EQ(health(ada), 0);
 }
 
+TEST_F(Explosives, OneInAChestGoesOffAndCountsForWhoeverPutItThere) {
+  const auto grenade = game.give(ada, "grenade");
+  const auto chest = game.spawn("chest", {11, 10});
+  const auto victim = dummy({12, 10});
+  use(100ms);
+  ada.interact();
+  game.step();
+  ada.client.steer({.transfer = grenade});
+  game.step();
+  ASSERT_EQ(game.holder(grenade), chest);
+  game.teleport(ada, {30, 10});
+  game.run(3s);
+  EXPECT_EQ(health(victim), 0);
+  EXPECT_EQ(game.number(ada, "kills"), 1);
+}
+
 TEST_F(Explosives, ALitOneIsTakenOnlyByHandAndTheLastHolderGetsTheCredit) {
   auto& bob = game.join("bob", {10.5, 10});
   const auto grenade = game.give(ada, "grenade");
@@ -253,6 +273,16 @@ TEST_F(Explosives, ATypeMayBeMeleeTooAndABlastExactlyOnAPlayerKnocksAFiniteWay) 
   use(3500ms);
   EXPECT_NEAR(game.number(ada, "x"), 7.5, 1e-9);
   EXPECT_EQ(game.number(ada, "y"), 10);
+}
+
+TEST_F(Kinds, OneUseWorksEveryPartEvenIfItUsesTheItemUp) {
+  game.give(ada, "party_popper");
+  game.set(ada, "health", 5);
+  const auto target = dummy({11.5, 10});
+  use();
+  EXPECT_EQ(health(target), 10 - 2 - 3);
+  EXPECT_EQ(health(ada), 6);
+  EXPECT_EQ(game.count("party_popper"), 0);
 }
 
 TEST_F(Kinds, DestroyedFurnitureLeavesDebrisWithAnEmptyBundle) {

@@ -35,6 +35,14 @@ Ticks ticks_to_rust(Scenario& game, EntityId item) {
   return game.run_until([&] { return game.rusty(item); });
 }
 
+TEST(Rust, ComesAfterFiveSeconds) {
+  Scenario game;
+  auto& ada = game.join("ada", {20, 10});
+  const auto magnum = game.spawn("magnum", {10, 10});
+  game.run(5s);
+  EXPECT_EQ(ada.tint_of(magnum), (Color{115, 56, 20}));
+}
+
 TEST(Rust, ComesOnThe150thTickAndThenTheCountStops) {
   Scenario game;
   const auto magnum = game.spawn("magnum", {10, 10});

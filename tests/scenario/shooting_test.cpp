@@ -108,6 +108,15 @@ TEST_F(Shooting, AProjectileHasASizeAndMayBounce) {
   EXPECT_EQ(health(round_the_corner), 9);
 }
 
+TEST_F(Shooting, ARoundThatBouncesBackPassesItsShooter) {
+  game.give(ada, "bouncer");
+  game.teleport(ada, {45, 50});
+  const auto behind = dummy({20, 50});
+  fire();
+  EXPECT_EQ(health(ada), 10);
+  EXPECT_EQ(health(behind), 9);
+}
+
 TEST_F(Shooting, OneRoundMakesEveryProjectileOfThePattern) {
   const auto shotgun = game.give(ada, "shotgun");
   const auto close = dummy({12.5, 10});

@@ -68,6 +68,20 @@ TEST(Order, FollowsNativeSystemsScriptSystemsAndSets) {
   EXPECT_EQ(game.notes_after(1), "script.own.late game.pickup,script.own.late a b c+ d+");
 }
 
+TEST(Order, AnotherModFindsAndJoinsASetByItsFullName) {
+  TempFolder first;
+  first.write("pack.toml", "name = 'first'");
+  first.write("main.lua", "patina.schedule('Update'):add_set('early', { before = 'game.inputs' })");
+  Modded game(R"(function add()
+    note(update:find_set("early"))
+    update:add(noting("plain"):after("game.inputs"))
+    update:add(noting("member"):in_set(update:find_set("script.first.early")))
+  end)",
+              {.packs = {first.path()}});
+  game.value("call add");
+  EXPECT_EQ(game.notes_after(1), "nil member plain");
+}
+
 TEST(Order, ACycleOrAnUnknownNameIsAnErrorAndTheRestRuns) {
   Modded game(R"(
     update:add(noting("hen"))
@@ -177,6 +191,16 @@ TEST(Parameters, ComeInTheOrderDeclared) {
   game.spawn("magnum", {1, 1});
   EXPECT_EQ(game.notes_after(1), "1:1,nil 2:2,5 1:nil 2nil");
   EXPECT_EQ(game.value("get world R.n"), "2");
+}
+
+TEST(Parameters, AnOptionalComponentIsWrittenWhereItIsPresent) {
+  Modded game(R"(update:add(system("s", function(rows)
+    for id, a, b in rows:each() do if b then b.n = a.n else note(id) end end
+  end):query(query():component_read(A):optional(B))))");
+  game.spawn("a", {1, 1});
+  const auto both = game.spawn("ab", {1, 1});
+  EXPECT_EQ(game.notes_after(1), "1");
+  EXPECT_EQ(game.number(both, "B.n"), 2);
 }
 
 TEST(Parameters, AddedAndChangedMeanSinceTheSystemLastRan) {
