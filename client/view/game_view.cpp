@@ -94,7 +94,8 @@ void GameView::explain_item(const Sight& sight, const Mirrored* pointed, glm::ve
   } else if (pointed != nullptr && rested && sight.catalog.type(pointed->type).item) {
     draw_tooltip(sight, *pointed, cursor - glm::vec2(0, 3 * gap), frame);
   } else if (in_hands != nullptr && is_new && sight.avatar.state.number(keys_.windup_start) == 0) {
-    draw_tooltip(sight, *in_hands, above_card(*in_hands), frame);
+    // At the window's edge, as nobody has asked for it.
+    draw_tooltip(sight, *in_hands, {frame.window.x, above_card(*in_hands).y}, frame);
   }
 }
 

@@ -120,6 +120,11 @@ void draw_minimap(const Sight& sight, Frame& frame) {
   frame.hud.patches.push_back(
       {.rect = panel, .rounding = 8 * scale, .color = palette::minimap, .opacity = 225});
   draw_tiles(sight.map, own.floor, window, frame.hud);
+  const Vec2 ahead = own.at + own.facing.direction() * 2.2;
+  frame.hud.patches.push_back(
+      {.rect = Rect::around(window.pixel_of({ahead.x, ahead.y}), glm::vec2(4 * scale)),
+       .rounding = 2 * scale,
+       .color = palette::flash_core});
   draw_glyphs(sight, own, window, scale, frame.hud);
 }
 

@@ -15,7 +15,9 @@ constexpr float min_pad_radius = 0.4F;
 constexpr std::size_t max_shown_stored = 8;
 // One's own hands are drawn so small and near that no wall can cut into them.
 constexpr float own_hands_scale = 0.14F;
-constexpr glm::vec3 own_hands_place{1.15F, -0.5F, -0.52F};
+constexpr glm::vec3 own_hands_place{1.4F, -0.74F, -0.54F};
+// The arms come from below the screen's edge.
+constexpr glm::vec3 own_arms_turn{0, -48, 16};
 
 Patch disc(glm::vec2 centre, float radius, Color color, std::uint8_t opacity) {
   return {.rect = Rect::around(centre, glm::vec2(radius * 2)),
@@ -152,7 +154,10 @@ struct ScenePainter {
     const glm::mat4 hands = body * placed({}, glm::radians(static_cast<float>(pose.turn_degrees))) *
                             placed(at_rest + drawn_back) *
                             effects.animated(character.id, sight.seconds);
-    figures.of(character.type).hand.draw(hands, character.state, sight.tint_of(character), solids);
+    const bool are_own = &solids == &frame.own_hands;
+    figures.of(character.type)
+        .hand.draw(are_own ? hands * posed({}, own_arms_turn) : hands, character.state,
+                   sight.tint_of(character), solids);
     if (item == nullptr) return;
 
     const glm::mat4 grip = hands * posed({}, {0, -raised, 0});
