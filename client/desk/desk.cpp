@@ -120,8 +120,7 @@ Input Desk::steer(const Camera& above, std::uint64_t inputs_made) {
 
 Outlook Desk::outlook(int slots, bool spectating) {
   hints_ = list_hints(slots, spectating);
-  interact_key_ = key_for(Action::interact);
-  if (interact_key_.empty()) interact_key_ = "interact";
+  interact_key_ = spectating ? "" : key_for(Action::interact);
   return {.first_person = preferences_.first_person,
           .pitch_degrees = pitch_degrees_,
           .cursor = cursor_,

@@ -11,6 +11,15 @@ namespace {
 
 constexpr std::size_t join_row = 3;
 
+MenuRow password_row(std::string& password, std::function<void()> accept) {
+  return {.label = "Password",
+          .accept = std::move(accept),
+          .value = "none",
+          .text = &password,
+          .max_bytes = Hello::max_password_bytes,
+          .secret = true};
+}
+
 }  // namespace
 
 Front::Front(Preferences& preferences, KeyCaps caps, Form form)
@@ -43,21 +52,16 @@ void Front::show_failure(Failure failure) {
   go(Screen::failure);
 }
 
-void Front::show_pause(std::string detail) {
-  pause_detail_ = std::move(detail);
-  go(Screen::pause);
-}
-
 void Front::show_wait(std::optional<Wait> wait) {
   if (!wait && screen_ == Screen::waiting) go(Screen::none);
-  if (!wait) return;
+  if (!wait || (wait->interrupts && screen_ != Screen::none && screen_ != Screen::waiting)) return;
   wait_ = std::move(*wait);
   go(Screen::waiting);
 }
 
 bool Front::has_name() {
   const Result<> named = check_name(form_.name);
-  complaint_ = named ? "" : "Name: " + named.error();
+  name_fault_ = named ? "" : "Name: " + named.error();
   if (!named) go(Screen::start);
   return named.has_value();
 }
@@ -65,25 +69,34 @@ bool Front::has_name() {
 void Front::join(bool trusts_new_key) {
   if (!has_name()) return;
   hosted_last_ = false;
-  Form form = form_;
-  form.server = trimmed(form.server).empty() ? usual_server : trimmed(form.server);
-  wish_ = wish::Join{std::move(form), trusts_new_key};
+  form_.server = std::string(trimmed(form_.server).empty() ? usual_server : trimmed(form_.server));
+  password_was_sent_ = true;
+  wish_ = wish::Join{form_, trusts_new_key};
+}
+
+// A password is for the server that it was first sent to.
+void Front::change_server(std::string server) {
+  form_.server = std::move(server);
+  if (std::exchange(password_was_sent_, false)) form_.password.clear();
 }
 
 void Front::host() {
   if (!has_name()) return;
   hosted_last_ = true;
-  wish_ = wish::Host{form_, open_to_network_};
+  wish_ = wish::Host{{.name = form_.name, .password = host_password_}, open_to_network_};
 }
 
 void Front::take(const Gesture& gesture, glm::ivec2 window) {
   if (screen_ == Screen::none) return;
   if (rebinding_) return rebind(gesture);
-  const std::string name = form_.name;
-  if (screen_ == Screen::pause && gesture.kind == Gesture::Kind::press && gesture.is_for_menu())
-    return go(Screen::none);
+  if (gesture.kind == Gesture::Kind::press && gesture.is_for_menu()) {
+    if (screen_ == Screen::pause) return go(Screen::none);
+    if (screen_ == Screen::waiting && wait_.interrupts) return go(Screen::pause);
+  }
+  const Form before = form_;
   menu_.take(gesture, page(), window);
-  if (form_.name != name && check_name(form_.name)) preferences_.name = form_.name;
+  if (form_.name != before.name && check_name(form_.name)) preferences_.name = form_.name;
+  if (form_.server != before.server && !wish_) change_server(form_.server);
 }
 
 void Front::draw(Frame& frame) {
@@ -91,7 +104,9 @@ void Front::draw(Frame& frame) {
 }
 
 std::vector<std::string> Front::complaints() const {
-  return complaint_.empty() ? std::vector<std::string>() : std::vector{complaint_};
+  std::vector lines{name_fault_, complaint_};
+  std::erase(lines, "");
+  return lines;
 }
 
 Page Front::page() {
@@ -112,21 +127,15 @@ Page Front::page() {
     case Screen::waiting:
       break;
   }
-  return {.title = wait_.title,
-          .detail = wait_.detail,
-          .small_print = wait_.small_print,
-          .rows = {{"Give up", wishing(wish::Leave{})}},
-          .footer = "Esc gives up.",
-          .back = wishing(wish::Leave{})};
+  return wait_page();
 }
 
-MenuRow Front::password_row(std::function<void()> accept) {
-  return {.label = "Password",
-          .accept = std::move(accept),
-          .value = "none",
-          .text = &form_.password,
-          .max_bytes = Hello::max_password_bytes,
-          .secret = true};
+Page Front::wait_page() {
+  Page page{wait_.title, wait_.detail, wait_.small_print};
+  page.footer = wait_.interrupts ? "Esc opens the menu, where you can leave." : "Esc gives up.";
+  page.back = wishing(wish::Leave{});
+  if (!wait_.interrupts) page.rows = {{"Give up", page.back}};
+  return page;
 }
 
 MenuRow Front::settings_button() {
@@ -150,15 +159,15 @@ Page Front::start_page() {
                       .value = usual_server,
                       .text = &form_.server,
                       .max_bytes = max_server_bytes},
-                     password_row(joining),
+                     password_row(form_.password, joining),
                      {"Join", joining},
                      {"Host a game", going(Screen::host, 2)}},
             .footer = "Arrows or the mouse choose. Enter accepts. Esc quits.",
             .back = wishing(wish::Quit{})};
   for (const std::string& server : recent_) {
     const auto again = [this, server] {
-      // A password is for the server that it was typed for.
-      if (std::exchange(form_.server, server) != server) form_.password.clear();
+      if (form_.server != server) form_.password.clear();
+      form_.server = server;
       join();
     };
     page.rows.push_back({"Join again", again, server});
@@ -178,7 +187,7 @@ Page Front::host_page() {
           .rows = {{.label = "Open to",
                     .value = open_to_network_ ? "the network" : "this computer",
                     .adjust = [this](int) { open_to_network_ = !open_to_network_; }},
-                   password_row(hosting),
+                   password_row(host_password_, hosting),
                    {"Start", hosting},
                    {"Back", back}},
           .footer = "Esc goes back.",
@@ -193,7 +202,8 @@ Page Front::failure_page() {
             .rows = {{"Try again", again}, back, {"Quit", wishing(wish::Quit{})}},
             .footer = countdown_.empty() ? "Esc goes back to the start." : countdown_,
             .back = back.accept};
-  if (failure_.wants_password) page.rows.insert(page.rows.begin(), password_row(again));
+  if (failure_.wants_password)
+    page.rows.insert(page.rows.begin(), password_row(form_.password, again));
   if (!failure_.changed_key) return page;
 
   page.title = "The server's key has changed";
@@ -210,7 +220,7 @@ Page Front::failure_page() {
 
 Page Front::pause_page() {
   return {.title = "Menu",
-          .detail = pause_detail_,
+          .detail = game_,
           .rows = {{"Resume", going(Screen::none)},
                    settings_button(),
                    {"Leave the game", wishing(wish::Leave{})},

@@ -25,6 +25,7 @@ namespace wish {
 struct Join {
   Form form{};
   bool trusts_new_key = false;
+  bool is_hosted_here = false;  // Its key needs no check, and is not kept.
 };
 struct Host {
   Form form{};
@@ -48,6 +49,8 @@ struct Wait {
   std::string title{};
   std::string detail{};
   std::vector<std::string> small_print{};
+  // It has come in the middle of a game. It then has no button for a shot or a step to hit.
+  bool interrupts = false;
 };
 
 class Front {
@@ -62,9 +65,10 @@ class Front {
 
   void show_start(std::vector<std::string> recent);
   void show_failure(Failure failure);
-  // `detail` is about the game that goes on behind it.
-  void show_pause(std::string detail);
-  // With none, the game shows again if this was in its way.
+  void show_pause() { go(Screen::pause); }
+  // For the pause screen.
+  void describe_game(std::string words) { game_ = std::move(words); }
+  // With none, the game shows again if this was in its way. An interruption leaves a menu open.
   void show_wait(std::optional<Wait> wait);
   // On the start screen and the settings, until something else is said.
   void complain(std::string complaint) { complaint_ = std::move(complaint); }
@@ -89,6 +93,7 @@ class Front {
   // Complains on the start screen if it is not one.
   bool has_name();
   void host();
+  void change_server(std::string server);
   void rebind(const Gesture& gesture);
   [[nodiscard]] std::vector<std::string> complaints() const;
 
@@ -99,12 +104,14 @@ class Front {
   Page pause_page();
   Page settings_page();
   Page keys_page();
-  MenuRow password_row(std::function<void()> accept);
+  Page wait_page();
   MenuRow settings_button();
 
   Preferences& preferences_;
   KeyCaps caps_;
   Form form_;
+  bool password_was_sent_ = false;
+  std::string host_password_;
   Menu menu_;
   Screen screen_ = Screen::none;
   Screen before_settings_ = Screen::start;
@@ -113,10 +120,11 @@ class Front {
   bool open_to_network_ = false;
   std::vector<std::string> recent_;
   std::string complaint_;
+  std::string name_fault_;
   Failure failure_;
   std::string countdown_;
   Wait wait_;
-  std::string pause_detail_;
+  std::string game_;
   std::optional<Action> rebinding_;
   std::string rebound_;
 };

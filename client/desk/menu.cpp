@@ -33,7 +33,7 @@ struct Layout {
     const std::size_t lines = (letters + letters_per_line - 1) / letters_per_line;
     small_print = title_height + static_cast<float>(lines) * line_height;
     rows = small_print + static_cast<float>(page.small_print.size()) * line_height +
-           (lines > 0 ? 18.F : 0.F);
+           (lines + page.small_print.size() > 0 ? 18.F : 0.F);
     footer = rows + static_cast<float>(rows_shown(page)) * row_pitch;
     panel = Rect::around(glm::vec2(window) / 2.F, glm::vec2(width, footer + footer_height) * scale);
   }
@@ -98,6 +98,7 @@ bool Menu::typing(const Page& page) const {
 }
 
 void Menu::settle(const Page& page) {
+  if (page.rows.empty()) return;
   const std::size_t shown = rows_shown(page);
   focus_ = std::min(focus_, page.rows.size() - 1);
   first_shown_ = std::min({first_shown_, focus_, page.rows.size() - shown});
@@ -120,6 +121,7 @@ bool Menu::point_at(glm::vec2 pixel, const Page& page, glm::ivec2 window) {
 }
 
 void Menu::take(const Gesture& gesture, const Page& page, glm::ivec2 window) {
+  if (page.rows.empty()) return;
   settle(page);
   // The focus is not for a mouse that the window opens under, nor one that is brushed while typing.
   if (gesture.kind == Kind::point && gesture.by != glm::vec2(0) && !typing(page))

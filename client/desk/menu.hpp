@@ -26,7 +26,7 @@ struct Page {
   std::string title{};
   std::string detail{};
   std::vector<std::string> small_print{};
-  std::vector<MenuRow> rows{};  // At least one.
+  std::vector<MenuRow> rows{};
   std::string footer{};
   std::function<void()> back{};
   bool alarming = false;

@@ -104,7 +104,7 @@ std::string as_toml(const Preferences& chosen) {
 
 }  // namespace
 
-Preferences PreferenceFolder::load(const InputNames& names) {
+Preferences PreferenceFolder::load() {
   faults_.clear();
   Preferences chosen;
   const std::filesystem::path file = folder_ / settings_file;
@@ -128,7 +128,7 @@ Preferences PreferenceFolder::load(const InputNames& names) {
         continue;
       }
       for (const auto& [action, inputs] : *node.as_table())
-        check(action, read_binding(lower_case(action.str()), inputs, names, chosen.keys));
+        check(action, read_binding(lower_case(action.str()), inputs, names_, chosen.keys));
     }
   } catch (const toml::parse_error& error) {
     blame(error.source(), error.description());
@@ -136,10 +136,21 @@ Preferences PreferenceFolder::load(const InputNames& names) {
   return chosen;
 }
 
-Result<> PreferenceFolder::save(const Preferences& preferences) const {
+Result<> PreferenceFolder::save(const Preferences& before, const Preferences& after) {
   if (folder_.empty()) return fail("set HOME or XDG_CONFIG_HOME to an absolute path");
+  Preferences merged = load();
   if (!faults_.empty()) return fail("first mend {}", faults_.front());
-  return replace_file(folder_ / settings_file, as_toml(preferences));
+  const auto take = [&](auto... members) {
+    ((merged.*members = before.*members != after.*members ? after.*members : merged.*members), ...);
+  };
+  take(&Preferences::name, &Preferences::first_person, &Preferences::fullscreen,
+       &Preferences::hints, &Preferences::volume, &Preferences::turn_speed);
+  for (std::size_t number = 0; number < action_count; ++number) {
+    const Action action = action_at(number);
+    if (before.keys.of(action) != after.keys.of(action))
+      merged.keys.set(action, after.keys.of(action));
+  }
+  return replace_file(folder_ / settings_file, as_toml(merged));
 }
 
 std::vector<std::string> PreferenceFolder::recent() const {

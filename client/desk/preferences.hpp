@@ -34,14 +34,16 @@ class PreferenceFolder {
   static constexpr std::size_t max_recent = 4;
 
   // With an empty path nothing lasts.
-  explicit PreferenceFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  PreferenceFolder(std::filesystem::path folder, InputNames names)
+      : folder_(std::move(folder)), names_(std::move(names)) {}
 
   // What is missing or faulty has its default.
-  Preferences load(const InputNames& names);
+  Preferences load();
   // Of the last `load`, each as FILE:LINE: and a cause.
   [[nodiscard]] const std::vector<std::string>& faults() const { return faults_; }
-  // A file with faults is left as it is, as what the player meant would be lost.
-  Result<> save(const Preferences& preferences) const;
+  // Writes what differs between the two into the file as it is now, as another client or an editor
+  // may have changed the rest. A file with faults is left alone, as what was meant would be lost.
+  Result<> save(const Preferences& before, const Preferences& after);
 
   // Servers, the latest first.
   [[nodiscard]] std::vector<std::string> recent() const;
@@ -49,6 +51,7 @@ class PreferenceFolder {
 
  private:
   std::filesystem::path folder_;
+  InputNames names_;
   std::vector<std::string> faults_;
 };
 

@@ -137,6 +137,8 @@ Result<> HostedServer::follow() {
   if (child_ != 0) waitpid(std::exchange(child_, 0), nullptr, 0);
   if (port_ == 0 && !picks_port_ && last_line_.find("the port is in use") != std::string::npos)
     return launch(0);
+  if (last_line_.find("give another with --data") != std::string::npos)
+    return fail("you are already hosting, in another window");
   return fail("the server has stopped{}{}", last_line_.empty() ? "" : ": ", last_line_);
 }
 

@@ -43,6 +43,14 @@ std::string player_name(const PlayOptions& options, const Preferences& preferenc
   return user != nullptr && check_name(user->pw_name) ? user->pw_name : "player";
 }
 
+// So that a fault's cause fits on the screen.
+std::string without_folder(std::string words) {
+  const std::string folder = (usual_config_folder() / "").string();
+  if (const std::size_t at = words.find(folder); at != std::string::npos)
+    words.erase(at, folder.size());
+  return words;
+}
+
 class App {
  public:
   App(const PlayOptions& options, Window& window, Renderer& renderer)
@@ -54,9 +62,12 @@ class App {
 
   bool run() {
     for (const std::string& fault : folder_.faults()) say(fault);
-    if (!folder_.faults().empty()) front_.complain(folder_.faults().front());
+    if (!folder_.faults().empty()) front_.complain(without_folder(folder_.faults().front()));
     preferences_.fullscreen = saved_.fullscreen = preferences_.fullscreen || options_.fullscreen;
     unattended_ = !(options_.server + options_.name + options_.screenshot).empty();
+    // The name that faulty settings give may be another character's.
+    if (!folder_.faults().empty() && (options_.name + options_.screenshot).empty())
+      unattended_ = false;
     unattended_ ? front_.join(options_.trust_new_key) : front_.show_start(folder_.recent());
     while (!quit_) turn();
     if (options_.stats) fmt::print("{}\n", log_.summary());
@@ -90,14 +101,15 @@ class App {
     if (gesture.kind == Gesture::Kind::quit) return grant(wish::Quit{});
     const bool pressed = gesture.kind == Gesture::Kind::press;
     if (pressed && closes_at_) unattended_ = false;
-    const bool is_letter = gesture.name.size() == 1 && typing();
-    if (pressed && !is_letter && !front_.listening() &&
+    const bool is_text = (gesture.name.size() == 1 || gesture.name == "Space") && typing();
+    const bool is_wanted = gesture.meaning != Meaning::none && (!playing() || typing());
+    if (pressed && !is_text && !is_wanted && !front_.listening() &&
         preferences_.keys.action_of(gesture.name) == Action::fullscreen) {
       preferences_.fullscreen = !preferences_.fullscreen;
     } else if (!playing()) {
       front_.take(gesture, window_.size());
     } else if (!visit_->take(gesture, window_.size(), now)) {
-      front_.show_pause(describe_game());
+      front_.show_pause();
     }
   }
 
@@ -122,6 +134,7 @@ class App {
     if (!visit)
       return give_up("cannot join " + server, {"Could not join " + server, visit.error()});
     visit_ = std::move(*visit);
+    front_.describe_game(describe_game());
   }
 
   void grant(const wish::Host& host) {
@@ -156,8 +169,7 @@ class App {
       return give_up("cannot host", {"Could not host", running.error()});
     if (visit_ || hosted_->port() == 0) return;
     host_form_.server = fmt::format("127.0.0.1:{}", hosted_->port());
-    // The server is this client's own, whichever had that port before.
-    grant(wish::Join{host_form_, true});
+    grant(wish::Join{.form = host_form_, .is_hosted_here = true});
   }
 
   void follow_visit(Time now) {
@@ -201,11 +213,9 @@ class App {
     window_.set_fullscreen(preferences_.fullscreen);
     // A name is saved once it has been typed.
     if (preferences_ == saved_ || (front_.typing() && !quit_)) return;
-    saved_ = preferences_;
-    if (const Result<> saved = folder_.save(preferences_); !saved) {
-      say("the settings are not saved: " + saved.error());
-      front_.complain("Not saved: " + saved.error());
-    }
+    const Result<> saved = folder_.save(std::exchange(saved_, preferences_), preferences_);
+    if (!saved) say("the settings are not saved: " + saved.error());
+    front_.complain(saved ? "" : "Not saved: " + without_folder(saved.error()));
   }
 
   void draw(Time now, Time cpu_at_start) {
@@ -229,8 +239,8 @@ class App {
   Renderer& renderer_;
   Assets assets_;
   Devices devices_;
-  PreferenceFolder folder_{usual_config_folder()};
-  Preferences preferences_ = folder_.load(input_named);
+  PreferenceFolder folder_{usual_config_folder(), input_named};
+  Preferences preferences_ = folder_.load();
   Preferences saved_ = preferences_;
   Front front_{preferences_,
                key_cap,
@@ -251,8 +261,12 @@ class App {
 }  // namespace
 
 bool print_key(const PlayOptions& options) {
-  const std::string name =
-      player_name(options, PreferenceFolder(usual_config_folder()).load(input_named));
+  PreferenceFolder folder(usual_config_folder(), input_named);
+  const std::string name = player_name(options, folder.load());
+  if (options.name.empty() && !folder.faults().empty()) {
+    say("give --name, or mend " + folder.faults().front());
+    return false;
+  }
   const auto key =
       Keyring::usual().and_then([&](const Keyring& keyring) { return keyring.player(name); });
   if (key) fmt::print("{}\n", key->public_key.hex());

@@ -60,12 +60,14 @@ Result<> Visit::connect(const PlayOptions& options) {
                                                std::random_device()());
   };
   // A script that waits for a screenshot must not wait for ever.
-  return Connection::open(dial, {.hello = {name, password},
-                                 .key = *key,
-                                 .reconnect = options.screenshot.empty() ? Reconnect::once_joined
-                                                                         : Reconnect::never,
-                                 .trust = std::bind_front(&ServerTrust::check, &*trust_),
-                                 .assets = &assets_})
+  return Connection::open(
+             dial,
+             {.hello = {name, password},
+              .key = *key,
+              .reconnect = options.screenshot.empty() ? Reconnect::once_joined : Reconnect::never,
+              .trust =
+                  join_.is_hosted_here ? Trust() : std::bind_front(&ServerTrust::check, &*trust_),
+              .assets = &assets_})
       .map([this](std::unique_ptr<Connection> opened) { connection_ = std::move(opened); });
 }
 
@@ -133,11 +135,15 @@ std::optional<Wait> Visit::awaited(Time now) const {
     return Wait{
         "Reconnecting",
         fmt::format("To {}. This goes on until you are back in.", whither),
-        {fmt::format("Attempt {}. Cause: {}", connection_->retries(), connection_->reason())}};
+        {fmt::format("Attempt {}. Cause: {}", connection_->retries(), connection_->reason())},
+        true};
   }
   if (sight_of(client, now) && client.silence() <= worrying_silence) return std::nullopt;
-  return Wait{"Waiting for the server", fmt::format("Nothing has come from {} for {:.0f} s.",
-                                                    form().server, to_seconds(client.silence()))};
+  return Wait{"Waiting for the server",
+              fmt::format("Nothing has come from {} for {:.0f} s.", form().server,
+                          to_seconds(client.silence())),
+              {},
+              true};
 }
 
 std::optional<Failure> Visit::failure() const {

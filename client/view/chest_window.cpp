@@ -11,7 +11,7 @@ namespace {
 constexpr float grid_side = 336;
 constexpr float padding = 14;
 constexpr float title_height = 36;
-constexpr float footer_height = 32;
+constexpr float footer_height = 50;
 
 // A container without a grid shows each slot as a cell.
 struct ChestLayout {
@@ -101,8 +101,9 @@ void draw_chest_window(const Sight& sight, const Mirrored& chest, const Figures&
                          grid_side * scale});
   };
   line(look.label, layout.panel.low.y + title_height / 2 * scale, 17, palette::text);
-  line("Click an item to take it, or a slot to put it in.",
-       layout.panel.high.y - footer_height / 2 * scale, 13, palette::faint_text);
+  line("Click an item to take it, or a slot to put it in.", layout.panel.high.y - 34 * scale, 13,
+       palette::faint_text);
+  line("Walk away to close it.", layout.panel.high.y - 16 * scale, 13, palette::faint_text);
 }
 
 }  // namespace patina

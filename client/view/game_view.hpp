@@ -18,7 +18,7 @@ struct Outlook {
   std::optional<glm::vec2> cursor{};
   bool draws_cursor = false;
   std::span<const Hint> hints{};
-  std::string_view interact_key = "E";
+  std::string_view interact_key = "E";  // Empty for one who cannot.
   const Scores* scores = nullptr;
   const Diagnosis* diagnosis = nullptr;
 };

@@ -82,7 +82,8 @@ struct Labeller {
   void caption(const Seen& thing, std::string_view interact_key) const {
     const TypeLook& look = *thing.look;
     std::string words = look.label;
-    if (!look.verb.empty()) words += fmt::format(": {} to {}", interact_key, look.verb);
+    if (!look.verb.empty() && !interact_key.empty())
+      words += fmt::format(": {} to {}", interact_key, look.verb);
     if (!look.item && !look.counters.empty()) {
       words += fmt::format(" ({} {})", thing.entity->state.number(look.counters.front()),
                            sight.catalog.name_of(look.counters.front()));

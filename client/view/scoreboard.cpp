@@ -23,10 +23,8 @@ void draw_scoreboard(const Scores& scores, std::string_view own_name, Frame& fra
         {std::move(words), pixel(x, y), 16 * scale, color, align, 270 * scale});
   };
   const float height = heading_height + static_cast<float>(scores.rows.size()) * row_height + 12;
-  frame.front.patches.push_back({.rect = {corner, pixel(width, height)},
-                                 .rounding = 12 * scale,
-                                 .color = palette::panel,
-                                 .opacity = 240});
+  frame.front.patches.push_back(
+      {.rect = {corner, pixel(width, height)}, .rounding = 12 * scale, .color = palette::panel});
 
   const std::string count =
       fmt::format("{} player{}", scores.players, scores.players == 1 ? "" : "s");

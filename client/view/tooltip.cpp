@@ -78,8 +78,10 @@ void draw_tooltip(const Sight& sight, const Mirrored& item, glm::vec2 pixel, Fra
   }
   rows.resize(std::min(rows.size(), max_rows));
   const float width = std::clamp(static_cast<float>(longest_sum) * 7, 236.F, 600.F);
-  draw_panel({.at = pixel, .anchor = {0.5F, 1}, .width = width, .opacity = 240}, rows, frame.window,
-             frame.front);
+  const bool below = pixel.y < static_cast<float>(frame.window.y) / 3;
+  if (below) pixel.y += 110 * hud_scale(frame.window);
+  draw_panel({.at = pixel, .anchor = {0.5F, below ? 0 : 1}, .width = width, .opacity = 255}, rows,
+             frame.window, frame.front);
 }
 
 }  // namespace patina

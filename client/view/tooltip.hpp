@@ -16,7 +16,7 @@ struct Explanation {
 Explanation explain(const Stat& stat, const TypeLook& look, const Catalog& catalog,
                     const Bundle& state);
 
-// The middle of its lower edge is at `pixel`, where there is room.
+// Above `pixel`, or below it near the window's top.
 void draw_tooltip(const Sight& sight, const Mirrored& item, glm::vec2 pixel, Frame& frame);
 
 }  // namespace patina

@@ -139,8 +139,7 @@ TEST(ClientFailure, AServerThatDiesIsAwaitedUntilThePlayerQuits) {
   server.signal(SIGKILL);
   client.read_line(errors, "stopped answering; reconnecting");
   EXPECT_TRUE(desktop.eventually_shows(shows_menu));
-  desktop.press_in_menu({"Escape"});
-  desktop.xdotool({"key", "Escape"});
+  desktop.quit_game();
   EXPECT_EQ(client.wait().status, 0);
 }
 

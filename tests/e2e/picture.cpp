@@ -33,7 +33,7 @@ int Picture::count(Rect area, Color exactly) const {
 bool shows_menu(const Picture& screen) {
   const Rect middle = Rect::around(screen.whole().centre(), screen.whole().size() * 0.6F);
   return screen.count(middle, palette::panel) > screen.size.x * screen.size.y / 20 &&
-         screen.count(middle, palette::accent) > 500;
+         screen.count(middle, palette::accent) > 150;
 }
 
 Picture read_png(const std::filesystem::path& file) {

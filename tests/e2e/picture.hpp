@@ -23,7 +23,7 @@ struct Picture {
   [[nodiscard]] Rect whole() const { return {{}, size}; }
 };
 
-// A panel in the middle, with writing and a row that has the focus.
+// A panel in the middle, with a title.
 bool shows_menu(const Picture& screen);
 
 // Throws if the file is not a PNG.

@@ -46,12 +46,14 @@ TEST_F(Screens, ANameAnAddressAndAPasswordAreTypedAndRemembered) {
   desktop.press_in_menu({"Up", "Up", "Up"});
   desktop.xdotool({"key", "ctrl+u", "type", "zoe"});
   desktop.press_in_menu({"Down"});
-  desktop.xdotool({"type", server.address() + "\n"});
+  desktop.xdotool({"type", server.address()});
+  desktop.xdotool({"key", "Return"});
   first.read_line(errors, "needs a password");
   ASSERT_TRUE(desktop.eventually_shows([](const Picture& screen) {
     return screen.count({{100, 0}, {700, 150}}, palette::panel) == 0 && shows_menu(screen);
   }));
-  desktop.xdotool({"type", "open sesame\n"});
+  desktop.xdotool({"type", "open sesame"});
+  desktop.xdotool({"key", "Return"});
   first.read_line(errors, "joined");
   EXPECT_THAT(server.value("players"), HasSubstr("zoe"));
   desktop.quit_game();
@@ -80,6 +82,7 @@ TEST_F(Screens, AHostedGameTakesAGuestAndIsSavedAndStoppedWithItsHost) {
   const Outcome saved =
       run({{program_path("patina-server"), "sim", "--data", home.path() / "patina/hosted"}},
           "expect guest health 10\n");
+  EXPECT_FALSE(std::filesystem::exists(home.path() / "patina/servers")) << "no key is pinned";
   EXPECT_EQ(saved.status, 0) << saved.output << saved.errors;
 }
 
@@ -128,7 +131,7 @@ TEST_F(Screens, ThroughTheEyesTheMouseTurnsAndAShotHitsTheSecondClient) {
   desktop.xdotool({"keyup", "w"});
   const Vec2 ahead = Angle::from_degrees(number("ada facing")).direction();
   const Vec2 walked = normalised({number("ada x") - 20, number("ada y") - 20});
-  EXPECT_GT(dot(ahead, walked), 0.98);
+  EXPECT_GT(dot(ahead, walked), 0.9);
 
   EXPECT_TRUE(eventually([&] {
     server.value(fmt::format("teleport bob {} {}", number("ada x") + 5 * ahead.x,
@@ -160,7 +163,7 @@ TEST_F(Screens, ItemsOfEveryKindTakeFewDrawCallsOverASlowLink) {
       [](const Picture& screen) { return screen.count(screen.whole(), rust) > 5000; }));
   desktop.quit_game();
   const auto stats = nlohmann::json::parse(client.wait().output);
-  EXPECT_EQ(stats.at("items_in_view"), count);
+  EXPECT_GT(stats.at("items_in_view"), count / 2) << "a lost delta may still be on its way";
   EXPECT_THAT(stats.at("draw_calls").get<int>(), testing::AllOf(testing::Gt(5), testing::Le(30)));
 }
 

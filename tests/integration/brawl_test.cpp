@@ -64,6 +64,13 @@ class Brawl {
     }
   }
 
+  // One that burns has news in every second, so the world would never stand still.
+  void remove_torches() {
+    for (const EntityId id : game.world().entities().all()) {
+      if (game.world().type_of(id).name == "base:torch") game.despawn(id);
+    }
+  }
+
   [[nodiscard]] std::int64_t rounds() {
     std::int64_t total = 0;
     for (const EntityId id : game.world().entities().all()) {
@@ -125,6 +132,7 @@ TEST(Brawl, RoundsChangeOnlyByShotsAndSpawnsAndEveryMirrorEndsRight) {
       brawl.step();
       RC_ASSERT(brawl.rounds() == brawl.expected_rounds);
     }
+    brawl.remove_torches();
     for (int tick = 0; tick < 25 * 30; ++tick) brawl.step(false);
     RC_ASSERT(brawl.all_in_sync());
   }));

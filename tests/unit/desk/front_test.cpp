@@ -81,6 +81,36 @@ TEST_F(Screens, ARecentServerIsNotSentAnothersPassword) {
   EXPECT_EQ(form.password, "");
 }
 
+TEST_F(Screens, APasswordGoesOnlyWhereItWasMeantFor) {
+  front.show_start({"one"});
+  click("Host a game");
+  click("Password");
+  type("mine");
+  press(Meaning::accept);
+  EXPECT_EQ(wish<wish::Host>().form.password, "mine");
+  front.show_start({"one"});
+  click("Password");
+  type("theirs");
+  press(Meaning::accept);
+  EXPECT_EQ(wish<wish::Join>().form.password, "theirs");
+  click("Server");
+  type("2");
+  press(Meaning::accept);
+  EXPECT_EQ(wish<wish::Join>().form.password, "");
+}
+
+TEST_F(Screens, PlayingOnThroughAHiccupDoesNotLeaveTheGame) {
+  const Wait hiccup{.title = "Waiting", .interrupts = true};
+  front.show_wait(hiccup);
+  for (const Meaning meaning : {Meaning::accept, Meaning::back}) press(meaning, "Pad A");
+  click("Waiting");
+  EXPECT_FALSE(front.take_wish());
+  press(Meaning::back, "Escape");
+  front.show_wait(hiccup);
+  click("Leave the game");
+  EXPECT_TRUE(std::holds_alternative<wish::Leave>(front.take_wish().value()));
+}
+
 TEST_F(Screens, EveryFailureHasAWayOn) {
   front.show_failure({"Could not join", "the server is full (1 players)"});
   EXPECT_THAT(words(), Contains("The server is full (1 players)."));
@@ -111,7 +141,7 @@ TEST_F(Screens, HostingIsPrivateUnlessOpenedAndIsWhatIsTriedAgain) {
 }
 
 TEST_F(Screens, SettingsChangeWithinTheirLimitsAndKeysAreRebound) {
-  front.show_pause("");
+  front.show_pause();
   click("Settings");
   click("Volume");
   EXPECT_EQ(preferences.volume, 90);

@@ -18,22 +18,30 @@ class Settings : public testing::Test {
  protected:
   Preferences load(std::string_view text) {
     temp.write("client.toml", text);
-    return folder.load(input_named);
+    return folder.load();
   }
 
   TempFolder temp;
-  PreferenceFolder folder{temp.path()};
+  PreferenceFolder folder{temp.path(), input_named};
 };
 
 TEST_F(Settings, WhatIsSavedComesBack) {
-  EXPECT_EQ(folder.load(input_named), Preferences{});
+  EXPECT_EQ(folder.load(), Preferences{});
   Preferences chosen{"Zoë \"{}\\", true, true, false, 30, 250};
   chosen.keys.rebind(Action::drop, "\\");
   chosen.keys.rebind(Action::reload, "Pad A");
   chosen.keys.set(Action::debug, {});
-  ASSERT_TRUE(folder.save(chosen));
-  EXPECT_EQ(folder.load(input_named), chosen);
+  ASSERT_TRUE(folder.save({}, chosen));
+  EXPECT_EQ(folder.load(), chosen);
   EXPECT_THAT(folder.faults(), IsEmpty());
+}
+
+TEST_F(Settings, OnlyWhatChangedIsWrittenSoAnothersChangesStay) {
+  temp.write("client.toml", "hints = false\nkeys.drop = 'G'\n");
+  ASSERT_TRUE(folder.save({.fullscreen = true}, {.first_person = true, .fullscreen = true}));
+  Preferences expected{.first_person = true, .hints = false};
+  expected.keys.set(Action::drop, {"G"});
+  EXPECT_EQ(folder.load(), expected);
 }
 
 TEST_F(Settings, AFileAsPeopleSaveAndTypeItIsRead) {
@@ -62,7 +70,7 @@ TEST_F(Settings, AFaultIsNamedAndTheRestIsReadAndTheFileIsKept) {
     const Preferences chosen = load(text);
     EXPECT_EQ(chosen, Preferences{.hints = false}) << line;
     EXPECT_THAT(folder.faults(), ElementsAre(HasSubstr("client.toml:2: " + cause)));
-    EXPECT_THAT(folder.save(chosen).error(), HasSubstr(cause));
+    EXPECT_THAT(folder.save({}, chosen).error(), HasSubstr(cause));
     EXPECT_EQ(read_whole_text(temp.path() / "client.toml", 1000).value(), text);
   }
   EXPECT_EQ(load("\n\nvolume = "), Preferences{});

@@ -109,7 +109,7 @@ TEST_F(Hud, TheRingFillsTowardRustKeepsItsShareThroughCarryingAndEndsDashedWithA
 
 TEST_F(Hud, ThroughTheEyesOneSeesOwnHandsAndNoNameBehindAWallOrBehindOneself) {
   game.teleport(ada, {45, 50});
-  game.give(ada, "magnum");
+  game.give(ada, "rifle");
   for (const char* player : {"ahead 48 50", "walled 54 50", "behind 44 50"})
     game.value(std::string("player ") + player);
   game.run(1s);
