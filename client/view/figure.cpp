@@ -1,6 +1,7 @@
 #include "client/view/figure.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -44,6 +45,7 @@ glm::mat4 stretched(glm::vec3 centre, glm::vec3 size) {
 Figure::Figure(const View& view, const Catalog& catalog, Sculptures* sculptures) {
   for (const Piece& piece : view) {
     const glm::mat4 piece_pose = posed(piece.offset, piece.turn, glm::vec3(piece.scale));
+    gated_ = gated_ || piece.when;
     const Model& model = catalog.model(piece.model);
     const Sculpture* sculpture =
         model.asset && sculptures != nullptr ? sculptures->find(*model.asset) : nullptr;
@@ -79,6 +81,15 @@ void Figure::draw(const glm::mat4& place, const Bundle& state, const Tint* tint,
     (surface ? solids.by_surface[surface] : solids.by_shape[raw(shape)])
         .push_back({place * instance.transform, color});
   }
+}
+
+std::optional<std::uint64_t> Figure::open_gates(const Bundle& state) const {
+  if (parts_.size() > std::numeric_limits<std::uint64_t>::digits) return std::nullopt;
+  std::uint64_t open = 0;
+  if (!gated_) return open;
+  for (const Part& part : parts_)
+    open = open << 1U | std::uint64_t{part.when && part.when->open(state)};
+  return open;
 }
 
 float Figure::reach() const { return std::max({-low_.x, -low_.y, high_.x, high_.y}); }

@@ -26,6 +26,9 @@ class Figure {
   // Adds the solids whose gates `state` opens.
   void draw(const glm::mat4& place, const Bundle& state, const Tint* tint, Solids& solids) const;
 
+  // A bit for each solid that `state` hides or shows by a gate. None for over 64 solids.
+  [[nodiscard]] std::optional<std::uint64_t> open_gates(const Bundle& state) const;
+
   [[nodiscard]] bool empty() const { return parts_.empty(); }
   // The box around all of it, whichever gates are open.
   [[nodiscard]] glm::vec3 low() const { return low_; }
@@ -47,6 +50,7 @@ class Figure {
   glm::vec3 low_{};
   glm::vec3 high_{};
   bool bounded_ = false;
+  bool gated_ = false;
 };
 
 // Centres a figure in `rect` of an overlay, as large as fits, with its long side along the rect's.

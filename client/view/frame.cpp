@@ -7,7 +7,9 @@ namespace {
 
 void clear(Solids& solids) {
   for (auto& instances : solids.by_shape) instances.clear();
-  solids.by_surface.clear();
+  // A surface that was not drawn is let go of.
+  std::erase_if(solids.by_surface, [](const auto& entry) { return entry.second.empty(); });
+  for (auto& [surface, instances] : solids.by_surface) instances.clear();
 }
 
 void clear(Overlay& overlay) {

@@ -20,28 +20,24 @@ GameView::GameView(const Catalog& catalog, const Assets* assets)
 void GameView::draw(const Sight& sight, std::span<const Cue> cues, const Outlook& outlook,
                     Frame& frame) {
   if (assets_ != nullptr && std::exchange(arrivals_, assets_->arrivals()) != assets_->arrivals()) {
+    moulds_.clear();
     figures_ = Figures(sight.catalog, sculptures_.get());
   }
   // The dead watch from above.
   const bool first_person =
       outlook.first_person && sight.avatar.state.number(keys_.respawn_at) == 0;
-  const Stage stage(sight, figures_,
-                    first_person
-                        ? camera_in_head(sight, figures_, outlook.pitch_degrees, frame.window)
-                        : camera_above(sight, frame.window));
-  items_in_view_ =
-      static_cast<std::size_t>(std::ranges::count_if(stage.seen, [&](const Seen& thing) {
-        return thing.look->item && stage.camera.sees(thing.above(0), 0);
-      }));
-  effects_.advance(sight, stage.camera.heading(), cues, frame.noises);
-  draw_scene(sight, stage, figures_, keys_, effects_, frame);
-  draw_labels(sight, stage, keys_, outlook.interact_key, frame);
-  if (first_person) draw_crosshair(stage, frame);
+  stage_.set(sight, figures_, keys_,
+             first_person ? camera_in_head(sight, figures_, outlook.pitch_degrees, frame.window)
+                          : camera_above(sight, frame.window));
+  effects_.advance(sight, stage_.camera.heading(), cues, frame.noises);
+  draw_scene(sight, stage_, figures_, keys_, effects_, moulds_, frame);
+  draw_labels(sight, stage_, keys_, outlook.interact_key, frame);
+  if (first_person) draw_crosshair(stage_, frame);
   draw_hud(sight, outlook, frame);
 
   const glm::vec2 cursor = outlook.cursor.value_or(glm::vec2(frame.window) / 2.F);
   const Mirrored* pointed =
-      outlook.cursor || first_person ? pointed_at(sight, stage, cursor, frame.window) : nullptr;
+      outlook.cursor || first_person ? pointed_at(sight, cursor, frame.window) : nullptr;
   if (outlook.scores != nullptr) {
     return draw_scoreboard(*outlook.scores, sight.avatar.state.get<std::string>(keys_.name), frame);
   }
@@ -65,18 +61,18 @@ void GameView::draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame
   if (const Mirrored* chest = open_chest(sight, keys_)) {
     draw_chest_window(sight, *chest, figures_, outlook.cursor, frame);
   } else {
-    draw_minimap(sight, frame);
+    draw_minimap(sight, stage_, frame);
   }
 }
 
-const Mirrored* GameView::pointed_at(const Sight& sight, const Stage& stage, glm::vec2 cursor,
+const Mirrored* GameView::pointed_at(const Sight& sight, glm::vec2 cursor,
                                      glm::ivec2 window) const {
   const Mirrored* chest = open_chest(sight, keys_);
   for (const auto& [rect, item] : chest != nullptr ? chest_clickables(sight, *chest, window)
                                                    : slot_clickables(sight, window)) {
     if (rect.contains(cursor)) return sight.mirror.find(item);
   }
-  return stage.under(cursor, sight);
+  return stage_.under(cursor, sight);
 }
 
 void GameView::explain_item(const Sight& sight, const Mirrored* pointed, glm::vec2 cursor,
@@ -103,6 +99,12 @@ double GameView::Spell::seconds_with(const Mirrored* entity, double now) {
   const EntityId id = entity != nullptr ? entity->id : EntityId::none;
   if (std::exchange(id_, id) != id) since_ = now;
   return now - since_;
+}
+
+std::size_t GameView::items_in_view() const {
+  return static_cast<std::size_t>(std::ranges::count_if(stage_.seen, [&](const Seen& thing) {
+    return thing.look->item && stage_.camera.sees(thing.above(0), 0);
+  }));
 }
 
 std::vector<std::string> GameView::take_complaints() {

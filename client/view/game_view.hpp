@@ -37,8 +37,8 @@ class GameView {
   void draw(const Sight& sight, std::span<const Cue> cues, const Outlook& outlook, Frame& frame);
   [[nodiscard]] Selection selection(const Sight& sight, glm::ivec2 window) const;
 
-  // Of the last frame: the items on the ground whose middle was in the window.
-  [[nodiscard]] std::size_t items_in_view() const { return items_in_view_; }
+  // Right after `draw`: the items on the ground whose middle was in the window.
+  [[nodiscard]] std::size_t items_in_view() const;
   // Why some models cannot be shown, each once.
   std::vector<std::string> take_complaints();
 
@@ -54,7 +54,7 @@ class GameView {
   };
 
   void draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame) const;
-  [[nodiscard]] const Mirrored* pointed_at(const Sight& sight, const Stage& stage, glm::vec2 cursor,
+  [[nodiscard]] const Mirrored* pointed_at(const Sight& sight, glm::vec2 cursor,
                                            glm::ivec2 window) const;
   void explain_item(const Sight& sight, const Mirrored* pointed, glm::vec2 cursor, Frame& frame);
 
@@ -64,9 +64,10 @@ class GameView {
   Figures figures_;
   ShownKeys keys_;
   Effects effects_;
+  Stage stage_;
+  Moulds moulds_;
   Spell pointing_;
   Spell holding_;
-  std::size_t items_in_view_ = 0;
 };
 
 }  // namespace patina

@@ -17,8 +17,9 @@ using Nearby = std::vector<const Seen*>;
 
 void keep_nearest(Nearby& things, std::size_t count) {
   const auto end = things.begin() + static_cast<std::ptrdiff_t>(std::min(things.size(), count));
-  std::ranges::partial_sort(things, end, {}, [](const Seen* thing) {
-    return std::pair{thing->metres, thing->entity->id};
+  std::ranges::partial_sort(things, end, [](const Seen* one, const Seen* other) {
+    return one->metres != other->metres ? one->metres < other->metres
+                                        : one->entity->id < other->entity->id;
   });
   things.erase(end, things.end());
 }
@@ -113,7 +114,7 @@ void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys,
   }
   const auto thin = [&](Nearby& things, std::size_t count) {
     // Lines of sight are dear, so they are tried for the nearest only.
-    keep_nearest(things, 2 * max_names);
+    keep_nearest(things, 2 * count + 8);
     std::erase_if(things, [&](const Seen* thing) { return !stage.in_plain_view(*thing, sight); });
     things.resize(std::min(things.size(), count));
   };
@@ -128,8 +129,11 @@ void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys,
     std::erase(tinted, thing);
   }
   for (const Seen* thing : tinted) {
-    labeller.write(sight.tint_words(*thing->entity), labeller.at_foot_of(*thing), 12,
-                   palette::ring);
+    const glm::vec2 at = labeller.at_foot_of(*thing);
+    const Rect room = Rect::around(at, glm::vec2(110, 28) * labeller.scale);
+    const auto is_in_the_way = [&](const Text& text) { return room.contains(text.at); };
+    if (std::ranges::any_of(frame.labels.texts, is_in_the_way)) continue;
+    labeller.write(sight.tint_words(*thing->entity), at, 12, palette::ring);
   }
 }
 

@@ -67,16 +67,14 @@ void draw_tiles(const TileMap& map, int floor, const Window& window, Overlay& hu
   }
 }
 
-void draw_glyphs(const Sight& sight, const Ground& own, const Window& window, float scale,
+void draw_glyphs(const Sight& sight, const Stage& stage, const Window& window, float scale,
                  Overlay& hud) {
-  std::vector<std::tuple<double, EntityId, const TypeLook*, glm::vec2>> marks;
-  for (const auto& [id, entity] : sight.mirror.entities()) {
-    const TypeLook& look = sight.catalog.type(entity.type);
-    if (look.glyph.empty() || !std::holds_alternative<Ground>(entity.location)) continue;
-    const Ground ground = sight.drawn(entity);
-    const glm::vec2 pixel = window.pixel_of({ground.at.x, ground.at.y});
-    if (ground.floor != own.floor || !window.rect.contains(pixel)) continue;
-    marks.emplace_back(id == sight.avatar.id ? -1 : distance(ground.at, own.at), id, &look, pixel);
+  std::vector<std::tuple<float, const Mirrored*, const TypeLook*, glm::vec2>> marks;
+  for (const Seen& thing : stage.charted) {
+    const glm::vec2 pixel = window.pixel_of(thing.above(0));
+    if (window.rect.contains(pixel))
+      marks.emplace_back(thing.entity == &sight.avatar ? -1 : thing.metres, thing.entity,
+                         thing.look, pixel);
   }
   const auto shown =
       marks.begin() + static_cast<std::ptrdiff_t>(std::min(marks.size(), max_glyphs));
@@ -84,18 +82,18 @@ void draw_glyphs(const Sight& sight, const Ground& own, const Window& window, fl
     return std::pair{std::get<0>(mark), std::get<1>(mark)};
   });
   marks.erase(shown, marks.end());
-  for (const auto& [metres, id, look, pixel] : std::views::reverse(marks)) {
+  for (const auto& [metres, entity, look, pixel] : std::views::reverse(marks)) {
     hud.texts.push_back({look->glyph, pixel, 12 * scale,
-                         id == sight.avatar.id ? palette::text : look->glyph_color,
+                         entity == &sight.avatar ? palette::text : look->glyph_color,
                          Text::Align::centre, 40 * scale});
   }
 }
 
 }  // namespace
 
-void draw_minimap(const Sight& sight, Frame& frame) {
+void draw_minimap(const Sight& sight, const Stage& stage, Frame& frame) {
   const float scale = hud_scale(frame.window);
-  const Ground own = sight.drawn(sight.avatar);
+  const Ground& own = stage.own;
   const auto [width, height, floors] = sight.map.size();
   Window window{.count = {std::min(width, minimap_tiles), std::min(height, minimap_tiles)}};
   window.first = glm::clamp(glm::ivec2(tile_of(own.at.x), tile_of(own.at.y)) - window.count / 2,
@@ -125,7 +123,7 @@ void draw_minimap(const Sight& sight, Frame& frame) {
       {.rect = Rect::around(window.pixel_of({ahead.x, ahead.y}), glm::vec2(4 * scale)),
        .rounding = 2 * scale,
        .color = palette::flash_core});
-  draw_glyphs(sight, own, window, scale, frame.hud);
+  draw_glyphs(sight, stage, window, scale, frame.hud);
 }
 
 }  // namespace patina

@@ -2,8 +2,7 @@
 // thing.
 #pragma once
 
-#include "client/view/frame.hpp"
-#include "client/view/sight.hpp"
+#include "client/view/stage.hpp"
 
 namespace patina {
 
@@ -12,6 +11,6 @@ inline constexpr int minimap_tiles = 48;
 // The nearest are shown.
 inline constexpr std::size_t max_glyphs = 128;
 
-void draw_minimap(const Sight& sight, Frame& frame);
+void draw_minimap(const Sight& sight, const Stage& stage, Frame& frame);
 
 }  // namespace patina

@@ -57,11 +57,11 @@ struct ScenePainter {
   const Figures& figures;
   const ShownKeys& keys;
   const Effects& effects;
+  Moulds* moulds;  // Only in a crowd.
   Frame& frame;
 
   // A thrown item leaves the hands in an arc, and skids on from where that ends.
-  [[nodiscard]] float flight_height(const Mirrored& entity) const {
-    const double thrown_at = entity.state.number(keys.thrown_at);
+  [[nodiscard]] float flight_height(double thrown_at) const {
     if (thrown_at == 0) return 0;
     const double seconds =
         std::max(sight.tick - interpolation_delay_ticks - thrown_at, 0.0) * sight.rate.seconds(1);
@@ -69,7 +69,6 @@ struct ScenePainter {
   }
 
   void draw(const Seen& thing) const {
-    if (thing.look->item) return draw_item(thing);
     const Mirrored& entity = *thing.entity;
     const TypeLook& look = *thing.look;
     const EntityId gunner = entity.state.get<EntityId>(keys.operated_by);
@@ -89,18 +88,22 @@ struct ScenePainter {
     if (gunner != EntityId::none && effects.flashing(gunner, sight.seconds)) {
       draw_flash(body * placed(to_glm(look.muzzle) + glm::vec3(0, 0, look.hands.z)), frame.solids);
     }
-    draw_wares(thing);
+    if (look.offer || look.shows_stored) draw_wares(thing);
   }
 
   // There may be thousands of these.
   void draw_item(const Seen& item) const {
-    const float height = flight_height(*item.entity);
+    const float height = flight_height(item.thrown_at);
     glm::mat4 pose =
         placed(item.above(height), static_cast<float>(item.ground.facing.radians()) + height * 3);
     if (effects.may_move(item.entity->id)) pose *= effects.animated(item.entity->id, sight.seconds);
-    item.figure->draw(pose, item.entity->state, item.tint, frame.solids);
+    if (moulds != nullptr) {
+      moulds->draw(*item.figure, pose, item.entity->state, item.tint, frame.solids);
+    } else {
+      item.figure->draw(pose, item.entity->state, item.tint, frame.solids);
+    }
     if (height == 0) draw_pad(item);
-    draw_wares(item);
+    if (item.look->offer || item.look->shows_stored) draw_wares(item);
   }
 
   // Round the pad, a ring fills as the item's time runs out. A tint with a mark leaves it dashed.
@@ -112,7 +115,7 @@ struct ScenePainter {
       frame.pads.push_back(disc(centre, radius, *thing.look->pad, 120));
       draw_ring(centre, radius, 0.05F, *thing.look->pad, frame);
     }
-    const auto ticks = sight.ticks_to_go(*thing.entity);
+    const std::optional<double> ticks = thing.ticks_to_go;
     if (!ticks && (thing.tint == nullptr || thing.tint->mark.empty())) return;
     draw_ring(centre, radius + 0.13F, 0.09F, palette::ring, frame);
     if (ticks)
@@ -171,7 +174,6 @@ struct ScenePainter {
   void draw_wares(const Seen& thing) const {
     const Mirrored& entity = *thing.entity;
     const TypeLook& look = *thing.look;
-    if (!look.offer && !look.shows_stored) return;
     const auto sway = static_cast<float>(std::sin(sight.seconds * std::numbers::pi / 2));
     glm::vec3 top = thing.above(thing.figure->high().z + 0.2F + sway * 0.04F);
     const auto stack = [&](TypeId type, const Bundle& state, const Tint* tint) {
@@ -196,11 +198,15 @@ struct ScenePainter {
 }  // namespace
 
 void draw_scene(const Sight& sight, const Stage& stage, const Figures& figures,
-                const ShownKeys& keys, const Effects& effects, Frame& frame) {
+                const ShownKeys& keys, const Effects& effects, Moulds& moulds, Frame& frame) {
   frame.world_to_clip = stage.camera.world_to_clip();
   draw_terrain(sight.map, stage.own.floor, sight.map_hidden, stage.camera, frame);
-  const ScenePainter painter{sight, stage, figures, keys, effects, frame};
-  for (const Seen& thing : stage.seen) painter.draw(thing);
+  const bool crowded = stage.seen.size() >= Moulds::least_crowd;
+  if (!crowded) moulds.clear();
+  const ScenePainter painter{sight, stage, figures, keys, effects, crowded ? &moulds : nullptr,
+                             frame};
+  for (const Seen& thing : stage.seen)
+    thing.look->item ? painter.draw_item(thing) : painter.draw(thing);
   effects.draw(sight, frame);
 
   if (stage.camera.first_person()) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "client/view/effects.hpp"
+#include "client/view/moulds.hpp"
 #include "client/view/stage.hpp"
 
 namespace patina {
 
 void draw_scene(const Sight& sight, const Stage& stage, const Figures& figures,
-                const ShownKeys& keys, const Effects& effects, Frame& frame);
+                const ShownKeys& keys, const Effects& effects, Moulds& moulds, Frame& frame);
 
 }  // namespace patina

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "client/view/terrain.hpp"
+#include "common/prefetch.hpp"
 
 namespace patina {
 namespace {
@@ -14,27 +15,44 @@ constexpr float overhang_metres = 1.5F;
 constexpr float least_target_metres = 0.35F;
 // However odd the catalog's numbers are, the eye stays above the floor and near it.
 constexpr float highest_eye = 4;
+constexpr std::size_t lookahead = 12;
+constexpr std::size_t usual_entries = 4;
 
 }  // namespace
 
-Stage::Stage(const Sight& sight, const Figures& figures, const Camera& from)
-    : camera(from), own(sight.drawn(sight.avatar)) {
-  seen.reserve(sight.mirror.entities().size());
-  for (const auto& [id, entity] : sight.mirror.entities()) {
+void Stage::set(const Sight& sight, const Figures& figures, const ShownKeys& keys,
+                const Camera& from) {
+  camera = from;
+  own = sight.drawn(sight.avatar);
+  all.clear();
+  seen.clear();
+  charted.clear();
+  for (const auto& [id, entity] : sight.mirror.entities()) all.push_back(&entity);
+  for (std::size_t next = 0; next < all.size(); ++next) {
+    // Little stays in a cache from frame to frame. So an entity is sent for, and later its state.
+    if (next + 2 * lookahead < all.size()) prefetch(all[next + 2 * lookahead], sizeof(Mirrored));
+    if (next + lookahead < all.size())
+      prefetch(all[next + lookahead]->state.entries(), usual_entries);
+    const Mirrored& entity = *all[next];
     if (!std::holds_alternative<Ground>(entity.location)) continue;
     Seen thing{.entity = &entity,
                .look = &sight.catalog.type(entity.type),
                .figure = &figures.of(entity.type).ground,
-               .ground = sight.drawn(entity)};
+               .ground = entity.trail || &entity == &sight.avatar
+                             ? sight.drawn(entity)
+                             : std::get<Ground>(entity.location)};
     const auto base = height_of(thing.ground.floor, own.floor);
     if (!base) continue;
     thing.base = *base;
     thing.metres = static_cast<float>(distance(thing.ground.at, own.at));
+    if (thing.base == 0 && !thing.look->glyph.empty()) charted.push_back(thing);
     if (!camera.sees(thing.above(0),
                      thing.figure->reach() + thing.figure->high().z + overhang_metres)) {
       continue;
     }
     thing.tint = sight.tint_of(entity);
+    thing.thrown_at = entity.state.number(keys.thrown_at);
+    thing.ticks_to_go = sight.ticks_to_go(entity);
     seen.push_back(thing);
   }
 }

@@ -19,6 +19,8 @@ struct Seen {
   Ground ground{};
   float base = 0;    // The height of its floor, from the player's.
   float metres = 0;  // From the player.
+  double thrown_at = 0;
+  std::optional<double> ticks_to_go{};
 
   [[nodiscard]] glm::vec3 above(float height) const {
     return {ground.at.x, ground.at.y, base + height};
@@ -26,16 +28,19 @@ struct Seen {
 };
 
 struct Stage {
-  Stage(const Sight& sight, const Figures& figures, const Camera& from);
+  // It keeps its memory from one frame to the next.
+  void set(const Sight& sight, const Figures& figures, const ShownKeys& keys, const Camera& from);
 
   // What the cursor covers on the player's floor, or null.
   [[nodiscard]] const Mirrored* under(glm::vec2 cursor, const Sight& sight) const;
   // From above, walls are too low to hide anything.
   [[nodiscard]] bool in_plain_view(const Seen& thing, const Sight& sight) const;
 
-  Camera camera;
-  Ground own;
-  std::vector<Seen> seen;
+  Camera camera{{}, {1, 1}};
+  Ground own{};
+  std::vector<const Mirrored*> all{};
+  std::vector<Seen> seen{};
+  std::vector<Seen> charted{};  // All on the player's floor that have a glyph, on screen or not.
 };
 
 // Centred on the player at the height of its hands, so that a barrel points at the cursor.

@@ -7,8 +7,6 @@ namespace patina {
 namespace {
 
 constexpr float coping_height = 0.08F;
-constexpr float storey_height = 2.4F;
-constexpr int floors_shown_below = 2;
 constexpr float slab_height = 0.3F;
 constexpr int steps = 4;
 // From a tile's corner to the farthest end of its wall, or of that wall's shadow.
@@ -69,11 +67,6 @@ struct Storey {
 };
 
 }  // namespace
-
-std::optional<float> height_of(int floor, int own_floor) {
-  if (floor > own_floor || floor < own_floor - floors_shown_below) return std::nullopt;
-  return static_cast<float>(floor - own_floor) * storey_height;
-}
 
 float wall_height(const Camera& camera) {
   return camera.first_person() ? storey_height - slab_height - coping_height : 0.8F;

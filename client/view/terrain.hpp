@@ -9,8 +9,14 @@
 
 namespace patina {
 
+inline constexpr float storey_height = 2.4F;
+inline constexpr int floors_shown_below = 2;
+
 // Where a floor is drawn, if it is.
-std::optional<float> height_of(int floor, int own_floor);
+inline std::optional<float> height_of(int floor, int own_floor) {
+  if (floor > own_floor || floor < own_floor - floors_shown_below) return std::nullopt;
+  return static_cast<float>(floor - own_floor) * storey_height;
+}
 
 // From above walls are low, so that they hide little of what lies behind them.
 float wall_height(const Camera& camera);

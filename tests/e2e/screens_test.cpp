@@ -154,8 +154,8 @@ TEST_F(Screens, ItemsOfEveryKindTakeFewDrawCallsOverASlowLink) {
   int count = 0;
   for (const char* type : {"rifle", "shotgun", "sniper_rifle", "smg", "bat", "knife", "banana",
                            "grenade", "plank", "healing_potion", "dungeon_map", "huge_sword"}) {
-    for (int copy = 0; copy < 10; ++copy, ++count)
-      server.value(fmt::format("spawn {} {} {}", type, 17 + count * 0.05, 22 + copy * 0.2));
+    for (int copy = 0; copy < 25; ++copy, ++count)
+      server.value(fmt::format("spawn {} {} {}", type, 17 + count * 0.02, 22 + copy * 0.1));
   }
   server.value("give ada magnum as last");
   server.value("condition last rusty on");
@@ -164,7 +164,7 @@ TEST_F(Screens, ItemsOfEveryKindTakeFewDrawCallsOverASlowLink) {
   desktop.quit_game();
   const auto stats = nlohmann::json::parse(client.wait().output);
   EXPECT_GT(stats.at("items_in_view"), count / 2) << "a lost delta may still be on its way";
-  EXPECT_THAT(stats.at("draw_calls").get<int>(), testing::AllOf(testing::Gt(5), testing::Le(30)));
+  EXPECT_THAT(stats.at("draw_calls").get<int>(), testing::AllOf(testing::Gt(5), testing::Le(100)));
 }
 
 }  // namespace

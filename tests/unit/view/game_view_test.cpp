@@ -307,6 +307,23 @@ TEST_F(GameViewTest, OnlyThePlayersFloorIsDrawnAndOnlyWhatIsOnScreen) {
   EXPECT_EQ(find_text(frame.labels, "upstairs"), nullptr);
 }
 
+TEST_F(GameViewTest, InACrowdAnItemIsOneInstanceThatKeepsItsTintAndItsGates) {
+  for (std::size_t n = 0; n < Moulds::least_crowd; ++n) add(gun, Ground{{53, 50}});
+  add(gun, Ground{{47, 50}}, {{"base:rusty", true}});
+  add(fruit, Ground{{46, 50}}, {{"durability", std::int64_t{100}}});
+  add(fruit, Ground{{45, 50}});
+  const Frame& frame = draw();
+  EXPECT_TRUE(frame.solids.of(Shape::cylinder).empty());
+  ASSERT_EQ(frame.solids.by_surface.size(), 4);
+  for (const auto& [surface, instances] : frame.solids.by_surface) {
+    const float x = place_of(instances.at(0)).x;
+    const Shape shape = x == 45 ? Shape::cone : x == 46 ? Shape::sphere : Shape::cylinder;
+    EXPECT_EQ(instances.size(), x == 53 ? Moulds::least_crowd : 1);
+    EXPECT_EQ(surface->mesh.corners, mesh_of(shape).corners);
+    EXPECT_EQ(is_brown({surface->picture[0], surface->picture[1], surface->picture[2]}), x == 47);
+  }
+}
+
 TEST_F(GameViewTest, AWallStandsOnItsTile) {
   map.set_tile(47, 52, 0, Tile::wall);
   const auto& boxes = draw().solids.of(Shape::box);
