@@ -62,8 +62,8 @@ void Motion::forget(EntityId id) {
 }
 
 void Motion::follow_jump(const Horizon& horizon, Records& records) {
+  far_due_ = true;
   for (std::size_t word = 0; word < marks_.size(); ++word) {
-    marks_[word].near = marks_[word].open;
     each_bit(marks_[word].open, word * word_bits, [&](std::size_t track) {
       if (!horizon.covers(movers_[lines_[track].mover].spot))
         close(static_cast<Track>(track), records);
@@ -105,8 +105,11 @@ void Motion::survey(const Horizon& horizon, Records& records) {
       near |= squared <= half_rate ? bit : 0;
       if (squared > view.squared_limit()) {
         gone |= bit;
-      } else if (mover.moved - line.sent <= 0 || now - line.sent <= int{squared > full_rate}) {
+      } else if (mover.moved - line.sent <= 0) {
         continue;
+      } else if (now - line.sent <= int{squared > full_rate}) {
+        // One that has just become far must not sit out this tick and the far ones' wait as well.
+        near |= bit;
       } else if (!line.can_nudge(mover)) {
         unplaced |= bit;
       } else {
@@ -152,10 +155,10 @@ float Motion::urgency(Track track, const Horizon& horizon) const {
 // every delta until it is confirmed.
 void Motion::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
                    const Horizon& horizon) {
-  far_due_ = false;
   if (!agenda_.placements.empty()) write_placements(writer, sequence, limit, horizon);
   if (!agenda_.rough_nudges.empty()) write_rough_nudges(writer, sequence, limit);
   choose_nudges(limit - std::min(writer.size(), limit), horizon);
+  far_due_ = !agenda_.nudges.empty() || !agenda_.placements.empty();
   std::vector<TrackNudge>& chosen = agenda_.chosen;
   if (own_ != no_track) {
     const Line& line = lines_[own_];

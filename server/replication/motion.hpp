@@ -107,7 +107,7 @@ class Motion {
   Agenda& agenda_;
   EntityId avatar_;
   Track own_ = no_track;
-  bool far_due_ = false;  // From their turn until a delta is written.
+  bool far_due_ = false;  // From their turn, or a jump, until a delta has had room for all news.
   std::vector<Line> lines_;
   std::vector<Marks> marks_;
   Unconfirmed<Sent> sent_;

@@ -228,6 +228,30 @@ TEST(Budget, AWalkerCostsThreeBytesATickAndLessFartherAway) {
   EXPECT_NEAR(cost_at(25), (2.125 + overhead) / 3, 0.1);
 }
 
+TEST(Budget, AWalkerWhoPassesFromNearToFarIsSentInEveryThirdTickAtLeast) {
+  Scenario game;
+  auto& ada = game.join("ada", {10, 10});
+  const EntityId bob{std::stoull(game.value("player bob 22 10"))};
+  const auto shown = [&] { return std::get<Ground>(ada.view_of(bob).location).at; };
+  game.value("player cy 8 10");
+  int turns = 0;
+  // These meet the near ones' turns and the far ones' in every phase.
+  for (int start = 0; start < 30; ++start) {
+    game.value("input bob move 0 0");
+    game.value(fmt::format("teleport bob {} 10", 22 + start * 0.07));
+    for (int tick = 0; tick < 10 + start % 7; ++tick) game.step();
+    game.value("input bob move 1 0");
+    for (int unchanged = 0; game.position(bob).x < 30;) {
+      const Vec2 before = shown();
+      // Without other news, the far ones would keep their turn.
+      game.value(fmt::format("input cy aim {}", ++turns * 5 % 360));
+      game.step();
+      unchanged = shown() == before ? unchanged + 1 : 0;
+      ASSERT_LT(unchanged, 3) << "start " << start << ", at " << game.position(bob).x;
+    }
+  }
+}
+
 TEST(Budget, ARunOfChangesToOneValueGoesAsPatchesBeforeAnyIsConfirmed) {
   Scenario game({.link = {.delay = 200ms}});
   auto& ada = game.join("ada", {10, 10});
