@@ -90,8 +90,10 @@ void GameView::explain_item(const Sight& sight, const Mirrored* pointed, glm::ve
   } else if (pointed != nullptr && rested && sight.catalog.type(pointed->type).item) {
     draw_tooltip(sight, *pointed, cursor - glm::vec2(0, 3 * gap), frame);
   } else if (in_hands != nullptr && is_new && sight.avatar.state.number(keys_.windup_start) == 0) {
-    // At the window's edge, as nobody has asked for it.
-    draw_tooltip(sight, *in_hands, {frame.window.x, above_card(*in_hands).y}, frame);
+    // At the window's edge, as nobody has asked for it, and clear of one's own hands.
+    const float above_hands = 0.57F * static_cast<float>(frame.window.y);
+    const float bottom = stage_.camera.first_person() ? above_hands : above_card(*in_hands).y;
+    draw_tooltip(sight, *in_hands, {frame.window.x, bottom}, frame);
   }
 }
 

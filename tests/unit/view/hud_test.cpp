@@ -88,6 +88,14 @@ TEST_F(Hud, ATooltipComesWithANewItemOverASlotAndWhereTheCursorRests) {
   EXPECT_THAT(words_of(draw(on_banana).front), Contains("Banana"));
 }
 
+TEST_F(Hud, ANewItemsTooltipStaysAboveOnesOwnHands) {
+  game.give(ada, "magnum");
+  game.step(3);
+  const std::vector<Patch> panel = draw({.first_person = true}).front.patches;
+  ASSERT_THAT(panel, Not(IsEmpty()));
+  for (const Patch& patch : panel) EXPECT_LT(patch.rect.high.y, 0.6 * window.y);
+}
+
 TEST_F(Hud, TheRingFillsTowardRustKeepsItsShareThroughCarryingAndEndsDashedWithAWord) {
   const EntityId magnum = game.spawn("magnum", {15, 10});
   game.run(2s);
