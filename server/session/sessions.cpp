@@ -119,7 +119,8 @@ Result<> Sessions::serve(Session& session, const Hello& hello) {
     dismiss(*earlier->second, {"replaced: this player has joined from another client"});
   }
   if (players() >= options_.max_players) {
-    drop(session, {fmt::format("the server is full ({} players)", players()), true});
+    const std::string_view noun = players() == 1 ? "player" : "players";
+    drop(session, {fmt::format("the server is full ({} {})", players(), noun), true});
     return {};
   }
   session.name = hello.name;

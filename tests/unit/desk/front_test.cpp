@@ -112,8 +112,8 @@ TEST_F(Screens, PlayingOnThroughAHiccupDoesNotLeaveTheGame) {
 }
 
 TEST_F(Screens, EveryFailureHasAWayOn) {
-  front.show_failure({"Could not join", "the server is full (1 players)"});
-  EXPECT_THAT(words(), Contains("The server is full (1 players)."));
+  front.show_failure({"Could not join", "the server is full (8 players)"});
+  EXPECT_THAT(words(), Contains("The server is full (8 players)."));
   press(Meaning::accept);
   EXPECT_EQ(wish<wish::Join>().form.server, Front::usual_server);
 
