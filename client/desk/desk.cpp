@@ -151,7 +151,8 @@ std::vector<Hint> Desk::list_hints(int slots, bool spectating) const {
     add(use, "next player");
   } else {
     const std::string drop = key_for(Action::drop);
-    const auto last_slot = action_at(raw(Action::slot_1) + std::clamp(slots, 1, 9) - 1U);
+    const auto last_slot =
+        action_at(raw(Action::slot_1) + static_cast<unsigned>(std::clamp(slots, 1, 9) - 1));
     add(on_pad_ ? "Left stick"
                 : key_for(Action::up) + key_for(Action::left) + key_for(Action::down) +
                       key_for(Action::right),

@@ -32,7 +32,7 @@ Result<fs::path> find_server() {
   std::istringstream listed(path != nullptr ? path : "");
   for (std::string folder; std::getline(listed, folder, ':');) folders.emplace_back(folder);
   for (const fs::path& folder : folders) {
-    const fs::path program = folder / "patina-server";
+    fs::path program = folder / "patina-server";
     if (folder.is_absolute() && access(program.c_str(), X_OK) == 0) return program;
   }
   return fail("patina-server is not installed: it must be beside patina-client, or on the PATH");

@@ -24,8 +24,10 @@ FriBidiStrIndex length_of(const auto& sequence) {
 
 Letters letters_of(std::string_view text) {
   Letters letters(text.size() + 1);
-  letters.resize(static_cast<std::size_t>(fribidi_charset_to_unicode(
-      FRIBIDI_CHAR_SET_UTF8, text.data(), length_of(text), letters.data())));
+  const FriBidiStrIndex count =
+      fribidi_charset_to_unicode(FRIBIDI_CHAR_SET_UTF8, text.data(),
+                                 static_cast<FriBidiStrIndex>(text.size()), letters.data());
+  letters.resize(static_cast<std::size_t>(count));
   return letters;
 }
 
