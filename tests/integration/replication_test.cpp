@@ -239,7 +239,7 @@ TEST(Budget, AWalkerWhoPassesFromNearToFarIsSentInEveryThirdTickAtLeast) {
   for (int start = 0; start < 30; ++start) {
     game.value("input bob move 0 0");
     game.value(fmt::format("teleport bob {} 10", 22 + start * 0.07));
-    for (int tick = 0; tick < 10 + start % 7; ++tick) game.step();
+    game.step(10 + start % 7);
     game.value("input bob move 1 0");
     for (int unchanged = 0; game.position(bob).x < 30;) {
       const Vec2 before = shown();
