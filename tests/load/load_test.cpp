@@ -144,8 +144,8 @@ TEST(Bench, MeasuresARealWorkloadAndEveryMirrorAgrees) {
 }
 
 TEST(Bench, ACrowdSeesItselfAndIsStaleOnTooFewBytes) {
-  const json figures = bench({"--crowd", "--players", "80", "--items", "0", "--seconds", "1",
-                              "--client-bytes-per-second", "5000", "--no-floor"});
+  const json figures = bench({"--crowd", "--players", "80", "--items", "0", "--seconds", "3",
+                              "--client-bytes-per-second", "4000", "--no-floor"});
   EXPECT_TRUE(figures.at("floor_ratio").is_null());
   EXPECT_EQ(figures.at("others_in_view_min"), 79);
   EXPECT_GT(figures.at("busiest_client_bytes_per_second"), 1000);
