@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/prefetch.hpp"
 #include "server/ecs/class_number.hpp"
 #include "server/ecs/entities.hpp"
 #include "server/ecs/excerpt.hpp"
@@ -31,6 +32,14 @@ class Store {
   // In an order that depends on history: sort them where order matters.
   [[nodiscard]] std::span<const EntityId> ids() const { return ids_; }
   void remove(EntityId id);
+  // The two steps of `each_prefetched`, for an entity that is soon to be looked up.
+  void prefetch_row(EntityId id) const { prefetch(&rows_[index_of(id)]); }
+  void prefetch_component(EntityId id) const {
+    const std::uint32_t row = rows_[index_of(id)].row;
+    if (row == no_row) return;
+    prefetch(&ids_[row]);
+    prefetch(value(row));
+  }
 
   // 0 if the entity has no such component.
   [[nodiscard]] Stamp added_at(EntityId id) const;

@@ -21,8 +21,13 @@ void World::add_the_world() {
   touch(index_of(the_world));
 }
 
-void World::adopt(Store& store, const void* blank) {
+void World::enlist(Store& store) {
   stores_.push_back(&store);
+  if (store.audience() != Audience::server) visible_stores_.push_back(&store);
+}
+
+void World::adopt(Store& store, const void* blank) {
+  enlist(store);
   for (const Field& field : store.fields()) {
     PATINA_ASSERT(raw(field.key) < KeyTable::first_named_by_content);
     keys().declare(field.key,
@@ -32,7 +37,7 @@ void World::adopt(Store& store, const void* blank) {
 
 NamedStore& World::declare(std::string name, Audience audience) {
   named_stores_.push_back(std::make_unique<NamedStore>(std::move(name), audience));
-  stores_.push_back(named_stores_.back().get());
+  enlist(*named_stores_.back());
   return *named_stores_.back();
 }
 
@@ -161,7 +166,10 @@ Bundle World::bundle(EntityId id, Audience audience) const {
 
 void World::bundle(EntityId id, Audience audience, Bundle& state) const {
   state.clear();
-  for (const Store* store : stores_) store->pack(id, audience, state);
+  const std::vector<Store*>& stores = audience == Audience::server ? stores_ : visible_stores_;
+  for (const Store* store : stores) store->prefetch_row(id);
+  for (const Store* store : stores) store->prefetch_component(id);
+  for (const Store* store : stores) store->pack(id, audience, state);
 }
 
 std::uint64_t World::hash() const {

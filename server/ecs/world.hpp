@@ -116,6 +116,8 @@ class World : public Scope {
   [[nodiscard]] std::span<Store* const> stores() const { return stores_; }
   // The one of this name, or that has a field of this name. Null if there is none.
   [[nodiscard]] const Store* store_named(std::string_view name) const;
+  // Those with a value that some client may see.
+  [[nodiscard]] std::span<Store* const> visible_stores() const { return visible_stores_; }
   template <class Component>
   [[nodiscard]] std::span<const EntityId> changed_last_tick() const {
     return store<Component>(Access::Mode::read).changed_last_tick();
@@ -130,6 +132,7 @@ class World : public Scope {
  private:
   friend class Schedule;
 
+  void enlist(Store& store);
   void adopt(Store& store, const void* blank);
   void touch(std::uint32_t index) const;
   void touch_changed() const;
@@ -142,6 +145,7 @@ class World : public Scope {
   std::vector<std::unique_ptr<NamedStore>> named_stores_;
   std::uint64_t settlings_ = 0;
   std::vector<Store*> stores_;
+  std::vector<Store*> visible_stores_;
   std::vector<void (*)(World&, EntityId)> releases_;
   Timers timers_;
   Stamp tick_ended_ = 0;

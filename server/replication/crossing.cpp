@@ -50,7 +50,6 @@ void Crossing::find(const Grid& grid, Horizon before, Horizon after) {
     if (old_band.wholly.hold(corner.x) && new_band.wholly.hold(corner.x)) return;
     if (!old_band.partly.touch(corner.x) && !new_band.partly.touch(corner.x)) return;
     cells_.emplace_back(entries);
-    prefetch(entries);
   };
   const int stride =
       std::max(std::abs(after.from.x - before.from.x), std::abs(after.from.y - before.from.y));
@@ -63,15 +62,16 @@ void Crossing::find(const Grid& grid, Horizon before, Horizon after) {
 
   leaving_.clear();
   entering_.clear();
-  for (const auto entries : cells_) {
-    sift(
-        entries,
-        [=](const Four<Grid::Entry>& four) {
-          return after.covers(four[&Grid::Entry::spot]) ^ before.covers(four[&Grid::Entry::spot]);
-        },
-        [&](const Grid::Entry& entry) {
-          before.covers(entry.spot) ? leaving_.push_back(entry) : entering_.push_back(entry.id);
-        });
+  const auto crosses = [=](const Four<Grid::Entry>& four) {
+    return after.covers(four[&Grid::Entry::spot]) ^ before.covers(four[&Grid::Entry::spot]);
+  };
+  constexpr std::size_t lead = 3;
+  for (std::size_t next = 0; next < cells_.size() + lead; ++next) {
+    if (next < cells_.size()) prefetch(cells_[next].data(), cells_[next].size_bytes());
+    if (next < lead) continue;
+    sift(cells_[next - lead], crosses, [&](const Grid::Entry& entry) {
+      (before.covers(entry.spot) ? leaving_ : entering_).push_back(entry);
+    });
   }
 }
 

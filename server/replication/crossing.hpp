@@ -15,12 +15,12 @@ class Crossing {
   void find(const Grid& grid, Horizon before, Horizon after);
 
   [[nodiscard]] std::span<const Grid::Entry> leaving() const { return leaving_; }
-  [[nodiscard]] std::span<const EntityId> entering() const { return entering_; }
+  [[nodiscard]] std::span<const Grid::Entry> entering() const { return entering_; }
 
  private:
   std::vector<std::span<const Grid::Entry>> cells_;
   std::vector<Grid::Entry> leaving_;
-  std::vector<EntityId> entering_;
+  std::vector<Grid::Entry> entering_;
 };
 
 }  // namespace patina

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "common/prefetch.hpp"
-
 namespace patina {
 
 void CueQueue::resolve(const Receipt& receipt) {
@@ -37,10 +35,10 @@ void CueQueue::write(DeltaWriter& writer, Sequence sequence, std::size_t limit) 
   drop_oldest(waiting_, cue - waiting_.begin());
 }
 
-void CueQueue::prefetch_state() const {
-  constexpr std::size_t usual_count = 3;
-  prefetch(waiting_, usual_count);
-  prefetch(sent_.all(), usual_count);
+void CueQueue::list_state(PrefetchQueue& queue) const {
+  constexpr std::size_t usual_count = 4;
+  queue.add(waiting_, usual_count);
+  queue.add(sent_.all(), usual_count);
 }
 
 }  // namespace patina

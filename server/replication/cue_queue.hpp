@@ -7,6 +7,7 @@
 
 #include "proto/delta.hpp"
 #include "server/replication/beat.hpp"
+#include "server/replication/prefetch_queue.hpp"
 #include "server/replication/unconfirmed.hpp"
 
 namespace patina {
@@ -26,7 +27,7 @@ class CueQueue {
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
   // At least one, and more while the delta is under the limit.
   void write(DeltaWriter& writer, Sequence sequence, std::size_t limit);
-  void prefetch_state() const;
+  void list_state(PrefetchQueue& queue) const;
 
  private:
   struct Entry {

@@ -68,9 +68,11 @@ Result<> Feed::acknowledge(const Receipt& receipt) {
 // What the client should see changes because an entity moved, which a notice tells against the old
 // horizon, or because the horizon moved, which the grid tells.
 void Feed::update(Vec2 at, std::size_t budget_bytes) {
+  workbench_.next_turn.ask_for_some();
   records_.resolve(receipt_);
   motion_.resolve(receipt_);
   cues_.resolve(receipt_);
+  workbench_.next_turn.ask_for_some();
 
   const Beat now = publisher_.beat();
   const Horizon before = horizon_;
@@ -82,10 +84,13 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   } else {
     follow_notices(before);
     if (horizon_.from != before.from) cross(before);
+    workbench_.next_turn.ask_for_some();
     publisher_.each_cue(horizon_, [&](std::string_view cue, Spot, int) { cues_.add(now, cue); });
   }
   if (!inherited_.empty()) retract_legacy();
+  workbench_.next_turn.ask_for_some();
   motion_.survey(horizon_, records_);
+  workbench_.next_turn.ask_for_some();
   cues_.drop_stale(now, publisher_.world().rate());
   if (records_.news_bytes() + motion_.news_bytes() > budget_bytes / 2) records_.prioritise();
 }
@@ -148,9 +153,17 @@ void Feed::follow_veil() {
 void Feed::cross(const Horizon& before) {
   Crossing& crossing = workbench_.crossing;
   crossing.find(publisher_.world().resource<Grid>(), before, horizon_);
-  publisher_.shelf().preload(crossing.entering());
+  const Shelf& shelf = publisher_.shelf();
+  for (const auto& [id, spot] : crossing.entering()) shelf.prefetch_slot(id);
   for (const auto& [id, spot] : crossing.leaving()) hide(id, spot);
-  for (const EntityId id : crossing.entering()) show(id, publisher_.publish(id).spot);
+  for (const auto& [id, spot] : crossing.entering()) {
+    if (shelf.is_plain(id)) {
+      shelf.prefetch_entity(id);
+      records_.owe(id, spot, id == avatar_);
+    } else {
+      show(id, spot);
+    }
+  }
 }
 
 void Feed::show(EntityId id, Spot spot) {
@@ -160,7 +173,7 @@ void Feed::show(EntityId id, Spot spot) {
   // A veil lists what is carried by itself.
   if (veil_ || !publisher_.shelf().may_carry(id)) return;
   const auto items = carried_by(publisher_.world(), id);
-  publisher_.shelf().preload(items);
+  for (const EntityId item : items) publisher_.shelf().prefetch_entity(item);
   for (const EntityId item : items) show(item, spot);
 }
 
@@ -182,14 +195,16 @@ std::string_view Feed::write(DeltaWriter& writer, DeltaHeader header, std::size_
   const std::size_t for_motion =
       motion_.news_bytes() > 0 ? motion_.news_bytes() + DeltaWriter::max_placement_bytes : 0;
   records_.write(writer, header.sequence, limit - std::min(for_motion, room * 3 / 4));
+  workbench_.next_turn.ask_for_some();
   motion_.write(writer, header.sequence, limit, horizon_);
+  workbench_.next_turn.ask_for_some();
   return writer.finish();
 }
 
-void Feed::prefetch_state() const {
-  records_.prefetch_state();
-  motion_.prefetch_state();
-  cues_.prefetch_state();
+void Feed::list_state(PrefetchQueue& queue) const {
+  motion_.list_state(queue);
+  records_.list_state(queue);
+  cues_.list_state(queue);
 }
 
 }  // namespace patina

@@ -14,6 +14,7 @@ struct Workbench {
   Crossing crossing;
   Motion::Agenda agenda;
   std::vector<Debt> debts;
+  PrefetchQueue next_turn;  // A feed asks for it in the course of its own.
 };
 
 class Feed {
@@ -55,7 +56,8 @@ class Feed {
 
   [[nodiscard]] Sequence last_sent() const { return next_sequence_ - 1; }
   [[nodiscard]] Sequence last_acknowledged() const { return receipt_.newest; }
-  void prefetch_state() const;
+  // The memory that its next turn will need.
+  void list_state(PrefetchQueue& queue) const;
 
  private:
   void follow_notices(const Horizon& before);

@@ -2,153 +2,178 @@
 
 #include <iterator>
 
-#include "common/prefetch.hpp"
 #include "server/replication/sift.hpp"
 
 namespace patina {
+namespace {
+
+// Through a table, as a loop with a shift by `slot` would not compile to vector instructions.
+std::uint32_t bit_if(bool condition, std::size_t slot) {
+  static constexpr auto bits = [] {
+    std::array<std::uint32_t, 32> table{};
+    for (std::size_t bit = 0; bit < table.size(); ++bit) table[bit] = 1U << bit;
+    return table;
+  }();
+  return bits[slot] & -std::uint32_t{condition};
+}
+
+}  // namespace
 
 void Motion::resolve(const Receipt& receipt) {
-  std::size_t done = 0;
-  const std::span<Line> lines(lines_);
   sent_.resolve(receipt, [&](const Sent sent, Fate fate) {
-    for (const Track track : std::span(sent_tracks_).subspan(done, sent.count)) {
-      // The track may have passed to another mover since.
-      if (track >= lines.size() || sent.beat - lines[track].opened <= 0) continue;
-      Line& line = lines[track];
-      if (fate == Fate::applied) {
-        line.confirmed = sent.beat;
-      } else if (line.sent == sent.beat) {
-        line.sent = line.certain();
+    if (sent.group >= groups_.size()) return;
+    Group& group = groups_[sent.group];
+    // A track may have passed to another mover since.
+    const auto is_same = [&](std::size_t slot) { return sent.beat - group.opened[slot] > 0; };
+    if (fate == Fate::applied) {
+      for (std::size_t slot = 0; slot < group_size; ++slot) {
+        const Bits confirms = sent.tracks & bit_if(is_same(slot), slot);
+        group.confirmed[slot] = confirms != 0 ? sent.beat : group.confirmed[slot];
       }
+    } else {
+      each_bit(sent.tracks, 0, [&](std::size_t slot) {
+        if (is_same(slot) && group.sent[slot] == sent.beat) group.sent[slot] = group.certain(slot);
+      });
     }
-    done += sent.count;
   });
-  drop_oldest(sent_tracks_, static_cast<std::ptrdiff_t>(done));
 }
 
 // The lowest free number, as a delta has a bit for each up to the highest.
 void Motion::open(MoverId mover, bool own, Beat opened) {
   // A count compiles to vector instructions, and a search does not.
   unsigned same = 0;
-  for (const Line& line : lines_) same += unsigned{line.mover == mover};
+  for (const Group& group : groups_) {
+    for (const MoverId other : group.movers) same += unsigned{other == mover};
+  }
   if (same > 0) return;
 
-  std::size_t word = 0;
-  while (word < marks_.size() && ~marks_[word].open == 0) ++word;
-  if (word == marks_.size()) marks_.emplace_back();
-  Marks& marks = marks_[word];
-  const auto bit = static_cast<unsigned>(std::countr_one(marks.open));
-  const std::size_t track = word * word_bits + bit;
+  std::size_t number = 0;
+  while (number < groups_.size() && ~groups_[number].open == 0) ++number;
+  if (number == groups_.size()) groups_.emplace_back();
+  Group& group = groups_[number];
+  const auto slot = static_cast<std::size_t>(std::countr_one(group.open));
+  const std::size_t track = number * group_size + slot;
   if (track == no_track) return;
-  marks.open |= std::uint64_t{1} << bit;
-  marks.near |= std::uint64_t{1} << bit;
-  if (track == lines_.size()) lines_.emplace_back();
-  lines_[track] = {mover, opened, opened, long_before(opened)};
+  group.open |= bit_of(slot);
+  group.near |= bit_of(slot);
+  group.movers[slot] = mover;
+  group.opened[slot] = group.sent[slot] = opened;
+  group.confirmed[slot] = long_before(opened);
   if (own) own_ = static_cast<Track>(track);
 }
 
 void Motion::release(Track track) {
-  const std::uint64_t others = ~(std::uint64_t{1} << track % word_bits);
-  marks_[track / word_bits].open &= others;
-  marks_[track / word_bits].near &= others;
-  lines_[track] = {};
+  Group& group = groups_[track / group_size];
+  group.open &= ~bit_of(track);
+  group.near &= ~bit_of(track);
+  group.movers[track % group_size] = MoverId::none;
   if (track == own_) own_ = no_track;
 }
 
 void Motion::forget(EntityId id) {
-  for (std::size_t track = 0; track < lines_.size(); ++track) {
-    if (movers_.id_of(lines_[track].mover) == id) release(static_cast<Track>(track));
+  for (std::size_t track = 0; track < groups_.size() * group_size; ++track) {
+    if (movers_.id_of(of(track, &Group::movers)) == id) release(static_cast<Track>(track));
   }
 }
 
 void Motion::follow_jump(const Horizon& horizon, Records& records) {
   far_due_ = true;
-  for (std::size_t word = 0; word < marks_.size(); ++word) {
-    each_bit(marks_[word].open, word * word_bits, [&](std::size_t track) {
-      if (!horizon.covers(movers_[lines_[track].mover].spot))
-        close(static_cast<Track>(track), records);
+  for (std::size_t number = 0; number < groups_.size(); ++number) {
+    each_bit(groups_[number].open, number * group_size, [&](std::size_t open) {
+      const auto track = static_cast<Track>(open);
+      if (!horizon.covers(mover_on(track).spot)) close(track, records);
     });
   }
 }
 
-// This is the hottest loop of a tick, so all that it needs is in locals.
-void Motion::survey(const Horizon& horizon, Records& records) {
+// The hottest code of a tick. Each answer is as good as random, so nothing branches on one.
+Motion::Verdicts Motion::judge(const Group& group, Bits due, Horizon horizon) const {
   constexpr int full_rate = Horizon::squared_limit_of(full_rate_metres);
   constexpr int half_rate = Horizon::squared_limit_of(half_rate_metres);
-  if (agenda_.room.size() < 2 * lines_.size()) agenda_.room.resize(2 * lines_.size());
-  TrackNudge* const first_exact = agenda_.room.data();
-  TrackNudge* const first_rough = first_exact + lines_.size();
-  TrackNudge* exact = first_exact;
-  TrackNudge* rough = first_rough;
-  agenda_.placements.clear();
-  const Line* const lines = lines_.data();
-  const Mover* const movers = &movers_[MoverId::none];
-  const Horizon view = horizon;
+  Each<int> squared{};
+  Each<Beat> moved{};
+  Each<Beat> in_reach_since{};
+  each_bit(due, 0, [&](std::size_t slot) {
+    const Mover& mover = movers_[group.movers[slot]];
+    squared[slot] = horizon.squared_distance(mover.spot);
+    moved[slot] = mover.moved;
+    in_reach_since[slot] = mover.in_reach_since;
+  });
+
   const Beat now = publisher_.beat();
+  Bits gone = 0;
+  Bits far = 0;
+  Bits news = 0;
+  Bits waiting = 0;
+  Bits in_reach = 0;
+  Bits moving = 0;
+  for (std::size_t slot = 0; slot < group_size; ++slot) {
+    gone |= bit_if(squared[slot] > horizon.squared_limit(), slot);
+    far |= bit_if(squared[slot] > half_rate, slot);
+    news |= bit_if(moved[slot] - group.sent[slot] > 0, slot);
+    waiting |= bit_if(now - group.sent[slot] <= int{squared[slot] > full_rate}, slot);
+    in_reach |= bit_if(group.confirmed[slot] - in_reach_since[slot] >= 0, slot);
+    moving |= bit_if(moved[slot] == now, slot);
+  }
+  news &= due & ~gone;
+  const Bits ready = news & ~waiting;
+  // One that has just become far must not sit out this tick and the far ones' wait as well.
+  return {.near = (due & ~far) | (news & waiting),
+          .gone = due & gone,
+          .unplaced = ready & ~in_reach,
+          .exact = ready & in_reach & ~(far & moving),
+          .rough = ready & in_reach & far & moving};
+}
+
+void Motion::survey(const Horizon& horizon, Records& records) {
+  agenda_.nudges.clear();
+  agenda_.rough_nudges.clear();
+  agenda_.placements.clear();
   // The far ones go together, to share their list's overhead. The avatar spreads the clients.
   const std::uint64_t turn = raw(avatar_) + static_cast<std::uint64_t>(publisher_.tick());
   far_due_ = far_due_ || turn % Movers::look_period_ticks == 0;
 
-  for (std::size_t word = 0; word < marks_.size(); ++word) {
-    std::uint64_t due = far_due_ ? marks_[word].open : marks_[word].near;
-    if (own_ / word_bits == word) due &= ~(std::uint64_t{1} << own_ % word_bits);
-    std::uint64_t near = 0;
-    std::uint64_t gone = 0;
-    std::uint64_t unplaced = 0;
-    for (; due != 0; due &= due - 1) {
-      const std::uint64_t bit = due & -due;
-      const auto track =
-          static_cast<Track>(word * word_bits + static_cast<unsigned>(std::countr_zero(due)));
-      const Line& line = lines[track];
-      const Mover& mover = movers[raw(line.mover)];
-      const int squared = view.squared_distance(mover.spot);
-      near |= squared <= half_rate ? bit : 0;
-      if (squared > view.squared_limit()) {
-        gone |= bit;
-      } else if (mover.moved - line.sent <= 0) {
-        continue;
-      } else if (now - line.sent <= int{squared > full_rate}) {
-        // One that has just become far must not sit out this tick and the far ones' wait as well.
-        near |= bit;
-      } else if (!line.can_nudge(mover)) {
-        unplaced |= bit;
-      } else {
-        TrackNudge& entry = squared > half_rate && mover.moved == now ? *rough++ : *exact++;
-        entry.track = track;
-        entry.nudge = mover.nudge;
-      }
-    }
-    marks_[word].near = near;
-    each_bit(gone, word * word_bits,
+  for (std::size_t number = 0; number < groups_.size(); ++number) {
+    Group& group = groups_[number];
+    const std::size_t first = number * group_size;
+    Bits due = far_due_ ? group.open : group.near;
+    if (own_ / group_size == number) due &= ~bit_of(own_);
+    const Verdicts verdicts = judge(group, due, horizon);
+    group.near = verdicts.near;
+    const auto list = [&](Bits tracks, std::vector<TrackNudge>& nudges) {
+      each_bit(tracks, 0, [&](std::size_t slot) {
+        TrackNudge& entry = nudges.emplace_back();
+        entry.track = static_cast<Track>(first + slot);
+        entry.nudge = movers_[group.movers[slot]].nudge;
+      });
+    };
+    list(verdicts.exact, agenda_.nudges);
+    list(verdicts.rough, agenda_.rough_nudges);
+    each_bit(verdicts.gone, first,
              [&](std::size_t track) { close(static_cast<Track>(track), records); });
-    each_bit(unplaced, word * word_bits, [&](std::size_t track) {
-      movers_.preload(lines[track].mover);
-      agenda_.placements.push_back(static_cast<Track>(track));
+    each_bit(verdicts.unplaced, 0, [&](std::size_t slot) {
+      movers_.preload(group.movers[slot]);
+      agenda_.placements.push_back(static_cast<Track>(first + slot));
     });
   }
-  if (own_ != no_track && movers[raw(lines[own_].mover)].spot == nowhere) close(own_, records);
-  agenda_.nudges.assign(first_exact, exact);
-  agenda_.rough_nudges.assign(first_rough, rough);
-  while (!lines_.empty() && lines_.back().mover == MoverId::none) lines_.pop_back();
+  if (own_ != no_track && mover_on(own_).spot == nowhere) close(own_, records);
+  while (!groups_.empty() && groups_.back().open == 0) groups_.pop_back();
 }
 
 void Motion::close(Track track, Records& records) {
-  const Line line = lines_[track];
-  const Mover& mover = movers_[line.mover];
-  if (mover.spot == nowhere && !line.settled(mover)) {
-    records.owe(movers_.id_of(line.mover), spot_of(to_ground(movers_.pose_of(line.mover)).at),
-                track == own_);
+  if (mover_on(track).spot == nowhere && !is_settled(track)) {
+    const MoverId mover = of(track, &Group::movers);
+    records.owe(movers_.id_of(mover), spot_of(to_ground(movers_.pose_of(mover)).at), track == own_);
   }
   release(track);
 }
 
 bool Motion::has_own_news() const {
-  return own_ != no_track && movers_[lines_[own_].mover].moved - lines_[own_].sent > 0;
+  return own_ != no_track && mover_on(own_).moved - of(own_, &Group::sent) > 0;
 }
 
 float Motion::urgency(Track track, const Horizon& horizon) const {
-  const Line& line = lines_[track];
-  return horizon.urgency(movers_[line.mover].spot, publisher_.beat() - line.sent);
+  return horizon.urgency(mover_on(track).spot, publisher_.beat() - of(track, &Group::sent));
 }
 
 // Prediction starts from the pose that comes with the last input applied, so the client's own is in
@@ -160,13 +185,11 @@ void Motion::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
   choose_nudges(limit - std::min(writer.size(), limit), horizon);
   far_due_ = !agenda_.nudges.empty() || !agenda_.placements.empty();
   std::vector<TrackNudge>& chosen = agenda_.chosen;
-  if (own_ != no_track) {
-    const Line& line = lines_[own_];
-    const Mover& mover = movers_[line.mover];
-    if (!line.settled(mover) && line.can_nudge(mover)) {
+  if (own_ != no_track && !is_settled(own_)) {
+    if (const Mover& mover = mover_on(own_); of(own_, &Group::confirmed) - mover.in_reach_since >= 0) {
       chosen.insert(std::ranges::upper_bound(chosen, own_, {}, &TrackNudge::track),
                     {own_, mover.nudge});
-    } else if (!line.settled(mover)) {
+    } else {
       place(writer, sequence, own_);
     }
   }
@@ -179,9 +202,9 @@ void Motion::write_rough_nudges(DeltaWriter& writer, Sequence sequence, std::siz
   std::vector<TrackNudge>& rough = agenda_.rough_nudges;
   std::vector<TrackNudge>& exact = agenda_.nudges;
   writer.set_rough_nudges(rough);
+  const auto highest = static_cast<Track>(groups_.size() * group_size - 1);
   if (writer.size() <= limit &&
-      DeltaWriter::nudges_fitting(limit - writer.size(), static_cast<Track>(lines_.size())) >=
-          exact.size()) {
+      DeltaWriter::nudges_fitting(limit - writer.size(), highest) >= exact.size()) {
     // As if of the tick before, so that this tick's move stays news until it has been sent exactly.
     note_sent(rough, sequence, publisher_.beat() + -1);
   } else {
@@ -195,12 +218,16 @@ void Motion::write_rough_nudges(DeltaWriter& writer, Sequence sequence, std::siz
 }
 
 void Motion::note_sent(std::span<const TrackNudge> nudges, Sequence sequence, Beat beat) {
-  if (nudges.empty()) return;
-  sent_tracks_.resize(sent_tracks_.size() + nudges.size());
-  Track* noted = sent_tracks_.data() + sent_tracks_.size() - nudges.size();
-  Line* const lines = lines_.data();
-  for (const TrackNudge& nudge : nudges) lines[*noted++ = nudge.track].sent = beat;
-  sent_.add({sequence, beat, static_cast<std::uint32_t>(nudges.size())});
+  for (auto next = nudges.begin(); next != nudges.end();) {
+    const auto number = static_cast<std::uint32_t>(next->track / group_size);
+    Group& group = groups_[number];
+    Bits tracks = 0;
+    for (; next != nudges.end() && next->track / group_size == number; ++next) {
+      group.sent[next->track % group_size] = beat;
+      tracks |= bit_of(next->track);
+    }
+    sent_.add({sequence, beat, number, tracks});
+  }
 }
 
 // They have half of the room at least, or a mover that fell behind would never catch up.
@@ -243,17 +270,15 @@ void Motion::choose_nudges(std::size_t bytes, const Horizon& horizon) {
 }
 
 void Motion::place(DeltaWriter& writer, Sequence sequence, Track track) {
-  const MoverId mover = lines_[track].mover;
+  const MoverId mover = of(track, &Group::movers);
   writer.add(Placement{track, movers_.id_of(mover), movers_.pose_of(mover)});
   note_sent(std::array{TrackNudge{track}}, sequence, publisher_.beat());
 }
 
-void Motion::prefetch_state() const {
-  constexpr std::size_t usual_count = 40;
-  prefetch(marks_);
-  prefetch(lines_);
-  prefetch(sent_.all());
-  prefetch(sent_tracks_, usual_count);
+void Motion::list_state(PrefetchQueue& queue) const {
+  constexpr std::size_t usual_count = 6;
+  queue.add(sent_.all(), usual_count);
+  queue.add(groups_);
 }
 
 }  // namespace patina

@@ -2,6 +2,7 @@
 // confirmed a nearby pose, and from then on only nudged.
 #pragma once
 
+#include <array>
 #include <limits>
 #include <vector>
 
@@ -23,7 +24,6 @@ class Motion {
     std::vector<TrackNudge> rough_nudges;
     std::vector<Track> placements;  // The next at the back.
     std::vector<TrackNudge> chosen;
-    std::vector<TrackNudge> room;  // For a survey to write both lists into. It only grows.
     std::vector<float> ranks;
   };
 
@@ -53,7 +53,7 @@ class Motion {
 
   // As much as fits, the most urgent first. The client's own may take a placement's bytes more.
   void write(DeltaWriter& writer, Sequence sequence, std::size_t limit, const Horizon& horizon);
-  void prefetch_state() const;
+  void list_state(PrefetchQueue& queue) const;
 
  private:
   // So one client follows at most 65,535 movers. Any more stand still for it.
@@ -63,33 +63,58 @@ class Motion {
   static constexpr std::size_t nudge_bytes = 4;
   static constexpr std::size_t placement_bytes = 12;
 
-  // Each beat stands for the mover's pose at the end of that tick.
-  struct Line {
-    MoverId mover = MoverId::none;  // None while the track is free.
-    Beat opened{};                  // Records see to the poses up to this.
-    Beat sent{};
-    Beat confirmed{};  // The client holds this one or a later. Long ago, until it has the track.
+  static constexpr std::size_t group_size = 32;
+  // One for each track of a group.
+  using Bits = std::uint32_t;
+  template <class Value>
+  using Each = std::array<Value, group_size>;
 
-    [[nodiscard]] Beat certain() const { return confirmed - opened > 0 ? confirmed : opened; }
-    [[nodiscard]] bool settled(const Mover& now) const { return now.moved - certain() <= 0; }
-    [[nodiscard]] bool can_nudge(const Mover& now) const {
-      return confirmed - now.in_reach_since >= 0;
+  // Tracks, side by side for vector instructions. Each beat stands for the mover's pose at the end
+  // of that tick.
+  struct Group {
+    Bits open = 0;
+    Bits near = 0;           // The others are looked at only when the far ones have their turn.
+    Each<MoverId> movers{};  // None while the track is free.
+    Each<Beat> opened{};     // Records see to the poses up to this.
+    Each<Beat> sent{};
+    // The client holds this one or a later. Long ago, until it has the track.
+    Each<Beat> confirmed{};
+
+    [[nodiscard]] Beat certain(std::size_t slot) const {
+      return confirmed[slot] - opened[slot] > 0 ? confirmed[slot] : opened[slot];
     }
   };
 
-  // A bit for each of 64 tracks.
-  struct Marks {
-    std::uint64_t open = 0;
-    std::uint64_t near = 0;  // The others are looked at only when the far ones have their turn.
+  // What a survey makes of a group's tracks.
+  struct Verdicts {
+    Bits near = 0;
+    Bits gone = 0;
+    Bits unplaced = 0;
+    Bits exact = 0;
+    Bits rough = 0;
   };
 
-  // Some of what one delta had: so many of `sent_tracks_`.
+  // Some of what one delta had.
   struct Sent {
     Sequence sequence = 0;
     Beat beat{};
-    std::uint32_t count = 0;
+    std::uint32_t group = 0;
+    Bits tracks = 0;
   };
 
+  static constexpr Bits bit_of(std::size_t track) { return Bits{1} << track % group_size; }
+  template <class Value>
+  [[nodiscard]] Value of(std::size_t track, Each<Value> Group::*values) const {
+    return (groups_[track / group_size].*values)[track % group_size];
+  }
+  [[nodiscard]] const Mover& mover_on(Track track) const {
+    return movers_[of(track, &Group::movers)];
+  }
+  // Whether the client is sure to get the mover's last pose without more help.
+  [[nodiscard]] bool is_settled(Track track) const {
+    return mover_on(track).moved - groups_[track / group_size].certain(track % group_size) <= 0;
+  }
+  [[nodiscard]] Verdicts judge(const Group& group, Bits due, Horizon horizon) const;
   void open(MoverId mover, bool own, Beat opened);
   void release(Track track);
   void close(Track track, Records& records);
@@ -108,10 +133,8 @@ class Motion {
   EntityId avatar_;
   Track own_ = no_track;
   bool far_due_ = false;  // From their turn, or a jump, until a delta has had room for all news.
-  std::vector<Line> lines_;
-  std::vector<Marks> marks_;
+  std::vector<Group> groups_;
   Unconfirmed<Sent> sent_;
-  std::vector<Track> sent_tracks_;
 };
 
 }  // namespace patina

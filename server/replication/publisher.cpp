@@ -73,21 +73,20 @@ void Publisher::find_stale() {
     if (!can_wait || resting++ < max_resting_changes_per_tick) return note_stale(entity, true);
     if (!std::exchange(entity.put_off, true)) put_off_.push_back(entity.id);
   };
-  for (const Store* store : world_.stores()) {
-    if (store->audience() == Audience::server) continue;
-    shelf_.preload(store->changed_last_tick());
-    for (const EntityId id : store->changed_last_tick()) {
+  const auto slot = [this](EntityId id) { shelf_.prefetch_slot(id); };
+  const auto whole = [this](EntityId id) { shelf_.prefetch_entity(id, sizeof(Published)); };
+  for (const Store* store : world_.visible_stores()) {
+    each_prefetched(store->changed_last_tick(), slot, whole, [&](EntityId id) {
       if (Published* entity = shelf_.find(id)) note_change(*entity);
-    }
+    });
   }
-  shelf_.preload(world_.changed_last_tick<Place>(), {}, 2 * cache_line_bytes);
-  for (const EntityId id : world_.changed_last_tick<Place>()) {
+  each_prefetched(world_.changed_last_tick<Place>(), slot, whole, [&](EntityId id) {
     if (Published* entity = shelf_.find(id)) {
       note_stale(*entity, false);
     } else if (world_.alive(id) && !is_away(world_, id)) {
       announce({.id = id, .to = spot_of(whereabouts(world_, id).at)});
     }
-  }
+  });
 }
 
 void Publisher::examine(const Stale& stale) {
@@ -114,7 +113,10 @@ void Publisher::examine(const Stale& stale) {
 void Publisher::note_motion(Published& entity, const Ground& ground, Notice& notice) {
   const Pose pose = to_pose(ground);
   if (pose == to_pose(std::get<Ground>(entity.location)) && notice.to == entity.spot) return;
-  if (entity.mover == MoverId::none) notice.started = entity.mover = movers_.add(entity.id, pose);
+  if (entity.mover == MoverId::none) {
+    notice.started = movers_.add(entity.id, pose);
+    shelf_.set_mover(entity, notice.started);
+  }
   movers_.move(entity.mover, pose, notice.to);
   entity.location = ground;
   entity.has_moved = true;  // A record must never carry an older pose than motion sent before it.
@@ -144,7 +146,9 @@ void Publisher::note_record(Published& entity, const Location& location, bool re
 }
 
 void Publisher::stop(Published& entity) {
-  if (entity.mover != MoverId::none) movers_.retire(std::exchange(entity.mover, MoverId::none));
+  if (entity.mover == MoverId::none) return;
+  movers_.retire(entity.mover);
+  shelf_.set_mover(entity, MoverId::none);
 }
 
 void Publisher::withdraw(EntityId id) {

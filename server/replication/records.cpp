@@ -1,7 +1,5 @@
 #include "server/replication/records.hpp"
 
-#include "common/prefetch.hpp"
-
 namespace patina {
 namespace {
 
@@ -44,14 +42,17 @@ inline std::string_view Records::present_record(EntityId id) {
 
 void Records::write(DeltaWriter& writer, Sequence sequence, std::size_t limit) {
   const std::span<const Debt> debts = debts_.all();
-  if (backlog_ > 0) {
-    publisher_.shelf().preload(debts.last(std::min(debts.size(), limit / usual_record_bytes)),
-                               &Debt::id);
-  }
+  const Shelf& shelf = publisher_.shelf();
+  constexpr std::size_t lead = 8;
   const Beat now = publisher_.beat();
   std::size_t paid = 0;
   for (; paid < debts.size(); ++paid) {
-    const Debt& debt = debts[debts.size() - 1 - paid];
+    const std::size_t left = debts.size() - 1 - paid;
+    if (backlog_ > 0 && left >= 2 * lead) {
+      shelf.prefetch_slot(debts[left - 2 * lead].id);
+      shelf.prefetch_entity(debts[left - lead].id);
+    }
+    const Debt& debt = debts[left];
     const bool is_fresh = debt.since == now;
     const std::string_view record = is_fresh && (debt.gone || debt.patch.size > 0)
                                         ? publisher_.bytes_of(debt.patch)
@@ -69,10 +70,10 @@ void Records::list_unsettled(std::vector<EntityId>& ids) const {
   for (const Sent& sent : sent_.all()) ids.push_back(sent.id);
 }
 
-void Records::prefetch_state() const {
-  constexpr std::size_t usual_count = 12;
-  prefetch(debts_.all().data() + debts_.all().size(), usual_count * sizeof(Debt));
-  prefetch(sent_.all(), usual_count);
+void Records::list_state(PrefetchQueue& queue) const {
+  constexpr std::size_t usual_count = 8;
+  queue.add(debts_.all().data() + debts_.all().size(), usual_count * sizeof(Debt));
+  queue.add(sent_.all(), usual_count);
 }
 
 }  // namespace patina

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/replication/debts.hpp"
+#include "server/replication/prefetch_queue.hpp"
 #include "server/replication/publisher.hpp"
 #include "server/replication/unconfirmed.hpp"
 #include "server/replication/veil.hpp"
@@ -48,7 +49,7 @@ class Records {
   void prioritise() { debts_.arrange(); }
   // At least one, and more while they fit.
   void write(DeltaWriter& writer, Sequence sequence, std::size_t limit);
-  void prefetch_state() const;
+  void list_state(PrefetchQueue& queue) const;
 
  private:
   static constexpr std::size_t usual_record_bytes = 12;

@@ -21,7 +21,10 @@ Shelf::Shelf(MapSize map)
 
 Published& Shelf::add(Published entity, bool has_inventory) {
   const std::uint32_t index = index_of(entity.id);
-  if (index >= carries_nothing_.size()) carries_nothing_.resize(index + std::size_t{1});
+  if (index >= carries_nothing_.size()) {
+    carries_nothing_.resize(index + std::size_t{1});
+    is_mover_.resize(index + std::size_t{1});
+  }
   carries_nothing_[index] = !has_inventory;
   PATINA_ASSERT(!by_index_[index]);
   roster_.push_back(entity.id);

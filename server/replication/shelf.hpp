@@ -2,7 +2,6 @@
 // all. What is far from every client is let go of, a little at a time.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -22,7 +21,7 @@ struct alignas(64) Published {
   EntityId id{};
   EntityId holder{};
   Spot spot{};  // While it has no holder.
-  MoverId mover = MoverId::none;
+  MoverId mover = MoverId::none;  // Through `Shelf::set_mover`.
   TypeId type{};
   bool has_moved = false;  // Since `whole` was encoded.
 
@@ -51,20 +50,22 @@ class Shelf {
   [[nodiscard]] bool may_carry(EntityId id) const {
     return index_of(id) >= carries_nothing_.size() || !carries_nothing_[index_of(id)];
   }
-  // Fetches the memory of many at once: what a client needs of each, unless told more.
-  template <class Entries, class IdOf = std::identity>
-  void preload(const Entries& entries, IdOf id_of = {}, std::size_t bytes = 1) const {
-    const auto slot = [&](const auto& entry) {
-      return &by_index_[index_of(std::invoke(id_of, entry))];
-    };
-    for (const auto& entry : entries) prefetch(slot(entry), 1);
-    for (const auto& entry : entries) {
-      if (const Published* entity = slot(entry)->get()) prefetch(entity, bytes);
-    }
+  // Whether it is on the shelf, has no inventory and is no mover: a client needs only its record.
+  [[nodiscard]] bool is_plain(EntityId id) const {
+    return !may_carry(id) && !is_mover_[index_of(id)];
+  }
+  // The two steps of `each_prefetched`. The second is for what a client needs, unless told more.
+  void prefetch_slot(EntityId id) const { prefetch(&by_index_[index_of(id)]); }
+  void prefetch_entity(EntityId id, std::size_t bytes = 1) const {
+    if (const Published* entity = by_index_[index_of(id)].get()) prefetch(entity, bytes);
   }
 
   Published& add(Published entity, bool has_inventory);
   void remove(EntityId id);
+  void set_mover(Published& entity, MoverId mover) {
+    entity.mover = mover;
+    is_mover_[index_of(entity.id)] = mover != MoverId::none;
+  }
 
   // It may name some that were removed.
   [[nodiscard]] const std::vector<EntityId>& roster() const { return roster_; }
@@ -83,7 +84,9 @@ class Shelf {
   }
 
   SparseArray<std::unique_ptr<Published>> by_index_;
-  std::vector<bool> carries_nothing_;  // By index too, and small enough to stay in a cache.
+  // By index too, and small enough to stay in a cache.
+  std::vector<bool> carries_nothing_;
+  std::vector<bool> is_mover_;
   std::vector<EntityId> roster_;
   std::vector<EntityId> unseen_;
   std::size_t next_to_check_ = 0;

@@ -45,7 +45,7 @@ class Seat {
   std::optional<Input> take_input() { return inputs_.take(rate_); }
   // Once a tick, after the publisher's update. An error is the reason to drop the client.
   Result<> send();
-  void prefetch_state() const { feed_->prefetch_state(); }
+  void list_state(PrefetchQueue& queue) const { feed_->list_state(queue); }
 
  private:
   void change_feed(int floor);

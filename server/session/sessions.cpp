@@ -239,10 +239,12 @@ void Sessions::replicate() {
   broadcast_.bulletin.update(simulation_.world());
   for (std::size_t index = 0; index < sessions_.size(); ++index) {
     // A session's memory, and a turn later the memory that it points to.
-    if (index + 2 < sessions_.size()) prefetch(sessions_[index + 2].get(), sizeof(Session));
+    PrefetchQueue& queue = broadcast_.workbench.next_turn;
+    queue.clear();
     if (index + 1 < sessions_.size() && sessions_[index + 1]->seat) {
-      sessions_[index + 1]->seat->prefetch_state();
+      sessions_[index + 1]->seat->list_state(queue);
     }
+    if (index + 2 < sessions_.size()) prefetch(sessions_[index + 2].get(), sizeof(Session));
     Session* session = sessions_[index].get();
     if (session->ended) continue;
     // A client says nothing until it has the catalog. Meanwhile the transport's timeouts apply.

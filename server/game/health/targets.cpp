@@ -19,8 +19,9 @@ void find_targets(const Scope& scope, const Ground& place, double metres, double
     const Vec2 gap = now.at - place.at;
     if (std::max(std::abs(gap.x), std::abs(gap.y)) > sought + bodies.discs.widest_half) return;
     if (std::abs(gap.x * lane.direction.y - gap.y * lane.direction.x) > aside) return;
+    if (is_dead(scope, id)) return;
     const Ground ground = footsteps.rewound(id, now, then);
-    if (ground.floor == place.floor && !is_dead(scope, id)) {
+    if (ground.floor == place.floor) {
       targets.push_back(Outline::of(id, ground, scope.part<Body>(id)->half, true));
     }
   });

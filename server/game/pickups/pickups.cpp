@@ -151,11 +151,13 @@ void interact(World& world) {
   }
 }
 
-void forget_distant_drops(World& world) {
+// Those of one character, or of all.
+void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
   // From the back, as a removal moves the last one forward.
   for (std::size_t left = world.store_of<LeftBy>().ids().size(); left-- > 0;) {
     const EntityId item = world.store_of<LeftBy>().ids()[left];
     const EntityId who = world.get<LeftBy>(item).who;
+    if (only_of && who != *only_of) continue;
     const Ground* dropper = on_ground(world, who);
     const Ground* dropped = on_ground(world, item);
     if (dropper == nullptr || dropped == nullptr || world.has<Away>(who) ||
@@ -234,7 +236,7 @@ void add_pickups(Setup& setup) {
   world.observe<ItemEvent>(note_drops);
   world.observe<Teleported>([](World& changed, const Teleported& event) {
     changed.remove<LeftBy>(event.id);
-    if (changed.has<Collector>(event.id)) forget_distant_drops(changed);
+    if (changed.has<Collector>(event.id)) forget_distant_drops(changed, event.id);
   });
 
   setup.each_type("item", [](Type& type, const Reader& reader) {

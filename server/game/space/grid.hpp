@@ -64,7 +64,8 @@ class Grid {
     const int reach = static_cast<int>(std::ceil(metres));
     each_cell(middle, reach, [&](Spot, const std::vector<Entry>& entries) {
       for (const auto& [id, spot] : entries) {
-        if (std::abs(spot.x - middle.x) <= reach && std::abs(spot.y - middle.y) <= reach) visit(id);
+        // One test and not two, as a processor cannot foresee either.
+        if (std::max(std::abs(spot.x - middle.x), std::abs(spot.y - middle.y)) <= reach) visit(id);
       }
     });
   }
