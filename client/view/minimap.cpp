@@ -34,8 +34,9 @@ struct Window {
   }
 };
 
-// Leaves out the rows and columns at the edges that have no tile.
-void crop(const TileMap& map, int floor, Window& window) {
+// Leaves out the rows and columns at the edges that have no tile. If all are such, the count is
+// negative.
+Window cropped(const TileMap& map, int floor, const Window& window) {
   glm::ivec2 low = window.first + window.count;
   glm::ivec2 high = window.first;
   for (int y = window.first.y; y < window.first.y + window.count.y; ++y) {
@@ -45,8 +46,33 @@ void crop(const TileMap& map, int floor, Window& window) {
       high = glm::max(high, {x + 1, y + 1});
     }
   }
-  if (high.x - low.x >= least_cropped && high.y - low.y >= least_cropped)
-    window = {low, high - low};
+  return {low, high - low};
+}
+
+// As nearly centred as the map's edges allow.
+Window around(const TileMap& map, const Ground& place, int side) {
+  const glm::ivec2 size{map.size().width, map.size().height};
+  const glm::ivec2 count = glm::min(size, side);
+  const glm::ivec2 middle{tile_of(place.at.x), tile_of(place.at.y)};
+  return {glm::clamp(middle - count / 2, glm::ivec2(0), size - count), count};
+}
+
+Window window_for(const Sight& sight, const Ground& own) {
+  Window window = around(sight.map, own, minimap_tiles);
+  if (!sight.map_hidden) {
+    const Window used = cropped(sight.map, own.floor, window);
+    return std::min(used.count.x, used.count.y) >= least_cropped ? used : window;
+  }
+  // A level may be smaller than the map. It keeps its frame, which moves to hold all that is known.
+  const Window known = cropped(sight.map, own.floor, around(sight.map, own, 2 * minimap_tiles));
+  for (const int axis : {0, 1}) {
+    const int spare = window.count[axis] - known.count[axis];
+    if (known.count[axis] > 0 && spare >= 0) {
+      window.first[axis] =
+          std::clamp(window.first[axis], known.first[axis] - spare, known.first[axis]);
+    }
+  }
+  return window;
 }
 
 // One patch for each run of like tiles.
@@ -94,11 +120,7 @@ void draw_glyphs(const Sight& sight, const Stage& stage, const Window& window, f
 void draw_minimap(const Sight& sight, const Stage& stage, Frame& frame) {
   const float scale = hud_scale(frame.window);
   const Ground& own = stage.own;
-  const auto [width, height, floors] = sight.map.size();
-  Window window{.count = {std::min(width, minimap_tiles), std::min(height, minimap_tiles)}};
-  window.first = glm::clamp(glm::ivec2(tile_of(own.at.x), tile_of(own.at.y)) - window.count / 2,
-                            glm::ivec2(0), glm::ivec2(width, height) - window.count);
-  if (!sight.map_hidden) crop(sight.map, own.floor, window);
+  Window window = window_for(sight, own);
   const glm::vec2 size = glm::vec2(window.count) * tile_pixels * scale;
   const float inset = (hud_margin + padding) * scale;
   window.rect.low = {static_cast<float>(frame.window.x) - inset - size.x, inset};
@@ -107,7 +129,7 @@ void draw_minimap(const Sight& sight, const Stage& stage, Frame& frame) {
   Rect panel = window.rect.grown(padding * scale);
   if (sight.map_hidden) {
     frame.hud.texts.push_back({fmt::format("Level {} of {}", own.floor + 1 - sight.first_level,
-                                           floors - sight.first_level),
+                                           sight.map.size().floors - sight.first_level),
                                {panel.centre().x, panel.high.y + caption_height * 0.3F * scale},
                                13 * scale,
                                palette::faint_text,

@@ -83,10 +83,16 @@ class GameViewTest : public testing::Test {
 
   const Frame& draw(const std::vector<Cue>& cues = {}) {
     frame_.start(window);
-    view_.draw(
-        {catalog, map, mirror_, *mirror_.find(me), tick, seconds,
-         [](const Mirrored& entity) { return std::get<Ground>(entity.location); }, foresight_},
-        cues, {.hints = hints_}, frame_);
+    Sight sight{catalog,
+                map,
+                mirror_,
+                *mirror_.find(me),
+                tick,
+                seconds,
+                [](const Mirrored& entity) { return std::get<Ground>(entity.location); },
+                foresight_};
+    sight.map_hidden = map_hidden;
+    view_.draw(sight, cues, {.hints = hints_}, frame_);
     return frame_;
   }
 
@@ -112,6 +118,7 @@ class GameViewTest : public testing::Test {
  protected:
   const Catalog catalog = test_catalog();
   TileMap map{{100, 100, 2}};
+  bool map_hidden = false;
   double tick = 100;
   double seconds = 0;
   const EntityId me = add(person, Ground{{50, 50}}, {{"name", "ada"}});
@@ -153,6 +160,15 @@ TEST_F(GameViewTest, TheMinimapShowsKnownTilesAndTheGlyphsOfTheOwnFloorWithNorth
   ASSERT_NE(glyph, nullptr);
   EXPECT_GT(glyph->at.x, wall.high.x);
   EXPECT_LT(glyph->at.y, wall.low.y);
+}
+
+TEST_F(GameViewTest, TheMinimapHoldsAllOfAKnownLevelFromItsFarEnd) {
+  map.set_tile(52, 50, 0, Tile::open);
+  map.set_tile(6, 50, 0, Tile::wall);
+  EXPECT_FALSE(hud_patch(palette::wall));
+  map_hidden = true;
+  EXPECT_TRUE(hud_patch(palette::wall));
+  EXPECT_TRUE(hud_patch(palette::minimap_floor));
 }
 
 TEST_F(GameViewTest, AnItemIsShownByTheViewOfItsLocation) {
