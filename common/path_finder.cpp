@@ -24,13 +24,15 @@ struct Cell {
   int floor = 0;
 
   [[nodiscard]] Waypoint middle() const { return {{x + 0.5, y + 0.5}, floor}; }
+  // The low four bits tell its place in a square of four by four.
   [[nodiscard]] std::uint64_t key() const {
-    return static_cast<std::uint64_t>(tile_number(x, y, floor));
+    return static_cast<std::uint64_t>(tile_number(x / 4, y / 4, floor) * 16 + y % 4 * 4 + x % 4);
   }
 };
 
-struct Scrambled {
-  std::size_t operator()(std::uint64_t key) const { return scramble(key); }
+// It keeps each square together, so that a search stays within little memory.
+struct BySquare {
+  std::size_t operator()(std::uint64_t key) const { return scramble(key / 16) * 16 + key % 16; }
 };
 
 // Half as much again as the least that is left. The search then looks at far fewer tiles, and its
@@ -123,7 +125,7 @@ struct PathFinder::Search {
 
   std::vector<Node> nodes;
   std::vector<Lead> leads;
-  tsl::robin_map<std::uint64_t, std::uint32_t, Scrambled> numbers;
+  tsl::robin_map<std::uint64_t, std::uint32_t, BySquare> numbers;
 };
 
 PathFinder::PathFinder() : search_(std::make_unique<Search>()) {}

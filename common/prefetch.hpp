@@ -1,7 +1,8 @@
 // Asks for memory ahead of its use. A tick touches each client's state once, so none of it is in a
 // cache, and waiting for it line by line would cost more than all the work done on it.
 //
-// A processor may drop such requests once about 16 are open, so long lists are asked for bit by bit.
+// A processor may drop such requests once about 16 are open, so long lists are asked for bit by
+// bit.
 #pragma once
 
 #include <algorithm>

@@ -30,6 +30,10 @@ struct Record {
 // One client's short number for a moving entity.
 using Track = std::uint16_t;
 
+// A bit for each of some tracks in a row. In a list of these, the first starts at track 0.
+using TrackBits = std::uint32_t;
+inline constexpr std::size_t tracks_per_word = 32;
+
 struct Placement {
   Track track = 0;
   EntityId id{};
@@ -89,9 +93,9 @@ class DeltaWriter {
   void add_record(std::string_view encoded) { records_.add(encoded); }
   void add_cue(std::string_view encoded) { cues_.add(encoded); }
   void add(const Placement& placement);
-  // Both by rising track. A rough one arrives as `roughly` gives it.
-  void set_nudges(std::span<const TrackNudge> nudges);
-  void set_rough_nudges(std::span<const TrackNudge> nudges);
+  // `by_track` has one for each of `tracks`. A rough one arrives as `roughly` gives it.
+  void set_nudges(std::span<const TrackBits> tracks, std::span<const Nudge> by_track);
+  void set_rough_nudges(std::span<const TrackBits> tracks, std::span<const Nudge> by_track);
 
   // No less than the size of the finished message.
   [[nodiscard]] std::size_t size() const {

@@ -1,8 +1,11 @@
 // Writes a delta's entries, and the protobuf fields around them.
 
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <utility>
 
+#include "common/bits.hpp"
 #include "proto/bundle_codec.hpp"
 #include "proto/delta.hpp"
 #include "proto/delta_layout.hpp"
@@ -39,31 +42,55 @@ void add_list(int field, const Packer& list, Packer& out) {
   out.add(list.bytes());
 }
 
+// A word's masks come first and then its nudges, as a branch on where a group ends would cost more
+// than all else.
 template <class Layout>
-void write_nudges(std::span<const TrackNudge> nudges, Packer& out) {
+void write_nudges(std::span<const TrackBits> tracks, std::span<const Nudge> by_track, Packer& out) {
+  constexpr std::size_t groups_per_word = tracks_per_word / tracks_per_group;
   out.clear();
-  char* next = out.room_for(nudges.size() * DeltaWriter::max_nudge_bytes);
-  char* mask = next;
-  unsigned tracks = 0;
-  std::uint64_t groups = 0;  // That have begun.
-  for (const auto [track, nudge] : nudges) {
-    const std::uint64_t group = track / tracks_per_group;
-    if (group > groups + 1) {
-      next = Packer::put_varint(group - groups - 2, Packer::put_fixed(0, 2, next));
-    } else {
-      *next = 0;
-      next += static_cast<int>(group > groups);
+  char* next = out.room_for(tracks.size() * tracks_per_word * DeltaWriter::max_nudge_bytes);
+  char* end = next;         // Of the last group that is not empty,
+  std::size_t empties = 0;  // and how many have followed it.
+  for (std::size_t word = 0; word < tracks.size(); ++word) {
+    // Where each group's nudges would start if it had all of the word's.
+    std::array<char*, groups_per_word> origins{};
+    std::size_t earlier_bytes = 0;
+    for (std::size_t group = 0; group < groups_per_word; ++group) {
+      const auto mask = static_cast<std::uint8_t>(tracks[word] >> group * tracks_per_group);
+      if (empties >= 2 && mask != 0) next = Packer::put_varint(empties - 2, end + 2);
+      *next++ = static_cast<char>(mask);
+      origins[group] = next - earlier_bytes;
+      const std::size_t bytes = count_bits(mask) * Layout::bytes;
+      earlier_bytes += bytes;
+      next += bytes;
+      end = mask != 0 ? next : end;
+      empties = (empties + 1) * std::size_t{mask == 0};
     }
-    // Without a branch, as where a group begins is as good as random.
-    const bool begins = group >= groups;
-    mask = begins ? next : mask;
-    tracks = (begins ? 0 : tracks) | 1U << track % tracks_per_group;
-    next += static_cast<int>(begins);
-    groups = group + 1;
-    *mask = static_cast<char>(tracks);
-    next = Packer::put_fixed(Layout::pack(nudge), Layout::bytes, next);
+    const Nudge* const nudges = &by_track[word * tracks_per_word];
+    std::size_t written_bytes = 0;
+    each_bit(tracks[word], 0, [&](std::size_t slot) {
+      Packer::put_fixed(Layout::pack(nudges[slot]), Layout::bytes,
+                        origins[slot / tracks_per_group] + written_bytes);
+      written_bytes += Layout::bytes;
+    });
   }
-  out.end_at(next);
+  out.end_at(end);
+}
+
+// An insertion sort without branches, which for a delta's few ids beats one that must guess.
+void sort_ids(std::span<EntityId> ids) {
+  constexpr std::size_t few = 96;
+  if (ids.size() > few) return static_cast<void>(std::ranges::sort(ids));
+  for (std::size_t count = 1; count < ids.size(); ++count) {
+    const std::uint64_t id = raw(ids[count]);
+    std::uint64_t here = std::numeric_limits<std::uint64_t>::max();
+    for (std::size_t at = count; at > 0; --at) {
+      const std::uint64_t below = raw(ids[at - 1]);
+      ids[at] = EntityId{std::max(below, std::min(id, here))};
+      here = below;
+    }
+    ids[0] = EntityId{std::min(id, here)};
+  }
 }
 
 }  // namespace
@@ -130,12 +157,13 @@ void DeltaWriter::add(const Placement& placement) {
   add_pose(placement.pose, placements_);
 }
 
-void DeltaWriter::set_nudges(std::span<const TrackNudge> nudges) {
-  write_nudges<FineNudge>(nudges, nudges_);
+void DeltaWriter::set_nudges(std::span<const TrackBits> tracks, std::span<const Nudge> by_track) {
+  write_nudges<FineNudge>(tracks, by_track, nudges_);
 }
 
-void DeltaWriter::set_rough_nudges(std::span<const TrackNudge> nudges) {
-  write_nudges<RoughNudge>(nudges, rough_nudges_);
+void DeltaWriter::set_rough_nudges(std::span<const TrackBits> tracks,
+                                   std::span<const Nudge> by_track) {
+  write_nudges<RoughNudge>(tracks, by_track, rough_nudges_);
 }
 
 // A group takes a byte, but two empty ones in a row take three.
@@ -146,7 +174,7 @@ std::size_t DeltaWriter::nudges_fitting(std::size_t bytes, Track highest) {
 }
 
 std::string_view DeltaWriter::finish() {
-  std::ranges::sort(removals_);
+  sort_ids(removals_);
   std::uint64_t before = 0;
   for (const EntityId id : removals_) removed_.add_varint(raw(id) - std::exchange(before, raw(id)));
   add_list(pb::Delta::kRemovedFieldNumber, removed_, message_);

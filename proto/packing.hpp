@@ -27,9 +27,16 @@ class Packer {
   [[nodiscard]] std::string_view bytes() const { return {room_.data(), size_}; }
 
   void add(std::string_view bytes) {
-    if (bytes.empty()) return;
-    std::memcpy(room_for(bytes.size()), bytes.data(), bytes.size());
-    size_ += bytes.size();
+    const std::size_t count = bytes.size();
+    char* const to = room_for(count);
+    // As long as most entries. Two copies that overlap cost less than a call.
+    if (count >= 8 && count <= 16) {
+      std::memcpy(to, bytes.data(), 8);
+      std::memcpy(to + count - 8, bytes.data() + count - 8, 8);
+    } else if (count > 0) {
+      std::memcpy(to, bytes.data(), count);
+    }
+    size_ += count;
   }
   void add_varint(std::uint64_t number) { end_at(put_varint(number, room_for(max_varint_bytes))); }
   // The lowest byte first.

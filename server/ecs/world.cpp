@@ -1,10 +1,23 @@
 #include "server/ecs/world.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "common/thrift.hpp"
 
 namespace patina {
+namespace {
+
+// A Bundle is quickest to fill by rising key. Those of open components come last.
+unsigned first_key(const Store* store) {
+  return store->fields().empty() ? ~0U : raw(store->fields().front().key);
+}
+
+void insert_in_order(Store& store, std::vector<Store*>& stores) {
+  stores.insert(std::ranges::upper_bound(stores, first_key(&store), {}, first_key), &store);
+}
+
+}  // namespace
 
 // Scope only keeps the reference, so `owned_` may be built after it.
 World::World(TickRate rate, std::uint64_t seed) : Scope(owned_, nullptr), owned_{rate, seed} {
@@ -22,8 +35,8 @@ void World::add_the_world() {
 }
 
 void World::enlist(Store& store) {
-  stores_.push_back(&store);
-  if (store.audience() != Audience::server) visible_stores_.push_back(&store);
+  insert_in_order(store, stores_);
+  if (store.audience() != Audience::server) insert_in_order(store, visible_stores_);
 }
 
 void World::adopt(Store& store, const void* blank) {

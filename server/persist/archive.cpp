@@ -157,11 +157,15 @@ void Archive::write(SQLite::Database& database, const WorldChanges& changes,
   Checksums checksums = checksums_;
   std::vector<std::uint64_t> fresh;
   fresh.reserve(changes.entities.size());
-  SQLite::Statement put_row(
+  // The first also copes with a commit that took effect but was reported as failed. The second is
+  // quicker.
+  SQLite::Statement add_row(
       database, "INSERT INTO entities VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2");
+  SQLite::Statement change_row(database, "UPDATE entities SET bytes = ?2 WHERE place = ?1");
   std::size_t places = row_checksums_.size();
   for (const auto& [place, bytes] : changes.entities) {
     if (place > places) throw std::runtime_error(fmt::format("row {} would be missing", places));
+    SQLite::Statement& put_row = place < places ? change_row : add_row;
     if (place == places) ++places;
     checksums.of_entities += fresh.emplace_back(checksum_of(bytes));
     if (place < row_checksums_.size()) checksums.of_entities -= row_checksums_[place];

@@ -115,7 +115,7 @@ void Feed::follow(const Notice& notice, const Horizon& before) {
   if (was_seen && is_seen) {
     pass_on(notice);
   } else if (was_seen != before.covers(notice.to)) {
-    if (is_seen) show(notice.id, notice.to);
+    if (is_seen) show(notice.id, notice.to, publisher_.publish(notice.id).holder);
     if (was_seen) hide(notice.id, notice.from);
   }
 }
@@ -142,7 +142,7 @@ void Feed::follow_veil() {
     records_.owe_removal(id, spot);
     motion_.forget(id);
   }
-  for (const auto& [id, spot] : veil_->entering()) show(id, spot);
+  for (const auto& [id, spot] : veil_->entering()) show(id, spot, publisher_.publish(id).holder);
   const Knowledge known(world, avatar_);
   const int level = whereabouts(world, avatar_).floor;
   publisher_.each_cue(horizon_, [&](std::string_view cue, Spot spot, int floor) {
@@ -156,25 +156,19 @@ void Feed::cross(const Horizon& before) {
   const Shelf& shelf = publisher_.shelf();
   for (const auto& [id, spot] : crossing.entering()) shelf.prefetch_slot(id);
   for (const auto& [id, spot] : crossing.leaving()) hide(id, spot);
-  for (const auto& [id, spot] : crossing.entering()) {
-    if (shelf.is_plain(id)) {
-      shelf.prefetch_entity(id);
-      records_.owe(id, spot, id == avatar_);
-    } else {
-      show(id, spot);
-    }
-  }
+  for (const auto& [id, spot] : crossing.entering()) show(id, spot, EntityId::none);
 }
 
-void Feed::show(EntityId id, Spot spot) {
-  const Published& entity = publisher_.publish(id);
-  records_.owe(id, spot, id == avatar_ || entity.holder == avatar_);
-  if (entity.mover != MoverId::none) motion_.open_on_sight(entity.mover, id == avatar_);
+void Feed::show(EntityId id, Spot spot, EntityId holder) {
+  const Shelf& shelf = publisher_.shelf();
+  if (!shelf.holds(id)) publisher_.publish(id);
+  shelf.prefetch_entity(id);
+  records_.owe(id, spot, id == avatar_ || holder == avatar_);
+  if (const MoverId mover = shelf.mover_of(id); mover != MoverId::none)
+    motion_.open_on_sight(mover, id == avatar_);
   // A veil lists what is carried by itself.
-  if (veil_ || !publisher_.shelf().may_carry(id)) return;
-  const auto items = carried_by(publisher_.world(), id);
-  for (const EntityId item : items) publisher_.shelf().prefetch_entity(item);
-  for (const EntityId item : items) show(item, spot);
+  if (veil_ || !shelf.may_carry(id)) return;
+  for (const EntityId item : carried_by(publisher_.world(), id)) show(item, spot, id);
 }
 
 void Feed::hide(EntityId id, Spot spot) {

@@ -68,7 +68,7 @@ class Feed {
   // As of the last update.
   [[nodiscard]] bool has_in_view(EntityId id) const;
   void cross(const Horizon& before);
-  void show(EntityId id, Spot spot);
+  void show(EntityId id, Spot spot, EntityId holder);
   void hide(EntityId id, Spot spot);
 
   Publisher& publisher_;

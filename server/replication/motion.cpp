@@ -1,179 +1,126 @@
 #include "server/replication/motion.hpp"
 
-#include <iterator>
+#include <algorithm>
+#include <utility>
 
-#include "server/replication/sift.hpp"
+#include "common/bits.hpp"
 
 namespace patina {
 namespace {
 
-// Through a table, as a loop with a shift by `slot` would not compile to vector instructions.
-std::uint32_t bit_if(bool condition, std::size_t slot) {
-  static constexpr auto bits = [] {
-    std::array<std::uint32_t, 32> table{};
-    for (std::size_t bit = 0; bit < table.size(); ++bit) table[bit] = 1U << bit;
-    return table;
-  }();
-  return bits[slot] & -std::uint32_t{condition};
+constexpr std::size_t group_size = TrackGroup::size;
+
+void clear(Motion::TrackSet& set) {
+  std::ranges::fill(set.words, 0);
+  set.count = 0;
+}
+
+void append(Motion::TrackSet& set, TrackBits tracks) {
+  set.words.push_back(tracks);
+  set.count += count_bits(tracks);
+}
+
+template <class Visit>
+void each_track(const Motion::TrackSet& set, const Visit& visit) {
+  for (std::size_t word = 0; word < set.words.size(); ++word)
+    each_bit(set.words[word], word * group_size, visit);
 }
 
 }  // namespace
 
 void Motion::resolve(const Receipt& receipt) {
-  sent_.resolve(receipt, [&](const Sent sent, Fate fate) {
+  sent_.resolve(receipt, [this](const Sent& sent, Fate fate) {
     if (sent.group >= groups_.size()) return;
-    Group& group = groups_[sent.group];
-    // A track may have passed to another mover since.
-    const auto is_same = [&](std::size_t slot) { return sent.beat - group.opened[slot] > 0; };
-    if (fate == Fate::applied) {
-      for (std::size_t slot = 0; slot < group_size; ++slot) {
-        const Bits confirms = sent.tracks & bit_if(is_same(slot), slot);
-        group.confirmed[slot] = confirms != 0 ? sent.beat : group.confirmed[slot];
-      }
-    } else {
-      each_bit(sent.tracks, 0, [&](std::size_t slot) {
-        if (is_same(slot) && group.sent[slot] == sent.beat) group.sent[slot] = group.certain(slot);
-      });
-    }
+    TrackGroup& group = groups_[sent.group];
+    fate == Fate::applied ? group.note_applied(sent.tracks, sent.beat)
+                          : group.note_lost(sent.tracks, sent.beat);
   });
 }
 
 // The lowest free number, as a delta has a bit for each up to the highest.
 void Motion::open(MoverId mover, bool own, Beat opened) {
-  // A count compiles to vector instructions, and a search does not.
-  unsigned same = 0;
-  for (const Group& group : groups_) {
-    for (const MoverId other : group.movers) same += unsigned{other == mover};
-  }
-  if (same > 0) return;
-
+  if (std::ranges::any_of(groups_, [=](const TrackGroup& group) { return group.follows(mover); }))
+    return;
   std::size_t number = 0;
-  while (number < groups_.size() && ~groups_[number].open == 0) ++number;
+  while (number < groups_.size() && groups_[number].first_free() == group_size) ++number;
   if (number == groups_.size()) groups_.emplace_back();
-  Group& group = groups_[number];
-  const auto slot = static_cast<std::size_t>(std::countr_one(group.open));
-  const std::size_t track = number * group_size + slot;
+  const std::size_t track = number * group_size + groups_[number].first_free();
   if (track == no_track) return;
-  group.open |= bit_of(slot);
-  group.near |= bit_of(slot);
-  group.movers[slot] = mover;
-  group.opened[slot] = group.sent[slot] = opened;
-  group.confirmed[slot] = long_before(opened);
+  groups_[number].take(slot_of(track), mover, opened);
   if (own) own_ = static_cast<Track>(track);
 }
 
-void Motion::release(Track track) {
-  Group& group = groups_[track / group_size];
-  group.open &= ~bit_of(track);
-  group.near &= ~bit_of(track);
-  group.movers[track % group_size] = MoverId::none;
+void Motion::release(std::size_t track) {
+  groups_[track / group_size].release(slot_of(track));
   if (track == own_) own_ = no_track;
 }
 
 void Motion::forget(EntityId id) {
   for (std::size_t track = 0; track < groups_.size() * group_size; ++track) {
-    if (movers_.id_of(of(track, &Group::movers)) == id) release(static_cast<Track>(track));
+    if (movers_.id_of(mover_on(track)) == id) release(track);
   }
 }
 
 void Motion::follow_jump(const Horizon& horizon, Records& records) {
   far_due_ = true;
   for (std::size_t number = 0; number < groups_.size(); ++number) {
-    each_bit(groups_[number].open, number * group_size, [&](std::size_t open) {
-      const auto track = static_cast<Track>(open);
-      if (!horizon.covers(mover_on(track).spot)) close(track, records);
+    each_bit(groups_[number].open(), number * group_size, [&](std::size_t track) {
+      if (!horizon.covers(movers_[mover_on(track)].spot)) close(track, records);
     });
   }
 }
 
-// The hottest code of a tick. Each answer is as good as random, so nothing branches on one.
-Motion::Verdicts Motion::judge(const Group& group, Bits due, Horizon horizon) const {
-  constexpr int full_rate = Horizon::squared_limit_of(full_rate_metres);
-  constexpr int half_rate = Horizon::squared_limit_of(half_rate_metres);
-  Each<int> squared{};
-  Each<Beat> moved{};
-  Each<Beat> in_reach_since{};
-  each_bit(due, 0, [&](std::size_t slot) {
-    const Mover& mover = movers_[group.movers[slot]];
-    squared[slot] = horizon.squared_distance(mover.spot);
-    moved[slot] = mover.moved;
-    in_reach_since[slot] = mover.in_reach_since;
-  });
-
-  const Beat now = publisher_.beat();
-  Bits gone = 0;
-  Bits far = 0;
-  Bits news = 0;
-  Bits waiting = 0;
-  Bits in_reach = 0;
-  Bits moving = 0;
-  for (std::size_t slot = 0; slot < group_size; ++slot) {
-    gone |= bit_if(squared[slot] > horizon.squared_limit(), slot);
-    far |= bit_if(squared[slot] > half_rate, slot);
-    news |= bit_if(moved[slot] - group.sent[slot] > 0, slot);
-    waiting |= bit_if(now - group.sent[slot] <= int{squared[slot] > full_rate}, slot);
-    in_reach |= bit_if(group.confirmed[slot] - in_reach_since[slot] >= 0, slot);
-    moving |= bit_if(moved[slot] == now, slot);
-  }
-  news &= due & ~gone;
-  const Bits ready = news & ~waiting;
-  // One that has just become far must not sit out this tick and the far ones' wait as well.
-  return {.near = (due & ~far) | (news & waiting),
-          .gone = due & gone,
-          .unplaced = ready & ~in_reach,
-          .exact = ready & in_reach & ~(far & moving),
-          .rough = ready & in_reach & far & moving};
-}
-
 void Motion::survey(const Horizon& horizon, Records& records) {
-  agenda_.nudges.clear();
-  agenda_.rough_nudges.clear();
+  for (TrackSet* set : {&agenda_.exact, &agenda_.rough}) {
+    set->words.clear();
+    set->count = 0;
+  }
   agenda_.placements.clear();
+  agenda_.nudges.resize(std::max(agenda_.nudges.size(), groups_.size() * group_size));
   // The far ones go together, to share their list's overhead. The avatar spreads the clients.
   const std::uint64_t turn = raw(avatar_) + static_cast<std::uint64_t>(publisher_.tick());
   far_due_ = far_due_ || turn % Movers::look_period_ticks == 0;
 
   for (std::size_t number = 0; number < groups_.size(); ++number) {
-    Group& group = groups_[number];
+    TrackGroup& group = groups_[number];
     const std::size_t first = number * group_size;
-    Bits due = far_due_ ? group.open : group.near;
-    if (own_ / group_size == number) due &= ~bit_of(own_);
-    const Verdicts verdicts = judge(group, due, horizon);
-    group.near = verdicts.near;
-    const auto list = [&](Bits tracks, std::vector<TrackNudge>& nudges) {
-      each_bit(tracks, 0, [&](std::size_t slot) {
-        TrackNudge& entry = nudges.emplace_back();
-        entry.track = static_cast<Track>(first + slot);
-        entry.nudge = movers_[group.movers[slot]].nudge;
-      });
-    };
-    list(verdicts.exact, agenda_.nudges);
-    list(verdicts.rough, agenda_.rough_nudges);
-    each_bit(verdicts.gone, first,
-             [&](std::size_t track) { close(static_cast<Track>(track), records); });
-    each_bit(verdicts.unplaced, 0, [&](std::size_t slot) {
-      movers_.preload(group.movers[slot]);
-      agenda_.placements.push_back(static_cast<Track>(first + slot));
+    TrackBits due = far_due_ ? group.open() : group.near();
+    if (own_ / group_size == number) due &= ~TrackGroup::bit_of(slot_of(own_));
+    group.gather(due, movers_, horizon, agenda_.sightings,
+                 std::span(agenda_.nudges).subspan(first).first<group_size>());
+    const auto verdicts = group.judge(due, agenda_.sightings, horizon, publisher_.beat());
+    append(agenda_.exact, verdicts.exact);
+    append(agenda_.rough, verdicts.rough);
+    each_bit(verdicts.gone, first, [&](std::size_t track) { close(track, records); });
+    each_bit(verdicts.unplaced, first, [&](std::size_t track) {
+      movers_.preload(mover_on(track));
+      agenda_.placements.push_back(static_cast<Track>(track));
     });
   }
-  if (own_ != no_track && mover_on(own_).spot == nowhere) close(own_, records);
-  while (!groups_.empty() && groups_.back().open == 0) groups_.pop_back();
+  if (own_ != no_track && movers_[mover_on(own_)].spot == nowhere) close(own_, records);
+  while (!groups_.empty() && groups_.back().open() == 0) groups_.pop_back();
 }
 
-void Motion::close(Track track, Records& records) {
-  if (mover_on(track).spot == nowhere && !is_settled(track)) {
-    const MoverId mover = of(track, &Group::movers);
+void Motion::close(std::size_t track, Records& records) {
+  const MoverId mover = mover_on(track);
+  if (movers_[mover].spot == nowhere && !is_settled(track)) {
     records.owe(movers_.id_of(mover), spot_of(to_ground(movers_.pose_of(mover)).at), track == own_);
   }
   release(track);
 }
 
 bool Motion::has_own_news() const {
-  return own_ != no_track && mover_on(own_).moved - of(own_, &Group::sent) > 0;
+  return own_ != no_track && movers_[mover_on(own_)].moved - group_of(own_).sent(slot_of(own_)) > 0;
 }
 
-float Motion::urgency(Track track, const Horizon& horizon) const {
-  return horizon.urgency(mover_on(track).spot, publisher_.beat() - of(track, &Group::sent));
+float Motion::urgency(std::size_t track, const Horizon& horizon) const {
+  return horizon.urgency(movers_[mover_on(track)].spot,
+                         publisher_.beat() - group_of(track).sent(slot_of(track)));
+}
+
+std::size_t Motion::nudges_fitting(const DeltaWriter& writer, std::size_t limit) const {
+  return DeltaWriter::nudges_fitting(limit - std::min(writer.size(), limit),
+                                     static_cast<Track>(groups_.size() * group_size - 1));
 }
 
 // Prediction starts from the pose that comes with the last input applied, so the client's own is in
@@ -181,53 +128,47 @@ float Motion::urgency(Track track, const Horizon& horizon) const {
 void Motion::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
                    const Horizon& horizon) {
   if (!agenda_.placements.empty()) write_placements(writer, sequence, limit, horizon);
-  if (!agenda_.rough_nudges.empty()) write_rough_nudges(writer, sequence, limit);
-  choose_nudges(limit - std::min(writer.size(), limit), horizon);
-  far_due_ = !agenda_.nudges.empty() || !agenda_.placements.empty();
-  std::vector<TrackNudge>& chosen = agenda_.chosen;
+  if (agenda_.rough.count > 0) write_rough_nudges(writer, sequence, limit);
+  choose_nudges(nudges_fitting(writer, limit), horizon);
+  far_due_ = agenda_.exact.count > 0 || !agenda_.placements.empty();
   if (own_ != no_track && !is_settled(own_)) {
-    if (const Mover& mover = mover_on(own_); of(own_, &Group::confirmed) - mover.in_reach_since >= 0) {
-      chosen.insert(std::ranges::upper_bound(chosen, own_, {}, &TrackNudge::track),
-                    {own_, mover.nudge});
+    if (const Mover& mover = movers_[mover_on(own_)];
+        group_of(own_).can_nudge(slot_of(own_), mover)) {
+      agenda_.chosen[own_ / group_size] |= TrackGroup::bit_of(slot_of(own_));
+      agenda_.nudges[own_] = mover.nudge;
     } else {
       place(writer, sequence, own_);
     }
   }
-  writer.set_nudges(chosen);
-  note_sent(chosen, sequence, publisher_.beat());
+  writer.set_nudges(agenda_.chosen, agenda_.nudges);
+  note_sent(agenda_.chosen, sequence, publisher_.beat());
 }
 
 // When not all fits, they compete with the others as exact ones.
 void Motion::write_rough_nudges(DeltaWriter& writer, Sequence sequence, std::size_t limit) {
-  std::vector<TrackNudge>& rough = agenda_.rough_nudges;
-  std::vector<TrackNudge>& exact = agenda_.nudges;
-  writer.set_rough_nudges(rough);
-  const auto highest = static_cast<Track>(groups_.size() * group_size - 1);
-  if (writer.size() <= limit &&
-      DeltaWriter::nudges_fitting(limit - writer.size(), highest) >= exact.size()) {
+  TrackSet& rough = agenda_.rough;
+  TrackSet& exact = agenda_.exact;
+  writer.set_rough_nudges(rough.words, agenda_.nudges);
+  if (writer.size() <= limit && nudges_fitting(writer, limit) >= exact.count) {
     // As if of the tick before, so that this tick's move stays news until it has been sent exactly.
-    note_sent(rough, sequence, publisher_.beat() + -1);
+    note_sent(rough.words, sequence, publisher_.beat() + -1);
   } else {
-    writer.set_rough_nudges({});
-    agenda_.chosen.clear();
-    std::ranges::merge(exact, rough, std::back_inserter(agenda_.chosen), {}, &TrackNudge::track,
-                       &TrackNudge::track);
-    exact.swap(agenda_.chosen);
+    writer.set_rough_nudges({}, {});
+    std::ranges::transform(exact.words, rough.words, exact.words.begin(), std::bit_or{});
+    exact.count += rough.count;
   }
-  rough.clear();
+  clear(rough);
 }
 
-void Motion::note_sent(std::span<const TrackNudge> nudges, Sequence sequence, Beat beat) {
-  for (auto next = nudges.begin(); next != nudges.end();) {
-    const auto number = static_cast<std::uint32_t>(next->track / group_size);
-    Group& group = groups_[number];
-    Bits tracks = 0;
-    for (; next != nudges.end() && next->track / group_size == number; ++next) {
-      group.sent[next->track % group_size] = beat;
-      tracks |= bit_of(next->track);
-    }
-    sent_.add({sequence, beat, number, tracks});
+void Motion::note_sent(std::span<const TrackBits> tracks, Sequence sequence, Beat beat) {
+  for (std::uint32_t group = 0; group < tracks.size(); ++group) {
+    if (tracks[group] != 0) note_sent({sequence, beat, group, tracks[group]});
   }
+}
+
+void Motion::note_sent(const Sent& sent) {
+  groups_[sent.group].note_sent(sent.tracks, sent.beat);
+  sent_.add(sent);
 }
 
 // They have half of the room at least, or a mover that fell behind would never catch up.
@@ -236,7 +177,7 @@ void Motion::write_placements(DeltaWriter& writer, Sequence sequence, std::size_
   std::vector<Track>& placements = agenda_.placements;
   const auto room = [&] { return limit - std::min(writer.size(), limit); };
   const std::size_t kept =
-      std::min((agenda_.nudges.size() + agenda_.rough_nudges.size()) * nudge_bytes, room() / 2);
+      std::min((agenda_.exact.count + agenda_.rough.count) * nudge_bytes, room() / 2);
   if (room() < kept + placements.size() * DeltaWriter::max_placement_bytes) {
     std::ranges::sort(placements, {}, [&](Track track) { return urgency(track, horizon); });
   }
@@ -246,33 +187,33 @@ void Motion::write_placements(DeltaWriter& writer, Sequence sequence, std::size_
   }
 }
 
-void Motion::choose_nudges(std::size_t bytes, const Horizon& horizon) {
-  std::vector<TrackNudge>& nudges = agenda_.nudges;
-  std::vector<TrackNudge>& chosen = agenda_.chosen;
-  chosen.clear();
-  if (nudges.empty()) return;
-  const std::size_t count = DeltaWriter::nudges_fitting(bytes, nudges.back().track);
-  if (count >= nudges.size()) return chosen.swap(nudges);
+// Moves up to so many from `exact` to `chosen`.
+void Motion::choose_nudges(std::size_t count, const Horizon& horizon) {
+  TrackSet& exact = agenda_.exact;
+  std::vector<TrackBits>& chosen = agenda_.chosen;
+  chosen = exact.words;
+  if (count >= exact.count) return clear(exact);
 
-  // The least urgency that still fits, and then two lists that keep their order.
+  // The least urgency that still fits.
   std::vector<float>& ranks = agenda_.ranks;
   ranks.clear();
-  for (const TrackNudge& due : nudges) ranks.push_back(urgency(due.track, horizon));
+  each_track(exact, [&](std::size_t track) { ranks.push_back(urgency(track, horizon)); });
   const auto cut = ranks.begin() + static_cast<std::ptrdiff_t>(count);
   std::ranges::nth_element(ranks, cut, std::greater{});
   auto ties = std::count(ranks.begin(), cut, *cut);
-  std::erase_if(nudges, [&](const TrackNudge& due) {
-    const float rank = urgency(due.track, horizon);
+  each_track(exact, [&](std::size_t track) {
+    const float rank = urgency(track, horizon);
     const bool fits = rank > *cut || (rank == *cut && ties-- > 0);
-    if (fits) chosen.push_back(due);
-    return fits;
+    (fits ? exact.words : chosen)[track / group_size] &= ~TrackGroup::bit_of(slot_of(track));
   });
+  exact.count -= count;
 }
 
 void Motion::place(DeltaWriter& writer, Sequence sequence, Track track) {
-  const MoverId mover = of(track, &Group::movers);
+  const MoverId mover = mover_on(track);
   writer.add(Placement{track, movers_.id_of(mover), movers_.pose_of(mover)});
-  note_sent(std::array{TrackNudge{track}}, sequence, publisher_.beat());
+  note_sent({sequence, publisher_.beat(), static_cast<std::uint32_t>(track / group_size),
+             TrackGroup::bit_of(slot_of(track))});
 }
 
 void Motion::list_state(PrefetchQueue& queue) const {

@@ -2,29 +2,30 @@
 // confirmed a nearby pose, and from then on only nudged.
 #pragma once
 
-#include <array>
 #include <limits>
 #include <vector>
 
 #include "server/replication/records.hpp"
+#include "server/replication/track_group.hpp"
 
 namespace patina {
 
 class Motion {
  public:
-  // The first is as far as a usual screen shows, and the second the widest. Beyond the first,
-  // motion is sent in every other tick. Beyond the second it is rough, and sent in every third:
-  // the longest gap that a client can interpolate, though with no slack for a loss.
-  static constexpr int full_rate_metres = 10;
-  static constexpr int half_rate_metres = 16;
+  struct TrackSet {
+    std::vector<TrackBits> words;  // One for each group.
+    std::size_t count = 0;
+  };
 
   // One client's news of this tick. Clients take their turns, so all share its memory.
   struct Agenda {
-    std::vector<TrackNudge> nudges;  // By rising track, as the next.
-    std::vector<TrackNudge> rough_nudges;
+    TrackSet exact;
+    TrackSet rough;
+    std::vector<Nudge> nudges;      // By track, for those two. It only grows.
     std::vector<Track> placements;  // The next at the back.
-    std::vector<TrackNudge> chosen;
+    std::vector<TrackBits> chosen;
     std::vector<float> ranks;
+    TrackGroup::Sightings sightings;
   };
 
   Motion(const Publisher& publisher, EntityId avatar, Agenda& agenda)
@@ -46,7 +47,7 @@ class Motion {
   [[nodiscard]] bool has_news() const { return news_bytes() > 0 || has_own_news(); }
   // An estimate, without the client's own.
   [[nodiscard]] std::size_t news_bytes() const {
-    return (agenda_.nudges.size() + agenda_.rough_nudges.size()) * nudge_bytes +
+    return (agenda_.exact.count + agenda_.rough.count) * nudge_bytes +
            agenda_.placements.size() * placement_bytes;
   }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
@@ -63,69 +64,38 @@ class Motion {
   static constexpr std::size_t nudge_bytes = 4;
   static constexpr std::size_t placement_bytes = 12;
 
-  static constexpr std::size_t group_size = 32;
-  // One for each track of a group.
-  using Bits = std::uint32_t;
-  template <class Value>
-  using Each = std::array<Value, group_size>;
-
-  // Tracks, side by side for vector instructions. Each beat stands for the mover's pose at the end
-  // of that tick.
-  struct Group {
-    Bits open = 0;
-    Bits near = 0;           // The others are looked at only when the far ones have their turn.
-    Each<MoverId> movers{};  // None while the track is free.
-    Each<Beat> opened{};     // Records see to the poses up to this.
-    Each<Beat> sent{};
-    // The client holds this one or a later. Long ago, until it has the track.
-    Each<Beat> confirmed{};
-
-    [[nodiscard]] Beat certain(std::size_t slot) const {
-      return confirmed[slot] - opened[slot] > 0 ? confirmed[slot] : opened[slot];
-    }
-  };
-
-  // What a survey makes of a group's tracks.
-  struct Verdicts {
-    Bits near = 0;
-    Bits gone = 0;
-    Bits unplaced = 0;
-    Bits exact = 0;
-    Bits rough = 0;
-  };
-
   // Some of what one delta had.
   struct Sent {
     Sequence sequence = 0;
     Beat beat{};
     std::uint32_t group = 0;
-    Bits tracks = 0;
+    TrackBits tracks = 0;
   };
 
-  static constexpr Bits bit_of(std::size_t track) { return Bits{1} << track % group_size; }
-  template <class Value>
-  [[nodiscard]] Value of(std::size_t track, Each<Value> Group::*values) const {
-    return (groups_[track / group_size].*values)[track % group_size];
+  static std::size_t slot_of(std::size_t track) { return track % TrackGroup::size; }
+  [[nodiscard]] const TrackGroup& group_of(std::size_t track) const {
+    return groups_[track / TrackGroup::size];
   }
-  [[nodiscard]] const Mover& mover_on(Track track) const {
-    return movers_[of(track, &Group::movers)];
+  [[nodiscard]] MoverId mover_on(std::size_t track) const {
+    return group_of(track).mover(slot_of(track));
   }
-  // Whether the client is sure to get the mover's last pose without more help.
-  [[nodiscard]] bool is_settled(Track track) const {
-    return mover_on(track).moved - groups_[track / group_size].certain(track % group_size) <= 0;
+  [[nodiscard]] bool is_settled(std::size_t track) const {
+    return group_of(track).is_settled(slot_of(track), movers_[mover_on(track)]);
   }
-  [[nodiscard]] Verdicts judge(const Group& group, Bits due, Horizon horizon) const;
+  [[nodiscard]] std::size_t nudges_fitting(const DeltaWriter& writer, std::size_t limit) const;
+
   void open(MoverId mover, bool own, Beat opened);
-  void release(Track track);
-  void close(Track track, Records& records);
+  void release(std::size_t track);
+  void close(std::size_t track, Records& records);
   [[nodiscard]] bool has_own_news() const;
-  [[nodiscard]] float urgency(Track track, const Horizon& horizon) const;
+  [[nodiscard]] float urgency(std::size_t track, const Horizon& horizon) const;
   void write_placements(DeltaWriter& writer, Sequence sequence, std::size_t limit,
                         const Horizon& horizon);
-  void choose_nudges(std::size_t bytes, const Horizon& horizon);
+  void choose_nudges(std::size_t count, const Horizon& horizon);
   void write_rough_nudges(DeltaWriter& writer, Sequence sequence, std::size_t limit);
   void place(DeltaWriter& writer, Sequence sequence, Track track);
-  void note_sent(std::span<const TrackNudge> nudges, Sequence sequence, Beat beat);
+  void note_sent(std::span<const TrackBits> tracks, Sequence sequence, Beat beat);
+  void note_sent(const Sent& sent);
 
   const Publisher& publisher_;
   const Movers& movers_;
@@ -133,7 +103,7 @@ class Motion {
   EntityId avatar_;
   Track own_ = no_track;
   bool far_due_ = false;  // From their turn, or a jump, until a delta has had room for all news.
-  std::vector<Group> groups_;
+  std::vector<TrackGroup> groups_;
   Unconfirmed<Sent> sent_;
 };
 

@@ -12,7 +12,9 @@
 
 namespace patina {
 
-template <class Entry>
+// A block's side is 2 to the power of `least_shift` or more. The fewer entries there are for an
+// area, the larger it should be, as each row of blocks costs a client as much as a dozen entries.
+template <class Entry, int least_shift>
 class Noticeboard {
  public:
   void clear() {
@@ -66,7 +68,6 @@ class Noticeboard {
   }
 
  private:
-  static constexpr int least_shift = 4;
   static constexpr std::size_t blocks_per_entry = 16;
 
   struct Pinned {

@@ -110,8 +110,8 @@ class Publisher {
   Movers movers_;
   std::vector<Stale> stale_;
   std::deque<EntityId> put_off_;
-  Noticeboard<Notice> notices_;
-  Noticeboard<EncodedCue> cues_;
+  Noticeboard<Notice, 5> notices_;
+  Noticeboard<EncodedCue, 6> cues_;
   Packer encoded_;
   // Kept for their memory.
   Bundle state_;

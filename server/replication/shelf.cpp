@@ -35,7 +35,7 @@ Published& Shelf::add(Published entity, bool has_inventory) {
 
 void Shelf::remove(EntityId id) {
   by_index_.write(index_of(id)).reset();
-  carries_nothing_[index_of(id)] = false;
+  carries_nothing_[index_of(id)] = is_mover_[index_of(id)] = false;
 }
 
 void Shelf::mark(const Horizon& horizon, Tick tick) {

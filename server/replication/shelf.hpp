@@ -20,7 +20,7 @@ namespace patina {
 struct alignas(64) Published {
   EntityId id{};
   EntityId holder{};
-  Spot spot{};  // While it has no holder.
+  Spot spot{};                    // While it has no holder.
   MoverId mover = MoverId::none;  // Through `Shelf::set_mover`.
   TypeId type{};
   bool has_moved = false;  // Since `whole` was encoded.
@@ -50,9 +50,10 @@ class Shelf {
   [[nodiscard]] bool may_carry(EntityId id) const {
     return index_of(id) >= carries_nothing_.size() || !carries_nothing_[index_of(id)];
   }
-  // Whether it is on the shelf, has no inventory and is no mover: a client needs only its record.
-  [[nodiscard]] bool is_plain(EntityId id) const {
-    return !may_carry(id) && !is_mover_[index_of(id)];
+  // These two spare a look at the entity itself. It must be alive and, for the second, held.
+  [[nodiscard]] bool holds(EntityId id) const { return by_index_[index_of(id)] != nullptr; }
+  [[nodiscard]] MoverId mover_of(EntityId id) const {
+    return is_mover_[index_of(id)] ? movers_[index_of(id)] : MoverId::none;
   }
   // The two steps of `each_prefetched`. The second is for what a client needs, unless told more.
   void prefetch_slot(EntityId id) const { prefetch(&by_index_[index_of(id)]); }
@@ -63,7 +64,7 @@ class Shelf {
   Published& add(Published entity, bool has_inventory);
   void remove(EntityId id);
   void set_mover(Published& entity, MoverId mover) {
-    entity.mover = mover;
+    entity.mover = movers_.write(index_of(entity.id)) = mover;
     is_mover_[index_of(entity.id)] = mover != MoverId::none;
   }
 
@@ -84,6 +85,7 @@ class Shelf {
   }
 
   SparseArray<std::unique_ptr<Published>> by_index_;
+  SparseArray<MoverId> movers_;
   // By index too, and small enough to stay in a cache.
   std::vector<bool> carries_nothing_;
   std::vector<bool> is_mover_;

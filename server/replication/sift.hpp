@@ -5,21 +5,15 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include "common/bits.hpp"
+
 namespace patina {
 
 inline constexpr std::size_t word_bits = 64;
-
-// Calls `visit(first + n)` for each bit n that is set, from the lowest up.
-template <class Visit>
-void each_bit(std::uint64_t bits, std::size_t first, const Visit& visit) {
-  for (; bits != 0; bits &= bits - 1)
-    visit(first + static_cast<std::size_t>(std::countr_zero(bits)));
-}
 
 template <class Candidate>
 struct Four {

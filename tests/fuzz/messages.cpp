@@ -17,6 +17,7 @@
 #include "tests/fuzz/harness.hpp"
 #include "tests/fuzz/line.hpp"
 #include "tests/fuzz/targets.hpp"
+#include "tests/support/nudge_table.hpp"
 #include "tests/support/packed.hpp"
 
 namespace patina::fuzz {
@@ -303,8 +304,8 @@ Seeds server_messages_seeds() {
     writer.add_record(packed(record));
     writer.add_cue(packed(Cue{Key{3}, EntityId{1}}));
     if (++sequence % 2 == 1) writer.add({0, EntityId{1}, to_pose(Ground{{4, 4}})});
-    writer.set_rough_nudges(std::array{TrackNudge{0, {8, 8, 16}}});
-    writer.set_nudges(std::array{TrackNudge{0, {9, 9, 9}}});
+    NudgeTable({TrackNudge{0, {8, 8, 16}}}).set_rough(writer);
+    NudgeTable({TrackNudge{0, {9, 9, 9}}}).set_exact(writer);
     writer.add_removal(EntityId{4});
     seed += step(Step::state, writer.finish()) +
             step(Step::controls, encode(Inputs{.inputs = {{{1, 0}, {}, {1}, {1}, Slot{0}}}})) +

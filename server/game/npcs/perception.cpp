@@ -41,15 +41,19 @@ void look_for_enemies(Agent& agent) {
   const World& world = agent.world;
   const double sight = sight_of(world, agent.id);
   std::optional<std::pair<double, EntityId>> nearest;
-  world.resource<Bodies>().discs.grid.each_near(agent.place.at, sight, [&](EntityId id) {
-    if (!fights(agent.brain, world.entities().type(id))) return;
-    const Ground& place = *on_ground(world, id);
-    const std::pair rank{distance_squared(place.at, agent.place.at), id};
-    if ((!nearest || rank < *nearest) && within_range(agent.place, place, sight) &&
-        is_hostile(world, agent.id, id) && in_plain_view(world, agent.place, place.at)) {
-      nearest = rank;
-    }
-  });
+  // Half the distance is a quarter of the ground, and in a crowd it is mostly enough.
+  for (const double metres : {sight / 2, sight}) {
+    if (nearest) break;
+    world.resource<Bodies>().discs.grid.each_near(agent.place.at, metres, [&](EntityId id) {
+      if (!fights(agent.brain, world.entities().type(id))) return;
+      const Ground& place = *on_ground(world, id);
+      const std::pair rank{distance_squared(place.at, agent.place.at), id};
+      if ((!nearest || rank < *nearest) && within_range(agent.place, place, metres) &&
+          is_hostile(world, agent.id, id) && in_plain_view(world, agent.place, place.at)) {
+        nearest = rank;
+      }
+    });
+  }
   if (nearest) notice(agent.mind, nearest->second, world.now());
 }
 

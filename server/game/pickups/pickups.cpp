@@ -170,11 +170,14 @@ void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
 void walk_over(World& world) {
   forget_distant_drops(world);
   std::vector<Bid> bids;
-  for (const EntityId who : world.store_of<Collector>().ids()) {
-    if (std::ssize(carried_by(world, who)) < world.part<Capacity>(who)->slots) {
-      add_bids(world, who, Manner::walking_over, bids);
-    }
-  }
+  const Store& inventories = world.store_of<Inventory>();
+  each_prefetched(
+      world.store_of<Collector>().ids(), [&](EntityId who) { inventories.prefetch_row(who); },
+      [&](EntityId who) { inventories.prefetch_component(who); },
+      [&](EntityId who) {
+        if (std::ssize(carried_by(world, who)) < world.part<Capacity>(who)->slots)
+          add_bids(world, who, Manner::walking_over, bids);
+      });
   std::ranges::sort(bids);
   for (const Bid& bid : bids) {
     while (take_one(world, bid, Manner::walking_over)) continue;

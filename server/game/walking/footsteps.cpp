@@ -1,6 +1,17 @@
 #include "server/game/walking/footsteps.hpp"
 
 namespace patina {
+namespace {
+
+// As std::lower_bound, but with no branch on a comparison.
+std::size_t first_from(std::span<const EntityId> rising, EntityId id) {
+  std::size_t first = 0;
+  for (std::size_t count = rising.size(); count > 1; count -= count / 2)
+    first += count / 2 * std::size_t{rising[first + count / 2 - 1] < id};
+  return first + std::size_t{!rising.empty() && rising[first] < id};
+}
+
+}  // namespace
 
 void Footsteps::begin_tick(Tick tick, Ticks kept_ticks) {
   Steps steps;
@@ -45,9 +56,8 @@ double Footsteps::farthest_since(double tick) const {
 Ground Footsteps::after(EntityId who, const Ground& now, Tick tick) const {
   for (const Steps& steps : ticks_) {
     if (steps.tick <= tick) continue;
-    const auto found = std::ranges::lower_bound(steps.walkers, who);
-    if (found == steps.walkers.end() || *found != who) continue;
-    return steps.list[static_cast<std::size_t>(found - steps.walkers.begin())].from;
+    const std::size_t found = first_from(steps.walkers, who);
+    if (found < steps.walkers.size() && steps.walkers[found] == who) return steps.list[found].from;
   }
   return now;
 }

@@ -11,6 +11,7 @@
 #include "common/random.hpp"
 #include "common/text.hpp"
 #include "proto/delta.hpp"
+#include "tests/support/nudge_table.hpp"
 #include "tests/support/packed.hpp"
 
 namespace patina {
@@ -82,7 +83,7 @@ std::string delta_with(const Bundle& changes) {
   DeltaWriter writer;
   writer.start({1, Tick{1}});
   writer.add_record(packed(Record{EntityId{1}, TypeId{}, Ground{}, changes}));
-  writer.set_nudges(std::vector<TrackNudge>{{1, {}}});
+  NudgeTable({TrackNudge{1, {}}}).set_exact(writer);
   return std::string(writer.finish());
 }
 
@@ -189,7 +190,7 @@ TEST(Always, NudgesComeBackOnTheirTracksWithinThePromisedBytes) {
     DeltaWriter writer;
     writer.start({1, Tick{1}});
     const std::size_t before = writer.size();
-    rough ? writer.set_rough_nudges(sent) : writer.set_nudges(sent);
+    rough ? NudgeTable(sent).set_rough(writer) : NudgeTable(sent).set_exact(writer);
     RC_ASSERT(DeltaWriter::nudges_fitting(writer.size() - before - 1, sent.back().track) <
               sent.size());
     Delta delta;

@@ -11,6 +11,7 @@
 #include "proto/control.hpp"
 #include "proto/delta.hpp"
 #include "proto/digest.hpp"
+#include "tests/support/nudge_table.hpp"
 #include "tests/support/packed.hpp"
 
 namespace patina {
@@ -180,7 +181,7 @@ TEST(Delta, CarriesEveryKindOfEntry) {
   writer.add_removal(EntityId{80'000});
   writer.add_removal(EntityId{8});
   writer.add(Placement{300, EntityId{9}, {64, 128, 1, 2}});
-  writer.set_nudges(std::vector<TrackNudge>{{300, {255, 0, 128}}});
+  NudgeTable({TrackNudge{300, {255, 0, 128}}}).set_exact(writer);
 
   Delta delta;
   ASSERT_TRUE(decode(writer.finish(), delta));
@@ -223,7 +224,7 @@ TEST(Delta, NoEntryIsLargerThanTheWriterPromises) {
     writer.add(Placement{65535, widest, {farthest, farthest, 31, 255}});
     EXPECT_LE(growth(), DeltaWriter::max_placement_bytes);
   }
-  writer.set_nudges(std::vector<TrackNudge>{{65535, {}}});
+  NudgeTable({TrackNudge{65535, {}}}).set_exact(writer);
   EXPECT_LE(growth(), DeltaWriter::max_nudge_bytes);
   const Cue cue{Key{65535}, widest, TypeId{~0U}, Pose{farthest, farthest, 31, 255}};
   EXPECT_EQ(packed(cue).size(), DeltaWriter::max_cue_bytes);
