@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "common/assert.hpp"
+#include "common/prefetch.hpp"
 
 namespace patina {
 namespace {
@@ -134,6 +135,14 @@ std::optional<Contact> TileMap::first_wall(Vec2 from, Vec2 to, int floor) const 
     return false;
   });
   return first;
+}
+
+void TileMap::prefetch_around(Vec2 point, int floor) const {
+  const int x = tile_of(point.x);
+  for (const int y : {tile_of(point.y) - 1, tile_of(point.y) + 1}) {
+    const ChunkPlace place{x / chunk_side, y / chunk_side, floor};
+    if (x >= 0 && y >= 0 && has_chunk(place)) prefetch(&chunk(place)[within_chunk(x, y)]);
+  }
 }
 
 int TileMap::walls_between(Vec2 from, Vec2 to, int floor) const {

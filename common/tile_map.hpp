@@ -66,6 +66,8 @@ class TileMap {
     return chunks_[directory_[chunk_number(place)]][within_chunk(x, y)];
   }
   void set_tile(int x, int y, int floor, Tile tile);
+  // For a look at the tiles around a point, which is soon to come.
+  void prefetch_around(Vec2 point, int floor) const;
 
   [[nodiscard]] bool solid(int x, int y, int floor) const {
     const Tile here = tile(x, y, floor);

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 
 #include "common/ids.hpp"
+#include "common/prefetch.hpp"
 
 namespace patina {
 namespace {
@@ -39,6 +40,9 @@ std::size_t DatagramBatch::add(ENetPeer& peer, std::string_view message, const S
   datagrams_.push_back({{AF_INET, htons(peer.address.port), {peer.address.host}, {}},
                         sizeof preamble + size,
                         sealing != nullptr ? *sealing : Sealing{}});
+  // For the next ones, as stores that wait for memory hold up all that follows.
+  prefetch(datagrams_.data() + datagrams_.size(), 2 * sizeof datagrams_.back());
+  prefetch(bytes_.data() + bytes_.size(), message.size() + cache_line_bytes);
   return datagrams_.back().size;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/prefetch.hpp"
+
 namespace patina {
 namespace {
 
@@ -35,6 +37,8 @@ void SecureServer::poll(const Listener& listener) {
 void SecureServer::send(PeerId peer, Channel channel, std::string_view bytes) {
   const auto found = peers_.find(peer);
   if (found == peers_.end()) return;
+  // A server sends to its peers in turn, and the next is likely to lie behind this one.
+  prefetch(&*found, 2 * sizeof *found + cache_line_bytes);
   wire_.seal_and_send(peer, channel, bytes, found.value().seal.next_sealing(channel));
 }
 

@@ -40,6 +40,11 @@ class Store {
     prefetch(&ids_[row]);
     prefetch(value(row));
   }
+  // In place of the second, for one that is to be written.
+  void prefetch_for_writing(EntityId id) const {
+    prefetch_component(id);
+    if (const std::uint32_t row = rows_[index_of(id)].row; row != no_row) prefetch(&stamps_[row]);
+  }
 
   // 0 if the entity has no such component.
   [[nodiscard]] Stamp added_at(EntityId id) const;

@@ -154,7 +154,15 @@ void Feed::cross(const Horizon& before) {
   Crossing& crossing = workbench_.crossing;
   crossing.find(publisher_.world().resource<Grid>(), before, horizon_);
   const Shelf& shelf = publisher_.shelf();
-  for (const auto& [id, spot] : crossing.entering()) shelf.prefetch_slot(id);
+  const Store& inventories = publisher_.world().store_of<Inventory>();
+  const auto ask_for_inventory = [&](EntityId id) {
+    if (shelf.may_carry(id)) inventories.prefetch_component(id);
+  };
+  for (const auto& [id, spot] : crossing.leaving()) ask_for_inventory(id);
+  for (const auto& [id, spot] : crossing.entering()) {
+    shelf.prefetch_slot(id);
+    ask_for_inventory(id);
+  }
   for (const auto& [id, spot] : crossing.leaving()) hide(id, spot);
   for (const auto& [id, spot] : crossing.entering()) show(id, spot, EntityId::none);
 }

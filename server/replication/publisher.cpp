@@ -37,11 +37,15 @@ void Publisher::update() {
 
   // In two steps, as an item is announced from where its holder was before this tick.
   find_stale();
-  constexpr std::size_t lookahead = 8;
-  for (std::size_t next = 0; next < stale_.size(); ++next) {
-    if (next + lookahead < stale_.size()) movers_.preload(stale_[next + lookahead].entity->mover);
-    examine(stale_[next]);
-  }
+  const Store& places = world_.store_of<Place>();
+  each_prefetched(
+      stale_, [](const Stale& stale) { prefetch(stale.entity, sizeof(Published)); },
+      [&](const Stale& stale) {
+        movers_.preload(stale.entity->mover);
+        places.prefetch_component(stale.entity->id);
+        if (stale.components_changed) prefetch(stale.entity->state.entries());
+      },
+      [&](const Stale& stale) { examine(stale); });
   notices_.file();
 
   for (const auto& [cue, at, floor] : world_.resource<Cues>().of_last_tick) {

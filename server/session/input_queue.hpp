@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "common/prefetch.hpp"
 #include "common/tick.hpp"
 #include "proto/inputs.hpp"
 
@@ -40,6 +41,7 @@ class InputQueue {
     return input;
   }
 
+  void prefetch_next() const { prefetch(waiting_); }
   [[nodiscard]] Sequence applied() const { return applied_; }
   [[nodiscard]] std::uint32_t waiting() const {
     return static_cast<std::uint32_t>(waiting_.size());

@@ -43,6 +43,9 @@ class Seat {
 
   Result<> accept(const Inputs& message);
   std::optional<Input> take_input() { return inputs_.take(rate_); }
+  // The two steps of `each_prefetched`, for that.
+  void prefetch_queue() const { prefetch(&inputs_, sizeof inputs_); }
+  void prefetch_input() const { inputs_.prefetch_next(); }
   // Once a tick, after the publisher's update. An error is the reason to drop the client.
   Result<> send();
   void list_state(PrefetchQueue& queue) const { feed_->list_state(queue); }

@@ -206,15 +206,23 @@ void Sessions::seat_spectator(Session& session, std::span<const EntityId> player
 void Sessions::simulate() {
   begin_tick();
   std::vector<Session*> joining;
-  for (const auto& session : sessions_) {
-    if (session->seat) {
-      const auto input = session->seat->take_input();
-      if (input) next_tick_.inputs.push_back({session->seat->avatar(), *input});
-    } else if (!session->name.empty()) {
-      next_tick_.joins.push_back({session->name, session->key.hex()});
-      joining.push_back(session.get());
-    }
-  }
+  each_prefetched(
+      sessions_,
+      [](const auto& session) {
+        if (session->seat) session->seat->prefetch_queue();
+      },
+      [](const auto& session) {
+        if (session->seat) session->seat->prefetch_input();
+      },
+      [&](const auto& session) {
+        if (session->seat) {
+          const auto input = session->seat->take_input();
+          if (input) next_tick_.inputs.push_back({session->seat->avatar(), *input});
+        } else if (!session->name.empty()) {
+          next_tick_.joins.push_back({session->name, session->key.hex()});
+          joining.push_back(session.get());
+        }
+      });
   const std::vector<Result<EntityId>> avatars = simulation_.step(next_tick_);
   next_tick_.leaves.clear();
   next_tick_.joins.clear();

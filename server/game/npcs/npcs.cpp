@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/prefetch.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/health/health.hpp"
@@ -53,15 +54,28 @@ void act(World& world) {
   world.write_resource<PathSearches>().tiles_this_tick = 0;
   const auto period = static_cast<std::uint64_t>(world.rate().ticks(thought_seconds));
   std::vector<Intent>& intents = world.write_resource<Intents>().list;
-  for (const EntityId npc : npcs) {
-    if (world.has<Inert>(npc) || world.has<Puppet>(npc)) continue;
+  const auto beat_of = [&](EntityId npc) {
+    return index_of(npc) + static_cast<std::uint64_t>(world.now());
+  };
+  const auto ask_for_components = [&](EntityId npc) {
+    world.store_of<Place>().prefetch_component(npc);
+    world.store_of<Steering>().prefetch_for_writing(npc);
+    if (beat_of(npc) % period == 0) world.store_of<Mind>().prefetch_for_writing(npc);
+  };
+  const auto ask_for_lists = [&](EntityId npc) {
+    if (const auto* steering = world.find<Steering>(npc)) prefetch(steering->way);
+    if (beat_of(npc) % period != 0) return;
+    if (const auto* mind = world.find<Mind>(npc)) prefetch(mind->branch);
+  };
+  each_prefetched(npcs, ask_for_components, ask_for_lists, [&](EntityId npc) {
+    if (world.has<Inert>(npc) || world.has<Puppet>(npc)) return;
     const Ground place = whereabouts(world, npc);
-    const std::uint64_t beat = index_of(npc) + static_cast<std::uint64_t>(world.now());
+    const std::uint64_t beat = beat_of(npc);
     Input input = beat % period == 0 ? have_thought(world, npc, place, beat / period % 2 == 0)
                                      : Input{.aim = place.facing};
     steer(world, npc, place, input);
     if (input != Input{.aim = place.facing}) intents.push_back({npc, input});
-  }
+  });
 }
 
 void interrupt(World& world, EntityId npc, std::size_t depth) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "common/prefetch.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/ledger/ledger.hpp"
@@ -153,31 +154,56 @@ void interact(World& world) {
 
 // Those of one character, or of all.
 void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
-  // From the back, as a removal moves the last one forward.
-  for (std::size_t left = world.store_of<LeftBy>().ids().size(); left-- > 0;) {
-    const EntityId item = world.store_of<LeftBy>().ids()[left];
-    const EntityId who = world.get<LeftBy>(item).who;
-    if (only_of && who != *only_of) continue;
-    const Ground* dropper = on_ground(world, who);
-    const Ground* dropped = on_ground(world, item);
-    if (dropper == nullptr || dropped == nullptr || world.has<Away>(who) ||
-        !within_range(*dropper, *dropped, reach_of(world, who))) {
-      world.remove<LeftBy>(item);
-    }
-  }
+  const Store& drops = world.store_of<LeftBy>();
+  const Store& places = world.store_of<Place>();
+  std::vector<EntityId> forgotten;
+  each_prefetched(
+      drops.ids(),
+      [&](EntityId item) {
+        drops.prefetch_row(item);
+        places.prefetch_row(item);
+      },
+      [&](EntityId item) {
+        if (!only_of) places.prefetch_component(item);
+      },
+      [&](EntityId item) {
+        const EntityId who = world.get<LeftBy>(item).who;
+        if (only_of && who != *only_of) return;
+        const Ground* dropper = on_ground(world, who);
+        const Ground* dropped = on_ground(world, item);
+        if (dropper == nullptr || dropped == nullptr || world.has<Away>(who) ||
+            !within_range(*dropper, *dropped, reach_of(world, who))) {
+          forgotten.push_back(item);
+        }
+      });
+  for (const EntityId item : forgotten) world.remove<LeftBy>(item);
+}
+
+// The collectors that have a free slot, and where they stand.
+std::vector<Grid::Entry> find_seekers(const World& world) {
+  const Store& inventories = world.store_of<Inventory>();
+  const std::span<const EntityId> collectors = world.store_of<Collector>().ids();
+  std::vector<Grid::Entry> seekers;
+  seekers.reserve(collectors.size());
+  each_prefetched(
+      collectors, [&](EntityId who) { inventories.prefetch_row(who); },
+      [&](EntityId who) { inventories.prefetch_component(who); },
+      [&](EntityId who) {
+        if (std::ssize(carried_by(world, who)) >= world.part<Capacity>(who)->slots) return;
+        if (const Ground* place = on_ground(world, who))
+          seekers.push_back({who, spot_of(place->at)});
+      });
+  return seekers;
 }
 
 void walk_over(World& world) {
   forget_distant_drops(world);
   std::vector<Bid> bids;
-  const Store& inventories = world.store_of<Inventory>();
+  const Grid& grid = world.resource<Grid>();
   each_prefetched(
-      world.store_of<Collector>().ids(), [&](EntityId who) { inventories.prefetch_row(who); },
-      [&](EntityId who) { inventories.prefetch_component(who); },
-      [&](EntityId who) {
-        if (std::ssize(carried_by(world, who)) < world.part<Capacity>(who)->slots)
-          add_bids(world, who, Manner::walking_over, bids);
-      });
+      find_seekers(world), [&](const Grid::Entry& seeker) { grid.prefetch_cell(seeker.spot); },
+      [&](const Grid::Entry& seeker) { grid.prefetch_entries(seeker.spot); },
+      [&](const Grid::Entry& seeker) { add_bids(world, seeker.id, Manner::walking_over, bids); });
   std::ranges::sort(bids);
   for (const Bid& bid : bids) {
     while (take_one(world, bid, Manner::walking_over)) continue;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/ids.hpp"
+#include "common/prefetch.hpp"
 #include "common/tile_map.hpp"
 
 namespace patina {
@@ -62,12 +63,24 @@ class Grid {
   void each_near(Vec2 centre, double metres, const Visit& visit) const {
     const Spot middle = spot_of(centre);
     const int reach = static_cast<int>(std::ceil(metres));
+    if (reach >= cell_side / 2) {
+      each_cell(middle, reach,
+                [](Spot, const std::vector<Entry>& entries) { prefetch(entries.data()); });
+    }
     each_cell(middle, reach, [&](Spot, const std::vector<Entry>& entries) {
       for (const auto& [id, spot] : entries) {
         // One test and not two, as a processor cannot foresee either.
         if (std::max(std::abs(spot.x - middle.x), std::abs(spot.y - middle.y)) <= reach) visit(id);
       }
     });
+  }
+
+  // The two steps of `each_prefetched`, for a short search from this spot.
+  void prefetch_cell(Spot spot) const {
+    each_cell(spot, 0, [](Spot, const std::vector<Entry>& entries) { prefetch(&entries); });
+  }
+  void prefetch_entries(Spot spot) const {
+    each_cell(spot, 0, [](Spot, const std::vector<Entry>& entries) { prefetch(entries); });
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "server/game/walking/walking.hpp"
 
 #include "common/movement.hpp"
+#include "common/prefetch.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/stats/stats.hpp"
@@ -32,18 +33,37 @@ void step_to(Scope& scope, EntityId who, const Ground& from, const Ground& to,
   relocate(scope, who, to);
 }
 
+void take_step(Scope& scope, const Intent& intent) {
+  const auto& [who, input] = intent;
+  const auto* walker = scope.find<Walker>(who);
+  const Ground* from = on_ground(scope, who);
+  if (walker == nullptr || from == nullptr || input.move == Vec2{}) return;
+  const Surroundings near(scope, from->at,
+                          walker->radius + walker->speed / scope.rate().per_second);
+  step_to(scope, who, *from,
+          walk(near.terrain(), *from, input, {walker->speed, walker->radius}, scope.rate()));
+}
+
+void prefetch_surroundings(const Scope& scope, EntityId who) {
+  const Ground* place = on_ground(scope, who);
+  if (place == nullptr) return;
+  scope.resource<TileMap>().prefetch_around(place->at, place->floor);
+  scope.resource<Bodies>().boxes.grid.prefetch_cell(spot_of(place->at));
+}
+
 void take_steps(Scope& scope) {
   auto& footsteps = scope.write_resource<Footsteps>();
   footsteps.begin_tick(scope.now(), scope.rate().ticks(Lag::max_seconds));
-  for (const auto& [who, input] : scope.resource<Intents>().list) {
-    const auto* walker = scope.find<Walker>(who);
-    const Ground* from = on_ground(scope, who);
-    if (walker == nullptr || from == nullptr || input.move == Vec2{}) continue;
-    const Surroundings near(scope, from->at,
-                            walker->radius + walker->speed / scope.rate().per_second);
-    step_to(scope, who, *from,
-            walk(near.terrain(), *from, input, {walker->speed, walker->radius}, scope.rate()));
-  }
+  const Store& places = scope.store_of<Place>();
+  const Store& walkers = scope.store_of<Walker>();
+  each_prefetched(
+      scope.resource<Intents>().list,
+      [&](const Intent& intent) {
+        places.prefetch_for_writing(intent.who);
+        walkers.prefetch_component(intent.who);
+      },
+      [&](const Intent& intent) { prefetch_surroundings(scope, intent.who); },
+      [&](const Intent& intent) { take_step(scope, intent); });
   for (const EntityId who : scope.all_with<Shove>()) {
     auto& shove = scope.write<Shove>(who);
     const Vec2 move =
