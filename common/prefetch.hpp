@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <vector>
 
@@ -14,9 +15,15 @@ namespace patina {
 
 inline constexpr std::size_t cache_line_bytes = 64;
 
+// What is asked for may run past the end of an object, where no pointer may be moved to.
+inline const void* bytes_after(const void* start, std::size_t bytes) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + bytes);
+}
+
 inline void prefetch(const void* start, std::size_t bytes = 1) {
   for (std::size_t offset = 0; offset < bytes; offset += cache_line_bytes) {
-    __builtin_prefetch(static_cast<const char*>(start) + offset);
+    __builtin_prefetch(bytes_after(start, offset));
   }
   // Without this, g++ finds that a function which only prefetches does nothing, and drops its
   // calls.

@@ -19,7 +19,7 @@ class PrefetchQueue {
     const std::size_t lines = (skipped + bytes + cache_line_bytes - 1) / cache_line_bytes;
     const std::size_t count = std::min(lines, lines_.size() - size_);
     for (std::size_t line = 0; line < count; ++line) {
-      lines_[size_ + line] = static_cast<const char*>(start) + line * cache_line_bytes;
+      lines_[size_ + line] = bytes_after(start, line * cache_line_bytes);
     }
     size_ += count;
   }
@@ -40,7 +40,7 @@ class PrefetchQueue {
   }
 
  private:
-  std::array<const char*, 128> lines_{};
+  std::array<const void*, 128> lines_{};
   std::size_t size_ = 0;
   std::size_t next_ = 0;
 };

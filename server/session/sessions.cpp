@@ -246,7 +246,7 @@ void Sessions::replicate() {
   broadcast_.publisher->update();
   broadcast_.bulletin.update(simulation_.world());
   for (std::size_t index = 0; index < sessions_.size(); ++index) {
-    // A session's memory, and a turn later the memory that it points to.
+    // What the next session points to, and the memory of the one after it.
     PrefetchQueue& queue = broadcast_.workbench.next_turn;
     queue.clear();
     if (index + 1 < sessions_.size() && sessions_[index + 1]->seat) {
