@@ -26,7 +26,8 @@ struct Cell {
   [[nodiscard]] Waypoint middle() const { return {{x + 0.5, y + 0.5}, floor}; }
   // The low four bits tell its place in a square of four by four.
   [[nodiscard]] std::uint64_t key() const {
-    return static_cast<std::uint64_t>(tile_number(x / 4, y / 4, floor) * 16 + y % 4 * 4 + x % 4);
+    const int within_block = y % 4 * 4 + x % 4;
+    return static_cast<std::uint64_t>(tile_number(x / 4, y / 4, floor) * 16 + within_block);
   }
 };
 
