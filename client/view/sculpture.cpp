@@ -207,6 +207,37 @@ class GltfReader {
   int visited_ = 0;
 };
 
+// Later releases of the library also ask for sizes, and refuse a set that lacks any callback.
+template <class Callbacks = tinygltf::FsCallbacks>
+Callbacks callbacks_for(Neighbour& files) {
+  static constexpr auto find = [](const std::string& path, void* neighbour) {
+    return (*static_cast<Neighbour*>(neighbour))(path);
+  };
+  Callbacks callbacks{};
+  callbacks.user_data = &files;
+  callbacks.FileExists = [](const std::string& path, void* neighbour) {
+    return find(path, neighbour) != nullptr;
+  };
+  callbacks.ExpandFilePath = [](const std::string& path, void*) { return path; };
+  callbacks.ReadWholeFile = [](std::vector<unsigned char>* contents, std::string*,
+                               const std::string& path, void* neighbour) {
+    const std::string* file = find(path, neighbour);
+    if (file != nullptr) contents->assign(file->begin(), file->end());
+    return file != nullptr;
+  };
+  callbacks.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&,
+                                void*) { return false; };
+  if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+    callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string& path,
+                                      void* neighbour) {
+      const std::string* file = find(path, neighbour);
+      if (file != nullptr) *size = file->size();
+      return file != nullptr;
+    };
+  }
+  return callbacks;
+}
+
 }  // namespace
 
 Result<Sculpture> read_sculpture(const std::string& bytes, const Neighbour& neighbour) {
@@ -214,17 +245,7 @@ Result<Sculpture> read_sculpture(const std::string& bytes, const Neighbour& neig
   // The library never touches the disk: what a model names is looked for among the assets alone.
   tinygltf::TinyGLTF loader;
   Neighbour files = neighbour;
-  loader.SetFsCallbacks(
-      {[](const std::string& path, void* find) {
-         return (*static_cast<Neighbour*>(find))(path) != nullptr;
-       },
-       [](const std::string& path, void*) { return path; },
-       [](std::vector<unsigned char>* contents, std::string*, const std::string& path, void* find) {
-         const std::string* file = (*static_cast<Neighbour*>(find))(path);
-         if (file != nullptr) contents->assign(file->begin(), file->end());
-         return file != nullptr;
-       },
-       nullptr, &files});
+  loader.SetFsCallbacks(callbacks_for(files));
   tinygltf::Model model;
   std::string error;
   std::string warning;

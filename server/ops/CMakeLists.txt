@@ -1,5 +1,7 @@
 find_package(Threads REQUIRED)
-pkg_check_modules(PATINA_HTTP REQUIRED IMPORTED_TARGET cpp-httplib prometheus-cpp-core)
+find_package(Boost REQUIRED CONFIG)
+pkg_check_modules(PATINA_METRICS REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 patina_library(patina_ops PUBLIC patina_net patina_session
-               PRIVATE patina_persist PkgConfig::PATINA_HTTP spdlog::spdlog Threads::Threads)
+               PRIVATE patina_persist $<BUILD_INTERFACE:Boost::headers> PkgConfig::PATINA_METRICS
+                       spdlog::spdlog Threads::Threads)

@@ -1,68 +1,84 @@
 #include "server/ops/http.hpp"
 
-#include <httplib.h>
+#include <sstream>
+
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+
+#include "server/ops/sockets.hpp"
 
 namespace patina {
 namespace {
 
+namespace http = boost::beast::http;
+
 constexpr const char* end_of_head = "\r\n\r\n";
+constexpr unsigned version_1_1 = 11;
+constexpr std::size_t max_reply_bytes = std::size_t{1024} * 1024;
 
-// The library parses and replies, in memory. Its own listener would bound neither the size of a
-// request nor the time that one takes, and would share its port with a second server.
-class Responder final : httplib::Server {
- public:
-  explicit Responder(std::function<HttpReply(const std::string&)> page) {
-    set_pre_routing_handler(
-        [page = std::move(page)](const httplib::Request& request, httplib::Response& response) {
-          const bool reads = request.method == "GET" || request.method == "HEAD";
-          const HttpReply reply =
-              reads ? page(request.path) : HttpReply{405, "only GET and HEAD are served\n"};
-          if (!reads) response.set_header("Allow", "GET, HEAD");
-          response.status = reply.status;
-          response.set_content(reply.body, reply.type);
-          return HandlerResponse::Handled;
-        });
-  }
+template <class Message>
+std::string text_of(const Message& message) {
+  std::ostringstream text;
+  text << message;
+  return std::move(text).str();
+}
 
-  std::string respond(const std::string& head) {
-    if (head.size() > max_http_request_bytes) {
-      return "HTTP/1.1 431 Request Header Fields Too Large\r\n"
-             "Connection: close\r\nContent-Length: 0\r\n\r\n";
-    }
-    const std::string request = head + end_of_head;
-    httplib::detail::BufferStream stream;
-    stream.write(request.data(), request.size());
-    bool closed = false;
-    // Many ranges, or compression, would make a short request costly.
-    process_request(stream, true, closed, [](httplib::Request& parsed) {
-      parsed.ranges.clear();
-      parsed.headers.erase("Accept-Encoding");
-    });
-    return stream.get_buffer().substr(request.size());
-  }
-};
+std::string encode(HttpReply reply, bool with_body = true) {
+  http::response<http::string_body> response;
+  response.result(static_cast<unsigned>(reply.status));
+  if (response.result() == http::status::method_not_allowed)
+    response.set(http::field::allow, "GET, HEAD");
+  response.set(http::field::content_type, reply.type);
+  response.keep_alive(false);
+  response.body() = std::move(reply.body);
+  response.prepare_payload();
+  return with_body ? text_of(response) : text_of(response.base());
+}
+
+std::string respond(const HttpPages& page, const std::string& head) {
+  if (head.size() > max_http_request_bytes) return encode({431, "the request is too long\n"});
+  const std::string text = head + end_of_head;
+  http::request_parser<http::empty_body> parser;
+  parser.header_limit(static_cast<std::uint32_t>(text.size()));
+  boost::beast::error_code error;
+  parser.put(boost::asio::buffer(text), error);
+  if (error) return encode({400, "this is not an HTTP request\n"});
+
+  const http::verb method = parser.get().method();
+  if (method != http::verb::get && method != http::verb::head)
+    return encode({405, "only GET and HEAD are served\n"});
+  const std::string target(parser.get().target());
+  return encode(page(target.substr(0, target.find('?'))), method == http::verb::get);
+}
+
+Result<HttpReply> decode_reply(const std::string& text) {
+  http::response_parser<http::string_body> parser;
+  parser.eager(true);
+  boost::beast::error_code error;
+  parser.put(boost::asio::buffer(text), error);
+  if (!error && !parser.is_done()) parser.put_eof(error);
+  if (error) return fail("the answer is cut off, or is not HTTP");
+  const auto& response = parser.get();
+  return HttpReply{static_cast<int>(response.result_int()), response.body(),
+                   std::string(response[http::field::content_type])};
+}
 
 }  // namespace
 
-Switchboard::Rules http_rules(std::function<HttpReply(const std::string& path)> page) {
-  return {end_of_head, max_http_request_bytes,
-          std::bind_front(&Responder::respond, std::make_shared<Responder>(std::move(page)))};
+Switchboard::Rules http_rules(HttpPages page) {
+  return {end_of_head, max_http_request_bytes, std::bind_front(respond, std::move(page))};
 }
 
 Result<HttpReply> send_http(Address server, const HttpRequest& request, Time limit) {
-  httplib::Client client("http://" + to_string(server));
-  client.set_connection_timeout(limit);
-  client.set_write_timeout(limit);
-  client.set_read_timeout(limit);
-  httplib::Request sent;
-  sent.method = request.method;
-  sent.path = request.path;
-  sent.body = request.json;
-  if (!sent.body.empty()) sent.set_header("Content-Type", "application/json");
-  const httplib::Result reply = client.send(sent);
-  if (reply) return HttpReply{reply->status, reply->body, reply->get_header_value("Content-Type")};
-  if (reply.error() == httplib::Error::Connection) return fail("nothing listens there");
-  return fail("no answer within {} s", to_seconds(limit));
+  http::request<http::string_body> sent(http::string_to_verb(request.method), request.path,
+                                        version_1_1, request.json);
+  sent.set(http::field::host, to_string(server));
+  if (!request.json.empty()) sent.set(http::field::content_type, "application/json");
+  sent.keep_alive(false);
+  sent.prepare_payload();
+  return exchange_on_tcp(server, text_of(sent), limit, max_reply_bytes).and_then(decode_reply);
 }
 
 }  // namespace patina

@@ -1,4 +1,4 @@
-// As much of HTTP as the server needs, at both ends. Only this wraps cpp-httplib.
+// As much of HTTP as the server needs, at both ends. Boost.Beast parses and formats it.
 #pragma once
 
 #include <cstddef>
@@ -24,8 +24,10 @@ struct HttpReply {
   std::string type = "text/plain; charset=utf-8";
 };
 
+using HttpPages = std::function<HttpReply(const std::string& path)>;
+
 // For a switchboard that answers GET and HEAD with `page`.
-Switchboard::Rules http_rules(std::function<HttpReply(const std::string& path)> page);
+Switchboard::Rules http_rules(HttpPages page);
 
 // Connecting, sending and each read may take `limit`. The error is why no reply came.
 Result<HttpReply> send_http(Address server, const HttpRequest& request, Time limit);

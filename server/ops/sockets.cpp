@@ -45,6 +45,36 @@ class PathAddress {
   sockaddr_un address_{.sun_family = AF_UNIX, .sun_path = {}};
 };
 
+// Connecting, sending and each read may take `limit`.
+Descriptor socket_with_timeout(int family, Time limit) {
+  Descriptor made(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const timeval timeout{limit / 1s, limit % 1s / 1us};
+  for (const int option : {SO_SNDTIMEO, SO_RCVTIMEO}) {
+    if (made) setsockopt(made.number(), SOL_SOCKET, option, &timeout, sizeof timeout);
+  }
+  return made;
+}
+
+tl::unexpected<std::string> last_error_or_timeout(Time limit) {
+  if (errno != EAGAIN && errno != EINPROGRESS) return last_error();
+  return fail("no answer within {} s", to_seconds(limit));
+}
+
+Result<std::string> exchange(const Descriptor& line, std::string_view request, Time limit,
+                             std::size_t max_answer_bytes) {
+  if (send(line.number(), request.data(), request.size(), MSG_NOSIGNAL) < 0)
+    return last_error_or_timeout(limit);
+  std::string answer;
+  std::array<char, 4096> block{};
+  while (const ssize_t count = read(line.number(), block.data(), block.size())) {
+    if (count < 0 && errno != EINTR) return last_error_or_timeout(limit);
+    if (count > 0) answer.append(block.data(), static_cast<std::size_t>(count));
+    if (answer.size() > max_answer_bytes)
+      return fail("the answer is over {} bytes", max_answer_bytes);
+  }
+  return answer;
+}
+
 }  // namespace
 
 Result<TcpPort> listen_on_tcp(Address address) {
@@ -76,28 +106,22 @@ Result<Descriptor> listen_on_path(const fs::path& path) {
 }
 
 Result<std::string> exchange_on_path(const fs::path& path, std::string_view request, Time limit) {
-  const auto failure = [&] {
-    if (errno == EAGAIN) return fail("no answer within {} s", to_seconds(limit));
-    if (errno == ENOENT || errno == ECONNREFUSED) return fail("no server is running there");
-    if (errno == EACCES) return fail("only the server's own user may reach it");
-    return last_error();
-  };
-  const Descriptor line(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  if (!line) return last_error();
-  const timeval timeout{limit / 1s, limit % 1s / 1us};
-  for (const int option : {SO_SNDTIMEO, SO_RCVTIMEO})
-    setsockopt(line.number(), SOL_SOCKET, option, &timeout, sizeof timeout);
-  if (!PathAddress(path).attach(connect, line) ||
-      send(line.number(), request.data(), request.size(), MSG_NOSIGNAL) < 0) {
-    return failure();
-  }
-  std::string answer;
-  std::array<char, 4096> block{};
-  while (const ssize_t count = read(line.number(), block.data(), block.size())) {
-    if (count < 0 && errno != EINTR) return failure();
-    if (count > 0) answer.append(block.data(), static_cast<std::size_t>(count));
-  }
-  return answer;
+  constexpr std::size_t max_answer_bytes = std::size_t{1024} * 1024 * 1024;
+  const Descriptor line = socket_with_timeout(AF_UNIX, limit);
+  if (line && PathAddress(path).attach(connect, line))
+    return exchange(line, request, limit, max_answer_bytes);
+  if (errno == ENOENT || errno == ECONNREFUSED) return fail("no server is running there");
+  if (errno == EACCES) return fail("only the server's own user may reach it");
+  return last_error_or_timeout(limit);
+}
+
+Result<std::string> exchange_on_tcp(Address server, std::string_view request, Time limit,
+                                    std::size_t max_answer_bytes) {
+  const Descriptor line = socket_with_timeout(AF_INET, limit);
+  const sockaddr_in place{AF_INET, htons(server.port), {server.host}, {}};
+  if (line && connect(line.number(), reinterpret_cast<const sockaddr*>(&place), sizeof place) == 0)
+    return exchange(line, request, limit, max_answer_bytes);
+  return errno == ECONNREFUSED ? fail("nothing listens there") : last_error_or_timeout(limit);
 }
 
 }  // namespace patina

@@ -24,5 +24,7 @@ Result<Descriptor> listen_on_path(const std::filesystem::path& path);
 // Sends the request, and gives all that comes back. Each step may take `limit`.
 Result<std::string> exchange_on_path(const std::filesystem::path& path, std::string_view request,
                                      Time limit);
+Result<std::string> exchange_on_tcp(Address server, std::string_view request, Time limit,
+                                    std::size_t max_answer_bytes);
 
 }  // namespace patina
