@@ -1,6 +1,8 @@
-# docker compose up --build                  the server, on UDP port 7777
+# docker compose up --build                  the server, on UDP port 7777 of this machine's loopback
 # docker compose --profile bots up           and 20 bots for ten minutes
 # docker compose --profile monitoring up     and Prometheus and Grafana, on this machine's loopback
+#
+# docker compose exec server patina-server admin help     the console
 #
 # docs/operating.md has the rest.
 
@@ -17,7 +19,9 @@ services:
     <<: *confined
     build: .
     ports:
-      - "7777:7777/udp"
+      # Docker publishes past firewalls such as ufw. So decide who may join, and only then set
+      # PUBLISH_ADDRESS=0.0.0.0 in .env.
+      - "${PUBLISH_ADDRESS:-127.0.0.1}:7777:7777/udp"
     environment:
       PATINA_CONFIG: /config/server.toml
       PATINA_PASSWORD: ${PATINA_PASSWORD:-}
@@ -28,7 +32,6 @@ services:
       - data:/data
       - ./deploy/config:/config:ro
       - ./deploy/packs:/packs:ro
-    stdin_open: true # For the console: docker compose attach server
     stop_grace_period: 30s # For the last save of a large world on a slow disk.
     restart: unless-stopped
 

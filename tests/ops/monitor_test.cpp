@@ -87,6 +87,8 @@ TEST(Http, RefusesWhatItDoesNotServeAndIdleCallersKeepNobodyOut) {
   EXPECT_THAT(all_from(dial(game.http, std::string(20'000, 'x'))), StartsWith("HTTP/1.1 431"));
   EXPECT_THAT(all_from(dial(game.http, "GET /healthz HTTP/1.0\r\nRange: bytes=0-,0-\r\n\r\n")),
               testing::EndsWith("\r\n\r\nok\n"));
+  EXPECT_THAT(all_from(dial(game.http, "HEAD /healthz HTTP/1.1\r\n\r\n")),
+              testing::AllOf(HasSubstr("Content-Length: 3\r\n"), testing::EndsWith("\r\n\r\n")));
 }
 
 TEST(Http, IsOnLoopbackAndAPortInUseStopsTheStart) {
@@ -154,7 +156,10 @@ TEST(Report, NamesStayText) {
 }
 
 TEST(Deploy, TheComposeFilePublishesUdpAndItsConfigLoads) {
-  EXPECT_THAT(text_of("docker-compose.yml"), HasSubstr("- \"7777:7777/udp\""));
+  // Docker publishes past the host's firewall, and `attach` would pass Ctrl+C on to the server.
+  EXPECT_THAT(text_of("docker-compose.yml"),
+              HasSubstr("- \"${PUBLISH_ADDRESS:-127.0.0.1}:7777:7777/udp\""));
+  EXPECT_THAT(text_of("docker-compose.yml"), testing::Not(HasSubstr("stdin_open")));
   EXPECT_THAT(text_of("Dockerfile"), HasSubstr("EXPOSE 7777/udp"));
   const Operated game({.variables = {{"PATINA_CONFIG", shipped("deploy/config/server.toml")}}});
   const Outcome checked = run_program({"check", "--config", shipped("deploy/config/server.toml")});
