@@ -37,6 +37,7 @@ struct Packer {
     packed.set_seed(start.seed);
     packed.set_tick_rate(static_cast<std::uint32_t>(start.rate.per_second));
     packed.set_hash(start.hash);
+    packed.set_earlier_files(start.earlier_files);
   }
   void operator()(const Step& step) const {
     Message::Step& packed = *message.mutable_step();
@@ -87,7 +88,7 @@ Result<Entry> unpack(const Message::Start& packed) {
     return fail("tick rate {} is out of range", packed.tick_rate());
   }
   return Start{packed.map(), packed.seed(), TickRate{static_cast<int>(packed.tick_rate())},
-               packed.hash()};
+               packed.hash(), packed.earlier_files()};
 }
 
 Result<Input> input_at(const Message::Step& packed, int index) {

@@ -29,6 +29,7 @@ struct Start {
   std::uint64_t seed = 0;
   TickRate rate{};
   std::uint64_t hash = 0;
+  std::uint32_t earlier_files = 0;
 };
 
 struct Step {

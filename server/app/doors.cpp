@@ -28,7 +28,7 @@ Result<Entrance> open_entrance(const Settings& settings) {
     return settings.data.empty() ? "" : (std::filesystem::path(settings.data) / file).string();
   };
   const auto key =
-      settings.data.empty() ? KeyPair::random() : load_or_create_key(kept("server.key"));
+      settings.data.empty() ? KeyPair::random() : load_or_create_key(kept(server_key_file));
   PATINA_TRY(key);
   auto admission = Admission::open({settings.password, settings.allow_list, kept("bans.txt")});
   PATINA_TRY(admission);

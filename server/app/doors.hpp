@@ -9,6 +9,9 @@
 
 namespace patina {
 
+// In the data folder.
+inline constexpr const char* server_key_file = "server.key";
+
 Result<std::unique_ptr<EnetTransport>> listen(const Settings& settings);
 // None unless the settings ask for HTTP.
 Result<std::optional<TcpPort>> listen_for_http(const Settings& settings);

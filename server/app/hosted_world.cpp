@@ -28,12 +28,14 @@ Result<> check_choices(const Settings& settings, const Heading& saved) {
 
 Result<HostedWorld> HostedWorld::open(const Settings& settings, bool manual_clock) {
   HostedWorld hosted;
+  ArchiveOptions archive_options;
   if (!settings.data.empty()) {
     auto folder = DataFolder::claim(settings.data);
     PATINA_TRY(folder);
-    hosted.folder_ = std::move(*folder);
+    hosted.folder_ = std::make_unique<DataFolder>(std::move(*folder));
+    archive_options.reclaim_folder = std::bind_front(&DataFolder::reclaim, hosted.folder_.get());
   }
-  hosted.archive_ = std::make_unique<Archive>(settings.data);
+  hosted.archive_ = std::make_unique<Archive>(settings.data, std::move(archive_options));
   const auto read = hosted.archive_->read();
   PATINA_TRY(read);
   const SavedWorld* saved = *read ? &**read : nullptr;
@@ -49,8 +51,11 @@ Result<HostedWorld> HostedWorld::open(const Settings& settings, bool manual_cloc
   PATINA_TRY(simulation);
   hosted.simulation_ = std::move(*simulation);
   for (const std::string& warning : hosted.simulation_->warnings()) spdlog::warn("{}", warning);
-  if (!settings.record.empty()) {
-    auto recorder = Recorder::start(settings.record, *hosted.simulation_, saved);
+  if (!settings.record.file.empty()) {
+    constexpr std::uint64_t megabyte = std::uint64_t{1024} * 1024;
+    auto recorder = Recorder::start(
+        settings.record.file, *hosted.simulation_, saved,
+        {settings.record.file_megabytes * megabyte, settings.record.total_megabytes * megabyte});
     PATINA_TRY(recorder);
     hosted.recorder_ = std::move(*recorder);
   }

@@ -22,6 +22,10 @@ class HostedWorld {
   [[nodiscard]] std::optional<Tick> saved_tick() const {
     return folder_ ? std::optional(saver_->saved_tick()) : std::nullopt;
   }
+  // Before the first tick. That file of the data folder is put back whenever the save is.
+  Result<> preserve(const std::string& name) {
+    return folder_ ? folder_->preserve(name) : Result<>();
+  }
   // Between ticks. It never waits.
   void keep_up(Time now);
   // Waits for the last save, and for the end of the recording.
@@ -30,7 +34,7 @@ class HostedWorld {
  private:
   HostedWorld() = default;
 
-  std::optional<DataFolder> folder_;
+  std::unique_ptr<DataFolder> folder_;
   std::unique_ptr<Archive> archive_;
   std::unique_ptr<Simulation> simulation_;
   std::unique_ptr<Saver> saver_;

@@ -57,23 +57,23 @@ Result<> serve(Playback& playback, const Settings& settings) {
   return *ended ? report(playback) : Result<>();
 }
 
-template <class Use>
-Result<> with_playback(const std::string& file, const Settings& settings, const Use& use) {
-  return Playback::open(file, settings.sim)
-      .and_then([&](const std::unique_ptr<Playback>& playback) { return use(*playback); })
-      .map_error([&](const std::string& why) { return fmt::format("{}: {}", file, why); });
+Result<> use_recording(const std::string& file, const Settings& settings,
+                       const std::function<Result<>(Playback&)>& use) {
+  return with_playback(file, settings.sim, use).map_error([&](const std::string& why) {
+    return fmt::format("{}: {}", file, why);
+  });
 }
 
 }  // namespace
 
 Result<> check_replay(const std::string& file, const Settings& settings) {
-  return with_playback(file, settings, [](Playback& playback) {
+  return use_recording(file, settings, [](Playback& playback) {
     return playback.run().and_then([&] { return report(playback); });
   });
 }
 
 Result<> serve_replay(const std::string& file, const Settings& settings) {
-  return with_playback(file, settings,
+  return use_recording(file, settings,
                        [&](Playback& playback) { return serve(playback, settings); });
 }
 

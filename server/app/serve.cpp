@@ -39,12 +39,13 @@ class Loop {
         transport_(transport),
         server_(server),
         pulse_(pulse),
+        data_(settings.data),
         empty_limit_(settings.stop_when_empty_seconds),
         receive_buffer_bytes_(transport.buffers().receive_bytes),
         pacer_(world.simulation().rate(), steady_now()) {
     pulse.start(world.simulation().rate(), beat(), steady_now());
     if (settings.watch) watch_.emplace(world.simulation());
-    if (!settings.data.empty()) open_admin_desk(settings.data);
+    if (!data_.empty()) open_admin_desk();
     if (http) open_monitor(std::move(*http), settings.server.max_players);
   }
 
@@ -63,11 +64,19 @@ class Loop {
 
  private:
   // A full disk has no room for the socket, and must not keep a world from being served.
-  void open_admin_desk(const std::string& data) {
-    auto desk = AdminDesk::open(data, pulse_);
+  void open_admin_desk() {
+    admin_.reset();
+    auto desk = AdminDesk::open(data_, pulse_);
     if (!desk)
       return spdlog::error("{}; admin will not reach this server", printable(desk.error()));
     admin_ = std::move(*desk);
+  }
+
+  // Whatever removed the save may have taken the socket with it.
+  void follow_rewrites() {
+    const std::uint64_t rewrites = world_.saver().rewrites();
+    if (std::exchange(rewrites_seen_, rewrites) != rewrites && !(admin_ && admin_->is_reachable()))
+      open_admin_desk();
   }
 
   void open_monitor(TcpPort http, std::size_t max_players) {
@@ -96,6 +105,7 @@ class Loop {
     if (watch_) watch_->look(now);
     enter(Phase::save);
     world_.keep_up(now);
+    follow_rewrites();
     enter(Phase::census);
     if (monitor_) monitor_->keep_up();
     pulse_.end_tick(beat(), steady_now());
@@ -164,6 +174,8 @@ class Loop {
   std::optional<Watch> watch_;
   std::unique_ptr<AdminDesk> admin_;
   std::optional<Monitor> monitor_;
+  std::string data_;
+  std::uint64_t rewrites_seen_ = 0;
   std::chrono::seconds empty_limit_;
   std::optional<Time> peopled_at_;
   std::size_t receive_buffer_bytes_;
@@ -206,6 +218,7 @@ Result<> serve(const Settings& settings) {
   PATINA_TRY(world);
   auto entrance = open_entrance(settings);
   PATINA_TRY(entrance);
+  PATINA_TRY(world->preserve(server_key_file));
   Simulation& simulation = world->simulation();
   Server server(simulation, **transport, settings.server, std::move(*entrance));
 

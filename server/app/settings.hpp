@@ -41,6 +41,12 @@ struct LogOptions {
   std::size_t old_files = 5;
 };
 
+struct RecordOptions {
+  std::string file{};
+  std::uint64_t file_megabytes = 256;
+  std::uint64_t total_megabytes = 4096;
+};
+
 struct Settings {
   static constexpr const char* usual_data = "patina-data";
 
@@ -51,7 +57,7 @@ struct Settings {
   bool watch = false;
   std::string data{};  // The folder of all that a server keeps. Empty if it keeps nothing.
   bool no_save = false;
-  std::string record{};
+  RecordOptions record{};
   bool serve = false;  // A replay, to spectators.
   std::string password{};
   std::string allow_list{};

@@ -43,6 +43,7 @@ Result<std::unique_ptr<AdminDesk>> AdminDesk::open(const fs::path& data, const P
 
 AdminDesk::AdminDesk(fs::path path, Descriptor listener, const Pulse& pulse)
     : path_(std::move(path)),
+      socket_(stamp_of(path_)),
       switchboard_(std::move(listener),
                    {"\n", Simulation::max_command_bytes,
                     [&pulse](const std::string& request) -> std::optional<std::string> {
@@ -50,7 +51,14 @@ AdminDesk::AdminDesk(fs::path path, Descriptor listener, const Pulse& pulse)
                       return pulse.health_line(steady_now()) + '\n';
                     }}) {}
 
-AdminDesk::~AdminDesk() { unlink(path_.c_str()); }
+AdminDesk::~AdminDesk() {
+  if (is_reachable()) unlink(path_.c_str());
+}
+
+bool AdminDesk::is_reachable() const {
+  const auto now = stamp_of(path_);
+  return now && socket_ && now->is_same_file(*socket_);
+}
 
 void AdminDesk::serve(Simulation& simulation, Time deadline) {
   while (errands_.size() < max_commands) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/file_stamp.hpp"
 #include "server/ops/switchboard.hpp"
 #include "server/sim/simulation.hpp"
 
@@ -26,6 +27,8 @@ class AdminDesk {
   AdminDesk& operator=(const AdminDesk&) = delete;
   ~AdminDesk();
 
+  // False once its socket has been removed from the folder.
+  [[nodiscard]] bool is_reachable() const;
   // Between ticks. After `deadline`, it begins at most one command.
   void serve(Simulation& simulation, Time deadline);
 
@@ -38,6 +41,7 @@ class AdminDesk {
   AdminDesk(std::filesystem::path path, Descriptor listener, const Pulse& pulse);
 
   std::filesystem::path path_;
+  std::optional<FileStamp> socket_;
   Switchboard switchboard_;
   std::vector<Errand> errands_;
 };

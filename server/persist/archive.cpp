@@ -6,8 +6,10 @@
 
 #include <SQLiteCpp/Backup.h>
 #include <sodium.h>
+#include <spdlog/spdlog.h>
 #include <sqlite3.h>
 
+#include "common/text.hpp"
 #include "server/persist/data_folder.hpp"
 #include "server/persist/ledger_table.hpp"
 #include "server/persist/sql.hpp"
@@ -53,7 +55,7 @@ auto guarded(const Action& action) -> decltype(action()) {
 }  // namespace
 
 Archive::Archive(const fs::path& folder, ArchiveOptions options)
-    : file_(folder.empty() ? folder : fs::absolute(folder / file_name)),
+    : files_(folder.empty() ? folder : fs::absolute(folder / file_name)),
       options_(std::move(options)) {}
 
 Archive::~Archive() = default;
@@ -65,15 +67,15 @@ std::unique_ptr<SQLite::Database> Archive::connect(const std::string& name, int 
 
 // Without a log to look into, SQLite need not make one, and so leaves the folder as it is.
 std::unique_ptr<SQLite::Database> Archive::connect_to_read() const {
-  const bool has_log = fs::exists(with_suffix(file_, "-wal"));
-  return connect(uri_of(file_) + (has_log ? "" : "?immutable=1"),
+  const bool has_log = fs::exists(files_.path("-wal"));
+  return connect(uri_of(files_.name()) + (has_log ? "" : "?immutable=1"),
                  SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
 }
 
 SQLite::Database& Archive::writer() {
   if (writer_) return *writer_;
   auto database =
-      lasts() ? connect(file_, SQLITE_OPEN_READWRITE) : connect(":memory:", create_flags);
+      lasts() ? connect(files_.name(), SQLITE_OPEN_READWRITE) : connect(":memory:", create_flags);
   if (!lasts()) migrate(*database, 0);
   if (lasts() && database->execAndGet("PRAGMA journal_mode = WAL").getString() != "wal")
     throw std::runtime_error("the file system cannot hold a write-ahead log");
@@ -82,6 +84,7 @@ SQLite::Database& Archive::writer() {
       "PRAGMA wal_autocheckpoint = 8000; PRAGMA cache_size = -16384;"
       "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
   writer_ = std::move(database);
+  if (lasts()) files_.after_use(true);
   return *writer_;
 }
 
@@ -107,13 +110,15 @@ Result<> Archive::bring_up_to_date() {
   }
   if (database->execAndGet("PRAGMA quick_check(1)").getString() != "ok")
     return fail("it is damaged: its pages do not fit together");
-  if (access(file_.c_str(), W_OK) != 0) return fail("{}", std::generic_category().message(errno));
+  if (access(files_.name().c_str(), W_OK) != 0)
+    return fail("{}", std::generic_category().message(errno));
   if (version == std::ssize(options_.migrations)) return {};
   database.reset();
   PATINA_TRY(read_rows());
-  const fs::path copy = with_suffix(file_, fmt::format(".format-{}", version));
+  const fs::path copy = with_suffix(files_.name(), fmt::format(".format-{}", version));
   PATINA_TRY(copy_to(with_suffix(copy, ".new")));
   PATINA_TRY(put_in_place(with_suffix(copy, ".new"), copy));
+  files_.reset();
   migrate(writer(), version);
   return {};
 }
@@ -140,14 +145,21 @@ Result<SavedWorld> Archive::read_rows() {
 
 Result<std::optional<SavedWorld>> Archive::read() {
   const auto read_if_there = [this]() -> Result<std::optional<SavedWorld>> {
-    exists_ = lasts() && fs::exists(file_);
-    if (exists_) return bring_up_to_date().and_then([this] { return read_rows(); });
-    if (!lasts() || !fs::exists(with_suffix(file_, "-wal"))) return std::nullopt;
+    exists_ = lasts() && fs::exists(files_.name());
+    if (exists_) {
+      auto world = bring_up_to_date().and_then([this] { return read_rows(); });
+      files_.reset();
+      return world;
+    }
+    if (!lasts()) return std::nullopt;
+    if (fs::is_symlink(files_.name()))
+      return fail("it is a link to {}, which is missing", fs::read_symlink(files_.name()).string());
+    if (!fs::exists(files_.path("-wal"))) return std::nullopt;
     return fail("it is missing, though its log {}-wal is there", file_name);
   };
   return guarded(read_if_there).map_error([this](const std::string& why) {
-    return fmt::format("cannot open the save {}: {}. Nothing in it was changed.", file_.string(),
-                       why);
+    return fmt::format("cannot open the save {}: {}. Nothing in it was changed.",
+                       files_.name().string(), why);
   });
 }
 
@@ -195,8 +207,8 @@ void Archive::write(SQLite::Database& database, const WorldChanges& changes,
 }
 
 // Under another name until it is whole, so that a file of this name is always a world.
-Result<> Archive::create(const WorldChanges& changes, std::span<const LedgerEntry> ledger) {
-  const fs::path draft = with_suffix(file_, ".new");
+Result<> Archive::create(const WorldChanges& world, std::span<const LedgerEntry> ledger) {
+  const fs::path draft = files_.path(".new");
   fs::remove(draft);
   checksums_ = {};
   row_checksums_.clear();
@@ -204,25 +216,63 @@ Result<> Archive::create(const WorldChanges& changes, std::span<const LedgerEntr
     const auto database = connect(draft, create_flags);
     database->exec("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
     migrate(*database, 0);
-    write(*database, changes, ledger);
+    if (exists_ && !salvage_ledger(*database))
+      spdlog::warn("the earlier histories of items cannot all be read, and those are lost");
+    write(*database, world, ledger);
     // Now, as changing it later would need a journal that only a writer could recover.
     database->exec("PRAGMA journal_mode = WAL");
   }
-  PATINA_TRY(put_in_place(draft, file_));
+  PATINA_TRY(sync_to_disk(draft));
+  if (exists_ && files_.is_replaced()) keep_replacement();
+  writer_.reset();
+  // SQLite would apply an earlier log to the new file.
+  for (const char* suffix : {"-wal", "-shm"}) fs::remove(files_.path(suffix));
+  PATINA_TRY(put_in_place(draft, files_.path()));
   exists_ = true;
+  files_.reset();
   return {};
 }
 
+// The writer still reads files that have been removed.
+bool Archive::salvage_ledger(SQLite::Database& into) const {
+  if (writer_) return copy_ledger(*writer_, into);
+  return fs::exists(files_.name()) && !files_.is_replaced() &&
+         copy_ledger(*connect_to_read(), into);
+}
+
+// It may be someone's only copy of another world.
+void Archive::keep_replacement() const {
+  fs::path copy;
+  for (int number = 1; copy.empty() || fs::exists(copy); ++number)
+    copy = with_suffix(files_.name(), fmt::format(".replacement-{}", number));
+  fs::copy_file(files_.path(), copy);
+  if (files_.log_is_replaced()) fs::copy_file(files_.path("-wal"), with_suffix(copy, "-wal"));
+  spdlog::warn(
+      "the file that had taken the save's place is now {}; to use it, stop the server first",
+      printable(copy.string()));
+}
+
 Result<> Archive::commit(const WorldChanges& changes, std::span<const LedgerEntry> ledger) {
+  if (lasts() && !exists_) return guarded([&] { return create(changes, ledger); });
+  if (lasts()) files_.before_use();
+  PATINA_TRY(files_.check());
   Result<> done = guarded([&]() -> Result<> {
-    if (lasts() && !exists_) return create(changes, ledger);
     write(writer(), changes, ledger);
     return {};
   });
+  if (!lasts()) return done;
+  files_.after_use(writer_ != nullptr);
+  if (done || files_.are_lost()) return done;
   // Closing ends a transaction that could not be rolled back, and folds the log into the file,
   // which may make room on a full disk.
-  if (!done && lasts()) writer_.reset();
+  writer_.reset();
+  files_.after_use(false);
   return done;
+}
+
+Result<> Archive::rewrite(const WorldChanges& world, std::span<const LedgerEntry> ledger) {
+  return options_.reclaim_folder().and_then(
+      [&] { return guarded([&] { return create(world, ledger); }); });
 }
 
 Result<History> Archive::history(EntityId item) {
@@ -232,7 +282,7 @@ Result<History> Archive::history(EntityId item) {
 // In one step, and so of one commit.
 Result<> Archive::copy_to(const fs::path& file) const {
   fs::remove(file);
-  const auto source = connect(file_, SQLITE_OPEN_READONLY);
+  const auto source = connect(files_.name(), SQLITE_OPEN_READONLY);
   const auto copy = connect(file, create_flags);
   if (SQLite::Backup(*copy, *source).executeStep() != SQLITE_DONE) return fail("the save is busy");
   return {};
@@ -242,6 +292,7 @@ Result<> Archive::back_up(const fs::path& folder) const {
   const fs::path draft = with_suffix(folder, ".unfinished");
   bool has_draft = false;
   Result<> done = guarded([&]() -> Result<> {
+    if (files_.are_lost()) return fail("the save's files are gone, and the log says why");
     if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
       return fail("it is already there");
     has_draft = fs::create_directories(draft);
@@ -249,7 +300,7 @@ Result<> Archive::back_up(const fs::path& folder) const {
     for (const fs::directory_entry& entry : fs::directory_iterator(this->folder())) {
       const fs::path name = entry.path().filename();
       if (entry.is_regular_file() && !name.string().starts_with(file_name) &&
-          entry.file_size() <= max_small_file_bytes) {
+          entry.file_size() <= max_small_file_bytes && !files_.includes(entry.path())) {
         fs::copy_file(entry.path(), draft / name);
       }
     }

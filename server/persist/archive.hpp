@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,6 +12,7 @@
 
 #include "proto/history.hpp"
 #include "proto/saved.hpp"
+#include "server/persist/save_files.hpp"
 #include "server/persist/schema.hpp"
 
 namespace SQLite {
@@ -22,6 +24,8 @@ namespace patina {
 struct ArchiveOptions {
   std::string file_system{};  // The name of an SQLite VFS other than the usual one.
   std::vector<std::string> migrations = save_migrations();
+  // Makes sure that the folder is there and is still this server's, before `rewrite`.
+  std::function<Result<>()> reclaim_folder = [] { return Result<>(); };
 };
 
 class Archive {
@@ -39,14 +43,19 @@ class Archive {
   Result<std::optional<SavedWorld>> read();
   // All of it or, with an error, none.
   Result<> commit(const WorldChanges& changes, std::span<const LedgerEntry> ledger);
+  // Fails if the next start would not find the last commit, as another program has removed or
+  // changed the files. Every commit then fails, until `rewrite` has worked.
+  [[nodiscard]] Result<> check_files() const { return files_.check(); }
+  // Makes the files anew from the whole world, with the histories that can still be read.
+  Result<> rewrite(const WorldChanges& world, std::span<const LedgerEntry> ledger);
   Result<History> history(EntityId item);
 
   // Makes a new data folder of the last commit, and of the small files beside the save. Any thread
   // may call this while another commits.
   [[nodiscard]] Result<> back_up(const std::filesystem::path& folder) const;
 
-  [[nodiscard]] bool lasts() const { return !file_.empty(); }
-  [[nodiscard]] std::filesystem::path folder() const { return file_.parent_path(); }
+  [[nodiscard]] bool lasts() const { return !files_.name().empty(); }
+  [[nodiscard]] std::filesystem::path folder() const { return files_.name().parent_path(); }
 
  private:
   struct Checksums {
@@ -61,12 +70,14 @@ class Archive {
   void migrate(SQLite::Database& database, int from_version) const;
   Result<> bring_up_to_date();
   Result<SavedWorld> read_rows();
-  Result<> create(const WorldChanges& changes, std::span<const LedgerEntry> ledger);
+  Result<> create(const WorldChanges& world, std::span<const LedgerEntry> ledger);
+  bool salvage_ledger(SQLite::Database& into) const;
+  void keep_replacement() const;
   void write(SQLite::Database& database, const WorldChanges& changes,
              std::span<const LedgerEntry> ledger);
   SQLite::Database& writer();
 
-  std::filesystem::path file_;
+  SaveFiles files_;
   ArchiveOptions options_;
   bool exists_ = false;
   std::unique_ptr<SQLite::Database> writer_;

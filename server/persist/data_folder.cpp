@@ -5,6 +5,9 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include "common/file_stamp.hpp"
+#include "common/whole_file.hpp"
+
 namespace patina {
 namespace {
 
@@ -12,16 +15,16 @@ namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-Result<> write_out(const fs::path& path) {
+}  // namespace
+
+Result<> sync_to_disk(const fs::path& path) {
   std::error_code ignored;
   for (fs::directory_iterator entry(path, ignored), end; entry != end; entry.increment(ignored))
-    PATINA_TRY(write_out(entry->path()));
+    PATINA_TRY(sync_to_disk(entry->path()));
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file && fsync(file.number()) == 0) return {};
   return fail("cannot write {}: {}", path.string(), last_error());
 }
-
-}  // namespace
 
 Result<DataFolder> DataFolder::claim(const fs::path& path) {
   const auto refuse = [&](const std::string& why) {
@@ -40,8 +43,27 @@ Result<DataFolder> DataFolder::claim(const fs::path& path) {
   return DataFolder(fs::absolute(path, error), std::move(folder));
 }
 
+Result<> DataFolder::preserve(const std::string& name) {
+  constexpr std::size_t max_bytes = std::size_t{1024} * 1024;
+  return read_whole_text(path_ / name, max_bytes).map([&](std::string text) {
+    preserved_[name] = std::move(text);
+  });
+}
+
+Result<> DataFolder::reclaim() {
+  if (!leads_to(path_, lock_.number())) {
+    auto again = claim(path_);
+    PATINA_TRY(again);
+    lock_ = std::move(again->lock_);
+  }
+  for (const auto& [name, text] : preserved_) {
+    if (!may_exist(path_ / name)) PATINA_TRY(create_file_once(path_ / name, text));
+  }
+  return {};
+}
+
 Result<> put_in_place(const fs::path& draft, const fs::path& path) {
-  PATINA_TRY(write_out(draft));
+  PATINA_TRY(sync_to_disk(draft));
   std::error_code error;
   fs::rename(draft, path, error);
   if (error) return fail("cannot write {}: {}", path.string(), error.message());

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <string>
 #include <utility>
 
 #include "common/descriptor.hpp"
@@ -15,6 +17,10 @@ class DataFolder {
   static Result<DataFolder> claim(const std::filesystem::path& path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  // Remembers a small file as it is now, for `reclaim` to put back.
+  Result<> preserve(const std::string& name);
+  // Claims the folder again if it has been removed or moved away, and restores what is preserved.
+  Result<> reclaim();
 
  private:
   DataFolder(std::filesystem::path path, Descriptor lock)
@@ -22,8 +28,11 @@ class DataFolder {
 
   std::filesystem::path path_;
   Descriptor lock_;
+  std::map<std::string, std::string> preserved_;
 };
 
+// A file, or a folder with all in it.
+Result<> sync_to_disk(const std::filesystem::path& path);
 // Renames a file or a folder, once it is on the disk, so that a power cut leaves all or nothing.
 Result<> put_in_place(const std::filesystem::path& draft, const std::filesystem::path& path);
 

@@ -50,6 +50,31 @@ void add_to_ledger(SQLite::Database& database, std::span<const LedgerEntry> entr
   prune.exec();
 }
 
+bool copy_ledger(SQLite::Database& from, SQLite::Database& to) {
+  SQLite::Transaction transaction(to);
+  SQLite::Statement insert(to, "INSERT OR IGNORE INTO ledger VALUES (?, ?, ?)");
+  std::optional<SQLite::Statement> rows;
+  // Only a failure to write is thrown on.
+  const auto has_next = [&]() -> std::optional<bool> {
+    try {
+      if (!rows) rows.emplace(from, "SELECT item, ended, bytes FROM ledger");
+      return rows->executeStep();
+    } catch (const SQLite::Exception&) {
+      return std::nullopt;
+    }
+  };
+  auto more = has_next();
+  for (; more.value_or(false); more = has_next()) {
+    const std::string bytes = rows->getColumn(2).getString();
+    insert.bind(1, rows->getColumn(0).getInt64());
+    rows->isColumnNull(1) ? insert.bind(2) : insert.bind(2, rows->getColumn(1).getInt64());
+    bind_bytes(insert, 3, bytes);
+    run_and_reset(insert);
+  }
+  transaction.commit();
+  return more.has_value();
+}
+
 Result<History> read_history(SQLite::Database& database, EntityId item) {
   SQLite::Statement select(database, select_sql);
   return find(select, item);

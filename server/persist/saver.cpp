@@ -74,45 +74,80 @@ void Saver::keep_up(Time now) {
 
 Result<> Saver::save() {
   Result<> outcome;
-  begin_commit([&outcome](const Result<>& committed) { outcome = committed; });
-  clerk_.catch_up();
+  const auto attempt = [&] {
+    begin_commit([&outcome](const Result<>& committed) { outcome = committed; });
+    clerk_.catch_up();
+  };
+  attempt();
+  if (needs_snapshot_) attempt();
   return outcome;
 }
 
 void Saver::begin_commit(Sequel sequel) {
-  clerk_.post([this, capture = std::make_shared<Capture>(simulation_.capture(archive_.lasts())),
-               sequel = std::move(sequel)] { sequel(commit(*capture)); });
+  auto capture = std::make_shared<Capture>(simulation_.capture(archive_.lasts()));
+  const bool is_snapshot = needs_snapshot_.exchange(false);
+  if (is_snapshot) {
+    std::vector<LedgerEntry> ledger = std::move(capture->ledger);
+    *capture = simulation_.snapshot();
+    capture->ledger = std::move(ledger);
+  }
+  clerk_.post([this, capture = std::move(capture), is_snapshot, sequel = std::move(sequel)] {
+    sequel(commit(*capture, is_snapshot));
+  });
 }
 
-Result<> Saver::commit(Capture& capture) {
+Result<> Saver::commit(Capture& capture, bool is_snapshot) {
   unsaved_.absorb(capture.encode());
+  unsaved_is_whole_ = unsaved_is_whole_ || is_snapshot;
   capture.ledger.resize(
       std::min(capture.ledger.size(), Ledger::max_waiting - unsaved_ledger_.size()));
   std::ranges::move(std::exchange(capture.ledger, {}), std::back_inserter(unsaved_ledger_));
-  if (const Result<> done = archive_.commit(unsaved_, unsaved_ledger_); !done) {
+  if (const Result<> done = write_unsaved(); !done) {
     ++failures_;
     const std::string error =
         fmt::format("cannot save in {}: {}", archive_.folder().string(), done.error());
-    if (failures_in_a_row_++ % failures_per_complaint == 0)
+    if (failures_in_a_row_++ % failures_per_complaint == 0 || is_snapshot)
       spdlog::error("{}; nothing after tick {} is saved", printable(error), raw(saved_tick()));
     return tl::unexpected(error);
   }
   if (std::exchange(failures_in_a_row_, 0) > 0)
     spdlog::warn("saving works again, and has caught up");
-  unsaved_ = {};
-  unsaved_ledger_ = std::vector<LedgerEntry>();
   saved_tick_ = capture.tick();
   ++commits_;
   return {};
 }
 
+Result<> Saver::write_unsaved() {
+  const bool rewrites = unsaved_is_whole_ && !archive_.check_files();
+  Result<> done = rewrites ? archive_.rewrite(unsaved_, unsaved_ledger_)
+                           : archive_.commit(unsaved_, unsaved_ledger_);
+  // Also if the files went during the commit: `rewrite` takes the ledger from the open ones.
+  if (done) {
+    unsaved_ = {};
+    unsaved_is_whole_ = false;
+    unsaved_ledger_ = std::vector<LedgerEntry>();
+    rewrites_ += rewrites ? 1 : 0;
+  }
+  const Result<> in_place = archive_.check_files();
+  needs_snapshot_ = !in_place && !unsaved_is_whole_;
+  return done ? in_place : done;
+}
+
+// A commit that finds the files lost is tried once more, with the whole world.
 PendingAnswer Saver::after_commit(std::function<void(const Result<>&, const Promise&)> answer) {
   const auto promise = std::make_shared<std::promise<Answer>>();
   const std::shared_future<Answer> future = promise->get_future();
-  begin_commit([promise, answer = std::move(answer)](const Result<>& committed) {
+  const auto must_retry = std::make_shared<std::atomic<bool>>(false);
+  const Sequel conclude = [promise, answer = std::move(answer)](const Result<>& committed) {
     answer(committed, promise);
+  };
+  begin_commit([this, must_retry, conclude](const Result<>& committed) {
+    if (!archive_.check_files() && !unsaved_is_whole_) return must_retry->store(true);
+    conclude(committed);
   });
-  return [this, future](bool wait) -> std::optional<Answer> {
+  return [this, future, must_retry, conclude](bool wait) -> std::optional<Answer> {
+    if (wait) clerk_.catch_up();
+    if (must_retry->exchange(false)) begin_commit(conclude);
     if (wait) clerk_.catch_up();
     if (wait) copier_.catch_up();
     if (wait || future.wait_for(0s) == std::future_status::ready) return future.get();

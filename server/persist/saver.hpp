@@ -39,6 +39,8 @@ class Saver {
   [[nodiscard]] Tick saved_tick() const { return saved_tick_; }
   [[nodiscard]] std::uint64_t commits() const { return commits_; }
   [[nodiscard]] std::uint64_t failures() const { return failures_; }
+  // How often the files were made anew, after another program had removed or changed them.
+  [[nodiscard]] std::uint64_t rewrites() const { return rewrites_; }
 
  private:
   using Promise = std::shared_ptr<std::promise<Answer>>;
@@ -46,7 +48,8 @@ class Saver {
 
   // The clerk calls `sequel`.
   void begin_commit(Sequel sequel);
-  Result<> commit(Capture& capture);
+  Result<> commit(Capture& capture, bool is_snapshot);
+  Result<> write_unsaved();
   PendingAnswer after_commit(std::function<void(const Result<>&, const Promise&)> answer);
   Result<PendingAnswer> save_command(Words& words);
   Result<PendingAnswer> backup_command(Words& words);
@@ -58,9 +61,13 @@ class Saver {
   std::atomic<Tick> saved_tick_;
   std::atomic<std::uint64_t> commits_ = 0;
   std::atomic<std::uint64_t> failures_ = 0;
+  std::atomic<std::uint64_t> rewrites_ = 0;
+  // The files are lost, so the next capture must be of the whole world.
+  std::atomic<bool> needs_snapshot_ = false;
 
   // The clerk's.
   WorldChanges unsaved_;
+  bool unsaved_is_whole_ = false;
   std::vector<LedgerEntry> unsaved_ledger_;
   std::uint64_t failures_in_a_row_ = 0;
 

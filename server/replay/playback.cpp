@@ -3,11 +3,51 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include <spdlog/spdlog.h>
+
 #include "server/ecs/world.hpp"
+#include "server/replay/rotation.hpp"
 
 namespace patina {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// 0 also if the file cannot be read that far.
+std::uint32_t count_earlier_files(const fs::path& file) {
+  auto tape = TapeReader::open(file);
+  while (tape) {
+    const auto chunk = tape->next();
+    if (!chunk || !*chunk) break;
+    const auto entries = recorded::decode_chunk(**chunk);
+    if (!entries) break;
+    for (const recorded::Entry& entry : *entries) {
+      if (const auto* start = std::get_if<recorded::Start>(&entry)) return start->earlier_files;
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+Result<> with_playback(const fs::path& file, const SimOptions& options,
+                       const std::function<Result<>(Playback&)>& use) {
+  const auto on_open = [&](const std::unique_ptr<Playback>& playback) { return use(*playback); };
+  Result<> outcome = Playback::open(file, options).and_then(on_open);
+  const std::uint32_t count = outcome ? 0 : count_earlier_files(file);
+  if (count == 0) return outcome;
+  const std::vector<fs::path> earlier = files_before(file, count);
+  if (earlier.empty() || count_earlier_files(earlier.front()) != 0) {
+    return fail(
+        "{}. It began from a snapshot, which lacks what mods keep in Lua variables; for those, the "
+        "{} earlier files of its session must be beside it",
+        outcome.error(), count);
+  }
+  spdlog::info("from its own snapshot, {}; replaying from the start of its session",
+               outcome.error());
+  return Playback::open_after(earlier, file, options).and_then(on_open);
+}
 
 Result<std::unique_ptr<Playback>> Playback::open(const fs::path& file, SimOptions options) {
   auto tape = TapeReader::open(file);
@@ -17,13 +57,38 @@ Result<std::unique_ptr<Playback>> Playback::open(const fs::path& file, SimOption
   if (mkdtemp(folder.data()) == nullptr)
     return fail("cannot make {}: {}", folder, std::generic_category().message(errno));
   std::unique_ptr<Playback> playback(new Playback(std::move(*tape), folder, std::move(options)));
-  while (!playback->simulation_) {
-    const auto has_more = playback->fill();
-    PATINA_TRY(has_more);
-    if (!*has_more) return fail("it is cut off before its start");
-    PATINA_TRY(playback->apply_next());
+  PATINA_TRY(playback->run_to_start());
+  return playback;
+}
+
+Result<std::unique_ptr<Playback>> Playback::open_after(std::span<const fs::path> earlier,
+                                                       const fs::path& file, SimOptions options) {
+  auto playback = open(earlier.front(), std::move(options));
+  for (std::size_t at = 0; at < earlier.size(); ++at) {
+    const Result<> ran = playback.and_then([](const auto& opened) { return opened->run(); });
+    if (!ran) return fail("in {}, {}", earlier[at].string(), ran.error());
+    PATINA_TRY((*playback)->go_on_with(at + 1 < earlier.size() ? earlier[at + 1] : file));
   }
   return playback;
+}
+
+Result<> Playback::run_to_start() {
+  while (!has_started_) {
+    const auto has_more = fill();
+    PATINA_TRY(has_more);
+    if (!*has_more) return fail("it is cut off before its start");
+    PATINA_TRY(apply_next());
+  }
+  return {};
+}
+
+Result<> Playback::go_on_with(const fs::path& file) {
+  auto tape = TapeReader::open(file);
+  PATINA_TRY(tape);
+  tape_ = std::move(*tape);
+  has_started_ = is_whole_ = false;
+  ticks_ = 0;
+  return run_to_start();
 }
 
 Playback::Playback(TapeReader tape, fs::path folder, SimOptions options)
@@ -57,8 +122,7 @@ Result<> Playback::apply_next() {
       std::holds_alternative<SavedWorld>(entry) || std::holds_alternative<recorded::Start>(entry);
   const bool is_of_packs = std::holds_alternative<recorded::File>(entry) ||
                            std::holds_alternative<recorded::Packs>(entry);
-  if (!is_of_packs && opens == (simulation_ != nullptr))
-    return fail("its entries are out of order");
+  if (!is_of_packs && opens == has_started_) return fail("its entries are out of order");
   return std::visit([this](auto& body) { return apply(body); }, entry);
 }
 
@@ -86,8 +150,12 @@ Result<> Playback::run() {
 Result<> Playback::compare(std::uint64_t hash, std::string_view moment) const {
   const World& world = simulation_->world();
   if (world.hash() == hash) return {};
-  return fail("{}tick {} differs: its hash was {:016x}, and is now {:016x}", moment,
-              raw(world.now() - 1), hash, world.hash());
+  return fail("{}tick {} differs: its hash was {:016x}, and is now {:016x}{}", moment,
+              raw(world.now() - 1), hash, world.hash(),
+              tape_.format() < replay_format
+                  ? ". An earlier release recorded it, and CHANGELOG.md lists the rules that have "
+                    "been corrected since"
+                  : "");
 }
 
 Result<> Playback::apply(recorded::File& file) {
@@ -108,7 +176,7 @@ Result<> Playback::apply(recorded::Packs& packs) {
   });
   options_.packs.clear();
   for (const std::string& name : packs.names) options_.packs.push_back(folder_ / name);
-  if (!simulation_) return {};
+  if (!has_started_) return {};
   return simulation_->reload(options_.packs).map_error([this](const std::string& why) {
     return fmt::format("the reload after tick {} now fails: {}",
                        raw(simulation_->world().now() - 1), why);
@@ -128,9 +196,14 @@ Result<> Playback::apply(recorded::Start& start) {
   options_.map = start.map;
   options_.seed = start.seed;
   options_.rate = start.rate;
-  auto simulation = Simulation::create(options_, saved_ ? &*saved_ : nullptr);
-  PATINA_TRY(simulation);
-  simulation_ = std::move(*simulation);
+  if (!simulation_) {
+    auto simulation = saved_ && start.earlier_files > 0
+                          ? Simulation::from_snapshot(options_, *saved_)
+                          : Simulation::create(options_, saved_ ? &*saved_ : nullptr);
+    PATINA_TRY(simulation);
+    simulation_ = std::move(*simulation);
+  }
+  has_started_ = true;
   saved_.reset();
   return compare(start.hash, "the start after ");
 }

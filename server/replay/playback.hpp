@@ -3,8 +3,10 @@
 
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <set>
+#include <span>
 
 #include "proto/recording.hpp"
 #include "server/replay/tape.hpp"
@@ -17,6 +19,11 @@ class Playback {
   // Of `options`, only the threads and the features count.
   static Result<std::unique_ptr<Playback>> open(const std::filesystem::path& file,
                                                 SimOptions options);
+  // The same, but a file that continues a session is reached by running the earlier ones, and not
+  // from its snapshot.
+  static Result<std::unique_ptr<Playback>> open_after(
+      std::span<const std::filesystem::path> earlier, const std::filesystem::path& file,
+      SimOptions options);
   Playback(const Playback&) = delete;
   Playback& operator=(const Playback&) = delete;
   ~Playback();
@@ -36,6 +43,8 @@ class Playback {
  private:
   Playback(TapeReader tape, std::filesystem::path folder, SimOptions options);
 
+  Result<> run_to_start();
+  Result<> go_on_with(const std::filesystem::path& file);
   Result<> apply(recorded::File& file);
   Result<> apply(recorded::Packs& packs);
   Result<> apply(SavedWorld& piece);
@@ -54,8 +63,14 @@ class Playback {
   std::set<std::string> paths_;
   std::optional<SavedWorld> saved_;
   std::unique_ptr<Simulation> simulation_;
+  bool has_started_ = false;  // The present file's Start has been applied.
   Ticks ticks_ = 0;
   bool is_whole_ = false;
 };
+
+// Opens the file and calls `use`. A snapshot lacks what mods keep in Lua variables, so if a file
+// that continues a session differs, `use` is called once more, after the earlier files.
+Result<> with_playback(const std::filesystem::path& file, const SimOptions& options,
+                       const std::function<Result<>(Playback&)>& use);
 
 }  // namespace patina

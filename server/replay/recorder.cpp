@@ -1,14 +1,11 @@
 #include "server/replay/recorder.hpp"
 
-#include <cerrno>
-
-#include <fcntl.h>
 #include <spdlog/spdlog.h>
-#include <sys/file.h>
 
 #include "common/text.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/replay/tape.hpp"
+#include "server/sim/saving/capture.hpp"
 
 namespace patina {
 namespace {
@@ -16,63 +13,37 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t full_chunk_bytes = std::size_t{1024} * 1024;
-constexpr std::size_t rows_per_entry = 4096;
+constexpr std::size_t rows_per_chunk = 16384;
 
-// A recorder locks its file. The lock is the kernel's, so a crash leaves none behind.
-bool is_being_recorded(const fs::path& file) {
-  const Descriptor probe(open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  return probe && flock(probe.number(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-}
-
-// A server that is restarted after a crash must not wipe the recording of that crash.
-Result<> set_aside(const fs::path& file) {
-  std::error_code error;
-  if (!fs::is_regular_file(file, error)) return {};
-  if (is_being_recorded(file))
-    return fail("another server is recording there; give another file with --record");
-  if (fs::is_empty(file, error)) return {};
-  fs::path spare;
-  for (int number = 1; spare.empty() || fs::exists(spare, error); ++number)
-    spare = fmt::format("{}.{}", file.string(), number);
-  fs::rename(file, spare, error);
-  if (error) return fail("{}", error.message());
-  spdlog::info("the earlier {} is now {}", printable(file.string()), printable(spare.string()));
-  return {};
+SavedWorld encode_snapshot(Capture& snapshot) {
+  WorldChanges whole = snapshot.encode();
+  SavedWorld saved{std::move(whole.heading), std::move(*whole.legend), std::move(*whole.kept)};
+  saved.entities.reserve(whole.entities.size());
+  for (auto& [place, bytes] : whole.entities) saved.entities.push_back(std::move(bytes));
+  return saved;
 }
 
 }  // namespace
 
 Result<std::unique_ptr<Recorder>> Recorder::start(const fs::path& file, Simulation& simulation,
-                                                  const SavedWorld* saved) {
-  const auto refuse = [&](const std::string& why) {
-    return fail("cannot record to {}: {}", file.string(), why);
-  };
-  if (const Result<> cleared = set_aside(file); !cleared) return refuse(cleared.error());
-  Descriptor descriptor(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-  if (!descriptor) return refuse(std::generic_category().message(errno));
-  flock(descriptor.number(), LOCK_EX | LOCK_NB);
-
-  std::unique_ptr<Recorder> recorder(new Recorder(file, std::move(descriptor), simulation));
-  recorder->write(tape_header());
-  recorder->add_packs();
-  if (saved != nullptr) recorder->add_saved(*saved);
-  const World& world = simulation.world();
-  recorder->add(
-      recorded::Start{world.resource<OpenMap>().name, world.seed(), world.rate(), world.hash()});
+                                                  const SavedWorld* saved, RotationLimits limits) {
+  std::unique_ptr<Recorder> recorder(new Recorder(file, limits, simulation));
+  if (const Result<> opened = recorder->file_.open_next(); !opened)
+    return fail("cannot record to {}: {}", file.string(), opened.error());
+  if (saved != nullptr) recorder->write_saved(*saved);
+  recorder->add_start();
   PATINA_TRY(recorder->wait_until_written());
   recorder->may_wait_ = simulation.options().manual_clock;
+  simulation.set_onlooker({std::bind_front(&Recorder::add_step, recorder.get()),
+                           [self = recorder.get()](std::string_view line) {
+                             self->add(recorded::Command{std::string(line)});
+                           },
+                           std::bind_front(&Recorder::add_packs, recorder.get())});
   return recorder;
 }
 
-Recorder::Recorder(fs::path file, Descriptor descriptor, Simulation& simulation)
-    : file_(std::move(file)), descriptor_(std::move(descriptor)), simulation_(simulation) {
-  simulation.set_onlooker(
-      {[this](const TickInput& input) {
-         if (!failed_) add(recorded::Step{input, simulation_.world().hash()});
-       },
-       [this](std::string_view line) { add(recorded::Command{std::string(line)}); },
-       [this] { add_packs(); }});
-}
+Recorder::Recorder(const fs::path& name, RotationLimits limits, Simulation& simulation)
+    : name_(name), simulation_(simulation), file_(name, limits) {}
 
 Recorder::~Recorder() { simulation_.set_onlooker({}); }
 
@@ -93,11 +64,44 @@ void Recorder::add_packs() {
   add(packs);
 }
 
-void Recorder::add_saved(const SavedWorld& saved) {
-  add(SavedWorld{saved.heading, saved.legend, saved.kept});
+void Recorder::add_start() {
+  sources_ = {};
+  add_packs();
+  const World& world = simulation_.world();
+  add(recorded::Start{world.resource<OpenMap>().name, world.seed(), world.rate(), world.hash(),
+                      earlier_files_});
+  end_chunk();
+  clerk_.post([this] { file_.end_preamble(); });
+}
+
+void Recorder::add_step(const TickInput& input) {
+  if (failed_ || overrun_) return;
+  add(recorded::Step{input, simulation_.world().hash()});
+  if (finished_files_ > earlier_files_) rotate();
+}
+
+void Recorder::rotate() {
+  add(recorded::End{simulation_.world().hash()});
+  end_chunk();
+  ++earlier_files_;
+  clerk_.post([this, snapshot = std::make_shared<Capture>(simulation_.snapshot())] {
+    if (failed_) return;
+    if (const Result<> opened = file_.open_next(); !opened) return give_up(opened.error());
+    write_saved(encode_snapshot(*snapshot));
+  });
+  add_start();
+}
+
+void Recorder::write_saved(const SavedWorld& saved) {
+  const auto write_piece = [this](const SavedWorld& piece) {
+    std::string chunk;
+    recorded::append(piece, chunk);
+    write_chunk(chunk);
+  };
+  write_piece({saved.heading, saved.legend, saved.kept});
   for (std::span rows = saved.entities; !rows.empty();) {
-    const auto some = rows.first(std::min(rows.size(), rows_per_entry));
-    add(SavedWorld{.entities = {some.begin(), some.end()}});
+    const auto some = rows.first(std::min(rows.size(), rows_per_chunk));
+    write_piece({.entities = {some.begin(), some.end()}});
     rows = rows.subspan(some.size());
   }
 }
@@ -110,24 +114,26 @@ void Recorder::keep_up(Time now) {
 
 void Recorder::end_chunk() {
   if (chunk_.empty()) return;
-  if (may_wait_ && unwritten_bytes_ > max_unwritten_bytes / 8) clerk_.catch_up();
+  if (may_wait_) clerk_.catch_up();
   overrun_ = unwritten_bytes_ > max_unwritten_bytes;
   unwritten_bytes_ += chunk_.size();
-  clerk_.post([this, chunk = std::exchange(chunk_, {}), is_last = overrun_] {
-    write(frame_chunk(chunk));
-    unwritten_bytes_ -= chunk.size();
-    if (is_last) give_up("the disk is too slow");
-  });
+  clerk_.post(
+      [this, chunk = std::exchange(chunk_, {}), is_last = overrun_, number = earlier_files_ + 1] {
+        write_chunk(chunk);
+        unwritten_bytes_ -= chunk.size();
+        if (is_last) give_up("the disk is too slow");
+        if (file_.needs_next()) finished_files_ = number;
+      });
 }
 
-void Recorder::write(std::string_view bytes) {
-  if (!failed_ && !write_all(descriptor_.number(), bytes))
-    give_up(std::generic_category().message(errno));
+void Recorder::write_chunk(std::string_view chunk) {
+  if (failed_) return;
+  if (const Result<> written = file_.write(frame_chunk(chunk)); !written) give_up(written.error());
 }
 
 void Recorder::give_up(const std::string& why) {
   if (failed_) return;
-  error_ = fmt::format("cannot record to {}: {}", file_.string(), why);
+  error_ = fmt::format("cannot record to {}: {}", name_.string(), why);
   failed_ = true;
   spdlog::error("{}; the recording ends here", printable(error_));
 }

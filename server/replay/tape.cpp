@@ -89,7 +89,7 @@ Result<TapeReader> TapeReader::open(const std::filesystem::path& file) {
     return fail("it has format {}, and this server reads up to {}: use a newer server", format,
                 replay_format);
   }
-  return TapeReader(std::move(stream));
+  return TapeReader(std::move(stream), format);
 }
 
 Result<std::optional<std::string>> TapeReader::next() {

@@ -13,7 +13,7 @@
 
 namespace patina {
 
-inline constexpr int replay_format = 1;
+inline constexpr int replay_format = 2;
 inline constexpr std::size_t max_chunk_bytes = std::size_t{1024} * 1024 * 1024;
 
 std::string tape_header();
@@ -24,13 +24,15 @@ class TapeReader {
  public:
   static Result<TapeReader> open(const std::filesystem::path& file);
 
+  [[nodiscard]] int format() const { return format_; }
   // Nothing at the end of the file, or where a chunk is cut off by it.
   Result<std::optional<std::string>> next();
 
  private:
-  explicit TapeReader(std::ifstream stream) : stream_(std::move(stream)) {}
+  TapeReader(std::ifstream stream, int format) : stream_(std::move(stream)), format_(format) {}
 
   std::ifstream stream_;
+  int format_;
 };
 
 }  // namespace patina

@@ -61,11 +61,14 @@ Result<> Assembly::resume(const SimOptions& options, const SavedWorld& saved) {
   warn(warnings_of(kept));
   ledger().open = options.keeps_ledger;
   start_mods(world);
+  return {};
+}
+
+void Assembly::send_players_away() {
   for (const EntityId player : world.all_with<Identity>()) {
     if (!world.has<Away>(player)) leave(world, player);
   }
   world.settle();
-  return {};
 }
 
 void Assembly::warn(const std::vector<std::string>& more) {

@@ -21,6 +21,8 @@ struct Assembly {
   Result<> begin(const SimOptions& options);
   Result<> resume(const SimOptions& options, const SavedWorld& saved);
 
+  // After a restart, nobody is connected.
+  void send_players_away();
   void warn(const std::vector<std::string>& more);
   Ledger& ledger() { return world.write_resource<Ledger>(); }
   // Fails with every error that a mod has had.

@@ -31,6 +31,17 @@ Simulation::~Simulation() = default;
 
 Result<std::unique_ptr<Simulation>> Simulation::create(SimOptions options,
                                                        const SavedWorld* saved) {
+  auto simulation = build(std::move(options), saved);
+  if (simulation && saved != nullptr) (*simulation)->parts_->send_players_away();
+  return simulation;
+}
+
+Result<std::unique_ptr<Simulation>> Simulation::from_snapshot(SimOptions options,
+                                                              const SavedWorld& snapshot) {
+  return build(std::move(options), &snapshot);
+}
+
+Result<std::unique_ptr<Simulation>> Simulation::build(SimOptions options, const SavedWorld* saved) {
   if (saved != nullptr) {
     const auto heading = decode_heading(saved->heading);
     if (!heading) return fail("the save is damaged: {}", heading.error());
@@ -75,18 +86,20 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
 const Sources& Simulation::sources() const { return parts_->sources; }
 
 Capture Simulation::capture(bool entities) {
-  World& world = parts_->world;
-  const bool everything = entities && std::exchange(parts_->rows_are_stale, false);
   std::vector<std::uint32_t> places;
-  if (entities) places = world.take_unsaved();
-  if (everything) {
-    places.resize(world.entities().places());
-    std::iota(places.begin(), places.end(), 0);
-  }
-  Capture capture(world, places);
-  if (everything) capture.legend = legend_of(world, parts_->sources.digest);
-  if (everything) capture.kept = parts_->kept;
+  if (entities) places = parts_->world.take_unsaved();
+  const bool everything = entities && std::exchange(parts_->rows_are_stale, false);
+  Capture capture = everything ? snapshot() : Capture(parts_->world, places);
   capture.ledger = std::exchange(parts_->ledger().waiting, {});
+  return capture;
+}
+
+Capture Simulation::snapshot() const {
+  std::vector<std::uint32_t> places(world().entities().places());
+  std::iota(places.begin(), places.end(), 0);
+  Capture capture(world(), places);
+  capture.legend = legend_of(world(), parts_->sources.digest);
+  capture.kept = parts_->kept;
   return capture;
 }
 

@@ -47,6 +47,9 @@ class Simulation {
   // A saved world brings its own map, seed and rate. Its players are all away.
   static Result<std::unique_ptr<Simulation>> create(SimOptions options,
                                                     const SavedWorld* saved = nullptr);
+  // Goes on from a snapshot as if nothing had stopped, so its players stay in the game.
+  static Result<std::unique_ptr<Simulation>> from_snapshot(SimOptions options,
+                                                           const SavedWorld& snapshot);
   // Loads and checks the packs and all their maps. The value is a report for a person to read.
   static Result<std::string> check(const std::vector<std::string>& packs);
 
@@ -73,6 +76,8 @@ class Simulation {
   [[nodiscard]] const Sources& sources() const;
   // Between ticks: what a save lacks since the last call. Without `entities`, only the ledger.
   Capture capture(bool entities);
+  // Between ticks: the whole world, without the ledger. It does not affect `capture`.
+  [[nodiscard]] Capture snapshot() const;
   void set_onlooker(Onlooker onlooker) { onlooker_ = std::move(onlooker); }
 
   // About what in the content was left out, as FILE:LINE: why, and what in the save is not in use.
@@ -87,6 +92,8 @@ class Simulation {
   struct Parts;
 
   explicit Simulation(SimOptions options);
+  // From `saved`, if it is given. No player has been sent away yet.
+  static Result<std::unique_ptr<Simulation>> build(SimOptions options, const SavedWorld* saved);
   void adopt(std::unique_ptr<Parts> parts);
   void renew_mod_commands();
 

@@ -27,6 +27,8 @@ class Disk {
   [[nodiscard]] bool has_failed() const { return error_ != SQLITE_OK && operations_left_ < 0; }
   // With no file open: each write that was never synced is kept, lost or torn.
   void lose_power();
+  // For when the files that had them have been replaced.
+  void forget_unsynced() { unsynced_.clear(); }
 
  private:
   struct File;

@@ -21,8 +21,8 @@ void print_tally(std::uint64_t seeds, std::uint64_t failures, const Tally& tally
              tally.ticks,
              static_cast<double>(tally.client_ticks) / static_cast<double>(tally.ticks),
              tally.pick_ups);
-  fmt::print("{} crashes, {} of them in a commit and {} with the power\n", tally.crashes,
-             tally.crashes_in_commits, tally.power_cuts);
+  fmt::print("{} crashes, {} of them in a commit and {} with the power; {} files removed\n",
+             tally.crashes, tally.crashes_in_commits, tally.power_cuts, tally.removed_files);
   fmt::print(
       "{} commits, {} failed commits, {} reloads, {} clients cut off, {} healings, {} ticks "
       "replayed\n",

@@ -56,7 +56,6 @@ class Trial {
 
  private:
   [[nodiscard]] const World& world() const { return life_->simulation->world(); }
-  [[nodiscard]] std::filesystem::path recording() const { return data_.path() / "replay"; }
 
   Result<> start_server() {
     Life& life = life_.emplace();
@@ -73,8 +72,10 @@ class Trial {
     auto simulation = Simulation::create(options, start);
     PATINA_TRY(simulation);
     life.simulation = std::move(*simulation);
-    if (options_.replays)
-      life.recorder = std::move(*Recorder::start(recording(), *life.simulation, start));
+    if (options_.replays) {
+      life.recorder = std::move(*Recorder::start(recordings_.path() / "replay", *life.simulation,
+                                                 start, {.file_bytes = 1}));
+    }
     life.saver = std::make_unique<Saver>(*life.simulation, *life.archive, Clerk::Pace::by_hand);
     network_ = std::make_shared<LossyNetwork>(random_.next());
     life.server = std::make_unique<Server>(
@@ -125,11 +126,25 @@ class Trial {
 
   Result<> replay() {
     PATINA_TRY(life_->recorder->finish());
-    const auto playback = Playback::open(recording(), arena_.options([](const World& /*seen*/) {}));
-    PATINA_TRY(playback);
-    PATINA_TRY((*playback)->run());
-    tally_.replayed_ticks += static_cast<std::uint64_t>((*playback)->ticks());
-    std::filesystem::remove(recording());
+    for (const auto& file : std::filesystem::directory_iterator(recordings_.path())) {
+      const auto playback = Playback::open(file, arena_.options([](const World& /*seen*/) {}));
+      PATINA_TRY(playback);
+      PATINA_TRY((*playback)->run());
+      tally_.replayed_ticks += static_cast<std::uint64_t>((*playback)->ticks());
+      std::filesystem::remove(file);
+    }
+    return {};
+  }
+
+  // Nothing could keep what was in the file through a crash before the next save.
+  Result<> remove_a_file() {
+    life_->saver->clerk().catch_up();
+    disk_.mend();
+    std::filesystem::remove(data_.path() / (random_.chance(0.5) ? "world.db" : "world.db-wal"));
+    ++tally_.removed_files;
+    captured_[world().now() - 1] = digest_of(world());
+    PATINA_TRY(life_->saver->save());
+    disk_.forget_unsynced();
     return {};
   }
 
@@ -143,6 +158,7 @@ class Trial {
       disk_.fail_after(random_.below(40));
       disk_sick_until_ = ticks_ + 1 + static_cast<Ticks>(random_.below(150));
     }
+    if (random_.chance(1.0 / 3000)) PATINA_TRY(remove_a_file());
     return random_.chance(1.0 / 2000) ? crash() : Result<>();
   }
 
@@ -159,6 +175,7 @@ class Trial {
     if (ticks_ >= commit_done_at_) saver.clerk().catch_up();
     const bool was_idle = saver.clerk().idle();
     saver.keep_up(now);
+    if (life_->recorder) life_->recorder->keep_up(now);
     if (was_idle && !saver.clerk().idle()) {
       captured_[world().now() - 1] = digest_of(world());
       commit_done_at_ = ticks_ + 1 + static_cast<Ticks>(random_.below(longest_commit));
@@ -196,6 +213,7 @@ class Trial {
   Random random_;
   Arena arena_;
   TempFolder data_;
+  TempFolder recordings_;
   Disk disk_;
   std::shared_ptr<LossyNetwork> network_;
   std::optional<Life> life_;

@@ -25,6 +25,7 @@ struct Tally {
   std::uint64_t power_cuts = 0;
   std::uint64_t commits = 0;
   std::uint64_t failed_commits = 0;
+  std::uint64_t removed_files = 0;
   std::uint64_t reloads = 0;
   std::uint64_t cut_offs = 0;
   std::uint64_t healings = 0;

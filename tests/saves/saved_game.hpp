@@ -54,7 +54,7 @@ class SavedGame {
         {.packs = packs, .map = map, .seed = 7, .manual_clock = true, .keeps_ledger = true}, start);
     PATINA_TRY(made);
     simulation = std::move(*made);
-    if (records) recorder = must(Recorder::start(recording(), *simulation, start));
+    if (records) recorder = must(Recorder::start(recording(), *simulation, start, rotation));
     saver = std::make_unique<Saver>(*simulation, *archive_);
     return {};
   }
@@ -95,6 +95,7 @@ class SavedGame {
   TempFolder files;
   std::string map = "empty";
   bool records = false;
+  RotationLimits rotation;
   ArchiveOptions archive_options;
 
  private:
