@@ -41,6 +41,8 @@ struct TransportEvent {
   PeerId peer{};
   Channel channel{};
   std::string_view bytes{};  // Valid during the call. With the last two kinds, any reason.
+  // For a state message that did not come from the peer's address. See `vouch_for_source`.
+  bool from_new_address = false;
 };
 
 // How to seal one message. It refers to nothing, so any thread may do that later.
@@ -85,6 +87,9 @@ class Transport {
   virtual void flush() = 0;
   // Delivers what is queued on the control channel, then disconnects. No event for it follows.
   virtual void close(PeerId peer) = 0;
+  // While a message `from_new_address` is being reported: it is this peer's, and is no replay. The
+  // transport may then move the connection to that address.
+  virtual void vouch_for_source(PeerId /*peer*/) {}
 
   // The largest message that fits one datagram to this peer; at least `min_payload_bytes`.
   [[nodiscard]] virtual std::size_t max_payload(PeerId peer) const = 0;

@@ -3,95 +3,83 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
+#include <vector>
 
+#include <enet/enet.h>
 #include <fcntl.h>
 
+#include "common/assert.hpp"
+#include "common/ids.hpp"
 #include "common/steady_now.hpp"
 
 namespace patina {
+
+static_assert(ENET_VERSION >= ENET_VERSION_CREATE(1, 3, 17) &&
+                  ENET_VERSION < ENET_VERSION_CREATE(1, 4, 0),
+              "Patina needs ENet 1.3, from 1.3.17 on");
+static_assert(EnetHost::header_bytes ==
+              sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment));
+static_assert(ENET_PROTOCOL_MINIMUM_MTU - EnetHost::header_bytes == min_payload_bytes + seal_bytes);
+
+struct EnetHost::State {
+  std::vector<std::size_t> queued_bytes;  // Outlives the host, whose packets point into it.
+  std::unique_ptr<ENetHost, void (*)(ENetHost*)> host{nullptr, enet_host_destroy};
+  Hooks hooks;
+  Traffic traffic;
+
+  // ENet's own counters have 32 bits.
+  void count_traffic() {
+    traffic.sent_bytes += std::exchange(host->totalSentData, 0);
+    traffic.sent_datagrams += std::exchange(host->totalSentPackets, 0);
+    traffic.received_bytes += std::exchange(host->totalReceivedData, 0);
+    traffic.received_datagrams += std::exchange(host->totalReceivedPackets, 0);
+  }
+};
+
 namespace {
+
+using Kind = TransportEvent::Kind;
 
 constexpr std::size_t channel_count = 2;
 // Bytes that have arrived and are not yet delivered, for each peer.
 constexpr std::size_t max_waiting_from_client_bytes = std::size_t{64} * 1024;
 constexpr std::size_t max_waiting_from_server_bytes = std::size_t{1024} * 1024;
-constexpr std::size_t socket_buffer_bytes_per_slot = 4096;
 // A backstop, later than the deadlines of the layers above, which can give a reason.
 constexpr enet_uint32 min_timeout_ms = 15'000;
 constexpr enet_uint32 max_timeout_ms = 30'000;
-// Each ping and each answer is a datagram of its own, so ENet's 500 ms would add an eighth to all.
-constexpr enet_uint32 ping_interval_ms = 2000;
+// Pings serve only that backstop and ENet's estimate of the round trip. Each ping and each answer
+// is a datagram of its own, so ENet's 500 ms would add an eighth to all.
+constexpr enet_uint32 ping_interval_ms = 5000;
 
-Result<Host> open_host(std::size_t slots, std::size_t max_waiting_bytes) {
+// Only errno tells how one of ENet's passes ended, so a hook must leave it as it was.
+struct KeepErrno {
+  ~KeepErrno() { errno = value; }
+  int value = errno;
+};
+
+std::string version_text(std::uint32_t version) {
+  return fmt::format("{}.{}.{}", ENET_VERSION_GET_MAJOR(version), ENET_VERSION_GET_MINOR(version),
+                     ENET_VERSION_GET_PATCH(version));
+}
+
+Result<std::unique_ptr<EnetHost::State>> open_host(std::size_t slots,
+                                                   std::size_t max_waiting_bytes) {
+  PATINA_TRY(check_enet_version(enet_linked_version()));
   if (enet_initialize() != 0) return fail("cannot start ENet");
-  Host host(enet_host_create(nullptr, slots, channel_count, 0, 0));
+  auto state = std::make_unique<EnetHost::State>();
+  state->queued_bytes.resize(slots);
+  auto& host = state->host;
+  host.reset(enet_host_create(nullptr, slots, channel_count, 0, 0));
   if (!host) return fail("cannot open a UDP socket: {}", std::generic_category().message(errno));
   fcntl(host->socket, F_SETFD, FD_CLOEXEC);
   host->maximumPacketSize = max_message_bytes;
   host->maximumWaitingData = max_waiting_bytes;
-  return host;
+  return state;
 }
 
-std::string why_not_bound(int error) {
-  switch (error) {
-    case EADDRINUSE:
-      return "the port is in use; stop the program that has it, or choose another";
-    case EADDRNOTAVAIL:
-      return "that address is not on this machine";
-    case EACCES:
-      return "no permission; ports below 1024 are for privileged programs";
-    default:
-      return std::generic_category().message(error);
-  }
-}
-
-std::size_t socket_option(ENetSocket socket, int name) {
-  int value = 0;
-  socklen_t size = sizeof value;
-  getsockopt(socket, SOL_SOCKET, name, &value, &size);
-  return static_cast<std::size_t>(value);
-}
-
-enet_uint32 wrapped_ms(Time time) {
-  return static_cast<enet_uint32>(time / std::chrono::milliseconds{1});
-}
-
-}  // namespace
-
-Result<Host> open_server_host(const ListenOptions& options) {
-  if (options.peers < 1 || options.peers > ListenOptions::max_peers) {
-    return fail("a server holds 1 to {} peers, not {}", ListenOptions::max_peers, options.peers);
-  }
-  const auto address = resolve(options.bind, options.port);
-  if (!address) return fail("cannot listen: {}", address.error());
-  const std::size_t slots = options.peers + ListenOptions::spare_slots;
-  auto host = open_host(slots, max_waiting_from_client_bytes);
-  PATINA_TRY(host);
-
-  const ENetSocket socket = (*host)->socket;
-  const ENetAddress wanted{address->host, address->port};
-  if (enet_socket_bind(socket, &wanted) != 0) {
-    const std::string why = why_not_bound(errno);
-    return fail("cannot listen on {}: {}", to_string(*address), why);
-  }
-  const auto buffer_bytes = static_cast<int>(slots * socket_buffer_bytes_per_slot);
-  enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, buffer_bytes);
-  enet_socket_set_option(socket, ENET_SOCKOPT_SNDBUF, buffer_bytes);
-  if (options.max_per_address > 0) (*host)->duplicatePeers = options.max_per_address;
-  return host;
-}
-
-Result<Host> open_client_host(Address server) {
-  auto host = open_host(1, max_waiting_from_server_bytes);
-  PATINA_TRY(host);
-  const ENetAddress address{server.host, server.port};
-  if (enet_host_connect(host->get(), &address, channel_count, 0) == nullptr) {
-    return fail("cannot connect to {}: out of memory", to_string(server));
-  }
-  return host;
-}
-
-void configure_peer(ENetPeer& peer) {
+// ENet restores its defaults for every connection.
+void configure(ENetPeer& peer) {
   peer.mtu = std::min(peer.mtu, enet_uint32{EnetTransport::mtu_bytes});
   // Without deceleration ENet never discards state messages by itself: the sender paces them.
   enet_peer_throttle_configure(&peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
@@ -100,8 +88,33 @@ void configure_peer(ENetPeer& peer) {
   enet_peer_ping_interval(&peer, ping_interval_ms);
 }
 
-SocketBuffers granted_buffers(const ENetHost& host) {
-  return {socket_option(host.socket, SO_RCVBUF), socket_option(host.socket, SO_SNDBUF)};
+void pass_on(const ENetEvent& event, const std::function<void(const EnetHost::Event&)>& report) {
+  const std::size_t slot = event.peer->incomingPeerID;
+  if (event.type == ENET_EVENT_TYPE_CONNECT) {
+    configure(*event.peer);
+    report({Kind::connected, slot});
+  } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
+    report({Kind::disconnected, slot});
+  } else {
+    const std::unique_ptr<ENetPacket, void (*)(ENetPacket*)> packet(event.packet,
+                                                                    enet_packet_destroy);
+    report({Kind::message,
+            slot,
+            Channel{event.channelID},
+            {reinterpret_cast<const char*>(packet->data), packet->dataLength}});
+  }
+}
+
+enet_uint32 wrapped_ms(Time time) {
+  return static_cast<enet_uint32>(time / std::chrono::milliseconds{1});
+}
+
+}  // namespace
+
+Result<> check_enet_version(std::uint32_t linked) {
+  if (linked == ENET_VERSION) return {};
+  return fail("this program was built for ENet {} and has found {}: build it again on this system",
+              version_text(ENET_VERSION), version_text(linked));
 }
 
 Time align_clocks() {
@@ -115,5 +128,125 @@ Time align_clocks() {
   }
   return now;
 }
+
+Result<std::unique_ptr<EnetHost>> EnetHost::for_client(Address server) {
+  auto state = open_host(1, max_waiting_from_server_bytes);
+  PATINA_TRY(state);
+  const ENetAddress address{server.host, server.port};
+  if (enet_host_connect((*state)->host.get(), &address, channel_count, 0) == nullptr) {
+    return fail("cannot connect to {}: out of memory", to_string(server));
+  }
+  return std::make_unique<EnetHost>(std::move(*state));
+}
+
+Result<std::unique_ptr<EnetHost>> EnetHost::for_server(int socket, std::size_t slots,
+                                                       std::size_t max_per_address) {
+  auto state = open_host(slots, max_waiting_from_client_bytes);
+  PATINA_TRY(state);
+  ENetHost& host = *(*state)->host;
+  if (dup3(socket, host.socket, O_CLOEXEC) < 0)
+    return fail("cannot give ENet its socket: {}", std::generic_category().message(errno));
+  if (max_per_address > 0) host.duplicatePeers = max_per_address;
+  return std::make_unique<EnetHost>(std::move(*state));
+}
+
+EnetHost::EnetHost(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+EnetHost::~EnetHost() = default;
+
+void EnetHost::set_hooks(Hooks hooks) {
+  state_->hooks = std::move(hooks);
+  // A compressor is offered each datagram just before it is written, and may decline.
+  const ENetCompressor compressor{
+      &state_->hooks,
+      [](void* context, const ENetBuffer*, std::size_t, std::size_t, enet_uint8*, std::size_t) {
+        const KeepErrno kept;
+        static_cast<Hooks*>(context)->before_write();
+        return std::size_t{0};
+      },
+      nullptr, nullptr};
+  enet_host_compress(state_->host.get(), &compressor);
+  state_->host->intercept = [](ENetHost* host, ENetEvent*) {
+    const KeepErrno kept;
+    const auto sender =
+        static_cast<Hooks*>(host->compressor.context)
+            ->after_read({reinterpret_cast<char*>(host->receivedData), host->receivedDataLength});
+    if (sender) host->receivedAddress = {sender->host, sender->port};
+    return sender ? 0 : 1;
+  };
+}
+
+EnetHost::Pass EnetHost::service(const std::function<void(const Event&)>& report) {
+  ENetHost* host = state_->host.get();
+  ENetEvent event;
+  errno = 0;
+  int found = enet_host_service(host, &event, 0);
+  Pass pass = errno == EWOULDBLOCK ? Pass::drained : Pass::unfinished;
+  if (found < 0) {
+    pass = Pass::failed;
+    found = enet_host_check_events(host, &event);
+  }
+  for (; found > 0; found = enet_host_check_events(host, &event)) pass_on(event, report);
+  state_->count_traffic();
+  return pass;
+}
+
+bool EnetHost::flush() {
+  errno = 0;
+  enet_host_flush(state_->host.get());
+  const bool sent = errno == 0;
+  state_->count_traffic();
+  return sent;
+}
+
+void EnetHost::send(std::size_t slot, Channel channel, std::string_view bytes) {
+  const bool reliable = channel == Channel::control;
+  ENetPacket* packet = enet_packet_create(
+      bytes.data(), bytes.size(),
+      reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
+  PATINA_ASSERT(packet != nullptr);
+  if (reliable) {
+    state_->queued_bytes[slot] += bytes.size();
+    packet->userData = &state_->queued_bytes[slot];
+    packet->freeCallback = [](ENetPacket* done) {
+      *static_cast<std::size_t*>(done->userData) -= done->dataLength;
+    };
+  }
+  if (enet_peer_send(&state_->host->peers[slot], raw(channel), packet) != 0)
+    enet_packet_destroy(packet);
+}
+
+std::size_t EnetHost::queued_bytes(std::size_t slot) const { return state_->queued_bytes[slot]; }
+
+void EnetHost::disconnect(std::size_t slot) { enet_peer_disconnect(&state_->host->peers[slot], 0); }
+
+void EnetHost::disconnect_when_delivered(std::size_t slot) {
+  if (queued_bytes(slot) == 0) return disconnect(slot);
+  enet_peer_disconnect_later(&state_->host->peers[slot], 0);
+}
+
+void EnetHost::reset(std::size_t slot) { enet_peer_reset(&state_->host->peers[slot]); }
+
+std::size_t EnetHost::slots() const { return state_->queued_bytes.size(); }
+
+EnetHost::Peer EnetHost::peer(std::size_t slot) const {
+  const ENetPeer& peer = state_->host->peers[slot];
+  Phase phase = Phase::other;
+  if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) phase = Phase::half_open;
+  if (peer.state == ENET_PEER_STATE_DISCONNECT_LATER || peer.state == ENET_PEER_STATE_DISCONNECTING)
+    phase = Phase::closing;
+  return {phase, peer.connectID, peer.mtu, peer.incomingSessionID, peer.outgoingSessionID};
+}
+
+std::optional<std::size_t> EnetHost::next_free_slot() const {
+  for (std::size_t slot = 0; slot < slots(); ++slot) {
+    if (state_->host->peers[slot].state == ENET_PEER_STATE_DISCONNECTED) return slot;
+  }
+  return std::nullopt;
+}
+
+int EnetHost::socket() const { return state_->host->socket; }
+
+Traffic EnetHost::traffic() const { return state_->traffic; }
 
 }  // namespace patina

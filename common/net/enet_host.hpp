@@ -1,30 +1,95 @@
-// Opens ENet's hosts with safe limits, and keeps ENet's clock steady. Internal to common/net.
+// An ENet host with safe limits and a steady clock. No other file touches ENet's structures, whose
+// layout differs between releases, or relies on how ENet fills them.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <memory>
-
-#include <enet/enet.h>
+#include <optional>
+#include <span>
+#include <string_view>
 
 #include "common/net/enet_transport.hpp"
 
 namespace patina {
 
-struct DestroyHost {
-  void operator()(ENetHost* host) const { enet_host_destroy(host); }
-};
-using Host = std::unique_ptr<ENetHost, DestroyHost>;
-
-Result<Host> open_server_host(const ListenOptions& options);
-// Its only peer is connecting to `server`.
-Result<Host> open_client_host(Address server);
-
-// For a peer that has just connected: ENet restores its defaults for every connection.
-void configure_peer(ENetPeer& peer);
-
-SocketBuffers granted_buffers(const ENetHost& host);
+// Fails unless this, as ENet encodes a version, is the one whose headers were compiled in.
+Result<> check_enet_version(std::uint32_t linked);
 
 // Reads the steady clock. ENet reads the wall clock, where a step forward would time out every peer
 // and a step back would halt resending, so this also takes any such step out of ENet's time.
 Time align_clocks();
+
+// A slot is the index of one of its peers.
+class EnetHost {
+ public:
+  // What ENet adds to a message that fits one datagram, at most.
+  static constexpr std::size_t header_bytes = 28;
+
+  enum class Phase : std::uint8_t { other, half_open, closing };
+
+  struct Peer {
+    Phase phase{};
+    std::uint32_t connection = 0;  // Tells it from the slot's earlier ones.
+    std::size_t mtu = 0;
+    std::uint8_t incoming_session = 0;
+    std::uint8_t outgoing_session = 0;
+  };
+
+  struct Event {
+    TransportEvent::Kind kind{};  // `connected`, `message` or `disconnected`.
+    std::size_t slot = 0;
+    Channel channel{};
+    std::string_view bytes{};
+  };
+
+  enum class Pass : std::uint8_t { drained, unfinished, failed };
+
+  // Both are called from within ENet, and must not call it.
+  struct Hooks {
+    // May alter a datagram that ENet has read. It gives the sender, or none to discard it.
+    std::function<std::optional<Address>(std::span<char>)> after_read;
+    std::function<void()> before_write;
+  };
+
+  // On a UDP socket of its own. Its only slot is connecting to `server`.
+  static Result<std::unique_ptr<EnetHost>> for_client(Address server);
+  // On a copy of `socket`, which must keep datagrams apart and need not be UDP. A
+  // `max_per_address` of 0 sets no limit.
+  static Result<std::unique_ptr<EnetHost>> for_server(int socket, std::size_t slots,
+                                                      std::size_t max_per_address);
+  struct State;
+  explicit EnetHost(std::unique_ptr<State> state);
+  EnetHost(const EnetHost&) = delete;
+  EnetHost& operator=(const EnetHost&) = delete;
+  ~EnetHost();
+
+  void set_hooks(Hooks hooks);
+  // One pass of resending, reading and sending. It also ends after 256 datagrams, at a new
+  // connection and at an empty or a huge datagram.
+  Pass service(const std::function<void(const Event&)>& report);
+  // Sends what is queued. False if a send failed, which ends it.
+  bool flush();
+
+  void send(std::size_t slot, Channel channel, std::string_view bytes);
+  // Control bytes that the peer has not yet acknowledged.
+  [[nodiscard]] std::size_t queued_bytes(std::size_t slot) const;
+  // Discards what is queued.
+  void disconnect(std::size_t slot);
+  void disconnect_when_delivered(std::size_t slot);
+  // Frees the slot without a word, and without an event.
+  void reset(std::size_t slot);
+
+  [[nodiscard]] std::size_t slots() const;
+  [[nodiscard]] Peer peer(std::size_t slot) const;
+  // The one that ENet gives to the next newcomer, if it takes one.
+  [[nodiscard]] std::optional<std::size_t> next_free_slot() const;
+  [[nodiscard]] int socket() const;
+  [[nodiscard]] Traffic traffic() const;
+
+ private:
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace patina

@@ -69,7 +69,8 @@ class EnetTransport : public Transport {
   [[nodiscard]] virtual SocketBuffers buffers() const = 0;
   // As of the last `poll` or `flush`.
   [[nodiscard]] virtual Traffic traffic() const = 0;
-  // Sends that failed, and datagrams too large to read. Each costs that datagram alone.
+  // Datagrams that could not be sent, were dropped behind a full send buffer, or were too large to
+  // read.
   [[nodiscard]] virtual std::uint64_t socket_errors() const = 0;
 };
 

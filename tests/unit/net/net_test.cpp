@@ -8,7 +8,6 @@
 #include "common/net/enet_datagram.hpp"
 #include "common/net/enet_host.hpp"
 #include "common/net/enet_transport.hpp"
-#include "common/net/express_lane.hpp"
 #include "common/random.hpp"
 
 namespace patina {
@@ -18,19 +17,22 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Kind = TransportEvent::Kind;
+using Host = std::unique_ptr<ENetHost, void (*)(ENetHost*)>;
 
 // A transport, and all that it has reported.
 struct Side {
   std::unique_ptr<EnetTransport> transport;
   std::vector<PeerId> peers{};
   std::vector<std::string> messages{};
+  std::vector<std::string> unproven{};
   std::map<Kind, std::size_t> seen{};
 
   void poll() {
     transport->poll([this](const TransportEvent& event) {
       ++seen[event.kind];
       if (event.kind == Kind::connected) peers.push_back(event.peer);
-      if (event.kind == Kind::message) messages.emplace_back(event.bytes);
+      if (event.kind != Kind::message) return;
+      (event.from_new_address ? unproven : messages).emplace_back(event.bytes);
     });
   }
   void send(Channel channel, std::string_view bytes) const {
@@ -166,30 +168,93 @@ TEST_F(Net, AStateMessageFromAnotherPortIsNotTakenForAPeers) {
   client.send(Channel::state, "own");
   ASSERT_TRUE(until({&client}, [&] { return !server.messages.empty(); }));
   EXPECT_THAT(server.messages, ElementsAre("own"));
+  EXPECT_THAT(server.unproven, ElementsAre("x"));
+  EXPECT_THAT(server.transport->address(server.peers[0]),
+              testing::EndsWith(fmt::format(":{}", client.transport->local_address().port)));
 }
 
-TEST(ExpressLane, TakesOnlyDatagramsThatAreOneStateMessage) {
-  const Host host = open_server_host({.bind = "127.0.0.1", .port = 0}).value();
-  const auto lane = ExpressLane::open(host->socket, 65536);
-  ASSERT_NE(lane, nullptr);
-  ENetAddress address{};
-  enet_socket_get_address(host->socket, &address);
+TEST(EnetDatagram, OnlyOneStateMessageAndNothingElseBypassesEnet) {
   const std::string lone("\x20\5\7\1\0\0\0\1\0\2hi", 12);
+  EXPECT_EQ(lone_state_message(lone), "hi");
+  EXPECT_TRUE(tag_of(lone).slot == 5 && tag_of(lone).session == 2);
   const auto with = [&](std::size_t at, char byte) {
     return std::string(lone).replace(at, 1, 1, byte);
   };
-  for (std::string datagram :
-       {with(0, '\x80'), with(2, 6), with(3, 0), with(9, 1), lone + "x", lone.substr(0, 3), lone}) {
-    const ENetBuffer buffer{datagram.data(), datagram.size()};
-    enet_socket_send(host->socket, &address, &buffer, 1);
+  for (const std::string& datagram :
+       {with(0, '\x80'), with(2, 6), with(3, 0), with(9, 1), lone + "x", lone.substr(0, 3)}) {
+    EXPECT_EQ(lone_state_message(datagram), "");
   }
-  enet_uint32 readable = ENET_SOCKET_WAIT_RECEIVE;
-  enet_socket_wait(lane->socket(), &readable, 60'000);
-  const auto messages = lane->read();
-  ASSERT_EQ(messages.size(), 1);
-  EXPECT_TRUE(messages[0].slot == 5 && messages[0].session == 2 && messages[0].bytes == "hi");
-  EXPECT_FALSE(open_server_host({.bind = "127.0.0.1", .port = address.port}))
-      << "it is still in use";
+}
+
+TEST(EnetVersion, MustBeTheOneThatWasCompiledIn) {
+  EXPECT_TRUE(check_enet_version(enet_linked_version()));
+  EXPECT_THAT(error_of(check_enet_version(ENET_VERSION_CREATE(1, 3, 99))),
+              HasSubstr("has found 1.3.99"));
+}
+
+// All of ENet's numbers have 16 bits, and it sends one unreliable message in 65,536 reliably.
+TEST_F(Net, SequenceNumbersWrapOnBothChannelsBothWays) {
+  listen();
+  Side client = join();
+  for (const Channel channel : {Channel::state, Channel::control}) {
+    for (int first = 0; first < 66'000; first += 100) {
+      std::vector<std::string> expected;
+      for (int number = first; number < first + 100; ++number) {
+        expected.push_back(std::to_string(number));
+        client.transport->send(client.peers[0], channel, expected.back());
+        server.transport->send(server.peers[0], channel, expected.back());
+        // Some travel alone and bypass ENet, and the others share datagrams.
+        if (number % 100 < 10) client.transport->flush();
+      }
+      ASSERT_TRUE(until({&client}, [&] {
+        return client.messages.size() >= 100 && server.messages.size() >= 100;
+      })) << first;
+      ASSERT_EQ(std::exchange(client.messages, {}), expected);
+      ASSERT_EQ(std::exchange(server.messages, {}), expected);
+    }
+  }
+}
+
+TEST_F(Net, EachOfManyClientsGetsItsOwnMessagesAsSlotsChangeHands) {
+  listen();
+  std::vector<Side> clients(40);
+  std::vector<PeerId> ids(clients.size());
+  for (const std::size_t stride : {1U, 3U}) {
+    for (std::size_t index = 0; index < clients.size(); index += stride) {
+      clients[index] = join();
+      ids[index] = server.peers.back();
+    }
+    for (std::size_t index = 0; index < clients.size(); ++index)
+      server.transport->send(ids[index], Channel::control, std::to_string(index));
+    server.transport->flush();
+    for (std::size_t index = 0; index < clients.size(); ++index) {
+      Side& client = clients[index];
+      ASSERT_TRUE(until({&client}, [&] { return !client.messages.empty(); }));
+      EXPECT_THAT(std::exchange(client.messages, {}), ElementsAre(std::to_string(index)));
+    }
+  }
+}
+
+TEST_F(Net, AClientMayGiveItsConnectionAnyNumber) {
+  listen();
+  const Host host(enet_host_create(nullptr, 8, 2, 0, 0), enet_host_destroy);
+  const Address to = server.transport->local_address();
+  const ENetAddress address{to.host, to.port};
+  const Side first = join();
+  for (int count = 0; count < 3; ++count) enet_host_connect(host.get(), &address, 2, 0);
+  std::vector<std::string> received(3);
+  const auto serve = [&] {
+    for (ENetEvent event; enet_host_service(host.get(), &event, 0) > 0;) {
+      if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
+      received.at(event.peer->incomingPeerID) += static_cast<char>(event.packet->data[0]);
+      enet_packet_destroy(event.packet);
+    }
+  };
+  ASSERT_TRUE(until({}, [&] { return serve(), server.peers.size() == 4; }));
+  server.send(Channel::state, "s");
+  server.send(Channel::control, "c");
+  ASSERT_TRUE(until({}, [&] { return serve(), received[2].size() == 2; }));
+  EXPECT_THAT(received, ElementsAre("", "", "sc"));
 }
 
 TEST_F(Net, OnePollReadsMoreThanOneOfEnetsPasses) {
@@ -293,7 +358,7 @@ TEST_F(Net, AStepOfTheWallClockDropsNobody) {
 
 TEST_F(Net, LowersAClientsMtuAndRefusesWhatExceedsIt) {
   listen();
-  const Host host(enet_host_create(nullptr, 1, 2, 0, 0));
+  const Host host(enet_host_create(nullptr, 1, 2, 0, 0), enet_host_destroy);
   host->peers[0].mtu = ENET_PROTOCOL_MAXIMUM_MTU;
   const Address to = server.transport->local_address();
   const ENetAddress address{to.host, to.port};
@@ -314,8 +379,8 @@ TEST(Screening, NeverPassesMoreThanArrived) {
   Random random(1);
   std::size_t passed = 0;
   for (int round = 0; round < 100'000; ++round) {
-    std::vector<std::uint8_t> datagram(random.next() % 64);
-    std::ranges::generate(datagram, [&] { return static_cast<std::uint8_t>(random.next() % 16); });
+    std::string datagram(random.next() % 64, '\0');
+    std::ranges::generate(datagram, [&] { return static_cast<char>(random.next() % 16); });
     const std::size_t safe_bytes = screen_datagram(datagram).safe_bytes;
     ASSERT_LE(safe_bytes, datagram.size());
     passed += safe_bytes;

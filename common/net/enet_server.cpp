@@ -1,0 +1,237 @@
+// A server's transport. It has the UDP socket, handles state messages itself, and leaves connecting
+// and reliable delivery to ENet.
+#include <utility>
+
+#include "common/net/batch_receiver.hpp"
+#include "common/net/batch_sender.hpp"
+#include "common/net/enet_bridge.hpp"
+#include "common/net/enet_datagram.hpp"
+#include "common/net/enet_endpoint.hpp"
+#include "common/net/path_validator.hpp"
+
+namespace patina {
+namespace {
+
+using Kind = TransportEvent::Kind;
+
+constexpr std::size_t socket_buffer_bytes_per_slot = 4096;
+constexpr int max_newcomers_per_sweep = 2048;
+
+std::string_view view_of(const auto& bytes) { return {bytes.data(), bytes.size()}; }
+
+// How to reach the client in one slot.
+struct Link {
+  UdpPath path{};
+  EnetTag outgoing{};
+  std::uint8_t incoming_session = 0;
+  std::uint16_t state_messages = 0;  // That it was sent. The count wraps, as ENet expects.
+  std::unique_ptr<PathValidator> validator{};  // Once it has been heard by another path.
+};
+
+class EnetServer final : public EnetEndpoint {
+ public:
+  EnetServer(UdpSocket socket, std::unique_ptr<EnetHost> enet, Descriptor bridge,
+             const ListenOptions& options)
+      : EnetEndpoint(std::move(enet), socket.number(), options.handshake_timeout),
+        socket_(std::move(socket)),
+        receiver_(socket_),
+        sender_(std::bind_front(&UdpSocket::send, &socket_), options.sending_thread),
+        links_(host().slots()),
+        bridge_(std::move(bridge), host(),
+                {.newcomer =
+                     [this](std::size_t slot, const UdpPath& path, std::uint16_t client_slot) {
+                       links_[slot] = {path, {client_slot}};
+                     },
+                 .written = std::bind_front(&EnetServer::forward, this)}) {}
+
+  ~EnetServer() override {
+    disconnect_all();
+    bridge_.collect();
+    sender_.dispatch();
+  }
+
+  void poll(const Listener& listener) override {
+    now_ = align_clocks();
+    if (sweep(now_)) newcomers_ = 0;
+    passes_left_ = max_passes_per_poll;
+    for (std::size_t count = 0; count < max_datagrams_per_poll() && passes_left_ > 0;) {
+      const std::span<const Datagram> datagrams = receiver_.read();
+      if (datagrams.empty()) break;
+      for (const Datagram& datagram : datagrams) receive(datagram, listener);
+      count += datagrams.size();
+    }
+    service(listener);
+    sender_.dispatch();
+  }
+
+  void send(PeerId id, Channel channel, std::string_view bytes) override {
+    if (!send_state(id, channel, bytes, nullptr)) EnetEndpoint::send(id, channel, bytes);
+  }
+
+  void seal_and_send(PeerId id, Channel channel, std::string_view bytes,
+                     const Sealing& sealing) override {
+    if (!send_state(id, channel, bytes, &sealing))
+      EnetEndpoint::seal_and_send(id, channel, bytes, sealing);
+  }
+
+  void flush() override {
+    failures_ += flush_host();
+    bridge_.collect();
+    sender_.dispatch();
+  }
+
+  void vouch_for_source(PeerId id) override {
+    const auto slot = find(id);
+    if (!slot || !new_path_) return;
+    Link& link = links_[*slot];
+    if (!link.validator) link.validator = std::make_unique<PathValidator>();
+    if (const auto token = link.validator->heard_on(*new_path_, now_))
+      add(*slot, Channel::control, *new_path_, view_of(ping_datagram(link.outgoing, *token)), {});
+  }
+
+  [[nodiscard]] std::string address(PeerId id) const override {
+    const auto slot = find(id);
+    return slot ? to_string(links_[*slot].path.remote) : "gone";
+  }
+  [[nodiscard]] Traffic traffic() const override { return traffic_; }
+  [[nodiscard]] std::uint64_t socket_errors() const override {
+    return failures_ + receiver_.failures() + sender_.failures();
+  }
+
+ private:
+  void receive(const Datagram& datagram, const Listener& listener) {
+    const auto& [path, bytes] = datagram;
+    traffic_.received_bytes += bytes.size();
+    ++traffic_.received_datagrams;
+    // Nothing can be sent to port 0.
+    if (bytes.empty() || path.remote.port == 0) return;
+    const EnetTag tag = tag_of(bytes);
+    if (tag.slot == EnetTag::no_slot) {
+      if (++newcomers_ <= max_newcomers_per_sweep) give_to_enet(datagram, std::nullopt, listener);
+      return;
+    }
+    if (tag.slot >= links_.size()) return;
+
+    Link& link = links_[tag.slot];
+    const std::optional<PeerId> id =
+        tag.session == link.incoming_session ? id_in(tag.slot) : std::nullopt;
+    if (link.validator && validate_path(link, datagram)) return;
+    if (path != link.path) {
+      if (id) receive_by_new_path(*id, datagram, listener);
+    } else if (const std::string_view message = lone_state_message(bytes); !message.empty()) {
+      if (id) listener({Kind::message, *id, Channel::state, message});
+    } else {
+      give_to_enet(datagram, id, listener);
+    }
+  }
+
+  // True if the datagram answers a challenge. ENet must not see it: it would take the token for a
+  // time, and so misjudge the round trip.
+  static bool validate_path(Link& link, const Datagram& datagram) {
+    PathValidator& validator = *link.validator;
+    if (datagram.path == link.path) validator.heard_on_present_path();
+    if (!validator.token() || !acknowledges_ping(datagram.bytes, *validator.token())) return false;
+    if (validator.confirm(datagram.path)) link.path = datagram.path;
+    return true;
+  }
+
+  // Anyone may have sent this, so ENet gets none of it. The listener can tell by the seal.
+  void receive_by_new_path(PeerId id, const Datagram& datagram, const Listener& listener) {
+    const std::string_view message = first_state_message(datagram.bytes);
+    if (message.empty() || message.size() > max_payload(id)) return;
+    new_path_ = datagram.path;
+    listener({Kind::message, id, Channel::state, message, true});
+    new_path_.reset();
+  }
+
+  void give_to_enet(const Datagram& datagram, std::optional<PeerId> id, const Listener& listener) {
+    const Screening screening = screen_datagram(datagram.bytes);
+    if (screening.starts_oversized && id) notice({Kind::oversized, *id});
+    if (screening.safe_bytes == 0) return;
+    const Datagram safe{datagram.path, datagram.bytes.substr(0, screening.safe_bytes)};
+    if (bridge_.give(safe)) return;
+    service(listener);
+    if (!bridge_.give(safe)) ++failures_;
+  }
+
+  void service(const Listener& listener) {
+    const auto on_event = [&](EnetHost::Event event) {
+      if (event.kind == Kind::connected) open(event.slot);
+      if (event.bytes.size() > max_payload_in(event.slot))
+        event = {Kind::oversized, event.slot, event.channel};
+      report(event, listener);
+    };
+    for (bool more = true; more && passes_left_ > 0; --passes_left_) {
+      const EnetHost::Pass pass = host().service(std::cref(on_event));
+      if (pass == EnetHost::Pass::failed) ++failures_;
+      bridge_.collect();
+      report_noticed(listener);
+      more = pass != EnetHost::Pass::drained || bridge_.has_unread();
+    }
+  }
+
+  void open(std::size_t slot) {
+    const EnetHost::Peer peer = host().peer(slot);
+    links_[slot].incoming_session = peer.incoming_session;
+    links_[slot].outgoing.session = peer.outgoing_session;
+    assign_id(slot);
+  }
+
+  // A state message that fits one datagram is spared ENet's two allocations and its walk over all
+  // the peers. False for any other.
+  bool send_state(PeerId id, Channel channel, std::string_view message, const Sealing* sealing) {
+    const auto slot = find(id);
+    const std::size_t size = message.size() + (sealing != nullptr ? seal_bytes : 0);
+    if (!slot || channel != Channel::state || size > max_payload_in(*slot)) return false;
+    Link& link = links_[*slot];
+    add(*slot, channel, link.path,
+        view_of(state_header(link.outgoing, ++link.state_messages, size)), message, sealing);
+    return true;
+  }
+
+  void forward(std::size_t slot, std::string_view datagram) {
+    const Link& link = links_[slot];
+    const auto tag = retagged(datagram, link.outgoing.slot);
+    add(slot, Channel::control, link.path, view_of(tag), datagram.substr(tag.size()));
+  }
+
+  void add(std::size_t slot, Channel channel, const UdpPath& path, std::string_view header,
+           std::string_view body, const Sealing* sealing = nullptr) {
+    sender_.add({static_cast<std::uint16_t>(slot), channel}, path, header, body, sealing);
+    traffic_.sent_bytes += header.size() + body.size() + (sealing != nullptr ? seal_bytes : 0);
+    ++traffic_.sent_datagrams;
+  }
+
+  UdpSocket socket_;
+  BatchReceiver receiver_;
+  BatchSender sender_;
+  std::vector<Link> links_;
+  EnetBridge bridge_;
+  std::optional<UdpPath> new_path_;  // While a message that came by one is being reported.
+  Traffic traffic_;
+  std::uint64_t failures_ = 0;
+  Time now_{};
+  int passes_left_ = 0;
+  int newcomers_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<EnetTransport>> EnetTransport::listen(const ListenOptions& options) {
+  if (options.peers < 1 || options.peers > ListenOptions::max_peers) {
+    return fail("a server holds 1 to {} peers, not {}", ListenOptions::max_peers, options.peers);
+  }
+  const auto address = resolve(options.bind, options.port);
+  if (!address) return fail("cannot listen: {}", address.error());
+  const std::size_t slots = options.peers + ListenOptions::spare_slots;
+  auto socket = UdpSocket::bind(*address, slots * socket_buffer_bytes_per_slot);
+  if (!socket) return fail("cannot listen on {}: {}", to_string(*address), socket.error());
+  auto pair = EnetBridge::open_sockets();
+  PATINA_TRY(pair);
+  auto host = EnetHost::for_server(pair->enets.number(), slots, options.max_per_address);
+  PATINA_TRY(host);
+  return std::make_unique<EnetServer>(std::move(*socket), std::move(*host), std::move(pair->ours),
+                                      options);
+}
+
+}  // namespace patina
