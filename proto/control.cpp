@@ -82,7 +82,6 @@ Result<> check_remark(std::string_view text) {
 std::string encode(const Hello& hello) {
   pb::ClientControl message;
   message.mutable_hello()->set_name(hello.name);
-  message.mutable_hello()->set_password(hello.password);
   return message.SerializeAsString();
 }
 
@@ -244,7 +243,7 @@ Result<ClientControl> decode_client_control(std::string_view bytes) {
   if (message.has_scores()) return ScoresWanted{};
   if (message.has_ping()) return Ping{message.ping()};
   if (!message.has_hello()) return fail("the message is not a greeting");
-  return Hello{message.hello().name(), message.hello().password()};
+  return Hello{message.hello().name()};
 }
 
 Result<ServerControl> decode_server_control(std::string_view bytes) {

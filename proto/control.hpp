@@ -17,13 +17,13 @@
 namespace patina {
 
 // Of all that is on the wire. The handshake compares it.
-inline constexpr std::uint16_t protocol_version = 2;
+inline constexpr std::uint16_t protocol_version = 3;
 
 struct Hello {
   static constexpr std::size_t max_password_bytes = 256;
 
   std::string name{};
-  std::string password{};
+  std::string password{};  // Never encoded: a Connection proves it in the handshake.
 };
 
 struct Fetch {

@@ -134,7 +134,9 @@ std::unique_ptr<Swarm::Member> Swarm::start(std::size_t index, Time now) {
       std::bind_front(&Member::dial, member.get(), options_.server),
       {.hello = {name_of(index, options_.seed), options_.password},
        .key = KeyPair::from_seed(member->seed),
-       .reconnect = options_.reconnect ? Reconnect::once_joined : Reconnect::never});
+       .reconnect = options_.reconnect ? Reconnect::once_joined : Reconnect::never,
+       .trust = options_.password.empty() ? Trust() : std::bind_front(&Swarm::trust, this),
+       .password_keys = password_keys_});
   if (!connection) {
     refuse_unstarted(connection.error());
     return nullptr;
@@ -142,6 +144,13 @@ std::unique_ptr<Swarm::Member> Swarm::start(std::size_t index, Time now) {
   --unstarted_;
   member->connection = std::move(*connection);
   return member;
+}
+
+// A server that showed each bot another key could have the password's key derived for every one.
+Result<> Swarm::trust(const PublicKey& server) {
+  if (!server_key_) server_key_ = server;
+  if (*server_key_ == server) return {};
+  return fail("the server's key has changed");
 }
 
 void Swarm::run(Member& member, Time now) {

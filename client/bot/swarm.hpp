@@ -7,11 +7,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "client/bot/deeds.hpp"
 #include "common/net/address.hpp"
+#include "common/secure/password.hpp"
 #include "common/steady_now.hpp"
 
 namespace patina {
@@ -98,6 +100,7 @@ class Swarm {
   void start_joins(Time now);
   // Null, with the rest refused, if there is no socket for it.
   std::unique_ptr<Member> start(std::size_t index, Time now);
+  Result<> trust(const PublicKey& server);
   void run(Member& member, Time now);
   void note_absence(Member& member, Time now);
   void note_end(Member& member, const std::string& reason);
@@ -106,6 +109,8 @@ class Swarm {
   SwarmOptions options_;
   SwarmRecord record_;
   TurnWatch watch_;
+  std::shared_ptr<PasswordKeyCache> password_keys_ = std::make_shared<PasswordKeyCache>();
+  std::optional<PublicKey> server_key_;
   std::vector<std::unique_ptr<Member>> members_;
   std::vector<Time> due_;  // For each member. Apart from them, so that a pass reads little memory.
   std::vector<const Client*> playing_;

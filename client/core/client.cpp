@@ -37,6 +37,12 @@ void Client::update(Time now) {
       transport_.send(*server_, Channel::control, encode(*fetch));
     }
     send_inputs();
+  } else if (server_ && now - std::max(*heard_at_, located_at_) >= keep_alive_period) {
+    // The download may have stopped because the client's address has changed, and the server
+    // follows only sealed messages.
+    located_at_ = now;
+    transport_.send(*server_, Channel::state, {});
+    transport_.flush();
   }
 }
 

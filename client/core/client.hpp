@@ -49,8 +49,8 @@ class Client {
   // And lines of chat beyond this many.
   static constexpr std::size_t max_chat_lines = 256;
 
-  // `transport` is a SecureClient, as Connection makes one, and outlives this.
-  // So do `assets`. Without them, it fetches none.
+  // `transport` is a SecureClient, as Connection makes one, which proves the password. It outlives
+  // this, and so do `assets`. Without them, it fetches none.
   Client(Transport& transport, Hello hello, Assets* assets = nullptr);
 
   // The present state of the controls. Presses and selections add up until they are sent.
@@ -189,6 +189,7 @@ class Client {
   Time last_update_{};  // The one before, which is what the player has seen.
   std::optional<Time> heard_at_;
   std::optional<Time> sent_at_;
+  Time located_at_{};  // When it last told the server where it is, while loading.
   std::uint64_t received_bytes_ = 0;
   MotionTally motion_received_;
   LinkTally link_;

@@ -56,7 +56,8 @@ void Connection::start(std::shared_ptr<Transport> wire) {
   wire_ = std::move(wire);
   secure_.emplace(*wire_,
                   SecureClient::Options{options_.version, options_.key, options_.ephemerals(),
-                                        std::bind_front(&Connection::trust, this)});
+                                        std::bind_front(&Connection::trust, this),
+                                        options_.hello.password, options_.password_keys});
   if (options_.assets != nullptr) options_.assets->forget_fetches();
   client_.emplace(*secure_, options_.hello, options_.assets);
   ++attempts_;

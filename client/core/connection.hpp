@@ -31,6 +31,9 @@ struct ConnectionOptions {
   KeySource ephemerals = KeyPair::random;
   Assets* assets = nullptr;  // Outlives the connection.
   std::uint16_t version = protocol_version;
+  // Deriving a password's key takes about 0.1 s, within `update` unless this works in the
+  // background. Connections to one server may share it.
+  std::shared_ptr<PasswordKeyCache> password_keys = std::make_shared<PasswordKeyCache>();
 };
 
 class Connection {

@@ -67,7 +67,9 @@ Result<> Visit::connect(const PlayOptions& options) {
               .reconnect = options.screenshot.empty() ? Reconnect::once_joined : Reconnect::never,
               .trust =
                   join_.is_hosted_here ? Trust() : std::bind_front(&ServerTrust::check, &*trust_),
-              .assets = &assets_})
+              .assets = &assets_,
+              .password_keys =
+                  std::make_shared<PasswordKeyCache>(PasswordKeyCache::Mode::background)})
       .map([this](std::unique_ptr<Connection> opened) { connection_ = std::move(opened); });
 }
 

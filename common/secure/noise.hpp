@@ -43,8 +43,9 @@ class Handshake {
 
   // Proven once the peer's second or third message has been read.
   [[nodiscard]] const PublicKey& remote_key() const { return remote_static_; }
-  // These two, after the third message.
+  // Of all the messages so far.
   [[nodiscard]] const KeyBytes& hash() const { return hash_; }
+  // After the third message.
   [[nodiscard]] CipherKeys split() const;
 
  private:

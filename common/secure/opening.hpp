@@ -1,4 +1,5 @@
-// What frames the handshake. It is the same in every version, so that a mismatch can be explained.
+// What frames the handshake. The prologue and the replies are the same in every version, so that a
+// mismatch can be explained.
 #pragma once
 
 #include <cstdint>
@@ -25,5 +26,8 @@ inline std::optional<int> version_in(std::string_view message) {
 
 // The first byte of the server's answer. After the last two comes the reason, in plain UTF-8.
 enum class Reply : char { proceed = 'H', refused = 'R', try_later = 'L' };
+
+// From version 3 on, the first byte of the second message's payload.
+enum class Access : char { open = 0, by_password = 1 };
 
 }  // namespace patina::opening

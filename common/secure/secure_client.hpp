@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "common/secure/password.hpp"
 #include "common/secure/seal.hpp"
 
 namespace patina {
@@ -21,6 +23,8 @@ class SecureClient final : public Transport {
     KeyPair key{};
     KeyPair ephemeral = KeyPair::random();
     Trust trust{};  // Asked before the player's key is sent. Without it, any server will do.
+    std::string password{};  // Proven to a trusted server that asks for one, and never sent.
+    std::shared_ptr<PasswordKeyCache> password_keys = std::make_shared<PasswordKeyCache>();
   };
 
   // `wire` outlives this.
@@ -41,12 +45,18 @@ class SecureClient final : public Transport {
 
  private:
   void handle(const TransportEvent& event, const Listener& listener);
-  void finish_handshake(const TransportEvent& reply, const Listener& listener);
+  void read_reply(const TransportEvent& reply, const Listener& listener);
+  void finish_handshake(const Listener& listener);
+  void give_up(PeerId server, TransportEvent::Kind kind, std::string_view reason,
+               const Listener& listener);
 
   Transport& wire_;
   std::string prologue_;
   Trust trust_;
+  std::string password_;  // Emptied if the server asks for none.
+  std::shared_ptr<PasswordKeyCache> password_keys_;
   std::optional<noise::Handshake> handshake_;
+  std::optional<PeerId> awaiting_answer_;  // The server, between its message and our last.
   std::optional<Seal> seal_;
   std::string incoming_;
   std::string outgoing_;

@@ -58,6 +58,9 @@ void SecureServer::handle(const TransportEvent& event, const Listener& listener)
   }
   const Seal::Verdict verdict = found.value().seal.open(event.channel, event.bytes, incoming_);
   if (verdict == Seal::Verdict::opened) {
+    if (event.from_new_address) wire_.vouch_for_source(event.peer);
+    // An empty state message only shows where the client is.
+    if (event.channel == Channel::state && incoming_.empty()) return;
     listener({Kind::message, event.peer, event.channel, incoming_});
   } else if (verdict == Seal::Verdict::gap) {
     close(event.peer);
@@ -123,7 +126,8 @@ Result<> SecureServer::answer(PeerId peer, Newcomer& newcomer) {
   noise::Handshake handshake(noise::Role::responder, options_.key, options_.ephemerals(),
                              opening::prologue(options_.version));
   PATINA_TRY(handshake.read(std::string_view(first).substr(opening::prologue_bytes)));
-  const auto second = handshake.write();
+  const auto access = options_.password_key ? opening::Access::by_password : opening::Access::open;
+  const auto second = handshake.write(std::string{static_cast<char>(access)});
   PATINA_TRY(second);
   wire_.send(peer, Channel::control, static_cast<char>(Reply::proceed) + *second);
   newcomer.handshake = handshake;
@@ -132,8 +136,14 @@ Result<> SecureServer::answer(PeerId peer, Newcomer& newcomer) {
 
 Result<> SecureServer::admit(PeerId peer, Newcomer& newcomer, const Listener& listener) {
   const std::vector<std::string> messages = std::exchange(newcomer.unread, {});
-  PATINA_TRY(newcomer.handshake->read(messages.front()));
-  peers_.emplace(peer, Peer{Seal(newcomer.handshake->split()), newcomer.handshake->remote_key()});
+  noise::Handshake& handshake = *newcomer.handshake;
+  const KeyBytes hash = handshake.hash();
+  const auto proof = handshake.read(messages.front());
+  PATINA_TRY(proof);
+  const PasswordVerdict password = options_.password_key
+                                       ? check_password_proof(*proof, *options_.password_key, hash)
+                                       : PasswordVerdict::missing;
+  peers_.emplace(peer, Peer{Seal(handshake.split()), handshake.remote_key(), password});
   pending_.erase(peer);
   listener({Kind::connected, peer});
   for (std::size_t index = 1; index < messages.size(); ++index) {

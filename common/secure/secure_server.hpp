@@ -13,6 +13,7 @@
 #include <tsl/robin_map.h>
 
 #include "common/secure/opening.hpp"
+#include "common/secure/password.hpp"
 #include "common/secure/seal.hpp"
 #include "common/tick.hpp"
 
@@ -33,6 +34,8 @@ class SecureServer final : public Transport {
     KeyPair key{};
     KeySource ephemerals = KeyPair::random;
     TickRate rate{};  // One `poll` does at most a tick's share of the multiplications.
+    // For this server's key. With it, clients are asked to prove the password.
+    std::optional<KeyBytes> password_key{};
   };
 
   // `wire` outlives this.
@@ -42,6 +45,8 @@ class SecureServer final : public Transport {
   void set_time(Time now) { now_ = now; }
   // Of a peer that is connected.
   [[nodiscard]] const PublicKey& key_of(PeerId peer) const { return peers_.at(peer).key; }
+  // It is connected whatever this says, so that it can be refused in sealed words.
+  [[nodiscard]] PasswordVerdict password_of(PeerId peer) const { return peers_.at(peer).password; }
   [[nodiscard]] std::size_t pending() const { return pending_.size(); }
 
   void poll(const Listener& listener) override;
@@ -61,6 +66,7 @@ class SecureServer final : public Transport {
   struct Peer {
     Seal seal;
     PublicKey key;
+    PasswordVerdict password;
   };
 
   struct Newcomer {

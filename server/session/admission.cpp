@@ -25,11 +25,16 @@ Result<Admission> Admission::open(const AdmissionOptions& options) {
   return admission;
 }
 
-std::optional<Farewell> Admission::judge(const PublicKey& key, std::string_view password,
+std::optional<KeyBytes> Admission::password_key(const PublicKey& server) const {
+  if (password_.empty()) return std::nullopt;
+  return derive_password_key(password_, server);
+}
+
+std::optional<Farewell> Admission::judge(const PublicKey& key, PasswordVerdict password,
                                          std::string_view address, Time now) {
   refresh_lists();
   if (auto refusal = judge(key)) return refusal;
-  return judge_password(trimmed(password), std::string(address.substr(0, address.rfind(':'))), now);
+  return judge_password(password, std::string(address.substr(0, address.rfind(':'))), now);
 }
 
 std::optional<Farewell> Admission::judge(const PublicKey& key) const {
@@ -61,10 +66,10 @@ void Admission::refresh_lists() {
   if (allowed_) refresh(*allowed_);
 }
 
-std::optional<Farewell> Admission::judge_password(std::string_view password,
-                                                  const std::string& host, Time now) {
+std::optional<Farewell> Admission::judge_password(PasswordVerdict password, const std::string& host,
+                                                  Time now) {
   if (password_.empty()) return std::nullopt;
-  if (password.empty())
+  if (password == PasswordVerdict::missing)
     return Farewell{.reason = "the server needs a password", .wants_password = true};
   const auto known = forgiven_at_.find(host);
   const Time forgiven_at = known != forgiven_at_.end() ? std::max(known->second, now) : now;
@@ -74,7 +79,7 @@ std::optional<Farewell> Admission::judge_password(std::string_view password,
                                 std::chrono::ceil<std::chrono::seconds>(wait).count()),
                     true};
   }
-  if (same_secret(password, password_)) return std::nullopt;
+  if (password == PasswordVerdict::right) return std::nullopt;
 
   if (known == forgiven_at_.end() && forgiven_at_.size() == max_guessers) {
     forgiven_at_.erase(

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/secure/password.hpp"
 #include "common/tick.hpp"
 #include "proto/control.hpp"
 #include "server/session/key_list.hpp"
@@ -34,8 +35,10 @@ class Admission {
   Admission() = default;
   static Result<Admission> open(const AdmissionOptions& options);
 
+  // For the server with this key, or none without a password. It is slow, so ask only once.
+  [[nodiscard]] std::optional<KeyBytes> password_key(const PublicKey& server) const;
   // What to tell a newcomer who may not join. `address` is HOST:PORT.
-  std::optional<Farewell> judge(const PublicKey& key, std::string_view password,
+  std::optional<Farewell> judge(const PublicKey& key, PasswordVerdict password,
                                 std::string_view address, Time now);
   // The same by the lists alone, for a player who is already in.
   [[nodiscard]] std::optional<Farewell> judge(const PublicKey& key) const;
@@ -47,7 +50,7 @@ class Admission {
 
  private:
   void refresh_lists();
-  std::optional<Farewell> judge_password(std::string_view password, const std::string& host,
+  std::optional<Farewell> judge_password(PasswordVerdict password, const std::string& host,
                                          Time now);
 
   std::string password_;

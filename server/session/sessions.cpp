@@ -21,8 +21,8 @@ Sessions::Sessions(Simulation& simulation, Transport& wire, const ServerOptions&
                    Entrance entrance)
     : simulation_(simulation),
       options_(options),
-      secure_(wire,
-              {protocol_version, entrance.key, std::move(entrance.ephemerals), simulation.rate()}),
+      secure_(wire, {protocol_version, entrance.key, std::move(entrance.ephemerals),
+                     simulation.rate(), entrance.admission.password_key(entrance.key.public_key)}),
       admission_(std::move(entrance.admission)),
       broadcast_{secure_, std::make_unique<Publisher>(simulation.world()),
                  options.client_bytes_per_second},
@@ -110,7 +110,8 @@ Result<> Sessions::serve(Session& session, const Hello& hello) {
   if (!session.name.empty()) return fail("bad message: a second hello");
   if (const auto valid = check_name(hello.name); !valid) return fail("bad name: {}", valid.error());
   const std::string address = transport().address(session.peer);
-  if (const auto refusal = admission_.judge(session.key, hello.password, address, now_)) {
+  const PasswordVerdict password = secure_.password_of(session.peer);
+  if (const auto refusal = admission_.judge(session.key, password, address, now_)) {
     drop(session, *refusal);
     return {};
   }

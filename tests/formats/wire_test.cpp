@@ -24,7 +24,7 @@ using Capture = std::vector<Tap::Message>;
 constexpr const char* preface =
     R"(# A visit to a Patina server. Each line is one ENet packet: its sender, its channel and its bytes.
 # Each secret key is one byte, 32 times: the client's static key is 01 and its ephemeral key 02, and
-# the server's are 03 and 04. Ada gives the password "sesame", is given a rusty magnum, fires it
+# the server's are 03 and 04. Ada proves the password "sesame", is given a rusty magnum, fires it
 # facing 90 degrees, takes two steps along x and is kicked.
 )";
 
@@ -106,8 +106,8 @@ Capture from_text(const std::string& text) {
   return capture;
 }
 
-Capture recorded() {
-  const std::string file = fmt::format(PATINA_FORMATS_DIR "/wire_v{}.txt", protocol_version);
+Capture recorded(int version = protocol_version) {
+  const std::string file = fmt::format(PATINA_FORMATS_DIR "/wire_v{}.txt", version);
   const auto text = read_whole_text(file, 1'000'000);
   if (!text) throw std::runtime_error(text.error());
   return from_text(*text);
@@ -161,7 +161,20 @@ TEST(WireFormat, TheServerAcceptsTheRecordedClient) { expect_the_server_to_accep
 
 TEST(WireFormat, TheClientDecodesTheRecordedServer) { expect_the_client_to_decode(recorded()); }
 
-// For a new version of the protocol, copy what this leaves in the build folder to beside this file.
+TEST(WireFormat, AClientOfVersion2IsToldToUpdate) {
+  Host host;
+  Tap wire(host.network.connect({}).first);
+  wire.send({}, Channel::control, recorded(2).at(0).bytes);
+  host.step();
+  wire.poll([](const TransportEvent&) {});
+  EXPECT_EQ(
+      wire.messages.at(1).bytes,
+      fmt::format(
+          "Rthe server speaks protocol version {} and this client version 2: update the client",
+          protocol_version));
+}
+
+// It leaves the recording in the build folder. README.md says when to copy it here.
 TEST(WireFormat, AFreshRecordingWouldServeAsWell) {
   const std::string text = to_text(record());
   std::ofstream(fmt::format(PATINA_OUTPUT_DIR "/wire_v{}.txt", protocol_version)) << text;

@@ -44,9 +44,13 @@ struct End {
 
 // Whatever the network does, an end opens only what the other said: once, and if it is a control
 // message, in order.
-void listen(End& end, End& other) {
+void listen(
+    End& end, End& other, const std::function<void()>& on_connected = [] {}) {
   end.layer->poll([&](const TransportEvent& event) {
-    if (event.kind == Kind::connected) PATINA_ASSERT(!std::exchange(end.connected, true));
+    if (event.kind == Kind::connected) {
+      PATINA_ASSERT(!std::exchange(end.connected, true));
+      on_connected();
+    }
     if (event.kind == Kind::refused) PATINA_ASSERT(!end.connected && is_utf8(event.bytes));
     if (event.kind != Kind::message) return;
     const auto said = std::ranges::find_if(other.unheard, [&](const Line::Letter& letter) {
@@ -100,12 +104,21 @@ void read_file(Step what, const std::string& bytes) {
 
 void handshake(std::string_view input) {
   static const std::array keys{KeyPair::from_seed(1), KeyPair::from_seed(2), KeyPair::from_seed(3)};
+  static const auto password_keys = std::make_shared<PasswordKeyCache>();
+  // The input's size decides which ends have the password.
+  const bool server_has_it = input.size() % 4 < 2;
+  const bool client_has_it = input.size() % 2 == 0;
   std::array<End, 2> ends;
-  SecureServer server(ends[0].wire, {protocol_version, keys[0], seeded_keys(1)});
-  SecureClient client(ends[1].wire, {protocol_version, keys[1], keys[2], [](const PublicKey& key) {
+  SecureServer server(
+      ends[0].wire,
+      {protocol_version, keys[0], seeded_keys(1), TickRate{},
+       server_has_it ? password_keys->key_for("pw", keys[0].public_key) : std::nullopt});
+  SecureClient client(ends[1].wire, {protocol_version, keys[1], keys[2],
+                                     [](const PublicKey& key) {
                                        PATINA_ASSERT(key == keys[0].public_key);
                                        return Result<>();
-                                     }});
+                                     },
+                                     client_has_it ? "pw" : "", password_keys});
   ends[0].layer = &server;
   ends[1].layer = &client;
   std::uint64_t choice = 0;
@@ -138,7 +151,11 @@ void handshake(std::string_view input) {
       case Step::pause:
         now += std::chrono::milliseconds{field.value % 16384};
         server.set_time(now);
-        listen(ends[0], ends[1]);
+        listen(ends[0], ends[1], [&] {
+          PATINA_ASSERT(
+              server.password_of(PeerId{}) ==
+              (server_has_it && client_has_it ? PasswordVerdict::right : PasswordVerdict::missing));
+        });
         listen(ends[1], ends[0]);
         break;
       case Step::key_file:
@@ -165,7 +182,7 @@ Seeds handshake_seeds() {
   return {
       talk + at(0) + step(Step::say, "a") + step(Step::say, "b") + at(1) + step(Step::lose, 0) +
           next,
-      pause + step(Step::forge, opening::prologue(2)) + at(1) + pause + next,
+      pause + step(Step::forge, opening::prologue(protocol_version - 1)) + at(1) + pause + next,
       pause + at(0) + next + at(1) + tampered + step(Step::mishap, 0) + step(Step::pause, 11000),
       step(Step::key_file, "secret " + to_hex(pair.secret) + "\npublic " + key + "\n"),
       step(Step::key_list, "\xEF\xBB\xBF# Keys\r\n " + key + " # Ada\n" + PublicKey().hex()),

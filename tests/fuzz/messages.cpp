@@ -43,8 +43,6 @@ std::string as_step(Channel channel, std::string_view bytes) {
   return step(channel == Channel::control ? Step::control : Step::state, bytes);
 }
 
-constexpr const char* password = "pw";
-
 // Gets through the handshake, and leaves all that follows to the caller.
 Transport& dial(Scenario& game, std::uint64_t key_seed) {
   Actor& actor = game.connect_as(KeyPair::from_seed(key_seed), {});
@@ -71,7 +69,7 @@ Visit record_visit() {
   Transport& far = dial(game, 0);
   Line line;
   Assets assets({});
-  Client client(line, {"ada", password}, &assets);
+  Client client(line, {"ada"}, &assets);
   Visit visit;
   for (std::uint8_t tick = 0; tick < 14; ++tick) {
     const Input controls{
@@ -146,11 +144,16 @@ class Sender {
 };
 
 void screen(const std::string& bytes) {
-  const std::vector<std::uint8_t> datagram(bytes.begin(), bytes.end());
+  // With no terminator, a sanitizer sees a read past its end.
+  const std::vector<char> exact(bytes.begin(), bytes.end());
+  const std::string_view datagram(exact.data(), exact.size());
   const std::size_t safe_bytes = screen_datagram(datagram).safe_bytes;
   PATINA_ASSERT(safe_bytes <= datagram.size());
-  const Screening again = screen_datagram(std::span(datagram).first(safe_bytes));
+  const Screening again = screen_datagram(datagram.substr(0, safe_bytes));
   PATINA_ASSERT(again.safe_bytes == safe_bytes && !again.starts_oversized);
+  const std::string_view lone = lone_state_message(datagram);
+  PATINA_ASSERT(first_state_message(datagram) == lone || lone.empty());
+  PATINA_ASSERT(!acknowledges_ping(datagram, 0) || datagram.size() >= 10);
 }
 
 void send_datagrams(const std::vector<WireField>& steps) {
@@ -274,7 +277,7 @@ void server_messages(std::string_view input) {
   for (const auto& [channel, bytes, kind] : line.sent) {
     PATINA_ASSERT(bytes.size() <= min_payload_bytes);
     if (channel == Channel::control) must(decode_client_control(bytes));
-    if (channel == Channel::state) must(decode(bytes, inputs));
+    if (channel == Channel::state && !bytes.empty()) must(decode(bytes, inputs));
   }
 }
 
@@ -322,10 +325,8 @@ void client_messages(std::string_view input) {
   const std::vector<WireField> steps = take_fields(input);
   if (!steps.empty() && step_of(steps.front()) == Step::datagram) return send_datagrams(steps);
 
-  ScenarioOptions options = kit();
-  options.admission.password = password;
-  Scenario game(options);
-  const Actor& witness = game.connect({"witness", password});
+  Scenario game(kit());
+  const Actor& witness = game.connect({"witness"});
   std::array<Transport*, 4> peers{};
   constexpr int max_dials = 8;
   int dials = 0;
@@ -358,8 +359,7 @@ void client_messages(std::string_view input) {
 }
 
 Seeds client_messages_seeds() {
-  const std::string hello =
-      step(Step::control, encode(Hello{"bob", password})) + step(Step::pause, 2);
+  const std::string hello = step(Step::control, encode(Hello{"bob"})) + step(Step::pause, 2);
   const Input everything{{1, 1}, {9000}, {1}, {9}, Slot{1}, EntityId{3}, 2.5};
   const std::string inputs =
       step(Step::state, encode(Inputs{.inputs = {everything, everything}})) + step(Step::pause, 3);

@@ -19,7 +19,7 @@ Launch on_test_map(Launch launch) {
 Player::Player(std::string_view server, const Hello& hello, std::uint16_t version,
                const KeyPair& key)
     : wire(EnetTransport::connect(server).value()),
-      transport(*wire, {version, key}),
+      transport(*wire, {.version = version, .key = key, .password = hello.password}),
       client(transport, hello) {}
 
 double Player::sees(EntityId entity, std::string_view key) const {

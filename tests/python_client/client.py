@@ -20,12 +20,12 @@ ALL_MISSED = 2**64 - 1
 class Client:
     """Call `tick` again and again: the server drops a client that falls silent."""
 
-    def __init__(self, link: Link, name: str, password: str = "") -> None:
+    def __init__(self, link: Link, name: str) -> None:
         self.welcome = Welcome(tick_rate=30)  # Paces the handshake, until the real one is here.
         self.mirror = Mirror(Catalog())
         self.unapplied: list[Input] = []
         self._link = link
-        self._hello = Hello(name=name.encode(), password=password.encode())
+        self._hello = Hello(name=name.encode())
         self._catalog = b""
         self._greeted = self._has_catalog = False
         self._first_input, self._newest_delta, self._missed = 1, 0, 0

@@ -65,9 +65,9 @@ class PlayTest(unittest.TestCase):
 
     def join(self, name: str, password: str = PASSWORD, version: int = VERSION,
              server_key: bytes | None = None) -> Client:
-        link = Link(self.address, server_key or self.server_key, self.identity, version)
+        link = Link(self.address, server_key or self.server_key, self.identity, password, version)
         self.addCleanup(link.close)
-        client = Client(link, name, password)
+        client = Client(link, name)
         self.until(lambda: client.in_game, client.tick)
         return client
 
@@ -121,7 +121,9 @@ class PlayTest(unittest.TestCase):
     def test_refusals_are_in_words(self) -> None:
         with self.assertRaisesRegex(Dismissed, "(?i)version"):
             self.join("ada", version=VERSION + 1)
-        with self.assertRaisesRegex(Dismissed, "(?i)password"):
+        with self.assertRaisesRegex(Dismissed, "needs a password"):
+            self.join("ada", password="")
+        with self.assertRaisesRegex(Dismissed, "wrong password"):
             self.join("ada", password="barley")
         self.assertEqual(self.console("players"), [])
 

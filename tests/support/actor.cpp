@@ -3,12 +3,20 @@
 #include <stdexcept>
 
 namespace patina {
+namespace {
+
+SecureClient::Options with_password(SecureClient::Options options, const Hello& hello) {
+  options.password = hello.password;
+  return options;
+}
+
+}  // namespace
 
 Actor::Actor(std::pair<Transport&, LossyNetwork::Connection&> line,
              const SecureClient::Options& keys, Hello hello, Assets* assets)
     : key(keys.key),
       wire(line.first),
-      transport(wire, keys),
+      transport(wire, with_password(keys, hello)),
       connection(line.second),
       client(transport, std::move(hello), assets) {}
 

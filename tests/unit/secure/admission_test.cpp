@@ -32,20 +32,22 @@ TEST(Password, AWrongOneDoesNotReplaceThePlayer) {
 
 TEST(Password, GuessesAreLimitedForEachAddress) {
   Admission admission = Admission::open({.password = "sesame"}).value();
-  const auto answer = [&](const char* password, const std::string& address, Time now) {
+  constexpr auto right = PasswordVerdict::right;
+  constexpr auto wrong = PasswordVerdict::wrong;
+  const auto answer = [&](PasswordVerdict password, const std::string& address, Time now) {
     return admission.judge({}, password, address, now).value_or(Farewell{}).reason;
   };
   for (int port = 0; port < Admission::free_guesses; ++port) {
-    EXPECT_EQ(answer("guess", fmt::format("one:{}", port), 0s), "wrong password");
+    EXPECT_EQ(answer(wrong, fmt::format("one:{}", port), 0s), "wrong password");
   }
-  EXPECT_THAT(answer("sesame", "one:9", 1s), HasSubstr("try again in 9 s"));
-  EXPECT_EQ(answer("sesame", "two:9", 1s), "");
+  EXPECT_THAT(answer(right, "one:9", 1s), HasSubstr("try again in 9 s"));
+  EXPECT_EQ(answer(right, "two:9", 1s), "");
   for (std::size_t host = 0; host < Admission::max_guessers; ++host) {
-    answer("guess", fmt::format("{}:1", host), 1s);
+    answer(wrong, fmt::format("{}:1", host), 1s);
   }
-  EXPECT_EQ(answer("guess", "one:9", 10s), "wrong password");
-  EXPECT_THAT(answer("guess", "one:9", 10s), HasSubstr("too many"));
-  EXPECT_EQ(answer("sesame", "one:9", 20s), "");
+  EXPECT_EQ(answer(wrong, "one:9", 10s), "wrong password");
+  EXPECT_THAT(answer(wrong, "one:9", 10s), HasSubstr("too many"));
+  EXPECT_EQ(answer(right, "one:9", 20s), "");
 }
 
 TEST(AllowList, FollowsEditsAndOutlivesABrokenOne) {

@@ -117,6 +117,13 @@ TEST_F(Layer, ReplayedAlteredAndPaddedMessagesDoNothing) {
   EXPECT_FALSE(heard.end || ada.heard.end);
 }
 
+TEST_F(Layer, AnEmptyStateMessageGoesNoFurther) {
+  connected().secure.send({}, Channel::state, "");
+  step();
+  EXPECT_TRUE(heard.messages.empty());
+  EXPECT_FALSE(heard.end);
+}
+
 TEST_F(Layer, ADestroyedControlMessageEndsTheConnection) {
   Caller& ada = connected();
   ada.tap.swallows = true;

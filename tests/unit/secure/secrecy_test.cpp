@@ -63,11 +63,13 @@ class Secrecy : public testing::Test {
   KeyPair key = KeyPair::from_seed(1);
   PublicKey server_key;
   Tap wire{game.network().connect({}).first};
-  SecureClient secure{
-      wire, {protocol_version, key, KeyPair::from_seed(2), [this](const PublicKey& offered) {
-               server_key = offered;
-               return Result<>();
-             }}};
+  SecureClient secure{wire,
+                      {protocol_version, key, KeyPair::from_seed(2),
+                       [this](const PublicKey& offered) {
+                         server_key = offered;
+                         return Result<>();
+                       },
+                       "open sesame"}};
   Tap plain{secure};
   Client eve{plain, {"Eve the curious", "open sesame"}};
 };
@@ -122,10 +124,11 @@ TEST_F(Secrecy, APlayerWhoIsAwayIsNotSent) {
 }
 
 TEST_F(Secrecy, NoPlainTextIsOnTheWire) {
-  for (const char* text : {"Eve the curious", "open sesame", "base:magnum"}) {
+  for (const char* text : {"Eve the curious", "base:magnum"}) {
     EXPECT_TRUE(shows(plain, text)) << text;
     EXPECT_FALSE(shows(wire, text)) << text;
   }
+  EXPECT_FALSE(shows(plain, "open sesame") || shows(wire, "open sesame"));
   EXPECT_FALSE(shows(wire, bytes_of(key.public_key)));
   EXPECT_FALSE(shows(wire, bytes_of(server_key)));
   for (const auto& [sent, channel, bytes] : plain.messages) {

@@ -88,7 +88,7 @@ TEST(Digest, ChangesWithEverythingThatAClientSees) {
 TEST(Control, CarriesAGreetingOfAnyBytes) {
   const Hello hello =
       std::get<Hello>(decode_client_control(encode(Hello{"Zo\xEB", "sesame"})).value());
-  EXPECT_EQ(hello.password, "sesame");
+  EXPECT_EQ(encode(Hello{"Ada", "sesame"}), encode(Hello{"Ada"})) << "the password stays behind";
   EXPECT_EQ(hello.name, "Zo\xEB");
 }
 
