@@ -11,7 +11,7 @@ namespace {
 // The server's own tuning, so that the floor gains and loses nothing by it.
 constexpr std::size_t socket_buffer_bytes_per_peer = 4096;
 constexpr std::size_t min_socket_buffer_bytes = std::size_t{256} * 1024;
-constexpr enet_uint32 ping_interval_ms = 2000;
+constexpr enet_uint32 ping_interval_ms = 5000;
 
 constexpr std::size_t counter_bytes = sizeof(std::uint64_t);
 constexpr std::size_t overhead_bytes = counter_bytes + crypto_aead_chacha20poly1305_ietf_ABYTES;
