@@ -1,13 +1,18 @@
-// An index of what is on the ground, by area. All floors share it.
+// An index of what is on the ground, by area. All floors share it. A cell that holds many is also
+// indexed by type and by tile, so that a search pays nothing for a pile that it does not ask about.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
+#include "common/bits.hpp"
 #include "common/ids.hpp"
 #include "common/prefetch.hpp"
 #include "common/tile_map.hpp"
+#include "server/ecs/entities.hpp"
 
 namespace patina {
 
@@ -26,52 +31,89 @@ inline Spot spot_of(Vec2 at) {
 class Grid {
  public:
   static constexpr int cell_side = 8;
+  // A cell with more is crowded.
+  static constexpr std::size_t max_scanned = 48;
 
   struct Entry {
     EntityId id{};
     Spot spot{};
   };
 
-  // The map's far edges are places too, so there is one more column and row of tiles.
-  explicit Grid(MapSize size = {})
-      : columns_(size.width / cell_side + 1),
+  // A square of tiles.
+  struct Square {
+    int x = 0;
+    int y = 0;
+    int side = 0;
+
+    // It has all that is within `metres` of the point.
+    static Square around(Vec2 centre, double metres) {
+      const int reach = static_cast<int>(std::ceil(metres));
+      return {tile_of(centre.x) - reach, tile_of(centre.y) - reach, 2 * reach + 1};
+    }
+  };
+
+  // The map's far edges are places too, so there is one more column and row of tiles. `entities`
+  // gives the types, and outlives this. Without it, all count as of one type.
+  explicit Grid(MapSize size = {}, const Entities* entities = nullptr)
+      : entities_(entities),
+        columns_(size.width / cell_side + 1),
         rows_(size.height / cell_side + 1),
         cells_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)) {}
 
-  void add(EntityId id, Spot spot) { cell(spot).push_back({id, spot}); }
+  void add(EntityId id, Spot spot);
   void remove(EntityId id, Spot spot);
   void move(EntityId id, Spot from, Spot to);
+
+  [[nodiscard]] bool is_crowded(Spot spot) const {
+    return cells_[number(spot)].size() > max_scanned;
+  }
 
   // Calls `visit(corner, entries)` for each cell that has a tile up to `reach` from `centre` along
   // both axes. The order of the entries depends on history.
   template <class Visit>
   void each_cell(Spot centre, int reach, const Visit& visit) const {
-    const int last_column = std::min((centre.x + reach) / cell_side, columns_ - 1);
-    const int last_row = std::min((centre.y + reach) / cell_side, rows_ - 1);
-    for (int row = std::max(centre.y - reach, 0) / cell_side; row <= last_row; ++row) {
-      for (int column = std::max(centre.x - reach, 0) / cell_side; column <= last_column;
-           ++column) {
-        visit(Spot{static_cast<std::int16_t>(column * cell_side),
-                   static_cast<std::int16_t>(row * cell_side)},
-              cells_[number(column, row)]);
-      }
+    each_cell_in({centre.x - reach, centre.y - reach, 2 * reach + 1}, visit);
+  }
+
+  // Calls `visit(ids)` until it has had all in the square for which `wanted(type)` holds. Those of
+  // one call have one type and one tile. The order depends on history.
+  template <class Wanted, class Visit>
+  void each_run(Square square, const Wanted& wanted, const Visit& visit) const {
+    if (square.side > cell_side) {
+      each_cell_in(square,
+                   [](Spot, const std::vector<Entry>& entries) { prefetch(entries.data()); });
     }
+    each_cell_in(square, [&](Spot corner, const std::vector<Entry>& entries) {
+      if (entries.size() > max_scanned) [[unlikely]] {
+        const std::uint64_t tiles = tiles_within(corner, square);
+        for (const Group& group : crowd_at(corner)) {
+          if ((group.tiles & tiles) == 0 || !wanted(group.type)) continue;
+          each_bit(group.tiles & tiles, 0,
+                   [&](std::size_t tile) { visit(std::span(group.runs[group.run_of(tile)])); });
+        }
+        return;
+      }
+      for (const Entry& entry : entries) {
+        // One test and not four, as a processor cannot foresee any of them.
+        const unsigned offset = std::max(static_cast<unsigned>(entry.spot.x - square.x),
+                                         static_cast<unsigned>(entry.spot.y - square.y));
+        if (offset < static_cast<unsigned>(square.side) && wanted(type_of(entry.id)))
+          visit(std::span(&entry.id, 1));
+      }
+    });
   }
 
   // Calls `visit(id)` for all that is within `metres` of `centre`, and for some that is farther.
   template <class Visit>
   void each_near(Vec2 centre, double metres, const Visit& visit) const {
-    const Spot middle = spot_of(centre);
-    const int reach = static_cast<int>(std::ceil(metres));
-    if (reach >= cell_side / 2) {
-      each_cell(middle, reach,
-                [](Spot, const std::vector<Entry>& entries) { prefetch(entries.data()); });
-    }
-    each_cell(middle, reach, [&](Spot, const std::vector<Entry>& entries) {
-      for (const auto& [id, spot] : entries) {
-        // One test and not two, as a processor cannot foresee either.
-        if (std::max(std::abs(spot.x - middle.x), std::abs(spot.y - middle.y)) <= reach) visit(id);
-      }
+    const auto any = [](TypeId) { return true; };
+    each_near(centre, metres, any, visit);
+  }
+  // The same, for the types for which `wanted(type)` holds.
+  template <class Wanted, class Visit>
+  void each_near(Vec2 centre, double metres, const Wanted& wanted, const Visit& visit) const {
+    each_run(Square::around(centre, metres), wanted, [&](std::span<const EntityId> ids) {
+      for (const EntityId id : ids) visit(id);
     });
   }
 
@@ -84,18 +126,61 @@ class Grid {
   }
 
  private:
+  // Those of one type in a crowded cell.
+  struct Group {
+    TypeId type{};
+    std::uint64_t tiles = 0;                    // A bit for each that has any, row by row.
+    std::vector<std::vector<EntityId>> runs{};  // One for each of those.
+
+    [[nodiscard]] std::size_t run_of(std::size_t tile) const {
+      return static_cast<std::size_t>(std::popcount(tiles & ((std::uint64_t{1} << tile) - 1)));
+    }
+  };
+  using Crowd = std::vector<Group>;
+
+  // Of an entity in a crowd, so that removing it takes no search.
+  struct Position {
+    std::uint32_t in_cell = 0;
+    std::uint32_t in_run = 0;
+  };
+
+  template <class Visit>
+  void each_cell_in(Square square, const Visit& visit) const {
+    const int last_column = std::min((square.x + square.side - 1) / cell_side, columns_ - 1);
+    const int last_row = std::min((square.y + square.side - 1) / cell_side, rows_ - 1);
+    for (int row = std::max(square.y, 0) / cell_side; row <= last_row; ++row) {
+      for (int column = std::max(square.x, 0) / cell_side; column <= last_column; ++column) {
+        visit(Spot{static_cast<std::int16_t>(column * cell_side),
+                   static_cast<std::int16_t>(row * cell_side)},
+              cells_[number(column, row)]);
+      }
+    }
+  }
+
   [[nodiscard]] std::size_t number(int column, int row) const {
     return static_cast<std::size_t>(row) * static_cast<std::size_t>(columns_) +
            static_cast<std::size_t>(column);
   }
-  std::vector<Entry>& cell(Spot spot) {
-    return cells_[number(spot.x / cell_side, spot.y / cell_side)];
+  [[nodiscard]] std::size_t number(Spot spot) const {
+    return number(spot.x / cell_side, spot.y / cell_side);
   }
-  Entry& entry(EntityId id, Spot spot);
+  [[nodiscard]] TypeId type_of(EntityId id) const {
+    return entities_ != nullptr ? entities_->type(id) : TypeId{};
+  }
+  // As in a Group.
+  static std::uint64_t tiles_within(Spot corner, Square square);
+  [[nodiscard]] const Crowd& crowd_at(Spot spot) const;
+  Crowd* find_crowd(Spot spot);
+  Entry& entry(EntityId id, Spot spot, bool in_crowd);
+  void enter_crowd(Crowd& crowd, const Entry& entry);
+  void leave_crowd(Crowd& crowd, const Entry& entry);
 
+  const Entities* entities_;
   int columns_;
   int rows_;
   std::vector<std::vector<Entry>> cells_;
+  std::unordered_map<std::size_t, Crowd> crowds_;  // By cell.
+  std::vector<Position> positions_;                // By entity index.
 };
 
 }  // namespace patina

@@ -171,9 +171,9 @@ void relocate(Scope& scope, EntityId id, const Location& to) {
 }
 
 void set_map(World& world, TileMap map) {
-  world.write_resource<Grid>() = Grid(map.size());
-  world.write_resource<Bodies>().discs.grid = Grid(map.size());
-  world.write_resource<Bodies>().boxes.grid = Grid(map.size());
+  world.write_resource<Grid>() = Grid(map.size(), &world.entities());
+  world.write_resource<Bodies>().discs.grid = Grid(map.size(), &world.entities());
+  world.write_resource<Bodies>().boxes.grid = Grid(map.size(), &world.entities());
   world.write_resource<TileMap>() = std::move(map);
 }
 
