@@ -1,26 +1,19 @@
 #include "server/game/items/inventory.hpp"
 
+#include "server/game/items/occupancy.hpp"
+
 namespace patina {
 namespace {
 
-// Whether two runs of cells along one axis share a cell.
-bool overlap(int first, int first_length, int second, int second_length) {
-  return first < second + second_length && second < first + first_length;
-}
-
-bool fits_grid(const Scope& scope, Held place, const Capacity& grid, Footprint size,
-               EntityId without) {
-  const int column = place.slot % grid.columns;
-  const int row = place.slot / grid.columns;
-  if (column + size.width > grid.columns || row + size.height > grid.slots / grid.columns) {
-    return false;
-  }
-  return std::ranges::none_of(carried_by(scope, place.holder), [&](EntityId other) {
-    const Slot slot = holding_of(scope, other).slot;
-    const Footprint taken = scope.part<Item>(other)->footprint;
-    return other != without && overlap(column, size.width, slot % grid.columns, taken.width) &&
-           overlap(row, size.height, slot / grid.columns, taken.height);
-  });
+Occupancy occupancy_of(const Scope& scope, EntityId holder, const Capacity& grid,
+                       EntityId without) {
+  const auto* inventory = scope.find<Inventory>(holder);
+  if (inventory == nullptr) return Occupancy(grid);
+  Occupancy cells(grid, inventory->covered);
+  const auto* place = scope.find<Place>(without);
+  if (place != nullptr && holder_of(place->location) == holder)
+    cells.uncover(held(place->location)->slot, scope.part<Item>(without)->footprint);
+  return cells;
 }
 
 }  // namespace
@@ -36,10 +29,10 @@ EntityId equipped_by(const Scope& scope, EntityId holder) {
 }
 
 EntityId item_in_slot(const Scope& scope, EntityId holder, Slot slot) {
-  for (const EntityId item : carried_by(scope, holder)) {
-    if (holding_of(scope, item).slot == slot) return item;
-  }
-  return EntityId::none;
+  const std::span<const EntityId> items = carried_by(scope, holder);
+  const auto slot_of = [&](EntityId item) { return holding_of(scope, item).slot; };
+  const auto found = std::ranges::lower_bound(items, slot, {}, slot_of);
+  return found != items.end() && slot_of(*found) == slot ? *found : EntityId::none;
 }
 
 Held holding_of(const Scope& scope, EntityId item) {
@@ -51,7 +44,9 @@ Held holding_of(const Scope& scope, EntityId item) {
 bool fits(const Scope& scope, Held place, const Item& item, EntityId without) {
   const auto* capacity = scope.part<Capacity>(place.holder);
   if (capacity == nullptr || place.slot >= capacity->slots) return false;
-  if (capacity->columns > 0) return fits_grid(scope, place, *capacity, item.footprint, without);
+  if (capacity->columns > 0)
+    return occupancy_of(scope, place.holder, *capacity, without)
+        .is_free(place.slot, item.footprint);
   const EntityId tenant = item_in_slot(scope, place.holder, place.slot);
   return tenant == EntityId::none || tenant == without;
 }
@@ -77,6 +72,8 @@ std::optional<Slot> room_for(const Scope& scope, Held preferred, const Item& ite
     return std::nullopt;
   }
   if (fits(scope, preferred, item, without)) return preferred.slot;
+  if (capacity->columns > 0)
+    return occupancy_of(scope, preferred.holder, *capacity, without).first_free(item.footprint);
   for (Slot slot = 0; slot < static_cast<Slot>(capacity->slots); ++slot) {
     if (fits(scope, {preferred.holder, slot}, item, without)) return slot;
   }

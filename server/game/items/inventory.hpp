@@ -1,6 +1,7 @@
 // What can be carried, and what has room for it.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,6 +33,7 @@ struct Capacity {
 struct Inventory {
   std::vector<EntityId> items{};  // By slot.
   EntityId equipped{};
+  std::vector<std::uint64_t> covered{};  // For each row of a grid, a bit for each cell in use.
 
   static Fields fields() { return {}; }
 };

@@ -3,6 +3,7 @@
 #include "common/input.hpp"
 #include "common/text.hpp"
 #include "server/game/audits.hpp"
+#include "server/game/items/occupancy.hpp"
 #include "server/game/properties.hpp"
 
 namespace patina {
@@ -40,8 +41,7 @@ void audit_held(const World& world, EntityId item, const Location& location, Fau
   };
   const auto* part = world.part<Item>(item);
   if (!require(part != nullptr, "is not an item")) return;
-  require(std::ranges::count(carried_by(world, place.holder), item) == 1,
-          "is not listed there exactly once");
+  require(item_in_slot(world, place.holder, place.slot) == item, "is not listed in its slot");
   require(std::holds_alternative<Equipped>(location) == (equipped_by(world, place.holder) == item),
           "disagrees with the hands");
   require(fits(world, place, *part, item), "does not fit its slot");
@@ -49,10 +49,32 @@ void audit_held(const World& world, EntityId item, const Location& location, Fau
           "exceeds its carry group");
 }
 
+// It works the cells out anew, as `fits` trusts the inventory's own record of them.
+void audit_slots(const World& world, EntityId holder, Faults& faults) {
+  const Inventory& inventory = world.get<Inventory>(holder);
+  const auto out_of_order = [&](EntityId one, EntityId next) {
+    return holding_of(world, one).slot >= holding_of(world, next).slot;
+  };
+  if (std::ranges::adjacent_find(inventory.items, out_of_order) != inventory.items.end())
+    faults.push_back(fmt::format("{} lists a slot twice, or out of order", raw(holder)));
+  const auto* grid = world.part<Capacity>(holder);
+  if (grid == nullptr || grid->columns == 0) return;
+  Occupancy cells(*grid);
+  for (const EntityId id : inventory.items) {
+    const auto* item = world.part<Item>(id);
+    const Slot slot = holding_of(world, id).slot;
+    if (item == nullptr || !cells.is_free(slot, item->footprint))
+      return faults.push_back(fmt::format("{} in {} does not fit its slot", raw(id), raw(holder)));
+    cells.cover(slot, item->footprint);
+  }
+  if (!std::ranges::equal(cells.rows(), Occupancy(*grid, inventory.covered).rows()))
+    faults.push_back(fmt::format("the cells in use in {} are not those of its items", raw(holder)));
+}
+
 void audit_items(const World& world, Faults& faults) {
   const std::size_t earlier = faults.size();
   for (const EntityId holder : world.all_with<Inventory>()) {
-    const auto& [items, equipped] = world.get<Inventory>(holder);
+    const auto& [items, equipped, covered] = world.get<Inventory>(holder);
     const auto require_here = [&](EntityId item) {
       if (world.has<Place>(item) && holder_of(world.get<Place>(item).location) == holder) return;
       faults.push_back(fmt::format("{} lists {}, which is elsewhere", raw(holder), raw(item)));
@@ -61,6 +83,7 @@ void audit_items(const World& world, Faults& faults) {
     if (equipped != EntityId::none) require_here(equipped);
   }
   if (faults.size() > earlier) return;  // The checks below rely on those lists.
+  for (const EntityId holder : world.all_with<Inventory>()) audit_slots(world, holder, faults);
   for (const EntityId id : world.all_with<Place>()) {
     const Location& location = world.get<Place>(id).location;
     if (held(location) != nullptr) audit_held(world, id, location, faults);

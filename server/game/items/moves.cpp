@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "server/game/items/occupancy.hpp"
+
 namespace patina {
 namespace {
 
@@ -45,11 +47,31 @@ Result<> check(const World& world, const Move& move) {
   return check_nesting(world, move.item, place->holder);
 }
 
+// The first in the inventory whose slot is not below this one.
+auto from_slot(const World& world, Inventory& inventory, Slot slot) {
+  return std::ranges::lower_bound(inventory.items, slot, {},
+                                  [&](EntityId item) { return holding_of(world, item).slot; });
+}
+
+// Marks an item's cells as in use or as free, if its holder has a grid.
+void mark_cells(const World& world, Inventory& inventory, EntityId item, bool in_use) {
+  const Held place = holding_of(world, item);
+  const Capacity& capacity = *world.part<Capacity>(place.holder);
+  if (capacity.columns == 0) return;
+  Occupancy cells(capacity, inventory.covered);
+  const Footprint size = world.part<Item>(item)->footprint;
+  in_use ? cells.cover(place.slot, size) : cells.uncover(place.slot, size);
+  inventory.covered.assign(cells.rows().begin(), cells.rows().end());
+}
+
 void unlink(World& world, EntityId item) {
   const auto* place = world.find<Place>(item);
   if (place == nullptr || held(place->location) == nullptr) return;
   auto& inventory = world.write<Inventory>(holder_of(place->location));
-  std::erase(inventory.items, item);
+  const auto listed = from_slot(world, inventory, held(place->location)->slot);
+  PATINA_ASSERT(listed != inventory.items.end() && *listed == item);
+  inventory.items.erase(listed);
+  mark_cells(world, inventory, item, false);
   if (inventory.equipped == item) inventory.equipped = EntityId::none;
 }
 
@@ -60,9 +82,8 @@ Location commit(World& world, EntityId item, const Location& to) {
   relocate(world, item, to);
   if (const Held* place = held(to)) {
     auto& inventory = world.write<Inventory>(place->holder);
-    const auto slot_of = [&](EntityId other) { return holding_of(world, other).slot; };
-    inventory.items.insert(std::ranges::upper_bound(inventory.items, place->slot, {}, slot_of),
-                           item);
+    inventory.items.insert(from_slot(world, inventory, place->slot), item);
+    mark_cells(world, inventory, item, true);
     if (std::holds_alternative<Equipped>(to)) inventory.equipped = item;
   }
   return from;
