@@ -6,6 +6,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/ledger/ledger.hpp"
+#include "server/game/pickups/auto_pickup.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/space/bodies.hpp"
 
@@ -196,18 +197,34 @@ std::vector<Grid::Entry> find_seekers(const World& world) {
   return seekers;
 }
 
+constexpr AutoPickup::Rules walking_over_rules{
+    [](const Type& type) {
+      return type.part<Item>() != nullptr ? type.part<ByHandOnly>() == nullptr
+                                          : type.part<Pad>() != nullptr;
+    },
+    [](const World& world, EntityId who, const Type& type) {
+      return plan(world, who, type, Manner::walking_over).has_value();
+    },
+    [](const World& world, EntityId item) {
+      const auto& bans = world.resource<PickupBans>();
+      const auto applies = [&](PickupBans::Ban ban) { return ban(world, item); };
+      return std::ranges::any_of(bans.any, applies) || std::ranges::any_of(bans.automatic, applies);
+    },
+    [](World& world, EntityId who, EntityId source) {
+      return take_one(world, {.who = who, .source = source}, Manner::walking_over);
+    }};
+
 void walk_over(World& world) {
   forget_distant_drops(world);
-  std::vector<Bid> bids;
+  AutoPickup pickup(world, walking_over_rules);
   const Grid& grid = world.resource<Grid>();
   each_prefetched(
       find_seekers(world), [&](const Grid::Entry& seeker) { grid.prefetch_cell(seeker.spot); },
       [&](const Grid::Entry& seeker) { grid.prefetch_entries(seeker.spot); },
-      [&](const Grid::Entry& seeker) { add_bids(world, seeker.id, Manner::walking_over, bids); });
-  std::ranges::sort(bids);
-  for (const Bid& bid : bids) {
-    while (take_one(world, bid, Manner::walking_over)) continue;
-  }
+      [&](const Grid::Entry& seeker) {
+        if (!world.has<Inert>(seeker.id)) pickup.add(seeker.id, reach_of(world, seeker.id));
+      });
+  pickup.run();
 }
 
 void note_drops(World& world, const ItemEvent& event) {

@@ -1,0 +1,143 @@
+#include "server/game/pickups/auto_pickup.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <tuple>
+
+#include "server/game/items/inventory.hpp"
+#include "server/game/space/bodies.hpp"
+
+namespace patina {
+namespace {
+
+// More of one type on one tile are a pile.
+constexpr std::size_t max_loose = 8;
+
+constexpr auto rank_of = [](const auto& bid) { return std::pair{bid.nanometres, bid.source}; };
+
+std::int64_t to_nanometres(double metres) { return std::llround(metres * 1e9); }
+
+bool reaches_box(const Ground& from, double metres, Vec2 low, Vec2 high) {
+  const Vec2 nearest{std::clamp(from.at.x, low.x, high.x), std::clamp(from.at.y, low.y, high.y)};
+  return within_range(from, {nearest, from.floor}, metres);
+}
+
+}  // namespace
+
+void AutoPickup::add(EntityId who, double reach_metres) {
+  Seeker seeker{who, *on_ground(world_, who), reach_metres, bids_.size()};
+  const auto is_source = [this](TypeId type) { return rules_.is_source(world_.type(type)); };
+  const auto bid_for = [&](std::span<const EntityId> run) {
+    if (run.size() > max_loose && world_.part<Item>(run.front()) != nullptr)
+      return bid_for_pile(seeker, run);
+    for (const EntityId source : run) {
+      if (source == who) continue;
+      if (const auto metres = reach_to(world_, seeker.from, source, reach_metres))
+        bids_.push_back({to_nanometres(*metres), source});
+    }
+  };
+  world_.resource<Grid>().each_run(Grid::Square::around(seeker.from.at, reach_metres), is_source,
+                                   bid_for);
+  seeker.end = bids_.size();
+  if (seeker.first == seeker.end) return;
+  std::ranges::make_heap(std::span(bids_).subspan(seeker.first), std::greater{}, rank_of);
+  seekers_.push_back(seeker);
+}
+
+void AutoPickup::bid_for_pile(const Seeker& seeker, std::span<const EntityId> run) {
+  const Ground& from = seeker.from;
+  const Vec2 somewhere = on_ground(world_, run.front())->at;
+  const Vec2 corner{std::floor(somewhere.x), std::floor(somewhere.y)};
+  if (!reaches_box(from, seeker.reach_metres, corner, corner + Vec2{1, 1}) ||
+      !rules_.has_room(world_, seeker.who, world_.type_of(run.front()))) {
+    return;
+  }
+  Pile& pile = pile_of(run, from.floor);
+  if (pile.low.x > pile.high.x || !reaches_box(from, seeker.reach_metres, pile.low, pile.high))
+    return;
+  if (!pile.is_stacked) stack_up(pile, run, from.floor);
+  for (Stack& stack : pile.stacks) {
+    if (within_range(from, {stack.at, from.floor}, seeker.reach_metres))
+      bids_.push_back({to_nanometres(distance(from.at, stack.at)), stack.left.front(), &stack});
+  }
+}
+
+// With none on that floor, its bounds are the wrong way round.
+AutoPickup::Pile& AutoPickup::pile_of(std::span<const EntityId> run, int floor) {
+  const auto [found, is_new] = piles_.try_emplace({run.front(), floor});
+  Pile& pile = found->second;
+  if (!is_new) return pile;
+  pile.low = Vec2{1, 1} * std::numeric_limits<double>::max();
+  for (const EntityId item : run) {
+    const Ground& place = *on_ground(world_, item);
+    if (place.floor != floor) continue;
+    pile.low = {std::min(pile.low.x, place.at.x), std::min(pile.low.y, place.at.y)};
+    pile.high = {std::max(pile.high.x, place.at.x), std::max(pile.high.y, place.at.y)};
+  }
+  return pile;
+}
+
+void AutoPickup::stack_up(Pile& pile, std::span<const EntityId> run, int floor) const {
+  std::vector<std::tuple<double, double, EntityId>> sorted;
+  for (const EntityId item : run) {
+    const Ground& place = *on_ground(world_, item);
+    if (place.floor == floor && !rules_.is_banned(world_, item))
+      sorted.emplace_back(place.at.x, place.at.y, item);
+  }
+  std::ranges::sort(sorted);
+  pile.items.reserve(sorted.size());  // The stacks point into it.
+  for (const auto& [x, y, item] : sorted) {
+    const EntityId* const added = &pile.items.emplace_back(item);
+    if (pile.stacks.empty() || pile.stacks.back().at != Vec2{x, y})
+      pile.stacks.push_back({{x, y}, {added, 1}});
+    pile.stacks.back().left = {pile.stacks.back().left.data(), added + 1};
+  }
+  pile.is_stacked = true;
+}
+
+bool AutoPickup::serve(const Seeker& seeker, Bid& bid) {
+  if (bid.stack == nullptr) {
+    while (rules_.take(world_, seeker.who, bid.source)) continue;
+    return false;
+  }
+  if (on_ground(world_, bid.source) != nullptr) {
+    if (!rules_.has_room(world_, seeker.who, world_.type_of(bid.source)) ||
+        !reach_to(world_, seeker.from, bid.source, seeker.reach_metres)) {
+      return false;
+    }
+    rules_.take(world_, seeker.who, bid.source);
+  }
+  std::span<const EntityId>& left = bid.stack->left;
+  while (!left.empty() && on_ground(world_, left.front()) == nullptr) left = left.subspan(1);
+  const auto next = std::ranges::upper_bound(left, bid.source);
+  if (next == left.end()) return false;
+  bid.source = *next;
+  return true;
+}
+
+void AutoPickup::run() {
+  const auto turn_of = [this](const Seeker& seeker) {
+    return std::pair{bids_[seeker.first].nanometres, seeker.who};
+  };
+  std::ranges::make_heap(seekers_, std::greater{}, turn_of);
+  while (!seekers_.empty()) {
+    std::ranges::pop_heap(seekers_, std::greater{}, turn_of);
+    Seeker& seeker = seekers_.back();
+    const auto own = std::span(bids_).subspan(seeker.first, seeker.end - seeker.first);
+    std::ranges::pop_heap(own, std::greater{}, rank_of);
+    if (serve(seeker, own.back())) {
+      std::ranges::push_heap(own, std::greater{}, rank_of);
+    } else {
+      --seeker.end;
+    }
+    if (seeker.first == seeker.end ||
+        std::ssize(carried_by(world_, seeker.who)) >= world_.part<Capacity>(seeker.who)->slots) {
+      seekers_.pop_back();
+    } else {
+      std::ranges::push_heap(seekers_, std::greater{}, turn_of);
+    }
+  }
+}
+
+}  // namespace patina
