@@ -1,8 +1,8 @@
 #include "server/game/explosives/explosives.hpp"
 
 #include "server/game/cues.hpp"
+#include "server/game/explosives/blast_targets.hpp"
 #include "server/game/health/health.hpp"
-#include "server/game/health/targets.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/properties.hpp"
@@ -40,13 +40,12 @@ bool is_lit(const World& world, EntityId item) {
 }
 
 int walls_between(const World& world, const Ground& from, Vec2 to, EntityId target,
-                  const std::vector<Outline>& bodies) {
+                  const std::vector<Outline>& doors) {
   const auto is_door_between = [&](const Outline& body) {
-    return body.id != target && world.part<Body>(body.id)->wall && !body.contains(from.at) &&
-           body.sweep(from.at, to);
+    return body.id != target && !body.contains(from.at) && body.sweep(from.at, to);
   };
   return world.resource<TileMap>().walls_between(from.at, to, from.floor) +
-         static_cast<int>(std::ranges::count_if(bodies, is_door_between));
+         static_cast<int>(std::ranges::count_if(doors, is_door_between));
 }
 
 void explode(World& world, EntityId item) {
@@ -57,11 +56,12 @@ void explode(World& world, EntityId item) {
   world.despawn(item);
 
   std::vector<Outline> bodies;
-  find_targets(world, centre, explosive.radius, 0, bodies);
+  std::vector<Outline> doors;
+  find_blast_targets(world, centre, explosive.radius, bodies, doors);
   for (const Outline& body : bodies) {
     const Vec2 point = body.round ? body.centre : body.nearest_to(centre.at);
     if (!within_range(centre, {point, centre.floor}, explosive.radius) ||
-        walls_between(world, centre, point, body.id, bodies) > explosive.penetration) {
+        walls_between(world, centre, point, body.id, doors) > explosive.penetration) {
       continue;
     }
     const double share =
@@ -116,6 +116,7 @@ void add_explosives(Setup& setup) {
   World& world = setup.world;
   world.declare<Fuse>();
   world.only_with_part<Fuse, Explosive>();
+  add_blast_targets(setup);
   declare_cue(world, blast_cue, "blast");
   world.observe<ItemEvent>(follow_item);
   world.observe<Spawned>([](World& changed, const Spawned& event) { burn(changed, event.id); });
