@@ -41,11 +41,13 @@ void look_for_enemies(Agent& agent) {
   const World& world = agent.world;
   const double sight = sight_of(world, agent.id);
   std::optional<std::pair<double, EntityId>> nearest;
-  // Half the distance is a quarter of the ground, and in a crowd it is mostly enough.
-  for (const double metres : {sight / 2, sight}) {
-    if (nearest) break;
-    world.resource<Bodies>().discs.grid.each_near(agent.place.at, metres, [&](EntityId id) {
-      if (!fights(agent.brain, world.entities().type(id))) return;
+  const Grid& characters = world.resource<Bodies>().discs.grid;
+  const auto is_fought = [&](TypeId type) { return fights(agent.brain, type); };
+  // Half the distance is a quarter of the ground, and mostly enough. In a crowd, far less is.
+  const bool crowded = characters.is_crowded(spot_of(agent.place.at));
+  for (int divisor = crowded ? 16 : 2; divisor > 0 && !nearest; divisor /= 2) {
+    const double metres = sight / divisor;
+    characters.each_near(agent.place.at, metres, is_fought, [&](EntityId id) {
       const Ground& place = *on_ground(world, id);
       const std::pair rank{distance_squared(place.at, agent.place.at), id};
       if ((!nearest || rank < *nearest) && within_range(agent.place, place, metres) &&

@@ -34,6 +34,8 @@ struct Query {
   };
 
   std::string name{};
+  // It finds what is of one of these types, and passes the test if there is one.
+  std::vector<bool> types{};
   std::function<bool(const World&, EntityId)> generates{};
   double within = 0;
   bool from_claims = false;
@@ -53,8 +55,11 @@ void gather(const Agent& agent, std::uint32_t number, const Ground& anchor,
             std::vector<Mind::Finding>& found) {
   const World& world = agent.world;
   const Query& query = world.resource<Queries>()[number];
-  world.resource<Grid>().each_near(anchor.at, query.within, [&](EntityId id) {
-    if (!query.generates(world, id) || id == agent.id) return;
+  const auto is_sought = [&](TypeId type) -> bool { return query.types[raw(type)]; };
+  // Ties go by id, so the order of the grid does not matter.
+  const auto rank = [](const Mind::Finding& one) { return std::pair{-one.score, one.entity}; };
+  world.resource<Grid>().each_near(anchor.at, query.within, is_sought, [&](EntityId id) {
+    if ((query.generates && !query.generates(world, id)) || id == agent.id) return;
     const Ground place = whereabouts(world, id);
     const int storeys = std::abs(place.floor - anchor.floor);
     const double metres = distance(place.at, anchor.at) + storey_metres * storeys;
@@ -62,23 +67,21 @@ void gather(const Agent& agent, std::uint32_t number, const Ground& anchor,
       const double value = number_of(filter.measure, world, id);
       return value >= filter.range.min && value <= filter.range.max;
     };
-    if (metres > query.within ||
+    if (metres > query.within) return;
+    double score = query.nearness * (1 - metres / query.within);
+    for (const auto& [measure, weight] : query.scores)
+      score += weight * number_of(measure, world, id);
+    if ((found.size() == max_results && rank(found.back()) < std::pair{-score, id}) ||
         world.resource<OpenMap>().levels.separate(place.floor, anchor.floor) ||
         is_shunned(agent, id) || !std::ranges::all_of(query.filters, passes)) {
       return;
     }
-    double score = query.nearness * (1 - metres / query.within);
-    for (const auto& [measure, weight] : query.scores)
-      score += weight * number_of(measure, world, id);
     const auto again = std::ranges::find(found, id, &Mind::Finding::entity);
     if (again == found.end())
       found.push_back({number, id, score, world.now()});
     else
       again->score = std::max(again->score, score);
-    // Ties go by id, so the order of the grid does not matter.
-    std::ranges::sort(found, {}, [](const Mind::Finding& one) {
-      return std::pair{-one.score, one.entity};
-    });
+    std::ranges::sort(found, {}, rank);
     if (found.size() > max_results) found.pop_back();
   });
 }
@@ -100,10 +103,9 @@ void read_entities(Setup& setup, const Reader& reader, Query& query) {
     for (const Member& member : std::get<Node::Table>(type.body.value)) parts.push_back(member.key);
   }
   if (std::ranges::find(types, true) != types.end()) {
-    query.generates = [types](const World& world, EntityId id) {
-      return types[raw(world.entities().type(id))];
-    };
+    query.types = std::move(types);
   } else if (const Store* store = setup.world.store_named(name)) {
+    query.types.assign(types.size(), true);
     query.generates = [store](const World&, EntityId id) { return store->has(id); };
   } else {
     reader.reject(fmt::format("no part, component or field is named '{}'{}", name,
@@ -122,10 +124,10 @@ void read_slots(Setup& setup, const Reader& reader, Query& query) {
   if (std::ranges::find(offers, offer) == offers.end()) {
     reader.reject(fmt::format("no slot offers '{}'{}", offer, did_you_mean(offer, offers)));
   }
-  const auto slot_type = static_cast<TypeId>(*setup.content.directory("type").find("base:slot"));
-  query.generates = [offer, slot_type](const World& world, EntityId id) {
-    return world.entities().type(id) == slot_type && is_free(world, id) &&
-           plan_of(world, id)->offers == offer;
+  query.types.resize(setup.world.types().size());
+  query.types[*setup.content.directory("type").find("base:slot")] = true;
+  query.generates = [offer](const World& world, EntityId id) {
+    return is_free(world, id) && plan_of(world, id)->offers == offer;
   };
 }
 

@@ -60,13 +60,12 @@ void wake_around(World& world, std::span<const EntityId> players) {
   widen(cells, &Cell::row, 0);
   widen(cells, &Cell::row, reach);
   widen(cells, &Cell::column, reach);
+  const auto thinks = [&](TypeId type) { return world.type(type).part<Brain>() != nullptr; };
   for (const Cell& cell : cells) {
-    const Spot middle = spot_of(Vec2{cell.column + 0.5, cell.row + 0.5} * side);
-    world.resource<Bodies>().discs.grid.each_cell(
-        middle, 1, [&](Spot, const std::vector<Grid::Entry>& entries) {
-          for (const Grid::Entry& entry : entries) {
-            if (world.has<Mind>(entry.id) && level_of(world, entry.id) == cell.floor)
-              wake(world, entry.id);
+    world.resource<Bodies>().discs.grid.each_run(
+        {cell.column * side, cell.row * side, side}, thinks, [&](std::span<const EntityId> npcs) {
+          for (const EntityId npc : npcs) {
+            if (world.has<Mind>(npc) && level_of(world, npc) == cell.floor) wake(world, npc);
           }
         });
   }
