@@ -13,11 +13,14 @@ namespace patina {
 
 // A part.
 struct Brain {
+  static constexpr double max_spacing = 4;
+
   std::size_t tree = 0;
   std::vector<TypeId> enemies{};
   Ticks memory_ticks = 0;    // It hunts an enemy for this long after it last saw it.
   Ticks reaction_ticks = 0;  // From seeing an enemy to the first attack.
   double aim_error_degrees = 0;
+  double spacing = 0;  // It keeps this far from other NPCs that have one, from middle to middle.
   std::map<std::string, std::size_t, std::less<>>
       sockets{};  // Their trees, with nothing plugged in.
 };

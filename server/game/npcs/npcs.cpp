@@ -9,6 +9,7 @@
 #include "server/game/health/health.hpp"
 #include "server/game/npcs/perception.hpp"
 #include "server/game/npcs/queries.hpp"
+#include "server/game/npcs/separation.hpp"
 #include "server/game/npcs/steering.hpp"
 #include "server/game/npcs/thinking.hpp"
 #include "server/game/npcs/waking.hpp"
@@ -194,6 +195,7 @@ void read_brain(Setup& setup, Type& type, const Reader& reader) {
       rate.ticks(reader["memory"].number({2 * thought_seconds, duration_range.max}, 4));
   brain.reaction_ticks = rate.ticks(reader["reaction"].number(duration_range, 0.4));
   brain.aim_error_degrees = reader["aim_error"].number({0, 180}, 0);
+  brain.spacing = reader["spacing"].number({0, Brain::max_spacing}, 0);
   for (const auto& [socket, tree] : reader["sockets"].members()) {
     if (tree) brain.sockets[lower_case(socket)] = tree.reference(trees).value_or(0);
   }
@@ -230,6 +232,7 @@ void add_npcs(Setup& setup) {
                     .after = {"npcs.wake"},
                     .before = {"control.puppets"},
                     .run_alone = act});
+  add_separation(setup);
 }
 
 }  // namespace patina

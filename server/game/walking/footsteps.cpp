@@ -31,11 +31,18 @@ void Footsteps::note(EntityId who, const Ground& from, const Ground& to, bool pu
   longest = std::max(longest, distance(from.at, to.at));
 }
 
+void Footsteps::note_sidestep(EntityId who, const Ground& from, const Ground& to) {
+  Steps& steps = ticks_.back();
+  steps.list.push_back({who, from});
+  steps.longest_sidestep = std::max(steps.longest_sidestep, distance(from.at, to.at));
+}
+
 void Footsteps::end_tick() {
   std::vector<Step>& list = ticks_.back().list;
   const auto unsorted = std::ranges::is_sorted_until(list, {}, &Step::who);
   std::ranges::stable_sort(unsorted, list.end(), {}, &Step::who);
   std::ranges::inplace_merge(list, unsorted, {}, &Step::who);
+  ticks_.back().walkers.clear();
   for (const Step& step : list) ticks_.back().walkers.push_back(step.who);
 }
 
@@ -48,7 +55,8 @@ void Footsteps::start_afresh(EntityId who, const Ground& place) {
 double Footsteps::farthest_since(double tick) const {
   double metres = 0;
   for (const Steps& steps : ticks_) {
-    if (static_cast<double>(steps.tick) > tick) metres += steps.longest_step + steps.longest_push;
+    if (static_cast<double>(steps.tick) > tick)
+      metres += steps.longest_step + steps.longest_push + steps.longest_sidestep;
   }
   return metres;
 }

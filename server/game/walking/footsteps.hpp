@@ -13,7 +13,9 @@ class Footsteps {
   // Once in every tick, before its steps.
   void begin_tick(Tick tick, Ticks kept_ticks);
   void note(EntityId who, const Ground& from, const Ground& to, bool pushed);
-  // After them.
+  // For one who makes room for another, on top of its step and any push.
+  void note_sidestep(EntityId who, const Ground& from, const Ground& to);
+  // After them, and again after any more.
   void end_tick();
   // For one who has just been teleported: no rewind takes it back beyond this place.
   void start_afresh(EntityId who, const Ground& place);
@@ -36,6 +38,7 @@ class Footsteps {
         walkers{};  // Theirs again, as a search through these waits less for memory.
     double longest_step = 0;
     double longest_push = 0;
+    double longest_sidestep = 0;
   };
 
   [[nodiscard]] Ground after(EntityId who, const Ground& now, Tick tick) const;
