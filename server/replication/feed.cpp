@@ -25,7 +25,7 @@ Feed::Feed(Publisher& publisher, Workbench& workbench, EntityId avatar, Legacy l
       first_hidden_floor_(first_hidden_floor_of(publisher.world())),
       veil_(floor >= first_hidden_floor_ ? std::make_unique<Veil>() : nullptr),
       next_sequence_(legacy.last_sent + 1),
-      records_(publisher, avatar, horizon_, veil_.get(), workbench.debts),
+      records_(publisher, avatar, horizon_, veil_.get(), workbench.updates),
       motion_(publisher, avatar, workbench.agenda),
       inherited_(std::move(legacy.held)) {}
 
@@ -54,7 +54,7 @@ bool Feed::has_in_view(EntityId id) const {
 // All that is in view has just been shown anew.
 void Feed::retract_legacy() {
   for (const EntityId id : std::exchange(inherited_, {})) {
-    if (!has_in_view(id)) records_.owe_removal(id, horizon_.from);
+    if (!has_in_view(id)) records_.owe_removal(id, publisher_.shelf().priority_of(id));
   }
 }
 
@@ -80,7 +80,7 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   if (horizon_.tiles_to(before.from) > 1) motion_.follow_jump(horizon_, records_);
   publisher_.shelf().mark(horizon_, publisher_.tick());
   if (veil_) {
-    follow_veil();
+    follow_veil(before);
   } else {
     follow_notices(before);
     if (horizon_.from != before.from) cross(before);
@@ -92,7 +92,7 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   motion_.survey(horizon_, records_);
   workbench_.next_turn.ask_for_some();
   cues_.drop_stale(now, publisher_.world().rate());
-  if (records_.news_bytes() + motion_.news_bytes() > budget_bytes / 2) records_.prioritise();
+  records_.finish_owing(records_.news_bytes() + motion_.news_bytes() <= budget_bytes / 2);
 }
 
 void Feed::follow_notices(const Horizon& before) {
@@ -116,7 +116,7 @@ void Feed::follow(const Notice& notice, const Horizon& before) {
     pass_on(notice);
   } else if (was_seen != before.covers(notice.to)) {
     if (is_seen) show(notice.id, notice.to, publisher_.publish(notice.id).holder);
-    if (was_seen) hide(notice.id, notice.from);
+    if (was_seen) hide(notice.id, notice.priority);
   }
 }
 
@@ -130,19 +130,20 @@ void Feed::pass_on(const Notice& notice) {
   }
 }
 
-void Feed::follow_veil() {
+void Feed::follow_veil(const Horizon& before) {
   const World& world = publisher_.world();
-  veil_->lift(world, avatar_, horizon_);
+  veil_->lift(publisher_, avatar_, before, horizon_);
   publisher_.each_notice_run(horizon_, [&](std::span<const Notice> notices) {
     for (const Notice& notice : notices) {
-      if (notice.has_news && veil_->shows(notice.id) && veil_->showed(notice.id)) pass_on(notice);
+      if (notice.has_news && veil_->still_shows(notice.id)) pass_on(notice);
     }
   });
-  for (const auto& [id, spot] : veil_->leaving()) {
-    records_.owe_removal(id, spot);
-    motion_.forget(id);
+  for (const Veil::Seen& seen : veil_->leaving()) {
+    records_.owe_removal(seen.id, seen.priority);
+    motion_.forget(seen.id);
   }
-  for (const auto& [id, spot] : veil_->entering()) show(id, spot, publisher_.publish(id).holder);
+  for (const Veil::Seen& seen : veil_->entering())
+    show(seen.id, seen.spot, publisher_.publish(seen.id).holder);
   const Knowledge known(world, avatar_);
   const int level = whereabouts(world, avatar_).floor;
   publisher_.each_cue(horizon_, [&](std::string_view cue, Spot spot, int floor) {
@@ -163,7 +164,7 @@ void Feed::cross(const Horizon& before) {
     shelf.prefetch_slot(id);
     ask_for_inventory(id);
   }
-  for (const auto& [id, spot] : crossing.leaving()) hide(id, spot);
+  for (const auto& [id, spot] : crossing.leaving()) hide(id, shelf.priority_of(id));
   for (const auto& [id, spot] : crossing.entering()) show(id, spot, EntityId::none);
 }
 
@@ -171,7 +172,12 @@ void Feed::show(EntityId id, Spot spot, EntityId holder) {
   const Shelf& shelf = publisher_.shelf();
   if (!shelf.holds(id)) publisher_.publish(id);
   shelf.prefetch_entity(id);
-  records_.owe(id, spot, id == avatar_ || holder == avatar_);
+  // What moves or is carried may be shown though it was in view, as may all after a reload.
+  if (shelf.priority_of(id) == Priority::item && inherited_.empty()) {
+    records_.owe_first_sight(id, spot);
+  } else {
+    records_.owe(id, spot, id == avatar_ || holder == avatar_);
+  }
   if (const MoverId mover = shelf.mover_of(id); mover != MoverId::none)
     motion_.open_on_sight(mover, id == avatar_);
   // A veil lists what is carried by itself.
@@ -179,10 +185,12 @@ void Feed::show(EntityId id, Spot spot, EntityId holder) {
   for (const EntityId item : carried_by(publisher_.world(), id)) show(item, spot, id);
 }
 
-void Feed::hide(EntityId id, Spot spot) {
-  records_.owe_removal(id, spot);
-  if (!publisher_.shelf().may_carry(id)) return;
-  for (const EntityId item : carried_by(publisher_.world(), id)) hide(item, spot);
+void Feed::hide(EntityId id, Priority priority) {
+  const Shelf& shelf = publisher_.shelf();
+  records_.owe_removal(id, priority);
+  if (!shelf.may_carry(id)) return;
+  for (const EntityId item : carried_by(publisher_.world(), id))
+    hide(item, shelf.priority_of(item));
 }
 
 // No kind of news can crowd out another: cues have a quarter, records at least a quarter of the

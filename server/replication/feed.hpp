@@ -13,7 +13,7 @@ namespace patina {
 struct Workbench {
   Crossing crossing;
   Motion::Agenda agenda;
-  std::vector<Debt> debts;
+  std::vector<PendingUpdate> updates;
   PrefetchQueue next_turn;  // A feed asks for it in the course of its own.
 };
 
@@ -63,13 +63,13 @@ class Feed {
   void follow_notices(const Horizon& before);
   void follow(const Notice& notice, const Horizon& before);
   void pass_on(const Notice& notice);
-  void follow_veil();
+  void follow_veil(const Horizon& before);
   void retract_legacy();
   // As of the last update.
   [[nodiscard]] bool has_in_view(EntityId id) const;
   void cross(const Horizon& before);
   void show(EntityId id, Spot spot, EntityId holder);
-  void hide(EntityId id, Spot spot);
+  void hide(EntityId id, Priority priority);
 
   Publisher& publisher_;
   Workbench& workbench_;

@@ -2,6 +2,7 @@
 
 #include "server/game/cues.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/space/bodies.hpp"
 
 namespace patina {
 namespace {
@@ -11,6 +12,15 @@ constexpr double rest_seconds = 1;
 
 EntityId owner_of(const Published& entity) {
   return entity.holder != EntityId::none ? entity.holder : entity.id;
+}
+
+Priority priority_for(const World& world, const Published& entity) {
+  if (entity.holder != EntityId::none)
+    return world.part<Capacity>(entity.holder)->hands ? Priority::character : Priority::stored;
+  const Type& type = world.type(entity.type);
+  if (type.part<Item>() != nullptr) return Priority::item;
+  const auto* body = type.part<Body>();
+  return body != nullptr && body->round ? Priority::character : Priority::object;
 }
 
 }  // namespace
@@ -95,7 +105,7 @@ void Publisher::find_stale() {
 
 void Publisher::examine(const Stale& stale) {
   Published& entity = *stale.entity;
-  Notice notice{entity.id, stale.from};
+  Notice notice{.id = entity.id, .from = stale.from, .priority = shelf_.priority_of(entity.id)};
   const auto* place = world_.find<Place>(entity.id);
   if (place == nullptr || is_away(world_, entity.id)) {
     withdraw(entity.id);
@@ -106,11 +116,14 @@ void Publisher::examine(const Stale& stale) {
 
   const bool stays_on_ground = ground != nullptr && entity.holder == EntityId::none;
   const bool relocated = !stays_on_ground && place->location != entity.location;
+  const bool changed_floor =
+      stays_on_ground && ground->floor != std::get<Ground>(entity.location).floor;
   if (stays_on_ground) note_motion(entity, *ground, notice);
   entity.spot = notice.to;
   if (stale.components_changed || relocated)
     note_record(entity, place->location, relocated, notice);
-  notice.has_news = notice.started != MoverId::none || notice.owner != EntityId::none;
+  notice.has_news =
+      changed_floor || notice.started != MoverId::none || notice.owner != EntityId::none;
   if (notice.has_news || notice.from != notice.to) announce(notice);
 }
 
@@ -139,6 +152,8 @@ void Publisher::note_record(Published& entity, const Location& location, bool re
     stop(entity);
     patch.location = entity.location = location;
     entity.holder = holder_of(location);
+    shelf_.set_priority(entity.id, priority_for(world_, entity));
+    notice.priority = std::min(notice.priority, shelf_.priority_of(entity.id));
   }
   notice.owner = owner_of(entity);
   if (!relocated && patch.changes.empty()) return;
@@ -175,13 +190,15 @@ Published& Publisher::publish(EntityId id) {
   if (Published* entity = shelf_.find(id)) return *entity;
   const Location& location = world_.get<Place>(id).location;
   world_.bundle(id, Audience::everyone, state_);
-  return shelf_.add({.id = id,
-                     .holder = holder_of(location),
-                     .spot = spot_of(whereabouts(world_, id).at),
-                     .type = world_.type_of(id).id,
-                     .location = location,
-                     .state = state_},
-                    world_.part<Capacity>(id) != nullptr);
+  Published& entity = shelf_.add({.id = id,
+                                  .holder = holder_of(location),
+                                  .spot = spot_of(whereabouts(world_, id).at),
+                                  .type = world_.type_of(id).id,
+                                  .location = location,
+                                  .state = state_},
+                                 world_.part<Capacity>(id) != nullptr);
+  shelf_.set_priority(id, priority_for(world_, entity));
+  return entity;
 }
 
 void Publisher::renew_whole(Published& entity) {

@@ -18,7 +18,8 @@ struct Notice {
   EntityId id{};
   Spot from = nowhere;
   Spot to = nowhere;
-  bool has_news = false;            // Whether any of the below is set.
+  Priority priority = Priority::item;  // The higher of before and after.
+  bool has_news = false;            // Whether any of the below is set, or it is on another floor.
   Key only_key{};                   // If the patch sets that one value and nothing else.
   MoverId started = MoverId::none;  // If it has just begun to move.
   Encoded patch{};                  // Empty unless what everyone sees has changed.

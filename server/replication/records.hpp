@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "server/replication/debts.hpp"
+#include "server/replication/pending_updates.hpp"
 #include "server/replication/prefetch_queue.hpp"
 #include "server/replication/publisher.hpp"
 #include "server/replication/unconfirmed.hpp"
@@ -17,53 +17,54 @@ class Records {
  public:
   // The horizon, and the veil if there is one, outlive this.
   Records(Publisher& publisher, EntityId avatar, const Horizon& horizon, const Veil* veil,
-          std::vector<Debt>& spare)
-      : publisher_(publisher),
-        avatar_(avatar),
-        horizon_(horizon),
-        veil_(veil),
-        debts_(publisher.world().rate(), spare) {}
+          std::vector<PendingUpdate>& spare)
+      : publisher_(publisher), avatar_(avatar), horizon_(horizon), veil_(veil), pending_(spare) {}
 
   // Call before the tick's other calls.
   void resolve(const Receipt& receipt);
   // The entity will be sent as it is then: whole, or as a removal if it is out of view.
   void owe(EntityId id, Spot spot, bool own = false) {
-    debts_.add({.id = id, .since = publisher_.beat(), .rank = own ? Debt::own : rank_of(spot)});
+    pending_.add({.id = id,
+                  .spot = spot,
+                  .priority = own ? Priority::own : publisher_.shelf().priority_of(id)});
   }
-  void owe_removal(EntityId id, Spot spot) {
-    debts_.add({.id = id, .since = publisher_.beat(), .rank = rank_of(spot), .gone = true});
+  // For a resting item that the client does not hold. If it goes before it is sent, nothing is.
+  void owe_first_sight(EntityId id, Spot spot) {
+    pending_.add({.id = id, .spot = spot, .priority = Priority::item, .kind = Kind::first_sight});
   }
-  // The same, but the patch will do if the client is known to hold what came before it, or if
+  void owe_removal(EntityId id, Priority priority) {
+    pending_.add({.id = id, .priority = priority, .kind = Kind::removal});
+  }
+  // As `owe`, but the patch will do if the client is known to hold what came before it, or if
   // it overwrites all that is in doubt.
   void owe_patch(const Notice& notice);
 
-  [[nodiscard]] bool has_news() const { return !debts_.all().empty(); }
+  [[nodiscard]] bool has_news() const { return pending_.size() > 0; }
   // An estimate.
-  [[nodiscard]] std::size_t news_bytes() const { return debts_.all().size() * usual_record_bytes; }
+  [[nodiscard]] std::size_t news_bytes() const { return pending_.size() * usual_record_bytes; }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
 
   // Adds those that are unsent or unconfirmed.
   void list_unsettled(std::vector<EntityId>& ids) const;
 
-  // For when not all may fit the tick's budget.
-  void prioritise() { debts_.arrange(); }
+  // Call after the tick's last `owe`.
+  void finish_owing(bool all_fit) { pending_.finish_adding(horizon_.from, all_fit); }
   // At least one, and more while they fit.
   void write(DeltaWriter& writer, Sequence sequence, std::size_t limit);
   void list_state(PrefetchQueue& queue) const;
 
  private:
+  using Kind = PendingUpdate::Kind;
+
   static constexpr std::size_t usual_record_bytes = 12;
 
   struct Sent {
     EntityId id{};
     Sequence sequence = 0;
     Key only_key{};  // If it was a patch of that alone.
-    std::uint8_t rank = 0;
+    Priority priority{};
   };
 
-  [[nodiscard]] std::uint8_t rank_of(Spot spot) const {
-    return static_cast<std::uint8_t>(horizon_.tiles_to(spot) + 1);
-  }
   // Empty for a removal.
   std::string_view present_record(EntityId id);
 
@@ -71,8 +72,10 @@ class Records {
   EntityId avatar_;
   const Horizon& horizon_;
   const Veil* veil_;
-  Debts debts_;
-  std::size_t backlog_ = 0;  // How many of them are from before this tick's changes.
+  PendingUpdates pending_;
+  // How many of them are from before this tick's changes, and how many of those are listed.
+  std::uint32_t older_ = 0;
+  std::uint32_t older_listed_ = 0;
   Unconfirmed<Sent> sent_;
 };
 

@@ -24,6 +24,7 @@ Published& Shelf::add(Published entity, bool has_inventory) {
   if (index >= carries_nothing_.size()) {
     carries_nothing_.resize(index + std::size_t{1});
     is_mover_.resize(index + std::size_t{1});
+    priorities_.resize(index + std::size_t{1}, Priority::item);
   }
   carries_nothing_[index] = !has_inventory;
   PATINA_ASSERT(!by_index_[index]);

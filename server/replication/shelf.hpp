@@ -13,6 +13,7 @@
 #include "server/ecs/entities.hpp"
 #include "server/ecs/sparse_array.hpp"
 #include "server/replication/movers.hpp"
+#include "server/replication/pending_update.hpp"
 
 namespace patina {
 
@@ -55,6 +56,12 @@ class Shelf {
   [[nodiscard]] MoverId mover_of(EntityId id) const {
     return is_mover_[index_of(id)] ? movers_[index_of(id)] : MoverId::none;
   }
+  // It lasts beyond a removal, until another entity with that index is added.
+  [[nodiscard]] Priority priority_of(EntityId id) const {
+    const std::uint32_t index = index_of(id);
+    if (index >= priorities_.size()) return Priority::item;
+    return is_mover_[index] ? std::min(priorities_[index], Priority::object) : priorities_[index];
+  }
   // The two steps of `each_prefetched`. The second is for what a client needs, unless told more.
   void prefetch_slot(EntityId id) const { prefetch(&by_index_[index_of(id)]); }
   void prefetch_entity(EntityId id, std::size_t bytes = 1) const {
@@ -63,6 +70,7 @@ class Shelf {
 
   Published& add(Published entity, bool has_inventory);
   void remove(EntityId id);
+  void set_priority(EntityId id, Priority priority) { priorities_[index_of(id)] = priority; }
   void set_mover(Published& entity, MoverId mover) {
     entity.mover = movers_.write(index_of(entity.id)) = mover;
     is_mover_[index_of(entity.id)] = mover != MoverId::none;
@@ -89,6 +97,7 @@ class Shelf {
   // By index too, and small enough to stay in a cache.
   std::vector<bool> carries_nothing_;
   std::vector<bool> is_mover_;
+  std::vector<Priority> priorities_;
   std::vector<EntityId> roster_;
   std::vector<EntityId> unseen_;
   std::size_t next_to_check_ = 0;

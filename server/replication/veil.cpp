@@ -1,8 +1,10 @@
 #include "server/replication/veil.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <bit>
+#include <utility>
 
+#include "common/thrift.hpp"
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/players/players.hpp"
@@ -15,41 +17,105 @@ namespace {
 static_assert(Horizon::squared_limit_of(PlayerRules::max_view_metres) <
               Layout::gap_metres * Layout::gap_metres);
 
-void add_with_contents(const World& world, EntityId id, Spot spot, std::vector<Veil::Seen>& list) {
-  list.push_back({id, spot});
-  for (const EntityId item : carried_by(world, id)) add_with_contents(world, item, spot, list);
+static_assert(Layout::block_side == Grid::cell_side, "a block of what is known is a cell");
+
+constexpr int side = Grid::cell_side;
+
+std::uint64_t bit_of(int x, int y) {
+  return std::uint64_t{1} << static_cast<unsigned>(y % side * side + x % side);
+}
+
+std::uint64_t tiles_covered(const Horizon& horizon, Spot corner) {
+  if (std::max(horizon.from.x - corner.x, corner.x + side - 1 - horizon.from.x) <=
+      horizon.half_width_throughout(corner.y, corner.y + side - 1)) {
+    return ~std::uint64_t{0};
+  }
+  std::uint64_t tiles = 0;
+  each_tile({corner.x, corner.y, side, side}, [&](int x, int y) {
+    if (horizon.covers(Spot{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y)}))
+      tiles |= bit_of(x, y);
+  });
+  return tiles;
 }
 
 }  // namespace
 
-void Veil::lift(const World& world, EntityId avatar, const Horizon& horizon) {
-  before_.swap(shown_);
-  shown_.clear();
-  const Knowledge known(world, avatar);
+struct Veil::Viewer {
+  const World& world;
+  const Shelf& shelf;
+  EntityId avatar;
+  const Horizon& horizon;
+  Knowledge known;
+
+  // Where it sees the entity. Nowhere if it does not.
+  [[nodiscard]] Spot spot_seen(EntityId id, int level) const {
+    if (!world.alive(id) || is_away(world, id)) return nowhere;
+    while (const Held* place = held(world.get<Place>(id).location)) id = place->holder;
+    const Ground& ground = *on_ground(world, id);
+    const Spot spot = spot_of(ground.at);
+    const bool in_view =
+        ground.floor == level && horizon.covers(spot) && known.has(spot.x, spot.y, level);
+    return in_view || id == avatar ? spot : nowhere;
+  }
+};
+
+void Veil::lift(Publisher& publisher, EntityId avatar, const Horizon& before,
+                const Horizon& horizon) {
+  const World& world = publisher.world();
+  const Viewer viewer{world, publisher.shelf(), avatar, horizon, Knowledge(world, avatar)};
   const int level = whereabouts(world, avatar).floor;
-  world.resource<Grid>().each_cell(
-      horizon.from, horizon.reach(), [&](Spot, const std::vector<Grid::Entry>& entries) {
-        for (const auto& [id, spot] : entries) {
-          if (id == avatar || (horizon.covers(spot) && known.has(spot.x, spot.y, level) &&
-                               on_ground(world, id)->floor == level)) {
-            add_with_contents(world, id, spot, shown_);
-          }
-        }
-      });
-  std::ranges::sort(shown_, {}, &Seen::id);
-  entering_.clear();
-  leaving_.clear();
-  std::ranges::set_difference(shown_, before_, std::back_inserter(entering_), {}, &Seen::id,
-                              &Seen::id);
-  std::ranges::set_difference(before_, shown_, std::back_inserter(leaving_), {}, &Seen::id,
-                              &Seen::id);
+  const bool level_changed = std::exchange(level_, level) != level;
+  now_ = publisher.tick();
+  clear_and_trim(entering_);
+  clear_and_trim(leaving_);
+
+  const auto follow = [&](const Horizon& searched) {
+    publisher.each_notice_run(searched, [&](std::span<const Notice> notices) {
+      for (const Notice& notice : notices) reconsider(viewer, notice.id, notice.priority);
+    });
+    follow_tiles(viewer, searched, level_changed);
+  };
+  reconsider(viewer, avatar, Priority::own);
+  follow(horizon);
+  if (before.from != horizon.from && before.from != nowhere) follow(before);
 }
 
-bool Veil::shows(EntityId id) const {
-  return std::ranges::binary_search(shown_, id, {}, &Seen::id);
+void Veil::follow_tiles(const Viewer& viewer, const Horizon& searched, bool level_changed) {
+  const auto follow_cell = [&](Spot corner, const std::vector<Grid::Entry>& entries) {
+    std::uint64_t tiles = viewer.known.block_around(corner.x, corner.y, level_);
+    if (tiles != 0) tiles &= tiles_covered(viewer.horizon, corner);
+    const auto key = std::bit_cast<std::uint32_t>(corner);
+    const auto found = tiles_.find(key);
+    const std::uint64_t earlier = found != tiles_.end() ? found->second : 0;
+    const std::uint64_t changed = level_changed ? earlier | tiles : earlier ^ tiles;
+    if (changed == 0) return;
+    if (tiles != 0) tiles_[key] = tiles;
+    if (tiles == 0) tiles_.erase(key);
+    for (const auto& [id, spot] : entries) {
+      if ((changed & bit_of(spot.x, spot.y)) != 0)
+        reconsider(viewer, id, viewer.shelf.priority_of(id));
+    }
+  };
+  viewer.world.resource<Grid>().each_cell(searched.from, searched.reach(), follow_cell);
 }
-bool Veil::showed(EntityId id) const {
-  return std::ranges::binary_search(before_, id, {}, &Seen::id);
+
+// An item that has changed its holder has a notice of its own.
+void Veil::reconsider(const Viewer& viewer, EntityId id, Priority priority) {
+  const Spot spot = viewer.spot_seen(id, level_);
+  if (spot != nowhere) {
+    if (!shown_since_.try_emplace(id, now_).second) return;
+    entering_.push_back({id, spot});
+  } else {
+    if (shown_since_.erase(id) == 0) return;
+    leaving_.push_back({id, spot, priority});
+  }
+  for (const EntityId item : carried_by(viewer.world, id))
+    reconsider(viewer, item, viewer.shelf.priority_of(item));
+}
+
+bool Veil::still_shows(EntityId id) const {
+  const auto found = shown_since_.find(id);
+  return found != shown_since_.end() && found->second != now_;
 }
 
 int view_metres_on(const World& world, int floor) {

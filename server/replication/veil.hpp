@@ -1,12 +1,13 @@
 // On a hidden level, a client is sent only what stands on the tiles of it that its player knows.
-// That does not follow from distance, so it is kept as a list.
+// That does not follow from distance, so it is kept as a set, which follows the changes.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "server/ecs/world.hpp"
-#include "server/replication/horizon.hpp"
+#include <tsl/robin_map.h>
+
+#include "server/replication/publisher.hpp"
 
 namespace patina {
 
@@ -15,20 +16,31 @@ class Veil {
   struct Seen {
     EntityId id{};
     Spot spot{};
+    Priority priority{};  // Only for one that is leaving.
   };
 
-  // Looks again, and notes the differences.
-  void lift(const World& world, EntityId avatar, const Horizon& horizon);
+  // Call after every `Publisher::update`. It looks at the entities that have changed, and at those
+  // on tiles that have come into view or left it.
+  void lift(Publisher& publisher, EntityId avatar, const Horizon& before, const Horizon& horizon);
 
-  // By rising id, with what they carry.
+  // With what they carry.
   [[nodiscard]] std::span<const Seen> entering() const { return entering_; }
   [[nodiscard]] std::span<const Seen> leaving() const { return leaving_; }
-  [[nodiscard]] bool shows(EntityId id) const;
-  [[nodiscard]] bool showed(EntityId id) const;
+  [[nodiscard]] bool shows(EntityId id) const { return shown_since_.contains(id); }
+  // Both before the last `lift` and after it.
+  [[nodiscard]] bool still_shows(EntityId id) const;
 
  private:
-  std::vector<Seen> shown_;
-  std::vector<Seen> before_;
+  struct Viewer;
+
+  void follow_tiles(const Viewer& viewer, const Horizon& searched, bool level_changed);
+  void reconsider(const Viewer& viewer, EntityId id, Priority priority);
+
+  tsl::robin_map<EntityId, Tick, ScrambledHash> shown_since_;
+  // By the corner of a cell of the grid: a bit for each of its tiles that is in view, if any is.
+  tsl::robin_map<std::uint32_t, std::uint64_t, ScrambledHash> tiles_;
+  int level_ = 0;
+  Tick now_{};
   std::vector<Seen> entering_;
   std::vector<Seen> leaving_;
 };

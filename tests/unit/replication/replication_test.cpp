@@ -1,54 +1,110 @@
-// The order of a client's debts, and the reach of a mover's nudges, without a world.
+// The order of a client's pending updates, and the reach of a mover's nudges, without a world.
 
 #include <gmock/gmock.h>
 
 #include "common/random.hpp"
-#include "server/replication/debts.hpp"
 #include "server/replication/movers.hpp"
+#include "server/replication/pending_updates.hpp"
 
 namespace patina {
 namespace {
 
 using testing::ElementsAre;
 
-// Every test runs across the wrap.
+// The movers' test runs across the wrap.
 constexpr Beat start{0xFFFF'FFF0};
 
-class Owing : public testing::Test {
+class Pending : public testing::Test {
  protected:
-  void owe(std::uint64_t id, int tick, std::uint8_t rank) {
-    debts.add({.id = EntityId{id}, .since = start + tick, .rank = rank});
+  using Kind = PendingUpdate::Kind;
+
+  void add(std::uint64_t id, std::int16_t x, Priority priority = Priority::item,
+           Kind kind = Kind::change) {
+    pending.add({.id = EntityId{id}, .spot = {x, 0}, .priority = priority, .kind = kind});
   }
-  [[nodiscard]] std::vector<std::uint64_t> order() const {
+  // Ends the tick, in which up to so many are sent.
+  std::vector<std::uint64_t> send(std::size_t count, std::int16_t x = 0) {
+    pending.finish_adding({x, 0}, false);
     std::vector<std::uint64_t> ids;
-    for (const Debt& debt : debts.all()) ids.insert(ids.begin(), raw(debt.id));
+    for (; ids.size() < count && pending.size() > 0; pending.pop())
+      ids.push_back(raw(pending.next().id));
+    pending.begin_tick();
     return ids;
   }
 
-  std::vector<Debt> spare;
-  Debts debts{{}, spare};
+  void let_pile_up() {
+    for (int tick = 0; tick <= PendingUpdates::max_listed_ticks; ++tick) send(0);
+  }
+
+  std::vector<PendingUpdate> spare;
+  PendingUpdates pending{spare};
 };
 
-TEST_F(Owing, ThePlayersOwnGoFirstAndThenTheNearUnlessTheFarHaveWaitedLong) {
-  owe(1, 0, 30);
-  owe(2, 0, 10);
-  debts.arrange();
-  owe(3, 20, 2);
-  owe(4, 20, 20);
-  debts.arrange();
-  owe(5, 100, 1);
-  owe(6, 100, Debt::own);
-  debts.arrange();
-  EXPECT_THAT(order(), ElementsAre(6, 3, 2, 4, 1, 5));
+TEST_F(Pending, ThePlayersOwnGoFirstThenCharactersAndThenTheNear) {
+  for (const bool piles_up : {false, true}) {
+    add(1, 30);
+    add(2, 10);
+    send(0);
+    if (piles_up) let_pile_up();
+    add(3, 20, Priority::character);
+    add(4, 30, Priority::own);
+    EXPECT_THAT(send(9), ElementsAre(4, 3, 2, 1));
+  }
 }
 
-TEST_F(Owing, ABacklogIsBoundedByItsEntitiesAndNotByTheirChanges) {
-  for (int tick = 0; tick < 1000; ++tick) {
-    for (std::uint8_t id = 1; id <= 10; ++id) owe(id, tick, id);
-    debts.carry_over();
+TEST_F(Pending, NearnessIsMeasuredFromWhereTheClientIsNow) {
+  add(1, 30);
+  add(2, 10);
+  let_pile_up();
+  EXPECT_THAT(send(9, 28), ElementsAre(1, 2));
+}
+
+TEST_F(Pending, NothingStarvesBehindAnEndlessStream) {
+  add(1, 30);
+  add(2, 0, Priority::own);
+  std::vector<std::uint64_t> sent;
+  for (std::uint64_t id = 100; id < 200; id += 2) {
+    add(id, 0, Priority::own);
+    add(id + 1, 0, Priority::own);
+    sent.push_back(send(1).at(0));
   }
-  EXPECT_THAT(order(), ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
-  EXPECT_EQ(debts.all().front().since, start);
+  EXPECT_THAT(sent, testing::IsSupersetOf({1U, 2U}));
+}
+
+TEST_F(Pending, ABacklogIsBoundedByItsEntitiesAndNotByTheirChanges) {
+  for (std::int16_t tick = 0; tick < 1000; ++tick) {
+    for (std::uint64_t id = 1; id <= 10; ++id) add(id, tick);
+    send(0);
+  }
+  EXPECT_THAT(send(99), testing::UnorderedElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
+}
+
+TEST_F(Pending, ARemovalCancelsOnlyWhatTheClientCannotHold) {
+  add(3, 0);
+  let_pile_up();
+  add(1, 0, Priority::item, Kind::first_sight);
+  add(2, 0, Priority::item, Kind::removal);
+  add(2, 0, Priority::item, Kind::first_sight);
+  send(0);
+  add(1, 0, Priority::item, Kind::removal);
+  add(2, 0, Priority::item, Kind::removal);
+  EXPECT_THAT(send(9), ElementsAre(2, 3));
+}
+
+TEST_F(Pending, APatchIsGoodOnlyInItsOwnTick) {
+  for (const bool piles_up : {false, true}) {
+    add(1, 30);
+    if (piles_up) let_pile_up();
+    pending.add({.id = EntityId{2}, .patch = {0, 5}});
+    pending.finish_adding({}, false);
+    EXPECT_EQ(pending.next().patch.size, 5);
+    pending.begin_tick();
+    pending.finish_adding({}, false);
+    EXPECT_EQ(pending.next().id, EntityId{2});
+    EXPECT_EQ(pending.next().patch.size, 0);
+    pending.begin_tick();
+    send(9);
+  }
 }
 
 TEST(Movers, ANudgeIsRightFromEveryPoseThatCountsAsInReach) {
