@@ -133,7 +133,8 @@ TEST(Paths, LeadThroughDoorsAndUpStairsAndKeepOffOpenEdges) {
 }
 
 TEST(Paths, HaveABudgetForEachTickAndEveryoneGetsATurn) {
-  ScenarioOptions options = with_tree(fetch, "[patch.'base:banana']\nauto_pickup = false");
+  ScenarioOptions options = with_tree(
+      fetch, "[patch.'base:banana']\nauto_pickup = false\n[patch.'base:guard'.brain]\nspacing = 0");
   options.audits = false;
   Scenario game(options);
   game.join("ada", {40, 50});

@@ -49,6 +49,7 @@ void swing(World& world, const ItemEvent& event) {
   std::vector<Outline> targets;
   find_targets(world, from, reach, lag_of(world, event.holder), targets);
   for (const Outline& target : targets) {
+    if (are_teammates(world, event.holder, target.id)) continue;
     const auto point = touch(*melee, from, target);
     if (target.id == event.holder || !point ||
         near.terrain().first_contact(from.at, *point, from.floor, target.id)) {

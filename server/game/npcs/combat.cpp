@@ -49,6 +49,7 @@ void draw_weapon(Agent& agent) {
 void strike(Agent& agent, bool shoots) {
   World& world = agent.world;
   if (world.now() - agent.mind.enemy_noticed < agent.brain.reaction_ticks) return;
+  if (agent.steering.waits(world.now())) return;
   const double error = shoots ? agent.brain.aim_error_degrees : 0;
   agent.input.aim = agent.input.aim.turned(world.random().between(-error, error));
   agent.input.pressed.add(Button::use);

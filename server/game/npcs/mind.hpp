@@ -123,6 +123,10 @@ struct Steering {
   Tick checked = Tick::never;
   double checked_x = 0;
   double checked_y = 0;
+  // In a crush, it neither walks nor strikes before this.
+  Tick waits_until = Tick::never;
+
+  [[nodiscard]] bool waits(Tick now) const { return now < waits_until; }
 
   static Fields fields() {
     constexpr Audience server = Audience::server;
@@ -131,7 +135,8 @@ struct Steering {
             field<&Steering::held>(115, "holds_down", server),
             field<&Steering::checked>(116, "checked", server),
             field<&Steering::checked_x>(117, "checked_x", server),
-            field<&Steering::checked_y>(118, "checked_y", server)};
+            field<&Steering::checked_y>(118, "checked_y", server),
+            field<&Steering::waits_until>(200, "waits_until", server)};
   }
 };
 

@@ -50,6 +50,7 @@ struct Push {
   std::uint32_t member = 0;
   Vec2 move{};
   bool queues = false;
+  Ticks period = 1;  // Until its next turn.
 };
 
 // A resource, kept only for its memory.
@@ -102,7 +103,7 @@ Vec2 at_most(Vec2 move, double metres) {
 Push find_push(const World& world, Crowd& crowd, const NeighbourGrid::Neighbourhood& around,
                std::size_t ticks) {
   const Member& self = crowd.members[around.point];
-  Push push{around.point};
+  Push push{.member = around.point, .period = static_cast<Ticks>(ticks)};
   Vec2 passing;
   crowd.grid.each_neighbour(around, [&](std::uint32_t number) {
     const Member& other = crowd.members[number];
@@ -151,6 +152,9 @@ bool is_by_stairs_or_edge(const TileMap& map, const Ground& place, double radius
 void step_aside(World& world, EntityId npc, const Ground& from, const Push& push) {
   // Waiting its turn is not being stuck.
   if (push.queues) world.write<Steering>(npc).checked = Tick::never;
+  // Between its turns, nothing else would keep it from walking through those ahead.
+  if (push.queues && push.period > 1)
+    world.write<Steering>(npc).waits_until = world.now() + push.period + 1;
   const double radius = world.get<Walker>(npc).radius;
   const Surroundings near(world, from.at, radius + length(push.move));
   const Ground to = slide(near.terrain(), from, push.move, radius);
@@ -193,7 +197,8 @@ void separate(World& world) {
   crowd.pushes.clear();
   for (const NeighbourGrid::Neighbourhood& around : crowd.grid.neighbourhoods()) {
     const std::size_t ticks = is_crushed(around) ? period : 1;
-    if ((around.point + static_cast<std::size_t>(raw(world.now()))) % ticks != 0) continue;
+    if (ticks > 1 && (around.point + static_cast<std::size_t>(raw(world.now()))) % ticks != 0)
+      continue;
     const Push push = find_push(world, crowd, around, ticks);
     if (push.move != Vec2{}) crowd.pushes.push_back(push);
   }

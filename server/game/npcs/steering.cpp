@@ -125,6 +125,7 @@ bool walk_toward(Agent& agent, const Waypoint& goal, double slack) {
 
 void steer(World& world, EntityId npc, const Ground& place, Input& input) {
   const auto& steering = world.get<Steering>(npc);
+  if (steering.waits(world.now())) return;
   input.held = {steering.held};
   if (steering.way.empty()) return;
   const double near =
