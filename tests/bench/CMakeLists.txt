@@ -8,5 +8,5 @@ target_link_libraries(patina-bench PRIVATE patina_bots patina_loop patina_sessio
 if(PATINA_SANITIZE)
   set_property(SOURCE allocations.cpp PROPERTY COMPILE_DEFINITIONS PATINA_SANITIZED)
 else()
-  set_property(SOURCE counts.cpp PROPERTY COMPILE_DEFINITIONS $<$<CONFIG:Release>:PATINA_PLAIN_RELEASE>)
+  set_property(SOURCE callgrind.cpp PROPERTY COMPILE_DEFINITIONS $<$<CONFIG:Release>:PATINA_PLAIN_RELEASE>)
 endif()

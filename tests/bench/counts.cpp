@@ -1,25 +1,15 @@
 #include "tests/bench/counts.hpp"
 
 #include <cmath>
-#include <fstream>
 
 #include <valgrind/valgrind.h>
 
 #include "tests/bench/allocations.hpp"
+#include "tests/bench/callgrind.hpp"
 #include "tests/bench/lockstep.hpp"
-#include "tests/process_kit/process.hpp"
-#include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
 namespace {
-
-#ifdef PATINA_PLAIN_RELEASE
-constexpr bool plain_release = true;
-#else
-constexpr bool plain_release = false;
-#endif
-
-constexpr Time callgrind_limit = std::chrono::minutes{30};
 
 // The second run proves by this line that it played the same game.
 std::string signature_of(const LockstepTally& tally) {
@@ -28,28 +18,11 @@ std::string signature_of(const LockstepTally& tally) {
 }
 
 Result<double> count_instructions(const Request& request, const LockstepTally& first) {
-  const TempFolder folder;
-  const std::string profile = folder.path() / "profile";
-  // jemalloc would otherwise give memory back by the clock.
-  Launch launch{
-      {"valgrind", "--tool=callgrind", "--instr-atstart=no", "--collect-atstart=no", "--vgdb=no",
-       "--callgrind-out-file=" + profile, std::filesystem::read_symlink("/proc/self/exe")},
-      {{"MALLOC_CONF", "dirty_decay_ms:-1"}}};
-  std::ranges::copy(request.arguments, std::back_inserter(launch.arguments));
-  const Outcome second = run(launch, {}, callgrind_limit);
-  if (second.status != 0) {
-    return fail("valgrind, which counts the instructions, is missing or has failed ({}): {}",
-                second.status, second.errors);
-  }
-  if (second.errors.find(signature_of(first)) == std::string::npos)
-    return fail("the game went another way under valgrind: {}", second.errors);
-
-  std::ifstream file(profile);
-  constexpr std::string_view label = "totals: ";
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with(label)) return std::stod(line.substr(label.size()));
-  }
-  return fail("callgrind wrote no total");
+  const auto second = run_under_callgrind(request.arguments);
+  PATINA_TRY(second);
+  if (second->errors.find(signature_of(first)) == std::string::npos)
+    return fail("the game went another way under valgrind: {}", second->errors);
+  return second->rest;
 }
 
 }  // namespace
@@ -61,7 +34,7 @@ Result<Figures> take_counts(const Request& request) {
   fmt::print(stderr, "{}", signature_of(*tally));
 
   Result<double> instructions = unmeasured;
-  if (!plain_release) {
+  if (!instructions_are_counted) {
     fmt::print(stderr, "instructions are counted only in a Release build without sanitizers\n");
   } else if (RUNNING_ON_VALGRIND == 0) {
     instructions = count_instructions(request, *tally);

@@ -11,6 +11,7 @@
 #include "tests/bench/report.hpp"
 #include "tests/bench/request.hpp"
 #include "tests/bench/saves.hpp"
+#include "tests/bench/scale.hpp"
 #include "tests/bench/scripts.hpp"
 #include "tests/bench/soak.hpp"
 #include "tests/bench/storms.hpp"
@@ -74,6 +75,8 @@ Result<> serve(const Request& request) {
       return measure_idle(request.workload).map(print);
     case Request::Subject::counts:
       return take_counts(request).map(print);
+    case Request::Subject::scale:
+      return measure_scale(request).map(print);
     case Request::Subject::game:
       break;
   }

@@ -6,6 +6,7 @@
 
 #include "client/bot/swarm.hpp"
 #include "server/session/server.hpp"
+#include "tests/bench/loads.hpp"
 
 namespace patina {
 namespace {
@@ -66,6 +67,8 @@ void add_modes(CLI::App& app, Request& request) {
       flag("--idle", request.subject, Subject::idle, "Measure an empty patina-server instead"),
       flag("--counts", request.subject, Subject::counts,
            "Count bytes, allocations and instructions in a small world that repeats"),
+      flag("--scale", request.subject, Subject::scale,
+           "Measure piles, crowds and full containers in two sizes instead"),
       flag("--scripts", request.subject, Subject::scripts,
            "Measure Lua systems and reloading instead, as JSON"),
       flag("--saves", request.subject, Subject::saves,
@@ -76,6 +79,16 @@ void add_modes(CLI::App& app, Request& request) {
       if (other != mode) mode->excludes(other);
     }
   }
+}
+
+void add_scale_flags(CLI::App& app, Request& request) {
+  std::vector<std::string> names;
+  for (const Load& load : all_loads()) names.emplace_back(load.name);
+  app.add_option("--load", request.load, "Only this load")
+      ->check(CLI::IsMember(names))
+      ->needs("--scale");
+  app.add_flag("--instructions", request.instructions, "Count instructions, and not time")
+      ->needs("--scale");
 }
 
 void fill_in(Request& request, const Sizes& sizes) {
@@ -124,6 +137,7 @@ tl::expected<Request, int> read_request(int argc, char** argv) {
       "--no-floor", [&] { request.floor = false; }, "Leave out the floor");
   app.add_flag("--json", request.json, "Print the figures as one line of JSON");
   add_modes(app, request);
+  add_scale_flags(app, request);
   try {
     app.parse(argc, argv);
     fill_in(request, sizes);

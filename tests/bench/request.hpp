@@ -12,12 +12,14 @@
 namespace patina {
 
 struct Request {
-  enum class Subject : std::uint8_t { game, scripts, saves, idle, counts };
+  enum class Subject : std::uint8_t { game, scripts, saves, idle, counts, scale };
 
   Subject subject = Subject::game;
   Workload workload{};
   bool floor = true;
   bool json = false;
+  std::string load{};  // For `scale`. Empty for all.
+  bool instructions = false;
   std::vector<std::string> arguments{};  // As they were given.
 };
 
