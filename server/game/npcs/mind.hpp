@@ -13,11 +13,14 @@ namespace patina {
 
 // A part.
 struct Brain {
+  static constexpr double max_spacing = 4;
+
   std::size_t tree = 0;
   std::vector<TypeId> enemies{};
   Ticks memory_ticks = 0;    // It hunts an enemy for this long after it last saw it.
   Ticks reaction_ticks = 0;  // From seeing an enemy to the first attack.
   double aim_error_degrees = 0;
+  double spacing = 0;  // It keeps this far from other NPCs that have one, from middle to middle.
   std::map<std::string, std::size_t, std::less<>>
       sockets{};  // Their trees, with nothing plugged in.
 };
@@ -120,6 +123,10 @@ struct Steering {
   Tick checked = Tick::never;
   double checked_x = 0;
   double checked_y = 0;
+  // In a crush, it neither walks nor strikes before this.
+  Tick waits_until = Tick::never;
+
+  [[nodiscard]] bool waits(Tick now) const { return now < waits_until; }
 
   static Fields fields() {
     constexpr Audience server = Audience::server;
@@ -128,7 +135,8 @@ struct Steering {
             field<&Steering::held>(115, "holds_down", server),
             field<&Steering::checked>(116, "checked", server),
             field<&Steering::checked_x>(117, "checked_x", server),
-            field<&Steering::checked_y>(118, "checked_y", server)};
+            field<&Steering::checked_y>(118, "checked_y", server),
+            field<&Steering::waits_until>(200, "waits_until", server)};
   }
 };
 
