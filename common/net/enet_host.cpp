@@ -91,6 +91,22 @@ Result<Host> open_client_host(Address server) {
   return host;
 }
 
+bool has_slot_for(const ENetHost& host, const ENetAddress& from) {
+  // This also keeps one address below the limit of unfinished handshakes, with 1,000 players.
+  constexpr std::size_t reserved_slots = 48;
+  constexpr std::size_t reserved_slots_per_address = 8;
+  std::size_t unused = 0;
+  std::size_t own = 0;
+  for (const ENetPeer& peer : std::span(host.peers, host.peerCount)) {
+    if (peer.state != ENET_PEER_STATE_DISCONNECTED) {
+      own += peer.address.host == from.host ? 1 : 0;
+    } else if (++unused > reserved_slots) {
+      return true;
+    }
+  }
+  return own < reserved_slots_per_address;
+}
+
 void configure_peer(ENetPeer& peer) {
   peer.mtu = std::min(peer.mtu, enet_uint32{EnetTransport::mtu_bytes});
   // Without deceleration ENet never discards state messages by itself: the sender paces them.

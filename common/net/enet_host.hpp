@@ -18,6 +18,10 @@ Result<Host> open_server_host(const ListenOptions& options);
 // Its only peer is connecting to `server`.
 Result<Host> open_client_host(Address server);
 
+// Whether a server may give a slot to a connection from there. The last few are kept for addresses
+// that have hardly any, so that one machine cannot leave the others without an answer.
+bool has_slot_for(const ENetHost& host, const ENetAddress& from);
+
 // For a peer that has just connected: ENet restores its defaults for every connection.
 void configure_peer(ENetPeer& peer);
 

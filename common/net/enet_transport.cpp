@@ -319,7 +319,8 @@ class Endpoint final : public EnetTransport {
     host_->receivedDataLength = screening.safe_bytes;
     // Nothing can be sent to port 0.
     if (screening.safe_bytes == 0 || host_->receivedAddress.port == 0) return false;
-    return !screening.newcomer || ++newcomers_ <= max_newcomers_per_sweep;
+    if (!screening.newcomer) return true;
+    return ++newcomers_ <= max_newcomers_per_sweep && has_slot_for(*host_, host_->receivedAddress);
   }
 
   // Frees the slots of connections that never finish opening or closing.

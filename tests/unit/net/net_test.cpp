@@ -253,6 +253,18 @@ TEST_F(Net, AFullServerStillAnswers) {
   EXPECT_EQ(server.peers.size(), 2);
 }
 
+TEST(Slots, TheLastAreKeptForAddressesThatHaveHardlyAny) {
+  const Host host = open_server_host({.bind = "127.0.0.1", .port = 0, .peers = 100}).value();
+  const ENetAddress greedy{1, 1};
+  std::size_t taken = 0;
+  for (; taken < host->peerCount && has_slot_for(*host, greedy); ++taken) {
+    host->peers[taken].state = ENET_PEER_STATE_CONNECTED;
+    host->peers[taken].address = greedy;
+  }
+  EXPECT_EQ(taken, 116);
+  EXPECT_TRUE(has_slot_for(*host, {2, 1}));
+}
+
 TEST_F(Net, AHalfOpenConnectionGivesUpItsAddressesOnlySlot) {
   listen({.max_per_address = 1, .handshake_timeout = 100ms});
   const Side silent = dial();
