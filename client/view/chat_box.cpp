@@ -1,5 +1,6 @@
 #include "client/view/chat_box.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,13 @@ std::string_view first_row(std::string_view text) {
   return text;
 }
 
+// Text in Hebrew or Arabic is laid out from the right, and would carry a row's last words to where
+// a speaker's name stands. This invisible mark, for any text that is not ASCII, keeps the order.
+std::string left_to_right_mark(std::string_view text) {
+  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
+  return std::ranges::all_of(text, is_ascii) ? "" : "\u200E";
+}
+
 // Later rows are indented, so that none can pass for another speaker's line.
 std::vector<std::string> wrapped(std::string_view text) {
   std::vector<std::string> rows;
@@ -42,7 +50,7 @@ std::vector<std::string> wrapped(std::string_view text) {
         row.size() < text.size() && gap != std::string_view::npos && gap > row.size() / 2) {
       row = row.substr(0, gap + 1);
     }
-    rows.push_back((rows.empty() ? "" : "    ") + std::string(row));
+    rows.push_back((rows.empty() ? "" : "    ") + left_to_right_mark(row).append(row));
     text.remove_prefix(row.size());
   }
   return rows;
@@ -52,7 +60,8 @@ std::vector<std::string> wrapped(std::string_view text) {
 
 void ChatBox::hear(const ChatLine& line, Time now) {
   const bool official = line.speaker.empty();
-  for (std::string& row : wrapped(official ? line.text : line.speaker + ": " + line.text))
+  const std::string lead = official ? "" : line.speaker + left_to_right_mark(line.speaker) + ": ";
+  for (std::string& row : wrapped(lead + line.text))
     rows_.push_back({std::move(row), official ? palette::flash : palette::text, now});
   while (rows_.size() > max_rows) rows_.pop_front();
 }

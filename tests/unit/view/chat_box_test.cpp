@@ -40,7 +40,13 @@ TEST(ChatBox, KeepsTheNewestRowsAndNeverSplitsACharacter) {
   const Rows rows = rows_of(box);
   ASSERT_EQ(rows.size(), ChatBox::max_rows);
   for (const std::string& row : rows) EXPECT_TRUE(is_utf8(row));
-  EXPECT_TRUE(rows.back().starts_with("    €"));
+  EXPECT_TRUE(rows.back().starts_with("    \u200E€"));
+}
+
+TEST(ChatBox, ARightToLeftNameDoesNotTurnTheRowAround) {
+  ChatBox box;
+  box.hear({"\u05D0", "bob: hi"}, {});
+  EXPECT_EQ(rows_of(box), Rows{"\u200E\u05D0\u200E: bob: hi"});
 }
 
 }  // namespace
