@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "server/ecs/world.hpp"
+#include "server/sim/console/console.hpp"
 
 namespace patina {
 
@@ -131,6 +132,7 @@ Result<> Playback::apply(recorded::Start& start) {
   auto simulation = Simulation::create(options_, saved_ ? &*saved_ : nullptr);
   PATINA_TRY(simulation);
   simulation_ = std::move(*simulation);
+  simulation_->console().stop_screening();
   saved_.reset();
   return compare(start.hash, "the start after ");
 }

@@ -90,11 +90,17 @@ int alive(lua_State* lua) {
   return 1;
 }
 
+// An older save may have a name of digits, which must not stand in for that id.
 int find(lua_State* lua) {
   const World& world = to_read(lua);
-  const EntityId named = find_named(world, text_at(lua, 1));
+  const bool is_number = lua_type(lua, 1) == LUA_TNUMBER;
   const auto id = static_cast<EntityId>(lua_tointeger(lua, 1));
-  push(lua, named != EntityId::none || !world.alive(id) || id == the_world ? named : id);
+  const EntityId by_id = world.alive(id) && id != the_world ? id : EntityId::none;
+  const std::string_view text = text_at(lua, 1);
+  const bool is_digits = text.find_first_not_of("0123456789") == std::string_view::npos;
+  const bool means_id = is_number || (is_digits && by_id != EntityId::none);
+  const EntityId named = means_id ? EntityId::none : find_named(world, text);
+  push(lua, named != EntityId::none ? named : by_id);
   return 1;
 }
 

@@ -310,7 +310,7 @@ TEST(Budget, TheLargestRecordFitsTheSmallestDatagram) {
   for (int kind = 0; kind < 40; ++kind)
     content += fmt::format("[projectile.p{0}]\n[condition.c{0}]\n", kind);
   Scenario game({.content = content});
-  auto& ada = game.join(std::string(64, 'a'), {10, 10});
+  auto& ada = game.join(std::string(64, 'x'), {10, 10});
   game.run(1s);
   for (int kind = 0; kind < 32; ++kind) {
     game.set(ada, fmt::format("pouch.p{}", kind), 1'000'000);

@@ -151,9 +151,9 @@ TEST(Layering, NoFeatureDependsOnOneThatDependsOnIt) {
 
 TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
   const std::map<std::string, std::string> owners = {
-      {"SDL", "client/sdl"},     {"epoxy/", "client/sdl"},     {"enet/", "common/net"},
-      {"lua", "server/script"},  {"tiny_gltf", "client/view"}, {"google/protobuf/", "proto"},
-      {"httplib", "server/ops"}, {"prometheus/", "server/ops"}};
+      {"SDL", "client/sdl"},     {"epoxy/", "client/sdl"},      {"enet/", "common/net"},
+      {"lua", "server/script"},  {"tiny_gltf", "client/view"},  {"google/protobuf/", "proto"},
+      {"httplib", "server/ops"}, {"prometheus/", "server/ops"}, {"unicode/", "server/game"}};
   for (const auto& [file, header, ours] : product_includes()) {
     for (const auto& [prefix, owner] : owners) {
       EXPECT_TRUE(!header.starts_with(prefix) || folder_of(file, 2) == owner)

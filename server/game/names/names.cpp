@@ -1,29 +1,45 @@
 #include "server/game/names/names.hpp"
 
 #include <map>
+#include <set>
 
 #include "common/text.hpp"
+#include "server/game/names/unicode.hpp"
 
 namespace patina {
 namespace {
 
 struct Names {
   std::map<std::string, EntityId, std::less<>> bearers;
+  std::set<std::pair<std::size_t, EntityId>> by_skeleton;  // By its hash.
 };
+
+std::array<std::size_t, 2> skeleton_hashes(std::string_view name) {
+  const auto [first, second] = skeletons(name);
+  return {std::hash<std::string>()(first), std::hash<std::string>()(second)};
+}
+
+// False if another entity has that name.
+bool enlist(World& world, EntityId id, const std::string& name) {
+  auto& names = world.write_resource<Names>();
+  const auto [bearer, is_new] = names.bearers.emplace(name, id);
+  if (!is_new) return bearer->second == id;
+  for (const std::size_t hash : skeleton_hashes(name)) names.by_skeleton.emplace(hash, id);
+  return true;
+}
 
 // A rebuilt instance keeps its name, unless another entity has it.
 void claim_name(World& world, const Spawned& spawned) {
   const auto* name = world.find<Name>(spawned.id);
-  if (name == nullptr) return;
-  const auto bearer = world.write_resource<Names>().bearers.emplace(name->text, spawned.id).first;
-  if (bearer->second != spawned.id) world.remove<Name>(spawned.id);
+  if (name != nullptr && !enlist(world, spawned.id, name->text)) world.remove<Name>(spawned.id);
 }
 
 void release_name(World& world, EntityId id) {
   const auto* name = world.find<Name>(id);
-  if (name != nullptr && find_named(world, name->text) == id) {
-    world.write_resource<Names>().bearers.erase(name->text);
-  }
+  if (name == nullptr || find_named(world, name->text) != id) return;
+  auto& names = world.write_resource<Names>();
+  names.bearers.erase(name->text);
+  for (const std::size_t hash : skeleton_hashes(name->text)) names.by_skeleton.erase({hash, id});
 }
 
 }  // namespace
@@ -34,6 +50,15 @@ EntityId find_named(const World& world, std::string_view name) {
   return found != bearers.end() ? found->second : EntityId::none;
 }
 
+EntityId find_look_alike(const World& world, std::string_view name) {
+  const auto& index = world.resource<Names>().by_skeleton;
+  for (const std::size_t hash : skeleton_hashes(name)) {
+    const auto found = index.lower_bound({hash, EntityId::none});
+    if (found != index.end() && found->first == hash) return found->second;
+  }
+  return EntityId::none;
+}
+
 Result<> check_new_name(const World& world, std::string_view name) {
   PATINA_TRY(check_name(name));
   const EntityId bearer = find_named(world, name);
@@ -41,27 +66,30 @@ Result<> check_new_name(const World& world, std::string_view name) {
   return fail("the name '{}' is taken by {}", name, raw(bearer));
 }
 
-// By doubling and halving, as a hundred thousand may have asked for the same.
 std::string free_name(const World& world, std::string_view wanted) {
+  return first_free_name(
+      wanted, [&](std::string_view name) { return find_named(world, name) != EntityId::none; });
+}
+
+// By doubling and halving, as a hundred thousand may have asked for the same.
+std::string first_free_name(std::string_view wanted,
+                            const std::function<bool(std::string_view)>& is_taken) {
   const auto numbered = [wanted](std::size_t number) {
     const std::string suffix = number > 1 ? fmt::format("-{}", number) : "";
     return std::string(truncated(wanted, max_name_bytes - suffix.size())) + suffix;
   };
-  const auto is_taken = [&](std::size_t number) {
-    return find_named(world, numbered(number)) != EntityId::none;
-  };
   std::size_t free = 1;
-  while (is_taken(free)) free *= 2;
+  while (is_taken(numbered(free))) free *= 2;
   for (std::size_t taken = free / 2; taken + 1 < free;) {
     const std::size_t middle = (taken + free) / 2;
-    (is_taken(middle) ? taken : free) = middle;
+    (is_taken(numbered(middle)) ? taken : free) = middle;
   }
   return numbered(free);
 }
 
 void give_name(World& world, EntityId id, std::string name) {
   PATINA_ASSERT(!world.has<Name>(id) && check_new_name(world, name));
-  world.write_resource<Names>().bearers.emplace(name, id);
+  enlist(world, id, name);
   world.write<Name>(id).text = std::move(name);
 }
 

@@ -72,6 +72,7 @@ Result<PendingAnswer> Console::execute(std::string_view line, bool& is_input) {
   PATINA_TRY(words);
   const auto command = find(*words);
   PATINA_TRY(command);
+  if (screens_ && (*command)->check) PATINA_TRY((*command)->check(*words));
   is_input = (*command)->is_input;
   Result<PendingAnswer> result = (*command)->handler(*words);
   if (!result &&

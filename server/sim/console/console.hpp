@@ -27,6 +27,9 @@ class Console {
   // Its answer is worked out on another thread.
   using SlowHandler = std::function<Result<PendingAnswer>(Words&)>;
 
+  // Refuses a line before it counts as an input, by rules that a replay must not depend on.
+  using Screen = std::function<Result<>(Words)>;
+
   struct Reply {
     PendingAnswer answer{};  // Empty for a comment or a blank line.
     bool is_input = false;
@@ -41,6 +44,12 @@ class Console {
   // For one that changes the world itself, and so must be recorded.
   void add_input(std::string usage, std::string summary, Handler handler);
   void add_slow(std::string usage, std::string summary, SlowHandler handler);
+  // For a command that has been added.
+  void screen(const std::string& name, Screen check) {
+    commands_.at(name).check = std::move(check);
+  }
+  // For a replay, whose lines were let in when they were recorded.
+  void stop_screening() { screens_ = false; }
   void remove(const std::string& name) { commands_.erase(name); }
   Reply run(std::string_view line);
 
@@ -50,6 +59,7 @@ class Console {
     std::string summary;
     SlowHandler handler;
     bool is_input = false;
+    Screen check{};
   };
 
   void insert(Entry entry);
@@ -58,6 +68,7 @@ class Console {
   Result<Json> help(Words& words) const;
 
   std::map<std::string, Entry> commands_;
+  bool screens_ = true;
 };
 
 }  // namespace patina

@@ -1,4 +1,5 @@
 #include "server/game/items/setting_down.hpp"
+#include "server/game/names/name_policy.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
@@ -102,6 +103,22 @@ struct EntityCommands {
   }
 };
 
+// A name that is missing, malformed or taken is left for the command itself to report.
+Result<> screen_player(const World& world, Words words) {
+  const auto name = words.word("NAME");
+  if (!name || !check_new_name(world, name->text)) return {};
+  return check_unmistakable(world, name->text);
+}
+
+// The same for the `as NAME` that may follow at least two other words.
+Result<> screen_label(const World& world, Words words) {
+  for (int skipped = 0; !words.empty() && (skipped < 2 || !words.next_is("as")); ++skipped)
+    words.word("");
+  const auto name = words.word("as").and_then([&](const Word&) { return words.word("NAME"); });
+  if (!name || !check_new_name(world, name->text)) return {};
+  return check_label(name->text);
+}
+
 }  // namespace
 
 void add_entity_commands(Console& console, World& world, const Content& content) {
@@ -117,6 +134,9 @@ void add_entity_commands(Console& console, World& world, const Content& content)
       &EntityCommands::teleport_to);
   add("condition WHO NAME on|off", "adds or removes a condition", &EntityCommands::condition);
   add("count TYPE", "counts the instances of a type", &EntityCommands::count);
+  console.screen("player", std::bind_front(screen_player, std::cref(world)));
+  console.screen("spawn", std::bind_front(screen_label, std::cref(world)));
+  console.screen("give", std::bind_front(screen_label, std::cref(world)));
 }
 
 }  // namespace patina

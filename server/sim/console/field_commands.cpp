@@ -1,6 +1,5 @@
 #include "common/text.hpp"
 #include "server/game/items/inventory.hpp"
-#include "server/game/names/names.hpp"
 #include "server/game/properties.hpp"
 #include "server/sim/console/commands.hpp"
 
@@ -51,10 +50,9 @@ Json bundle_of(const World& world, EntityId id) {
   return object;
 }
 
-// `world` means the world as a whole, unless something has that name.
+// `world` means the world as a whole. What an older save has named so takes quotes.
 Result<EntityId> read_subject(const World& world, Words& words) {
-  if (!words.next_is("world") || find_named(world, "world") != EntityId::none)
-    return words.entity(world);
+  if (!words.next_is("world")) return words.entity(world);
   return words.word("WHO").map([](const Word&) { return the_world; });
 }
 
