@@ -1,5 +1,6 @@
 #include "server/sim/features.hpp"
 
+#include "server/game/attendance/attendance.hpp"
 #include "server/game/chests/chests.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/debris/debris.hpp"
@@ -87,6 +88,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_players(setup);
   add_torches(setup);
   add_exploring(setup);
+  add_attendance(setup);
   add_runs(setup);
   add_slots(setup);
   add_npcs(setup);

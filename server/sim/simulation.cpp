@@ -47,6 +47,8 @@ Result<std::unique_ptr<Simulation>> Simulation::create(SimOptions options,
 
 void Simulation::adopt(std::unique_ptr<Parts> parts) {
   parts_ = std::move(parts);
+  for (const std::string& name : std::exchange(mod_commands_, {})) console_->remove(name);
+  add_character_commands(*console_, parts_->world);
   add_entity_commands(*console_, parts_->world, *parts_->content);
   add_field_commands(*console_, parts_->world);
   add_input_command(*console_, parts_->world);

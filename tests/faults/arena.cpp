@@ -155,6 +155,8 @@ void Arena::meddle(Simulation& simulation) {
     simulation.command(fmt::format("teleport {} {}", treasure, place));
   } else if (choice < 80) {
     simulation.command(fmt::format("give {} banana", treasure));
+  } else if (choice < 81) {
+    simulation.command(random_.chance(0.5) ? "prune guests 0" : "prune all 0.0001");
   } else if (choice < 88) {
     simulation.command(fmt::format("condition {} rusty off", treasure));
   } else if (choice < 90 || players.empty()) {

@@ -11,6 +11,8 @@ class Content;
 void add_entity_commands(Console& console, World& world, const Content& content);
 // get, set, expect, show
 void add_field_commands(Console& console, World& world);
+// characters, prune. They are not reserved: a mod's command of either name takes its place.
+void add_character_commands(Console& console, World& world);
 void add_input_command(Console& console, World& world);
 // audit, hash, roll, schedule, mods, status
 void add_world_commands(Console& console, const World& world);
