@@ -1,36 +1,81 @@
 #include "server/session/chat.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <spdlog/spdlog.h>
 
+#include "common/text.hpp"
+#include "server/game/names/name_policy.hpp"
 #include "server/session/sessions.hpp"
 
 namespace patina {
+namespace {
 
-bool Chat::Turns::take(Time now) {
-  lines_.refill(to_seconds(now - std::exchange(asked_at_, now)));
-  if (lines_.left() < 1) return false;
-  lines_.spend(1);
-  return true;
+constexpr double half_life_seconds = 10;
+// A line counts this much even if it is never sent, so that those who keep trying rank behind.
+constexpr double attempt_lines = 0.25;
+// A connection starts as if it had just said so many, so that a fresh key buys no turn.
+constexpr double newcomer_lines = 3;
+
+double faded(double lines, Time age) {
+  return lines * std::exp2(-to_seconds(age) / half_life_seconds);
 }
 
-Result<> Chat::give_turn(Voice& voice, Time now) {
-  if (!open_) return fail("Chat is off on this server.");
-  if (!voice.lines.take(now)) return fail("Not sent: you are talking too fast.");
-  if (!players_.take(now)) return fail("Not sent: too many are talking at once.");
-  return {};
+}  // namespace
+
+double Chat::Usage::at(Time now) const { return faded(lines_, now - counted_at_); }
+
+void Chat::Usage::add(double lines, Time now) {
+  lines_ = at(now) + lines;
+  counted_at_ = now;
 }
 
 void Chat::hear(const Session& speaker, std::string_view text, Time now) {
-  Voice& voice = voices_[speaker.peer];
-  if (const Result<> turn = give_turn(voice, now); turn) {
-    spdlog::info("chat: <{}> {}", speaker.name, text);
-    tell_everyone(speaker.name, text);
-  } else if (voice.refusals.take(now)) {
-    sessions_.transport().send(speaker.peer, Channel::control,
-                               encode(ChatLine{.text = turn.error()}));
+  if (!open_) return refuse(speaker, "Chat is off on this server.", now);
+  Voice& voice = voices_.use(speaker.key);
+  if (!voice.lines.take(now)) return refuse(speaker, "Not sent: you are talking too fast.", now);
+  voice.usage.add(attempt_lines, now);
+  Line line{&speaker, std::string(text), now};
+  // The last token is left for `keep_up`, or whoever is read first in a tick would always have it.
+  if (waiting_.empty() && players_.has_tokens(2, now) && players_.take(now)) return send(line, now);
+  waiting_.push_back(std::move(line));
+}
+
+void Chat::keep_up(Time now) {
+  while (!waiting_.empty() && players_.take(now)) {
+    const auto next =
+        std::ranges::min_element(waiting_, {}, [&](const Line& line) { return rank(line, now); });
+    send(*next, now);
+    waiting_.erase(next);
   }
+  for (; !waiting_.empty() && now - waiting_.front().heard_at > max_wait; waiting_.pop_front())
+    refuse(*waiting_.front().speaker, "Not sent: too many are talking at once.", now);
+}
+
+void Chat::forget(const Session& speaker) {
+  std::erase_if(waiting_, [&](const Line& line) { return line.speaker == &speaker; });
+}
+
+std::pair<double, double> Chat::rank(const Line& line, Time now) {
+  const Session& speaker = *line.speaker;
+  return {hosts_.use(speaker.host).at(now), voices_.use(speaker.key).usage.at(now) +
+                                                faded(newcomer_lines, now - speaker.connected_at)};
+}
+
+void Chat::send(const Line& line, Time now) {
+  const Session& speaker = *line.speaker;
+  voices_.use(speaker.key).usage.add(1 - attempt_lines, now);
+  hosts_.use(speaker.host).add(1, now);
+  const std::string name = shown_name(speaker.name);
+  spdlog::info("chat: <{}> {}", name, line.text);
+  tell_everyone(truncated(name, max_name_bytes), line.text);
+}
+
+void Chat::refuse(const Session& speaker, const char* reason, Time now) {
+  if (voices_.use(speaker.key).refusals.take(now))
+    sessions_.transport().send(speaker.peer, Channel::control, encode(ChatLine{.text = reason}));
 }
 
 Result<std::size_t> Chat::announce(std::string_view text, Time now) {

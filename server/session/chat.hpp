@@ -1,13 +1,17 @@
-// Passes what a player or the console says on to every player, within its limits.
+// Passes what a player or the console says on to every player. When more is said than can be sent,
+// it shares the lines out fairly: among hosts, and then among the keys of each.
 #pragma once
 
-#include <map>
+#include <deque>
+#include <string>
 #include <string_view>
 
 #include "common/result.hpp"
-#include "common/tick.hpp"
+#include "common/secure/keys.hpp"
 #include "common/transport.hpp"
-#include "server/session/allowance.hpp"
+#include "server/session/hosts.hpp"
+#include "server/session/lru_map.hpp"
+#include "server/session/rate_limiter.hpp"
 
 namespace patina {
 
@@ -16,49 +20,64 @@ struct Session;
 
 class Chat {
  public:
-  struct Limit {
-    int per_second = 0;
-    int burst = 0;
-  };
-
-  static constexpr Limit for_a_player{1, 5};
+  // For a key, however often it connects.
+  static constexpr RateLimit for_a_player{1, 5};
   // Each line costs a reliable message to every player.
-  static constexpr Limit for_all_players{5, 20};
-  static constexpr Limit for_the_console{5, 50};
+  static constexpr RateLimit for_all_players{5, 20};
+  static constexpr RateLimit for_the_console{5, 50};
+  // With `for_a_player`, this bounds the lines that wait.
+  static constexpr Time max_wait = std::chrono::seconds{2};
+  static constexpr std::size_t max_tracked_keys = 16'384;
 
   // Unless it is `open`, only the console speaks.
   Chat(const Sessions& sessions, bool open) : sessions_(sessions), open_(open) {}
 
   // A line over a limit goes to nobody, and its speaker is told, at most once a second.
   void hear(const Session& speaker, std::string_view text, Time now);
+  // Sends the waiting lines whose turn has come. Call it at least once a tick.
+  void keep_up(Time now);
   // Gives the number of players who were sent it.
   Result<std::size_t> announce(std::string_view text, Time now);
-  void forget(PeerId peer) { voices_.erase(peer); }
+  // Before a session ends.
+  void forget(const Session& speaker);
 
  private:
-  class Turns {
+  // A count of lines, in which the older ones fade.
+  class Usage {
    public:
-    explicit Turns(Limit limit) : lines_(limit.per_second, limit.burst) {}
-    bool take(Time now);
+    [[nodiscard]] double at(Time now) const;
+    void add(double lines, Time now);
 
    private:
-    Allowance lines_;
-    Time asked_at_{};
+    double lines_ = 0;
+    Time counted_at_{};
   };
 
   struct Voice {
-    Turns lines{for_a_player};
-    Turns refusals{{1, 1}};
+    RateLimiter lines{for_a_player};
+    RateLimiter refusals{{1, 1}};
+    Usage usage{};
   };
 
-  Result<> give_turn(Voice& voice, Time now);
+  struct Line {
+    const Session* speaker = nullptr;
+    std::string text{};
+    Time heard_at{};
+  };
+
+  // The line with the lowest goes first.
+  std::pair<double, double> rank(const Line& line, Time now);
+  void send(const Line& line, Time now);
+  void refuse(const Session& speaker, const char* reason, Time now);
   std::size_t tell_everyone(std::string_view speaker, std::string_view text);
 
   const Sessions& sessions_;
   bool open_;
-  std::map<PeerId, Voice> voices_;
-  Turns players_{for_all_players};
-  Turns console_{for_the_console};
+  LruMap<PublicKey, Voice> voices_{max_tracked_keys};
+  LruMap<std::string, Usage> hosts_{max_tracked_hosts};
+  std::deque<Line> waiting_;  // Oldest first.
+  RateLimiter players_{for_all_players};
+  RateLimiter console_{for_the_console};
 };
 
 }  // namespace patina

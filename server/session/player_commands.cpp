@@ -21,6 +21,21 @@ std::string take_reason(Words& words) {
   return std::string(truncated(printable(take_rest(words)), max_reason_bytes));
 }
 
+// In `ban ada lovelace`, the second word may be a reason, or the rest of another player's name.
+Result<> check_unambiguous(const World& world, Words words) {
+  std::string joined;
+  for (int count = 0; !words.empty() && joined.size() < max_name_bytes; ++count) {
+    const Word word = *words.word("");
+    if (word.quoted) break;
+    joined += (count > 0 ? " " : "") + word.text;
+    if (const EntityId named = find_named(world, joined); count > 0 && named != EntityId::none) {
+      return fail("'{}' is the name of {}: put either that name or the reason in double quotes",
+                  joined, raw(named));
+    }
+  }
+  return {};
+}
+
 // A key, or the name or id of a character that has one. Hex digits in quotes are a name.
 Result<PublicKey> take_key(const World& world, Words& words) {
   if (const auto word = Words(words).word("WHO"); word && !word->quoted) {
@@ -29,6 +44,7 @@ Result<PublicKey> take_key(const World& world, Words& words) {
       return *key;
     }
   }
+  PATINA_TRY(check_unambiguous(world, words));
   const auto who = words.entity(world);
   PATINA_TRY(who);
   const auto* identity = world.find<Identity>(*who);
@@ -50,12 +66,13 @@ Result<Json> list_players(const Sessions& sessions, Words& words) {
 }
 
 Result<Json> kick(Sessions& sessions, const Simulation& simulation, Words& words) {
+  PATINA_TRY(check_unambiguous(simulation.world(), words));
   const auto who = words.entity(simulation.world());
   PATINA_TRY(who);
   const std::string reason = take_reason(words);
   for (const auto& session : sessions.all()) {
     if (!session->seat || session->seat->avatar() != *who) continue;
-    sessions.drop(*session, {reason.empty() ? "kicked" : "kicked: " + reason});
+    sessions.expel(*session, {reason.empty() ? "kicked" : "kicked: " + reason});
     return raw(*who);
   }
   return fail("{} is not a connected player", raw(*who));

@@ -12,6 +12,7 @@
 #include "server/replication/true_view.hpp"
 #include "server/session/admission.hpp"
 #include "server/session/deliveries.hpp"
+#include "server/session/join_stats.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace patina {
@@ -65,6 +66,7 @@ class Server {
   // Players who were sent away or timed out, as opposed to leaving.
   [[nodiscard]] std::size_t dropped() const;
   [[nodiscard]] Deliveries deliveries() const;
+  [[nodiscard]] JoinStats join_stats() const;
   [[nodiscard]] ViewSummary view_of(EntityId avatar) const;
 
  private:

@@ -5,8 +5,10 @@
 #include "common/prefetch.hpp"
 #include "common/text.hpp"
 #include "server/game/looks/assets.hpp"
+#include "server/game/names/name_policy.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/players/players.hpp"
+#include "server/session/joins.hpp"
 
 namespace patina {
 namespace {
@@ -47,6 +49,8 @@ void Sessions::receive(Time now) {
     if (held_.size() == max_held_messages) read_held();
   });
   read_held();
+  chat_.keep_up(now);
+  log_.keep_up(now);
   if (admission_.follow_edits(now)) drop_the_unwelcome();
 }
 
@@ -68,17 +72,24 @@ void Sessions::handle(const TransportEvent& event) {
     sessions_.push_back(std::make_unique<Session>(
         event.peer, now_, Allowance(per_second, per_second * message_burst_seconds),
         secure_.key_of(event.peer)));
+    sessions_.back()->connected_at = now_;
+    sessions_.back()->host = host_of(transport().address(event.peer));
     by_peer_[event.peer] = sessions_.back().get();
     return;
   }
   if (event.kind == TransportEvent::Kind::refused) {
-    return spdlog::warn("refused {}: {}", transport().address(event.peer), event.bytes);
+    ++refused_;
+    const std::string address = transport().address(event.peer);
+    if (log_.allows(host_of(address), now_))
+      spdlog::warn("refused {}: {}", address, printable(event.bytes));
+    return;
   }
   const auto found = by_peer_.find(event.peer);
   if (found == by_peer_.end()) return;
   Session& session = *found->second;
   if (event.kind == TransportEvent::Kind::disconnected) {
-    if (!session.name.empty()) spdlog::info("{} left", printable(session.name));
+    if (!session.name.empty() && log_.allows(session.host, now_))
+      spdlog::info("{} left", logged_name(session.name));
     end(session);
   } else if (const Result<> understood = read(session, event); !understood) {
     drop(session, {understood.error()});
@@ -115,17 +126,29 @@ Result<> Sessions::serve(Session& session, const Hello& hello) {
     return {};
   }
   if (const auto earlier = by_key_.find(session.key); earlier != by_key_.end()) {
-    spdlog::info("{} connected again, from {}", printable(earlier->second->name), address);
+    if (log_.allows(session.host, now_))
+      spdlog::info("{} connected again, from {}", logged_name(earlier->second->name), address);
     dismiss(*earlier->second, {"replaced: this player has joined from another client"});
   }
-  if (players() >= options_.max_players) {
+  if (players() >= options_.max_players && !make_place_for(session)) {
     const std::string_view noun = players() == 1 ? "player" : "players";
     drop(session, {fmt::format("the server is full ({} {})", players(), noun), true});
     return {};
   }
   session.name = hello.name;
   by_key_[session.key] = &session;
+  by_host_.add(session.host);
   return {};
+}
+
+bool Sessions::make_place_for(const Session& newcomer) {
+  const auto host = by_host_.over_its_share(newcomer.host, options_.max_players);
+  if (!host) return false;
+  const auto newest = std::find_if(sessions_.rbegin(), sessions_.rend(), [&](const auto& session) {
+    return !session->ended && !session->name.empty() && session->host == *host;
+  });
+  drop(**newest, {"the server is full, and this address has more than its share of it", true});
+  return true;
 }
 
 Result<> Sessions::serve(const Session& session, const Fetch& request) {
@@ -162,6 +185,7 @@ void Sessions::follow_reload() {
   const auto earlier =
       std::exchange(broadcast_.publisher, std::make_unique<Publisher>(simulation_.world()));
   broadcast_.bulletin.take_catalog(simulation_.world());
+  quota_.scan();
   for (const auto& session : sessions_) {
     if (session->seat) session->seat->follow_reload();
   }
@@ -192,7 +216,8 @@ void Sessions::seat_spectator(Session& session, std::span<const EntityId> player
     const EntityId named = find_named(simulation_.world(), session.name);
     const EntityId first = std::ranges::binary_search(players, named) ? named : players.front();
     session.seat.emplace(broadcast_, session.peer, first).watch(first);
-    return spdlog::info("{} is watching from {}", printable(session.name),
+    if (!log_.allows(session.host, now_)) return;
+    return spdlog::info("{} is watching from {}", logged_name(session.name),
                         transport().address(session.peer));
   }
   const auto input = session.seat->take_input();
@@ -219,11 +244,12 @@ void Sessions::simulate() {
           const auto input = session->seat->take_input();
           if (input) next_tick_.inputs.push_back({session->seat->avatar(), *input});
         } else if (!session->name.empty()) {
-          next_tick_.joins.push_back({session->name, session->key.hex()});
           joining.push_back(session.get());
         }
       });
+  if (!joining.empty()) queue_joins(joining);
   const std::vector<Result<EntityId>> avatars = simulation_.step(next_tick_);
+  quota_.follow_tick();
   next_tick_.leaves.clear();
   next_tick_.joins.clear();
   next_tick_.inputs.clear();
@@ -237,9 +263,30 @@ void Sessions::simulate() {
     const EntityId avatar = *avatars[index];
     session.seat.emplace(broadcast_, session.peer, avatar);
     if (const auto* name = simulation_.world().find<Name>(avatar)) session.name = name->text;
-    spdlog::info("{} joined from {}, with the id {} and the key {}", printable(session.name),
+    quota_.note_arrival(avatar, session.host);
+    if (!log_.allows(session.host, now_)) continue;
+    spdlog::info("{} joined from {}, with the id {} and the key {}", logged_name(session.name),
                  transport().address(session.peer), raw(avatar), session.key.hex());
   }
+}
+
+// Leaves in `joining` those who were not refused.
+void Sessions::queue_joins(std::vector<Session*>& joining) {
+  auto joins = prepare_joins(joining, simulation_.world(), quota_, now_);
+  for (std::size_t index = 0; index < joins.size(); ++index) {
+    if (auto* join = std::get_if<Join>(&joins[index])) {
+      next_tick_.joins.push_back(std::move(*join));
+    } else {
+      drop(*joining[index], std::get<Farewell>(joins[index]));
+    }
+  }
+  std::erase_if(joining, [](const Session* session) { return session->ended; });
+}
+
+JoinStats Sessions::join_stats() const {
+  return {quota_.characters(), PlayerRules::max_characters, quota_.guests(),
+          quota_.has_room(),   quota_.reclaimed(),          refused_,
+          log_.left_out()};
 }
 
 void Sessions::replicate() {
@@ -271,13 +318,20 @@ void Sessions::replicate() {
 }
 
 void Sessions::drop(Session& session, const Farewell& farewell) {
+  if (log_.allows(session.host, now_)) return expel(session, farewell);
+  session.seat ? ++dropped_ : ++refused_;
+  dismiss(session, farewell);
+}
+
+void Sessions::expel(Session& session, const Farewell& farewell) {
   const std::string address = transport().address(session.peer);
-  if (session.name.empty()) {
-    spdlog::warn("refused {}: {}", address, printable(farewell.reason));
-  } else {
-    spdlog::warn("dropped {} ({}): {}", printable(session.name), address,
+  if (session.seat) {
+    spdlog::warn("dropped {} ({}): {}", logged_name(session.name), address,
                  printable(farewell.reason));
     ++dropped_;
+  } else {
+    spdlog::warn("refused {}: {}", address, printable(farewell.reason));
+    ++refused_;
   }
   dismiss(session, farewell);
 }
@@ -285,7 +339,7 @@ void Sessions::drop(Session& session, const Farewell& farewell) {
 void Sessions::drop_the_unwelcome() {
   for (const auto& session : sessions_) {
     if (session->ended) continue;
-    if (const auto refusal = admission_.judge(session->key)) drop(*session, *refusal);
+    if (const auto refusal = admission_.judge(session->key)) expel(*session, *refusal);
   }
 }
 
@@ -294,6 +348,7 @@ void Sessions::shut_down(const Farewell& farewell) {
     if (!session->ended) dismiss(*session, farewell);
   }
   transport().flush();
+  log_.summarise();
 }
 
 void Sessions::dismiss(Session& session, const Farewell& farewell) {
@@ -304,10 +359,13 @@ void Sessions::dismiss(Session& session, const Farewell& farewell) {
 
 void Sessions::end(Session& session) {
   if (session.seat) next_tick_.leaves.push_back(session.seat->avatar());
-  if (!session.name.empty()) by_key_.erase(session.key);
+  if (!session.name.empty()) {
+    by_key_.erase(session.key);
+    by_host_.remove(session.host);
+  }
   session.seat.reset();
   asset_desk_.forget(session.peer);
-  chat_.forget(session.peer);
+  chat_.forget(session);
   session.ended = true;
   by_peer_.erase(session.peer);
 }

@@ -11,7 +11,9 @@
 #include "common/secure/secure_server.hpp"
 #include "proto/control.hpp"
 #include "server/session/asset_desk.hpp"
+#include "server/session/character_quota.hpp"
 #include "server/session/chat.hpp"
+#include "server/session/connection_log.hpp"
 #include "server/session/scoreboard.hpp"
 #include "server/session/seat.hpp"
 #include "server/session/server.hpp"
@@ -28,6 +30,8 @@ struct Session {
   std::optional<Seat> seat{};
   Time scores_due{};  // It is sent none before this.
   bool ended = false;
+  Time connected_at{};
+  std::string host{};
 };
 
 class Sessions {
@@ -47,6 +51,8 @@ class Sessions {
 
   // Tells the client why. Its character leaves the world in the next tick.
   void drop(Session& session, const Farewell& farewell);
+  // The same at the operator's wish, which is logged however full the log is.
+  void expel(Session& session, const Farewell& farewell);
   // Drops the players whom the lists no longer admit.
   void drop_the_unwelcome();
   void shut_down(const Farewell& farewell);
@@ -57,6 +63,7 @@ class Sessions {
   [[nodiscard]] std::size_t players() const { return by_key_.size(); }
   [[nodiscard]] std::size_t dropped() const { return dropped_; }
   [[nodiscard]] Deliveries deliveries() const { return deliveries_; }
+  [[nodiscard]] JoinStats join_stats() const;
   [[nodiscard]] Transport& transport() const { return broadcast_.transport; }
   Admission& admission() { return admission_; }
 
@@ -69,6 +76,8 @@ class Sessions {
   Result<> serve(const Session& session, const Remark& remark);
   Result<> serve(Session& session, const ScoresWanted& request);
   Result<> serve(const Session& session, const Ping& ping);
+  bool make_place_for(const Session& newcomer);
+  void queue_joins(std::vector<Session*>& joining);
   void begin_tick();
   void follow_reload();
   void seat_spectator(Session& session, std::span<const EntityId> players);
@@ -85,12 +94,16 @@ class Sessions {
   std::vector<std::unique_ptr<Session>> sessions_;
   tsl::robin_map<PeerId, Session*> by_peer_;
   std::map<PublicKey, Session*> by_key_;  // Those whose hello was accepted.
+  PlayersByHost by_host_;                 // The same.
+  CharacterQuota quota_{simulation_};
+  ConnectionLog log_;
   Time now_{};
   std::vector<TransportEvent> held_;  // Their bytes are in `held_bytes_`, end to end.
   std::string held_bytes_;
   Inputs inputs_;
   TickInput next_tick_;
   std::size_t dropped_ = 0;
+  std::uint64_t refused_ = 0;
   Deliveries deliveries_;
   Scoreboard scoreboard_;
   Chat chat_{*this, !options_.no_chat};
