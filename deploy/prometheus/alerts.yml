@@ -17,7 +17,7 @@ groups:
         expr: patina_healthy == 0
         for: 1m
         labels: { severity: critical }
-        annotations: { summary: "Ticks or saves have stalled." }
+        annotations: { summary: "Ticks or saves have stalled, or the world has no room for new players." }
 
       - alert: PatinaSavesFailing
         expr: increase(patina_failed_saves_total[2m]) > 0
@@ -54,6 +54,18 @@ groups:
         for: 5m
         labels: { severity: info }
         annotations: { summary: "Over 90% of the places are taken." }
+
+      - alert: PatinaCharactersNearlyFull
+        expr: patina_characters / patina_max_characters > 0.9
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: "The world holds over 90% of the characters that it can." }
+
+      - alert: PatinaJoinFlood
+        expr: rate(patina_reclaimed_guests_total[2m]) + rate(patina_refused_connections_total[2m]) > 2
+        for: 3m
+        labels: { severity: warning }
+        annotations: { summary: "Over two newcomers a second are refused, or replace a guest." }
 
       - alert: PatinaModErrors
         expr: patina_mod_errors_total > 0

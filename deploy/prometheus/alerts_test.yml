@@ -17,6 +17,10 @@ tests:
       - { series: 'patina_deltas_total', values: 0+1000x17 }
       - { series: 'patina_players', values: 50x5 95x10 }
       - { series: 'patina_max_players', values: 100x17 }
+      - { series: 'patina_characters', values: 5000x5 95000x10 }
+      - { series: 'patina_max_characters', values: 100000x17 }
+      - { series: 'patina_reclaimed_guests_total', values: 0+10x5 50+30000x10 }
+      - { series: 'patina_refused_connections_total', values: 0+10x17 }
       - { series: 'patina_mod_errors_total', values: 0x5 1x10 }
       - { series: 'patina_uptime_seconds', values: 0+60x5 5 65 5 65 5+60x7 }
     promql_expr_test:
@@ -32,5 +36,7 @@ tests:
           - { labels: '{alertname="PatinaSkippingTicks"}', value: 1 }
           - { labels: '{alertname="PatinaPacketLoss"}', value: 1 }
           - { labels: '{alertname="PatinaNearlyFull"}', value: 1 }
+          - { labels: '{alertname="PatinaCharactersNearlyFull"}', value: 1 }
+          - { labels: '{alertname="PatinaJoinFlood"}', value: 1 }
           - { labels: '{alertname="PatinaModErrors"}', value: 1 }
           - { labels: '{alertname="PatinaRestarting"}', value: 1 }

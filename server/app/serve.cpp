@@ -102,15 +102,16 @@ class Loop {
   }
 
   [[nodiscard]] Heartbeat beat() const {
-    return {world_.simulation().world().now() - 1, skipped_, server_.players(),
-            world_.saved_tick()};
+    return {world_.simulation().world().now() - 1, skipped_, server_.players(), world_.saved_tick(),
+            server_.join_stats().has_room};
   }
 
   // A server that nobody has joined yet is waiting, not deserted. One whose saves fail must stay.
   bool is_deserted(Time now) {
     if (server_.players() > 0) peopled_at_ = now;
-    return empty_limit_ > 0s && peopled_at_ && now - *peopled_at_ >= empty_limit_ &&
-           pulse_.health_line(now) == Pulse::healthy;
+    if (empty_limit_ == 0s || !peopled_at_ || now - *peopled_at_ < empty_limit_) return false;
+    const std::string health = pulse_.health_line(now);
+    return health == Pulse::healthy || health == Pulse::no_room;
   }
 
   std::optional<std::string_view> sleep_until_due() {

@@ -7,6 +7,7 @@
 
 #include "common/net/enet_transport.hpp"
 #include "server/session/deliveries.hpp"
+#include "server/session/join_stats.hpp"
 
 namespace patina {
 
@@ -35,6 +36,7 @@ struct Census {
   std::vector<ModFigures> mods{};
   std::uint64_t reloads = 0;
   std::uint64_t dropped_players = 0;
+  JoinStats joins{};
   Deliveries deltas{};
   Traffic traffic{};
   std::uint64_t socket_errors = 0;

@@ -101,6 +101,21 @@ void add_network(Page& page, const Report& report) {
       .add(census.deltas.missed);
 }
 
+void add_joins(Page& page, const Report& report) {
+  const JoinStats& joins = report.census.joins;
+  page.gauge("patina_accepts_newcomers", "1 while there is a place, and room for a character.")
+      .add(report.accepts_newcomers());
+  page.gauge("patina_characters", "Players' characters, present or away.").add(joins.characters);
+  page.gauge("patina_max_characters", "The most that a world holds.").add(joins.max_characters);
+  page.gauge("patina_guests", "Absent characters with nothing to lose.").add(joins.guests);
+  page.counter("patina_reclaimed_guests_total", "Guests removed to make room for newcomers.")
+      .add(joins.reclaimed);
+  page.counter("patina_refused_connections_total", "Connections sent away before they played.")
+      .add(joins.refused);
+  page.counter("patina_unlogged_lines_total", "Lines about connections left out of the log.")
+      .add(joins.unlogged_lines);
+}
+
 void add_world(Page& page, const Report& report) {
   const Census& census = report.census;
   page.gauge("patina_entities", "Entities in the world.").add(census.entities);
@@ -143,6 +158,7 @@ std::string as_metrics(const Report& report) {
   page.gauge("patina_uptime_seconds", "Time since the start.").add(report.uptime);
   add_ticks(page, report);
   add_network(page, report);
+  add_joins(page, report);
   add_world(page, report);
   add_mods(page, report.census.mods);
   add_process(page);

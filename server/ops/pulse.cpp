@@ -82,7 +82,7 @@ std::string Pulse::health_line(Time now) const {
   if (const auto stalled = stall(now, stall_limit_)) return stalled->cause;
   if (const auto lag = save_lag(); lag > 2 * stall_limit_)
     return fmt::format("the last {:.1f} s of play are not saved", to_seconds(*lag));
-  return healthy;
+  return beat().has_room ? healthy : no_room;
 }
 
 }  // namespace patina

@@ -44,6 +44,7 @@ struct Heartbeat {
   Ticks skipped = 0;  // Since the start.
   std::size_t players = 0;
   std::optional<Tick> saved{};  // None if nothing is saved.
+  bool has_room = true;         // For a new character.
 };
 
 struct Timings {
@@ -59,6 +60,8 @@ struct Stall {
 class Pulse {
  public:
   static constexpr const char* healthy = "ok";
+  static constexpr const char* no_room =
+      "the world has no room for new players; 'characters' and 'prune' on the console make some";
 
   // A tick may take `stall_limit`, and saving may fall twice that far behind.
   explicit Pulse(Time stall_limit) : stall_limit_(stall_limit) {}

@@ -24,6 +24,10 @@ struct Report {
   std::optional<Time> save_lag{};
   Timings timings{};
   Census census{};
+
+  [[nodiscard]] bool accepts_newcomers() const {
+    return beat.has_room && beat.players < profile.max_players;
+  }
 };
 
 // In Prometheus's text format, with the process's own memory and processor time.

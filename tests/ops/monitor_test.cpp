@@ -73,6 +73,8 @@ TEST(Http, CountsPlayersTrafficTicksAndWhatModsDo) {
     EXPECT_GT(game.metric(series), 0) << series;
   }
   EXPECT_EQ(game.metric("patina_mod_errors_total{mod=\"shaky\"}"), 1);
+  EXPECT_EQ(game.metric("patina_characters"), 3);
+  EXPECT_EQ(game.metric("patina_accepts_newcomers"), 1);
 }
 
 TEST(Http, RefusesWhatItDoesNotServeAndIdleCallersKeepNobodyOut) {
@@ -141,6 +143,19 @@ TEST(Pulse, WaitingForTheNextTickIsNoStall) {
   EXPECT_EQ(pulse.health_line(6s), "tick 2 is 2.0 s overdue");
   EXPECT_EQ(pulse.timings().phases[raw(Phase::receive)].counts[3], 1);
   EXPECT_EQ(pulse.timings().ticks.counts.back(), 1);
+}
+
+TEST(Health, AWorldWithoutRoomIsUnhealthyAndAFullServerOnlyClosed) {
+  Pulse pulse(1s);
+  pulse.start({1}, {.has_room = false}, 0s);
+  EXPECT_THAT(pulse.health_line(0s), HasSubstr("no room for new players"));
+  const auto accepts = [](const Heartbeat& beat) {
+    const Report report{.profile = {.max_players = 2}, .beat = beat};
+    return json::parse(as_status(report))["accepts_newcomers"].get<bool>();
+  };
+  EXPECT_TRUE(accepts({.players = 1}));
+  EXPECT_FALSE(accepts({.players = 2}));
+  EXPECT_FALSE(accepts({.has_room = false}));
 }
 
 Report with_awkward_names() {
