@@ -7,6 +7,7 @@
 
 #include "server/ecs/world.hpp"
 #include "server/replay/rotation.hpp"
+#include "server/sim/console/console.hpp"
 
 namespace patina {
 
@@ -202,6 +203,7 @@ Result<> Playback::apply(recorded::Start& start) {
                           : Simulation::create(options_, saved_ ? &*saved_ : nullptr);
     PATINA_TRY(simulation);
     simulation_ = std::move(*simulation);
+    simulation_->console().stop_screening();
   }
   has_started_ = true;
   saved_.reset();
