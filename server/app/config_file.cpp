@@ -11,6 +11,7 @@
 
 #include "common/text.hpp"
 #include "common/whole_file.hpp"
+#include "server/content/character_names.hpp"
 #include "server/content/deep_keys.hpp"
 
 namespace patina {
@@ -38,7 +39,9 @@ Result<toml::table> parse(const fs::path& file, const std::string& shown) {
   try {
     return toml::parse(*utf8);
   } catch (const toml::parse_error& error) {
-    return fail("{}:{}: {}", shown, error.source().begin.line, printable(error.description()));
+    const auto [line, column] = error.source().begin;
+    return fail("{}:{}: {}", shown, line,
+                printable(explain_source_line(error.description(), *utf8, line, column)));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
+#include "server/content/character_names.hpp"
 
 namespace patina {
 
@@ -16,14 +17,16 @@ void Problems::add(const Origin& origin, std::string_view path, std::string_view
   // Every type that extends a faulty one meets the same fault, under a path of its own.
   const std::string_view key = path.substr(path.rfind('.') + 1);
   if (!seen_.insert(fmt::format("{} {} {}", place, key, what)).second) return;
-  add(printable(fmt::format("{}: {}{}{}{}", place, path, path.empty() ? "" : ": ", what, aside)));
+  const std::string fault = fmt::format("{}{}{}", path, path.empty() ? "" : ": ", what);
+  add(printable(fmt::format("{}: {}{}", place, explain_confusables(fault), aside)));
 }
 
 void Problems::warn(const Origin& origin, std::string_view path, std::string_view what) {
   const std::string place = fmt::format("{}:{}", origin.source->file, origin.line);
   if (warnings_.size() == max_shown || !seen_.insert(fmt::format("{} {}", place, what)).second)
     return;
-  warnings_.push_back(printable(fmt::format("{}: {}: {}", place, path, what)));
+  const std::string fault = fmt::format("{}: {}", path, what);
+  warnings_.push_back(printable(fmt::format("{}: {}", place, explain_confusables(fault))));
 }
 
 Result<> Problems::verdict() const {

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include "common/text.hpp"
+#include "server/content/character_names.hpp"
 #include "server/content/deep_keys.hpp"
 #include "server/content/files.hpp"
 #include "server/content/node.hpp"
@@ -56,8 +57,9 @@ Result<Node> read_toml(const std::filesystem::path& file, const std::string& pac
   try {
     return convert(toml::parse(*text), source, 0);
   } catch (const toml::parse_error& error) {
-    return fail("{}:{}: {}", source->file, error.source().begin.line,
-                printable(error.description()));
+    const auto [line, column] = error.source().begin;
+    return fail("{}:{}: {}", source->file, line,
+                printable(explain_source_line(error.description(), *text, line, column)));
   }
 }
 

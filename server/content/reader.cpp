@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
+#include "server/content/character_names.hpp"
 #include "server/content/problems.hpp"
 
 namespace patina {
@@ -180,8 +181,15 @@ void Reader::reject(std::string_view why) const {
   // An inherited or patched value is in another file than the definition that it ends up in.
   const Origin& top = top_->origin;
   const bool elsewhere = top.source != nearest_->origin.source;
+  std::string fault(why);
+  const auto* value = node_ != nullptr ? std::get_if<std::string>(&node_->value) : nullptr;
+  if (value != nullptr && value->find('\n') == std::string::npos) {
+    const std::string found = locate_confusable(*value);
+    if (!found.empty() && why.find(" (U+") == std::string_view::npos)
+      fault += "; the text has " + found;
+  }
   problems_->add(
-      nearest_->origin, path_, why,
+      nearest_->origin, path_, fault,
       elsewhere ? fmt::format(" (in the definition at {}:{})", top.source->file, top.line) : "");
   if (node_ != nullptr) node_->rejected = true;
 }

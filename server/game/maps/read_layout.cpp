@@ -1,7 +1,7 @@
 #include <map>
 #include <optional>
 
-#include "common/text.hpp"
+#include "server/content/character_names.hpp"
 #include "server/game/maps/dungeon.hpp"
 #include "server/game/maps/layout.hpp"
 #include "server/game/space/space.hpp"
@@ -104,9 +104,12 @@ void draw(const Plan& plan, int floor, const Legend& legend, Layout& layout) {
         Ground& ground = layout.spawns.emplace_back(legend.at(mark)).ground;
         ground = {{x + 0.5, y + 0.5}, floor, ground.facing};
       } else if (built_in_marks.find(mark) == std::string_view::npos) {
-        plan.reader.reject(fmt::format("'{}' in row {}, column {} is not in the legend",
-                                       printable({&mark, 1}), layout.tiles.size().height - y,
-                                       x + 1));
+        // Only a plan's first fault is reported, and all before it is ASCII: a byte for each
+        // column.
+        return plan.reader.reject(
+            fmt::format("{} in row {}, column {} is not in the legend",
+                        name_character(row.substr(static_cast<std::size_t>(x))),
+                        layout.tiles.size().height - y, x + 1));
       }
     }
   }

@@ -53,6 +53,7 @@ Console::Reply Console::run(std::string_view line) {
   Reply reply;
   auto answer = too_long ? fail("a line may have {} bytes", Simulation::max_command_bytes)
                          : execute(line, reply.is_input);
+  if (!answer && !too_long) answer = tl::unexpected(explain_line(answer.error(), line));
   reply.answer = answer ? std::move(*answer) : at_once(tl::unexpected(answer.error()));
   return reply;
 }

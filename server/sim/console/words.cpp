@@ -4,6 +4,7 @@
 
 #include "common/text.hpp"
 #include "common/tile_map.hpp"
+#include "server/content/character_names.hpp"
 #include "server/game/names/names.hpp"
 
 namespace patina {
@@ -110,6 +111,23 @@ Result<Ground> Words::ground(int default_floor) {
   const auto floor = whole("FLOOR", 0, MapSize::max_floors - 1);
   PATINA_TRY(floor);
   return Ground{{*x, *y}, static_cast<int>(*floor)};
+}
+
+std::string explain_line(const std::string& error, std::string_view line) {
+  // Outside quotes, a tab is as good as a space.
+  std::string spaced(line);
+  bool quoted = false;
+  for (std::size_t at = 0; at < spaced.size(); ++at) {
+    if (spaced[at] == '"') {
+      quoted = !quoted && (at == 0 || spaced[at - 1] == ' ');
+    } else if (quoted && spaced[at] == '\\') {
+      ++at;
+    } else if (!quoted && blanks.find(spaced[at]) != std::string_view::npos) {
+      spaced[at] = ' ';
+    }
+  }
+  const std::string found = locate_confusable(spaced);
+  return found.empty() ? error : fmt::format("{}; the line has {}", escape_invisible(error), found);
 }
 
 bool is_digits(std::string_view text) {

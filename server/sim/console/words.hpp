@@ -47,6 +47,10 @@ class Words {
   std::size_t next_ = 0;
 };
 
+// For the error of a line that has failed: names a character in its words that is invisible or
+// passes for another, if there is one.
+std::string explain_line(const std::string& error, std::string_view line);
+
 bool is_digits(std::string_view text);
 
 }  // namespace patina
