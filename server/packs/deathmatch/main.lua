@@ -20,14 +20,22 @@ local function enlist(player)
   patina.set(player, name, true)
 end
 
+local function verdict(score)
+  if score.red == score.blue then return "It is a draw!" end
+  return "The " .. (score.red > score.blue and "red" or "blue") .. " team wins!"
+end
+
 local function count_kill(victim, killer)
-  if not patina.alive(killer) or killer == victim or Victory:of() then return end
+  if not patina.alive(killer) or killer == victim then return end
+  -- All the kills of the deciding tick count, whichever is reported first.
+  local ends, victory = patina.tick() + PAUSE_SECONDS * patina.tick_rate(), Victory:of()
+  if victory and victory.ends ~= ends then return end
   local side = Side:of(killer)
   if not side or not Side:of(victim) then return end
   local score = Score:of()
   score[side.name] = score[side.name] + 1
   if score[side.name] >= KILLS_TO_WIN then
-    Victory:add({ news = "The " .. side.name .. " team wins!", ends = patina.tick() + PAUSE_SECONDS * patina.tick_rate() })
+    Victory:add({ news = verdict(score), ends = ends })
   end
 end
 
