@@ -20,6 +20,18 @@ patina.npc = {}
 ---@type Entity
 entity = nil
 
+---Define it in main.lua. It runs once in each world, before `on_script_loaded`.
+---@type fun()?
+on_world_created = nil
+
+---Define it in any script. It runs at each start and reload.
+---@type fun(entity: Entity?)?
+on_script_loaded = nil
+
+---Define it in an entity's script. It runs when that is detached, or the entity is despawned.
+---@type fun(entity: Entity)?
+on_script_unloaded = nil
+
 ---The default of a field that holds an entity.
 ---@type lightuserdata
 patina.nobody = nil
@@ -222,6 +234,7 @@ function Schedule:dot() end
 ---@param handler fun(...: Entity)
 function patina.on(event, handler) end
 
+---An error in `forbids` also forbids that move.
 ---@param event ItemEvent
 ---@param forbids fun(item: Entity, holder: Entity): boolean|string|nil
 function patina.veto(event, forbids) end

@@ -11,9 +11,22 @@
 #include "common/text.hpp"
 #include "server/app/hosted_world.hpp"
 #include "server/app/line_reader.hpp"
+#include "server/content/character_names.hpp"
+#include "server/script/mods.hpp"
 #include "server/sim/check.hpp"
 
 namespace patina {
+namespace {
+
+// Empty if there is none.
+std::string first_mod_error(const Simulation& simulation) {
+  for (const ModReport& mod : report_on_mods(simulation.world())) {
+    if (!mod.errors.empty()) return mod.errors.front();
+  }
+  return "";
+}
+
+}  // namespace
 
 Result<> print_line(std::string text) {
   if (!text.ends_with('\n')) text += '\n';
@@ -30,20 +43,26 @@ Result<> simulate(const Settings& settings) {
 
   std::size_t failures = 0;
   std::string first_failure;
+  std::string mod_error = first_mod_error(world->simulation());
   Result<> printed;
   LineReader commands(STDIN_FILENO, Simulation::max_command_bytes);
   while (const auto line = commands.next()) {
     const auto answer = world->simulation().command(*line);
     if (!answer) continue;
+    // After each command, as a reload clears the mods' errors.
+    if (mod_error.empty()) mod_error = first_mod_error(world->simulation());
     world->keep_up(steady_now());
     printed = print_line(answer->json);
     if (!printed) break;
     if (!answer->ok && failures++ == 0)
-      first_failure = printable(truncated(*line, max_quoted_bytes));
+      first_failure = explain_confusables(truncated(trimmed(*line), max_quoted_bytes));
   }
   PATINA_TRY(world->close());
-  if (failures == 0 || !printed) return printed;
-  return fail("{} of the commands failed; the first was: {}", failures, first_failure);
+  PATINA_TRY(printed);
+  if (failures > 0)
+    return fail("{} of the commands failed; the first was: {}", failures, first_failure);
+  if (!mod_error.empty()) return fail("a mod had an error: {}", mod_error);
+  return {};
 }
 
 Result<> check_packs(const Settings& settings) {

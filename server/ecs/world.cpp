@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "common/thrift.hpp"
+#include "server/ecs/written_fields.hpp"
 
 namespace patina {
 namespace {
@@ -190,7 +191,9 @@ std::uint64_t World::hash() const {
   const auto hash_at = [this](std::uint32_t index) -> std::uint64_t {
     const EntityId id = entities().at(index);
     if (id == EntityId::none) return 0;
-    return mix(mix(raw(id), type_of(id).name), hash_of(bundle(id, Audience::server)));
+    Bundle state = bundle(id, Audience::server);
+    state.erase(WrittenFields::key);
+    return mix(mix(raw(id), type_of(id).name), hash_of(state));
   };
   const std::uint64_t sum = hash_.sum(entities().places(), hash_at);
   return mix(mix(owned_.seed, static_cast<std::uint64_t>(now())), sum);

@@ -34,6 +34,8 @@ void add_scripts(Setup& setup);
 void bind_scripts(Binder& binder, lua_State* lua);
 // Runs a script's top level.
 Result<> load_script(Mod& mod, const std::shared_ptr<Script>& script, Rights rights);
+// Calls the `on_world_created` of main.lua, and gives whether there is one.
+Result<bool> announce_world_created(Mod& mod);
 // Calls its `on_script_loaded`.
 void announce_loaded(Mod& mod, const std::shared_ptr<Script>& script);
 void load_attached_scripts(World& world);

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "common/text.hpp"
+#include "server/ecs/written_fields.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/guns/guns.hpp"
 #include "server/game/health/health.hpp"
@@ -15,12 +16,13 @@
 #include "server/game/space/space.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/script/bindings.hpp"
+#include "server/script/field_defaults.hpp"
 
 namespace patina {
 namespace {
 
 constexpr std::size_t max_components = 256;
-constexpr std::size_t max_members = 64;
+constexpr std::size_t max_members = 64;  // NotedWrites has a bit for each.
 // Of all mods' fields that clients see, at their longest, so that any entity fits one message.
 constexpr std::size_t max_sent_bytes = 40'000;
 
@@ -50,26 +52,26 @@ ScriptComponent& show_to_scripts(World& world, const char* name, bool with_field
 
 Property property_of(const ScriptComponent& component, const ScriptComponent::Member& member) {
   const bool is_number = std::holds_alternative<double>(member.fallback);
-  return {
-      [&component, member](const World&, EntityId id) -> std::optional<Value> {
-        const OpenComponent* found = component.own_store->find(id);
-        if (found == nullptr) return std::nullopt;
-        const Value* value = found->values.find(member.key);
-        const double number = found->values.number(member.key);
-        if (member.is_whole && number == std::floor(number) && std::abs(number) < 0x1p53) {
-          return static_cast<std::int64_t>(number);
-        }
-        return value != nullptr ? *value : zero_like(member.fallback);
-      },
-      [&component, key = member.key](World& world, EntityId id, const Value& value) -> Result<> {
-        const auto* text = std::get_if<std::string>(&value);
-        if (text != nullptr && (text->size() > Bundle::max_text_bytes || !is_utf8(*text))) {
-          return fail("takes up to {} bytes of UTF-8", Bundle::max_text_bytes);
-        }
-        world.write(*component.own_store, id).set(key, value);
-        return {};
-      },
-      is_number};
+  return {[&component, member](const World&, EntityId id) -> std::optional<Value> {
+            const OpenComponent* found = component.own_store->find(id);
+            if (found == nullptr) return std::nullopt;
+            const Value* value = found->values.find(member.key);
+            const double number = found->values.number(member.key);
+            if (member.is_whole && number == std::floor(number) && std::abs(number) < 0x1p53) {
+              return static_cast<std::int64_t>(number);
+            }
+            return value != nullptr ? *value : zero_like(member.fallback);
+          },
+          [&component, &member](World& world, EntityId id, const Value& value) -> Result<> {
+            const auto* text = std::get_if<std::string>(&value);
+            if (text != nullptr && (text->size() > Bundle::max_text_bytes || !is_utf8(*text))) {
+              return fail("takes up to {} bytes of UTF-8", Bundle::max_text_bytes);
+            }
+            world.write(*component.own_store, id).set(member.key, value);
+            note_write(world, component, member, id);
+            return {};
+          },
+          is_number};
 }
 
 Property presence_of(const ScriptComponent& component) {
@@ -78,9 +80,9 @@ Property presence_of(const ScriptComponent& component) {
             return component.store->has(id);
           },
           [&component](World& world, EntityId id, const Value& wanted) -> Result<> {
-            if (!std::get<bool>(wanted)) component.own_store->remove(id);
+            if (!std::get<bool>(wanted)) remove_component(world, component, id);
             if (std::get<bool>(wanted) && !component.store->has(id))
-              world.write(*component.own_store, id) = component.fresh;
+              add_component(world, component, id);
             return {};
           }};
 }
@@ -208,20 +210,25 @@ int of(lua_State* lua) {
 
 int add(lua_State* lua) {
   const auto [component, id] = subject(lua, Rights::everything);
-  const OpenComponent* present = component.own_store->find(id);
-  Bundle values = present != nullptr ? present->values : component.fresh;
+  std::vector<std::pair<const ScriptComponent::Member*, Value>> given;
   each_member(lua, 3, {}, [&, &type = component](const std::string& name) {
     const auto& member = member_named(lua, type, name);
-    values.set(member.key, value_at(lua, -1, member.fallback, name));
+    given.emplace_back(&member, value_at(lua, -1, member.fallback, name));
   });
-  Mod::of(lua).home().write(*component.own_store, id) = std::move(values);
+  World& world = Mod::of(lua).home();
+  if (!component.store->has(id)) add_component(world, component, id);
+  Bundle& values = world.write(*component.own_store, id);
+  for (auto& [member, value] : given) {
+    values.set(member->key, std::move(value));
+    note_write(world, component, *member, id);
+  }
   push_fields(lua, component, id, true);
   return 1;
 }
 
 int remove(lua_State* lua) {
   const auto [component, id] = subject(lua, Rights::everything);
-  component.own_store->remove(id);
+  remove_component(Mod::of(lua).home(), component, id);
   return 0;
 }
 
@@ -257,6 +264,7 @@ const ScriptComponent& resource_at(lua_State* lua, int index) {
 void add_components(Setup& setup) {
   World& world = setup.world;
   world.add_resource<Components>();
+  world.declare<WrittenFields>();
   show_to_scripts<Place>(world, "Place", false).members = {{"x"},      {"y"},      {"floor"},
                                                            {"facing"}, {"holder"}, {"on_ground"}};
   show_to_scripts<Name>(world, "Name");
@@ -269,9 +277,10 @@ void add_components(Setup& setup) {
   show_to_scripts<Player>(world, "Player");
   show_to_scripts<Away>(world, "Away");
   show_to_scripts<Mind>(world, "Npc", false);
-  // A resource that was removed stays so.
   world.observe<Inherited>([](World& later, const Inherited& from) {
     for (ScriptComponent& component : later.write_resource<Components>().all) {
+      follow_defaults(later, component);
+      // A resource that was removed stays so.
       if (from.content->has_key(component.name) || component.store->has(the_world))
         component.is_inserted_at_start = false;
     }
@@ -306,8 +315,7 @@ void read_components_of_types(Setup& setup) {
 
 void insert_resources(World& world) {
   for (const ScriptComponent& component : world.resource<Components>().all) {
-    if (component.is_inserted_at_start)
-      world.write(*component.own_store, the_world) = component.fresh;
+    if (component.is_inserted_at_start) add_component(world, component, the_world);
   }
 }
 

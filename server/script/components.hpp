@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "server/ecs/sparse_array.hpp"
 #include "server/script/mod.hpp"
 
 namespace patina {
@@ -17,6 +18,11 @@ struct ScriptComponent {
     const Field* field = nullptr;  // For one of the game's.
   };
 
+  struct NotedWrites {
+    EntityId id{};
+    std::uint64_t members = 0;  // A bit for each.
+  };
+
   std::string name{};  // pack:Name, or just Name for one of the game's.
   const Store* store = nullptr;
   NamedStore* own_store = nullptr;  // Null for one of the game's, which scripts can only read.
@@ -24,6 +30,9 @@ struct ScriptComponent {
   Bundle fresh{};
   bool is_resource = false;  // It is on `the_world`, and nowhere else.
   bool is_inserted_at_start = false;
+  // A cache, so that only a field's first write costs a look at WrittenFields. It is guarded by the
+  // right to write the component.
+  mutable SparseArray<NotedWrites> noted_writes{};
 };
 
 // What Lua holds of a component's or a resource's type.

@@ -67,9 +67,10 @@ void tell(World& world, std::size_t event, Subjects subjects) {
 Result<> ask(const World& world, const ItemEvent& event) {
   const Subjects subjects{event.item, event.holder};
   for (const auto& callback : Listeners(world.resource<Hooks>().vetoes[raw(event.kind)])) {
-    if (!concerns(*callback, subjects) || !world.resource<Mods>().started) continue;
+    if (!callback->is_live() || !concerns(*callback, subjects) || !world.resource<Mods>().started)
+      continue;
     Result<> verdict;
-    callback->mod->run(*callback, {Rights::reading}, [&](lua_State* lua) {
+    const bool answered = callback->mod->run_veto(*callback, [&](lua_State* lua) {
       call_with(lua, subjects, 1);
       if (lua_toboolean(lua, -1) == 0) return;
       const bool has_reason = lua_type(lua, -1) == LUA_TSTRING;
@@ -77,6 +78,8 @@ Result<> ask(const World& world, const ItemEvent& event) {
           fail("the mod {} forbids it{}{}", callback->mod->name(), has_reason ? ": " : "",
                has_reason ? printable(truncated(text_at(lua, -1), Bundle::max_text_bytes)) : "");
     });
+    // Scripts can read this reason, so it leaves out the error, whose path differs in a replay.
+    if (!answered) return fail("the mod {} forbids it: its veto has failed", callback->mod->name());
     PATINA_TRY(verdict);
   }
   return {};

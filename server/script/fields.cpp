@@ -3,6 +3,7 @@
 #include "common/text.hpp"
 #include "server/game/space/space.hpp"
 #include "server/script/components.hpp"
+#include "server/script/field_defaults.hpp"
 
 namespace patina {
 namespace {
@@ -82,6 +83,7 @@ int write_field(lua_State* lua) {
     raise(lua, "{} may only be read here", component.name);
   Value value = value_at(lua, 3, member.fallback, member.name);
   call.scope->write(*component.own_store, handle.id).set(member.key, std::move(value));
+  note_write(*call.scope, component, member, handle.id);
   return 0;
 }
 

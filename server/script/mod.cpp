@@ -76,6 +76,30 @@ bool Mod::run(Callback& callback, Call call, const std::function<void(lua_State*
   return false;
 }
 
+bool Mod::run_veto(const Callback& veto, const std::function<void(lua_State*)>& body) {
+  // Within another call of this mod, it shares that one's limit.
+  const bool is_outermost = depth_ == 0;
+  const auto earlier = overruns_.find(veto.place);
+  const bool is_limited = is_outermost && earlier != overruns_.end();
+  if (is_limited && earlier->second.tick == world_.now() &&
+      earlier->second.count == max_overruns_per_tick) {
+    return false;
+  }
+  const Result<> outcome = invoke(veto, {Rights::reading}, [&](lua_State* lua) {
+    if (is_limited) limit_call(max_instructions_after_overrun);
+    body(lua);
+  });
+  if (outcome) return true;
+  if (is_outermost &&
+      (ran_out_of_memory() || instructions_used() > max_instructions_after_overrun)) {
+    Overruns& overruns = overruns_[veto.place];
+    if (overruns.tick != world_.now()) overruns = {world_.now()};
+    ++overruns.count;
+  }
+  report_error(fmt::format("{}; {} forbids that move", outcome.error(), veto.role));
+  return false;
+}
+
 void Mod::let_go(int reference) {
   std::ignore =
       protect("", [reference](lua_State* lua) { luaL_unref(lua, LUA_REGISTRYINDEX, reference); });
@@ -121,7 +145,7 @@ void Mod::when_safe(lua_State* lua, std::function<void()> action) {
 }
 
 void Mod::defer(lua_State* lua, std::function<void()> action) {
-  if (deferred_.size() == max_deferred)
+  if (deferred_.size() >= max_deferred)
     raise(lua, "{} calls are already waiting for later", max_deferred);
   defer(*call_.scope, std::move(action));
 }

@@ -19,6 +19,7 @@ namespace patina {
 
 class Mod;
 struct Agent;
+struct RunCondition;
 struct Script;
 
 // What a call into Lua may touch. Each may do all that those before it may.
@@ -46,6 +47,7 @@ struct Scheduled {
   Schedule* schedule = nullptr;
   std::string name{};
   std::shared_ptr<Callback> callback{};
+  std::shared_ptr<RunCondition> condition{};
 };
 
 // A file that is loaded for the world, or for one entity.
@@ -56,6 +58,7 @@ struct Script {
   int globals = LUA_NOREF;
   std::vector<std::weak_ptr<Callback>> callbacks{};
   std::vector<Scheduled> scheduled{};
+  bool loading = false;  // An entity's, until the end of its `on_script_loaded`.
 };
 
 class Mod : public Sandbox {
@@ -64,6 +67,10 @@ class Mod : public Sandbox {
   static constexpr std::int64_t max_instructions_in_a_row = 4 * max_instructions;
   static constexpr std::size_t max_deferred = 100'000;
   static constexpr std::size_t max_reported = 100;
+  // A veto is never stopped, so one that has failed at a greater cost than this gets only this
+  // much from then on, and may use it up only so often in a tick.
+  static constexpr std::int64_t max_instructions_after_overrun = 250'000;
+  static constexpr int max_overruns_per_tick = 8;
 
   struct Call {
     Rights rights = Rights::declaring;
@@ -85,6 +92,8 @@ class Mod : public Sandbox {
   Result<> invoke(const Callback& callback, Call call, const std::function<void(lua_State*)>& body);
   // The same, but an error is reported and stops the callback. Gives whether it ran to its end.
   bool run(Callback& callback, Call call, const std::function<void(lua_State*)>& body);
+  // The same for a veto, which is asked again after an error.
+  bool run_veto(const Callback& veto, const std::function<void(lua_State*)>& body);
   void stop(Callback& callback) { let_go(std::exchange(callback.reference, LUA_NOREF)); }
   void let_go(int reference);
 
@@ -121,6 +130,11 @@ class Mod : public Sandbox {
   Setup* declaring = nullptr;
 
  private:
+  struct Overruns {
+    Tick tick{};
+    int count = 0;  // In that tick.
+  };
+
   World& world_;
   ModReport report_;
   Call call_;
@@ -128,6 +142,7 @@ class Mod : public Sandbox {
   std::uint64_t settling_ = 0;
   std::int64_t instructions_in_a_row_ = 0;
   std::deque<std::function<void()>> deferred_;
+  std::map<std::string, Overruns> overruns_;  // By the place of the veto.
   Tick logged_at_{};
   int lines_logged_ = 0;
 };
@@ -137,6 +152,8 @@ struct Mods {
   std::vector<std::unique_ptr<Mod>> all;  // In the order of their packs.
   const Directory* types = nullptr;
   bool started = false;
+  // The mods whose `on_world_created` has run in this world, whether they are loaded or not.
+  std::set<std::string> created{};
 };
 
 // An entity that is alive.

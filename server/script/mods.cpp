@@ -5,6 +5,7 @@
 #include "common/text.hpp"
 #include "server/content/files.hpp"
 #include "server/script/bindings.hpp"
+#include "server/script/condition_states.hpp"
 
 namespace patina {
 namespace {
@@ -85,11 +86,36 @@ Result<> declare(Setup& setup, Mod& mod, const Pack& pack) {
   return outcome;
 }
 
+constexpr Key mod_name_key{1};
+
+std::vector<Bundle> pack_created(const World& world) {
+  std::vector<Bundle> packed;
+  for (const std::string& name : world.resource<Mods>().created)
+    packed.emplace_back().set(mod_name_key, name);
+  return packed;
+}
+
+void unpack_created(World& world, const std::vector<Bundle>& packed) {
+  for (const Bundle& entry : packed)
+    world.write_resource<Mods>().created.insert(entry.get<std::string>(mod_name_key));
+}
+
+// Half of its work can neither be kept nor done again, so an error fails the whole load.
+Result<> create_once(Mods& mods, Mod& mod) {
+  if (mods.created.contains(mod.name())) return {};
+  const Result<bool> called = announce_world_created(mod);
+  if (!called) return fail("{}; on_world_created has failed (mod {})", called.error(), mod.name());
+  if (*called) mods.created.insert(mod.name());
+  return {};
+}
+
 }  // namespace
 
 void add_mods(Setup& setup, std::vector<std::string> reserved_commands) {
   auto& mods = setup.world.add_resource<Mods>();
   mods.types = &setup.content.directory("type");
+  setup.world.write_resource<Keepsakes>().push_back({"created_mods", pack_created, unpack_created});
+  add_condition_states(setup);
   add_components(setup);
   add_commands(setup, std::move(reserved_commands));
   for (const Pack& pack : setup.content.packs()) {
@@ -104,13 +130,18 @@ void add_mods(Setup& setup, std::vector<std::string> reserved_commands) {
   add_scripts(setup);
 }
 
-void start_mods(World& world) {
+Result<> start_mods(World& world) {
   auto& mods = world.write_resource<Mods>();
   mods.started = true;
   insert_resources(world);
-  for (const auto& mod : mods.all) announce_loaded(*mod, std::shared_ptr(mod->scripts.front()));
+  for (const auto& mod : mods.all) {
+    PATINA_TRY(create_once(mods, *mod));
+    announce_loaded(*mod, std::shared_ptr(mod->scripts.front()));
+  }
   load_attached_scripts(world);
   world.settle();
+  resume_conditions(world);
+  return {};
 }
 
 std::vector<ModReport> report_on_mods(const World& world) {

@@ -13,8 +13,9 @@ namespace patina {
 
 // Runs the top level of each pack's main.lua. A mod may not take one of the `reserved` commands.
 void add_mods(Setup& setup, std::vector<std::string> reserved_commands);
-// Once the world has its entities: calls each `on_script_loaded`.
-void start_mods(World& world);
+// Once the world has its entities: calls each `on_world_created` that is due, and each
+// `on_script_loaded`. It fails if one of the former does, and the world must then be thrown away.
+Result<> start_mods(World& world);
 
 struct ModReport {
   std::string name{};

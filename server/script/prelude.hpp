@@ -7,7 +7,7 @@
 namespace patina {
 
 inline constexpr std::string_view prelude = R"lua(
-local charge, sorted_keys, key_after = ...
+local charge, sorted_keys, key_after, metafield = ...
 local error, type, select, rawget = error, type, select, rawget
 local real_getmetatable = getmetatable
 local find, gmatch, gsub, match, sub = string.find, string.gmatch, string.gsub, string.match, string.sub
@@ -16,7 +16,7 @@ load, loadfile, dofile, collectgarbage, warn = nil
 string.dump, math.randomseed = nil
 getmetatable("").__metatable = "string"
 
-local real_pcall, real_setmetatable = pcall, setmetatable
+local real_pcall = pcall
 local function unless_exhausted(ok, ...)
   charge(0)
   if ok or type((...)) ~= "string" then return ok, ... end
@@ -29,24 +29,19 @@ local function handled(handler, ok, ...)
 end
 function xpcall(body, handler, ...) return handled(handler, unless_exhausted(real_pcall(body, ...))) end
 
-function setmetatable(object, meta)
-  if type(meta) == "table" and (rawget(meta, "__gc") or rawget(meta, "__mode") or rawget(meta, "__close")) then
-    error("__gc, __mode and __close are not available")
-  end
-  return real_setmetatable(object, meta)
-end
-
 -- Nothing may show an address.
 local real_tostring, real_format, pack, unpack = tostring, string.format, table.pack, table.unpack
 local function plain(value)
   local kind = type(value)
   if kind ~= "table" and kind ~= "function" and kind ~= "userdata" then return value end
   local meta = real_getmetatable(value)
-  return type(meta) == "table" and rawget(meta, "__tostring") and real_tostring(value) or kind
+  -- With `__metatable`, `meta` is not the one that Lua would ask.
+  local has_text = type(meta) == "table" and rawget(meta, "__tostring") and metafield(value, "__tostring")
+  return has_text and real_tostring(value) or kind
 end
 function tostring(value) return real_tostring(plain(value)) end
 function string.format(pattern, ...)
-  if find(gsub(pattern, "%%%%", ""), "%%[-%d]*p") then error("%p is not available") end
+  if find(gsub(pattern, "%%%%", ""), "%%[-+ #.%d]*p") then error("%p is not available") end
   local values = pack(...)
   for i = 1, values.n do values[i] = plain(values[i]) end
   return real_format(pattern, unpack(values, 1, values.n))

@@ -1,5 +1,8 @@
 #include "server/script/run_conditions.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "server/script/bindings.hpp"
 
 namespace patina {
@@ -91,6 +94,29 @@ bool RunCondition::decide(const Scope& scope) {
   const bool runs = holds(*this, scope);
   spend(*this, runs);
   return runs;
+}
+
+std::vector<RunCondition*> RunCondition::parts_of_kind(Kind sought) {
+  if (kind == sought) return {this};
+  std::vector<RunCondition*> found;
+  for (RunCondition& part : parts)
+    std::ranges::copy(part.parts_of_kind(sought), std::back_inserter(found));
+  return found;
+}
+
+void RunCondition::resume(RunCondition& earlier) {
+  for (const Kind stateful : {Kind::timer, Kind::once}) {
+    const auto ours = parts_of_kind(stateful);
+    const auto theirs = earlier.parts_of_kind(stateful);
+    for (std::size_t index = 0; index < std::min(ours.size(), theirs.size()); ++index) {
+      RunCondition& part = *ours[index];
+      const RunCondition& before = *theirs[index];
+      part.spent = before.spent;
+      // The time that has passed counts toward a new period.
+      if (before.due != Tick::never)
+        part.due = std::max(before.due + (part.period - before.period), Tick{1});
+    }
+  }
 }
 
 void bind_run_conditions(Binder& binder) {

@@ -26,6 +26,10 @@ struct RunCondition {
   void declare_reads(Access& access) const;
   // Once for each turn of the system. Every part is looked at, so timers keep their beat.
   bool decide(const Scope& scope);
+  // At any depth, in the order in which they were written.
+  std::vector<RunCondition*> parts_of_kind(Kind sought);
+  // Each timer and each `run_once` goes on from the one with the same number among its kind.
+  void resume(RunCondition& earlier);
 };
 
 }  // namespace patina

@@ -1,13 +1,16 @@
 #include "server/script/sandbox.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <optional>
 #include <vector>
 
 #include "common/assert.hpp"
 #include "common/text.hpp"
+#include "server/content/character_names.hpp"
 #include "server/script/lua.hpp"
+#include "server/script/metatables.hpp"
 #include "server/script/prelude.hpp"
 
 namespace patina {
@@ -136,17 +139,21 @@ void Sandbox::open_libraries() {
                                   {LUA_UTF8LIBNAME, luaopen_utf8}}) {
     luaL_requiref(lua_, library.name, library.func, 1);
   }
+  guard_metatables(lua_);
   load_chunk(lua_, "", prelude);
   lua_pushcfunction(lua_, charge_for_script);
   lua_pushcfunction(lua_, sorted_keys);
   lua_pushcfunction(lua_, key_after);
-  lua_call(lua_, 3, 0);
+  lua_pushcfunction(lua_, get_metafield);
+  lua_call(lua_, 4, 0);
 }
 
 int Sandbox::locate_error(lua_State* lua) {
   const bool is_text = lua_isstring(lua, 1) != 0;
-  const std::string message(is_text ? split_position(lua_tostring(lua, 1)).second
-                                    : "an error that is not a text was raised");
+  const std::string message =
+      is_text ? explain_confusables(
+                    truncated(split_position(lua_tostring(lua, 1)).second, max_message_bytes))
+              : "an error that is not a text was raised";
   const std::string place = place_of_caller(lua);
   of(lua).located_ = !place.empty();
   push(lua, place.empty() ? message : fmt::format("{}: {}", place, message));
@@ -156,7 +163,7 @@ int Sandbox::locate_error(lua_State* lua) {
 Result<> Sandbox::protect(std::string_view place, const std::function<void(lua_State*)>& body) {
   if (lua_checkstack(lua_, 3) == 0) return fail("{}: calls are nested too deep", place);
   if (depth_++ == 0) {
-    instructions_left_ = max_instructions;
+    limit_call(max_instructions);
     lua_sethook(lua_, lua_gethook(lua_), LUA_MASKCOUNT, hook_period);
   }
   const int top = lua_gettop(lua_);
@@ -165,6 +172,7 @@ Result<> Sandbox::protect(std::string_view place, const std::function<void(lua_S
   lua_pushlightuserdata(lua_, const_cast<std::function<void(lua_State*)>*>(&body));
   const int status = lua_pcall(lua_, 1, 0, top + 1);
   --depth_;
+  ran_out_of_memory_ = status == LUA_ERRMEM;
   Result<> outcome;
   if (status == LUA_ERRRUN && lua_type(lua_, -1) == LUA_TSTRING) {
     const std::string message = printable(truncated(lua_tostring(lua_, -1), max_message_bytes));
@@ -181,7 +189,7 @@ Result<> Sandbox::protect(std::string_view place, const std::function<void(lua_S
 void Sandbox::charge(std::int64_t instructions) {
   instructions_left_ = std::max(instructions_left_ - instructions, -2 * max_instructions);
   if (instructions_left_ < 0)
-    raise(lua_, "too much work in one call: the limit is {} instructions", max_instructions);
+    raise(lua_, "too much work in one call: the limit is {} instructions", limit_);
 }
 
 // A source that starts with a line break is shown as `chunk_mark`, and is kept whole.
@@ -189,7 +197,12 @@ void load_chunk(lua_State* lua, const std::string& file, std::string_view source
   if (luaL_loadbufferx(lua, source.data(), source.size(), ("\n" + file).c_str(), "t") == LUA_OK)
     return;
   const auto [line, what] = split_position(lua_tostring(lua, -1));
-  raise(lua, "{}:{}: {}", file, line.empty() ? "1" : line, what);
+  std::size_t number = 1;
+  std::from_chars(line.data(), line.data() + line.size(), number);
+  // Lua shows a byte that it has no use for by its number.
+  const bool is_about_a_byte = what.find("'<\\") != std::string_view::npos;
+  raise(lua, "{}:{}: {}", file, number,
+        is_about_a_byte ? explain_source_line(what, source, number) : std::string(what));
 }
 
 std::string place_of_caller(lua_State* lua) {

@@ -32,11 +32,12 @@ class Sandbox {
   Result<> protect(std::string_view place, const std::function<void(lua_State*)>& body);
   // Counts work that is done outside Lua's own instructions. Raises the error if none are left.
   void charge(std::int64_t instructions);
+  // Lowers the limit for the call from outside that has just begun.
+  void limit_call(std::int64_t instructions) { instructions_left_ = limit_ = instructions; }
 
   // By the last call from outside.
-  [[nodiscard]] std::int64_t instructions_used() const {
-    return max_instructions - instructions_left_;
-  }
+  [[nodiscard]] std::int64_t instructions_used() const { return limit_ - instructions_left_; }
+  [[nodiscard]] bool ran_out_of_memory() const { return ran_out_of_memory_; }
   [[nodiscard]] std::size_t memory_bytes() const { return memory_bytes_; }
 
  private:
@@ -45,7 +46,9 @@ class Sandbox {
   void open_libraries();
 
   std::size_t memory_bytes_ = 0;
+  std::int64_t limit_ = max_instructions;
   std::int64_t instructions_left_ = 0;
+  bool ran_out_of_memory_ = false;
   int depth_ = 0;
   bool located_ = false;  // Whether the error under way has its file and line.
   lua_State* lua_ = nullptr;

@@ -5,6 +5,7 @@
 
 #include "common/text.hpp"
 #include "server/script/bindings.hpp"
+#include "server/script/condition_states.hpp"
 #include "server/script/systems.hpp"
 
 namespace patina {
@@ -54,6 +55,7 @@ bool withdraw(Mod& mod, Script& script, Schedule& schedule, const std::string& n
   });
   if (entry == script.scheduled.end()) return false;
   if (entry->callback) mod.stop(*entry->callback);
+  release_condition(mod, script, *entry);
   script.scheduled.erase(entry);
   return true;
 }
@@ -66,7 +68,9 @@ Result<> install(Schedule& schedule, const Draft& draft,
   PATINA_TRY(check_parameters(draft));
   PATINA_TRY(check_room(mod));
   const std::string name = system_name(mod, script, draft.label);
-  System system = make_system(name, draft, callback);
+  const Scheduled scheduled{&schedule, name, callback,
+                            std::make_shared<RunCondition>(draft.condition)};
+  System system = make_system(scheduled, draft);
   for (const std::string& set : draft.sets)
     system.sets.push_back(full_name(schedule, mod, script, set, true));
   for (const std::string& other : draft.after)
@@ -78,7 +82,8 @@ Result<> install(Schedule& schedule, const Draft& draft,
     mod.report_warning(fmt::format("{}: the system '{}' overwrites an earlier one of that name",
                                    callback->place, draft.label));
   }
-  script.scheduled.push_back({&schedule, name, callback});
+  script.scheduled.push_back(scheduled);
+  track_condition(mod, script, scheduled);
   return {};
 }
 

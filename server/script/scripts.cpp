@@ -5,6 +5,7 @@
 
 #include "common/text.hpp"
 #include "server/script/bindings.hpp"
+#include "server/script/condition_states.hpp"
 
 namespace patina {
 namespace {
@@ -56,18 +57,26 @@ Result<Found> find_script(const World& world, const std::string& home_pack,
   return fail("the pack {} has no script '{}'{}", pack, typed, did_you_mean(name, known));
 }
 
-void call_hook(Mod& mod, const std::shared_ptr<Script>& script, const char* hook) {
-  if (script->globals == LUA_NOREF) return;
+// Gives whether the script has that hook.
+Result<bool> try_hook(Mod& mod, const std::shared_ptr<Script>& script, const char* hook) {
+  if (script->globals == LUA_NOREF) return false;
+  bool found = false;
   const std::string place = mod.files.at(script->name).path + ":1";
   const Result<> called =
       mod.enter({.rights = Rights::everything, .script = script}, place, [&](lua_State* lua) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, script->globals);
         push(lua, hook);
         if (lua_rawget(lua, -2) == LUA_TNIL) return;
+        found = true;
         push(lua, script->entity == the_world ? EntityId::none : script->entity);
         lua_call(lua, 1, 0);
       });
-  if (!called) mod.report_error(called.error());
+  PATINA_TRY(called);
+  return found;
+}
+
+void call_hook(Mod& mod, const std::shared_ptr<Script>& script, const char* hook) {
+  if (const auto called = try_hook(mod, script, hook); !called) mod.report_error(called.error());
 }
 
 auto loaded_on(Mod& mod, EntityId entity, const std::string& name) {
@@ -88,9 +97,12 @@ void load_for(World& world, EntityId entity, const std::string& full_name) {
   }
   const auto script =
       mod.scripts.emplace_back(std::make_shared<Script>(Script{found->name, entity}));
+  script->loading = true;
   const Result<> loaded = load_script(mod, script, Rights::everything);
   if (!loaded) mod.report_error(loaded.error());
   if (loaded && script->loaded) announce_loaded(mod, script);
+  // After what it has left for later.
+  mod.defer(world, [script] { script->loading = false; });
 }
 
 void load_all_for(World& world, EntityId entity) {
@@ -111,6 +123,7 @@ void unload(World& world, EntityId entity, const std::string& full_name) {
   const std::shared_ptr<Script> script = std::move(*place);
   mod.scripts.erase(place);
   script->loaded = false;
+  forget_conditions(mod, *script);
   for (const Scheduled& own : std::exchange(script->scheduled, {})) {
     const auto shares_it = [&](const auto& other) {
       return std::ranges::any_of(other->scheduled, [&](const Scheduled& theirs) {
@@ -208,6 +221,10 @@ Result<> load_script(Mod& mod, const std::shared_ptr<Script>& script, Rights rig
     lua_setupvalue(lua, -2, 1);
     lua_call(lua, 0, 0);
   });
+}
+
+Result<bool> announce_world_created(Mod& mod) {
+  return try_hook(mod, std::shared_ptr(mod.scripts.front()), "on_world_created");
 }
 
 void announce_loaded(Mod& mod, const std::shared_ptr<Script>& script) {

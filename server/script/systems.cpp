@@ -30,14 +30,15 @@ Access access_of(const Draft& draft, const Mod& mod) {
 struct Running {
   Draft draft;
   std::shared_ptr<Callback> callback;
+  std::shared_ptr<RunCondition> condition;
 
-  bool is_due(const Scope& scope) {
+  [[nodiscard]] bool is_due(const Scope& scope) const {
     const auto is_there = [](const Parameter& parameter) {
       const auto* resource = std::get_if<ResourceParameter>(&parameter);
       return resource == nullptr || resource->resource->store->has(the_world);
     };
     return callback->is_live() && std::ranges::all_of(draft.parameters, is_there) &&
-           draft.condition.decide(scope);
+           condition->decide(scope);
   }
 
   void run(Scope& scope) const {
@@ -122,10 +123,10 @@ Result<> check_parameters(const Draft& draft) {
   return {};
 }
 
-System make_system(std::string name, const Draft& draft,
-                   const std::shared_ptr<Callback>& callback) {
-  const auto running = std::make_shared<Running>(Running{draft, callback});
-  System system{.name = std::move(name), .access = access_of(draft, *callback->mod)};
+System make_system(const Scheduled& scheduled, const Draft& draft) {
+  const auto running =
+      std::make_shared<Running>(Running{draft, scheduled.callback, scheduled.condition});
+  System system{.name = scheduled.name, .access = access_of(draft, *scheduled.callback->mod)};
   system.condition = [running](const Scope& scope) { return running->is_due(scope); };
   if (draft.exclusive) system.run_alone = [running](World& world) { running->run(world); };
   if (!draft.exclusive) system.run = [running](Scope& scope) { running->run(scope); };

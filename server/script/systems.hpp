@@ -33,8 +33,8 @@ struct Draft {
 
 // Fails if two of them could reach the same thing, and one writes it.
 Result<> check_parameters(const Draft& draft);
-// Without its order.
-System make_system(std::string name, const Draft& draft, const std::shared_ptr<Callback>& callback);
+// Without its order. `scheduled` has its name, its function and its own copy of the condition.
+System make_system(const Scheduled& scheduled, const Draft& draft);
 
 // The name of a system or a set.
 std::string label_at(lua_State* lua, int index);

@@ -47,8 +47,7 @@ Result<> Assembly::begin(const SimOptions& options) {
   ledger().open = options.keeps_ledger;
   ledger().usual_maker = "the map";
   PATINA_TRY(furnish_map(world));
-  start_mods(world);
-  return {};
+  return start_mods(world);
 }
 
 Result<> Assembly::resume(const SimOptions& options, const SavedWorld& saved) {
@@ -60,7 +59,7 @@ Result<> Assembly::resume(const SimOptions& options, const SavedWorld& saved) {
   warn(loaded->warnings);
   warn(warnings_of(kept));
   ledger().open = options.keeps_ledger;
-  start_mods(world);
+  PATINA_TRY(start_mods(world));
   for (const EntityId player : world.all_with<Identity>()) {
     if (!world.has<Away>(player)) leave(world, player);
   }

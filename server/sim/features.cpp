@@ -22,6 +22,7 @@
 #include "server/game/players/players.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/projectiles/projectiles.hpp"
+#include "server/game/rebalancing/rebalancing.hpp"
 #include "server/game/respawn/respawn.hpp"
 #include "server/game/runs/runs.hpp"
 #include "server/game/rust/rust.hpp"
@@ -91,6 +92,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_slots(setup);
   add_npcs(setup);
   for (const auto& add_own : options.features) add_own(setup);
+  add_rebalancing(setup);
   add_mods(setup, std::move(commands));
   add_looks(setup);
 }

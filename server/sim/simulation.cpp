@@ -63,7 +63,7 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
   parts->warn(warnings_of(parts->kept));
   parts->ledger().open = options.keeps_ledger;
   parts->ledger().waiting = parts_->ledger().waiting;
-  start_mods(parts->world);
+  PATINA_TRY(start_mods(parts->world));
   PATINA_TRY(parts->verdict_on_mods());
   options_ = std::move(options);
   adopt(std::move(parts));

@@ -7,6 +7,7 @@
 #include "server/game/audits.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/players/players.hpp"
+#include "tests/faults/mod_state.hpp"
 
 namespace patina {
 namespace {
@@ -103,6 +104,8 @@ void Arena::write_pack(bool broken) {
     extra_content += fmt::format("[item.a{0}]\n[condition.a{0}]\n[projectile.a{0}]\n", count);
     extra_script += fmt::format("patina.component('A{}', {{ unused = 1 }})\n", count);
   }
+  extra_content += mod_state_content(++edition_);
+  extra_script += mod_state_script();
   pack_.write("arena.toml", content + extra_content);
   pack_.write("main.lua", extra_script + script + (broken ? "end" : ""));
 }
@@ -178,6 +181,7 @@ Result<> Arena::rewrite(Simulation& simulation) {
 Result<> Arena::check(const World& world) const {
   if (const Faults faults = audit(world); !faults.empty())
     return fail("{}", fmt::join(faults, "; "));
+  PATINA_TRY(check_mod_state(world));
   std::size_t count = 0;
   for (const Type& type : world.types())
     count += is_treasure(type) ? world.entities().count(type.id) : 0;

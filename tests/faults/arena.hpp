@@ -41,6 +41,7 @@ class Arena {
   Plant plant_;
   Random random_;
   TempFolder pack_;
+  int edition_ = 0;
   std::vector<EntityId> treasures_;
 };
 

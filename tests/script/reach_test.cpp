@@ -1,5 +1,6 @@
 // What mods can do: events, vetoes, words for content, entities' scripts, and the examples.
 
+#include "server/game/health/health.hpp"
 #include "tests/script/modded.hpp"
 
 namespace patina {
@@ -30,9 +31,9 @@ TEST(Vetoes, CanOnlyRead) {
     const auto gun = game.give(ada, "magnum");
     ada.drop();
     game.step();
-    EXPECT_EQ(game.location(gun), "ground");
+    EXPECT_EQ(game.location(gun), "equipped");
     EXPECT_EQ(game.value("get world R.n"), "0");
-    EXPECT_THAT(game.script_messages(), HasSubstr("the veto of 'dropped' is stopped"));
+    EXPECT_THAT(game.script_messages(), HasSubstr("the veto of 'dropped' forbids that move"));
   }
 }
 
@@ -237,6 +238,22 @@ TEST(Examples, TheWorkbenchMakesABatOfTwoPlanks) {
   EXPECT_EQ(game.count("plank"), 1);
   EXPECT_EQ(game.count("bat"), 1);
   EXPECT_EQ(game.number(ada, "carried"), 2);
+}
+
+TEST(Examples, InDeathmatchAllKillsOfTheDecidingTickCount) {
+  for (const auto& [blue, news] : {std::pair{9, "It is a draw!"}, {8, "The red team wins!"}}) {
+    Scenario game({.packs = {"deathmatch"}});
+    auto& ada = game.join("ada", {10, 10});
+    auto& bob = game.join("bob", {15, 10});
+    game.value("set world Score.red 9");
+    game.value(fmt::format("set world Score.blue {}", blue));
+    for (const EntityId id : {EntityId(ada), EntityId(bob)}) game.set(id, "health", 1);
+    harm(game.world(), bob, {1, DamageType::blunt, ada});
+    harm(game.world(), ada, {1, DamageType::blunt, bob});
+    game.step();
+    EXPECT_EQ(game.value("get world Victory.news"), news);
+    EXPECT_EQ(game.value("get world Score.blue"), std::to_string(blue + 1));
+  }
 }
 
 TEST(Examples, DeathmatchKeepsTheScoreOnTheScreen) {

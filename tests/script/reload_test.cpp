@@ -93,6 +93,20 @@ TEST(Reload, ABrokenEditChangesNothingAndNamesItsPlace) {
   }
 }
 
+TEST(Reload, ClientsSeeANewDefaultOnWhatWasNeverWritten) {
+  Modded game("");
+  auto& ada = game.join("ada", {10, 10});
+  const auto fresh = game.spawn("a", {15, 10});
+  const auto written = game.spawn("a", {15, 11});
+  game.set(written, "A.n", 1);
+  game.step(3);
+  game.edit("own.toml", "[item.a]\ncomponents.A.n = 4");
+  game.value("reload");
+  game.run(1s);
+  EXPECT_EQ(ada.number(fresh, "own:A.n"), 4);
+  EXPECT_EQ(ada.number(written, "own:A.n"), 1);
+}
+
 TEST(Reload, FollowsFieldsByName) {
   Scenario game({.content = "[item.x]\ncomponents.C = {}\n[item.y]",
                  .script = "patina.component('C', { kept = 5, gone = 1, retyped = 1 })"});

@@ -1,6 +1,8 @@
 #include "server/sim/saving/interpreter.hpp"
 
+#include "server/ecs/written_fields.hpp"
 #include "server/game/space/space.hpp"
+#include "server/sim/saving/inferred_writes.hpp"
 
 namespace patina {
 
@@ -18,6 +20,8 @@ Interpreter::Interpreter(World& world, const Legend& legend)
     const Match& known = by_saved_key_.back() = match(saved.name);
     if (known.takes(saved.zero)) gained_[known.info->store].erase(known.key);
     if (!known.takes(saved.zero)) has_lost_keys_ = true;
+    if (saved.name == WrittenFields::name) lists_writes_ = true;
+    if (is_mod_field(saved.name)) has_mod_fields_ = true;
   }
 }
 
@@ -110,6 +114,20 @@ void Interpreter::assign(EntityId id, const Store& store, Bundle& values) {
   world_.assign(store, id, &whole);
 }
 
+// An entity that was kept whole may be older than the legend.
+void Interpreter::list_writes(EntityId id, const Lineage& lineage, const Bundle& row,
+                              const KeptEntry& kept) {
+  if (kept.type ? kept.values.contains(WrittenFields::name) : lists_writes_) return;
+  const FindKey find_key = [this](std::string_view name) { return match(name).info; };
+  assume_writes(world_, id, kept.of_parts);
+  if (kept.type) return infer_writes(world_, id, lineage.saved, kept.values, find_key);
+  assume_writes(world_, id, kept.values);
+  if (!has_mod_fields_) return;
+  NamedValues values;
+  add_named(row, values);
+  infer_writes(world_, id, lineage.saved, values, find_key);
+}
+
 Location Interpreter::revive(EntityId id, const Lineage& lineage, const Bundle& row,
                              KeptEntry& kept) {
   const Type& type = world_.type_of(id);
@@ -166,6 +184,7 @@ Location Interpreter::revive(EntityId id, const Lineage& lineage, const Bundle& 
       assign(id, *store, values);
     }
   }
+  list_writes(id, lineage, row, earlier);
   return place.location;
 }
 

@@ -57,10 +57,13 @@ class Interpreter {
   void keep_blank_parts(const Type& type, const Lineage& lineage, NamedValues& of_parts) const;
   void take(const Match& match, const Value& value);
   void assign(EntityId id, const Store& store, Bundle& values);
+  void list_writes(EntityId id, const Lineage& lineage, const Bundle& row, const KeptEntry& kept);
 
   World& world_;
   const Legend& legend_;
   bool has_lost_keys_ = false;
+  bool lists_writes_ = false;    // Whether the rows have WrittenFields.
+  bool has_mod_fields_ = false;  // In the legend.
   std::map<std::string_view, Key> saved_keys_;
   std::map<std::string_view, Match> by_name_;
   std::map<std::string_view, TypeId> types_;
