@@ -30,6 +30,8 @@ TEST(HiddenCharacters, AreNamedInContent) {
   }
   EXPECT_THAT(content_errors("", {{"main.lua", "\nlocal\u00A0x"}}),
               AllOf(HasSubstr("main.lua:2:"), HasSubstr("a no-break space (U+00A0) in column 6")));
+  EXPECT_THAT(content_errors("", {{"main.lua", "local\xA0x"}}),
+              HasSubstr("a byte that is not UTF-8 (0xA0) in column 6"));
 }
 
 TEST(HiddenCharacters, AreNamedInAConsoleLine) {
@@ -40,8 +42,7 @@ TEST(HiddenCharacters, AreNamedInAConsoleLine) {
              {"player \"é\tb\" 1 1", "a tab (U+0009) in column 10"},
              {"count magnum\u200B", "'magnum<U+200B>'"},
              {"spawn magnum \u22121 1", "(U+2212, minus sign) in column 14"},
-             {"step \uFF11", "fullwidth digit one"},
-             {"count \xA0", "a byte that is not UTF-8 (0xA0) in column 7"}}) {
+             {"step \uFF11", "fullwidth digit one"}}) {
     EXPECT_THAT(game.error(line),
                 AllOf(HasSubstr(complaint), Not(HasSubstr("\u00A0")), Not(HasSubstr("\t"))));
   }

@@ -114,6 +114,8 @@ Result<Ground> Words::ground(int default_floor) {
 }
 
 std::string explain_line(const std::string& error, std::string_view line) {
+  // The answer shows broken UTF-8 as the replacement character.
+  if (!is_utf8(line)) return error;
   // Outside quotes, a tab is as good as a space.
   std::string spaced(line);
   bool quoted = false;
