@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/tile_map.hpp"
 #include "proto/bundle_codec.hpp"
 #include "saved.pb.h"
 
@@ -38,6 +39,60 @@ void pack(const SavedType& type, pb::SavedType& message) {
 Result<> unpack(const pb::SavedType& message, SavedType& type) {
   type.name = message.name();
   return unpack(message.initial(), type.initial);
+}
+
+void pack(const Ground& place, pb::SavedMap::Point& message) {
+  message.set_x(place.at.x);
+  message.set_y(place.at.y);
+  message.set_floor(static_cast<std::uint32_t>(place.floor));
+}
+
+Result<> unpack(const pb::SavedMap::Point& message, Ground& place) {
+  const auto is_on_a_map = [](double metres) { return metres >= 0 && metres <= MapSize::max_side; };
+  if (!is_on_a_map(message.x()) || !is_on_a_map(message.y()) ||
+      message.floor() >= MapSize::max_floors) {
+    return fail("a place in its map is out of range");
+  }
+  place = {{message.x(), message.y()}, static_cast<int>(message.floor())};
+  return {};
+}
+
+void pack(const SavedMap& map, pb::SavedMap& message) {
+  message.set_levels(static_cast<std::uint32_t>(map.levels.count));
+  message.set_levels_floor(static_cast<std::uint32_t>(map.levels.floor));
+  message.set_levels_x(static_cast<std::uint32_t>(map.levels.x));
+  pack(map.start, *message.mutable_start());
+  for (const SavedMap::Spawn& spawn : map.spawns) {
+    pb::SavedMap::Spawn& packed = *message.add_spawns();
+    packed.set_type(spawn.type);
+    pack(spawn.place, *packed.mutable_place());
+    packed.set_entity(raw(spawn.entity));
+    packed.set_removed(spawn.removed);
+  }
+  for (const SavedMap::LevelSpawn& spawn : map.level_spawns) {
+    pb::SavedMap::LevelSpawn& packed = *message.add_level_spawns();
+    packed.set_type(spawn.type);
+    packed.set_level(static_cast<std::uint32_t>(spawn.level));
+  }
+}
+
+Result<> unpack(const pb::SavedMap& message, SavedMap& map) {
+  if (std::uint64_t{message.levels()} + message.levels_floor() > MapSize::max_floors ||
+      message.levels_x() > MapSize::max_side || message.levels_x() % TileMap::chunk_side != 0) {
+    return fail("the levels of its map are out of range");
+  }
+  map.levels = {static_cast<int>(message.levels()), static_cast<int>(message.levels_floor()),
+                static_cast<int>(message.levels_x())};
+  PATINA_TRY(unpack(message.start(), map.start));
+  for (const pb::SavedMap::Spawn& packed : message.spawns()) {
+    map.spawns.push_back({packed.type(), {}, EntityId{packed.entity()}, packed.removed()});
+    PATINA_TRY(unpack(packed.place(), map.spawns.back().place));
+  }
+  for (const pb::SavedMap::LevelSpawn& packed : message.level_spawns()) {
+    if (packed.level() >= message.levels()) return fail("its map has a spawn on no level");
+    map.level_spawns.push_back({packed.type(), static_cast<int>(packed.level())});
+  }
+  return {};
 }
 
 }  // namespace
@@ -98,6 +153,7 @@ std::string encode(const Legend& legend) {
   }
   pack(zeros, *message.mutable_keys());
   message.set_content(legend.content);
+  if (legend.map) pack(*legend.map, *message.mutable_map());
   return message.SerializeAsString();
 }
 
@@ -113,6 +169,7 @@ Result<Legend> decode_legend(std::string_view bytes) {
   int index = 0;
   for (const auto& [key, zero] : zeros.entries())
     legend.keys.emplace(key, SavedKey{message.key_names(index++), zero_like(zero)});
+  if (message.has_map()) PATINA_TRY(unpack(message.map(), legend.map.emplace()));
   return legend;
 }
 

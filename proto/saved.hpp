@@ -12,6 +12,7 @@
 #include "common/result.hpp"
 #include "common/tick.hpp"
 #include "proto/bundle.hpp"
+#include "proto/saved_map.hpp"
 
 namespace patina {
 
@@ -46,6 +47,7 @@ struct Legend {
   std::vector<SavedType> types{};
   std::map<Key, SavedKey> keys{};
   std::uint64_t content = 0;
+  std::optional<SavedMap> map{};
 
   bool operator==(const Legend&) const = default;
 };

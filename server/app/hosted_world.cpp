@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/text.hpp"
+#include "server/app/start_backups.hpp"
 #include "server/ecs/keys.hpp"
 
 namespace patina {
@@ -47,6 +48,7 @@ Result<HostedWorld> HostedWorld::open(const Settings& settings, bool manual_cloc
   options.keeps_ledger = true;
   auto simulation = Simulation::create(options, saved);
   PATINA_TRY(simulation);
+  if (saved != nullptr) PATINA_TRY(back_up_if_moved(**simulation, *hosted.archive_));
   hosted.simulation_ = std::move(*simulation);
   for (const std::string& warning : hosted.simulation_->warnings()) spdlog::warn("{}", warning);
   if (!settings.record.empty()) {

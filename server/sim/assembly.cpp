@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "server/content/packs.hpp"
+#include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/space/space.hpp"
@@ -45,8 +46,7 @@ Result<> Assembly::begin(const SimOptions& options) {
   PATINA_TRY(load(options));
   PATINA_TRY(open_map(world, *content, options.map));
   ledger().open = options.keeps_ledger;
-  ledger().usual_maker = "the map";
-  PATINA_TRY(furnish_map(world));
+  PATINA_TRY(furnish());
   start_mods(world);
   return {};
 }
@@ -60,6 +60,7 @@ Result<> Assembly::resume(const SimOptions& options, const SavedWorld& saved) {
   warn(loaded->warnings);
   warn(warnings_of(kept));
   ledger().open = options.keeps_ledger;
+  PATINA_TRY(furnish());
   start_mods(world);
   for (const EntityId player : world.all_with<Identity>()) {
     if (!world.has<Away>(player)) leave(world, player);
@@ -70,6 +71,15 @@ Result<> Assembly::resume(const SimOptions& options, const SavedWorld& saved) {
 
 void Assembly::warn(const std::vector<std::string>& more) {
   warnings.insert(warnings.end(), more.begin(), more.end());
+}
+
+Result<> Assembly::furnish() {
+  const SavedMap before = world.resource<SpawnRecord>().map;
+  ledger().usual_maker = "the map";
+  PATINA_TRY(furnish_map(world));
+  // The record is saved with the rows of what it lists as made, or a crash could double those.
+  if (world.resource<SpawnRecord>().map != before) rows_are_stale = true;
+  return {};
 }
 
 Result<> Assembly::verdict_on_mods() const {

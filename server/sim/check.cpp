@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "server/content/packs.hpp"
+#include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/script/mods.hpp"
 #include "server/sim/assembly.hpp"

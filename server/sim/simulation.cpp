@@ -63,6 +63,7 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
   parts->warn(warnings_of(parts->kept));
   parts->ledger().open = options.keeps_ledger;
   parts->ledger().waiting = parts_->ledger().waiting;
+  PATINA_TRY(parts->furnish());
   start_mods(parts->world);
   PATINA_TRY(parts->verdict_on_mods());
   options_ = std::move(options);

@@ -5,6 +5,7 @@
 #include "server/game/hands/hands.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/moves.hpp"
+#include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/space.hpp"
 #include "server/sim/saving/keeping.hpp"
@@ -27,7 +28,7 @@ Ground open_ground_near(World& world, const Ground& wanted) {
               if (nearest && distance(middle.at, from) >= distance(nearest->at, from)) return;
               if (check_ground(tiles, middle)) nearest = middle;
             });
-  return nearest ? *nearest : pick_start(world);
+  return nearest ? *nearest : pick_start(world, std::clamp(wanted.floor, 0, floors - 1));
 }
 
 class Placer {
@@ -132,6 +133,7 @@ Result<> take_over(World& world, Content& content, const World& earlier, Kept& k
     return fail("a change to the size of the map {}, or to what of it is hidden, needs a restart",
                 old_map.name);
   }
+  world.write_resource<SpawnRecord>().map = earlier.resource<SpawnRecord>().map;
   std::vector<Placing> placings;
   for (const EntityId id : world.entities().all()) {
     placings.push_back({id, earlier.get<Place>(id).location});

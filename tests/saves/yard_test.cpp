@@ -71,25 +71,68 @@ TEST(Formats, EveryOpenTileOfTheFirstYardIsStillThere) {
   }
 }
 
-TEST(Formats, AWorldSavedOnTheFirstYardOpensWholeAndCanBeGivenAHatch) {
+TEST(Formats, AWorldSavedOnTheFirstYardOpensWholeAndGetsWhatTheYardHasGained) {
   SavedGame game;
   fs::copy(fs::path(PATINA_FORMATS_DIR) / "yard-1.db", game.file());
   game.start();
-  EXPECT_THAT(game.simulation->warnings(), testing::IsEmpty());
-  EXPECT_EQ(game.run("audit")["entities"], 35);
-  game.run(R"(expect ada x 20.5
-              expect ada y 13.5
-              expect gun holder ada
-              expect north y 26.9
-              expect upstairs floor 1)");
-
-  game.run("spawn hatch 24.5 12.5");
+  // The guard's post with two slots, the torch, the hatch, and three levels with their ladder.
+  constexpr int entities = 35 + 6 + 2 + 3 * 27 + 1;
   for (int visit = 0; visit < 2; ++visit) {
+    EXPECT_THAT(game.simulation->warnings(), testing::IsEmpty());
+    EXPECT_EQ(game.run("audit")["entities"], entities);
+    if (visit == 0) game.run("expect ada x 20.5\nexpect ada y 13.5");
+    game.run("expect gun holder ada\nexpect north y 26.9\nexpect upstairs floor 1");
     work(game, "base:hatch");
     EXPECT_EQ(game.run("get ada floor"), 2);
     work(game, "base:ladder");
     EXPECT_EQ(game.run("get ada floor"), 0);
-    EXPECT_EQ(game.run("audit")["entities"], 35 + 1 + 3 * 27 + 1);
+    game.restart();
+  }
+}
+
+TEST(Formats, APlayedYardOfTheFirstReleaseIsGivenNothingTwice) {
+  SavedGame game;
+  fs::copy(fs::path(PATINA_FORMATS_DIR) / "yard-2.db", game.file());
+  game.start();
+  for (int starts = 0; starts < 2; ++starts) {
+    EXPECT_THAT(game.simulation->warnings(), testing::IsEmpty());
+    EXPECT_EQ(game.run("audit")["entities"], 123);
+    game.restart();
+  }
+  EXPECT_EQ(game.run("count door"), 1);
+
+  // What was broken comes back, and what lay there stays.
+  game.run("despawn ada\nstep 60000\nexpect 123 type base:magnum\naudit");
+  EXPECT_EQ(game.run("count door"), 2);
+  EXPECT_EQ(game.run("count chest"), 2);
+  EXPECT_EQ(game.run("count guard"), 0);
+  EXPECT_EQ(game.run("count plank"), 5);
+}
+
+TEST(Formats, APlayedYardOfTheFirstReleaseTakesAStoreyAndNewSpawns) {
+  SavedGame before;
+  SavedGame after;
+  for (SavedGame* game : {&before, &after})
+    fs::copy(fs::path(PATINA_FORMATS_DIR) / "yard-2.db", game->file());
+  before.start();
+  const World& shipped = before.simulation->world();
+  std::string yard =
+      contents_of(fs::path(PATINA_FORMATS_DIR) / "../../server/packs/base/yard.toml");
+  yard = yard.substr(yard.find("plan = "));
+  yard = yard.substr(0, yard.find("\"\"\"]")) + "\"\"\", '....']\n";
+  after.start({after.pack("own", "[patch.map.'base:yard']\n" + yard + R"(
+    spawns = [
+      { type = "base:banana", at = [2.5, 2.5] },
+      { type = "base:guard", at = [4.5, 2.5] },
+      { type = "base:magnum", at = [6.5, 2.5] },
+    ])")});
+  EXPECT_THAT(after.simulation->warnings(), testing::IsEmpty());
+  EXPECT_EQ(after.run("audit")["entities"], 123 + 3);
+  after.run("expect ada floor 3");
+  for (const EntityId id : shipped.entities().all()) {
+    Ground place = whereabouts(shipped, id);
+    if (place.floor >= 2) ++place.floor;
+    EXPECT_EQ(whereabouts(after.simulation->world(), id), place) << raw(id);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/tile_number.hpp"
+#include "server/game/maps/level_shift.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/senses/senses.hpp"
 #include "server/game/space/bodies.hpp"
@@ -76,6 +77,33 @@ void explore(World& world) {
   }
 }
 
+// For a number of a tile, or with a `scale` for that of a block. None if its floor is gone.
+std::optional<std::int64_t> shifted(const LevelShift& shift, std::int64_t number, int scale) {
+  constexpr std::int64_t per_floor = tile_number(0, 0, 1);
+  if (number < 0 || number >= MapSize::max_floors * per_floor) return std::nullopt;
+  const int floor = static_cast<int>(number / per_floor);
+  const auto after = shift.floor_after(floor);
+  if (!after) return std::nullopt;
+  const int east = shift.was_level(floor) ? shift.to.x - shift.from.x : 0;
+  return number + tile_number(east / scale, 0, *after - floor);
+}
+
+void shift_knowledge(World& world, const Inherited& /*from*/) {
+  const auto& shift = world.resource<LevelShift>();
+  if (!shift.moves_anything()) return;
+  for (const EntityId who : world.all_with<Explored>()) {
+    std::vector<Explored::Block> blocks;
+    for (const auto& [number, tiles] : world.get<Explored>(who).blocks) {
+      if (const auto after = shifted(shift, number, side)) blocks.push_back({*after, tiles});
+    }
+    world.write<Explored>(who).blocks = std::move(blocks);
+  }
+  for (const EntityId who : world.all_with<Vantage>()) {
+    std::int64_t& tile = world.write<Vantage>(who).tile;
+    tile = shifted(shift, tile, 1).value_or(0);
+  }
+}
+
 }  // namespace
 
 Knowledge::Knowledge(const Scope& scope, EntityId who) : explored_(scope.find<Explored>(who)) {
@@ -98,6 +126,7 @@ std::uint64_t Knowledge::block_around(int x, int y, int floor) const {
 void add_exploring(Setup& setup) {
   setup.world.declare<Explored>();
   setup.world.declare<Vantage>();
+  setup.world.observe<Inherited>(shift_knowledge);
   setup.update.add({.name = "exploring.look", .after = {sets::timers}, .run_alone = explore});
 }
 

@@ -39,9 +39,11 @@ struct Levels {
   int first = 0;        // The floors below this one are open, and outlast a run.
   Area area{};          // What each of them covers.
   bool hidden = false;  // Each is a place of its own, and is shown as it is explored.
+  bool generated = false;
 
   [[nodiscard]] bool include(int floor) const { return floor >= first; }
   [[nodiscard]] bool hide(int floor) const { return hidden && include(floor); }
+  [[nodiscard]] bool generate(int floor) const { return generated && include(floor); }
   // Whether what is on one of these floors can know nothing of the other.
   [[nodiscard]] bool separate(int floor, int other) const {
     return floor != other && (hide(floor) || hide(other));
@@ -64,6 +66,7 @@ struct Layout {
     Ground ground{};
     std::vector<TypeId> holds{};
     std::string holds_at{};  // FILE:LINE: KEY
+    bool by_chance = false;  // Its type was drawn for a spawn point.
   };
 
   TileMap tiles{};

@@ -1,6 +1,9 @@
 #include "server/game/maps/maps.hpp"
 
-#include "server/game/pickups/pickups.hpp"
+#include <bitset>
+
+#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/level_shift.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/templates/templates.hpp"
 
@@ -19,30 +22,29 @@ Ground pick_among(World& world, const std::vector<Area>& areas) {
   return {{area.x + below(area.width) + 0.5, area.y + below(area.height) + 0.5}, area.floor};
 }
 
-Result<> furnish_from(World& world, int first_floor) {
-  auto& map = world.write_resource<OpenMap>();
-  Layout layout = map.lay_out(seed_of_run(world));
-  world.write_resource<TileMap>() = std::move(layout.tiles);
-  map.starts = layout.starts;
+std::vector<Layout::Spawn> draw_spawns(const World& world, const Layout& layout) {
+  std::vector<Layout::Spawn> spawns = layout.spawns;
   Random random(mix(seed_of_run(world), "spawn points"));
   for (const Ground& point : layout.spawn_points) {
-    const int level = point.floor - (map.levels.include(point.floor) ? map.levels.first : 0);
+    const int level = point.floor - (layout.levels.include(point.floor) ? layout.levels.first : 0);
     if (const auto type = spawn_table(world, level).draw(random)) {
-      layout.spawns.push_back({*type, point});
+      spawns.push_back({.type = *type, .ground = point, .by_chance = true});
     }
   }
-  Result<> outcome;
-  for (const auto& [type, ground, holds, holds_at] : layout.spawns) {
-    if (ground.floor < first_floor) continue;
-    const auto id = spawn_at(world, type, ground);
-    PATINA_TRY(id);
-    for (const TypeId item : holds) {
-      if (const auto given = give(world, *id, item); !given && outcome) {
-        outcome = fail("{}: {}", holds_at, given.error());
-      }
+  return spawns;
+}
+
+void shift_revealed(World& world, const Inherited& /*from*/) {
+  const auto& shift = world.resource<LevelShift>();
+  if (!shift.moves_anything()) return;
+  for (const EntityId who : world.all_with<Revealed>()) {
+    const std::bitset<MapSize::max_floors> before = world.get<Revealed>(who).floors;
+    world.remove<Revealed>(who);
+    for (int floor = 0; floor < MapSize::max_floors; ++floor) {
+      const auto after = shift.floor_after(floor);
+      if (after && before[static_cast<std::size_t>(floor)]) reveal_floor(world, who, *after);
     }
   }
-  return outcome;
 }
 
 }  // namespace
@@ -60,16 +62,18 @@ Result<> open_map(World& world, Content& content, std::string_view name) {
     return read_layout(content.read(definition), content.directory("type"), seed);
   };
   Layout layout = lay_out(seed_of_run(world));
+  world.write_resource<OpenMap>() = {definition.name, lay_out,     layout.starts,
+                                     layout.levels,   layout.team, draw_spawns(world, layout)};
   set_map(world, std::move(layout.tiles));
-  world.write_resource<OpenMap>() = {definition.name, lay_out, layout.starts, layout.levels,
-                                     layout.team};
   return {};
 }
 
-Result<> furnish_map(World& world) { return furnish_from(world, 0); }
-
-Result<> furnish_levels(World& world) {
-  return furnish_from(world, world.resource<OpenMap>().levels.first);
+void lay_out_run(World& world) {
+  auto& map = world.write_resource<OpenMap>();
+  Layout layout = map.lay_out(seed_of_run(world));
+  map.starts = layout.starts;
+  map.spawns = draw_spawns(world, layout);
+  world.write_resource<TileMap>() = std::move(layout.tiles);
 }
 
 std::optional<Ground> pick_start_on(World& world, int floor) {
@@ -94,6 +98,9 @@ void add_maps(Setup& setup) {
   setup.world.declare<Run>();
   setup.world.declare<Revealed>();
   setup.world.add_resource<OpenMap>();
+  setup.world.add_resource<SpawnRecord>();
+  setup.world.add_resource<LevelShift>();
+  setup.world.observe<Inherited>(shift_revealed);
   for (const Definition& map : setup.content.all("map")) {
     read_layout(setup.content.read(map), setup.content.directory("type"), 0);
   }

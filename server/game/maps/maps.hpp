@@ -21,6 +21,7 @@ struct OpenMap {
   std::vector<Area> starts{};
   Levels levels{};
   std::string team{};
+  std::vector<Layout::Spawn> spawns{};  // Followed by what the spawn points drew for this run.
 };
 
 // On the world. Each run has its own tiles and draws, which follow from the seed.
@@ -45,10 +46,8 @@ inline void reveal_floor(Scope& scope, EntityId who, int floor) {
 
 // Once, when the set-up is finished. It spawns nothing.
 Result<> open_map(World& world, Content& content, std::string_view name);
-// Gives the map the present run's tiles, and spawns what starts on it.
-Result<> furnish_map(World& world);
-// The same, but it spawns only on the levels.
-Result<> furnish_levels(World& world);
+// Gives the map the present run's tiles, starts and spawns. It spawns nothing.
+void lay_out_run(World& world);
 
 // The middle of a tile where players start, chosen at random. None if that floor has no start.
 std::optional<Ground> pick_start_on(World& world, int floor);

@@ -233,7 +233,7 @@ void append_levels(const Reader& map, Layout dungeon, Layout& layout) {
   copy_chunks(layout.tiles, tiles, 0, 0);
   copy_chunks(dungeon.tiles, tiles, column, drawn.floors);
   layout.tiles = std::move(tiles);
-  layout.levels = {drawn.floors, {east, 0, level.width, level.height}, true};
+  layout.levels = {drawn.floors, {east, 0, level.width, level.height}, true, true};
 
   const auto moved = [&](Ground ground) {
     ground.at.x += east;
@@ -264,7 +264,8 @@ Layout read_floors(const Reader& map, const Directory& types, std::uint64_t seed
   }
   Layout layout = dungeon ? generate() : read_drawn(map, types);
   layout.levels = {.area = {0, 0, layout.tiles.size().width, layout.tiles.size().height},
-                   .hidden = map["hidden"].flag(static_cast<bool>(dungeon))};
+                   .hidden = map["hidden"].flag(static_cast<bool>(dungeon)),
+                   .generated = static_cast<bool>(dungeon)};
   return layout;
 }
 

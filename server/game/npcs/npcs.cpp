@@ -7,6 +7,7 @@
 #include "server/game/audits.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/health/health.hpp"
+#include "server/game/maps/level_shift.hpp"
 #include "server/game/npcs/perception.hpp"
 #include "server/game/npcs/queries.hpp"
 #include "server/game/npcs/steering.hpp"
@@ -140,6 +141,19 @@ void settle_anew(World& world, const Teleported& event) {
   wake(world, event.id);
 }
 
+void follow_levels(World& world, const Inherited& /*from*/) {
+  const auto& shift = world.resource<LevelShift>();
+  if (!shift.moves_anything()) return;
+  for (const EntityId npc : world.all_with<Mind>()) {
+    Mind& mind = world.write<Mind>(npc);
+    Steering& steering = world.write<Steering>(npc);
+    int floor = mind.home_floor;
+    if (steering.checked != Tick::never) shift.apply(steering.checked_x, floor);
+    shift.apply(mind.home_x, mind.home_floor);
+    for (Steering::Corner& corner : steering.way) shift.apply(corner.x, corner.floor);
+  }
+}
+
 void take_offence(World& world, const Hurt& hurt) {
   if (!world.has<Mind>(hurt.id)) return;
   wake(world, hurt.id);
@@ -211,6 +225,7 @@ void add_npcs(Setup& setup) {
   add_trees(setup);
   add_errand_words(world.write_resource<TreeWords>());
   add_combat_words(world.write_resource<TreeWords>());
+  world.observe<Inherited>(follow_levels);
   world.observe<Spawned>(come_to_life);
   world.observe<Teleported>(settle_anew);
   world.observe<Hurt>(take_offence);

@@ -1,6 +1,7 @@
 #include "server/game/projectiles/projectiles.hpp"
 
 #include "server/game/health/targets.hpp"
+#include "server/game/maps/level_shift.hpp"
 
 namespace patina {
 namespace {
@@ -129,12 +130,13 @@ bool is_possible(const KeptProjectile& kept) {
          kept.lag_ticks >= 0 && kept.lag_ticks <= TickRate::max_per_second;
 }
 
-// One whose type is gone, or that is now in a wall, vanishes.
+// One whose type or level is gone, or that is now in a wall, vanishes.
 void launch_all(World& world, const std::vector<Bundle>& bundles) {
   const Fields fields = KeptProjectile::fields();
   for (const Bundle& bundle : bundles) {
     KeptProjectile kept;
     unpack_fields(fields, bundle, &kept);
+    if (!world.resource<LevelShift>().apply(kept.x, kept.floor)) continue;
     const auto type = projectile_named(world, kept.type);
     if (!type || !is_possible(kept) ||
         !check_ground(world.resource<TileMap>(), {{kept.x, kept.y}, kept.floor}))

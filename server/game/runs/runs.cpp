@@ -3,6 +3,7 @@
 #include "server/game/cues.hpp"
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/health/health.hpp"
+#include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
@@ -57,23 +58,10 @@ std::optional<Ground> pick_arrival(World& world, EntityId exit, int floor) {
   return levels.hidden ? pick_start_on(world, levels.first) : std::nullopt;
 }
 
-// They are in a world that was saved before its map had any.
-bool are_empty(const World& world, const Levels& levels) {
-  const Area& area = levels.area;
-  bool empty = true;
-  world.resource<Grid>().each_near(
-      {area.x + area.width / 2.0, area.y + area.height / 2.0}, std::max(area.width, area.height),
-      [&](EntityId id) { empty = empty && !levels.include(on_ground(world, id)->floor); });
-  return empty;
-}
-
 void take_exit(World& world, EntityId who, EntityId exit) {
   const Ground from = whereabouts(world, who);
   auto start = pick_arrival(world, exit, from.floor);
   if (!start) return;
-  const Levels& levels = world.resource<OpenMap>().levels;
-  if (!levels.include(from.floor) && levels.include(start->floor) && are_empty(world, levels))
-    std::ignore = furnish_levels(world);
   start->facing = from.facing;
   if (teleport(world, who, *start)) show_cue(world, passage_cue, world.type_of(exit).id, *start);
 }
@@ -107,6 +95,7 @@ void start_new_run(World& world, EntityId /*timed*/) {
   world.remove<Won>(the_world);
   ++world.write<Run>(the_world).number;
   clear_ground(world, levels);
+  lay_out_run(world);
   // It fails only where an edit has left a map's `holds` too large, and spawns all the rest.
   std::ignore = furnish_levels(world);
   std::vector<EntityId> players = world.all_with<Player>();
@@ -133,6 +122,10 @@ void win(World& world, EntityId who, EntityId goal) {
 }
 
 }  // namespace
+
+bool leads_onward(const Scope& scope, EntityId id) {
+  return scope.has<Exit>(id) || scope.has<Goal>(id);
+}
 
 void add_runs(Setup& setup) {
   World& world = setup.world;

@@ -1,12 +1,13 @@
 #include "server/sim/saving/capture.hpp"
 
+#include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/sim/succession.hpp"
 
 namespace patina {
 
 Legend legend_of(const World& world, std::uint64_t content_digest) {
-  Legend legend{.content = content_digest};
+  Legend legend{.content = content_digest, .map = world.resource<SpawnRecord>().map};
   for (const auto& [key, info] : world.keys().all()) {
     if (info.store != nullptr) legend.keys.emplace(key, SavedKey{info.name, info.zero});
   }

@@ -5,9 +5,12 @@
 #include "common/text.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/hands/hands.hpp"
+#include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/sim/saving/capture.hpp"
 #include "server/sim/saving/interpreter.hpp"
+#include "server/sim/saving/level_migration.hpp"
+#include "server/sim/saving/map_inference.hpp"
 #include "server/sim/saving/repair.hpp"
 #include "server/sim/succession.hpp"
 
@@ -34,17 +37,30 @@ class Loader {
     return each_row(&Loader::add);
   }
 
-  Loaded finish(const Heading& heading) {
+  Loaded finish(const Heading& heading, const Legend& legend, bool has_same_packs) {
     std::ranges::for_each(placings_, std::bind_front(&Loader::follow_hands, this));
-    const std::size_t moved = place_all(world_, std::move(placings_));
+    const LevelPlacement levels =
+        legend.map ? legend.map->levels : infer_levels(world_, placings_, has_same_packs);
+    LevelMigration migration(world_, levels);
+    migration.shift(placings_, kept_);
+    const std::size_t moved = migration.displaced() + place_all(world_, std::move(placings_));
     const EarlierContent before{
         [&](std::string_view name) { return interpreter_.was_known(name); },
         [&](EntityId id) -> const Bundle& { return lineage_by_index_[index_of(id)]->initial; }};
     const std::vector<EntityId> saved_ones = world_.entities().all();
     wake_all(world_, {&before}, heading.keepsakes);
+    const std::size_t removed = migration.finish();
+    world_.add_resource<LoadReport>(migration.shifted() + moved + removed > 0);
 
-    Loaded loaded{.rows_are_stale =
-                      moved > 0 || kept_ != kept_before_ || world_.entities().all() != saved_ones};
+    Loaded loaded{.rows_are_stale = world_.resource<LoadReport>().has_moved_things ||
+                                    kept_ != kept_before_ || world_.entities().all() != saved_ones};
+    world_.write_resource<SpawnRecord>().map =
+        legend.map ? *legend.map
+                   : infer_saved_map(world_, levels, legend, has_same_packs, loaded.warnings);
+    if (removed > 0) {
+      loaded.warnings.push_back(
+          fmt::format("removed {} that belonged to levels which the map no longer has", removed));
+    }
     if (moved > 0) {
       loaded.warnings.push_back(
           fmt::format("moved {} that no longer fit where they were saved", moved));
@@ -174,7 +190,7 @@ Result<Loaded> load_world(World& world, Content& content, const SavedWorld& save
   PATINA_TRY(loader.add_entities().map_error(damaged));
   const std::size_t repaired = repair_components(world);
   PATINA_TRY(open_map(world, content, heading->map));
-  Loaded loaded = loader.finish(*heading);
+  Loaded loaded = loader.finish(*heading, *legend, legend->content == content_digest);
   if (const Faults faults = audit(world); !faults.empty())
     return tl::unexpected(damaged(faults.front()));
   if (repaired > 0)

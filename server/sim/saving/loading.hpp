@@ -15,6 +15,11 @@ struct Loaded {
   std::vector<std::string> warnings{};
 };
 
+// A resource of a world that was loaded.
+struct LoadReport {
+  bool has_moved_things = false;  // Or removed any, so that the next save could not undo it.
+};
+
 // `world` has the heading's seed and rate, and no entities or map yet. If this fails, it is of no
 // further use.
 Result<Loaded> load_world(World& world, Content& content, const SavedWorld& saved,

@@ -1,0 +1,125 @@
+#include "server/game/maps/spawn_matching.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <tuple>
+
+#include "common/tile_map.hpp"
+
+namespace patina {
+namespace {
+
+using Spawn = SavedMap::Spawn;
+// The type, the floor, and the position in centimetres, which a shift by whole tiles keeps whole.
+using SpawnKey = std::tuple<std::string, int, long, long>;
+// For each listed spawn.
+using Entries = std::vector<std::optional<std::size_t>>;
+
+// Of the spawns that one may have moved to. It keeps the cost linear when thousands have moved.
+constexpr std::size_t max_candidates = 256;
+constexpr double metres_per_floor = 10;
+
+SpawnKey key_for(const std::string& type, const Ground& place) {
+  return {type, place.floor, std::lround(place.at.x * 100), std::lround(place.at.y * 100)};
+}
+
+Ground shifted(const Ground& place, const Ground& from, const Ground& to) {
+  const Vec2 at = place.at + (to.at - from.at);
+  return {{std::clamp<double>(at.x, 0, MapSize::max_side),
+           std::clamp<double>(at.y, 0, MapSize::max_side)},
+          std::clamp(place.floor + to.floor - from.floor, 0, MapSize::max_floors - 1)};
+}
+
+// A row or a column that is added to a plan moves the start and the spawns alike.
+void follow_start(SavedMap& record, const Ground& start, const std::vector<Spawn>& listed) {
+  std::set<SpawnKey> keys;
+  for (const Spawn& spawn : listed) keys.insert(key_for(spawn.type, spawn.place));
+  const auto count_matches = [&](const Ground& to) {
+    return std::ranges::count_if(record.spawns, [&](const Spawn& spawn) {
+      return !spawn.removed &&
+             keys.contains(key_for(spawn.type, shifted(spawn.place, record.start, to)));
+    });
+  };
+  if (count_matches(start) > count_matches(record.start)) {
+    for (Spawn& spawn : record.spawns) spawn.place = shifted(spawn.place, record.start, start);
+  }
+  record.start = start;
+}
+
+Entries match_in_place(const SavedMap& record, const std::vector<Spawn>& listed) {
+  std::multimap<SpawnKey, std::size_t> known;
+  for (const bool removed : {false, true}) {
+    for (std::size_t entry = 0; entry < record.spawns.size(); ++entry) {
+      const Spawn& spawn = record.spawns[entry];
+      if (spawn.removed == removed) known.emplace(key_for(spawn.type, spawn.place), entry);
+    }
+  }
+  Entries entries;
+  for (const Spawn& spawn : listed) {
+    const auto [first, end] = known.equal_range(key_for(spawn.type, spawn.place));
+    entries.push_back(first != end ? std::optional(known.extract(first).mapped()) : std::nullopt);
+  }
+  return entries;
+}
+
+// Each spawn that has left its place is the nearest of its type that has turned up, if any has.
+void match_moved(SavedMap& record, const std::vector<Spawn>& listed, Entries& entries) {
+  std::vector<bool> is_matched(record.spawns.size());
+  std::map<std::string, std::deque<std::size_t>> unmatched;
+  for (std::size_t number = 0; number < listed.size(); ++number) {
+    if (entries[number]) is_matched[*entries[number]] = true;
+    if (!entries[number]) unmatched[listed[number].type].push_back(number);
+  }
+  for (std::size_t entry = 0; entry < record.spawns.size(); ++entry) {
+    Spawn& spawn = record.spawns[entry];
+    if (is_matched[entry]) spawn.removed = false;
+    if (is_matched[entry] || spawn.removed) continue;
+    std::deque<std::size_t>& others = unmatched[spawn.type];
+    spawn.removed = others.empty();
+    if (spawn.removed) continue;
+    const auto count = static_cast<std::ptrdiff_t>(std::min(others.size(), max_candidates));
+    const auto nearest = std::ranges::min_element(
+        others.begin(), others.begin() + count, {}, [&](std::size_t other) {
+          const Ground& place = listed[other].place;
+          return distance(place.at, spawn.place.at) +
+                 metres_per_floor * std::abs(place.floor - spawn.place.floor);
+        });
+    entries[*nearest] = entry;
+    others.erase(nearest);
+  }
+}
+
+}  // namespace
+
+std::vector<SpawnMatch> match_spawns(SavedMap& record, const Ground& start,
+                                     const std::vector<Spawn>& listed) {
+  if (start != record.start) follow_start(record, start, listed);
+  Entries entries = match_in_place(record, listed);
+  match_moved(record, listed, entries);
+
+  std::deque<std::size_t> removed;
+  for (std::size_t entry = 0; entry < record.spawns.size(); ++entry) {
+    if (record.spawns[entry].removed) removed.push_back(entry);
+  }
+  std::vector<SpawnMatch> matches;
+  for (std::size_t number = 0; number < listed.size(); ++number) {
+    if (entries[number]) {
+      record.spawns[*entries[number]].place = listed[number].place;
+      matches.push_back({*entries[number]});
+    } else if (removed.size() > max_removed_spawns) {
+      record.spawns[removed.front()] = listed[number];
+      matches.push_back({removed.front(), true});
+      removed.pop_front();
+    } else {
+      matches.push_back({record.spawns.size(), true});
+      record.spawns.push_back(listed[number]);
+    }
+  }
+  return matches;
+}
+
+}  // namespace patina
