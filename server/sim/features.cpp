@@ -7,11 +7,13 @@
 #include "server/game/doors/doors.hpp"
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/explosives/explosives.hpp"
+#include "server/game/fixtures/fixtures.hpp"
 #include "server/game/guns/guns.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/items/items.hpp"
 #include "server/game/ledger/ledger.hpp"
+#include "server/game/litter/litter.hpp"
 #include "server/game/looks/looks.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/melee/melee.hpp"
@@ -84,6 +86,8 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_chests(setup);
   add_debris(setup);
   add_dispensers(setup);
+  add_litter(setup);
+  add_fixtures(setup);
   add_players(setup);
   add_torches(setup);
   add_exploring(setup);

@@ -27,6 +27,8 @@ constexpr const char* content = R"(
   extends = "base:bat"
   [item.old_sword]
   extends = "base:shiny_sword"
+  [object.snack_pad]
+  extends = "base:banana_pad"
   [item.old_bag]
   inventory = { slots = 2 }
   [map.arena]
@@ -34,7 +36,14 @@ constexpr const char* content = R"(
   floors = 2
   walls = [{ x = 20, y = 34, width = 8, height = 1 }]
   starts = [{ x = 4, y = 4, width = 40, height = 26 }]
+  litter = { after = 8, warning = 3, condition = "crumbling" }
+  fixtures = { return_after = 5 }
 )";
+
+// Each edit lists the map's spawns in another order, and with more or fewer of the pads.
+constexpr std::array fixture_spawns{"{ type = 'table', at = [12.5, 12.5] }",
+                                    "{ type = 'door', at = [30.5, 20.5] }"};
+constexpr std::size_t max_pads = 3;
 
 constexpr const char* script = R"(
   local Past = patina.component("Past", { hands = 0, last = patina.nobody })
@@ -96,8 +105,12 @@ Arena::Arena(std::uint64_t seed, Plant plant)
 }
 
 void Arena::write_pack(bool broken) {
-  std::string extra_content =
-      fmt::format("[patch.old_rifle.gun]\ncooldown = 0.{}\n", 2 + random_.below(7));
+  std::vector<std::string> spawns(fixture_spawns.begin(), fixture_spawns.end());
+  for (std::uint64_t count = 1 + random_.below(max_pads); count > 0; --count)
+    spawns.push_back(fmt::format("{{ type = 'snack_pad', at = [{}.5, 16.5] }}", 10 * count));
+  std::swap(spawns.front(), spawns[random_.below(spawns.size())]);
+  std::string extra_content = fmt::format("spawns = [{}]\n[patch.old_rifle.gun]\ncooldown = 0.{}\n",
+                                          fmt::join(spawns, ", "), 2 + random_.below(7));
   std::string extra_script;
   for (std::uint64_t count = random_.below(3); count > 0; --count) {
     extra_content += fmt::format("[item.a{0}]\n[condition.a{0}]\n[projectile.a{0}]\n", count);
@@ -131,6 +144,8 @@ void Arena::furnish(Simulation& simulation) {
     simulation.command(
         fmt::format("spawn {} {}", treasure_types[count % treasure_types.size()], spot()));
   treasures_ = simulation.world().entities().all();
+  std::erase_if(treasures_,
+                [&](EntityId id) { return !is_treasure(simulation.world().type_of(id)); });
   PATINA_ASSERT(treasures_.size() == treasure_count);
   for (const char* type : {"chest", "chest", "chair", "turret", "ammo_crate", "guard", "goblin"})
     PATINA_ASSERT(simulation.command(fmt::format("spawn {} {}", type, spot()))->ok);
@@ -149,6 +164,11 @@ void Arena::meddle(Simulation& simulation) {
   const std::uint64_t choice = random_.below(100);
   if (passing.size() >= max_passing || (choice < 25 && !passing.empty())) {
     simulation.command(fmt::format("despawn {}", raw(any_of(passing))));
+  } else if (choice < 28) {
+    for (const EntityId id : world.entities().all()) {
+      if (world.type_of(id).name == (choice % 2 == 0 ? "base:table" : "base:door"))
+        simulation.command(fmt::format("set {} health 0", raw(id)));
+    }
   } else if (choice < 55) {
     simulation.command(fmt::format("spawn {} {}", any_of(passing_types), place));
   } else if (choice < 70) {
@@ -179,8 +199,13 @@ Result<> Arena::check(const World& world) const {
   if (const Faults faults = audit(world); !faults.empty())
     return fail("{}", fmt::join(faults, "; "));
   std::size_t count = 0;
-  for (const Type& type : world.types())
-    count += is_treasure(type) ? world.entities().count(type.id) : 0;
+  for (const Type& type : world.types()) {
+    const std::size_t instances = world.entities().count(type.id);
+    count += is_treasure(type) ? instances : 0;
+    const bool is_fixture = type.name == "base:table" || type.name == "base:door";
+    if ((is_fixture && instances > 1) || (type.name == "arena:snack_pad" && instances > max_pads))
+      return fail("the map has spawned {} of {}", instances, type.name);
+  }
   if (count != treasure_count)
     return fail("{} treasures, where there should be {}", count, treasure_count);
   for (const EntityId id : treasures_) {

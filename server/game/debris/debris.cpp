@@ -2,6 +2,7 @@
 
 #include "server/game/health/health.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/items/produced.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/space/bodies.hpp"
 
@@ -27,7 +28,9 @@ void scatter(World& world, const Died& death) {
     if (near.terrain().first_contact(centre.at, at, centre.floor)) at = centre.at;
     const auto debris = spawn_at(world, breaks->into,
                                  {at, centre.floor, Angle::from_degrees(random.between(0, 360))});
-    if (debris) note_maker(world, *debris, death.id);
+    if (!debris) continue;
+    note_maker(world, *debris, death.id);
+    world.raise(Produced{*debris});
   }
 }
 

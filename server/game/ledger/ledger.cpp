@@ -1,5 +1,7 @@
 #include "server/game/ledger/ledger.hpp"
 
+#include <utility>
+
 #include "server/game/items/moves.hpp"
 #include "server/game/names/names.hpp"
 
@@ -55,6 +57,12 @@ void note_maker(World& world, EntityId item, std::string maker) {
 
 void note_maker(World& world, EntityId item, EntityId maker) {
   if (is_noted(world, item)) note_maker(world, item, describe(world, maker));
+}
+
+void despawn_by(World& world, EntityId item, const char* cause) {
+  const char* usual = std::exchange(world.write_resource<Ledger>().usual_maker, cause);
+  world.despawn(item);
+  world.write_resource<Ledger>().usual_maker = usual;
 }
 
 void add_ledger(Setup& setup) {

@@ -26,6 +26,8 @@ struct Ledger {
 void note_maker(World& world, EntityId item, std::string maker);
 // The same, for an entity that gave it.
 void note_maker(World& world, EntityId item, EntityId maker);
+// Despawns it, and says in its history what did.
+void despawn_by(World& world, EntityId item, const char* cause);
 
 void add_ledger(Setup& setup);
 

@@ -5,6 +5,7 @@
 #include "common/prefetch.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
+#include "server/game/items/produced.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/space/bodies.hpp"
@@ -128,6 +129,7 @@ bool take_one(World& world, const Bid& bid, Manner manner) {
   const auto item = create(world, *pad->fresh, *exchange);
   if (!item) return false;
   note_maker(world, *item, bid.source);
+  world.raise(Produced{*item});
   draw_stock(world, bid.source);
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include "server/game/health/health.hpp"
 #include "server/game/items/moves.hpp"
+#include "server/game/items/produced.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/outcomes/outcomes.hpp"
 #include "server/game/pouch/pouch.hpp"
@@ -84,6 +85,7 @@ void drop_pouch(World& world, EntityId owner) {
     const auto box = spawn_at(world, type, whereabouts(world, owner));
     if (!box) continue;
     note_maker(world, *box, owner);
+    world.raise(Produced{*box});
     world.write<Boxed>(*box).rounds = rounds;
     set_rounds_in_pouch(world, owner, key, 0);
   }
