@@ -1,6 +1,8 @@
 #include "server/sim/features.hpp"
 
 #include "server/game/chests/chests.hpp"
+#include "server/game/combat/combat.hpp"
+#include "server/game/combat/lingering.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/debris/debris.hpp"
 #include "server/game/dispensers/dispensers.hpp"
@@ -10,6 +12,7 @@
 #include "server/game/guns/guns.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
+#include "server/game/interaction/interaction.hpp"
 #include "server/game/items/items.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/looks/looks.hpp"
@@ -18,10 +21,12 @@
 #include "server/game/names/names.hpp"
 #include "server/game/npcs/npcs.hpp"
 #include "server/game/outcomes/outcomes.hpp"
+#include "server/game/own_colors/own_colors.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/projectiles/projectiles.hpp"
+#include "server/game/protection/protection.hpp"
 #include "server/game/respawn/respawn.hpp"
 #include "server/game/runs/runs.hpp"
 #include "server/game/rust/rust.hpp"
@@ -67,6 +72,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_hands(setup);
   add_use(setup);
   add_pickups(setup);
+  add_interaction(setup);
   add_senses(setup);
   add_templates(setup);
   add_maps(setup);
@@ -85,6 +91,10 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_debris(setup);
   add_dispensers(setup);
   add_players(setup);
+  add_own_colors(setup);
+  add_combat(setup);
+  add_lingering(setup);
+  add_protection(setup);
   add_torches(setup);
   add_exploring(setup);
   add_runs(setup);

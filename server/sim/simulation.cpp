@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/content/packs.hpp"
+#include "server/game/combat/lingering.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/ledger/ledger.hpp"
@@ -101,7 +102,7 @@ Result<std::string> Simulation::check(const std::vector<std::string>& packs) {
 std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   World& world = parts_->world;
   parts_->ledger().usual_maker = Ledger().usual_maker;
-  for (const EntityId player : input.leaves) leave(world, player);
+  for (const EntityId player : input.leaves) leave_after_combat(world, player);
   world.settle();
   std::vector<Result<EntityId>> joined;
   joined.reserve(input.joins.size());

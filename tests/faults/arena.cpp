@@ -7,6 +7,7 @@
 #include "server/game/audits.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/players/players.hpp"
+#include "server/game/space/bodies.hpp"
 
 namespace patina {
 namespace {
@@ -151,6 +152,15 @@ void Arena::meddle(Simulation& simulation) {
     simulation.command(fmt::format("despawn {}", raw(any_of(passing))));
   } else if (choice < 55) {
     simulation.command(fmt::format("spawn {} {}", any_of(passing_types), place));
+  } else if (choice < 58) {
+    const std::vector<EntityId> solids = world.all_with<Barrier>();
+    if (!solids.empty()) {
+      const Vec2 at = whereabouts(world, any_of(players.empty() ? treasures_ : players)).at;
+      simulation.command(fmt::format("teleport {} {} {}", raw(any_of(solids)), at.x, at.y));
+    }
+  } else if (choice < 61 && !players.empty()) {
+    const auto team = random_.below(4);
+    simulation.command(fmt::format("set {} team t{}", raw(any_of(players)), team));
   } else if (choice < 70) {
     simulation.command(fmt::format("teleport {} {}", treasure, place));
   } else if (choice < 80) {

@@ -171,13 +171,13 @@ TEST(Drop, ATeleportAwayAlsoLeavesItsRangeAndOthersMayTakeItAtOnce) {
   EXPECT_EQ(game.holder(magnum), bob);
 }
 
-TEST(Interact, TakesTheNearestAndSwapsItWithTheHeldOneIfNeedBe) {
+TEST(Interact, WithNothingAheadTakesTheNearestAndSwapsItWithTheHeldOneIfNeedBe) {
   Scenario game;
   auto& ada = game.join("ada", {10, 10});
   const auto held_before = game.give(ada, "magnum");
   game.give(ada, "magnum");
   game.give(ada, "magnum");
-  const auto farther = game.spawn("rifle", {10.8, 10});
+  const auto farther = game.spawn("rifle", {9.2, 10});
   const auto nearer = game.spawn("rifle", {10, 10.4});
   ada.interact();
   game.run(1s);

@@ -3,7 +3,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/hands/hands.hpp"
-#include "server/game/pickups/pickups.hpp"
+#include "server/game/interaction/interaction.hpp"
 #include "server/game/space/bodies.hpp"
 
 namespace patina {
@@ -14,6 +14,7 @@ constexpr Key open_cue{74};
 // A part.
 struct Chest {
   double range = 0;  // One who has it open may go this far from it.
+  bool has_own_verb = false;
 };
 
 // On a character.
@@ -39,8 +40,18 @@ void stop_browsing(World& world, EntityId who) {
     world.remove<Opened>(chest);
 }
 
+bool is_browsing(const World& world, EntityId who, EntityId chest) {
+  return world.has<Browsing>(who) && world.get<Browsing>(who).chest == chest;
+}
+
+Result<std::string> describe(const World& world, EntityId who, EntityId chest,
+                             const std::string& verb) {
+  if (is_browsing(world, who, chest)) return "close " + noun_for(world, chest);
+  return world.part<Chest>(chest)->has_own_verb ? verb : "open " + noun_for(world, chest);
+}
+
 void toggle(World& world, EntityId who, EntityId chest) {
-  const bool was_open = world.has<Browsing>(who) && world.get<Browsing>(who).chest == chest;
+  const bool was_open = is_browsing(world, who, chest);
   stop_browsing(world, who);
   if (was_open) return;
   world.write<Browsing>(who).chest = chest;
@@ -83,8 +94,8 @@ void add_chests(Setup& setup) {
   setup.each_part("chest", [&](Type& type, const Reader& reader) {
     if (type.part<Capacity>() == nullptr) return reader.reject("needs an 'inventory' part");
     if (type.part<Item>() != nullptr) return reader.reject("belongs on an object, not on an item");
-    type.parts.emplace<Chest>(reader["range"].number({0, 16}, 1.5));
-    make_interactive(setup, type, reader["verb"].label("open"), toggle);
+    type.parts.emplace<Chest>(reader["range"].number({0, 16}, 1.5), reader["verb"].is_text());
+    make_interactive(setup, type, reader["verb"].label("open"), toggle, describe);
   });
   setup.update.add({.name = "chests.browse",
                     .sets = {sets::inputs},

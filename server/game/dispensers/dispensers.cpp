@@ -1,7 +1,7 @@
 #include "server/game/dispensers/dispensers.hpp"
 
 #include "server/game/cues.hpp"
-#include "server/game/pickups/pickups.hpp"
+#include "server/game/interaction/interaction.hpp"
 #include "server/game/pouch/pouch.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/space.hpp"
@@ -23,13 +23,29 @@ struct Reserve {
   static Fields fields() { return {field<&Reserve::rounds>(96, "reserve")}; }
 };
 
-void dispense(World& world, EntityId who, EntityId object) {
+Result<int> rounds_to_give(const World& world, EntityId who, EntityId object) {
   const auto [pouch, fill] = *world.part<Dispenser>(object);
   const int held = rounds_in_pouch(world, who, pouch);
   const int given = std::min(fill - held, world.get<Reserve>(object).rounds);
-  if (given <= 0 || !pouch_takes(world, who, pouch, held + given)) return;
-  world.write<Reserve>(object).rounds -= given;
-  set_rounds_in_pouch(world, who, pouch, held + given);
+  if (world.get<Reserve>(object).rounds == 0)
+    return fail("the {} is empty", noun_for(world, object));
+  if (given <= 0 || !pouch_takes(world, who, pouch, held + given))
+    return fail("your pouch is full");
+  return given;
+}
+
+Result<std::string> describe(const World& world, EntityId who, EntityId object,
+                             const std::string& verb) {
+  PATINA_TRY(rounds_to_give(world, who, object));
+  return verb;
+}
+
+void dispense(World& world, EntityId who, EntityId object) {
+  const Result<int> given = rounds_to_give(world, who, object);
+  if (!given) return;
+  const Key pouch = world.part<Dispenser>(object)->pouch;
+  world.write<Reserve>(object).rounds -= *given;
+  set_rounds_in_pouch(world, who, pouch, rounds_in_pouch(world, who, pouch) + *given);
   show_cue(world, dispense_cue, world.type_of(object).id, whereabouts(world, object), object);
 }
 
@@ -44,7 +60,7 @@ void add_dispensers(Setup& setup) {
     type.parts.emplace<Dispenser>(pouch_key(setup, projectile.value_or(0)),
                                   reader["fill"].whole(1, Pouch::max_rounds));
     world.starts_with(type, Reserve{reader["reserve"].whole(1, Pouch::max_rounds)});
-    make_interactive(setup, type, reader["verb"].label("take rounds"), dispense);
+    make_interactive(setup, type, reader["verb"].label("take rounds"), dispense, describe);
   });
   std::size_t number = 0;
   for (const Definition& projectile : setup.content.all("projectile")) {

@@ -1,6 +1,7 @@
 #include "server/game/explosives/explosives.hpp"
 
 #include "server/game/cues.hpp"
+#include "server/game/health/attack_teams.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/health/targets.hpp"
 #include "server/game/items/moves.hpp"
@@ -53,12 +54,14 @@ void explode(World& world, EntityId item) {
   const Explosive& explosive = *world.part<Explosive>(item);
   const Ground centre = whereabouts(world, item);
   const EntityId credited = world.get<Fuse>(item).last_holder;
+  const TeamId team = team_of(world, item, ItemAttack::fuse);
   show_cue(world, blast_cue, world.type_of(item).id, centre);
   world.despawn(item);
 
   std::vector<Outline> bodies;
   find_targets(world, centre, explosive.radius, 0, bodies);
   for (const Outline& body : bodies) {
+    if (is_spared(world, body.id, credited, team)) continue;
     const Vec2 point = body.round ? body.centre : body.nearest_to(centre.at);
     if (!within_range(centre, {point, centre.floor}, explosive.radius) ||
         walls_between(world, centre, point, body.id, bodies) > explosive.penetration) {
@@ -86,10 +89,13 @@ void follow_item(World& world, const ItemEvent& event) {
   const auto* capacity = world.part<Capacity>(event.holder);
   if (event.kind == ItemEvent::Kind::picked_up && capacity != nullptr && capacity->hands) {
     world.write<Fuse>(event.item).last_holder = event.holder;
+    if (is_lit(world, event.item))
+      begin_item_attack(world, event.item, ItemAttack::fuse, event.holder);
   }
   if (event.kind == ItemEvent::Kind::used && !is_lit(world, event.item)) {
     world.write<Fuse>(event.item) = {event.holder, world.now(),
                                      world.now() + explosive->fuse_ticks};
+    begin_item_attack(world, event.item, ItemAttack::fuse, event.holder);
     burn(world, event.item);
   }
 }
@@ -111,6 +117,18 @@ void read_explosive(Setup& setup, Type& type, const Reader& reader) {
 }
 
 }  // namespace
+
+bool has_lit_fuse(const World& world, EntityId item) { return is_lit(world, item); }
+
+bool is_near_lit_fuse(const World& world, EntityId id) {
+  // About as far as it may yet be thrown.
+  constexpr double margin_metres = 8;
+  const Ground place = whereabouts(world, id);
+  return std::ranges::any_of(world.store_of<Fuse>().ids(), [&](EntityId item) {
+    return is_lit(world, item) && within_range(place, whereabouts(world, item),
+                                               world.part<Explosive>(item)->radius + margin_metres);
+  });
+}
 
 void add_explosives(Setup& setup) {
   World& world = setup.world;

@@ -47,7 +47,8 @@ void shoot(World& world, EntityId gun) {
                           rotated(hands.direction, turn) * part.speed,
                           projectile_type(world, part.projectile).range,
                           shooter,
-                          lag_of(world, shooter)};
+                          lag_of(world, shooter),
+                          team_of(world, shooter)};
     if (!sweep(world, projectile, hands.tip - body.at)) launch(world, projectile);
   }
 }

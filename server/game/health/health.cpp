@@ -3,6 +3,8 @@
 #include <array>
 
 #include "server/game/cues.hpp"
+#include "server/game/health/attack_teams.hpp"
+#include "server/game/health/harm_vetoes.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/walking/walking.hpp"
@@ -92,6 +94,9 @@ void harm(World& world, EntityId victim, const Harm& harm) {
       are_teammates(world, harm.attacker, victim)) {
     return;
   }
+  for (const auto spares : world.resource<HarmVetoes>().checks) {
+    if (spares(world, victim)) return;
+  }
   knock_back(world, victim, harm.push);
   const double amount = harm.amount * (1 - world.part<Resistance>(victim)->shares[raw(harm.type)]);
   if (amount <= 0) return;
@@ -118,6 +123,8 @@ void add_health(Setup& setup) {
   world.declare<Health>();
   world.declare<Team>();
   world.declare<Score>();
+  world.add_resource<HarmVetoes>();
+  add_attack_teams(setup);
   world.observe<Spawned>(fit_to_type);
   declare_cue(world, hurt_cue, "hurt");
   declare_cue(world, death_cue, "death");

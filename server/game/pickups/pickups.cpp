@@ -26,11 +26,6 @@ struct Collector {
 // A part of the items that only the interact key takes.
 struct ByHandOnly {};
 
-// A part.
-struct Interactive {
-  void (*act)(World&, EntityId who, EntityId object) = nullptr;
-};
-
 // On a dropped item, until the one who dropped it has left its range.
 struct LeftBy {
   EntityId who{};
@@ -49,16 +44,13 @@ struct Bid {
   friend auto operator<=>(const Bid&, const Bid&) = default;
 };
 
-void add_bids(const World& world, EntityId who, Manner manner, std::vector<Bid>& bids) {
+void add_bids(const World& world, EntityId who, std::vector<Bid>& bids) {
   const auto* reach = world.part<Reach>(who);
   const Ground* from = on_ground(world, who);
   if (reach == nullptr || from == nullptr || world.has<Inert>(who)) return;
-  const double sought =
-      reach->metres + (manner == Manner::by_hand ? world.resource<Bodies>().boxes.widest_half : 0);
-  world.resource<Grid>().each_near(from->at, sought, [&](EntityId source) {
+  world.resource<Grid>().each_near(from->at, reach->metres, [&](EntityId source) {
     if (source == who ||
-        (world.part<Item>(source) == nullptr && world.part<Pad>(source) == nullptr &&
-         (manner != Manner::by_hand || world.part<Interactive>(source) == nullptr))) {
+        (world.part<Item>(source) == nullptr && world.part<Pad>(source) == nullptr)) {
       return;
     }
     if (const auto metres = reach_to(world, *from, source, reach->metres)) {
@@ -132,26 +124,6 @@ bool take_one(World& world, const Bid& bid, Manner manner) {
   return true;
 }
 
-void interact(World& world) {
-  std::vector<Bid> bids;
-  for (const auto& [who, input] : world.resource<Intents>().list) {
-    if (!input.pressed.has(Button::interact)) continue;
-    add_bids(world, who, Manner::by_hand, bids);
-    if (input.focus == EntityId::none) continue;
-    std::erase_if(bids, [bidder = who, focus = input.focus](const Bid& bid) {
-      return bid.who == bidder && bid.source != focus;
-    });
-  }
-  std::ranges::sort(bids);
-  std::vector<EntityId> served;
-  for (const Bid& bid : bids) {
-    if (std::ranges::find(served, bid.who) != served.end()) continue;
-    const auto* object = world.part<Interactive>(bid.source);
-    if (object != nullptr) object->act(world, bid.who, bid.source);
-    if (object != nullptr || take_one(world, bid, Manner::by_hand)) served.push_back(bid.who);
-  }
-}
-
 // Those of one character, or of all.
 void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
   const Store& drops = world.store_of<LeftBy>();
@@ -203,7 +175,7 @@ void walk_over(World& world) {
   each_prefetched(
       find_seekers(world), [&](const Grid::Entry& seeker) { grid.prefetch_cell(seeker.spot); },
       [&](const Grid::Entry& seeker) { grid.prefetch_entries(seeker.spot); },
-      [&](const Grid::Entry& seeker) { add_bids(world, seeker.id, Manner::walking_over, bids); });
+      [&](const Grid::Entry& seeker) { add_bids(world, seeker.id, bids); });
   std::ranges::sort(bids);
   for (const Bid& bid : bids) {
     while (take_one(world, bid, Manner::walking_over)) continue;
@@ -221,15 +193,31 @@ void note_drops(World& world, const ItemEvent& event) {
 
 }  // namespace
 
-void make_interactive(Setup& setup, Type& type, std::string verb,
-                      void (*act)(World&, EntityId who, EntityId object)) {
-  if (setup.section_of(type) != "object" || type.part<Interactive>() != nullptr) {
-    setup.content.read(setup.content.all("type")[raw(type.id)])
-        .reject("only an object can be worked with the interact key, and in one way");
+std::optional<Taking> plan_taking(const World& world, EntityId who, EntityId source) {
+  const auto plan_type = [&](const Type& type) -> std::optional<Taking> {
+    const auto exchange = plan(world, who, type, Manner::by_hand);
+    if (!exchange) return std::nullopt;
+    return Taking{type.id, exchange->put_down};
+  };
+  const auto plan_item = [&](EntityId item) -> std::optional<Taking> {
+    const auto applies = [&](PickupBans::Ban ban) { return ban(world, item); };
+    if (std::ranges::any_of(world.resource<PickupBans>().any, applies)) return std::nullopt;
+    return plan_type(world.type_of(item));
+  };
+  const auto* pad = world.part<Pad>(source);
+  if (pad == nullptr) return plan_item(source);
+  for (const EntityId item : carried_by(world, source)) {
+    if (const auto taking = plan_item(item)) return taking;
   }
-  type.parts.emplace<Interactive>(act);
-  setup.look(type).verb = std::move(verb);
+  if (!pad->fresh || world.get<Stock>(source).left == 0) return std::nullopt;
+  return plan_type(world.type(*pad->fresh));
 }
+
+bool take_by_hand(World& world, EntityId who, EntityId source) {
+  return take_one(world, {.who = who, .source = source}, Manner::by_hand);
+}
+
+bool can_collect(const Scope& scope, EntityId who) { return scope.part<Reach>(who) != nullptr; }
 
 double reach_of(const Scope& scope, EntityId who) {
   const auto* reach = scope.part<Reach>(who);
@@ -278,11 +266,6 @@ void add_pickups(Setup& setup) {
     if (reach.automatic) world.starts_with(type, Collector{});
   });
 
-  setup.update.add({.name = "pickups.interact",
-                    .sets = {sets::inputs},
-                    .after = {"hands.drop"},
-                    .before = {"use.press"},
-                    .run_alone = interact});
   setup.update.add({.name = "pickups.walk_over", .sets = {sets::pickup}, .run_alone = walk_over});
 }
 

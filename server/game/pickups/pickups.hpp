@@ -13,10 +13,17 @@ struct PickupBans {
   std::vector<Ban> any;
 };
 
-// The interact key calls `act` if the object is the nearest thing in reach. `verb` is for players.
-void make_interactive(Setup& setup, Type& type, std::string verb,
-                      void (*act)(World&, EntityId who, EntityId object));
+struct Taking {
+  TypeId type{};
+  EntityId put_down{};  // To make room for it.
+};
 
+// What `take_by_hand` would take, unless a veto forbids it. `source` is an item or a pad.
+std::optional<Taking> plan_taking(const World& world, EntityId who, EntityId source);
+// Takes one item, in exchange for another if need be. Gives whether it did.
+bool take_by_hand(World& world, EntityId who, EntityId source);
+
+bool can_collect(const Scope& scope, EntityId who);
 // How near something must be for it to be taken. 0 for one who takes nothing.
 double reach_of(const Scope& scope, EntityId who);
 // Stops or resumes its taking of what it walks over, which has a cost in every tick.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "common/text.hpp"
+#include "server/game/control/connection_events.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/names/names.hpp"
@@ -64,6 +65,7 @@ Result<EntityId> join(World& world, std::string_view name, const std::string& id
   if (const EntityId known = character_of(world, identity); known != EntityId::none) {
     if (world.has<Away>(known)) world.raise(Arrived{known, true});
     set_present(world, known, true);
+    world.raise(Connected{known});
     return known;
   }
   PATINA_TRY(check_name(name));
@@ -72,6 +74,7 @@ Result<EntityId> join(World& world, std::string_view name, const std::string& id
     return fail("the world has no room for new players: it holds {} characters", characters.size());
   }
   auto player = spawn_player(world, free_name(world, name), pick_start(world));
+  if (player) world.raise(Connected{*player, true});
   if (player && !identity.empty()) {
     world.write<Identity>(*player).key = identity;
     characters.emplace(identity, *player);

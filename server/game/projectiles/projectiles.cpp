@@ -72,8 +72,10 @@ std::optional<Contact> sweep_piece(World& world, Projectile& projectile, Vec2 mo
   projectile.at = from + move * (flown / metres);
   projectile.range_left -= flown;
   projectile.floor = map.landing_floor(projectile.at, projectile.floor);
-  harm(world, victim,
-       {type.damage, type.damage_type, projectile.shooter, move * (type.knockback / metres)});
+  if (!is_spared(world, victim, projectile.shooter, projectile.team)) {
+    harm(world, victim,
+         {type.damage, type.damage_type, projectile.shooter, move * (type.knockback / metres)});
+  }
   return first;
 }
 
@@ -96,6 +98,7 @@ struct KeptProjectile {
   double range_left = 0;
   EntityId shooter{};
   double lag_ticks = 0;
+  TeamId team{};
 
   static Fields fields() {
     return {field<&KeptProjectile::type>(1, "type"),
@@ -106,17 +109,18 @@ struct KeptProjectile {
             field<&KeptProjectile::velocity_y>(6, "velocity_y"),
             field<&KeptProjectile::range_left>(7, "range_left"),
             field<&KeptProjectile::shooter>(8, "shooter"),
-            field<&KeptProjectile::lag_ticks>(9, "lag_ticks")};
+            field<&KeptProjectile::lag_ticks>(9, "lag_ticks"),
+            field<&KeptProjectile::team>(10, "team")};
   }
 };
 
 std::vector<Bundle> pack_all(const World& world) {
   const Fields fields = KeptProjectile::fields();
   std::vector<Bundle> bundles;
-  for (const auto& [type, at, floor, velocity, range_left, shooter, lag_ticks] :
+  for (const auto& [type, at, floor, velocity, range_left, shooter, lag_ticks, team] :
        world.resource<InFlight>().list) {
-    const KeptProjectile kept{name_of(world, type), at.x,       at.y,    floor,    velocity.x,
-                              velocity.y,           range_left, shooter, lag_ticks};
+    const KeptProjectile kept{name_of(world, type), at.x,       at.y,    floor,     velocity.x,
+                              velocity.y,           range_left, shooter, lag_ticks, team};
     pack_fields(fields, &kept, Audience::server, bundles.emplace_back());
   }
   return bundles;
@@ -145,7 +149,8 @@ void launch_all(World& world, const std::vector<Bundle>& bundles) {
                    {kept.velocity_x, kept.velocity_y},
                    kept.range_left,
                    kept.shooter,
-                   kept.lag_ticks});
+                   kept.lag_ticks,
+                   kept.team});
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "server/game/health/attack_teams.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/space/space.hpp"
 
@@ -31,6 +32,7 @@ struct Projectile {
   double range_left = 0;
   EntityId shooter{};    // Is never hit by it, and gets the credit.
   double lag_ticks = 0;  // It meets walkers where they were this long ago.
+  TeamId team{};         // The shooter's, when it set off.
 };
 
 const ProjectileType& projectile_type(const Scope& scope, ProjectileTypeId type);

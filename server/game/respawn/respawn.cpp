@@ -26,6 +26,7 @@ void respawn(World& world, EntityId id) {
   Ground start = pick_start(world, whereabouts(world, id).floor);
   start.facing = whereabouts(world, id).facing;
   teleport(world, id, start);
+  world.raise(Respawned{id});
 }
 
 void lie_down(World& world, const Died& death) {

@@ -5,6 +5,11 @@
 
 namespace patina {
 
+// Raised once it stands at a start again.
+struct Respawned {
+  EntityId id{};
+};
+
 void add_respawn(Setup& setup);
 
 }  // namespace patina

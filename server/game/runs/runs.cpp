@@ -3,10 +3,11 @@
 #include "server/game/cues.hpp"
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/health/health.hpp"
+#include "server/game/interaction/interaction.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/names/names.hpp"
-#include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
+#include "server/game/protection/protection.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
@@ -57,6 +58,24 @@ std::optional<Ground> pick_arrival(World& world, EntityId exit, int floor) {
   return levels.hidden ? pick_start_on(world, levels.first) : std::nullopt;
 }
 
+Result<std::string> describe_exit(const World& world, EntityId who, EntityId exit,
+                                  const std::string& verb) {
+  const auto& map = world.resource<OpenMap>();
+  const Destination::Kind kind = world.part<Destination>(exit)->kind;
+  if (kind == Destination::Kind::start) return verb;
+  const bool is_next = kind == Destination::Kind::next_floor;
+  const int floor = is_next ? whereabouts(world, who).floor + 1 : map.levels.first;
+  if ((is_next || map.levels.hidden) && std::ranges::count(map.starts, floor, &Area::floor) > 0)
+    return verb;
+  return fail("it leads nowhere");
+}
+
+Result<std::string> describe_goal(const World& world, EntityId /*who*/, EntityId /*goal*/,
+                                  const std::string& verb) {
+  if (world.has<Won>(the_world)) return fail("this run is already won");
+  return verb;
+}
+
 // They are in a world that was saved before its map had any.
 bool are_empty(const World& world, const Levels& levels) {
   const Area& area = levels.area;
@@ -75,7 +94,9 @@ void take_exit(World& world, EntityId who, EntityId exit) {
   if (!levels.include(from.floor) && levels.include(start->floor) && are_empty(world, levels))
     std::ignore = furnish_levels(world);
   start->facing = from.facing;
-  if (teleport(world, who, *start)) show_cue(world, passage_cue, world.type_of(exit).id, *start);
+  if (!teleport(world, who, *start)) return;
+  show_cue(world, passage_cue, world.type_of(exit).id, *start);
+  protect_arrival(world, who);
 }
 
 // What is despawned may leave things behind, so it takes several rounds.
@@ -116,6 +137,7 @@ void start_new_run(World& world, EntityId /*timed*/) {
     if (!levels.include(whereabouts(world, player).floor)) continue;
     heal(world, player, Health::amounts.max);
     teleport(world, player, pick_start(world));
+    protect_arrival(world, player);
   }
 }
 
@@ -150,12 +172,13 @@ void add_runs(Setup& setup) {
           reader["to"].choice({"next_floor", "first_level", "start"}));
     }
     if (to.kind != Destination::Kind::start) world.starts_with(type, Exit{});
-    make_interactive(setup, type, reader["verb"].label("go to the next level"), take_exit);
+    make_interactive(setup, type, reader["verb"].label("go to the next level"), take_exit,
+                     describe_exit);
   });
   setup.each_part("goal", [&](Type& type, const Reader& reader) {
     world.starts_with(type, Goal{});
     type.parts.emplace<Pause>(world.rate().ticks(reader["pause"].number(interval_range, 6)));
-    make_interactive(setup, type, reader["verb"].label("win"), win);
+    make_interactive(setup, type, reader["verb"].label("win"), win, describe_goal);
   });
 }
 

@@ -6,7 +6,7 @@
 
 #include "common/text.hpp"
 #include "server/game/cues.hpp"
-#include "server/game/pickups/pickups.hpp"
+#include "server/game/interaction/interaction.hpp"
 #include "server/game/slots/claims.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/use/wielding.hpp"
@@ -69,20 +69,32 @@ void move_slots(World& world, const Teleported& event) {
   }
 }
 
-// A slot whose claimant is still on the way may be taken, if none is free.
-void take_or_leave(World& world, EntityId who, EntityId object) {
+// Its own, if it has one. A slot whose claimant is still on the way may be taken, if none is free.
+EntityId slot_for(const World& world, EntityId who, EntityId object) {
   std::optional<std::tuple<bool, double, EntityId>> best;
   for (const auto [slot] : slots_of(world, object)) {
     const EntityId holder = claimant_of(world, slot);
-    if (holder == who) return release(world, slot);
+    if (holder == who) return slot;
     if (is_disabled(world, slot) || (holder != EntityId::none && is_at(world, holder, slot)))
       continue;
     const std::tuple rank{holder != EntityId::none,
                           distance(whereabouts(world, who).at, whereabouts(world, slot).at), slot};
     if (!best || rank < *best) best = rank;
   }
-  if (!best) return;
-  const EntityId slot = std::get<EntityId>(*best);
+  return best ? std::get<EntityId>(*best) : EntityId::none;
+}
+
+Result<std::string> describe(const World& world, EntityId who, EntityId object,
+                             const std::string& verb) {
+  const EntityId slot = slot_for(world, who, object);
+  if (slot == EntityId::none) return fail("the {} is not free", noun_for(world, object));
+  return claimant_of(world, slot) == who ? "leave " + noun_for(world, object) : verb;
+}
+
+void take_or_leave(World& world, EntityId who, EntityId object) {
+  const EntityId slot = slot_for(world, who, object);
+  if (slot == EntityId::none) return;
+  if (claimant_of(world, slot) == who) return release(world, slot);
   if (!steal(world, who, slot, Tenure::by_hand)) return;
   Ground place = whereabouts(world, slot);
   place.facing = whereabouts(world, who).facing;
@@ -152,7 +164,7 @@ void add_slots(Setup& setup) {
     plans.resize(slots.size());
     for (std::size_t number = 0; number < slots.size(); ++number)
       read_slot(setup, slots[number], plans[number]);
-    make_interactive(setup, type, reader["verb"].label("use"), take_or_leave);
+    make_interactive(setup, type, reader["verb"].label("use"), take_or_leave, describe);
   });
   setup.update.add({.name = "slots.tend",
                     .sets = {sets::inputs},

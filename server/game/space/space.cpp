@@ -3,6 +3,7 @@
 #include "server/game/audits.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/space/clearance.hpp"
 
 namespace patina {
 namespace {
@@ -117,7 +118,7 @@ void set_away(World& world, EntityId id, bool away) {
   const Ground* ground = &std::get<Ground>(world.write<Place>(id).location);
   world.remove<Away>(id);
   reindex(world, id, away ? ground : nullptr, away ? nullptr : ground);
-  if (!away) return;
+  if (!away) return keep_clear(world, id);
   world.write<Away>(id);
   world.raise(Departed{id});
 }
@@ -166,6 +167,11 @@ Result<> teleport(World& world, EntityId id, const Ground& to) {
 }
 
 void relocate(Scope& scope, EntityId id, const Location& to) {
+  if (std::holds_alternative<Ground>(to)) keep_clear(scope, id);
+  relocate_to_clear_place(scope, id, to);
+}
+
+void relocate_to_clear_place(Scope& scope, EntityId id, const Location& to) {
   reindex(scope, id, on_ground(scope, id), std::get_if<Ground>(&to));
   scope.write<Place>(id) = {to};
 }
@@ -189,6 +195,7 @@ void add_space(Setup& setup) {
   world.write_resource<Audits>().checks.push_back(audit_space);
   add_properties(world);
   add_bodies(setup);
+  add_clearance(setup);
 }
 
 }  // namespace patina

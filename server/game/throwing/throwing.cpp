@@ -1,5 +1,6 @@
 #include "server/game/throwing/throwing.hpp"
 
+#include "server/game/control/connection_events.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/hands/hands.hpp"
@@ -50,6 +51,12 @@ struct Flight {
   }
 };
 
+void end_flight(World& world, EntityId item) {
+  if (!world.has<Flight>(item)) return;
+  world.remove<Flight>(item);
+  end_item_attack(world, item, ItemAttack::flight);
+}
+
 void let_go(World& world, EntityId who, EntityId item, const Windup& windup) {
   const Thrower& thrower = *world.part<Thrower>(who);
   const Ticks held_ticks = world.now() - windup.start;
@@ -67,6 +74,7 @@ void let_go(World& world, EntityId who, EntityId item, const Windup& windup) {
                                velocity.y,
                                projectile_type(world, thrower.projectile).range,
                                who};
+  begin_item_attack(world, item, ItemAttack::flight, who);
   show_cue(world, throw_cue, world.type_of(who).id, from, who);
 }
 
@@ -95,11 +103,12 @@ void fly_items(World& world) {
     Projectile projectile{
         *projectile_named(world, flight.projectile), ground.at,         ground.floor,
         {flight.velocity_x, flight.velocity_y},      flight.range_left, flight.thrower};
+    projectile.team = team_of(world, item, ItemAttack::flight);
     const bool flies_on = fly(world, projectile);
     flight.velocity_x = projectile.velocity.x;
     flight.velocity_y = projectile.velocity.y;
     flight.range_left = projectile.range_left;
-    if (!flies_on) world.remove<Flight>(item);
+    if (!flies_on) end_flight(world, item);
     ground.at = projectile.at;
     ground.floor = projectile.floor;
     relocate(world, item, ground);
@@ -108,7 +117,7 @@ void fly_items(World& world) {
 
 void follow_item(World& world, const ItemEvent& event) {
   if (event.kind == ItemEvent::Kind::unequipped) world.remove<Windup>(event.holder);
-  if (event.kind == ItemEvent::Kind::picked_up) world.remove<Flight>(event.item);
+  if (event.kind == ItemEvent::Kind::picked_up) end_flight(world, event.item);
 }
 
 // An item that is used up in the hands is never unequipped.
@@ -123,7 +132,7 @@ void fly_on(World& world, const Spawned& spawned) {
   const auto* flight = world.find<Flight>(spawned.id);
   if (flight != nullptr &&
       (!projectile_named(world, flight->projectile) || on_ground(world, spawned.id) == nullptr)) {
-    world.remove<Flight>(spawned.id);
+    end_flight(world, spawned.id);
   }
 }
 
@@ -154,8 +163,10 @@ void add_throwing(Setup& setup) {
   declare_cue(world, throw_cue, "throw");
   world.observe<ItemEvent>(follow_item);
   world.before_despawn(end_windup);
-  world.observe<Teleported>([](World& changed, auto& event) { changed.remove<Flight>(event.id); });
-  world.observe<Departed>([](World& changed, auto& event) { changed.remove<Windup>(event.id); });
+  world.observe<Teleported>([](World& changed, auto& event) { end_flight(changed, event.id); });
+  const auto cancel_throw = [](World& changed, auto& event) { changed.remove<Windup>(event.id); };
+  world.observe<Departed>(cancel_throw);
+  world.observe<Disconnected>(cancel_throw);
   world.write_resource<PickupBans>().any.push_back(in_flight);
   add_property(world, "in_flight",
                {[](const World& seen, EntityId id) { return Value{in_flight(seen, id)}; }});

@@ -4,6 +4,7 @@
 #include "common/prefetch.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/space/clearance.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/game/walking/footsteps.hpp"
 
@@ -30,7 +31,8 @@ void step_to(Scope& scope, EntityId who, const Ground& from, const Ground& to,
              bool pushed = false) {
   if (to == from) return;
   scope.write_resource<Footsteps>().note(who, from, to, pushed);
-  relocate(scope, who, to);
+  // A step avoids the solids of its own floor, and not those where stairs or a fall take it.
+  to.floor == from.floor ? relocate_to_clear_place(scope, who, to) : relocate(scope, who, to);
 }
 
 void take_step(Scope& scope, const Intent& intent) {

@@ -2,6 +2,7 @@
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
+#include "server/game/protection/protection.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/sim/console/commands.hpp"
 
@@ -78,6 +79,7 @@ struct EntityCommands {
     PATINA_TRY(ground);
     PATINA_TRY(words.finish());
     PATINA_TRY(set_down(world, *who, *ground));
+    end_newcomer_protection(world, *who);
     return raw(*who);
   }
 
