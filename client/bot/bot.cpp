@@ -36,19 +36,28 @@ Input Bot::decide(const Client& client) {
   const Mirrored* self = client.mirror().find(client.avatar());
   if (client.state() != Client::State::playing || self == nullptr) return {};
   if (!keys_) keys_.emplace(client.catalog());
-  if (self->state.get<bool>(keys_->inert)) return {.aim = aim_};
+  if (!spares_people_) return play(client, *self);
+  if (!truce_) truce_ = std::make_unique<Truce>(client.catalog());
+  truce_->watch(client, *self);
+  const Input input = truce_->restrain(client, *self, play(client, *self));
+  aim_ = input.aim;
+  return input;
+}
+
+Input Bot::play(const Client& client, const Mirrored& self) {
+  if (self.state.get<bool>(keys_->inert)) return {.aim = aim_};
   if (client.map_hidden()) {
     if (!delver_) delver_ = std::make_unique<Delver>(client.catalog());
-    return delver_->decide(client, *self);
+    return delver_->decide(client, self);
   }
   now_ = now_ + 1;
-  const Ground body = client.drawn(*self);
+  const Ground body = client.drawn(self);
 
   Input input;
   if (now_ >= next_action_) {
     // Long enough, on a near server, to see what came of the last action.
     next_action_ = after(0.15, 0.3, client.rate());
-    pick_foe(client, body);
+    pick_foe(client, self, body);
     glance_degrees_ = random_.between(-1, 1) * (foe_ != EntityId::none ? aim_error_degrees : 60);
     if (now_ >= throw_at_) work_hands(client, input);
     // It may be a door.
@@ -64,7 +73,7 @@ Input Bot::decide(const Client& client) {
   return input;
 }
 
-void Bot::pick_foe(const Client& client, const Ground& body) {
+void Bot::pick_foe(const Client& client, const Mirrored& self, const Ground& body) {
   foe_ = EntityId::none;
   double nearest = foe_metres * foe_metres;
   client.mirror().each_mover([&](const Mirrored& other) {
@@ -72,6 +81,7 @@ void Bot::pick_foe(const Client& client, const Ground& body) {
     const double gap = distance_squared(ground.at, body.at);
     if (gap < nearest && ground.floor == body.floor && other.id != client.avatar() &&
         client.catalog().type(other.type).round && !other.state.get<bool>(keys_->inert) &&
+        !(truce_ && truce_->spares(self, other)) &&
         client.map().clear_between(body.at, ground.at, body.floor)) {
       nearest = gap;
       foe_ = other.id;

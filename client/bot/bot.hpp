@@ -9,19 +9,22 @@
 #include "client/bot/delver.hpp"
 #include "client/bot/kinds.hpp"
 #include "client/bot/route.hpp"
+#include "client/bot/truce.hpp"
 #include "client/core/client.hpp"
 
 namespace patina {
 
 class Bot {
  public:
-  explicit Bot(std::uint64_t seed) : random_(seed) {}
+  explicit Bot(std::uint64_t seed, bool spares_people = false)
+      : random_(seed), spares_people_(spares_people) {}
 
   // The controls for `Client::steer`. Call once a tick. They are idle unless the client is playing.
   Input decide(const Client& client);
 
  private:
-  void pick_foe(const Client& client, const Ground& body);
+  Input play(const Client& client, const Mirrored& self);
+  void pick_foe(const Client& client, const Mirrored& self, const Ground& body);
   void look_for_loot(const Client& client, const Ground& body);
   [[nodiscard]] bool is_loot(const TypeLook& type, const Bundle& state) const;
   void work_hands(const Client& client, Input& input);
@@ -32,6 +35,8 @@ class Bot {
   Tick after(double soonest, double latest, TickRate rate);
 
   Random random_;
+  bool spares_people_;
+  std::unique_ptr<Truce> truce_;  // Only if it does.
   std::optional<BotKeys> keys_;
   std::unique_ptr<Delver> delver_;  // It decides instead, on a hidden level.
   Route route_;

@@ -131,6 +131,8 @@ int run(int argc, char** argv) {
       ->envname("PATINA_PASSWORD");
   app.add_flag("--reconnect", request.swarm.reconnect,
                "Come back after a restart or a lost connection");
+  app.add_flag("--spare-people", request.swarm.spare_people,
+               "Leave alone any player who is not a bot, until attacked by them");
   app.add_flag("--json", request.json, "Print the summary as one line of JSON");
   try {
     app.parse(argc, argv);

@@ -19,7 +19,7 @@ constexpr Time pass_period = 2ms;
 
 // The seed's part keeps the names of two swarms on one server apart.
 std::string name_of(std::size_t index, std::uint64_t seed) {
-  return fmt::format("bot-{}-{:04x}", index + 1, scramble(seed) & 0xFFFFU);
+  return fmt::format("{}{}-{:04x}", bot_name_prefix, index + 1, scramble(seed) & 0xFFFFU);
 }
 
 }  // namespace
@@ -37,8 +37,8 @@ Result<> allow_sockets(std::size_t count) {
 }
 
 struct Swarm::Member {
-  Member(std::uint64_t own_seed, Time now)
-      : seed(own_seed), bot(own_seed), started_at(now), counted_until(now) {}
+  Member(std::uint64_t own_seed, bool spares_people, Time now)
+      : seed(own_seed), bot(own_seed, spares_people), started_at(now), counted_until(now) {}
 
   Result<std::shared_ptr<Transport>> dial(Address server) {
     auto made = EnetTransport::connect(server);
@@ -129,7 +129,7 @@ void Swarm::start_joins(Time now) {
 }
 
 std::unique_ptr<Swarm::Member> Swarm::start(std::size_t index, Time now) {
-  auto member = std::make_unique<Member>(mix(options_.seed, index), now);
+  auto member = std::make_unique<Member>(mix(options_.seed, index), options_.spare_people, now);
   auto connection = Connection::open(
       std::bind_front(&Member::dial, member.get(), options_.server),
       {.hello = {name_of(index, options_.seed), options_.password},
@@ -174,7 +174,7 @@ void Swarm::note_absence(Member& member, Time now) {
   if (std::exchange(member.playing, false)) {
     std::erase(playing_, &connection.client());
     // What it knew of the last world may not hold in the next.
-    member.bot = Bot(mix(member.seed, connection.attempts()));
+    member.bot = Bot(mix(member.seed, connection.attempts()), options_.spare_people);
     member.witness = {};
     member.counted_bytes = 0;
     member.counted_motion = {};

@@ -31,6 +31,7 @@ struct SwarmOptions {
   std::string password{};
   bool reconnect = false;
   JoinPace pace{};
+  bool spare_people = false;  // Until attacked by them.
 };
 
 struct SwarmRecord {
