@@ -190,6 +190,20 @@ std::string encode(const Pong& pong) {
   return message.SerializeAsString();
 }
 
+std::string encode(const PromptsWanted& /*request*/) {
+  pb::ClientControl message;
+  message.set_prompts(true);
+  return message.SerializeAsString();
+}
+
+std::string encode(const Prompt& prompt) {
+  pb::ServerControl message;
+  message.mutable_prompt()->set_target(raw(prompt.target));
+  message.mutable_prompt()->set_text(std::string(truncated(prompt.text, Prompt::max_bytes)));
+  message.mutable_prompt()->set_possible(prompt.possible);
+  return message.SerializeAsString();
+}
+
 std::vector<std::string> encode_globals(const Bundle& globals) {
   pb::Bundle packed;
   pack(globals, packed);
@@ -242,6 +256,7 @@ Result<ClientControl> decode_client_control(std::string_view bytes) {
     return Remark{message.say()};
   }
   if (message.has_scores()) return ScoresWanted{};
+  if (message.has_prompts()) return PromptsWanted{};
   if (message.has_ping()) return Ping{message.ping()};
   if (!message.has_hello()) return fail("the message is not a greeting");
   return Hello{message.hello().name(), message.hello().password()};
@@ -276,6 +291,11 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
   }
   if (message.has_scores()) return unpack(message.scores());
   if (message.has_pong()) return Pong{message.pong()};
+  if (message.has_prompt()) {
+    return Prompt{EntityId{message.prompt().target()},
+                  printable(truncated(message.prompt().text(), Prompt::max_bytes)),
+                  message.prompt().possible()};
+  }
   return UnknownControl{};
 }
 

@@ -42,11 +42,13 @@ struct Remark {
 
 struct ScoresWanted {};
 
+struct PromptsWanted {};
+
 struct Ping {
   std::uint32_t number = 0;
 };
 
-using ClientControl = std::variant<Hello, Fetch, Remark, ScoresWanted, Ping>;
+using ClientControl = std::variant<Hello, Fetch, Remark, ScoresWanted, Ping, PromptsWanted>;
 
 struct Farewell {
   std::string reason;
@@ -137,12 +139,23 @@ struct Pong {
   std::uint32_t number = 0;
 };
 
+// What the interact key would do.
+struct Prompt {
+  static constexpr std::size_t max_bytes = 300;
+
+  EntityId target{};      // None if there is nothing to work.
+  std::string text{};     // Such as "open door".
+  bool possible = false;  // Or else the text says why not.
+
+  friend bool operator==(const Prompt&, const Prompt&) = default;
+};
+
 // A control message from a later version of the server, which this client can do without.
 struct UnknownControl {};
 
 using ServerControl =
     std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece, NewMap, GlobalsPiece,
-                 NewCatalog, AssetPiece, Watching, ChatLine, Scores, Pong>;
+                 NewCatalog, AssetPiece, Watching, ChatLine, Scores, Pong, Prompt>;
 
 // The error does not repeat the password.
 Result<> check_password(std::string_view password);
@@ -164,6 +177,8 @@ std::string encode(const ScoresWanted& request);
 std::string encode(const Scores& scores);
 std::string encode(const Ping& ping);
 std::string encode(const Pong& pong);
+std::string encode(const PromptsWanted& request);
+std::string encode(const Prompt& prompt);
 // Its pieces, in order.
 std::vector<std::string> encode_globals(const Bundle& globals);
 // One message, or several if the chunk is too varied for the smallest datagram.

@@ -68,6 +68,11 @@ void Client::ping() {
   transport_.flush();
 }
 
+void Client::ask_for_prompts() {
+  if (state_ == State::playing && !std::exchange(asked_for_prompts_, true))
+    transport_.send(*server_, Channel::control, encode(PromptsWanted{}));
+}
+
 bool Client::map_hidden() const {
   return welcome_.map_hidden && prediction_.drawn(now_).floor >= welcome_.first_level;
 }
@@ -217,6 +222,11 @@ Result<> Client::read(const Scores& scores) {
 
 Result<> Client::read(const Pong& pong) {
   link_.round_trip = std::chrono::microseconds{microseconds_of(now_) - pong.number};
+  return {};
+}
+
+Result<> Client::read(const Prompt& prompt) {
+  prompt_ = prompt;
   return {};
 }
 

@@ -66,6 +66,8 @@ class Client {
   // and `link`.
   void ask_for_scores();
   void ping();
+  // Has the server keep `prompt` up to date. It asks once, as soon as it is called while playing.
+  void ask_for_prompts();
 
   [[nodiscard]] State state() const { return state_; }
   // A sentence for the player.
@@ -115,6 +117,8 @@ class Client {
   [[nodiscard]] const LinkTally& link() const { return link_; }
   // Empty until the first answer.
   [[nodiscard]] const Scores& scores() const { return scores_; }
+  // What the interact key would do.
+  [[nodiscard]] const Prompt& prompt() const { return prompt_; }
 
  private:
   void handle(const TransportEvent& event);
@@ -132,6 +136,7 @@ class Client {
   Result<> read(const ChatLine& line);
   Result<> read(const Scores& scores);
   Result<> read(const Pong& pong);
+  Result<> read(const Prompt& prompt);
   bool may_ask(std::optional<Time>& asked_at) const;
   Result<> read_delta(std::string_view bytes);
   Result<> take_catalog(std::string bytes);
@@ -176,6 +181,8 @@ class Client {
   Scores scores_;
   std::optional<Time> scores_asked_at_;
   std::optional<Time> pinged_at_;
+  Prompt prompt_;
+  bool asked_for_prompts_ = false;
 
   InputStream inputs_;
   Prediction prediction_;

@@ -91,6 +91,7 @@ void Visit::update(std::optional<Sticks> sticks, glm::ivec2 window, Time now) {
   if (const auto sight = sight_of(client, now))
     client.steer(desk_.steer(camera_above(*sight, window), client.inputs_made()));
   connection_->update(now);
+  client.ask_for_prompts();
   if (desk_.shows_scores()) client.ask_for_scores();
   if (desk_.shows_diagnosis()) client.ping();
   follow_connection(now);

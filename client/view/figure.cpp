@@ -73,11 +73,12 @@ void Figure::include(glm::vec3 point) {
   bounded_ = true;
 }
 
-void Figure::draw(const glm::mat4& place, const Bundle& state, const Tint* tint,
-                  Solids& solids) const {
+void Figure::draw(const glm::mat4& place, const Bundle& state, const Tint* tint, Solids& solids,
+                  std::optional<Recolor> recolor) const {
   for (const auto& [shape, instance, when, surface] : parts_) {
     if (when && !when->open(state)) continue;
-    const Color color = tint != nullptr ? tinted(instance.color, tint->color) : instance.color;
+    const Color own = recolor && instance.color == recolor->from ? recolor->to : instance.color;
+    const Color color = tint != nullptr ? tinted(instance.color, tint->color) : own;
     (surface ? solids.by_surface[surface] : solids.by_shape[raw(shape)])
         .push_back({place * instance.transform, color});
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/view/frame.hpp"
+#include "client/view/recolor.hpp"
 #include "client/view/sculpture.hpp"
 
 namespace patina {
@@ -23,8 +24,9 @@ class Figure {
   // A model whose file is not among the sculptures is a small box.
   Figure(const View& view, const Catalog& catalog, Sculptures* sculptures = nullptr);
 
-  // Adds the solids whose gates `state` opens.
-  void draw(const glm::mat4& place, const Bundle& state, const Tint* tint, Solids& solids) const;
+  // Adds the solids whose gates `state` opens. A tint hides a recolouring.
+  void draw(const glm::mat4& place, const Bundle& state, const Tint* tint, Solids& solids,
+            std::optional<Recolor> recolor = {}) const;
 
   // A bit for each solid that `state` hides or shows by a gate. None for over 64 solids.
   [[nodiscard]] std::optional<std::uint64_t> open_gates(const Bundle& state) const;

@@ -31,7 +31,7 @@ void GameView::draw(const Sight& sight, std::span<const Cue> cues, const Outlook
                           : camera_above(sight, frame.window));
   effects_.advance(sight, stage_.camera.heading(), cues, frame.noises);
   draw_scene(sight, stage_, figures_, keys_, effects_, moulds_, frame);
-  draw_labels(sight, stage_, keys_, outlook.interact_key, frame);
+  draw_labels(sight, stage_, keys_, frame);
   if (first_person) draw_crosshair(stage_, frame);
   draw_hud(sight, outlook, frame);
 
@@ -54,6 +54,7 @@ void GameView::draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame
   draw_vitals(sight.avatar.state, keys_, frame);
   if (outlook.diagnosis == nullptr) draw_hints(outlook.hints, frame);
   draw_throw_bar(sight, keys_, frame);
+  draw_prompt(sight, outlook.interact_key, frame);
   draw_readouts(sight, frame);
   if (assets_ != nullptr) draw_download(assets_->bytes_missing(), assets_->bytes_needed(), frame);
   draw_death(sight, keys_, frame);

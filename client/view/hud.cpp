@@ -69,6 +69,23 @@ void draw_throw_bar(const Sight& sight, const ShownKeys& keys, Frame& frame) {
                              palette::text, Text::Align::centre, 200 * scale});
 }
 
+void draw_prompt(const Sight& sight, std::string_view key, Frame& frame) {
+  if (key.empty() || sight.prompt == nullptr || sight.prompt->target == EntityId::none) return;
+  const auto& [target, text, possible] = *sight.prompt;
+  std::string words = possible ? fmt::format("{}  {}", key, capitalised(text)) : capitalised(text);
+  const float scale = hud_scale(frame.window);
+  const glm::vec2 centre = glm::vec2(frame.window) / 2.F + glm::vec2(0, 142 * scale);
+  // Only the renderer can measure text, so the panel is as wide as wide letters would need.
+  const float width = std::min(static_cast<float>(words.size()) * 10 + 36, 560.F);
+  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(width, 32) * scale),
+                               .rounding = 8 * scale,
+                               .color = palette::panel,
+                               .opacity = 200});
+  frame.hud.texts.push_back({std::move(words), centre, 16 * scale,
+                             possible ? palette::accent : palette::faint_text, Text::Align::centre,
+                             (width - 12) * scale});
+}
+
 void draw_death(const Sight& sight, const ShownKeys& keys, Frame& frame) {
   const Bundle& state = sight.avatar.state;
   if (state.number(keys.respawn_at) == 0) return;

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "client/view/stage.hpp"
 
@@ -12,6 +13,8 @@ void draw_vitals(const Bundle& avatar, const ShownKeys& keys, Frame& frame);
 
 // While the drop key is held.
 void draw_throw_bar(const Sight& sight, const ShownKeys& keys, Frame& frame);
+// What the interact key would do, as the server has said. Nothing without a `key`.
+void draw_prompt(const Sight& sight, std::string_view key, Frame& frame);
 // While the player waits to respawn.
 void draw_death(const Sight& sight, const ShownKeys& keys, Frame& frame);
 // From a win until the next run.

@@ -80,11 +80,9 @@ struct Labeller {
       write(tint->mark, stage.camera.pixel_of(hand) + glm::vec2(0, 14 * scale), 15, palette::ring);
   }
 
-  void caption(const Seen& thing, std::string_view interact_key) const {
+  void caption(const Seen& thing) const {
     const TypeLook& look = *thing.look;
     std::string words = look.label;
-    if (!look.verb.empty() && !interact_key.empty())
-      words += fmt::format(": {} to {}", interact_key, look.verb);
     if (!look.item && !look.counters.empty()) {
       words += fmt::format(" ({} {})", thing.entity->state.number(look.counters.front()),
                            sight.catalog.name_of(look.counters.front()));
@@ -98,17 +96,18 @@ struct Labeller {
 
 }  // namespace
 
-void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys,
-                 std::string_view interact_key, Frame& frame) {
+void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys, Frame& frame) {
   const Labeller labeller{sight, stage, keys, frame};
   Nearby named;
   Nearby tinted;
   Nearby at_hand;
+  const Seen* target = nullptr;
   for (const Seen& thing : stage.seen) {
     const float range = thing.look->item           ? caption_range
                         : thing.look->verb.empty() ? 0
                                                    : verb_range;
     if (thing.metres < range) at_hand.push_back(&thing);
+    if (sight.prompt != nullptr && thing.entity->id == sight.prompt->target) target = &thing;
     if (labeller.has_name(thing)) named.push_back(&thing);
     if (thing.tint != nullptr) tinted.push_back(&thing);
   }
@@ -121,11 +120,12 @@ void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys,
   thin(named, max_names);
   thin(tinted, max_marks);
   thin(at_hand, 1);
+  if (target != nullptr) at_hand = {target};
 
   for (const Seen* character : named) labeller.name(*character);
   for (const Seen* thing : at_hand) {
     if (thing->entity->id == sight.avatar.state.get<EntityId>(keys.browsing)) continue;
-    labeller.caption(*thing, interact_key);
+    labeller.caption(*thing);
     std::erase(tinted, thing);
   }
   for (const Seen* thing : tinted) {

@@ -1,9 +1,8 @@
-// Words that follow things in the world: names, wounds, marks of rust, and what the nearest item
-// is.
+// Words that follow things in the world: names, wounds, marks of rust, and what the target of the
+// interact key is, or else the nearest item.
 #pragma once
 
 #include <cstddef>
-#include <string_view>
 
 #include "client/view/stage.hpp"
 
@@ -14,7 +13,6 @@ inline constexpr std::size_t max_names = 100;
 // And this many of the nearest tinted things. The others keep their dashed rings.
 inline constexpr std::size_t max_marks = 24;
 
-void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys,
-                 std::string_view interact_key, Frame& frame);
+void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys, Frame& frame);
 
 }  // namespace patina

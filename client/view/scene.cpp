@@ -82,7 +82,8 @@ struct ScenePainter {
       pose *=
           stretched({}, {1, 1, wall_height(stage.camera) / std::max(thing.figure->high().z, 1.F)});
     }
-    thing.figure->draw(pose, entity.state, thing.tint, frame.solids);
+    thing.figure->draw(pose, entity.state, thing.tint, frame.solids,
+                       sight.recolor_of(entity, keys.own_color));
     draw_pad(thing);
     draw_hands(entity, thing.ground, body, to_glm(look.hands), frame.solids);
     if (gunner != EntityId::none && effects.flashing(gunner, sight.seconds)) {
@@ -160,7 +161,7 @@ struct ScenePainter {
     const bool are_own = &solids == &frame.own_hands;
     figures.of(character.type)
         .hand.draw(are_own ? hands * posed({}, own_arms_turn) : hands, character.state,
-                   sight.tint_of(character), solids);
+                   sight.tint_of(character), solids, sight.recolor_of(character, keys.own_color));
     if (item == nullptr) return;
 
     const glm::mat4 grip = hands * posed({}, {0, -raised, 0});

@@ -25,6 +25,17 @@ std::string Sight::tint_words(const Mirrored& entity) const {
   return words;
 }
 
+std::optional<Recolor> Sight::recolor_of(const Mirrored& entity, Key key) const {
+  const auto color_in = [key](const Bundle& state) {
+    const auto rgb = static_cast<std::uint64_t>(state.get<std::int64_t>(key));
+    return Color{static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
+                 static_cast<std::uint8_t>(rgb)};
+  };
+  const Recolor recolor{color_in(catalog.type(entity.type).initial), color_in(entity.state)};
+  if (recolor.from == recolor.to) return std::nullopt;
+  return recolor;
+}
+
 std::optional<double> Sight::ticks_to_go(const Mirrored& entity) const {
   const auto& countdown = catalog.type(entity.type).countdown;
   const Value* start = countdown ? entity.state.find(countdown->start) : nullptr;
@@ -47,7 +58,8 @@ std::optional<Sight> sight_of(const Client& client, Time now) {
                client.rate(),
                &client.globals(),
                client.map_hidden(),
-               client.first_level()};
+               client.first_level(),
+               &client.prompt()};
 }
 
 std::optional<double> progress(const Bundle& state, Key start, Key end, double tick) {
@@ -77,7 +89,8 @@ ShownKeys::ShownKeys(const Catalog& catalog)
       operating(catalog.key("operating")),
       operated_by(catalog.key("operator")),
       next_run(catalog.key("next_run")),
-      won_by(catalog.key("won_by")) {
+      won_by(catalog.key("won_by")),
+      own_color(catalog.key("own_color")) {
   constexpr std::string_view prefix = "pouch.";
   for (const auto& [key, full_name] : catalog.keys) {
     if (!full_name.starts_with(prefix)) continue;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/core/client.hpp"
+#include "client/view/recolor.hpp"
 #include "common/hand_pose.hpp"
 
 namespace patina {
@@ -24,6 +25,7 @@ struct Sight {
   const Bundle* globals = nullptr;
   bool map_hidden = false;  // On the player's floor.
   int first_level = 0;
+  const Prompt* prompt = nullptr;
 
   [[nodiscard]] Terrain terrain() const { return {map, mirror.obstacles()}; }
   // For the player's own, these are ahead of the server.
@@ -38,6 +40,8 @@ struct Sight {
   [[nodiscard]] const Tint* tint_of(const Mirrored& entity) const;
   // The marks and labels of all its tints, such as "⚠ rusty, frozen".
   [[nodiscard]] std::string tint_words(const Mirrored& entity) const;
+  // From the colour under `key` in its type's initial state to its own, if those differ.
+  [[nodiscard]] std::optional<Recolor> recolor_of(const Mirrored& entity, Key key) const;
   // What is left of its type's countdown, while that runs.
   [[nodiscard]] std::optional<double> ticks_to_go(const Mirrored& entity) const;
 };
@@ -72,6 +76,7 @@ struct ShownKeys {
   Key operated_by;
   Key next_run;
   Key won_by;
+  Key own_color;
   std::vector<KeyName> pouch;  // Each named without its "pouch.PACK:".
 };
 

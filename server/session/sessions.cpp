@@ -157,6 +157,12 @@ Result<> Sessions::serve(const Session& session, const Ping& ping) {
   return {};
 }
 
+Result<> Sessions::serve(const Session& session, const PromptsWanted& /*request*/) {
+  if (!session.seat) return fail("bad message: prompts were asked for before the welcome");
+  prompts_.subscribe(session.peer);
+  return {};
+}
+
 void Sessions::follow_reload() {
   if (std::exchange(edition_, simulation_.edition()) == simulation_.edition()) return;
   const auto earlier =
@@ -266,6 +272,8 @@ void Sessions::replicate() {
       if (const Result<> sent = session->seat->send(); !sent) drop(*session, {sent.error(), true});
     }
   }
+  prompts_.send(simulation_.world(), transport(), now_,
+                [this](PeerId peer) { return by_peer_.at(peer)->seat->avatar(); });
   asset_desk_.send(options_.asset_bytes_per_second /
                    static_cast<std::size_t>(simulation_.rate().per_second));
 }
@@ -306,6 +314,7 @@ void Sessions::end(Session& session) {
   if (session.seat) next_tick_.leaves.push_back(session.seat->avatar());
   if (!session.name.empty()) by_key_.erase(session.key);
   session.seat.reset();
+  prompts_.forget(session.peer);
   asset_desk_.forget(session.peer);
   chat_.forget(session.peer);
   session.ended = true;

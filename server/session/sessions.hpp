@@ -12,6 +12,7 @@
 #include "proto/control.hpp"
 #include "server/session/asset_desk.hpp"
 #include "server/session/chat.hpp"
+#include "server/session/prompts.hpp"
 #include "server/session/scoreboard.hpp"
 #include "server/session/seat.hpp"
 #include "server/session/server.hpp"
@@ -69,6 +70,7 @@ class Sessions {
   Result<> serve(const Session& session, const Remark& remark);
   Result<> serve(Session& session, const ScoresWanted& request);
   Result<> serve(const Session& session, const Ping& ping);
+  Result<> serve(const Session& session, const PromptsWanted& request);
   void begin_tick();
   void follow_reload();
   void seat_spectator(Session& session, std::span<const EntityId> players);
@@ -93,6 +95,7 @@ class Sessions {
   std::size_t dropped_ = 0;
   Deliveries deliveries_;
   Scoreboard scoreboard_;
+  Prompts prompts_;
   Chat chat_{*this, !options_.no_chat};
 };
 

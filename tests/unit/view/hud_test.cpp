@@ -133,6 +133,41 @@ TEST_F(Hud, ThroughTheEyesOneSeesOwnHandsAndNoNameBehindAWallOrBehindOneself) {
   }
 }
 
+TEST_F(Hud, ThePromptNamesTheBoundKeyInBothViews) {
+  ada.client.ask_for_prompts();
+  game.spawn("door", {11, 10});
+  game.step(4);
+  for (const bool first_person : {false, true}) {
+    EXPECT_THAT(words_of(draw({.first_person = first_person, .interact_key = "F"}).hud),
+                Contains("F  Open door"));
+  }
+  EXPECT_THAT(words_of(draw({.interact_key = ""}).hud), Not(Contains(HasSubstr("door"))));
+}
+
+TEST_F(Hud, ProtectionIsSaidOnTheScreenAndShownOnTheBody) {
+  const std::size_t spheres = draw().solids.of(Shape::sphere).size();
+  game.set(ada, "protected_seconds", 1);
+  game.step(3);
+  EXPECT_GT(draw().solids.of(Shape::sphere).size(), spheres);
+  EXPECT_THAT(words_of(draw({.first_person = true}).hud), Contains("Protected until you attack"));
+  game.run(1s);
+  EXPECT_THAT(words_of(draw().hud), Not(Contains(HasSubstr("Protected"))));
+}
+
+TEST_F(Hud, PlayersWearTheirOwnColoursInBothViews) {
+  game.value("player bob 13 10");
+  game.step(3);
+  const auto has = [](const Solids& solids, Color color) {
+    return std::ranges::count(solids.of(Shape::cylinder), color, &Instance::color) > 0;
+  };
+  constexpr Color first{0x2f, 0x7f, 0xe8};
+  constexpr Color second{0xf2, 0xdc, 0x1f};
+  EXPECT_TRUE(has(draw().solids, first));
+  EXPECT_TRUE(has(draw().solids, second));
+  EXPECT_TRUE(has(draw({.first_person = true}).own_hands, first));
+  EXPECT_TRUE(has(draw({.first_person = true}).solids, second));
+}
+
 TEST_F(Hud, TheDiagnosisShowsTheLinkAndTheBundleUnderTheCursor) {
   const EntityId magnum = game.spawn("magnum", {14, 10});
   game.step(3);
