@@ -16,11 +16,11 @@ class FairPlay : public testing::Test {
   void run(std::initializer_list<const char*> commands) {
     for (const char* command : commands) game.value(command);
   }
-  bool is_away(EntityId id) { return game.text(id, "away") == "true"; }
-  Ticks ticks_until_away(EntityId id) {
-    return game.run_until([&] { return is_away(id); });
+  bool is_away(EntityId who) { return game.text(who, "away") == "true"; }
+  Ticks ticks_until_away(EntityId who) {
+    return game.run_until([&] { return is_away(who); });
   }
-  double protection_of(EntityId id) { return game.number(id, "protected_seconds"); }
+  double protection_of(EntityId who) { return game.number(who, "protected_seconds"); }
   // By one who stands west of it, and is then gone.
   void punch(EntityId victim) {
     const Vec2 at = game.position(victim);
@@ -29,9 +29,9 @@ class FairPlay : public testing::Test {
     game.step();
     game.value("despawn thug");
   }
-  void respawn(EntityId id) {
-    game.set(id, "health", 0);
-    game.run_until([&] { return game.number(id, "health") > 0; });
+  void respawn(EntityId who) {
+    game.set(who, "health", 0);
+    game.run_until([&] { return game.number(who, "health") > 0; });
   }
   // It explodes 3 s later, wherever `bomb` then is.
   void light_bomb() {
