@@ -52,7 +52,7 @@ TEST_P(Ghosts, WhatChangesWhileIAmAwayIsRightWhenIWalkBack) {
   const auto taken = game.spawn("magnum", {5, 10});
   const auto rusting = game.spawn("magnum", {5, 12});
   game.value("player bob 5 20");
-  game.run(1s);
+  game.run_until([&] { return ada.sees(taken) && ada.sees(rusting); });
   EXPECT_FALSE(ada.tint_of(rusting));
   game.teleport(ada, {45, 10});
   catch_up();

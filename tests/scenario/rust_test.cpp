@@ -81,6 +81,7 @@ TEST(Rust, CarryingPausesTheCount) {
 TEST(Rust, KeepsFractionsAndHoldsOneTimerHoweverOftenItIsDropped) {
   Scenario game;
   auto& ada = game.join("ada", {10, 10});
+  game.run(5s);  // Until the timer of her protection has rung.
   const auto magnum = game.give(ada, "magnum");
   for (int drops = 1; drops < 150; ++drops) {
     ada.drop();

@@ -1,15 +1,15 @@
-// Lets other features spare an entity all harm.
+// Lets other features spare an entity some harm.
 #pragma once
 
 #include <vector>
 
-#include "server/ecs/world.hpp"
+#include "server/game/health/health.hpp"
 
 namespace patina {
 
 // A resource. If any check gives true, the victim takes neither damage nor knockback.
 struct HarmVetoes {
-  std::vector<bool (*)(const World&, EntityId victim)> checks;
+  std::vector<bool (*)(const World&, EntityId victim, const Harm&)> checks;
 };
 
 }  // namespace patina

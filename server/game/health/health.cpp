@@ -95,7 +95,7 @@ void harm(World& world, EntityId victim, const Harm& harm) {
     return;
   }
   for (const auto spares : world.resource<HarmVetoes>().checks) {
-    if (spares(world, victim)) return;
+    if (spares(world, victim, harm)) return;
   }
   knock_back(world, victim, harm.push);
   const double amount = harm.amount * (1 - world.part<Resistance>(victim)->shares[raw(harm.type)]);

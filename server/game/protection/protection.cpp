@@ -79,6 +79,11 @@ void protect_returner(World& world, const Arrived& event) {
   if (is_arrival && !is_dead(world, event.id)) protect(world, event.id);
 }
 
+// Harm that nobody deals, such as poison that it eats, is no attack.
+bool is_warded_off(const World& world, EntityId victim, const Harm& harm) {
+  return harm.attacker != EntityId::none && world.has<Protection>(victim);
+}
+
 // A save may hold any number.
 void go_on_protecting(World& world, const Spawned& spawned) {
   const auto* protection = world.find<Protection>(spawned.id);
@@ -137,8 +142,7 @@ void add_protection(Setup& setup) {
   world.observe<Attacked>(
       [](World& changed, auto& event) { changed.remove<Protection>(event.attacker); });
   world.observe<Died>([](World& changed, auto& event) { changed.remove<Protection>(event.id); });
-  world.write_resource<HarmVetoes>().checks.push_back(
-      [](const World& seen, EntityId victim) { return seen.has<Protection>(victim); });
+  world.write_resource<HarmVetoes>().checks.push_back(is_warded_off);
   add_seconds_property(world);
   setup.each_part("protection",
                   [&](Type& type, const Reader& part) { read_protection(setup, type, part); });

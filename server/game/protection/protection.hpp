@@ -1,4 +1,4 @@
-// Spawn protection: a character that has just arrived takes no harm, until it attacks or for a
+// Spawn protection: no attack harms a character that has just arrived, until it attacks or for a
 // short time.
 #pragma once
 

@@ -145,6 +145,7 @@ TEST_F(Hud, ThePromptNamesTheBoundKeyInBothViews) {
 }
 
 TEST_F(Hud, ProtectionIsSaidOnTheScreenAndShownOnTheBody) {
+  game.step(3);
   const std::size_t spheres = draw().solids.of(Shape::sphere).size();
   game.set(ada, "protected_seconds", 1);
   game.step(3);
