@@ -14,6 +14,7 @@
 #include "server/session/character_quota.hpp"
 #include "server/session/chat.hpp"
 #include "server/session/connection_log.hpp"
+#include "server/session/prompts.hpp"
 #include "server/session/scoreboard.hpp"
 #include "server/session/seat.hpp"
 #include "server/session/server.hpp"
@@ -76,6 +77,7 @@ class Sessions {
   Result<> serve(const Session& session, const Remark& remark);
   Result<> serve(Session& session, const ScoresWanted& request);
   Result<> serve(const Session& session, const Ping& ping);
+  Result<> serve(const Session& session, const PromptsWanted& request);
   bool make_place_for(const Session& newcomer);
   void queue_joins(std::vector<Session*>& joining);
   void begin_tick();
@@ -106,6 +108,7 @@ class Sessions {
   std::uint64_t refused_ = 0;
   Deliveries deliveries_;
   Scoreboard scoreboard_;
+  Prompts prompts_;
   Chat chat_{*this, !options_.no_chat};
 };
 
