@@ -133,7 +133,7 @@ bool EnetEndpoint::sweep(Time now) {
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     const EnetHost::Peer peer = host_->peer(slot);
     std::optional<Deadline>& deadline = deadlines_[slot];
-    if (peer.phase == EnetHost::Phase::other) {
+    if (peer.phase == EnetHost::Phase::other || peer.phase == EnetHost::Phase::unused) {
       deadline.reset();
     } else if (!deadline || deadline->connection != peer.connection) {
       deadline = Deadline{now + handshake_timeout_, peer.connection};

@@ -231,7 +231,7 @@ std::size_t EnetHost::slots() const { return state_->queued_bytes.size(); }
 
 EnetHost::Peer EnetHost::peer(std::size_t slot) const {
   const ENetPeer& peer = state_->host->peers[slot];
-  Phase phase = Phase::other;
+  Phase phase = peer.state == ENET_PEER_STATE_DISCONNECTED ? Phase::unused : Phase::other;
   if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) phase = Phase::half_open;
   if (peer.state == ENET_PEER_STATE_DISCONNECT_LATER || peer.state == ENET_PEER_STATE_DISCONNECTING)
     phase = Phase::closing;

@@ -27,7 +27,7 @@ class EnetHost {
   // What ENet adds to a message that fits one datagram, at most.
   static constexpr std::size_t header_bytes = 28;
 
-  enum class Phase : std::uint8_t { other, half_open, closing };
+  enum class Phase : std::uint8_t { other, unused, half_open, closing };
 
   struct Peer {
     Phase phase{};

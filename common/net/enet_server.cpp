@@ -16,6 +16,9 @@ using Kind = TransportEvent::Kind;
 
 constexpr std::size_t socket_buffer_bytes_per_slot = 4096;
 constexpr int max_newcomers_per_sweep = 2048;
+// This also keeps one address below the limit of unfinished handshakes, with 1,000 players.
+constexpr std::size_t reserved_slots = 48;
+constexpr std::size_t reserved_slots_per_address = 8;
 
 std::string_view view_of(const auto& bytes) { return {bytes.data(), bytes.size()}; }
 
@@ -107,7 +110,10 @@ class EnetServer final : public EnetEndpoint {
     if (bytes.empty() || path.remote.port == 0) return;
     const EnetTag tag = tag_of(bytes);
     if (tag.slot == EnetTag::no_slot) {
-      if (++newcomers_ <= max_newcomers_per_sweep) give_to_enet(datagram, std::nullopt, listener);
+      if (++newcomers_ > max_newcomers_per_sweep) return;
+      // So that those who came just before it count.
+      if (bridge_.has_unread()) service(listener);
+      if (has_slot_for(path.remote)) give_to_enet(datagram, std::nullopt, listener);
       return;
     }
     if (tag.slot >= links_.size()) return;
@@ -123,6 +129,26 @@ class EnetServer final : public EnetEndpoint {
     } else {
       give_to_enet(datagram, id, listener);
     }
+  }
+
+  [[nodiscard]] bool has_unused_slots(std::size_t count) const {
+    for (std::size_t slot = links_.size(); count > 0 && slot-- > 0;)
+      count -= host().peer(slot).phase == EnetHost::Phase::unused ? 1 : 0;
+    return count == 0;
+  }
+
+  // The last few slots are kept for addresses that have hardly any, so that one machine cannot
+  // leave the others without an answer.
+  [[nodiscard]] bool has_slot_for(Address newcomer) const {
+    if (has_unused_slots(reserved_slots + 1)) return true;
+    std::size_t own = 0;
+    for (std::size_t slot = 0; slot < links_.size(); ++slot) {
+      if (host().peer(slot).phase != EnetHost::Phase::unused &&
+          links_[slot].path.remote.host == newcomer.host) {
+        ++own;
+      }
+    }
+    return own < reserved_slots_per_address;
   }
 
   // True if the datagram answers a challenge. ENet must not see it: it would take the token for a

@@ -39,6 +39,8 @@ struct Keepsake {
   std::string name;
   std::vector<Bundle> (*pack)(const World&) = nullptr;
   void (*unpack)(World&, const std::vector<Bundle>&) = nullptr;
+  // It matters only while play goes on without a break, so the saves of each half second skip it.
+  bool is_transient = false;
 };
 
 // A resource.

@@ -93,7 +93,7 @@ Capture Simulation::capture(bool entities) {
   std::vector<std::uint32_t> places;
   if (entities) places = parts_->world.take_unsaved();
   const bool everything = entities && std::exchange(parts_->rows_are_stale, false);
-  Capture capture = everything ? snapshot() : Capture(parts_->world, places);
+  Capture capture = everything ? snapshot() : Capture(parts_->world, places, false);
   capture.ledger = std::exchange(parts_->ledger().waiting, {});
   return capture;
 }
@@ -101,7 +101,7 @@ Capture Simulation::capture(bool entities) {
 Capture Simulation::snapshot() const {
   std::vector<std::uint32_t> places(world().entities().places());
   std::iota(places.begin(), places.end(), 0);
-  Capture capture(world(), places);
+  Capture capture(world(), places, true);
   capture.legend = legend_of(world(), parts_->sources.digest);
   capture.kept = parts_->kept;
   return capture;

@@ -104,10 +104,12 @@ std::size_t place_all(World& world, std::vector<Placing> placings) {
   return placer.finish();
 }
 
-PackedKeepsakes pack_keepsakes(const World& world) {
+PackedKeepsakes pack_keepsakes(const World& world, bool with_transient) {
   PackedKeepsakes packed;
-  for (const Keepsake& keepsake : world.resource<Keepsakes>())
-    packed.emplace(keepsake.name, keepsake.pack(world));
+  for (const Keepsake& keepsake : world.resource<Keepsakes>()) {
+    if (with_transient || !keepsake.is_transient)
+      packed.emplace(keepsake.name, keepsake.pack(world));
+  }
   return packed;
 }
 
@@ -152,7 +154,7 @@ Result<> take_over(World& world, Content& content, const World& earlier, Kept& k
   const EarlierContent before{
       [&](std::string_view name) { return earlier.store_named(name) != nullptr; },
       [&](EntityId id) -> const Bundle& { return earlier.type_of(id).initial; }};
-  wake_all(world, {&before, &earlier}, pack_keepsakes(earlier));
+  wake_all(world, {&before, &earlier}, pack_keepsakes(earlier, true));
   return {};
 }
 

@@ -28,7 +28,7 @@ struct Placing {
 std::size_t place_all(World& world, std::vector<Placing> placings);
 
 using PackedKeepsakes = std::map<std::string, std::vector<Bundle>>;
-PackedKeepsakes pack_keepsakes(const World& world);
+PackedKeepsakes pack_keepsakes(const World& world, bool with_transient);
 
 // Once all are placed: lets the features build their indexes and timers again.
 void wake_all(World& world, const Inherited& from, const PackedKeepsakes& keepsakes);

@@ -37,30 +37,6 @@ struct LeftBy {
 
 enum class Manner : std::uint8_t { walking_over, by_hand };
 
-// An item or a pad that someone can reach. The least comes first.
-struct Bid {
-  std::int64_t nanometres = 0;  // Whole, so that rounding does not decide between equals.
-  EntityId who{};
-  EntityId source{};
-
-  friend auto operator<=>(const Bid&, const Bid&) = default;
-};
-
-void add_bids(const World& world, EntityId who, std::vector<Bid>& bids) {
-  const auto* reach = world.part<Reach>(who);
-  const Ground* from = on_ground(world, who);
-  if (reach == nullptr || from == nullptr || world.has<Inert>(who)) return;
-  world.resource<Grid>().each_near(from->at, reach->metres, [&](EntityId source) {
-    if (source == who ||
-        (world.part<Item>(source) == nullptr && world.part<Pad>(source) == nullptr)) {
-      return;
-    }
-    if (const auto metres = reach_to(world, *from, source, reach->metres)) {
-      bids.push_back({std::llround(*metres * 1e9), who, source});
-    }
-  });
-}
-
 // Where an item goes, and what is put down to make room for it.
 struct Exchange {
   Location to{};
@@ -108,22 +84,22 @@ bool take_item(World& world, EntityId who, EntityId item, Manner manner) {
 }
 
 // Takes one item, if the source still has one that can be taken.
-bool take_one(World& world, const Bid& bid, Manner manner) {
-  if (on_ground(world, bid.source) == nullptr) return false;
-  const auto* pad = world.part<Pad>(bid.source);
-  if (pad == nullptr) return take_item(world, bid.who, bid.source, manner);
+bool take_one(World& world, EntityId who, EntityId source, Manner manner) {
+  if (on_ground(world, source) == nullptr) return false;
+  const auto* pad = world.part<Pad>(source);
+  if (pad == nullptr) return take_item(world, who, source, manner);
 
-  for (std::size_t index = 0; index < carried_by(world, bid.source).size(); ++index) {
-    if (take_item(world, bid.who, carried_by(world, bid.source)[index], manner)) return true;
+  for (std::size_t index = 0; index < carried_by(world, source).size(); ++index) {
+    if (take_item(world, who, carried_by(world, source)[index], manner)) return true;
   }
-  if (!pad->fresh || world.get<Stock>(bid.source).left == 0) return false;
-  const auto exchange = plan(world, bid.who, world.type(*pad->fresh), manner);
+  if (!pad->fresh || world.get<Stock>(source).left == 0) return false;
+  const auto exchange = plan(world, who, world.type(*pad->fresh), manner);
   if (!exchange) return false;
   const auto item = create(world, *pad->fresh, *exchange);
   if (!item) return false;
-  note_maker(world, *item, bid.source);
+  note_maker(world, *item, source);
   world.raise(Produced{*item});
-  draw_stock(world, bid.source);
+  draw_stock(world, source);
   return true;
 }
 
@@ -185,7 +161,7 @@ constexpr AutoPickup::Rules walking_over_rules{
       return std::ranges::any_of(bans.any, applies) || std::ranges::any_of(bans.automatic, applies);
     },
     [](World& world, EntityId who, EntityId source) {
-      return take_one(world, {.who = who, .source = source}, Manner::walking_over);
+      return take_one(world, who, source, Manner::walking_over);
     }};
 
 void walk_over(World& world) {
@@ -233,7 +209,7 @@ std::optional<Taking> plan_taking(const World& world, EntityId who, EntityId sou
 }
 
 bool take_by_hand(World& world, EntityId who, EntityId source) {
-  return take_one(world, {.who = who, .source = source}, Manner::by_hand);
+  return take_one(world, who, source, Manner::by_hand);
 }
 
 bool can_collect(const Scope& scope, EntityId who) { return scope.part<Reach>(who) != nullptr; }

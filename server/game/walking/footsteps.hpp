@@ -4,6 +4,8 @@
 #include <deque>
 #include <vector>
 
+#include "common/tile_map.hpp"
+#include "proto/bundle.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
@@ -25,6 +27,10 @@ class Footsteps {
   // No walker has gone farther than this since then.
   [[nodiscard]] double farthest_since(double tick) const;
 
+  // As a keepsake. Places are brought onto the map, as a recording may come from anyone.
+  [[nodiscard]] std::vector<Bundle> pack() const;
+  void unpack(const std::vector<Bundle>& packed, const TileMap& map);
+
  private:
   struct Step {
     EntityId who{};
@@ -41,6 +47,7 @@ class Footsteps {
     double longest_sidestep = 0;
   };
 
+  static void index(Steps& steps);
   [[nodiscard]] Ground after(EntityId who, const Ground& now, Tick tick) const;
 
   std::deque<Steps> ticks_;  // Oldest first.

@@ -123,10 +123,12 @@ void add_walking(Setup& setup) {
   world.observe<ConditionChanged>(
       [](World& changed, auto& event) { update_gait(changed, event.id); });
   world.observe<Spawned>([](World& changed, auto& event) { update_gait(changed, event.id); });
-  world.observe<Inherited>([](World& changed, const Inherited& from) {
-    if (from.earlier != nullptr)
-      changed.write_resource<Footsteps>() = from.earlier->resource<Footsteps>();
-  });
+  world.write_resource<Keepsakes>().push_back(
+      {"pose_history", [](const World& seen) { return seen.resource<Footsteps>().pack(); },
+       [](World& changed, const std::vector<Bundle>& packed) {
+         changed.write_resource<Footsteps>().unpack(packed, changed.resource<TileMap>());
+       },
+       true});
   world.observe<Teleported>(land);
   world.observe<Departed>([](World& changed, auto& event) { changed.remove<Shove>(event.id); });
   declare_stat(setup, "speed");

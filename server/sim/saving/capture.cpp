@@ -19,9 +19,9 @@ Legend legend_of(const World& world, std::uint64_t content_digest) {
   return legend;
 }
 
-Capture::Capture(const World& world, const std::vector<std::uint32_t>& places)
+Capture::Capture(const World& world, const std::vector<std::uint32_t>& places, bool is_snapshot)
     : heading_{world.seed(), world.rate(),         world.resource<OpenMap>().name,
-               world.now(),  world.random_state(), pack_keepsakes(world)} {
+               world.now(),  world.random_state(), pack_keepsakes(world, is_snapshot)} {
   const Entities& entities = world.entities();
   ids_.reserve(places.size());
   types_.reserve(places.size());

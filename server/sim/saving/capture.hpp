@@ -17,8 +17,8 @@ Legend legend_of(const World& world, std::uint64_t content_digest);
 
 class Capture {
  public:
-  // Of these places in the table of entities.
-  Capture(const World& world, const std::vector<std::uint32_t>& places);
+  // Of these places in the table of entities. A snapshot also has the transient keepsakes.
+  Capture(const World& world, const std::vector<std::uint32_t>& places, bool is_snapshot);
 
   // The last that had been run.
   [[nodiscard]] Tick tick() const { return heading_.next_tick - 1; }
