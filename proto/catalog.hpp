@@ -268,7 +268,7 @@ struct Catalog {
 
   [[nodiscard]] const TypeLook& type(TypeId id) const { return types[raw(id)]; }
   [[nodiscard]] const Model& model(ModelId id) const { return models[raw(id)]; }
-  // By full name, such as "loaded" or "base:rusty". Key::none if there is none.
+  // By full name, such as "loaded" or "pack:condition". Key::none if there is none.
   [[nodiscard]] Key key(std::string_view name) const;
   // Empty if there is no such key.
   [[nodiscard]] std::string_view name_of(Key key) const;

@@ -195,12 +195,12 @@ std::vector<Setting> settings_table(Settings& settings) {
          http_port, http_bind, agones_port, stall_seconds, stop_when_empty_seconds, timeout_seconds,
          chosen] = settings;
   return {
-      {"pack", Modes::all, "A pack to load after base; may be repeated", packs(sim.packs)},
+      {"pack", Modes::all, "A game or a mod to load; may be repeated", packs(sim.packs)},
       {"log-level", Modes::all, "The least that is logged",
        choice(log.level, {"debug", "info", "warning", "error"})},
       {"log-format", Modes::all, "Plain lines, or a JSON object on each",
        choice(log.format, {"text", "json"})},
-      {"map", Modes::worlds, "The map to play", noting(chosen.map, text(sim.map, "NAME"))},
+      {"map", Modes::worlds, "The map to play [the game's own]", noting(chosen.map, text(sim.map, "NAME"))},
       {"seed", Modes::worlds, "Decides all that is random", noting(chosen.seed, number(sim.seed))},
       {"tick-rate", Modes::worlds, "Ticks a second",
        noting(chosen.rate,
@@ -287,6 +287,8 @@ std::string as_config_file(std::span<const Setting> table) {
     const std::string& initial = setting.field.initial;
     if (!value.empty()) {
       file += fmt::format("{} = {}\n", setting.name, value);
+    } else if (setting.name == "map") {
+      file += "# map is the saved world's, or else the game's own\n";
     } else if (initial.empty()) {
       file += fmt::format("# {} is not set\n", setting.name);
     } else {

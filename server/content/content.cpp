@@ -25,6 +25,7 @@ Content::Content(Sections sections) : sections_(std::move(sections)) {
 Result<std::unique_ptr<Content>> Content::load(const std::vector<Pack>& packs, Sections sections) {
   std::unique_ptr<Content> content(new Content(std::move(sections)));
   content->packs_ = packs;
+  PATINA_TRY(content->read_game());
   std::vector<Node> files;
   for (const Pack& pack : packs) {
     for (const auto& path : pack.files) {
@@ -45,6 +46,31 @@ Result<std::unique_ptr<Content>> Content::load(const std::vector<Pack>& packs, S
     }
   }
   return content;
+}
+
+Result<> Content::read_game() {
+  for (const Pack* pack : game_lineage(packs_)) {
+    const auto manifest = read_toml(pack->manifest, pack->name);
+    PATINA_TRY(manifest);
+    const auto text = [&](const char* value) { return Node{std::string(value), manifest->origin}; };
+    // The packs inside a recording of format 1 have no such table, and meant these.
+    const Node implied{Node::Table{{"player", text("player")}, {"slot", text("slot")}},
+                       manifest->origin};
+    const Node& table = pack->is_game ? *manifest->find("game") : implied;
+    if (members_of(table, Reader(table, "game", problems_)).empty())
+      PATINA_TRY(problems_.verdict());
+    if (root_pack_.empty()) root_pack_ = pack->name;
+    merge(game_, table);
+    game_.origin = table.origin;
+  }
+  return {};
+}
+
+void Content::define(const std::string& section, const std::string& name) {
+  Kind& kind = kinds_.at(sections_.at(section));
+  if (kind.directory.has(name)) return;
+  kind.directory.add(name);
+  kind.definitions.push_back({section, name, {Node::Table(), game_.origin}});
 }
 
 void Content::define_all(const Node& file) {
@@ -155,6 +181,7 @@ Reader Content::read(const Definition& definition) {
 }
 
 Result<> Content::finish() {
+  game().reject_unread_keys();
   for (const auto& [noun, kind] : kinds_) {
     for (const Definition& definition : kind.definitions) read(definition).reject_unread_keys();
   }

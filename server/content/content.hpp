@@ -38,6 +38,12 @@ class Content {
   [[nodiscard]] const Directory& directory(std::string_view kind) const;
   Reader read(const Definition& definition);
 
+  // The `game` table of the game's pack.toml, over those of the games that it builds on.
+  Reader game() { return {game_, "game", problems_}; }
+  // The first of those games' packs. Its `rusty`, say, is meant before a mod's.
+  [[nodiscard]] const std::string& root_pack() const { return root_pack_; }
+  // An empty definition of the engine's own, before any feature is set up.
+  void define(const std::string& section, const std::string& name);
   // For a fault that is not in a definition, as FILE:LINE: what is wrong.
   void reject(std::string line) { problems_.add(std::move(line)); }
   [[nodiscard]] const std::vector<Pack>& packs() const { return packs_; }
@@ -54,6 +60,7 @@ class Content {
 
   explicit Content(Sections sections);
 
+  Result<> read_game();
   void define_all(const Node& file);
   void patch_all(const Node& file);
   void patch(const Reader& reader, const Node& changes, const std::string& name,
@@ -61,6 +68,8 @@ class Content {
   void inherit(Kind& kind, std::size_t number, std::vector<std::size_t>& heirs);
 
   std::vector<Pack> packs_;
+  Node game_;
+  std::string root_pack_;
   Sections sections_;
   std::map<std::string, Kind, std::less<>> kinds_;
   Problems problems_;

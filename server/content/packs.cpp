@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <ranges>
+#include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -80,6 +83,8 @@ Result<Found> read_pack(const fs::path& manifest) {
     if (const auto valid = check_id(pack.needs.back()); !valid) need.reject(valid.error());
   }
   for (const char* note : {"description", "version"}) std::ignore = reader[note].text("");
+  // Its keys are read with the content.
+  pack.is_game = reader["game"] && reader["game"].take_whole() != nullptr;
   reader.reject_unread_keys();
   PATINA_TRY(problems.verdict());
 
@@ -95,6 +100,18 @@ Result<Found> read_pack(const fs::path& manifest) {
                                  needs != nullptr ? needs->origin.line : 1)};
 }
 
+bool builds_on(const Pack& pack, const Pack& other, const std::vector<Pack>& packs) {
+  std::set<std::string> needs(pack.needs.begin(), pack.needs.end());
+  for (const Pack& earlier : packs | std::views::reverse) {
+    if (needs.contains(earlier.name)) needs.insert(earlier.needs.begin(), earlier.needs.end());
+  }
+  return needs.contains(other.name);
+}
+
+bool is_default_game(const Pack& pack) { return pack.name == default_game_pack; }
+
+bool is_other_game(const Pack& pack) { return pack.is_game && !is_default_game(pack); }
+
 class LoadOrder {
  public:
   explicit LoadOrder(fs::path shipped) : shipped_(std::move(shipped)) {}
@@ -103,24 +120,46 @@ class LoadOrder {
     auto found = read_pack(manifest);
     PATINA_TRY(found);
     found->pack.asked_for = asked_for;
-    const Found* twin = named(found->pack.name);
+    Found* twin = named(found->pack.name);
     if (twin == nullptr) {
       offered_.push_back(std::move(*found));
       return {};
     }
     std::error_code ignored;
-    if (fs::equivalent(twin->pack.folder, found->pack.folder, ignored)) return {};
+    if (fs::equivalent(twin->pack.folder, found->pack.folder, ignored)) {
+      twin->pack.asked_for = twin->pack.asked_for || asked_for;
+      return {};
+    }
     return fail("{}:1: the pack in {} is also named '{}'", manifest.string(),
                 twin->pack.folder.string(), found->pack.name);
   }
 
   Result<std::vector<Pack>> finish() {
-    for (const Found& found : std::vector(offered_)) PATINA_TRY(place(found));
+    // Once, to find all that is required, and so which game this is.
+    for (const Found& found : std::vector(offered_)) {
+      if (found.pack.asked_for) PATINA_TRY(place(found));
+    }
+    const std::vector<Pack> wanted = std::exchange(placed_, {});
+    if (std::ranges::any_of(wanted, is_default_game) || std::ranges::none_of(wanted, is_other_game)) {
+      if (named(default_game_pack) == nullptr)
+        return fail("the {} pack is missing from {}", default_game_pack, shipped_.string());
+      PATINA_TRY(place(Found(*named(default_game_pack))));
+    }
+    const Pack* game = nullptr;
+    for (const Pack& pack : wanted | std::views::filter(is_other_game)) {
+      if (game != nullptr && !builds_on(pack, *game, wanted)) {
+        return fail("{}:1: game: '{}' and '{}' are both games, and neither requires the other",
+                    pack.manifest.string(), game->name, pack.name);
+      }
+      game = &pack;
+    }
+    if (game != nullptr) PATINA_TRY(place(Found(*named(game->name))));
+    for (const Pack& pack : wanted) PATINA_TRY(place(Found(*named(pack.name))));
     return placed_;
   }
 
  private:
-  [[nodiscard]] const Found* named(const std::string& name) const {
+  Found* named(const std::string& name) {
     const auto found =
         std::ranges::find_if(offered_, [&](const Found& other) { return other.pack.name == name; });
     return found != offered_.end() ? &*found : nullptr;
@@ -161,10 +200,8 @@ class LoadOrder {
 Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for,
                                      const fs::path& shipped) {
   const fs::path folder = shipped.empty() ? shipped_packs() : shipped;
-  const auto base = manifest_in(folder / "base");
-  if (!base) return fail("the base pack is missing from {}", folder.string());
   LoadOrder order(folder);
-  PATINA_TRY(order.offer(*base));
+  if (const auto usual = manifest_in(folder / default_game_pack)) PATINA_TRY(order.offer(*usual));
   for (const std::string& name : asked_for) {
     auto manifest = manifest_in(name);
     if (!manifest && check_id(name)) manifest = manifest_in(folder / lower_case(name));
@@ -175,6 +212,16 @@ Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for,
     PATINA_TRY(order.offer(*manifest, true));
   }
   return order.finish();
+}
+
+std::vector<const Pack*> game_lineage(const std::vector<Pack>& packs) {
+  const Pack* game = &packs.front();
+  for (const Pack& pack : packs | std::views::filter(is_other_game)) game = &pack;
+  std::vector<const Pack*> lineage;
+  for (const Pack& pack : packs) {
+    if (&pack == game || (pack.is_game && builds_on(*game, pack, packs))) lineage.push_back(&pack);
+  }
+  return lineage;
 }
 
 std::uint64_t fingerprint(const std::vector<Pack>& packs) {

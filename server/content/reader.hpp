@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/range.hpp"
 #include "proto/catalog.hpp"
 #include "server/content/directory.hpp"
 
@@ -17,11 +18,6 @@ namespace patina {
 
 class Problems;
 struct Node;
-
-struct Range {
-  double min = 0;
-  double max = 0;
-};
 
 // Up to a year. An interval cannot be 0, as it would have something happen without end.
 inline constexpr Range duration_range{0, 365 * 86400};

@@ -1,22 +1,31 @@
-// How a component declares its state, once. Replication, the hash and the console all derive from
-// these declarations:
+// How a component declares its state, once. Replication, saves, reloads, the hash, the console, Lua
+// and tooltips all derive from these declarations:
 //
-//   struct Magazine {
-//     int loaded = 0;
-//     static Fields fields() { return {field<&Magazine::loaded>(1, "loaded")}; }
+//   struct Battery {
+//     int charge = 100;  // Also the default, where a saved Battery is older than the field.
+//     static Fields fields() {
+//       return {field<&Battery::charge>(256, "charge").within({0, 100}).settable().shown_as("Charge")};
+//     }
 //   };
 //
 // A member that is not a field must be derivable from fields, as an index is.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
+#include "common/tick.hpp"
 #include "server/ecs/keys.hpp"
 
 namespace patina {
+
+// For a number whose field names no range. Sums of a few cannot overflow.
+inline constexpr Range any_number{-0x1p51, 0x1p51};
+// The same for a count in an `int`.
+inline constexpr Range any_count{0, 1e9};
 
 struct Field {
   Key key{};
@@ -26,6 +35,30 @@ struct Field {
   // Given the kind that `read` gives. Null for a `shown_field`.
   void (*write)(void* component, const Value& value) = nullptr;
   std::vector<Field> (*elements)() = nullptr;  // Of a list.
+  // What is loaded is brought into it, and `set` refuses what is outside.
+  std::optional<Range> range = any_number;
+  std::string_view label{};
+  bool is_tick = false;  // A moment on the world's clock, or 0 for none.
+  bool is_settable = false;
+  bool is_conserved = false;
+
+  [[nodiscard]] Field within(Range limits) const { return with(&Field::range, limits); }
+  // For a pattern of bits, or what is only compared: it has no range.
+  [[nodiscard]] Field opaque() const { return with(&Field::range, std::nullopt); }
+  // Gives it a line in an item's tooltip.
+  [[nodiscard]] Field shown_as(std::string_view text) const { return with(&Field::label, text); }
+  // The console's `set` and `patina.set` may change it.
+  [[nodiscard]] Field settable() const { return with(&Field::is_settable, true); }
+  // For a count of things, which an edit to its type's starting value must not make or destroy.
+  [[nodiscard]] Field conserved() const { return with(&Field::is_conserved, true); }
+
+ private:
+  template <class Member, class Given>
+  [[nodiscard]] Field with(Member Field::*member, Given value) const {
+    Field changed = *this;
+    changed.*member = value;
+    return changed;
+  }
 };
 
 using Fields = std::vector<Field>;
@@ -82,7 +115,8 @@ Field field(std::uint16_t key, std::string_view name, Audience audience = Audien
           [](void* component, const Value& value) {
             static_cast<Component*>(component)->*member =
                 static_cast<Native>(std::get<Portable>(value));
-          }};
+          },
+          nullptr, any_number, {}, std::is_same_v<Native, Tick>};
 }
 
 // A number that a method works out from the fields, for clients to show. It is neither saved nor

@@ -10,7 +10,28 @@
 namespace patina {
 
 void KeyTable::declare(Key key, KeyInfo info) {
-  PATINA_ASSERT(key != Key::none && !keys_.contains(key) && !by_name_.contains(info.name));
+  std::string fault;
+  if (key == Key::none || raw(key) >= first_named_by_content) {
+    fault = fmt::format("the field '{}' has the key {}: give one from 256 to {}", info.name,
+                        raw(key), first_named_by_content - 1);
+  } else if (keys_.contains(key)) {
+    fault = fmt::format("the key {} is taken by both '{}' and '{}'", raw(key), keys_.at(key).name,
+                        info.name);
+  } else if (by_name_.contains(info.name)) {
+    fault = fmt::format("the name '{}' is taken by both the keys {} and {}", info.name,
+                        raw(by_name_.at(info.name)), raw(key));
+  }
+  if (!fault.empty()) faults_ += (faults_.empty() ? "" : "\n") + fault;
+  // The rest of the set-up may look it up.
+  insert(key, std::move(info));
+}
+
+Result<> KeyTable::verdict() const {
+  if (faults_.empty()) return {};
+  return tl::unexpected(faults_);
+}
+
+void KeyTable::insert(Key key, KeyInfo info) {
   by_name_.emplace(info.name, key);
   keys_.emplace(key, std::move(info));
 }
@@ -22,7 +43,7 @@ Result<Key> KeyTable::allocate(KeyInfo info) {
     return fail("all {} Bundle keys are in use", last);
   }
   const auto key = static_cast<Key>(std::max<int>(last + 1, first_named_by_content));
-  declare(key, std::move(info));
+  insert(key, std::move(info));
   return key;
 }
 

@@ -20,6 +20,18 @@ void insert_in_order(Store& store, std::vector<Store*>& stores) {
 
 }  // namespace
 
+bool starts_with_it(const World& world, EntityId id, const Store& component) {
+  return world.type_of(id).starts_with(&component);
+}
+
+bool is_the_world(const World& /*world*/, EntityId id, const Store& /*component*/) {
+  return id == the_world;
+}
+
+bool is_not_the_world(const World& /*world*/, EntityId id, const Store& /*component*/) {
+  return id != the_world;
+}
+
 // Scope only keeps the reference, so `owned_` may be built after it.
 World::World(TickRate rate, std::uint64_t seed) : Scope(owned_, nullptr), owned_{rate, seed} {
   random_ = Random(seed);
@@ -43,9 +55,9 @@ void World::enlist(Store& store) {
 void World::adopt(Store& store, const void* blank) {
   enlist(store);
   for (const Field& field : store.fields()) {
-    PATINA_ASSERT(raw(field.key) < KeyTable::first_named_by_content);
-    keys().declare(field.key,
-                   {std::string(field.name), zero_like(field.read(blank)), &store, field.audience});
+    const Value usual = field.read(blank);
+    keys().declare(field.key, {std::string(field.name), zero_like(usual), &store, field.audience,
+                               usual, &field});
   }
 }
 
@@ -82,7 +94,18 @@ Result<> World::restore(EntityId id, const Bundle& differences) {
   Bundle state = type_of(id).initial;
   state.apply(differences);
   for (Store* store : stores_) store->unpack(id, state, keys(), owned_.stamp);
+  for (const auto& [store, bearer] : bearers_) {
+    if (store->has(id) && !bearer(*this, id, *store)) store->remove(id);
+  }
   return {};
+}
+
+void World::remove_strays() {
+  for (const auto& [store, bearer] : bearers_) {
+    for (const EntityId id : std::vector(store->ids().begin(), store->ids().end())) {
+      if (!bearer(*this, id, *store)) store->remove(id);
+    }
+  }
 }
 
 void World::despawn(EntityId id) {

@@ -20,6 +20,18 @@ struct Spawned {
   EntityId id{};
 };
 
+// Whether an entity can have a component. It is asked of those that come from a save or a reload.
+using Bearer = bool (*)(const World&, EntityId, const Store& component);
+
+template <class Part>
+bool has_part(const World& world, EntityId id, const Store& component);
+// Its type starts with this component, or with that other.
+bool starts_with_it(const World& world, EntityId id, const Store& component);
+template <class Other>
+bool starts_with_a(const World& world, EntityId id, const Store& component);
+bool is_the_world(const World& world, EntityId id, const Store& component);
+bool is_not_the_world(const World& world, EntityId id, const Store& component);
+
 class World : public Scope {
  public:
   World(TickRate rate, std::uint64_t seed);
@@ -35,17 +47,32 @@ class World : public Scope {
   KeyTable& keys() { return owned_.keys; }
   [[nodiscard]] const KeyTable& keys() const { return owned_.keys; }
 
+  // Without `bearer`, any entity may have it.
   template <class Component>
-  void declare() {
+  void declare(Bearer bearer = nullptr) {
     const Component blank{};
     adopt(owned_.stores.emplace<StoreOf<Component>>(), &blank);
+    if (bearer != nullptr) only_on<Component>(bearer);
+  }
+  // Takes the component off any other entity that is loaded, reloaded or restored. These rules
+  // apply in the order in which they were given.
+  template <class Component>
+  void only_on(Bearer bearer) {
+    bearers_.emplace_back(&store<Component>(Access::Mode::read), bearer);
+  }
+  template <class Component, class Part>
+  void only_with_part() {
+    only_on<Component>(has_part<Part>);
   }
   NamedStore& declare(std::string name, Audience audience);
   // A key of an open component, for values of the kind of `zero`.
   template <class Component>
-  Result<Key> add_key(std::string name, Value zero) {
-    return keys().allocate({std::move(name), std::move(zero), &store<Component>(Access::Mode::read),
-                            Component::audience});
+  Result<Key> add_key(std::string name, Value zero, std::optional<Range> range = {}) {
+    return keys().allocate({.name = std::move(name),
+                            .zero = std::move(zero),
+                            .store = &store<Component>(Access::Mode::read),
+                            .audience = Component::audience,
+                            .range = range});
   }
   template <class Component>
   void starts_with(Type& type, const Component& start) {
@@ -55,13 +82,6 @@ class World : public Scope {
         [start](World& world, EntityId id) { world.write<Component>(id) = start; });
   }
   static void starts_with(Type& type, NamedStore& store, const Bundle& start);
-  // Takes the component off a rebuilt instance whose type no longer has the part.
-  template <class Component, class Part>
-  void only_with_part() {
-    observe<Spawned>([](World& world, const Spawned& spawned) {
-      if (world.part<Part>(spawned.id) == nullptr) world.remove<Component>(spawned.id);
-    });
-  }
   template <class Resource, class... Args>
   Resource& add_resource(Args&&... args) {
     return owned_.resources.emplace<Resource>(std::forward<Args>(args)...);
@@ -80,9 +100,6 @@ class World : public Scope {
   Result<EntityId> spawn(TypeId type);
   // Gives an instance the state that `differences` describes against its type's initial Bundle.
   Result<> restore(EntityId id, const Bundle& differences);
-  // For a world with no entities: takes on the clock and the entities of one with other content,
-  // matching types and keys by name. It leaves out one store, and raises nothing.
-  Result<> inherit(const World& earlier, const Store& except);
   // Does nothing if the entity is already gone.
   void despawn(EntityId id);
 
@@ -106,6 +123,13 @@ class World : public Scope {
   bool append(EntityId id, std::optional<TypeId> type, bool reserved);
   // As Store::assign. Without `own`, it removes the component.
   void assign(const Store& store, EntityId id, const Bundle* own);
+  // For a world with no entities: takes on the clock and the entities of one with other content,
+  // matching types by name. Each has the components that its type starts with.
+  Result<> inherit(const World& earlier);
+  // For a component that both have. To systems, it is then as old and as changed as it was there.
+  void copy_stamps(const Store& store, const Store& earlier, EntityId id);
+  // Applies the rules of `only_on`.
+  void remove_strays();
   // Nothing will count as added, as changed or as unsaved.
   void forget_changes();
 
@@ -146,11 +170,22 @@ class World : public Scope {
   std::uint64_t settlings_ = 0;
   std::vector<Store*> stores_;
   std::vector<Store*> visible_stores_;
+  std::vector<std::pair<Store*, Bearer>> bearers_;
   std::vector<void (*)(World&, EntityId)> releases_;
   Timers timers_;
   Stamp tick_ended_ = 0;
   mutable RunningHash hash_;
   mutable IndexSet unsaved_;
 };
+
+template <class Part>
+bool has_part(const World& world, EntityId id, const Store& /*component*/) {
+  return world.part<Part>(id) != nullptr;
+}
+
+template <class Other>
+bool starts_with_a(const World& world, EntityId id, const Store& /*component*/) {
+  return starts_with_it(world, id, world.store_of<Other>());
+}
 
 }  // namespace patina

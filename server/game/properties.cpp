@@ -7,21 +7,48 @@
 namespace patina {
 namespace {
 
+std::optional<Value> get_field(Key key, bool needs_component, const World& world, EntityId id) {
+  const KeyInfo& info = world.keys().info(key);
+  if (needs_component && !info.store->has(id)) return std::nullopt;
+  Bundle state;
+  info.store->pack(id, info.audience, state);
+  return state.find(key) != nullptr ? *state.find(key) : info.zero;
+}
+
+Result<> set_field(Key key, World& world, EntityId id, const Value& value) {
+  const KeyInfo& info = world.keys().info(key);
+  if (const auto* text = std::get_if<std::string>(&value);
+      text != nullptr && (text->size() > Bundle::max_text_bytes || printable(*text) != *text)) {
+    return fail("it must be one line of at most {} bytes", Bundle::max_text_bytes);
+  }
+  if (info.field->range &&
+      (std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value))) {
+    PATINA_TRY(number_in(value, *info.field->range));
+  }
+  Bundle state;
+  info.store->pack(id, Audience::server, state);
+  state.set(key, value);
+  world.assign(*info.store, id, &state);
+  return {};
+}
+
 // A key that types start with is a field of those types alone. Any other reads as zero while
 // absent.
 Property key_property(const World& declared, Key key) {
   const bool of_some_types = std::ranges::any_of(
       declared.types(), [&](const Type& type) { return type.initial.find(key) != nullptr; });
-  return {[key, of_some_types](const World& world, EntityId id) -> std::optional<Value> {
-    const KeyInfo& info = world.keys().info(key);
-    if (of_some_types && !info.store->has(id)) return std::nullopt;
-    Bundle state;
-    info.store->pack(id, info.audience, state);
-    return state.find(key) != nullptr ? *state.find(key) : info.zero;
-  }};
+  return {std::bind_front(get_field, key, of_some_types)};
 }
 
 }  // namespace
+
+void add_field_properties(World& world) {
+  for (const auto& [key, info] : world.keys().all()) {
+    if (info.field == nullptr || !info.field->is_settable) continue;
+    add_property(world, info.name,
+                 {std::bind_front(get_field, key, true), std::bind_front(set_field, key)});
+  }
+}
 
 Result<Property> find_property(const World& world, const std::string& name) {
   const auto& properties = world.resource<Properties>().by_name;

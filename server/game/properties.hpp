@@ -27,11 +27,22 @@ using Details = std::vector<std::pair<std::string, std::vector<std::string>>>;
 struct Properties {
   std::vector<void (*)(const World&, EntityId, Details&)> describers;
   std::map<std::string, Property, std::less<>> by_name;
+  std::vector<std::pair<std::string, const Store*>> for_scripts;
 };
+
+// Lets mods' queries name the component as "game.NAME", and read its fields.
+template <class Component>
+void expose_to_scripts(World& world, std::string name) {
+  world.write_resource<Properties>().for_scripts.emplace_back(std::move(name),
+                                                              &world.store_of<Component>());
+}
 
 inline void add_property(World& world, std::string name, Property property) {
   world.write_resource<Properties>().by_name.emplace(std::move(name), std::move(property));
 }
+
+// For every field that is declared as settable, and has no property of its own.
+void add_field_properties(World& world);
 
 // The property of that name, or else the Bundle key. The name may leave out the pack.
 Result<Property> find_property(const World& world, const std::string& name);

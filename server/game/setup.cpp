@@ -7,6 +7,17 @@
 #include "server/game/properties.hpp"
 
 namespace patina {
+namespace {
+
+KeyName::Kind kind_of(const KeyInfo& info) {
+  using Kind = KeyName::Kind;
+  if (info.field != nullptr && info.field->is_tick) return Kind::tick;
+  if (std::holds_alternative<bool>(info.zero)) return Kind::flag;
+  if (std::holds_alternative<std::string>(info.zero)) return Kind::text;
+  return std::holds_alternative<EntityId>(info.zero) ? Kind::entity : Kind::number;
+}
+
+}  // namespace
 
 Setup::Setup(World& empty_world, Content& loaded, int threads)
     : world(empty_world),
@@ -61,10 +72,12 @@ Schedule& Setup::add_schedule(const std::string& name) {
 }
 
 Result<> Setup::finish() {
+  add_field_properties(world);
   // A step may add further ones.
   while (!last_steps_.empty()) {
     for (const auto& step : std::exchange(last_steps_, {})) step();
   }
+  PATINA_TRY(world.keys().verdict());
   PATINA_TRY(content.finish());
   publish_keys();
   if (const std::size_t bytes = encode(catalog).size(); bytes > Catalog::max_bytes) {
@@ -77,7 +90,9 @@ Result<> Setup::finish() {
 
 void Setup::publish_keys() {
   for (const auto& [key, info] : world.keys().all()) {
-    if (info.audience != Audience::server) catalog.keys.push_back({key, info.name});
+    if (info.audience == Audience::server) continue;
+    catalog.keys.push_back(
+        {key, info.name, info.field != nullptr ? std::string(info.field->label) : "", kind_of(info)});
   }
   for (const Type& type : world.types()) {
     for (const auto& [key, value] : type.initial.entries()) {

@@ -237,7 +237,7 @@ void load_attached_scripts(World& world) {
 
 void add_scripts(Setup& setup) {
   World& world = setup.world;
-  world.declare<Attached>();
+  world.declare<Attached>(is_not_the_world);
   setup.each_part("scripts", [&](Type& type, const Reader& list) {
     Attached attached;
     for (const Reader& reader : list.list(Attached::max_count)) {

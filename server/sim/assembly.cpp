@@ -8,6 +8,7 @@
 #include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
+#include "server/game/slots/slots.hpp"
 #include "server/game/space/space.hpp"
 #include "server/script/mods.hpp"
 #include "server/sim/console/commands.hpp"
@@ -24,14 +25,12 @@ Result<> Assembly::load(const SimOptions& options) {
   auto loaded = Content::load(*packs, content_sections());
   PATINA_TRY(loaded);
   content = std::move(*loaded);
-  for (const auto& [kind, name] :
-       {std::pair{"type", "base:player"}, std::pair{"type", "base:slot"},
-        std::pair{"condition", "base:rusty"}, std::pair{"projectile", "base:9mm"}}) {
-    if (!content->directory(kind).has(name)) return fail("the packs do not define {}", name);
-  }
+  define_slot_type(*content);
   Setup setup(world, *content, options.threads);
   add_features(setup, options, reserved_commands());
   add_identity_properties(world);
+  setup.catalog.title = content->game()["title"].label(game_lineage(*packs).back()->name);
+  if (const Reader map = content->game()["map"]) std::ignore = map.reference(content->directory("map"));
   update = &setup.update;
   PATINA_TRY(setup.finish());
   warnings = content->warnings();
@@ -44,7 +43,12 @@ Result<> Assembly::load(const SimOptions& options) {
 
 Result<> Assembly::begin(const SimOptions& options) {
   PATINA_TRY(load(options));
-  PATINA_TRY(open_map(world, *content, options.map));
+  const Reader own_map = content->game()["map"];
+  if (options.map.empty() && !own_map) return fail("{}: is missing", own_map.where());
+  const std::string map = options.map.empty()
+                              ? content->all("map")[*own_map.reference(content->directory("map"))].name
+                              : options.map;
+  PATINA_TRY(open_map(world, *content, map));
   ledger().open = options.keeps_ledger;
   PATINA_TRY(furnish());
   return start_mods(world);

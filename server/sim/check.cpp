@@ -15,10 +15,11 @@ namespace {
 
 std::string why_loaded(const Pack& pack, const std::vector<Pack>& packs) {
   std::vector<std::string> reasons;
-  if (pack.name == "base") reasons.emplace_back("always first");
+  const bool is_the_game = &pack == game_lineage(packs).back();
+  if (is_the_game) reasons.emplace_back("the game");
   if (pack.asked_for) reasons.emplace_back("asked for");
   for (const Pack& other : packs) {
-    if (pack.name != "base" && std::ranges::count(other.needs, pack.name) > 0)
+    if (!is_the_game && std::ranges::count(other.needs, pack.name) > 0)
       reasons.push_back("required by " + other.name);
   }
   if (!pack.needs.empty()) reasons.push_back(fmt::format("after {}", fmt::join(pack.needs, ", ")));

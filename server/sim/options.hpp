@@ -15,8 +15,8 @@ class Setup;
 struct SimOptions {
   static constexpr int max_threads = 64;
 
-  std::vector<std::string> packs{};  // Names or folders, loaded after `base`.
-  std::string map = "base:yard";
+  std::vector<std::string> packs{};  // Names or folders, without those that they require.
+  std::string map{};  // Empty for the game's own.
   std::uint64_t seed = 1;
   TickRate rate{};
   int threads = 1;              // Changes the speed, never the result.

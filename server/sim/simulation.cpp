@@ -8,6 +8,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/ledger/ledger.hpp"
+#include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
 #include "server/script/mods.hpp"
 #include "server/sim/assembly.hpp"
@@ -52,6 +53,7 @@ Result<std::unique_ptr<Simulation>> Simulation::build(SimOptions options, const 
   }
   auto parts = std::make_unique<Parts>(options);
   PATINA_TRY(saved != nullptr ? parts->resume(options, *saved) : parts->begin(options));
+  if (options.map.empty()) options.map = parts->world.resource<OpenMap>().name;
   std::unique_ptr<Simulation> simulation(new Simulation(std::move(options)));
   simulation->adopt(std::move(parts));
   return simulation;

@@ -8,7 +8,7 @@
 #include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/space.hpp"
-#include "server/sim/saving/keeping.hpp"
+#include "server/sim/saving/live_migration.hpp"
 
 namespace patina {
 namespace {
@@ -125,8 +125,7 @@ void wake_all(World& world, const Inherited& from, const PackedKeepsakes& keepsa
 }
 
 Result<> take_over(World& world, Content& content, const World& earlier, Kept& kept) {
-  PATINA_TRY(world.inherit(earlier, world.store_of<Place>()));
-  exchange_kept(world, earlier, kept);
+  PATINA_TRY(migrate_entities(world, earlier, kept));
   const auto& old_map = earlier.resource<OpenMap>();
   PATINA_TRY(open_map(world, content, old_map.name));
   const auto& tiles = world.resource<TileMap>();

@@ -28,7 +28,7 @@ struct Browsing {
 struct Opened {
   int browsers = 0;
 
-  static Fields fields() { return {field<&Opened::browsers>(76, "browsers")}; }
+  static Fields fields() { return {field<&Opened::browsers>(76, "browsers").within({1, any_count.max})}; }
 };
 
 void stop_browsing(World& world, EntityId who) {
@@ -86,7 +86,7 @@ void browse(World& world) {
 
 void add_chests(Setup& setup) {
   World& world = setup.world;
-  world.declare<Browsing>();
+  world.declare<Browsing>(is_not_the_world);
   world.declare<Opened>();
   declare_cue(world, open_cue, "lid");
   world.observe<Departed>([](World& changed, auto& event) { stop_browsing(changed, event.id); });

@@ -81,10 +81,8 @@ void enter_combat(World& world, EntityId id) {
 
 void add_combat(Setup& setup) {
   World& world = setup.world;
-  world.declare<InCombat>();
-  world.declare<LastAttacker>();
-  world.only_with_part<InCombat, CombatRules>();
-  world.only_with_part<LastAttacker, CombatRules>();
+  world.declare<InCombat>(has_part<CombatRules>);
+  world.declare<LastAttacker>(has_part<CombatRules>);
   world.observe<Spawned>(fit_to_rules);
   world.observe<ItemEvent>(follow_item);
   world.observe<Hurt>(

@@ -57,7 +57,7 @@ void aim(Scope& scope) {
 }  // namespace
 
 void add_control(Setup& setup) {
-  setup.world.declare<Puppet>();
+  setup.world.declare<Puppet>(is_not_the_world);
   setup.world.declare<Inert>();
   setup.world.declare<Lag>();
   setup.world.add_resource<Intents>();

@@ -32,7 +32,7 @@ struct Lag {
 
   double ticks = 0;
 
-  static Fields fields() { return {field<&Lag::ticks>(47, "lag_ticks", Audience::server)}; }
+  static Fields fields() { return {field<&Lag::ticks>(47, "lag_ticks", Audience::server).within({0, TickRate::max_per_second})}; }
 };
 
 inline double lag_of(const Scope& scope, EntityId who) {
@@ -53,10 +53,10 @@ struct Puppet {
   static Fields fields() {
     return {field<&Puppet::move_x>(40, "input_move_x", Audience::server),
             field<&Puppet::move_y>(41, "input_move_y", Audience::server),
-            field<&Puppet::aim>(42, "input_aim", Audience::server),
+            field<&Puppet::aim>(42, "input_aim", Audience::server).within({0, Angle::full_turn}),
             field<&Puppet::held>(43, "input_held", Audience::server),
             field<&Puppet::pressed>(44, "input_pressed", Audience::server),
-            field<&Puppet::select>(45, "input_select", Audience::server),
+            field<&Puppet::select>(45, "input_select", Audience::server).within({0, Input::max_slots}),
             field<&Puppet::transfer>(48, "input_transfer", Audience::server)};
   }
 };

@@ -20,7 +20,7 @@ struct Dispenser {
 struct Reserve {
   int rounds = 0;
 
-  static Fields fields() { return {field<&Reserve::rounds>(96, "reserve")}; }
+  static Fields fields() { return {field<&Reserve::rounds>(96, "reserve").within({0, Pouch::max_rounds}).settable()}; }
 };
 
 Result<int> rounds_to_give(const World& world, EntityId who, EntityId object) {
@@ -53,7 +53,7 @@ void dispense(World& world, EntityId who, EntityId object) {
 
 void add_dispensers(Setup& setup) {
   World& world = setup.world;
-  world.declare<Reserve>();
+  world.declare<Reserve>(starts_with_it);
   declare_cue(world, dispense_cue, "dispense");
   setup.each_part("dispenser", [&](Type& type, const Reader& reader) {
     const auto projectile = reader["projectile"].reference(setup.content.directory("projectile"));
@@ -72,9 +72,6 @@ void add_dispensers(Setup& setup) {
                    return std::int64_t{seen.get<Reserve>(id).rounds};
                  }});
   }
-  add_property(world, "reserve", number_property<&Reserve::rounds>([](const World&, EntityId) {
-                 return Range{0, Pouch::max_rounds};
-               }));
 }
 
 }  // namespace patina

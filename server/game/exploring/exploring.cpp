@@ -20,7 +20,7 @@ constexpr double idle_look_seconds = 0.3;
 struct Vantage {
   std::int64_t tile = 0;
 
-  static Fields fields() { return {field<&Vantage::tile>(83, "vantage", Audience::server)}; }
+  static Fields fields() { return {field<&Vantage::tile>(83, "vantage", Audience::server).opaque()}; }
 };
 
 std::uint64_t bit_of(int x, int y) {

@@ -132,8 +132,7 @@ bool is_near_lit_fuse(const World& world, EntityId id) {
 
 void add_explosives(Setup& setup) {
   World& world = setup.world;
-  world.declare<Fuse>();
-  world.only_with_part<Fuse, Explosive>();
+  world.declare<Fuse>(has_part<Explosive>);
   add_blast_targets(setup);
   declare_cue(world, blast_cue, "blast");
   world.observe<ItemEvent>(follow_item);

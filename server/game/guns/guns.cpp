@@ -140,8 +140,12 @@ void read_gun(Setup& setup, Type& type, const Reader& reader) {
   if (setup.section_of(type) == "character")
     return reader.reject("belongs on an item or an object");
   const Directory& projectiles = setup.content.directory("projectile");
-  const auto projectile = reader["projectile"] ? reader["projectile"].reference(projectiles)
-                                               : projectiles.find("base:9mm").value();
+  if (!reader["projectile"] && setup.content.all("projectile").empty())
+    return reader.reject("needs a [projectile] to fire, and the packs define none");
+  // Without one, it fires the first that is defined.
+  const auto projectile =
+      reader["projectile"] ? reader["projectile"].reference(projectiles) : std::size_t{0};
+  if (setup.content.all("projectile").empty()) return;
   Gun& gun = type.parts.emplace<Gun>(reader["magazine"].whole(1, Gun::max_rounds),
                                      pouch_key(setup, projectile.value_or(0)),
                                      static_cast<ProjectileTypeId>(projectile.value_or(0)),
@@ -202,7 +206,7 @@ int rounds_for(const Scope& scope, EntityId gun, EntityId user) {
 void add_guns(Setup& setup) {
   World& world = setup.world;
   add_reloading(setup);
-  world.declare<Rounds>();
+  world.declare<Rounds>(starts_with_it);
   world.declare<Burst>();
   world.observe<ItemEvent>(follow_item);
   world.observe<Abandoned>([](World& changed, auto& event) { put_away(changed, event.object); });

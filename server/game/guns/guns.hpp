@@ -29,7 +29,7 @@ struct Rounds {
   int spare = 0;
 
   static Fields fields() {
-    return {field<&Rounds::loaded>(1, "loaded"), field<&Rounds::spare>(4, "spare")};
+    return {field<&Rounds::loaded>(1, "loaded").within({0, Gun::max_rounds}).conserved(), field<&Rounds::spare>(4, "spare").within(any_count)};
   }
 };
 
@@ -39,7 +39,7 @@ struct Burst {
   Tick next = Tick::never;
 
   static Fields fields() {
-    return {field<&Burst::shots_left>(33, "burst_left", Audience::server),
+    return {field<&Burst::shots_left>(33, "burst_left", Audience::server).within({0, Gun::max_rounds}),
             field<&Burst::next>(34, "burst_next", Audience::server)};
   }
 };

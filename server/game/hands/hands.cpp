@@ -89,7 +89,7 @@ void add_hands(Setup& setup) {
     if (setup.section_of(type) == "character") return;
     setup.look(type).length = type.parts.emplace<Grip>(reader["length"].number({0, 4}, 0.8)).length;
   });
-  world.declare<Hands>();
+  world.declare<Hands>(starts_with_it);
   world.observe<ItemEvent>(follow_equipped);
   setup.each_part("hands", [&](Type& type, const Reader& part) { read_hands(world, type, part); });
   add_property(world, "selected", {[](const World& seen, EntityId id) -> std::optional<Value> {

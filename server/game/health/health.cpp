@@ -120,7 +120,7 @@ DamageType read_damage_type(const Reader& reader, DamageType fallback) {
 
 void add_health(Setup& setup) {
   World& world = setup.world;
-  world.declare<Health>();
+  world.declare<Health>(starts_with_it);
   world.declare<Team>();
   world.declare<Score>();
   world.add_resource<HarmVetoes>();

@@ -16,7 +16,7 @@ struct Health {
   double max = 0;
 
   static Fields fields() {
-    return {field<&Health::now>(9, "health"), field<&Health::max>(27, "max_health")};
+    return {field<&Health::now>(9, "health").within(amounts), field<&Health::max>(27, "max_health")};
   }
 };
 
@@ -33,8 +33,8 @@ struct Score {
   EntityId killer{};  // The last.
 
   static Fields fields() {
-    return {field<&Score::kills>(55, "kills", Audience::owner),
-            field<&Score::deaths>(56, "deaths", Audience::owner),
+    return {field<&Score::kills>(55, "kills", Audience::owner).within(any_count),
+            field<&Score::deaths>(56, "deaths", Audience::owner).within(any_count),
             field<&Score::killer>(57, "killer", Audience::owner)};
   }
 };

@@ -13,6 +13,8 @@ constexpr Range offsets{-100, 100};
 constexpr Range sizes{0.001, 100};
 constexpr Range turns{-360, 360};
 constexpr Color default_solid_color{170, 175, 185};
+constexpr Solid plain_item{
+    .size = {0.3F, 0.3F, 0.3F}, .offset = {0, 0, 0.15F}, .color = default_solid_color};
 constexpr Color default_pad_color{110, 150, 190};
 
 Model read_model(std::string name, const Reader& reader) {
@@ -28,6 +30,7 @@ Model read_model(std::string name, const Reader& reader) {
 
 struct LookReader {
   Setup& setup;
+  ModelId item_model{};
 
   [[nodiscard]] Key read_key(const Reader& reader) const {
     const KeyTable& keys = setup.world.keys();
@@ -68,10 +71,7 @@ struct LookReader {
     look.hand = read_view(reader["hand"]);
     look.inventory = read_view(reader["inventory"]);
     // An item that nobody could see would still be picked up.
-    if (look.item && look.ground.empty()) {
-      const auto parcel = setup.content.directory("model").find("base:parcel");
-      if (parcel) look.ground = {{static_cast<ModelId>(*parcel)}};
-    }
+    if (look.item && look.ground.empty()) look.ground = {{item_model}};
     if (look.item && !reader["pad"].is_false()) look.pad = default_pad_color;
     if (reader["pad"]) look.pad = reader["pad"].color();
     look.background = reader["background"].color(look.background);
@@ -95,8 +95,14 @@ void add_looks(Setup& setup) {
     setup.catalog.models.push_back(read_model(model.name, reader));
     setup.catalog.models.back().asset = read_asset(setup, reader["file"], AssetKind::model);
   }
+  LookReader looks{setup, static_cast<ModelId>(setup.catalog.models.size())};
+  if (const Reader own = setup.content.game()["item_model"]) {
+    looks.item_model = looks.read_model_id(own);
+  } else {
+    setup.catalog.models.push_back({"patina:item", {plain_item}});
+  }
   setup.each_type("", [&](Type& type, const Reader& reader) {
-    LookReader{setup}.read(reader["look"], setup.look(type));
+    looks.read(reader["look"], setup.look(type));
   });
 }
 

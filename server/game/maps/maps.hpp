@@ -28,7 +28,7 @@ struct OpenMap {
 struct Run {
   int number = 0;
 
-  static Fields fields() { return {field<&Run::number>(85, "run")}; }
+  static Fields fields() { return {field<&Run::number>(85, "run").within(any_count)}; }
 };
 
 int run_number(const Scope& scope);

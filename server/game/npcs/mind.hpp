@@ -8,6 +8,7 @@
 
 #include "common/input.hpp"
 #include "server/ecs/world.hpp"
+#include "server/game/space/space.hpp"
 
 namespace patina {
 
@@ -53,7 +54,7 @@ struct Mind {
 
     static Fields fields() {
       return {field<&Finding::query>(1, "query"), field<&Finding::entity>(2, "entity"),
-              field<&Finding::score>(3, "score"), field<&Finding::at>(4, "at")};
+              field<&Finding::score>(3, "score").opaque(), field<&Finding::at>(4, "at")};
     }
   };
   // Something that it has given up on, for a while.
@@ -95,10 +96,10 @@ struct Mind {
             field<&Mind::enemy_seen>(106, "enemy_seen", server),
             list_field<&Mind::findings>(107, "findings", server),
             list_field<&Mind::shunned>(108, "shunned", server),
-            field<&Mind::home_x>(109, "home_x", server),
-            field<&Mind::home_y>(110, "home_y", server),
-            field<&Mind::home_floor>(111, "home_floor", server),
-            field<&Mind::edition>(112, "mind_edition", server)};
+            field<&Mind::home_x>(109, "home_x", server).within(map_metres),
+            field<&Mind::home_y>(110, "home_y", server).within(map_metres),
+            field<&Mind::home_floor>(111, "home_floor", server).within(map_floors),
+            field<&Mind::edition>(112, "mind_edition", server).opaque()};
   }
 };
 
@@ -111,8 +112,8 @@ struct Steering {
 
     [[nodiscard]] Vec2 at() const { return {x, y}; }
     static Fields fields() {
-      return {field<&Corner::x>(1, "x"), field<&Corner::y>(2, "y"),
-              field<&Corner::floor>(3, "floor")};
+      return {field<&Corner::x>(1, "x").within(map_metres), field<&Corner::y>(2, "y").within(map_metres),
+              field<&Corner::floor>(3, "floor").within(map_floors)};
     }
   };
 

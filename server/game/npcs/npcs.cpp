@@ -219,7 +219,7 @@ void read_brain(Setup& setup, Type& type, const Reader& reader) {
 
 void add_npcs(Setup& setup) {
   World& world = setup.world;
-  world.declare<Mind>();
+  world.declare<Mind>(is_not_the_world);
   world.declare<Steering>();
   world.add_resource<PathSearches>();
   add_waking(setup);

@@ -125,7 +125,7 @@ void read_slots(Setup& setup, const Reader& reader, Query& query) {
     reader.reject(fmt::format("no slot offers '{}'{}", offer, did_you_mean(offer, offers)));
   }
   query.types.resize(setup.world.types().size());
-  query.types[*setup.content.directory("type").find("base:slot")] = true;
+  query.types[raw(setup.world.resource<SlotType>().id)] = true;
   query.generates = [offer](const World& world, EntityId id) {
     return is_free(world, id) && plan_of(world, id)->offers == offer;
   };

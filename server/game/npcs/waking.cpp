@@ -91,7 +91,7 @@ void wake(World& world, EntityId npc) {
 }
 
 void add_waking(Setup& setup) {
-  setup.world.declare<Awake>();
+  setup.world.declare<Awake>(has_part<Brain>);
   const auto rouse = [](World& world, const auto& event) {
     if (world.has<Player>(event.id)) wake_around(world, std::array{event.id});
   };

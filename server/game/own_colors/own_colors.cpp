@@ -69,8 +69,7 @@ void read_palette(Setup& setup, Type& type, const Reader& reader) {
 
 void add_own_colors(Setup& setup) {
   World& world = setup.world;
-  world.declare<OwnColor>();
-  world.only_with_part<OwnColor, Palette>();
+  world.declare<OwnColor>(has_part<Palette>);
   const auto give = [](World& changed, const auto& event) { give_color(changed, event.id); };
   world.observe<Spawned>(give);
   world.observe<Arrived>(give);

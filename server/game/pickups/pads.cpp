@@ -65,7 +65,7 @@ void draw_stock(World& world, EntityId pad) {
 }
 
 void add_pads(Setup& setup) {
-  setup.world.declare<Stock>();
+  setup.world.declare<Stock>(starts_with_it);
   setup.world.observe<Spawned>(resume_refill);
   setup.each_part("pickup", [&](Type& type, const Reader& part) { read_pad(setup, type, part); });
 

@@ -21,7 +21,7 @@ struct Stock {
   Tick refill = Tick::never;
 
   static Fields fields() {
-    return {field<&Stock::left>(28, "stock"),
+    return {field<&Stock::left>(28, "stock").within(any_count),
             field<&Stock::refill>(29, "refill", Audience::server)};
   }
 };

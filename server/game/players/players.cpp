@@ -13,6 +13,9 @@
 namespace patina {
 namespace {
 
+// A part of every character, as players keep theirs if the game comes to name another type.
+struct Playable {};
+
 struct Characters {
   std::map<std::string, EntityId, std::less<>> by_identity;
 };
@@ -30,6 +33,7 @@ void claim_identity(World& world, const Spawned& spawned) {
   if (world.has<Away>(id)) set_present(world, id, false);
   const auto* identity = world.find<Identity>(id);
   if (identity == nullptr) return;
+  if (!world.has<Away>(id) && !world.has<Player>(id)) world.write<Player>(id);
   auto& characters = world.write_resource<Characters>().by_identity;
   if (characters.emplace(identity->key, id).first->second != id) world.remove<Identity>(id);
 }
@@ -89,14 +93,20 @@ void leave(World& world, EntityId player) {
 
 void add_players(Setup& setup) {
   setup.world.declare<Player>();
-  setup.world.declare<Identity>();
+  setup.world.declare<Identity>(has_part<Playable>);
+  setup.world.only_on<Away>(has_part<Playable>);
   setup.world.add_resource<Characters>();
   setup.world.observe<Spawned>(claim_identity);
   setup.world.before_despawn(release_identity);
   auto& rules = setup.world.add_resource<PlayerRules>();
+  const Reader player = setup.content.game()["player"];
+  const auto type_number = player.reference(setup.content.directory("type"));
+  if (type_number && setup.content.all("type")[*type_number].section != "character")
+    player.reject("must be a character");
   setup.each_type("character", [&](Type& type, const Reader& reader) {
+    type.parts.emplace<Playable>();
     const int view_metres = reader["view"].whole(1, PlayerRules::max_view_metres, 32);
-    if (type.name != "base:player") return;
+    if (raw(type.id) != type_number) return;
     rules = {type.id, view_metres};
     setup.world.starts_with(type, Player{});
   });

@@ -54,7 +54,8 @@ void set_rounds_in_pouch(Scope& scope, EntityId owner, Key key, int rounds) {
 void add_pouch(Setup& setup) {
   setup.world.declare<Pouch>();
   for (const Definition& projectile : setup.content.all("projectile")) {
-    const auto key = setup.world.add_key<Pouch>(key_name(projectile), std::int64_t{0});
+    const auto key = setup.world.add_key<Pouch>(key_name(projectile), std::int64_t{0},
+ Range{0, Pouch::max_rounds});
     if (key) add_property(setup.world, key_name(projectile), rounds_property(*key));
     if (!key) setup.content.read(projectile).reject(key.error());
   }

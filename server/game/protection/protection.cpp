@@ -128,10 +128,8 @@ void end_newcomer_protection(World& world, EntityId id) {
 
 void add_protection(Setup& setup) {
   World& world = setup.world;
-  world.declare<Protection>();
-  world.declare<Absence>();
-  world.only_with_part<Protection, ProtectionRules>();
-  world.only_with_part<Absence, ProtectionRules>();
+  world.declare<Protection>(has_part<ProtectionRules>);
+  world.declare<Absence>(has_part<ProtectionRules>);
   world.observe<Spawned>(go_on_protecting);
   world.observe<Connected>([](World& changed, const Connected& event) {
     if (event.is_new) protect(changed, event.id, true);

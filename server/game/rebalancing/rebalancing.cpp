@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "server/game/guns/guns.hpp"
 
 namespace patina {
 namespace {
@@ -30,9 +29,11 @@ std::vector<StartChange> changes_of(const World& world, const Type& type, const 
     if (std::ranges::any_of(store->fields(), is_list)) continue;
     StartChange change{store, values_of(*store, earlier), values_of(*store, type.initial)};
     if (change.before.empty()) continue;
-    // The size of a magazine makes and destroys no rounds. What no longer fits becomes spare.
-    if (store == &world.store_of<Rounds>())
-      change.now.set(key_of<Rounds>(), change.before.get<std::int64_t>(key_of<Rounds>()));
+    for (const Field& field : store->fields()) {
+      if (!field.is_conserved) continue;
+      change.now.erase(field.key);
+      if (const Value* value = change.before.find(field.key)) change.now.set(field.key, *value);
+    }
     if (change.now != change.before) changes.push_back(std::move(change));
   }
   return changes;

@@ -48,7 +48,7 @@ void go_on_waiting(World& world, const Spawned& spawned) {
 
 void add_respawn(Setup& setup) {
   World& world = setup.world;
-  world.declare<Awaiting>();
+  world.declare<Awaiting>(is_not_the_world);
   world.observe<Died>(lie_down);
   world.observe<Spawned>(go_on_waiting);
   setup.each_part("respawn", [&](Type& type, const Reader& reader) {

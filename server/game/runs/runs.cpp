@@ -153,7 +153,7 @@ void add_runs(Setup& setup) {
   World& world = setup.world;
   world.declare<Exit>();
   world.declare<Goal>();
-  world.declare<Won>();
+  world.declare<Won>(is_the_world);
   declare_cue(world, passage_cue, "passage");
   world.observe<Spawned>([](World& changed, const Spawned& spawned) {
     if (changed.has<Won>(spawned.id)) await_new_run(changed);

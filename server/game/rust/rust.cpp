@@ -93,17 +93,22 @@ void read_rustable(Setup& setup, Type& type, const Reader& reader, Condition rus
 
 void add_rust(Setup& setup) {
   World& world = setup.world;
-  world.declare<GroundTime>();
-  world.only_with_part<GroundTime, Rustable>();
+  world.declare<GroundTime>(has_part<Rustable>);
   world.observe<Spawned>([](World& changed, auto& event) { keep_count(changed, event.id); });
   world.observe<ItemEvent>([](World& changed, auto& event) { keep_count(changed, event.item); });
   world.observe<ConditionChanged>(follow_condition);
   add_property(world, "ground_seconds", {ground_seconds, set_ground_seconds});
 
-  Condition& rusty = condition_named(setup, "base:rusty");
-  rusty.needs_part = "rustable";
-  setup.each_part("rustable",
-                  [&](Type& type, const Reader& part) { read_rustable(setup, type, part, rusty); });
+  Condition* rusty = nullptr;
+  if (const auto number =
+          setup.content.directory("condition").find("rusty", setup.content.root_pack())) {
+    rusty = &condition_named(setup, setup.content.all("condition")[*number].name);
+    rusty->needs_part = "rustable";
+  }
+  setup.each_part("rustable", [&](Type& type, const Reader& part) {
+    if (rusty == nullptr) return part.reject("needs a [condition.rusty] in the game's pack");
+    read_rustable(setup, type, part, *rusty);
+  });
 }
 
 }  // namespace patina

@@ -109,6 +109,29 @@ void add_properties(World& world) {
       });
 }
 
+bool are_paired(const World& world, EntityId who, EntityId object) {
+  const auto* operating = world.find<Operating>(who);
+  const auto* operated = world.find<Operated>(object);
+  return operating != nullptr && operated != nullptr && operating->object == object &&
+         operated->by == who && world.part<SlotPlans>(object) != nullptr;
+}
+
+// One that its object has no plan for goes when it is woken.
+bool is_a_slot(const World& world, EntityId id, const Store& /*component*/) {
+  if (world.type_of(id).id != world.resource<SlotType>().id) return false;
+  const SlotOf own = world.get<SlotOf>(id);
+  const auto slots = slots_of(world, own.object);
+  const auto listed = std::ranges::find_if(slots, [&](SlotEntry entry) {
+    const auto* of = world.find<SlotOf>(entry.slot);
+    return of != nullptr && of->object == own.object && of->number == own.number;
+  });
+  return plan_of(world, id) == nullptr || (listed != slots.end() && listed->slot == id);
+}
+
+bool is_claimable(const World& world, EntityId id, const Store& /*component*/) {
+  return world.has<SlotOf>(id);
+}
+
 }  // namespace
 
 const SlotPlan* plan_of(const Scope& scope, EntityId slot) {
@@ -179,10 +202,16 @@ void release_all(World& world, EntityId claimant) {
 
 void add_claims(Setup& setup) {
   World& world = setup.world;
-  world.declare<OwnSlots>();
-  world.declare<SlotOf>();
-  world.declare<Claim>();
-  world.declare<Claims>();
+  world.only_on<Operating>([](const World& seen, EntityId id, const Store&) {
+    return are_paired(seen, id, seen.get<Operating>(id).object);
+  });
+  world.only_on<Operated>([](const World& seen, EntityId id, const Store&) {
+    return are_paired(seen, seen.get<Operated>(id).by, id);
+  });
+  world.declare<OwnSlots>(has_part<SlotPlans>);
+  world.declare<SlotOf>(is_a_slot);
+  world.declare<Claim>(is_claimable);
+  world.declare<Claims>(starts_with_a<Walker>);
   world.declare<Disabled>();
   world.observe<Spawned>(keep_agreed_claims);
   world.observe<Died>([](World& changed, const Died& death) { release_all(changed, death.id); });

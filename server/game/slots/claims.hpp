@@ -13,6 +13,11 @@
 
 namespace patina {
 
+// A resource: the type of the entities that stand for slots.
+struct SlotType {
+  TypeId id{};
+};
+
 // What an object's type says of one of its slots.
 struct SlotPlan {
   struct Plug {

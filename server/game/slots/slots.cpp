@@ -14,11 +14,8 @@
 namespace patina {
 namespace {
 
+constexpr const char* built_in_slot_type = "patina:smart_slot";
 constexpr Key serve_cue{98};
-
-struct SlotType {
-  TypeId id{};
-};
 
 // A slot that would be in a wall, or behind one, is at the object instead.
 Ground place_of(const World& world, EntityId object, const SlotPlan& plan) {
@@ -148,17 +145,26 @@ void read_slot(Setup& setup, const Reader& reader, SlotPlan& plan) {
 
 }  // namespace
 
+void define_slot_type(Content& content) {
+  if (!content.game()["slot"] || content.all("type").empty())
+    content.define("object", built_in_slot_type);
+}
+
 void add_slots(Setup& setup) {
   World& world = setup.world;
   add_claims(setup);
-  world.add_resource<SlotType>(
-      static_cast<TypeId>(*setup.content.directory("type").find("base:slot")));
+  const Reader own_type = setup.content.game()["slot"];
+  const TypeId slot_type =
+      own_type ? setup.type_named(own_type)
+               : static_cast<TypeId>(*setup.content.directory("type").find(built_in_slot_type));
+  if (setup.section_of(world.type(slot_type)) != "object") own_type.reject("must be an object");
+  world.add_resource<SlotType>(slot_type);
   declare_cue(world, serve_cue, "serve");
   world.observe<Spawned>(grow_slots);
   world.observe<Teleported>(move_slots);
   world.before_despawn(shed_slots);
   setup.each_part("smart", [&](Type& type, const Reader& reader) {
-    if (type.name == "base:slot") return reader.reject("a slot cannot have slots");
+    if (type.id == slot_type) return reader.reject("a slot cannot have slots");
     const std::vector<Reader> slots = reader["slots"].list(SlotPlans::max_count);
     std::vector<SlotPlan>& plans = type.parts.emplace<SlotPlans>().plans;
     plans.resize(slots.size());

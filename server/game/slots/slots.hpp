@@ -5,6 +5,9 @@
 
 namespace patina {
 
+// Before the Setup, for a game that names no type for its slots.
+void define_slot_type(Content& content);
+
 void add_slots(Setup& setup);
 
 }  // namespace patina

@@ -7,6 +7,10 @@
 
 namespace patina {
 
+// For fields that hold a place. It may lie a little way off the map.
+inline constexpr Range map_metres{-MapSize::max_side, 2 * MapSize::max_side};
+inline constexpr Range map_floors{0, MapSize::max_floors - 1};
+
 struct Place {
   Location location{};
 

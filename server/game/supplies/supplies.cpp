@@ -25,13 +25,13 @@ struct Supply {
 struct Durability {
   int left = 0;
 
-  static Fields fields() { return {field<&Durability::left>(13, "durability")}; }
+  static Fields fields() { return {field<&Durability::left>(13, "durability").within({1, any_count.max})}; }
 };
 
 struct Boxed {
   int rounds = 0;
 
-  static Fields fields() { return {field<&Boxed::rounds>(59, "rounds")}; }
+  static Fields fields() { return {field<&Boxed::rounds>(59, "rounds").within({0, Pouch::max_rounds}).settable()}; }
 };
 
 // For each kind of round, the first supply that holds it. A dropped pouch becomes these.
@@ -119,8 +119,8 @@ void read_supply(Setup& setup, Type& type, const Reader& reader) {
 
 void add_supplies(Setup& setup) {
   World& world = setup.world;
-  world.declare<Durability>();
-  world.declare<Boxed>();
+  world.declare<Durability>(starts_with_it);
+  world.declare<Boxed>(starts_with_it);
   world.add_resource<Boxes>();
   // A box keeps count of its own rounds, so `read_supply` reads this one.
   declare_outcome(setup, "ammo", [](const Reader&) { return Outcome(); });
@@ -132,9 +132,6 @@ void add_supplies(Setup& setup) {
   add_property(world, "durability",
                number_property<&Durability::left>([](const World& seen, EntityId id) {
                  return Range{1, static_cast<double>(seen.part<Supply>(id)->durability)};
-               }));
-  add_property(world, "rounds", number_property<&Boxed::rounds>([](const World&, EntityId) {
-                 return Range{0, Pouch::max_rounds};
                }));
 }
 

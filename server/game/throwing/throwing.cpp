@@ -44,9 +44,9 @@ struct Flight {
   static Fields fields() {
     return {field<&Flight::start>(67, "thrown_at"),
             field<&Flight::projectile>(68, "flight_type", Audience::server),
-            field<&Flight::velocity_x>(69, "flight_x", Audience::server),
-            field<&Flight::velocity_y>(70, "flight_y", Audience::server),
-            field<&Flight::range_left>(71, "flight_range", Audience::server),
+            field<&Flight::velocity_x>(69, "flight_x", Audience::server).within({-2 * ProjectileType::max_speed, 2 * ProjectileType::max_speed}),
+            field<&Flight::velocity_y>(70, "flight_y", Audience::server).within({-2 * ProjectileType::max_speed, 2 * ProjectileType::max_speed}),
+            field<&Flight::range_left>(71, "flight_range", Audience::server).within({0, map_metres.max}),
             field<&Flight::thrower>(72, "thrower", Audience::server)};
   }
 };
@@ -156,9 +156,8 @@ void read_thrower(Setup& setup, Type& type, const Reader& reader) {
 
 void add_throwing(Setup& setup) {
   World& world = setup.world;
-  world.declare<Windup>();
-  world.declare<Flight>();
-  world.only_with_part<Windup, Thrower>();
+  world.declare<Windup>(has_part<Thrower>);
+  world.declare<Flight>(has_part<Item>);
   world.observe<Spawned>(fly_on);
   declare_cue(world, throw_cue, "throw");
   world.observe<ItemEvent>(follow_item);

@@ -86,8 +86,7 @@ void read_torch(Setup& setup, Type& type, const Reader& reader) {
 
 void add_torches(Setup& setup) {
   World& world = setup.world;
-  world.declare<TorchTime>();
-  world.only_with_part<TorchTime, Torch>();
+  world.declare<TorchTime>(has_part<Torch>);
   declare_cue(world, burn_out_cue, "burn_out");
   world.observe<Spawned>([](World& changed, auto& event) { tend(changed, event.id); });
   world.observe<ItemEvent>([](World& changed, auto& event) { tend(changed, event.item); });

@@ -109,7 +109,7 @@ void add_use(Setup& setup) {
   add_wielding(setup);
   setup.world.add_resource<UseVetoes>();
   setup.world.declare<Cooldown>();
-  setup.world.declare<EarlyPress>();
+  setup.world.declare<EarlyPress>(is_not_the_world);
   setup.world.observe<ItemEvent>(follow_item);
   declare_cue(setup.world, use_cue, "use");
   declare_stat(setup, "cooldown", "s");

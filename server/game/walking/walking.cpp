@@ -21,8 +21,8 @@ struct Shove {
   Ticks ticks = 0;
 
   static Fields fields() {
-    return {field<&Shove::x>(50, "shove_x", Audience::server),
-            field<&Shove::y>(51, "shove_y", Audience::server),
+    return {field<&Shove::x>(50, "shove_x", Audience::server).within({-100, 100}),
+            field<&Shove::y>(51, "shove_y", Audience::server).within({-100, 100}),
             field<&Shove::ticks>(52, "shove_ticks", Audience::server)};
   }
 };
@@ -117,7 +117,7 @@ void knock_back(Scope& scope, EntityId id, Vec2 push) {
 
 void add_walking(Setup& setup) {
   World& world = setup.world;
-  world.declare<Walker>();
+  world.declare<Walker>(starts_with_it);
   world.declare<Shove>();
   world.add_resource<Footsteps>();
   world.observe<ConditionChanged>(

@@ -1,5 +1,6 @@
 #include "server/sim/saving/interpreter.hpp"
 
+#include "server/ecs/field_limits.hpp"
 #include "server/ecs/written_fields.hpp"
 #include "server/game/space/space.hpp"
 #include "server/sim/saving/inferred_writes.hpp"
@@ -23,10 +24,7 @@ Interpreter::Interpreter(World& world, const Legend& legend)
     if (saved.name == WrittenFields::name) lists_writes_ = true;
     if (is_mod_field(saved.name)) has_mod_fields_ = true;
   }
-}
-
-bool Interpreter::has_use_for(Key saved) const {
-  return by_saved_key_[raw(saved)].takes(legend_.keys.at(saved).zero);
+  std::erase_if(gained_, [](const auto& entry) { return entry.second.empty(); });
 }
 
 Interpreter::Match Interpreter::match(std::string_view name) const {
@@ -100,18 +98,24 @@ void Interpreter::take(const Match& match, const Value& value) {
 }
 
 void Interpreter::assign(EntityId id, const Store& store, Bundle& values) {
-  if (!store.is_open()) return world_.assign(store, id, &values);
   // A kept field does not bring back a mod's component that has since been removed.
   if (!store.name().empty() && !values.get<bool>(match(store.name()).key))
     return world_.assign(store, id, nullptr);
-  const Type& type = world_.type_of(id);
-  Bundle whole;
-  for (const auto& [key, fallback] : gained_[&store].entries()) {
-    const Value* value = type.starts_with(&store) ? type.initial.find(key) : &fallback;
-    if (value != nullptr) whole.set(key, *value);
+  const auto gained = gained_.find(&store);
+  if (store.is_open() || gained != gained_.end()) {
+    const Type& type = world_.type_of(id);
+    Bundle whole;
+    if (gained != gained_.end()) {
+      for (const auto& [key, fallback] : gained->second.entries()) {
+        const Value* value = type.starts_with(&store) ? type.initial.find(key) : &fallback;
+        if (value != nullptr) whole.set(key, *value);
+      }
+    }
+    whole.apply(values);
+    values = std::move(whole);
   }
-  whole.apply(values);
-  world_.assign(store, id, &whole);
+  repairs_ += limit_values(store, world_.keys(), values);
+  world_.assign(store, id, &values);
 }
 
 // An entity that was kept whole may be older than the legend.

@@ -1,5 +1,5 @@
-// Gives a saved entity's values to the components of a world whose content may differ, by name.
-// What that content has no use for is handed back, to be kept.
+// Carries an entity's values from earlier content to a world's, by name, for a load and a reload
+// alike. What the new content has no use for is handed back, to be kept.
 #pragma once
 
 #include <map>
@@ -30,8 +30,6 @@ class Interpreter {
   // `saved` outlives the answer.
   [[nodiscard]] Lineage lineage_of(const SavedType& saved) const;
   [[nodiscard]] bool was_known(std::string_view key) const { return saved_keys_.contains(key); }
-  // Whether the world has a key of that name and kind.
-  [[nodiscard]] bool has_use_for(Key saved) const;
   // Fails if the legend lacks one of its keys. The others here take only what has passed.
   [[nodiscard]] Result<> check(const Bundle& row) const;
   // Adds the row's values by name.
@@ -40,6 +38,8 @@ class Interpreter {
   // For an entity that has what its type starts with. Afterwards `kept` holds what is still left
   // over. Gives where it was, without putting it there.
   Location revive(EntityId id, const Lineage& lineage, const Bundle& row, KeptEntry& kept);
+  // How many values it has had to bring into their fields' ranges.
+  [[nodiscard]] std::size_t repairs() const { return repairs_; }
 
  private:
   struct Match {
@@ -61,6 +61,7 @@ class Interpreter {
 
   World& world_;
   const Legend& legend_;
+  std::size_t repairs_ = 0;
   bool has_lost_keys_ = false;
   bool lists_writes_ = false;    // Whether the rows have WrittenFields.
   bool has_mod_fields_ = false;  // In the legend.
@@ -68,7 +69,7 @@ class Interpreter {
   std::map<std::string_view, Match> by_name_;
   std::map<std::string_view, TypeId> types_;
   std::vector<Match> by_saved_key_;
-  // The fields that mods' components have gained, with their usual values.
+  // The fields that components have gained, with their usual values.
   std::map<const Store*, Bundle> gained_;
   Fields place_fields_;
   // The values of the entity in hand. Only the first `sorted_count_` are in use.

@@ -11,7 +11,6 @@
 #include "server/sim/saving/interpreter.hpp"
 #include "server/sim/saving/level_migration.hpp"
 #include "server/sim/saving/map_inference.hpp"
-#include "server/sim/saving/repair.hpp"
 #include "server/sim/succession.hpp"
 
 namespace patina {
@@ -36,6 +35,8 @@ class Loader {
     }
     return each_row(&Loader::add);
   }
+
+  [[nodiscard]] std::size_t repairs() const { return interpreter_.repairs(); }
 
   Loaded finish(const Heading& heading, const Legend& legend, bool has_same_packs) {
     std::ranges::for_each(placings_, std::bind_front(&Loader::follow_hands, this));
@@ -188,7 +189,8 @@ Result<Loaded> load_world(World& world, Content& content, const SavedWorld& save
   world.resume(heading->next_tick, heading->random_state);
   Loader loader(world, saved, *legend, *kept);
   PATINA_TRY(loader.add_entities().map_error(damaged));
-  const std::size_t repaired = repair_components(world);
+  const std::size_t repaired = loader.repairs();
+  world.remove_strays();
   PATINA_TRY(open_map(world, content, heading->map));
   Loaded loaded = loader.finish(*heading, *legend, legend->content == content_digest);
   if (const Faults faults = audit(world); !faults.empty())

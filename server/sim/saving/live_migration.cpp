@@ -1,0 +1,88 @@
+#include "server/sim/saving/live_migration.hpp"
+
+#include <algorithm>
+
+#include "server/game/space/space.hpp"
+#include "server/sim/saving/capture.hpp"
+#include "server/sim/saving/interpreter.hpp"
+
+namespace patina {
+namespace {
+
+struct StorePair {
+  const Store* from = nullptr;
+  const Store* to = nullptr;  // Null if the component is gone.
+};
+
+// For each of the earlier types, the components that it starts with or that an instance has. That
+// spares each entity a look at all the others.
+std::vector<std::vector<StorePair>> stores_by_type(const World& world, const World& earlier) {
+  std::vector<std::vector<StorePair>> by_type(earlier.types().size() + 1);
+  for (const Store* from : earlier.stores()) {
+    // A component with no fields is an index, or follows from the type.
+    if (from == &earlier.store_of<Place>() || (from->fields().empty() && !from->is_open())) continue;
+    const auto match = std::ranges::find_if(world.stores(), [&](const Store* other) {
+      return other->component_class() == from->component_class() && other->name() == from->name();
+    });
+    const auto note = [&](const Type& type) {
+      std::vector<StorePair>& stores = by_type[raw(type.id)];
+      if (stores.empty() || stores.back().from != from)
+        stores.push_back({from, match != world.stores().end() ? *match : nullptr});
+    };
+    for (const EntityId id : from->ids()) note(earlier.type_of(id));
+    for (const Type& type : earlier.types()) {
+      if (type.starts_with(from)) note(type);
+    }
+  }
+  return by_type;
+}
+
+// What values alone do not tell: whether a component with none is there, and when it last changed.
+void follow_presence(World& world, const World& earlier, EntityId id, StorePair stores) {
+  const auto [from, to] = stores;
+  const bool was_started = earlier.type_of(id).starts_with(from);
+  if (!from->has(id)) {
+    if (was_started) world.assign(*to, id, nullptr);
+    return;
+  }
+  if (!to->has(id) && !was_started && to->name().empty()) {
+    const Bundle blank;
+    world.assign(*to, id, &blank);
+  }
+  if (to->has(id)) world.copy_stamps(*to, *from, id);
+}
+
+}  // namespace
+
+Result<> migrate_entities(World& world, const World& earlier, Kept& kept) {
+  PATINA_TRY(world.inherit(earlier));
+  std::erase_if(
+      kept, [&](const auto& entry) { return !entry.second.type && !earlier.alive(entry.first); });
+  const Legend legend = legend_of(earlier, 0);
+  Interpreter interpreter(world, legend);
+  std::vector<Interpreter::Lineage> lineages;
+  lineages.reserve(legend.types.size() + 1);
+  for (const SavedType& type : legend.types) lineages.push_back(interpreter.lineage_of(type));
+  lineages.emplace_back();  // The world's own.
+  const auto stores = stores_by_type(world, earlier);
+
+  std::vector<EntityId> ids = earlier.entities().all();
+  ids.push_back(the_world);
+  Bundle row;
+  for (const EntityId id : ids) {
+    const std::size_t type = raw(earlier.type_of(id).id);
+    row.clear();
+    for (const StorePair& pair : stores[type]) pair.from->pack(id, Audience::server, row);
+    auto node = kept.extract(id);
+    KeptEntry entry = node ? std::move(node.mapped()) : KeptEntry{};
+    interpreter.revive(id, lineages[type], row, entry);
+    if (entry != KeptEntry{}) kept.emplace(id, std::move(entry));
+    for (const StorePair& pair : stores[type]) {
+      if (pair.to != nullptr) follow_presence(world, earlier, id, pair);
+    }
+  }
+  world.remove_strays();
+  return {};
+}
+
+}  // namespace patina
