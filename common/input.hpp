@@ -33,8 +33,6 @@ struct Input {
   Buttons held{};     // Down at the end of the tick.
   Buttons pressed{};  // Went down during the tick, even if already up again.
   std::optional<Slot> select{};
-  // An item to take out of the container that the player has open, or to put into it.
-  EntityId transfer{};
   // With a use: the moment at which the player was being shown others, in ticks. 0 means now.
   double seen_tick = 0;
 
@@ -47,7 +45,6 @@ struct Input {
 // `later`, keeping the presses and the selection of an `earlier` input that will never be applied.
 inline Input absorb(const Input& earlier, Input later) {
   if (later.seen_tick == 0) later.seen_tick = earlier.seen_tick;
-  if (later.transfer == EntityId::none) later.transfer = earlier.transfer;
   later.pressed.add(earlier.pressed);
   if (!later.select) later.select = earlier.select;
   return later;

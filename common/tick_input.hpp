@@ -5,12 +5,19 @@
 #include <vector>
 
 #include "common/input.hpp"
+#include "common/request.hpp"
 
 namespace patina {
 
 struct PlayerInput {
   EntityId player{};
   Input input{};
+};
+
+struct PlayerRequest {
+  EntityId player{};
+  Request request{};
+  std::uint32_t number = 0;  // Comes back in the reply, and affects nothing else.
 };
 
 struct Join {
@@ -24,6 +31,7 @@ struct TickInput {
   std::vector<EntityId> leaves{};
   std::vector<Join> joins{};
   std::vector<PlayerInput> inputs{};  // At most one for each player.
+  std::vector<PlayerRequest> requests{};
 };
 
 }  // namespace patina

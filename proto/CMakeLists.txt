@@ -1,6 +1,7 @@
 find_package(Protobuf REQUIRED)
 
-add_library(patina_messages STATIC bundle.proto catalog.proto recording.proto saved.proto wire.proto)
+add_library(patina_messages STATIC bundle.proto catalog.proto recording.proto request.proto saved.proto
+            wire.proto)
 protobuf_generate(TARGET patina_messages)
 target_include_directories(patina_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(patina_messages PUBLIC protobuf::libprotobuf-lite)

@@ -3,6 +3,7 @@
 #include "common/text.hpp"
 #include "proto/bundle_codec.hpp"
 #include "proto/catalog.hpp"
+#include "proto/request_codec.hpp"
 #include "wire.pb.h"
 
 namespace patina {
@@ -47,6 +48,12 @@ Result<ServerControl> unpack(const pb::Scores& message) {
         {row.rank(), printable(truncated(row.name(), max_name_bytes)), row.kills(), row.deaths()});
   }
   return scores;
+}
+
+Result<ServerControl> unpack(const pb::Reply& message) {
+  if (!message.has_refusal()) return Reply{message.number(), unpack_argument(message.value())};
+  return Reply{message.number(),
+               tl::unexpected(printable(truncated(message.refusal(), Reply::max_refusal_bytes)))};
 }
 
 Result<ServerControl> unpack(const pb::MapChunk& message) {
@@ -203,6 +210,25 @@ std::string encode(const Prompt& prompt) {
   return message.SerializeAsString();
 }
 
+std::string encode(const NumberedRequest& numbered) {
+  pb::ClientControl message;
+  message.mutable_request()->set_number(numbered.number);
+  pack(numbered.request, *message.mutable_request()->mutable_request());
+  return message.SerializeAsString();
+}
+
+std::string encode(const Reply& reply) {
+  pb::ServerControl message;
+  pb::Reply& body = *message.mutable_reply();
+  body.set_number(reply.number);
+  if (!reply.outcome) {
+    body.set_refusal(printable(truncated(reply.outcome.error(), Reply::max_refusal_bytes)));
+  } else if (const RequestValue& value = *reply.outcome) {
+    pack(*value, *body.mutable_value());
+  }
+  return message.SerializeAsString();
+}
+
 std::vector<std::string> encode_globals(const Bundle& globals) {
   pb::Bundle packed;
   pack(globals, packed);
@@ -257,6 +283,11 @@ Result<ClientControl> decode_client_control(std::string_view bytes) {
   if (message.has_scores()) return ScoresWanted{};
   if (message.has_prompts()) return PromptsWanted{};
   if (message.has_ping()) return Ping{message.ping()};
+  if (message.has_request()) {
+    auto request = unpack_request(message.request().request());
+    PATINA_TRY(request);
+    return NumberedRequest{message.request().number(), std::move(*request)};
+  }
   if (!message.has_hello()) return fail("the message is not a greeting");
   return Hello{message.hello().name()};
 }
@@ -295,6 +326,7 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
                   printable(truncated(message.prompt().text(), Prompt::max_bytes)),
                   message.prompt().possible()};
   }
+  if (message.has_reply()) return unpack(message.reply());
   return UnknownControl{};
 }
 

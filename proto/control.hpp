@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "common/request.hpp"
 #include "common/result.hpp"
 #include "common/tick.hpp"
 #include "common/tile_map.hpp"
@@ -48,7 +49,13 @@ struct Ping {
   std::uint32_t number = 0;
 };
 
-using ClientControl = std::variant<Hello, Fetch, Remark, ScoresWanted, Ping, PromptsWanted>;
+struct NumberedRequest {
+  std::uint32_t number = 0;  // Rising from 1.
+  Request request{};
+};
+
+using ClientControl =
+    std::variant<Hello, Fetch, Remark, ScoresWanted, Ping, PromptsWanted, NumberedRequest>;
 
 struct Farewell {
   std::string reason;
@@ -150,12 +157,20 @@ struct Prompt {
   friend bool operator==(const Prompt&, const Prompt&) = default;
 };
 
+// Answers the request of that number. With 0, it says why a key that was pressed did nothing.
+struct Reply {
+  static constexpr std::size_t max_refusal_bytes = 400;
+
+  std::uint32_t number = 0;
+  Result<RequestValue> outcome{};  // The error is for the player to read.
+};
+
 // A control message from a later version of the server, which this client can do without.
 struct UnknownControl {};
 
 using ServerControl =
     std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece, NewMap, GlobalsPiece,
-                 NewCatalog, AssetPiece, Watching, ChatLine, Scores, Pong, Prompt>;
+                 NewCatalog, AssetPiece, Watching, ChatLine, Scores, Pong, Prompt, Reply>;
 
 // The error does not repeat the password.
 Result<> check_password(std::string_view password);
@@ -179,6 +194,8 @@ std::string encode(const Ping& ping);
 std::string encode(const Pong& pong);
 std::string encode(const PromptsWanted& request);
 std::string encode(const Prompt& prompt);
+std::string encode(const NumberedRequest& numbered);
+std::string encode(const Reply& reply);
 // Its pieces, in order.
 std::vector<std::string> encode_globals(const Bundle& globals);
 // One message, or several if the chunk is too varied for the smallest datagram.

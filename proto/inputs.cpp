@@ -28,7 +28,6 @@ Result<Input> unpack(const pb::Input& message) {
               {static_cast<std::uint8_t>(message.held())},
               {static_cast<std::uint8_t>(message.pressed())}};
   if (message.seen() > max_seen_steps) return fail("the tick that was seen is out of range");
-  input.transfer = EntityId{message.transfer()};
   input.seen_tick = static_cast<double>(message.seen()) / steps_per_tick;
   if (message.select() > 0) input.select = static_cast<Slot>(message.select() - 1);
   return input;
@@ -74,7 +73,6 @@ std::string encode(const Inputs& inputs) {
     entry.set_held(input.held.bits);
     entry.set_pressed(input.pressed.bits);
     entry.set_select(input.select ? *input.select + 1U : 0U);
-    entry.set_transfer(raw(input.transfer));
     entry.set_seen(static_cast<std::uint64_t>(input.seen_tick * steps_per_tick));
   }
   return message.SerializeAsString();

@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "proto/bundle_codec.hpp"
+#include "proto/request_codec.hpp"
 #include "recording.pb.h"
 
 namespace patina::recorded {
@@ -53,9 +54,13 @@ struct Packer {
       packed.add_aims(input.aim.hundredths);
       packed.add_buttons(input.held.bits + 16U * input.pressed.bits +
                          256U * (input.select ? *input.select + 1U : 0U));
-      packed.add_targets(raw(input.transfer));
+      packed.add_targets(0);
       packed.add_targets(raw(input.focus));
       packed.add_seen_ticks(input.seen_tick);
+    }
+    for (const PlayerRequest& asked : step.input.requests) {
+      packed.add_requesters(raw(asked.player));
+      pack(asked.request, *packed.add_requests());
     }
     packed.set_hash(step.hash);
   }
@@ -98,7 +103,6 @@ Result<Input> input_at(const Message::Step& packed, int index) {
               .aim = {static_cast<std::uint16_t>(packed.aims(index))},
               .held = {static_cast<std::uint8_t>(buttons % 16)},
               .pressed = {static_cast<std::uint8_t>(buttons / 16 % 16)},
-              .transfer = EntityId{packed.targets(2 * index)},
               .seen_tick = packed.seen_ticks(index),
               .focus = EntityId{packed.targets(2 * index + 1)}};
   if (buttons >= 256) input.select = static_cast<Slot>(buttons / 256 - 1);
@@ -113,7 +117,8 @@ Result<Entry> unpack(const Message::Step& packed) {
   const int count = packed.players_size();
   if (packed.names_size() != packed.identities_size() || packed.moves_size() != 2 * count ||
       packed.aims_size() != count || packed.buttons_size() != count ||
-      packed.targets_size() != 2 * count || packed.seen_ticks_size() != count) {
+      packed.targets_size() != 2 * count || packed.seen_ticks_size() != count ||
+ packed.requesters_size() != packed.requests_size()) {
     return fail("the columns of a tick differ in length");
   }
   Step step{.hash = packed.hash()};
@@ -124,6 +129,13 @@ Result<Entry> unpack(const Message::Step& packed) {
     const auto input = input_at(packed, index);
     PATINA_TRY(input);
     step.input.inputs.push_back({EntityId{packed.players(index)}, *input});
+    if (const EntityId item{packed.targets(2 * index)}; item != EntityId::none)
+      step.input.requests.push_back({EntityId{packed.players(index)}, {"transfer", {item}}});
+  }
+  for (int index = 0; index < packed.requests_size(); ++index) {
+    auto request = unpack_request(packed.requests(index));
+    PATINA_TRY(request);
+    step.input.requests.push_back({EntityId{packed.requesters(index)}, std::move(*request)});
   }
   return step;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "proto/catalog_patch.hpp"
+#include "proto/request_codec.hpp"
 
 namespace patina {
 namespace {
@@ -57,6 +58,28 @@ Result<> Client::say(std::string_view text) {
 
 std::vector<ChatLine> Client::take_chat() { return std::exchange(chat_, {}); }
 
+Result<std::uint32_t> Client::request(Request request) {
+  if (state_ != State::playing) return fail("only a player in the game can ask for that");
+  PATINA_TRY(check_request(request));
+  transport_.send(*server_, Channel::control,
+                  encode(NumberedRequest{++requests_made_, std::move(request)}));
+  return requests_made_;
+}
+
+std::vector<Reply> Client::take_replies() { return std::exchange(replies_, {}); }
+
+std::string_view Client::refusal() const {
+  return now_ - refused_at_ < refusal_time ? refusal_ : std::string_view();
+}
+
+Result<> Client::read(const Reply& reply) {
+  if (replies_.size() == max_replies) replies_.erase(replies_.begin());
+  replies_.push_back(reply);
+  refusal_ = reply.outcome ? "" : reply.outcome.error();
+  refused_at_ = now_;
+  return {};
+}
+
 bool Client::may_ask(std::optional<Time>& asked_at) const {
   if (state_ != State::playing || (asked_at && now_ - *asked_at < asking_period)) return false;
   asked_at = now_;
@@ -90,7 +113,7 @@ double Client::server_tick() const {
 Ground Client::drawn(const Mirrored& entity) const {
   if (entity.id == avatar() && !is_spectator()) {
     Ground own = prediction_.drawn(now_);
-    own.facing = entity.state.get<bool>(inert_key_) ? std::get<Ground>(entity.location).facing
+    own.facing = entity.state.get<bool>(catalog_.key(Role::inert)) ? std::get<Ground>(entity.location).facing
                                                     : inputs_.controls().aim;
     return own;
   }
@@ -190,9 +213,6 @@ Result<> Client::take_catalog(std::string bytes) {
   catalog_bytes_ = std::move(bytes);
   catalog_ = std::move(*catalog);
   if (assets_ != nullptr) assets_->follow(catalog_.assets);
-  speed_key_ = catalog_.key("speed");
-  radius_key_ = catalog_.key("radius");
-  inert_key_ = catalog_.key("inert");
   foresight_ = Foresight(catalog_);
   return {};
 }
@@ -268,9 +288,9 @@ Result<> Client::read_delta(std::string_view bytes) {
   const Mirrored* own = mirror_.find(avatar());
   const Ground* ground = own != nullptr ? std::get_if<Ground>(&own->location) : nullptr;
   if (ground == nullptr) return {};
-  gait_ = {std::clamp(own->state.number(speed_key_), 0.0, Gait::max_speed),
-           std::clamp(own->state.number(radius_key_), Gait::min_radius, Gait::max_radius)};
-  if (own->state.get<bool>(inert_key_)) gait_.speed = 0;
+  gait_ = {std::clamp(own->state.number(catalog_.key(Role::speed)), 0.0, Gait::max_speed),
+           std::clamp(own->state.number(catalog_.key(Role::radius)), Gait::min_radius, Gait::max_radius)};
+  if (own->state.get<bool>(catalog_.key(Role::inert))) gait_.speed = 0;
   prediction_.correct(*ground, inputs_.unacknowledged(), course(), now_);
   if (!is_spectator() && prediction_.last_correction() >= least_correction_metres) {
     ++link_.corrections;

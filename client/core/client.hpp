@@ -46,8 +46,10 @@ class Client {
   static constexpr Time silence_timeout = std::chrono::seconds{10};
   // Cues that nobody takes are dropped beyond this many, oldest first.
   static constexpr std::size_t max_cues = 4096;
-  // And lines of chat beyond this many.
+  // And lines of chat, and replies, beyond this many.
   static constexpr std::size_t max_chat_lines = 256;
+  static constexpr std::size_t max_replies = 256;
+  static constexpr Time refusal_time = std::chrono::seconds{3};
 
   // `transport` is a SecureClient, as Connection makes one, which proves the password. It outlives
   // this, and so do `assets`. Without them, it fetches none.
@@ -62,6 +64,12 @@ class Client {
   Result<> say(std::string_view text);
   // What has been said since the last call, oldest first.
   std::vector<ChatLine> take_chat();
+  // Asks for one of the catalog's verbs. Gives the number that its reply will have.
+  Result<std::uint32_t> request(Request request);
+  // Those since the last call, oldest first. If the connection ends first, a request gets none.
+  std::vector<Reply> take_replies();
+  // Why the server has just refused a request or a key press. Empty again after a few seconds.
+  [[nodiscard]] std::string_view refusal() const;
   // These ask at most once a second, however often they are called. The answers come to `scores`
   // and `link`.
   void ask_for_scores();
@@ -137,6 +145,7 @@ class Client {
   Result<> read(const Scores& scores);
   Result<> read(const Pong& pong);
   Result<> read(const Prompt& prompt);
+  Result<> read(const Reply& reply);
   bool may_ask(std::optional<Time>& asked_at) const;
   Result<> read_delta(std::string_view bytes);
   Result<> take_catalog(std::string bytes);
@@ -169,9 +178,6 @@ class Client {
   std::uint32_t new_catalogs_ = 0;
   std::string catalog_bytes_;
   Catalog catalog_;
-  Key speed_key_{};
-  Key radius_key_{};
-  Key inert_key_{};
   TileMap map_;
   std::string globals_bytes_;
   Bundle globals_;
@@ -181,6 +187,10 @@ class Client {
   Scores scores_;
   std::optional<Time> scores_asked_at_;
   std::optional<Time> pinged_at_;
+  std::uint32_t requests_made_ = 0;
+  std::vector<Reply> replies_;
+  std::string refusal_;
+  Time refused_at_{};
   Prompt prompt_;
   bool asked_for_prompts_ = false;
 

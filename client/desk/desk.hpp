@@ -28,6 +28,7 @@ class Desk {
 
   // `above` is the camera of the view from above.
   Input steer(const Camera& above, std::uint64_t inputs_made);
+  std::vector<Request> take_requests() { return controls_.take_requests(); }
   // Without the scores and the diagnosis. It is valid until the next call.
   Outlook outlook(int slots, bool spectating);
 

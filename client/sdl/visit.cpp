@@ -92,6 +92,8 @@ void Visit::update(std::optional<Sticks> sticks, glm::ivec2 window, Time now) {
   }
   if (const auto sight = sight_of(client, now))
     client.steer(desk_.steer(camera_above(*sight, window), client.inputs_made()));
+  // One that cannot be sent was made while reconnecting, which the screen already says.
+  for (Request& request : desk_.take_requests()) std::ignore = client.request(std::move(request));
   connection_->update(now);
   client.ask_for_prompts();
   if (desk_.shows_scores()) client.ask_for_scores();

@@ -46,7 +46,7 @@ void Controls::forget_taps() {
 bool Controls::click(glm::vec2 pixel, const Selection& selection) {
   for (const auto& [rect, item] : selection.clickables) {
     if (!rect.contains(pixel)) continue;
-    transfer_ = item;
+    if (item != EntityId::none) requests_.push_back({selection.verb, {item}});
     return true;
   }
   return false;
@@ -78,8 +78,7 @@ Input Controls::take(std::uint64_t inputs_made) {
   Input input{.move = move,
               .aim = aim_,
               .pressed = std::exchange(pressed_, {}),
-              .select = std::exchange(select_, {}),
-              .transfer = std::exchange(transfer_, {})};
+              .select = std::exchange(select_, {})};
   for (const auto& [control, button] : buttons) {
     if (holds(control)) input.held.add(button);
   }

@@ -10,6 +10,7 @@
 #include "client/view/frame.hpp"
 #include "common/input.hpp"
 #include "common/tick.hpp"
+#include "common/request.hpp"
 
 namespace patina {
 
@@ -26,6 +27,7 @@ struct Selection {
   int slots = 0;
   int selected = 0;
   std::vector<Clickable> clickables{};
+  std::string verb{};  // What a click on one of those asks for.
 };
 
 class Controls {
@@ -57,6 +59,7 @@ class Controls {
   // Each press and selection is given once. A tapped direction is given until `inputs_made`, the
   // client's count, shows that an input has carried it.
   Input take(std::uint64_t inputs_made);
+  std::vector<Request> take_requests() { return std::exchange(requests_, {}); }
 
  private:
   static constexpr std::size_t control_count = raw(Control::interact) + 1;
@@ -75,7 +78,7 @@ class Controls {
   Vec2 lean_;
   bool walks_as_aimed_ = false;
   std::optional<Slot> select_;
-  EntityId transfer_{};
+  std::vector<Request> requests_;
   std::optional<Choice> last_choice_;
   Vec2 new_taps_;
   Vec2 offered_taps_;

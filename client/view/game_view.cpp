@@ -116,8 +116,10 @@ std::vector<std::string> GameView::take_complaints() {
 
 Selection GameView::selection(const Sight& sight, glm::ivec2 window) const {
   Selection selection{slot_count(sight), sight.selected()};
-  if (const Mirrored* chest = open_chest(sight, keys_))
+  if (const Mirrored* chest = open_chest(sight, keys_)) {
     selection.clickables = chest_clickables(sight, *chest, window);
+    selection.verb = sight.catalog.type(chest->type).item_verb;
+  }
   return selection;
 }
 

@@ -15,6 +15,11 @@ struct Audits {
   std::vector<void (*)(const World&, Faults&)> checks;
 };
 
+// The console's `audit` runs it, as does every load and every tick of a Scenario.
+inline void add_audit(World& world, void (*check)(const World&, Faults&)) {
+  world.write_resource<Audits>().checks.push_back(check);
+}
+
 inline Faults audit(const World& world) {
   Faults faults;
   for (const auto check : world.resource<Audits>().checks) check(world, faults);

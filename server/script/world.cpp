@@ -16,6 +16,7 @@
 #include "server/game/space/grid.hpp"
 #include "server/game/space/space.hpp"
 #include "server/script/bindings.hpp"
+#include "server/game/pickups/giving.hpp"
 
 namespace patina {
 namespace {

@@ -9,6 +9,7 @@
 #include "server/game/names/names.hpp"
 #include "server/game/players/players.hpp"
 #include "server/session/joins.hpp"
+#include "server/game/control/replies.hpp"
 
 namespace patina {
 namespace {
@@ -187,6 +188,32 @@ Result<> Sessions::serve(const Session& session, const PromptsWanted& /*request*
   return {};
 }
 
+Result<> Sessions::serve(Session& session, const NumberedRequest& numbered) {
+  if (!session.seat) return fail("bad message: a request came before the welcome");
+  const auto& [number, request] = numbered;
+  if (!session.requests.is_new(number)) return {};
+  if (!is_replay_ && session.requests.allows(now_)) {
+    next_tick_.requests.push_back({session.seat->avatar(), request, number});
+    return {};
+  }
+  const char* why = is_replay_ ? "a replay cannot be changed" : "too many requests at once";
+  transport().send(session.peer, Channel::control, encode(Reply{number, fail("{}", why)}));
+  return {};
+}
+
+void Sessions::send_replies() {
+  std::vector<Replies::Entry> replies = simulation_.world().resource<Replies>().list;
+  if (replies.empty()) return;
+  std::ranges::stable_sort(replies, {}, &Replies::Entry::player);
+  for (const auto& session : sessions_) {
+    if (!session->seat) continue;
+    for (const auto& [player, reply] :
+         std::ranges::equal_range(replies, session->seat->avatar(), {}, &Replies::Entry::player)) {
+      transport().send(session->peer, Channel::control, encode(reply));
+    }
+  }
+}
+
 void Sessions::follow_reload() {
   if (std::exchange(edition_, simulation_.edition()) == simulation_.edition()) return;
   const auto earlier =
@@ -204,6 +231,7 @@ void Sessions::begin_tick() {
 }
 
 void Sessions::show(const std::function<void()>& step) {
+  is_replay_ = true;
   begin_tick();
   next_tick_.leaves.clear();
   step();
@@ -260,6 +288,9 @@ void Sessions::simulate() {
   next_tick_.leaves.clear();
   next_tick_.joins.clear();
   next_tick_.inputs.clear();
+  next_tick_.requests.clear();
+  // Before anyone is seated, who may have taken over a character whose requests these answer.
+  send_replies();
 
   for (std::size_t index = 0; index < joining.size(); ++index) {
     Session& session = *joining[index];

@@ -18,6 +18,7 @@
 #include "server/session/scoreboard.hpp"
 #include "server/session/seat.hpp"
 #include "server/session/server.hpp"
+#include "server/session/request_limiter.hpp"
 
 namespace patina {
 
@@ -33,6 +34,7 @@ struct Session {
   bool ended = false;
   Time connected_at{};
   std::string host{};
+  RequestLimiter requests{};
 };
 
 class Sessions {
@@ -78,6 +80,8 @@ class Sessions {
   Result<> serve(Session& session, const ScoresWanted& request);
   Result<> serve(const Session& session, const Ping& ping);
   Result<> serve(const Session& session, const PromptsWanted& request);
+  Result<> serve(Session& session, const NumberedRequest& numbered);
+  void send_replies();
   bool make_place_for(const Session& newcomer);
   void queue_joins(std::vector<Session*>& joining);
   void begin_tick();
@@ -100,6 +104,7 @@ class Sessions {
   CharacterQuota quota_{simulation_};
   ConnectionLog log_;
   Time now_{};
+  bool is_replay_ = false;
   std::vector<TransportEvent> held_;  // Their bytes are in `held_bytes_`, end to end.
   std::string held_bytes_;
   Inputs inputs_;

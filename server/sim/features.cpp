@@ -45,6 +45,7 @@
 #include "server/game/use/use.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/script/mods.hpp"
+#include "server/game/requests/requests.hpp"
 
 namespace patina {
 
@@ -91,6 +92,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_explosives(setup);
   add_supplies(setup);
   add_doors(setup);
+  add_requests(setup);
   add_chests(setup);
   add_debris(setup);
   add_dispensers(setup);

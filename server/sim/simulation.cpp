@@ -17,6 +17,7 @@
 #include "server/sim/saving/capture.hpp"
 #include "server/sim/saving/keeping.hpp"
 #include "server/sim/succession.hpp"
+#include "server/game/control/replies.hpp"
 
 namespace patina {
 
@@ -66,6 +67,7 @@ void Simulation::adopt(std::unique_ptr<Parts> parts) {
   add_entity_commands(*console_, parts_->world, *parts_->content);
   add_field_commands(*console_, parts_->world);
   add_input_command(*console_, parts_->world);
+  add_request_command(*console_, parts_->world);
   add_world_commands(*console_, parts_->world);
 }
 
@@ -131,6 +133,8 @@ std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   std::vector<Intent>& intents = world.write_resource<Intents>().list;
   intents.clear();
   for (const auto& [player, intended] : input.inputs) intents.push_back({player, intended});
+  world.write_resource<Intents>().requests = input.requests;
+  world.write_resource<Replies>().list.clear();
   parts_->update->run(world);
   world.end_tick();
   world.write_resource<Cues>().end_tick();

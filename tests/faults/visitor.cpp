@@ -43,7 +43,6 @@ Input Visitor::decide(const Client& client) {
   if (random_.chance(0.03)) input.pressed.add(Button::interact);
   if (random_.chance(0.02)) input.pressed.add(Button::drop);
   if (random_.chance(0.01)) input.select = static_cast<Slot>(random_.below(3));
-  if (random_.chance(0.2)) input.transfer = EntityId{1 + random_.below(200)};
   return input;
 }
 
@@ -61,6 +60,9 @@ bool Visitor::act(Time now, bool calm) {
   }
   Client& client = connection_->client();
   client.steer(calm ? Input{} : decide(client));
+  // Most name an item that is out of reach, and are refused.
+  if (!calm && random_.chance(0.2))
+    std::ignore = client.request({"transfer", {EntityId{1 + random_.below(200)}}});
   connection_->update(now);
   client.take_cues();
   return false;

@@ -1,6 +1,6 @@
 find_package(Protobuf REQUIRED)
 
-set(protos bundle catalog wire)
+set(protos bundle catalog request wire)
 list(TRANSFORM protos REPLACE ".+" "${PROJECT_SOURCE_DIR}/proto/\\0.proto" OUTPUT_VARIABLE sources)
 list(TRANSFORM protos APPEND _pb2.py OUTPUT_VARIABLE modules)
 add_custom_command(OUTPUT ${modules} DEPENDS ${sources}

@@ -41,7 +41,7 @@ class Building : public testing::Test {
     game.step();
   }
   void transfer(EntityId item) {
-    ada.client.steer({.transfer = item});
+    ada.request("transfer", {item});
     game.step();
   }
   EntityId door() {
@@ -248,7 +248,7 @@ TEST_F(Chests, TakeOnlyWhatFitsAndGiveAnItemToOneOfTwo) {
   interact();
   transfer(magnum);
   EXPECT_EQ(game.holder(magnum), ada);
-  bob.client.steer({.transfer = first});
+  bob.request("transfer", {first});
   transfer(first);
   EXPECT_EQ(game.holder(first), ada);
   EXPECT_EQ(game.number(bob, "carried"), 0);

@@ -205,7 +205,7 @@ TEST_F(Explosives, OneInAChestGoesOffAndCountsForWhoeverPutItThere) {
   use(100ms);
   ada.interact();
   game.step();
-  ada.client.steer({.transfer = grenade});
+  ada.request("transfer", {grenade});
   game.step();
   ASSERT_EQ(game.holder(grenade), chest);
   game.teleport(ada, {30, 10});

@@ -52,6 +52,11 @@ void Actor::walk(Vec2 direction) {
   client.steer(held_);
 }
 
+void Actor::request(std::string verb, std::vector<Argument> arguments) {
+  const auto sent = client.request({std::move(verb), std::move(arguments)});
+  if (!sent) throw std::runtime_error(sent.error());
+}
+
 const Mirrored& Actor::view_of(EntityId id) const {
   if (!sees(id)) throw std::runtime_error(fmt::format("{} is not in view", raw(id)));
   return *client.mirror().find(id);

@@ -32,6 +32,8 @@ class Actor {
   void aim(double degrees);
   void walk(Vec2 direction);
   void stop() { walk({}); }
+  // Throws if it cannot be sent.
+  void request(std::string verb, std::vector<Argument> arguments = {});
 
   [[nodiscard]] bool sees(EntityId id) const { return client.mirror().find(id) != nullptr; }
   // These throw if it does not see the entity.

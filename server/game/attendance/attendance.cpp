@@ -135,7 +135,7 @@ void add_attendance(Setup& setup) {
   world.observe<Arrived>(arrive);
   world.observe<Departed>(depart);
   world.observe<Spawned>(forget_unsound);
-  world.write_resource<Audits>().checks.push_back(audit_attendance);
+  add_audit(world, audit_attendance);
   auto& rule = world.add_resource<GuestRule>();
   setup.each_type("character", [&](Type& type, const Reader& reader) {
     const Reader seconds = reader["guest_seconds"];

@@ -5,6 +5,7 @@
 #include "server/game/hands/hands.hpp"
 #include "server/game/interaction/interaction.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/requests/requests.hpp"
 
 namespace patina {
 namespace {
@@ -59,30 +60,38 @@ void toggle(World& world, EntityId who, EntityId chest) {
   show_cue(world, open_cue, world.type_of(chest).id, whereabouts(world, chest), chest);
 }
 
-void transfer(World& world, EntityId who, EntityId chest, EntityId id) {
-  const auto* item = world.part<Item>(id);
-  if (item == nullptr) return;
-  const EntityId holder = holder_of(world.get<Place>(id).location);
-  if (holder != who && holder != chest) return;
-  if (const auto to = destination_for(world, holder == who ? chest : who, *item))
-    move_item(world, {id, *to});
+bool can_browse(const World& world, EntityId who, EntityId chest) {
+  const auto* part = world.part<Chest>(chest);
+  return part != nullptr && !world.has<Inert>(who) &&
+         reach_to(world, whereabouts(world, who), chest, part->range);
 }
 
-void browse(World& world) {
+// Takes an item out of the open chest, or puts it in.
+Result<RequestValue> transfer(World& world, EntityId who, std::span<const Argument> arguments) {
+  const EntityId chest = open_container_of(world, who);
+  if (!can_browse(world, who, chest)) return fail("you have no container open");
+  const auto id = std::get<EntityId>(arguments[0]);
+  const EntityId holder = holder_of(world.get<Place>(id).location);
+  if (holder != who && holder != chest) return fail("it is not there");
+  const auto to = destination_for(world, holder == who ? chest : who, *world.part<Item>(id));
+  if (!to && holder == who) return fail("the {} has no room for it", noun_for(world, chest));
+  if (!to) return fail("you cannot carry it as well");
+  PATINA_TRY(move_item(world, {id, *to}));
+  return {};
+}
+
+void close_distant(World& world) {
   for (const EntityId who : world.all_with<Browsing>()) {
-    const EntityId chest = world.get<Browsing>(who).chest;
-    if (world.part<Chest>(chest) == nullptr || world.has<Inert>(who) ||
-        !reach_to(world, whereabouts(world, who), chest, world.part<Chest>(chest)->range)) {
-      stop_browsing(world, who);
-    }
-  }
-  for (const auto& [who, input] : world.resource<Intents>().list) {
-    if (input.transfer == EntityId::none || !world.has<Browsing>(who)) continue;
-    transfer(world, who, world.get<Browsing>(who).chest, input.transfer);
+    if (!can_browse(world, who, world.get<Browsing>(who).chest)) stop_browsing(world, who);
   }
 }
 
 }  // namespace
+
+EntityId open_container_of(const Scope& scope, EntityId who) {
+  const auto* browsing = scope.find<Browsing>(who);
+  return browsing != nullptr && scope.alive(browsing->chest) ? browsing->chest : EntityId::none;
+}
 
 void add_chests(Setup& setup) {
   World& world = setup.world;
@@ -91,17 +100,20 @@ void add_chests(Setup& setup) {
   declare_cue(world, open_cue, "lid");
   world.observe<Departed>([](World& changed, auto& event) { stop_browsing(changed, event.id); });
   world.before_despawn(stop_browsing);
+  add_verb(setup, {"transfer", {{"ITEM"}}, transfer});
+  setup.catalog.assign(Role::open_container, key_of<Browsing>());
   setup.each_part("chest", [&](Type& type, const Reader& reader) {
     if (type.part<Capacity>() == nullptr) return reader.reject("needs an 'inventory' part");
     if (type.part<Item>() != nullptr) return reader.reject("belongs on an object, not on an item");
     type.parts.emplace<Chest>(reader["range"].number({0, 16}, 1.5), reader["verb"].is_text());
     make_interactive(setup, type, reader["verb"].label("open"), toggle, describe);
+    setup.look(type).item_verb = "transfer";
   });
   setup.update.add({.name = "chests.browse",
                     .sets = {sets::inputs},
                     .after = {"pickups.interact"},
-                    .before = {"use.press"},
-                    .run_alone = browse});
+                    .before = {"requests.apply"},
+                    .run_alone = close_distant});
 }
 
 }  // namespace patina

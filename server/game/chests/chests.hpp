@@ -5,6 +5,9 @@
 
 namespace patina {
 
+// EntityId::none if it has none open.
+EntityId open_container_of(const Scope& scope, EntityId who);
+
 void add_chests(Setup& setup);
 
 }  // namespace patina

@@ -92,7 +92,7 @@ void add_lingering(Setup& setup) {
   const auto stop = [](World& changed, const auto& event) { changed.remove<Lingering>(event.id); };
   world.observe<Connected>(stop);
   world.observe<Departed>(stop);
-  world.write_resource<Audits>().checks.push_back(audit_lingering);
+  add_audit(world, audit_lingering);
   add_property(
       world, "linger_seconds", {[](const World& seen, EntityId id) -> std::optional<Value> {
         if (seen.part<CombatRules>(id) == nullptr) return std::nullopt;

@@ -1,6 +1,7 @@
 #include "server/game/control/control.hpp"
 
 #include "server/game/space/space.hpp"
+#include "server/game/control/replies.hpp"
 
 namespace patina {
 namespace {
@@ -14,7 +15,8 @@ void pull_strings(Scope& scope) {
                 {puppet.pressed}};
     if (puppet.aim > 0) input.aim = {static_cast<std::uint16_t>(puppet.aim - 1)};
     if (puppet.select > 0) input.select = static_cast<Slot>(puppet.select - 1);
-    input.transfer = puppet.transfer;
+    if (!puppet.verb.empty())
+      scope.write_resource<Intents>().requests.push_back({who, {puppet.verb, {puppet.argument}}});
     scope.write_resource<Intents>().list.push_back({who, input});
 
     puppet = {.move_x = puppet.move_x, .move_y = puppet.move_y, .held = puppet.held};
@@ -61,6 +63,7 @@ void add_control(Setup& setup) {
   setup.world.declare<Inert>();
   setup.world.declare<Lag>();
   setup.world.add_resource<Intents>();
+  setup.world.add_resource<Replies>();
   setup.update.add({.name = "control.puppets",
                     .sets = {sets::control},
                     .access = Access().reads<Place>().writes<Puppet, Intents>(),

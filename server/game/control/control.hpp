@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "common/input.hpp"
+#include "common/tick_input.hpp"
 #include "server/game/setup.hpp"
 
 namespace patina {
@@ -17,6 +17,7 @@ struct Intent {
 // living character, by rising id. One without an intent stands still.
 struct Intents {
   std::vector<Intent> list;
+  std::vector<PlayerRequest> requests;  // Until the inputs set has applied them.
 };
 
 // On a character that can do nothing for now, such as a dead one.
@@ -48,7 +49,9 @@ struct Puppet {
   std::uint8_t held = 0;
   std::uint8_t pressed = 0;
   int select = 0;  // From 1.
-  EntityId transfer{};
+  // A request of one entity, for the next tick.
+  std::string verb{};
+  EntityId argument{};
 
   static Fields fields() {
     return {field<&Puppet::move_x>(40, "input_move_x", Audience::server),
@@ -57,7 +60,8 @@ struct Puppet {
             field<&Puppet::held>(43, "input_held", Audience::server),
             field<&Puppet::pressed>(44, "input_pressed", Audience::server),
             field<&Puppet::select>(45, "input_select", Audience::server).within({0, Input::max_slots}),
-            field<&Puppet::transfer>(48, "input_transfer", Audience::server)};
+            field<&Puppet::argument>(48, "input_argument", Audience::server),
+ field<&Puppet::verb>(49, "input_verb", Audience::server)};
   }
 };
 

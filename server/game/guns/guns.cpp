@@ -211,7 +211,7 @@ void add_guns(Setup& setup) {
   world.observe<ItemEvent>(follow_item);
   world.observe<Abandoned>([](World& changed, auto& event) { put_away(changed, event.object); });
   world.observe<Spawned>(fit_to_type);
-  world.write_resource<Audits>().checks.push_back(audit_guns);
+  add_audit(world, audit_guns);
   add_properties(world);
 
   setup.each_part("gun", [&](Type& type, const Reader& part) { read_gun(setup, type, part); });

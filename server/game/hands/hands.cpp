@@ -3,6 +3,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/control/replies.hpp"
 
 namespace patina {
 namespace {
@@ -19,9 +20,10 @@ void select(World& world, EntityId who, Slot slot) {
   if (slot == world.get<Hands>(who).selected && next == before) return;
 
   if (next != EntityId::none) {
-    if (!move_item(world, {next, Equipped{{who, slot}}})) return;
+    if (!explain_failure(world, who, move_item(world, {next, Equipped{{who, slot}}}))) return;
   } else if (before != EntityId::none) {
-    if (!move_item(world, {before, Stored{holding_of(world, before)}})) return;
+    const Move put_away{before, Stored{holding_of(world, before)}};
+ if (!explain_failure(world, who, move_item(world, put_away))) return;
   }
   world.write<Hands>(who) = {slot, world.now() + world.part<Dexterity>(who)->swap_ticks};
 }
@@ -38,7 +40,7 @@ void drop_items(World& world) {
     const EntityId item = equipped_by(world, who);
     if (item == EntityId::none) continue;
     if (input.held.has(Button::drop) && !world.part<Dexterity>(who)->drops_on_press) continue;
-    move_item(world, {item, whereabouts(world, who)});
+    explain_failure(world, who, move_item(world, {item, whereabouts(world, who)}));
   }
 }
 

@@ -111,7 +111,7 @@ void add_items(Setup& setup) {
   world.declare<Inventory>();
   world.add_resource<MoveVetoes>();
   world.before_despawn(release_items);
-  world.write_resource<Audits>().checks.push_back(audit_items);
+  add_audit(world, audit_items);
   add_properties(world);
 
   setup.each_type("item", [&](Type& type, const Reader& reader) {

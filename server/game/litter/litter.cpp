@@ -173,7 +173,7 @@ void add_litter(Setup& setup) {
   world.observe<Produced>(mark);
   world.observe<Spawned>(resume_count);
   world.observe<ItemEvent>([](World& changed, auto& event) { restart_count(changed, event.item); });
-  world.write_resource<Audits>().checks.push_back(audit_litter);
+  add_audit(world, audit_litter);
   add_property(world, "litter_seconds", {litter_seconds});
 
   auto& rules = world.add_resource<LitterRules>().by_map;

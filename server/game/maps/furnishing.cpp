@@ -9,6 +9,7 @@
 #include "server/game/maps/spawn_matching.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/pickups/giving.hpp"
 
 namespace patina {
 namespace {

@@ -235,7 +235,7 @@ void add_npcs(Setup& setup) {
   world.observe<Died>([](World& changed, const Died& death) {
     if (changed.has<Mind>(death.id)) interrupt(changed, death.id, 0);
   });
-  world.write_resource<Audits>().checks.push_back(audit_minds);
+  add_audit(world, audit_minds);
   world.write_resource<Properties>().describers.push_back(describe);
   add_property(world, "awake", {[](const World& seen, EntityId id) -> std::optional<Value> {
                  if (!seen.has<Mind>(id)) return std::nullopt;

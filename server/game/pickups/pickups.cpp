@@ -10,6 +10,8 @@
 #include "server/game/pickups/auto_pickup.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/control/replies.hpp"
+#include "server/game/pickups/giving.hpp"
 
 namespace patina {
 namespace {
@@ -80,7 +82,9 @@ bool take_item(World& world, EntityId who, EntityId item, Manner manner) {
     return false;
   }
   const auto exchange = plan(world, who, world.type_of(item), manner);
-  return exchange && carry_out(world, item, *exchange);
+  if (!exchange) return false;
+  const Result<> taken = carry_out(world, item, *exchange);
+  return manner == Manner::by_hand ? explain_failure(world, who, taken) : taken.has_value();
 }
 
 // Takes one item, if the source still has one that can be taken.
@@ -96,6 +100,7 @@ bool take_one(World& world, EntityId who, EntityId source, Manner manner) {
   const auto exchange = plan(world, who, world.type(*pad->fresh), manner);
   if (!exchange) return false;
   const auto item = create(world, *pad->fresh, *exchange);
+  if (manner == Manner::by_hand) explain_failure(world, who, item);
   if (!item) return false;
   note_maker(world, *item, source);
   world.raise(Produced{*item});

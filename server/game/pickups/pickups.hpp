@@ -29,8 +29,6 @@ double reach_of(const Scope& scope, EntityId who);
 // Stops or resumes its taking of what it walks over, which has a cost in every tick.
 void set_collecting(Scope& scope, EntityId who, bool on);
 
-// A fresh item, equipped or stored as a pick-up would be. Without room, nothing is created.
-Result<EntityId> give(World& world, EntityId holder, TypeId type);
 
 void add_pickups(Setup& setup);
 

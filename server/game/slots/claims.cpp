@@ -220,7 +220,7 @@ void add_claims(Setup& setup) {
     release(changed, id);
     release_all(changed, id);
   });
-  world.write_resource<Audits>().checks.push_back(audit_claims);
+  add_audit(world, audit_claims);
   add_properties(world);
 }
 

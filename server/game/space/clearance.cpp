@@ -140,7 +140,7 @@ void keep_clear(Scope& scope, EntityId id) {
 }
 
 void add_clearance(Setup& setup) {
-  setup.world.write_resource<Audits>().checks.push_back(audit_clearance);
+  add_audit(setup.world, audit_clearance);
 }
 
 }  // namespace patina

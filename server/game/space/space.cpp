@@ -192,7 +192,7 @@ void add_space(Setup& setup) {
   world.add_resource<Bodies>();
   world.before_despawn(
       [](World& changed, EntityId id) { reindex(changed, id, on_ground(changed, id), nullptr); });
-  world.write_resource<Audits>().checks.push_back(audit_space);
+  add_audit(world, audit_space);
   add_properties(world);
   add_bodies(setup);
   add_clearance(setup);

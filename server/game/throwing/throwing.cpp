@@ -7,6 +7,7 @@
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/projectiles/projectiles.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/control/replies.hpp"
 
 namespace patina {
 namespace {
@@ -62,7 +63,7 @@ void let_go(World& world, EntityId who, EntityId item, const Windup& windup) {
   const Ticks held_ticks = world.now() - windup.start;
   const Ground from = whereabouts(world, who);
   const bool thrown = held_ticks >= thrower.tap_ticks;
-  if (!move_item(world, {item, from, thrown}) || !thrown) return;
+  if (!explain_failure(world, who, move_item(world, {item, from, thrown})) || !thrown) return;
 
   const double strength =
       std::min(static_cast<double>(held_ticks) / static_cast<double>(thrower.full_ticks), 1.0);

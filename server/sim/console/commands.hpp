@@ -14,6 +14,8 @@ void add_field_commands(Console& console, World& world);
 // characters, prune. They are not reserved: a mod's command of either name takes its place.
 void add_character_commands(Console& console, World& world);
 void add_input_command(Console& console, World& world);
+// It is not reserved either.
+void add_request_command(Console& console, World& world);
 // audit, hash, roll, schedule, mods, status
 void add_world_commands(Console& console, const World& world);
 // step, reload

@@ -6,6 +6,7 @@
 #include "server/game/protection/protection.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/sim/console/commands.hpp"
+#include "server/game/pickups/giving.hpp"
 
 namespace patina {
 namespace {

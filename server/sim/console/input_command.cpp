@@ -2,6 +2,7 @@
 #include "server/game/hands/hands.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/sim/console/commands.hpp"
+#include "server/game/requests/requests.hpp"
 
 namespace patina {
 namespace {
@@ -50,9 +51,6 @@ Result<> read_action(const World& world, Words& words, int slots, Puppet& puppet
   }
   if (*action == "press" || *action == "release") return hold(words, *action == "press", puppet);
   if (*action == "move") return steer(words, puppet);
-  if (*action == "transfer") {
-    return words.entity(world, "ITEM").map([&](EntityId item) { puppet.transfer = item; });
-  }
   if (*action == "select") {
     if (slots == 0) return fail("it has no slots to select");
     return words.whole("SLOT", 1, slots).map([&](auto slot) {
@@ -67,9 +65,15 @@ Result<> read_action(const World& world, Words& words, int slots, Puppet& puppet
     puppet.aim = static_cast<std::uint16_t>(Angle::from_degrees(*degrees).hundredths + 1);
     return {};
   }
+  if (const auto verb = find_verb(world, *action); verb && (*verb)->parameters.size() == 1) {
+    puppet.verb = *action;
+    return words.entity(world, (*verb)->parameters[0].name).map([&](EntityId argument) {
+      puppet.argument = argument;
+    });
+  }
   return fail(
       "unknown action '{}': give use, reload, drop, interact, press, release, select, aim, "
-      "move or transfer",
+      "move, or a verb such as transfer",
       *action);
 }
 
@@ -92,7 +96,7 @@ Result<Json> input(World& world, Words& words) {
 void add_input_command(Console& console, World& world) {
   console.add_input("input WHO ACTION",
                     "for the next tick: use, reload, drop, interact, press BUTTON, release BUTTON, "
-                    "select SLOT, aim DEGREES, move DX DY or transfer ITEM",
+                    "select SLOT, aim DEGREES, move DX DY, or a verb of one entity such as transfer ITEM",
                     std::bind_front(input, std::ref(world)));
 }
 

@@ -147,12 +147,13 @@ TEST_F(WithAController, ItWalksAimsFiresAndSelects) {
 
 TEST_F(WithAController, InAChestTheRightStickPointsAndTheTriggerTakes) {
   selection.clickables = {{{{690, 350}, {720, 370}}, EntityId{7}}};
+  selection.verb = "take";
   push(SDL_CONTROLLER_AXIS_RIGHTX, 1);
   push(SDL_CONTROLLER_AXIS_RIGHTX, 0);
   EXPECT_TRUE(desk.outlook(3, false).draws_cursor);
   push(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 1);
   const Input input = steer();
-  EXPECT_EQ(input.transfer, EntityId{7});
+  EXPECT_EQ(desk.take_requests(), (std::vector{Request{"take", {EntityId{7}}}}));
   EXPECT_FALSE(input.pressed.any());
 }
 

@@ -1,0 +1,13 @@
+// Making an item in someone's inventory.
+#pragma once
+
+#include "common/result.hpp"
+#include "server/ecs/world.hpp"
+
+namespace patina {
+
+// A fresh item, equipped or stored as a pick-up would be. Without room, or if a veto forbids it,
+// nothing is created.
+Result<EntityId> give(World& world, EntityId holder, TypeId type);
+
+}  // namespace patina
