@@ -2,6 +2,7 @@
 // Lengths are metres; +x is forward, +y left and +z up.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -13,6 +14,7 @@
 #include "common/result.hpp"
 #include "proto/asset_hash.hpp"
 #include "proto/bundle.hpp"
+#include "proto/catalog_display.hpp"
 
 namespace patina {
 
@@ -233,14 +235,11 @@ struct TypeLook {
   std::vector<Stat> stats{};
   std::vector<StatChange> stat_changes{};  // These replace the catalog's for the same key.
   std::optional<Countdown> countdown{};
+  std::string item_verb{};    // While it is open, a click on an item asks for this verb.
+  int early_press_ticks = 0;  // A character's press this long before its item is ready still counts.
 
   // Null if it has none for that cue.
   [[nodiscard]] const Effect* effect(Key cue) const;
-};
-
-struct KeyName {
-  Key key{};
-  std::string name;
 };
 
 // A value for the screen, shown while the globals or the player's own Bundle have `present`.
@@ -265,7 +264,16 @@ struct Catalog {
   std::vector<Asset> assets{};
   std::vector<Readout> readouts{};
   std::vector<StatChange> stat_changes{};
+  std::string title{};  // Of the game.
+  std::array<Key, role_count> roles{};
+  std::vector<Meter> meters{};    // Of several that apply, the last is shown.
+  std::vector<Banner> banners{};  // Of these, the first.
+  std::vector<Counter> counters{};
+  std::vector<VerbLook> verbs{};
 
+  void assign(Role role, Key field) { roles[raw(role)] = field; }
+  // Key::none, which reads as zero, if the game has no such field.
+  [[nodiscard]] Key key(Role role) const { return roles[raw(role)]; }
   [[nodiscard]] const TypeLook& type(TypeId id) const { return types[raw(id)]; }
   [[nodiscard]] const Model& model(ModelId id) const { return models[raw(id)]; }
   // By full name, such as "loaded" or "pack:condition". Key::none if there is none.

@@ -20,7 +20,10 @@ class CatalogUnpacker {
     Catalog read;
     for (const auto& look : message_.types()) read.types.push_back(type(look));
     for (const auto& shape : message_.models()) read.models.push_back(model(shape));
-    for (const auto& name : message_.keys()) read.keys.push_back({key(name.key()), name.name()});
+    for (const auto& name : message_.keys()) {
+      read.keys.push_back({key(name.key()), name.name(), printable(name.label()),
+                           choice(name.kind(), KeyName::Kind::tick)});
+    }
     read.tints = tints(message_.tints());
     for (const auto& tones : message_.sounds()) read.sounds.push_back(sound(tones));
     std::size_t asset_bytes = 0;
@@ -38,6 +41,7 @@ class CatalogUnpacker {
     }
     require(read.readouts.size() <= Readout::max_count, "too many readouts");
     read.stat_changes = stat_changes(message_.stat_changes());
+    display(read);
     if (!problem_.empty()) return fail("the catalog has {}", problem_);
     return read;
   }
@@ -53,6 +57,37 @@ class CatalogUnpacker {
   }
 
   Key key(std::uint32_t value) { return static_cast<Key>(below(value, 1 << 16, "a bad key")); }
+
+  template <class Enum>
+  Enum choice(int value, Enum last) {
+    require(value >= 0 && value <= raw(last), "an unknown choice");
+    return static_cast<Enum>(value);
+  }
+
+  // Roles that this client does not know are passed over.
+  void display(Catalog& read) {
+    read.title = printable(truncated(message_.title(), Bundle::max_text_bytes));
+    for (int at = 0; at < std::min<int>(message_.roles_size(), role_count); ++at)
+      read.assign(static_cast<Role>(at), key(message_.roles(at)));
+    for (const pb::Meter& meter : message_.meters()) {
+      read.meters.push_back({key(meter.start()), key(meter.end()),
+                             choice(meter.kind(), Meter::Kind::wind_up), printable(meter.label()),
+                             choice(meter.emphasis(), Emphasis::alarm)});
+    }
+    for (const pb::Banner& banner : message_.banners()) {
+      read.banners.push_back({key(banner.until()), key(banner.subject()), printable(banner.title()),
+                              printable(banner.title_with_subject()), printable(banner.detail()),
+                              choice(banner.emphasis(), Emphasis::alarm)});
+    }
+    require(read.meters.size() <= Meter::max_count && read.banners.size() <= Banner::max_count,
+            "too many meters or banners");
+    for (const pb::Counter& counter : message_.counters())
+      read.counters.push_back({key(counter.key()), printable(counter.label())});
+    for (const pb::Verb& verb : message_.verbs()) {
+      std::vector<ArgumentKind>& kinds = read.verbs.emplace_back(VerbLook{verb.name()}).kinds;
+      for (const int kind : verb.kinds()) kinds.push_back(choice(kind, ArgumentKind::text));
+    }
+  }
 
   int count(std::uint32_t value, std::uint32_t least) {
     require(value >= least, "an empty footprint");
@@ -206,7 +241,9 @@ class CatalogUnpacker {
         .verb = printable(look.verb()),
         .glyph = glyph(look.glyph()),
         .glyph_color = color(look.glyph_color()),
-        .stat_changes = stat_changes(look.stat_changes())};
+        .stat_changes = stat_changes(look.stat_changes()),
+ .item_verb = look.item_verb(),
+ .early_press_ticks = count(look.early_press_ticks(), 0)};
     for (const pb::Stat& stat : look.stats())
       read.stats.push_back({printable(stat.name()), finite(stat.base()), printable(stat.unit())});
     if (look.has_countdown()) read.countdown = countdown(look.countdown());

@@ -155,6 +155,40 @@ void pack(const TypeLook& look, pb::TypeLook& message) {
   for (const Stat& stat : look.stats) pack(stat, *message.add_stats());
   for (const StatChange& change : look.stat_changes) pack(change, *message.add_stat_changes());
   if (look.countdown) pack(*look.countdown, *message.mutable_countdown());
+  message.set_item_verb(look.item_verb);
+  message.set_early_press_ticks(static_cast<std::uint32_t>(look.early_press_ticks));
+}
+
+void pack_display(const Catalog& catalog, pb::Catalog& message) {
+  message.set_title(catalog.title);
+  for (const Key key : catalog.roles) message.add_roles(raw(key));
+  for (const Meter& meter : catalog.meters) {
+    pb::Meter& entry = *message.add_meters();
+    entry.set_start(raw(meter.start));
+    entry.set_end(raw(meter.end));
+    entry.set_kind(static_cast<pb::Meter::Kind>(meter.kind));
+    entry.set_label(meter.label);
+    entry.set_emphasis(static_cast<pb::Emphasis>(meter.emphasis));
+  }
+  for (const Banner& banner : catalog.banners) {
+    pb::Banner& entry = *message.add_banners();
+    entry.set_until(raw(banner.until));
+    entry.set_subject(raw(banner.subject));
+    entry.set_title(banner.title);
+    entry.set_title_with_subject(banner.title_with_subject);
+    entry.set_detail(banner.detail);
+    entry.set_emphasis(static_cast<pb::Emphasis>(banner.emphasis));
+  }
+  for (const auto& [key, label] : catalog.counters) {
+    pb::Counter& entry = *message.add_counters();
+    entry.set_key(raw(key));
+    entry.set_label(label);
+  }
+  for (const auto& [name, kinds] : catalog.verbs) {
+    pb::Verb& entry = *message.add_verbs();
+    entry.set_name(name);
+    for (const ArgumentKind kind : kinds) entry.add_kinds(static_cast<pb::Verb::Kind>(kind));
+  }
 }
 
 }  // namespace
@@ -163,10 +197,12 @@ std::string encode(const Catalog& catalog) {
   pb::Catalog message;
   for (const TypeLook& look : catalog.types) pack(look, *message.add_types());
   for (const Model& model : catalog.models) pack(model, *message.add_models());
-  for (const auto& [key, name] : catalog.keys) {
+  for (const auto& [key, name, label, kind] : catalog.keys) {
     pb::KeyName& entry = *message.add_keys();
     entry.set_key(raw(key));
     entry.set_name(name);
+    entry.set_label(label);
+    entry.set_kind(static_cast<pb::KeyName::Kind>(kind));
   }
   pack(catalog.tints, *message.mutable_tints());
   for (const Sound& sound : catalog.sounds) pack(sound, *message.add_sounds());
@@ -184,6 +220,7 @@ std::string encode(const Catalog& catalog) {
     entry.set_text(readout.text);
   }
   for (const StatChange& change : catalog.stat_changes) pack(change, *message.add_stat_changes());
+  pack_display(catalog, message);
   return message.SerializeAsString();
 }
 

@@ -6,7 +6,6 @@
 namespace patina {
 namespace {
 
-constexpr double early_press_seconds = 0.1;
 // This long after the tick in which a use should have happened, the server's word counts again.
 constexpr double belief_seconds = 0.2;
 // The server gives up on a lost cue after this long.
@@ -16,13 +15,13 @@ constexpr double lead_pull = 0.2;
 }  // namespace
 
 Foresight::Foresight(const Catalog& catalog)
-    : use_(catalog.key("use")),
-      used_(catalog.key("used")),
-      ready_(catalog.key("ready")),
-      hands_ready_(catalog.key("hands_ready")),
-      selected_(catalog.key("selected")),
-      inert_(catalog.key("inert")),
-      operating_(catalog.key("operating")) {}
+    : use_(catalog.key(Role::use_cue)),
+      used_(catalog.key(Role::used)),
+      ready_(catalog.key(Role::ready)),
+      hands_ready_(catalog.key(Role::hands_ready)),
+      selected_(catalog.key(Role::selected_slot)),
+      inert_(catalog.key(Role::inert)),
+      operating_(catalog.key(Role::operating)) {}
 
 const Mirrored* Foresight::wielded(const Scene& scene) const {
   const Mirrored* avatar = scene.mirror.find(scene.avatar);
@@ -56,9 +55,9 @@ void Foresight::plan_use(bool pressed, const Scene& scene) {
   if (!hint || (!pressed && !hint->automatic)) return;
 
   const double arrival = scene.server_tick + lead_.value_or(1);
-  const double ready = std::max(state_of(*item).number(ready_),
-                                scene.mirror.find(scene.avatar)->state.number(hands_ready_));
-  const double patience = pressed ? early_press_seconds * scene.rate.per_second : 0;
+  const Mirrored& avatar = *scene.mirror.find(scene.avatar);
+  const double ready = std::max(state_of(*item).number(ready_), avatar.state.number(hands_ready_));
+  const double patience = pressed ? scene.catalog.type(avatar.type).early_press_ticks : 0;
   if (ready - arrival < patience + 0.5) plan_ = {item->id, std::max(arrival, ready), hint->repeats};
 }
 

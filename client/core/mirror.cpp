@@ -46,7 +46,6 @@ Result<> Mirror::apply(const Delta& delta, const Catalog& catalog) {
 void Mirror::renumber(const Renumbering& numbers, const Catalog& catalog) {
   tracks_.clear();
   boxes_.clear();
-  solid_key_ = Key::none;
   std::vector<EntityId> typeless;
   for (const auto& [id, held_entity] : entities_) {
     Mirrored& entity = *held_entity;
@@ -68,10 +67,9 @@ void Mirror::note_if_box(const Mirrored& entity, const Catalog& catalog) {
 
 void Mirror::outline_obstacles(const Catalog& catalog) {
   obstacles_.clear();
-  if (!boxes_.empty() && solid_key_ == Key::none) solid_key_ = catalog.key("solid");
   for (const Mirrored* box : boxes_) {
     const auto* ground = std::get_if<Ground>(&box->location);
-    if (ground == nullptr || !box->state.get<bool>(solid_key_)) continue;
+    if (ground == nullptr || !box->state.get<bool>(catalog.key(Role::solid))) continue;
     obstacles_.push_back(Outline::of(box->id, *ground, catalog.type(box->type).body, false));
   }
 }

@@ -92,7 +92,6 @@ class Mirror {
   std::vector<Tracked> tracks_;
   std::vector<const Mirrored*> boxes_;  // Those whose type can be solid, by rising id.
   std::vector<Outline> obstacles_;
-  Key solid_key_{};
 };
 
 }  // namespace patina

@@ -20,7 +20,7 @@ class Renumbering {
       types_.push_back(types.contains(look.name) ? std::optional(types.at(look.name))
                                                  : std::nullopt);
     }
-    for (const auto& [key, name] : before.keys) {
+    for (const auto& [key, name, label, kind] : before.keys) {
       if (const Key now = after.key(name); now != Key::none) keys_.emplace(key, now);
     }
   }

@@ -126,7 +126,6 @@ class App {
     const auto& [name, server, password] = join.form;
     failed_ = false;
     say(fmt::format("connecting to {} as {}", server, name));
-    window_.set_title("Patina: " + name);
     // Looking a name up may take a while.
     front_.show_wait(Wait{"Connecting", fmt::format("To {}, as {}", server, name)});
     draw(steady_now(), cpu_time());
@@ -182,6 +181,8 @@ class App {
     if (!had_joined && visit_->joined_at() && !hosted_ && options_.screenshot.empty())
       succeeded(folder_.note_joined(server));
     front_.show_wait(visit_->awaited(now));
+    if (!visit_->game_title().empty())
+ window_.set_title(visit_->game_title() + ": " + visit_->form().name);
   }
 
   void give_up(const std::string& what, Failure failure) {
@@ -196,6 +197,7 @@ class App {
 
   void end_game() {
     visit_.reset();
+    window_.set_title("Patina");
     hosted_.reset();
   }
 

@@ -39,6 +39,8 @@ class Visit {
   // Once it has ended.
   [[nodiscard]] std::optional<Failure> failure() const;
   [[nodiscard]] const Form& form() const { return join_.form; }
+  // Empty until the catalog has arrived.
+  [[nodiscard]] const std::string& game_title() const { return connection_->client().catalog().title; }
   [[nodiscard]] std::optional<Time> joined_at() const { return joined_at_; }
   [[nodiscard]] std::size_t items_in_view() const { return view_ ? view_->items_in_view() : 0; }
   Desk& desk() { return desk_; }

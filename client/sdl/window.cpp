@@ -106,7 +106,7 @@ float Window::pixels_per_point() const {
 }
 
 void Window::set_title(const std::string& title) {
-  SDL_SetWindowTitle(window_.get(), title.c_str());
+  if (title != SDL_GetWindowTitle(window_.get())) SDL_SetWindowTitle(window_.get(), title.c_str());
 }
 
 void Window::set_fullscreen(bool on) {

@@ -45,8 +45,8 @@ struct ChestLayout {
 
 }  // namespace
 
-const Mirrored* open_chest(const Sight& sight, const ShownKeys& keys) {
-  return sight.mirror.find(sight.avatar.state.get<EntityId>(keys.browsing));
+const Mirrored* open_chest(const Sight& sight) {
+  return sight.mirror.find(sight.avatar.state.get<EntityId>(sight.catalog.key(Role::open_container)));
 }
 
 std::vector<Clickable> chest_clickables(const Sight& sight, const Mirrored& chest,

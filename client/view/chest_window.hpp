@@ -11,7 +11,7 @@
 namespace patina {
 
 // Null if there is none.
-const Mirrored* open_chest(const Sight& sight, const ShownKeys& keys);
+const Mirrored* open_chest(const Sight& sight);
 // Where each of its items is in the window, and each of the player's own.
 std::vector<Clickable> chest_clickables(const Sight& sight, const Mirrored& chest,
                                         glm::ivec2 window);

@@ -108,7 +108,7 @@ void Effects::aim_tracers(const Sight& sight, const TypeLook& item, Playing& pla
   const Tracers& tracers = playing.effect->tracers;
   const HandPose hands = hand_pose(sight.terrain(), playing.place, item.length);
   std::vector<Outline> bodies(sight.mirror.obstacles().begin(), sight.mirror.obstacles().end());
-  const Key inert = sight.catalog.key("inert");
+  const Key inert = sight.catalog.key(Role::inert);
   for (const auto& [id, entity] : sight.mirror.entities()) {
     const TypeLook& look = sight.catalog.type(entity.type);
     if (look.round && id != playing.source && !entity.state.get<bool>(inert) &&

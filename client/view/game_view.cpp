@@ -14,8 +14,7 @@ namespace patina {
 GameView::GameView(const Catalog& catalog, const Assets* assets)
     : assets_(assets),
       sculptures_(assets != nullptr ? std::make_unique<Sculptures>(catalog, *assets) : nullptr),
-      figures_(catalog, sculptures_.get()),
-      keys_(catalog) {}
+      figures_(catalog, sculptures_.get()) {}
 
 void GameView::draw(const Sight& sight, std::span<const Cue> cues, const Outlook& outlook,
                     Frame& frame) {
@@ -25,13 +24,13 @@ void GameView::draw(const Sight& sight, std::span<const Cue> cues, const Outlook
   }
   // The dead watch from above.
   const bool first_person =
-      outlook.first_person && sight.avatar.state.number(keys_.respawn_at) == 0;
-  stage_.set(sight, figures_, keys_,
+      outlook.first_person && !sight.avatar.state.get<bool>(sight.catalog.key(Role::inert));
+  stage_.set(sight, figures_,
              first_person ? camera_in_head(sight, figures_, outlook.pitch_degrees, frame.window)
                           : camera_above(sight, frame.window));
   effects_.advance(sight, stage_.camera.heading(), cues, frame.noises);
-  draw_scene(sight, stage_, figures_, keys_, effects_, moulds_, frame);
-  draw_labels(sight, stage_, keys_, frame);
+  draw_scene(sight, stage_, figures_, effects_, moulds_, frame);
+  draw_labels(sight, stage_, frame);
   if (first_person) draw_crosshair(stage_, frame);
   draw_hud(sight, outlook, frame);
 
@@ -39,7 +38,7 @@ void GameView::draw(const Sight& sight, std::span<const Cue> cues, const Outlook
   const Mirrored* pointed =
       outlook.cursor || first_person ? pointed_at(sight, cursor, frame.window) : nullptr;
   if (outlook.scores != nullptr) {
-    return draw_scoreboard(*outlook.scores, sight.avatar.state.get<std::string>(keys_.name), frame);
+    return draw_scoreboard(*outlook.scores, sight.name_of(sight.avatar), frame);
   }
   if (outlook.diagnosis != nullptr) {
     outlook.diagnosis->draw(sight, pointed, frame);
@@ -50,16 +49,16 @@ void GameView::draw(const Sight& sight, std::span<const Cue> cues, const Outlook
 }
 
 void GameView::draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame) const {
-  draw_slots(sight, figures_, keys_, frame);
-  draw_vitals(sight.avatar.state, keys_, frame);
+  draw_slots(sight, figures_, frame);
+  draw_vitals(sight, frame);
   if (outlook.diagnosis == nullptr) draw_hints(outlook.hints, frame);
-  draw_throw_bar(sight, keys_, frame);
+  draw_wind_up(sight, frame);
   draw_prompt(sight, outlook.interact_key, frame);
   draw_readouts(sight, frame);
   if (assets_ != nullptr) draw_download(assets_->bytes_missing(), assets_->bytes_needed(), frame);
-  draw_death(sight, keys_, frame);
-  draw_win(sight, keys_, frame);
-  if (const Mirrored* chest = open_chest(sight, keys_)) {
+  draw_refusal(sight, frame);
+  draw_banner(sight, frame);
+  if (const Mirrored* chest = open_chest(sight)) {
     draw_chest_window(sight, *chest, figures_, outlook.cursor, frame);
   } else {
     draw_minimap(sight, stage_, frame);
@@ -68,7 +67,7 @@ void GameView::draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame
 
 const Mirrored* GameView::pointed_at(const Sight& sight, glm::vec2 cursor,
                                      glm::ivec2 window) const {
-  const Mirrored* chest = open_chest(sight, keys_);
+  const Mirrored* chest = open_chest(sight);
   for (const auto& [rect, item] : chest != nullptr ? chest_clickables(sight, *chest, window)
                                                    : slot_clickables(sight, window)) {
     if (rect.contains(cursor)) return sight.mirror.find(item);
@@ -90,7 +89,7 @@ void GameView::explain_item(const Sight& sight, const Mirrored* pointed, glm::ve
     draw_tooltip(sight, *pointed, above_card(*pointed), frame);
   } else if (pointed != nullptr && rested && sight.catalog.type(pointed->type).item) {
     draw_tooltip(sight, *pointed, cursor - glm::vec2(0, 3 * gap), frame);
-  } else if (in_hands != nullptr && is_new && sight.avatar.state.number(keys_.windup_start) == 0) {
+  } else if (in_hands != nullptr && is_new && sight.wind_up_of(sight.avatar) == nullptr) {
     // At the window's edge, as nobody has asked for it, and clear of one's own hands.
     const float above_hands = 0.57F * static_cast<float>(frame.window.y);
     const float bottom = stage_.camera.first_person() ? above_hands : above_card(*in_hands).y;
@@ -116,7 +115,7 @@ std::vector<std::string> GameView::take_complaints() {
 
 Selection GameView::selection(const Sight& sight, glm::ivec2 window) const {
   Selection selection{slot_count(sight), sight.selected()};
-  if (const Mirrored* chest = open_chest(sight, keys_)) {
+  if (const Mirrored* chest = open_chest(sight)) {
     selection.clickables = chest_clickables(sight, *chest, window);
     selection.verb = sight.catalog.type(chest->type).item_verb;
   }

@@ -62,7 +62,6 @@ class GameView {
   std::uint64_t arrivals_ = 0;  // Of those, when the figures were made.
   std::unique_ptr<Sculptures> sculptures_;
   Figures figures_;
-  ShownKeys keys_;
   Effects effects_;
   Stage stage_;
   Moulds moulds_;

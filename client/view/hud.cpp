@@ -9,11 +9,11 @@ namespace patina {
 namespace {
 
 constexpr float vitals_width = 158;
-constexpr std::size_t max_pouch_rows = 12;
+constexpr std::size_t max_counter_rows = 13;
 // The crosshair is on a shot's path at this distance.
 constexpr float sighted_metres = 12;
 
-void draw_banner(std::string title, std::string detail, Color color, Frame& frame) {
+void draw_banner_panel(std::string title, std::string detail, Color color, Frame& frame) {
   const float scale = hud_scale(frame.window);
   const glm::vec2 centre{static_cast<float>(frame.window.x) / 2, 150 * scale};
   frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(440, 96) * scale),
@@ -30,18 +30,43 @@ double seconds_until(const Sight& sight, double tick) {
   return std::max(std::ceil((tick - sight.tick) * sight.rate.seconds(1)), 1.0);
 }
 
+std::string filled_in(std::string pattern, const std::string& value) {
+  const std::size_t at = pattern.find("{}");
+  return at != std::string::npos ? pattern.replace(at, 2, value) : pattern;
+}
+
+// Empty if it is nobody, out of view or the player.
+std::string subject_in(const Sight& sight, const Bundle& state, Key key) {
+  const Mirrored* entity = sight.mirror.find(state.get<EntityId>(key));
+  if (entity == nullptr) return printable(state.get<std::string>(key));
+  return entity != &sight.avatar ? sight.title_of(*entity) : "";
+}
+
+// A line below the middle of the window, `offset` down from it.
+void draw_notice(std::string words, float offset, Color color, Frame& frame) {
+  const float scale = hud_scale(frame.window);
+  const glm::vec2 centre = glm::vec2(frame.window) / 2.F + glm::vec2(0, offset * scale);
+  // Only the renderer can measure text, so the panel is as wide as wide letters would need.
+  const float width = std::min(static_cast<float>(words.size()) * 10 + 36, 560.F);
+  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(width, 32) * scale),
+                               .rounding = 8 * scale,
+                               .color = palette::panel,
+                               .opacity = 200});
+  frame.hud.texts.push_back(
+      {std::move(words), centre, 16 * scale, color, Text::Align::centre, (width - 12) * scale});
+}
+
 }  // namespace
 
-void draw_vitals(const Bundle& avatar, const ShownKeys& keys, Frame& frame) {
+void draw_vitals(const Sight& sight, Frame& frame) {
+  const Bundle& avatar = sight.avatar.state;
   std::vector<PanelRow> rows;
-  for (const auto& [key, name] : keys.pouch) {
+  for (const auto& [key, label] : sight.catalog.counters) {
     const double count = avatar.number(key);
-    if (count > 0 && rows.size() < max_pouch_rows) rows.push_back({name, fmt::format("{}", count)});
+    if (count > 0 && rows.size() < max_counter_rows) rows.push_back({label, fmt::format("{}", count)});
   }
-  if (const double kills = avatar.number(keys.kills); kills > 0)
-    rows.push_back({"Kills", fmt::format("{}", kills)});
-  const double health = avatar.number(keys.health);
-  const double max_health = avatar.number(keys.max_health);
+  const double health = avatar.number(sight.catalog.key(Role::health));
+  const double max_health = avatar.number(sight.catalog.key(Role::max_health));
   const bool mortal = max_health > 0;
   if (mortal)
     rows.push_back(
@@ -55,60 +80,42 @@ void draw_vitals(const Bundle& avatar, const ShownKeys& keys, Frame& frame) {
   if (mortal) draw_bar(bar, health / max_health, palette::health, frame.hud);
 }
 
-void draw_throw_bar(const Sight& sight, const ShownKeys& keys, Frame& frame) {
-  const Bundle& state = sight.avatar.state;
-  if (state.number(keys.windup_start) == 0) return;
+void draw_wind_up(const Sight& sight, Frame& frame) {
+  const Meter* meter = sight.wind_up_of(sight.avatar);
+  if (meter == nullptr) return;
   const float scale = hud_scale(frame.window);
   const glm::vec2 centre = glm::vec2(frame.window) / 2.F + glm::vec2(0, 86 * scale);
   const Rect bar = Rect::around(centre, glm::vec2(150, 12) * scale);
   frame.hud.patches.push_back(
       {.rect = bar.grown(3 * scale), .rounding = 9 * scale, .color = palette::panel});
-  draw_bar(bar, progress(state, keys.windup_start, keys.windup_full, sight.tick).value_or(1),
-           palette::flash, frame.hud);
-  frame.hud.texts.push_back({"Release to throw", centre + glm::vec2(0, 22 * scale), 14 * scale,
+  draw_bar(bar, sight.wind_up_share(sight.avatar), palette::of(meter->emphasis), frame.hud);
+  frame.hud.texts.push_back({meter->label, centre + glm::vec2(0, 22 * scale), 14 * scale,
                              palette::text, Text::Align::centre, 200 * scale});
 }
 
 void draw_prompt(const Sight& sight, std::string_view key, Frame& frame) {
   if (key.empty() || sight.prompt == nullptr || sight.prompt->target == EntityId::none) return;
   const auto& [target, text, possible] = *sight.prompt;
-  std::string words = possible ? fmt::format("{}  {}", key, capitalised(text)) : capitalised(text);
-  const float scale = hud_scale(frame.window);
-  const glm::vec2 centre = glm::vec2(frame.window) / 2.F + glm::vec2(0, 142 * scale);
-  // Only the renderer can measure text, so the panel is as wide as wide letters would need.
-  const float width = std::min(static_cast<float>(words.size()) * 10 + 36, 560.F);
-  frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(width, 32) * scale),
-                               .rounding = 8 * scale,
-                               .color = palette::panel,
-                               .opacity = 200});
-  frame.hud.texts.push_back({std::move(words), centre, 16 * scale,
-                             possible ? palette::accent : palette::faint_text, Text::Align::centre,
-                             (width - 12) * scale});
+  draw_notice(possible ? fmt::format("{}  {}", key, capitalised(text)) : capitalised(text), 142,
+              possible ? palette::accent : palette::faint_text, frame);
 }
 
-void draw_death(const Sight& sight, const ShownKeys& keys, Frame& frame) {
-  const Bundle& state = sight.avatar.state;
-  if (state.number(keys.respawn_at) == 0) return;
-  const Mirrored* killer = sight.mirror.find(state.get<EntityId>(keys.killer));
-  std::string title = "You died";
-  if (killer != nullptr && killer != &sight.avatar) {
-    const std::string name = printable(killer->state.get<std::string>(keys.name));
-    title = "Killed by " + (name.empty() ? sight.catalog.type(killer->type).label : name);
-  }
-  draw_banner(title,
-              fmt::format("Back in {} s", seconds_until(sight, state.number(keys.respawn_at))),
-              palette::alarm, frame);
+void draw_refusal(const Sight& sight, Frame& frame) {
+  if (!sight.refusal.empty())
+    draw_notice(capitalised(std::string(sight.refusal)), 178, palette::alarm, frame);
 }
 
-void draw_win(const Sight& sight, const ShownKeys& keys, Frame& frame) {
-  if (sight.globals == nullptr || sight.globals->number(keys.next_run) == 0 ||
-      sight.avatar.state.number(keys.respawn_at) != 0) {
-    return;
+void draw_banner(const Sight& sight, Frame& frame) {
+  for (const Banner& banner : sight.catalog.banners) {
+    const Bundle* state =
+        sight.avatar.state.number(banner.until) != 0 ? &sight.avatar.state : sight.globals;
+    if (state == nullptr || state->number(banner.until) == 0) continue;
+    const std::string subject = subject_in(sight, *state, banner.subject);
+    const double seconds = seconds_until(sight, state->number(banner.until));
+    return draw_banner_panel(
+        subject.empty() ? banner.title : filled_in(banner.title_with_subject, subject),
+        filled_in(banner.detail, fmt::format("{}", seconds)), palette::of(banner.emphasis), frame);
   }
-  draw_banner(printable(sight.globals->get<std::string>(keys.won_by)) + " won the run",
-              fmt::format("A new run starts in {} s",
-                          seconds_until(sight, sight.globals->number(keys.next_run))),
-              palette::flash, frame);
 }
 
 void draw_crosshair(const Stage& stage, Frame& frame) {

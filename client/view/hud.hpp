@@ -9,16 +9,15 @@
 
 namespace patina {
 
-void draw_vitals(const Bundle& avatar, const ShownKeys& keys, Frame& frame);
+void draw_vitals(const Sight& sight, Frame& frame);
 
-// While the drop key is held.
-void draw_throw_bar(const Sight& sight, const ShownKeys& keys, Frame& frame);
+void draw_wind_up(const Sight& sight, Frame& frame);
 // What the interact key would do, as the server has said. Nothing without a `key`.
 void draw_prompt(const Sight& sight, std::string_view key, Frame& frame);
-// While the player waits to respawn.
-void draw_death(const Sight& sight, const ShownKeys& keys, Frame& frame);
-// From a win until the next run.
-void draw_win(const Sight& sight, const ShownKeys& keys, Frame& frame);
+// Why the server has just refused something.
+void draw_refusal(const Sight& sight, Frame& frame);
+// The first of the catalog's that applies.
+void draw_banner(const Sight& sight, Frame& frame);
 
 // Where a shot would go. Shots are level, so it leaves the middle when the player looks up or down.
 void draw_crosshair(const Stage& stage, Frame& frame);

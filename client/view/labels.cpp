@@ -27,7 +27,6 @@ void keep_nearest(Nearby& things, std::size_t count) {
 struct Labeller {
   const Sight& sight;
   const Stage& stage;
-  const ShownKeys& keys;
   Frame& frame;
   float scale = hud_scale(frame.window);
 
@@ -38,8 +37,8 @@ struct Labeller {
 
   [[nodiscard]] bool has_name(const Seen& thing) const {
     const Bundle& state = thing.entity->state;
-    return !thing.look->item && (thing.look->round || state.find(keys.name) != nullptr ||
-                                 state.number(keys.health) < state.number(keys.max_health));
+    return !thing.look->item && (thing.look->round || state.find(sight.catalog.key(Role::name)) != nullptr ||
+                                 state.number(sight.catalog.key(Role::health)) < state.number(sight.catalog.key(Role::max_health)));
   }
 
   // Just below it on the screen.
@@ -54,14 +53,14 @@ struct Labeller {
     const Bundle& state = character.entity->state;
     const glm::vec2 head = stage.camera.pixel_of(character.above(character.figure->high().z));
     const glm::vec2 above = head - glm::vec2(0, 22 * scale);
-    const std::string name = printable(state.get<std::string>(keys.name));
+    const std::string name = sight.name_of(*character.entity);
     if (name.empty() && character.look->round) {
       write(character.look->label, above, 12.6F, palette::npc_name);
     } else {
       write(name, above, 14, character.entity == &sight.avatar ? palette::accent : palette::text);
     }
-    const double health = state.number(keys.health);
-    const double max_health = state.number(keys.max_health);
+    const double health = state.number(sight.catalog.key(Role::health));
+    const double max_health = state.number(sight.catalog.key(Role::max_health));
     if (health > 0 && health < max_health) {
       draw_bar(Rect::around(head - glm::vec2(0, 10 * scale), glm::vec2(44, 5) * scale),
                health / max_health, palette::health, frame.labels);
@@ -96,8 +95,8 @@ struct Labeller {
 
 }  // namespace
 
-void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys, Frame& frame) {
-  const Labeller labeller{sight, stage, keys, frame};
+void draw_labels(const Sight& sight, const Stage& stage, Frame& frame) {
+  const Labeller labeller{sight, stage, frame};
   Nearby named;
   Nearby tinted;
   Nearby at_hand;
@@ -124,7 +123,7 @@ void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys, 
 
   for (const Seen* character : named) labeller.name(*character);
   for (const Seen* thing : at_hand) {
-    if (thing->entity->id == sight.avatar.state.get<EntityId>(keys.browsing)) continue;
+    if (thing->entity->id == sight.avatar.state.get<EntityId>(sight.catalog.key(Role::open_container))) continue;
     labeller.caption(*thing);
     std::erase(tinted, thing);
   }

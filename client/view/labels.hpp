@@ -13,6 +13,6 @@ inline constexpr std::size_t max_names = 100;
 // And this many of the nearest tinted things. The others keep their dashed rings.
 inline constexpr std::size_t max_marks = 24;
 
-void draw_labels(const Sight& sight, const Stage& stage, const ShownKeys& keys, Frame& frame);
+void draw_labels(const Sight& sight, const Stage& stage, Frame& frame);
 
 }  // namespace patina

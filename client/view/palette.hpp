@@ -32,4 +32,8 @@ inline constexpr Color accent{120, 222, 255};
 inline constexpr Color health{96, 208, 128};
 inline constexpr Color alarm{255, 138, 138};
 
+constexpr Color of(Emphasis emphasis) {
+  return std::array{text, accent, flash, alarm}[raw(emphasis)];
+}
+
 }  // namespace patina::palette

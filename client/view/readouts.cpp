@@ -59,8 +59,7 @@ void draw_download(std::size_t missing_bytes, std::size_t needed_bytes, Frame& f
 }
 
 void draw_replay_banner(const Sight& sight, Frame& frame) {
-  const auto name = sight.avatar.state.get<std::string>(sight.catalog.key("name"));
-  draw_strip("Replay: watching " + printable(name), palette::accent, 0, frame);
+  draw_strip("Replay: watching " + sight.name_of(sight.avatar), palette::accent, 0, frame);
 }
 
 }  // namespace patina

@@ -55,7 +55,6 @@ struct ScenePainter {
   const Sight& sight;
   const Stage& stage;
   const Figures& figures;
-  const ShownKeys& keys;
   const Effects& effects;
   Moulds* moulds;  // Only in a crowd.
   Frame& frame;
@@ -71,7 +70,7 @@ struct ScenePainter {
   void draw(const Seen& thing) const {
     const Mirrored& entity = *thing.entity;
     const TypeLook& look = *thing.look;
-    const EntityId gunner = entity.state.get<EntityId>(keys.operated_by);
+    const EntityId gunner = entity.state.get<EntityId>(sight.catalog.key(Role::operated_by));
     const Angle facing = gunner == sight.avatar.id ? stage.own.facing : thing.ground.facing;
     const glm::mat4 body = placed(thing.above(0), static_cast<float>(facing.radians()));
     if (&entity == &sight.avatar && stage.camera.first_person()) return draw_own_hands(thing);
@@ -83,7 +82,7 @@ struct ScenePainter {
           stretched({}, {1, 1, wall_height(stage.camera) / std::max(thing.figure->high().z, 1.F)});
     }
     thing.figure->draw(pose, entity.state, thing.tint, frame.solids,
-                       sight.recolor_of(entity, keys.own_color));
+                       sight.recolor_of(entity));
     draw_pad(thing);
     draw_hands(entity, thing.ground, body, to_glm(look.hands), frame.solids);
     if (gunner != EntityId::none && effects.flashing(gunner, sight.seconds)) {
@@ -136,17 +135,13 @@ struct ScenePainter {
   void draw_hands(const Mirrored& character, const Ground& ground, const glm::mat4& body,
                   glm::vec3 at_rest, Solids& solids) const {
     const TypeLook& look = sight.catalog.type(character.type);
-    const bool operates = character.state.find(keys.operating) != nullptr;
+    const bool operates = character.state.find(sight.catalog.key(Role::operating)) != nullptr;
     const Mirrored* item = operates ? nullptr : sight.in_hands_of(character);
     if (item == nullptr && look.hand.empty()) return;
     const double length =
         item != nullptr ? sight.catalog.type(item->type).length : look.hands.x + 0.1;
     const HandPose pose = hand_pose(sight.terrain(), ground, length);
-    const double windup =
-        character.state.number(keys.windup_start) == 0
-            ? 0
-            : progress(character.state, keys.windup_start, keys.windup_full, sight.tick)
-                  .value_or(1);
+    const double windup = sight.wind_up_share(character);
     const glm::vec3 drawn_back =
         glm::vec3(-0.2F, -0.15F, 0.3F) * static_cast<float>(windup) +
         glm::vec3(std::min(pose.length - std::min<double>(length, look.hands.x), 0.0), 0, 0);
@@ -161,7 +156,7 @@ struct ScenePainter {
     const bool are_own = &solids == &frame.own_hands;
     figures.of(character.type)
         .hand.draw(are_own ? hands * posed({}, own_arms_turn) : hands, character.state,
-                   sight.tint_of(character), solids, sight.recolor_of(character, keys.own_color));
+                   sight.tint_of(character), solids, sight.recolor_of(character));
     if (item == nullptr) return;
 
     const glm::mat4 grip = hands * posed({}, {0, -raised, 0});
@@ -198,13 +193,12 @@ struct ScenePainter {
 
 }  // namespace
 
-void draw_scene(const Sight& sight, const Stage& stage, const Figures& figures,
-                const ShownKeys& keys, const Effects& effects, Moulds& moulds, Frame& frame) {
+void draw_scene(const Sight& sight, const Stage& stage, const Figures& figures, const Effects& effects, Moulds& moulds, Frame& frame) {
   frame.world_to_clip = stage.camera.world_to_clip();
   draw_terrain(sight.map, stage.own.floor, sight.map_hidden, stage.camera, frame);
   const bool crowded = stage.seen.size() >= Moulds::least_crowd;
   if (!crowded) moulds.clear();
-  const ScenePainter painter{sight, stage, figures, keys, effects, crowded ? &moulds : nullptr,
+  const ScenePainter painter{sight, stage, figures, effects, crowded ? &moulds : nullptr,
                              frame};
   for (const Seen& thing : stage.seen)
     thing.look->item ? painter.draw_item(thing) : painter.draw(thing);

@@ -7,7 +7,6 @@
 
 namespace patina {
 
-void draw_scene(const Sight& sight, const Stage& stage, const Figures& figures,
-                const ShownKeys& keys, const Effects& effects, Moulds& moulds, Frame& frame);
+void draw_scene(const Sight& sight, const Stage& stage, const Figures& figures, const Effects& effects, Moulds& moulds, Frame& frame);
 
 }  // namespace patina

@@ -7,6 +7,27 @@
 
 namespace patina {
 
+std::string Sight::name_of(const Mirrored& entity) const {
+  return printable(entity.state.get<std::string>(catalog.key(Role::name)));
+}
+
+std::string Sight::title_of(const Mirrored& entity) const {
+  const std::string name = name_of(entity);
+  return name.empty() ? catalog.type(entity.type).label : name;
+}
+
+const Meter* Sight::wind_up_of(const Mirrored& character) const {
+  for (const Meter& meter : catalog.meters) {
+    if (meter.kind == Meter::Kind::wind_up && character.state.number(meter.start) != 0) return &meter;
+  }
+  return nullptr;
+}
+
+double Sight::wind_up_share(const Mirrored& character) const {
+  const Meter* meter = wind_up_of(character);
+  return meter != nullptr ? progress(character.state, meter->start, meter->end, tick).value_or(1) : 0;
+}
+
 const Tint* Sight::tint_of(const Mirrored& entity) const {
   for (const auto* tints : {&catalog.type(entity.type).tints, &catalog.tints}) {
     for (const Tint& tint : *tints) {
@@ -25,8 +46,8 @@ std::string Sight::tint_words(const Mirrored& entity) const {
   return words;
 }
 
-std::optional<Recolor> Sight::recolor_of(const Mirrored& entity, Key key) const {
-  const auto color_in = [key](const Bundle& state) {
+std::optional<Recolor> Sight::recolor_of(const Mirrored& entity) const {
+  const auto color_in = [key = catalog.key(Role::color)](const Bundle& state) {
     const auto rgb = static_cast<std::uint64_t>(state.get<std::int64_t>(key));
     return Color{static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
                  static_cast<std::uint8_t>(rgb)};
@@ -59,7 +80,8 @@ std::optional<Sight> sight_of(const Client& client, Time now) {
                &client.globals(),
                client.map_hidden(),
                client.first_level(),
-               &client.prompt()};
+               &client.prompt(),
+ client.refusal()};
 }
 
 std::optional<double> progress(const Bundle& state, Key start, Key end, double tick) {
@@ -67,37 +89,6 @@ std::optional<double> progress(const Bundle& state, Key start, Key end, double t
   const double to = state.number(end);
   if (tick >= to || from >= to) return std::nullopt;
   return (tick - from) / (to - from);
-}
-
-ShownKeys::ShownKeys(const Catalog& catalog)
-    : name(catalog.key("name")),
-      health(catalog.key("health")),
-      max_health(catalog.key("max_health")),
-      used(catalog.key("used")),
-      ready(catalog.key("ready")),
-      reload_start(catalog.key("reload_start")),
-      reload_end(catalog.key("reload_end")),
-      fuse_start(catalog.key("fuse_start")),
-      fuse_end(catalog.key("fuse_end")),
-      windup_start(catalog.key("windup_start")),
-      windup_full(catalog.key("windup_full")),
-      thrown_at(catalog.key("thrown_at")),
-      respawn_at(catalog.key("respawn_at")),
-      killer(catalog.key("killer")),
-      kills(catalog.key("kills")),
-      browsing(catalog.key("browsing")),
-      operating(catalog.key("operating")),
-      operated_by(catalog.key("operator")),
-      next_run(catalog.key("next_run")),
-      won_by(catalog.key("won_by")),
-      own_color(catalog.key("own_color")) {
-  constexpr std::string_view prefix = "pouch.";
-  for (const auto& [key, full_name] : catalog.keys) {
-    if (!full_name.starts_with(prefix)) continue;
-    const std::size_t colon = full_name.find(':');
-    const std::size_t start = colon != std::string::npos ? colon + 1 : prefix.size();
-    pouch.push_back({key, printable(full_name.substr(start))});
-  }
 }
 
 }  // namespace patina

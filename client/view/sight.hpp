@@ -1,4 +1,4 @@
-// What one player sees at one moment, and the Bundle keys that the client knows how to show.
+// What one player sees at one moment.
 #pragma once
 
 #include <functional>
@@ -26,6 +26,7 @@ struct Sight {
   bool map_hidden = false;  // On the player's floor.
   int first_level = 0;
   const Prompt* prompt = nullptr;
+  std::string_view refusal{};
 
   [[nodiscard]] Terrain terrain() const { return {map, mirror.obstacles()}; }
   // For the player's own, these are ahead of the server.
@@ -36,12 +37,20 @@ struct Sight {
                                  : mirror.equipped_by(character.id);
   }
 
+  // Empty if it has none.
+  [[nodiscard]] std::string name_of(const Mirrored& entity) const;
+  // Its name, or else its type's label.
+  [[nodiscard]] std::string title_of(const Mirrored& entity) const;
+  // The meter of a wind-up that the character is in, or null.
+  [[nodiscard]] const Meter* wind_up_of(const Mirrored& character) const;
+  // How full that is, from 0 to 1.
+  [[nodiscard]] double wind_up_share(const Mirrored& character) const;
   // The tint that decides an entity's colour, or null.
   [[nodiscard]] const Tint* tint_of(const Mirrored& entity) const;
   // The marks and labels of all its tints, such as "⚠ rusty, frozen".
   [[nodiscard]] std::string tint_words(const Mirrored& entity) const;
-  // From the colour under `key` in its type's initial state to its own, if those differ.
-  [[nodiscard]] std::optional<Recolor> recolor_of(const Mirrored& entity, Key key) const;
+  // From the colour in its type's initial state to its own, if those differ.
+  [[nodiscard]] std::optional<Recolor> recolor_of(const Mirrored& entity) const;
   // What is left of its type's countdown, while that runs.
   [[nodiscard]] std::optional<double> ticks_to_go(const Mirrored& entity) const;
 };
@@ -51,33 +60,5 @@ std::optional<Sight> sight_of(const Client& client, Time now);
 
 // How far from `start` to `end` it is now, or nothing once it is over.
 std::optional<double> progress(const Bundle& state, Key start, Key end, double tick);
-
-// A key that the server does not have is Key::none, and reads as zero.
-struct ShownKeys {
-  explicit ShownKeys(const Catalog& catalog);
-
-  Key name;
-  Key health;
-  Key max_health;
-  Key used;
-  Key ready;
-  Key reload_start;
-  Key reload_end;
-  Key fuse_start;
-  Key fuse_end;
-  Key windup_start;
-  Key windup_full;
-  Key thrown_at;
-  Key respawn_at;
-  Key killer;
-  Key kills;
-  Key browsing;
-  Key operating;
-  Key operated_by;
-  Key next_run;
-  Key won_by;
-  Key own_color;
-  std::vector<KeyName> pouch;  // Each named without its "pouch.PACK:".
-};
 
 }  // namespace patina

@@ -1,6 +1,7 @@
 #include "client/view/slots.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "client/view/panel.hpp"
 #include "common/input.hpp"
@@ -87,8 +88,7 @@ struct Card {
   }
 };
 
-void draw_item(const Card& card, const Mirrored& item, const Sight& sight, const Figure& figure,
-               const ShownKeys& keys) {
+void draw_item(const Card& card, const Mirrored& item, const Sight& sight, const Figure& figure) {
   const TypeLook& look = sight.catalog.type(item.type);
   const Bundle state = sight.state_of(item);
   const Tint* tint = sight.tint_of(item);
@@ -98,20 +98,18 @@ void draw_item(const Card& card, const Mirrored& item, const Sight& sight, const
   card.draw_picture(figure, look.footprint, state);
   card.draw_counters(look, state);
 
-  const auto fuse = progress(state, keys.fuse_start, keys.fuse_end, sight.tick);
-  const auto reload = progress(state, keys.reload_start, keys.reload_end, sight.tick);
-  const auto cooldown = progress(state, keys.used, keys.ready, sight.tick);
   std::string words = sight.tint_words(item);
   Color color = palette::text;
-  if (fuse) {
-    words = fmt::format("lit: {:.1f} s",
-                        sight.rate.seconds(1) * (state.number(keys.fuse_end) - sight.tick));
-    card.draw_progress(1 - *fuse, color = palette::alarm);
-  } else if (reload) {
-    words = "reloading";
-    card.draw_progress(*reload, color = palette::accent);
-  } else if (cooldown) {
-    card.draw_progress(*cooldown, color);
+  for (const Meter& meter : sight.catalog.meters | std::views::reverse) {
+    const auto share = progress(state, meter.start, meter.end, sight.tick);
+    if (!share || meter.kind == Meter::Kind::wind_up) continue;
+    const bool counts_down = meter.kind == Meter::Kind::countdown;
+    if (!meter.label.empty()) words = meter.label;
+    if (counts_down)
+      words += fmt::format(": {:.1f} s", sight.rate.seconds(1) * (state.number(meter.end) - sight.tick));
+    color = palette::of(meter.emphasis);
+    card.draw_progress(counts_down ? 1 - *share : *share, color);
+    break;
   }
   const float room = look.counters.empty() ? right - left : 84;
   card.write({std::move(words), {left, footer_y}, 14, color, Text::Align::left, room});
@@ -142,7 +140,7 @@ std::vector<Clickable> slot_clickables(const Sight& sight, glm::ivec2 window) {
   return cards;
 }
 
-void draw_slots(const Sight& sight, const Figures& figures, const ShownKeys& keys, Frame& frame) {
+void draw_slots(const Sight& sight, const Figures& figures, Frame& frame) {
   const int slots = slot_count(sight);
   const auto items = sight.mirror.carried_by(sight.avatar.id);
   for (int slot = 0; slot < slots; ++slot) {
@@ -150,7 +148,7 @@ void draw_slots(const Sight& sight, const Figures& figures, const ShownKeys& key
     const auto item = std::ranges::find_if(
         items, [&](const Mirrored* carried) { return held(carried->location)->slot == slot; });
     if (item != items.end()) {
-      draw_item(card, **item, sight, figures.of((*item)->type).inventory, keys);
+      draw_item(card, **item, sight, figures.of((*item)->type).inventory);
     } else {
       card.fill(palette::panel, 150);
       card.write({"empty", card_size / 2.F, 14, palette::faint_text, Text::Align::centre, 124});

@@ -13,6 +13,6 @@ Rect slot_card(int slot, int slots, glm::ivec2 window);
 // The cards that hold an item.
 std::vector<Clickable> slot_clickables(const Sight& sight, glm::ivec2 window);
 
-void draw_slots(const Sight& sight, const Figures& figures, const ShownKeys& keys, Frame& frame);
+void draw_slots(const Sight& sight, const Figures& figures, Frame& frame);
 
 }  // namespace patina

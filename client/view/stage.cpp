@@ -20,7 +20,7 @@ constexpr std::size_t usual_entries = 4;
 
 }  // namespace
 
-void Stage::set(const Sight& sight, const Figures& figures, const ShownKeys& keys,
+void Stage::set(const Sight& sight, const Figures& figures,
                 const Camera& from) {
   camera = from;
   own = sight.drawn(sight.avatar);
@@ -51,7 +51,7 @@ void Stage::set(const Sight& sight, const Figures& figures, const ShownKeys& key
       continue;
     }
     thing.tint = sight.tint_of(entity);
-    thing.thrown_at = entity.state.number(keys.thrown_at);
+    thing.thrown_at = entity.state.number(sight.catalog.key(Role::arc_start));
     thing.ticks_to_go = sight.ticks_to_go(entity);
     seen.push_back(thing);
   }

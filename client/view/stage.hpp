@@ -29,7 +29,7 @@ struct Seen {
 
 struct Stage {
   // It keeps its memory from one frame to the next.
-  void set(const Sight& sight, const Figures& figures, const ShownKeys& keys, const Camera& from);
+  void set(const Sight& sight, const Figures& figures, const Camera& from);
 
   // What the cursor covers on the player's floor, or null.
   [[nodiscard]] const Mirrored* under(glm::vec2 cursor, const Sight& sight) const;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "client/view/panel.hpp"
+#include "common/text.hpp"
 
 namespace patina {
 namespace {
@@ -29,6 +30,26 @@ std::vector<const StatChange*> changes_to(const Stat& stat, const TypeLook& look
   std::ranges::stable_partition(changes,
                                 [](const StatChange* change) { return change->flat != 0; });
   return changes;
+}
+
+std::string text_of(const Sight& sight, const KeyName& key, const Bundle& state) {
+  switch (key.kind) {
+    case KeyName::Kind::flag:
+      return state.get<bool>(key.key) ? "yes" : "no";
+    case KeyName::Kind::text:
+      return printable(state.get<std::string>(key.key));
+    case KeyName::Kind::entity: {
+      const Mirrored* entity = sight.mirror.find(state.get<EntityId>(key.key));
+      return entity != nullptr ? sight.title_of(*entity) : "";
+    }
+    case KeyName::Kind::tick: {
+      const double seconds = (state.number(key.key) - sight.tick) * sight.rate.seconds(1);
+      return seconds > 0 ? fmt::format("in {:.1f} s", seconds) : fmt::format("{:.0f} s ago", -seconds);
+    }
+    case KeyName::Kind::number:
+      break;
+  }
+  return amount(state.number(key.key), "");
 }
 
 }  // namespace
@@ -61,9 +82,11 @@ void draw_tooltip(const Sight& sight, const Mirrored& item, glm::vec2 pixel, Fra
   const Bundle state = sight.state_of(item);
   std::vector<PanelRow> rows{
       {look.label, sight.tint_words(item), palette::text, palette::ring, 15}};
-  for (const Key counter : look.counters) {
-    rows.push_back({capitalised(std::string(sight.catalog.name_of(counter))),
-                    amount(state.number(counter), "")});
+  for (const KeyName& key : sight.catalog.keys) {
+    const bool is_counter = std::ranges::count(look.counters, key.key) > 0;
+    const bool is_there = state.find(key.key) != nullptr || look.initial.find(key.key) != nullptr;
+    if (!is_counter && (key.label.empty() || !is_there)) continue;
+    rows.push_back({key.label.empty() ? capitalised(key.name) : key.label, text_of(sight, key, state)});
   }
   std::size_t longest_sum = 0;
   for (const Stat& stat : look.stats) {

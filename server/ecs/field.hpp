@@ -11,6 +11,7 @@
 // A member that is not a field must be derivable from fields, as an index is.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -19,6 +20,7 @@
 
 #include "common/tick.hpp"
 #include "server/ecs/keys.hpp"
+#include "common/assert.hpp"
 
 namespace patina {
 
@@ -72,6 +74,15 @@ void unpack_fields(const Fields& fields, const Bundle& bundle, void* component);
 template <class Component>
 Key key_of() {
   return Component::fields().front().key;
+}
+
+// The key of its field of that name, which it must have.
+template <class Component>
+Key key_of(std::string_view name) {
+  const Fields fields = Component::fields();
+  const auto found = std::ranges::find(fields, name, &Field::name);
+  PATINA_ASSERT(found != fields.end());
+  return found->key;
 }
 
 // A component whose keys come from content has these two, in place of declaring fields.

@@ -5,7 +5,7 @@
 #include "server/game/health/health.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/pouch/pouch.hpp"
+#include "server/game/items/loose_goods.hpp"
 
 namespace patina {
 namespace {
@@ -107,8 +107,9 @@ std::optional<Ticks> time_played(const World& world, EntityId character) {
 }
 
 bool has_gear(const World& world, EntityId character) {
-  const auto* pouch = world.find<Pouch>(character);
-  return !carried_by(world, character).empty() || (pouch != nullptr && !pouch->values.empty());
+  return !carried_by(world, character).empty() ||
+         std::ranges::any_of(world.resource<LooseGoods>().kinds,
+                             [&](const auto& kind) { return kind.count(world, character) > 0; });
 }
 
 std::optional<std::int64_t> guest_seconds(const World& world, EntityId character) {

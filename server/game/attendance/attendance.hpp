@@ -14,7 +14,7 @@ Ticks time_away(const World& world, EntityId character);
 // None for a character that is older than the count.
 std::optional<Ticks> time_played(const World& world, EntityId character);
 
-// Whether it carries an item, or has rounds in its pouch.
+// Whether it carries an item, or has loose goods.
 bool has_gear(const World& world, EntityId character);
 
 // A guest is an absent character with no gear, no kill and hardly any play, whose room a newcomer

@@ -62,6 +62,7 @@ void add_control(Setup& setup) {
   setup.world.declare<Puppet>(is_not_the_world);
   setup.world.declare<Inert>();
   setup.world.declare<Lag>();
+  setup.catalog.assign(Role::inert, key_of<Inert>());
   setup.world.add_resource<Intents>();
   setup.world.add_resource<Replies>();
   setup.update.add({.name = "control.puppets",

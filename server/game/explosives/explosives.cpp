@@ -133,6 +133,8 @@ bool is_near_lit_fuse(const World& world, EntityId id) {
 void add_explosives(Setup& setup) {
   World& world = setup.world;
   world.declare<Fuse>(has_part<Explosive>);
+  setup.catalog.meters.push_back({key_of<Fuse>("fuse_start"), key_of<Fuse>("fuse_end"),
+      Meter::Kind::countdown, "lit", Emphasis::alarm});
   add_blast_targets(setup);
   declare_cue(world, blast_cue, "blast");
   world.observe<ItemEvent>(follow_item);

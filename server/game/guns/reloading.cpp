@@ -48,6 +48,8 @@ void start_reloads(World& world) {
 
 void add_reloading(Setup& setup) {
   setup.world.declare<Reload>();
+  setup.catalog.meters.push_back({key_of<Reload>("reload_start"), key_of<Reload>("reload_end"),
+      Meter::Kind::progress, "reloading", Emphasis::busy});
   setup.world.observe<Spawned>([](World& world, const Spawned& spawned) {
     if (const auto* reload = world.find<Reload>(spawned.id))
       world.at(reload->end - 1, {spawned.id, finish_reload});

@@ -62,6 +62,8 @@ void read_hands(World& world, Type& type, const Reader& reader) {
   type.parts.emplace<Dexterity>(world.rate().ticks(reader["swap"].number(duration_range, 0.2)),
                                 world.rate().ticks(reader["early_press"].number({0, 1}, 0.1)));
   world.starts_with(type, Hands{});
+  setup.look(type).early_press_ticks = static_cast<int>(
+ std::min<Ticks>(type.part<Dexterity>()->early_press_ticks, std::numeric_limits<std::uint16_t>::max()));
 }
 
 }  // namespace
@@ -92,6 +94,8 @@ void add_hands(Setup& setup) {
     setup.look(type).length = type.parts.emplace<Grip>(reader["length"].number({0, 4}, 0.8)).length;
   });
   world.declare<Hands>(starts_with_it);
+  setup.catalog.assign(Role::selected_slot, key_of<Hands>("selected"));
+  setup.catalog.assign(Role::hands_ready, key_of<Hands>("hands_ready"));
   world.observe<ItemEvent>(follow_equipped);
   setup.each_part("hands", [&](Type& type, const Reader& part) { read_hands(world, type, part); });
   add_property(world, "selected", {[](const World& seen, EntityId id) -> std::optional<Value> {

@@ -123,6 +123,9 @@ void add_health(Setup& setup) {
   world.declare<Health>(starts_with_it);
   world.declare<Team>();
   world.declare<Score>();
+  setup.catalog.assign(Role::health, key_of<Health>("health"));
+  setup.catalog.assign(Role::max_health, key_of<Health>("max_health"));
+  setup.catalog.counters.push_back({key_of<Score>("kills"), "Kills"});
   world.add_resource<HarmVetoes>();
   add_attack_teams(setup);
   world.observe<Spawned>(fit_to_type);

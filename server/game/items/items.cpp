@@ -5,6 +5,7 @@
 #include "server/game/audits.hpp"
 #include "server/game/items/occupancy.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/items/loose_goods.hpp"
 
 namespace patina {
 namespace {
@@ -110,6 +111,7 @@ void add_items(Setup& setup) {
   World& world = setup.world;
   world.declare<Inventory>();
   world.add_resource<MoveVetoes>();
+  world.add_resource<LooseGoods>();
   world.before_despawn(release_items);
   add_audit(world, audit_items);
   add_properties(world);

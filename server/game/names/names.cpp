@@ -95,6 +95,7 @@ void give_name(World& world, EntityId id, std::string name) {
 
 void add_names(Setup& setup) {
   setup.world.declare<Name>(is_not_the_world);
+  setup.catalog.assign(Role::name, key_of<Name>());
   setup.world.add_resource<Names>();
   setup.world.observe<Spawned>(claim_name);
   setup.world.before_despawn(release_name);

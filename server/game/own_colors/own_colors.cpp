@@ -70,6 +70,7 @@ void read_palette(Setup& setup, Type& type, const Reader& reader) {
 void add_own_colors(Setup& setup) {
   World& world = setup.world;
   world.declare<OwnColor>(has_part<Palette>);
+  setup.catalog.assign(Role::color, key_of<OwnColor>());
   const auto give = [](World& changed, const auto& event) { give_color(changed, event.id); };
   world.observe<Spawned>(give);
   world.observe<Arrived>(give);

@@ -2,6 +2,7 @@
 
 #include "server/game/items/inventory.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/items/loose_goods.hpp"
 
 namespace patina {
 namespace {
@@ -23,6 +24,14 @@ Property rounds_property(Key key) {
           return {};
         });
       }};
+}
+
+std::int64_t count_rounds(const World& world, EntityId owner) {
+  std::int64_t rounds = 0;
+  if (const auto* pouch = world.find<Pouch>(owner)) {
+    for (const auto& [key, count] : pouch->values.entries()) rounds += std::get<std::int64_t>(count);
+  }
+  return rounds;
 }
 
 }  // namespace
@@ -53,12 +62,19 @@ void set_rounds_in_pouch(Scope& scope, EntityId owner, Key key, int rounds) {
 
 void add_pouch(Setup& setup) {
   setup.world.declare<Pouch>();
+  std::vector<Counter> counters;
   for (const Definition& projectile : setup.content.all("projectile")) {
     const auto key = setup.world.add_key<Pouch>(key_name(projectile), std::int64_t{0},
  Range{0, Pouch::max_rounds});
-    if (key) add_property(setup.world, key_name(projectile), rounds_property(*key));
-    if (!key) setup.content.read(projectile).reject(key.error());
+    if (!key) {
+      setup.content.read(projectile).reject(key.error());
+      continue;
+    }
+    add_property(setup.world, key_name(projectile), rounds_property(*key));
+    counters.push_back({*key, projectile.id()});
   }
+  setup.catalog.counters.insert(setup.catalog.counters.begin(), counters.begin(), counters.end());
+  setup.world.write_resource<LooseGoods>().kinds.push_back({"rounds", count_rounds});
 }
 
 }  // namespace patina

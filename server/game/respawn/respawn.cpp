@@ -49,6 +49,8 @@ void go_on_waiting(World& world, const Spawned& spawned) {
 void add_respawn(Setup& setup) {
   World& world = setup.world;
   world.declare<Awaiting>(is_not_the_world);
+  setup.catalog.banners.push_back({key_of<Awaiting>(), key_of<Score>("killer"), "You died",
+      "Killed by {}", "Back in {} s", Emphasis::alarm});
   world.observe<Died>(lie_down);
   world.observe<Spawned>(go_on_waiting);
   setup.each_part("respawn", [&](Type& type, const Reader& reader) {

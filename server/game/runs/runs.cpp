@@ -154,6 +154,8 @@ void add_runs(Setup& setup) {
   world.declare<Exit>();
   world.declare<Goal>();
   world.declare<Won>(is_the_world);
+  setup.catalog.banners.push_back({key_of<Won>("next_run"), key_of<Won>("won_by"), "The run is won",
+      "{} won the run", "A new run starts in {} s", Emphasis::highlight});
   declare_cue(world, passage_cue, "passage");
   world.observe<Spawned>([](World& changed, const Spawned& spawned) {
     if (changed.has<Won>(spawned.id)) await_new_run(changed);

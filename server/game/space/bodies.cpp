@@ -42,6 +42,7 @@ std::optional<double> reach_to(const Scope& scope, const Ground& from, EntityId 
 
 void add_bodies(Setup& setup) {
   setup.world.declare<Barrier>(starts_with_it);
+  setup.catalog.assign(Role::solid, key_of<Barrier>());
   setup.each_part("body", [&](Type& type, const Reader& reader) {
     constexpr Range sides{0.05, Body::max_side_metres};
     const auto size = reader["size"].tuple(2);

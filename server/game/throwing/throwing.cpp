@@ -159,6 +159,9 @@ void add_throwing(Setup& setup) {
   World& world = setup.world;
   world.declare<Windup>(has_part<Thrower>);
   world.declare<Flight>(has_part<Item>);
+  setup.catalog.assign(Role::arc_start, key_of<Flight>());
+  setup.catalog.meters.push_back({key_of<Windup>("windup_start"), key_of<Windup>("windup_full"),
+      Meter::Kind::wind_up, "Release to throw", Emphasis::highlight});
   world.observe<Spawned>(fly_on);
   declare_cue(world, throw_cue, "throw");
   world.observe<ItemEvent>(follow_item);

@@ -110,6 +110,10 @@ void add_use(Setup& setup) {
   setup.world.add_resource<UseVetoes>();
   setup.world.declare<Cooldown>();
   setup.world.declare<EarlyPress>(is_not_the_world);
+  setup.catalog.assign(Role::used, key_of<Cooldown>("used"));
+  setup.catalog.assign(Role::ready, key_of<Cooldown>("ready"));
+  setup.catalog.assign(Role::use_cue, use_cue);
+  setup.catalog.meters.push_back({key_of<Cooldown>("used"), key_of<Cooldown>("ready")});
   setup.world.observe<ItemEvent>(follow_item);
   declare_cue(setup.world, use_cue, "use");
   declare_stat(setup, "cooldown", "s");

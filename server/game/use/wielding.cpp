@@ -36,6 +36,8 @@ void add_wielding(Setup& setup) {
   World& world = setup.world;
   world.declare<Operating>();
   world.declare<Operated>();
+  setup.catalog.assign(Role::operating, key_of<Operating>());
+  setup.catalog.assign(Role::operated_by, key_of<Operated>());
   world.before_despawn([](World& changed, EntityId id) {
     const auto* operated = changed.find<Operated>(id);
     operate(changed, operated != nullptr ? operated->by : id, EntityId::none);

@@ -119,6 +119,8 @@ void add_walking(Setup& setup) {
   World& world = setup.world;
   world.declare<Walker>(starts_with_it);
   world.declare<Shove>();
+  setup.catalog.assign(Role::speed, key_of<Walker>("speed"));
+  setup.catalog.assign(Role::radius, key_of<Walker>("radius"));
   world.add_resource<Footsteps>();
   world.observe<ConditionChanged>(
       [](World& changed, auto& event) { update_gait(changed, event.id); });

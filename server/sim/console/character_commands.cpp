@@ -4,7 +4,7 @@
 #include "server/game/items/inventory.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/pouch/pouch.hpp"
+#include "server/game/items/loose_goods.hpp"
 #include "server/sim/console/commands.hpp"
 
 namespace patina {
@@ -23,22 +23,18 @@ Json describe(const World& world, EntityId id) {
   Json items = Json::array();
   for (const EntityId item : carried_by(world, id))
     items.push_back({{"id", raw(item)}, {"type", world.type_of(item).name}});
-  std::int64_t rounds = 0;
-  if (const auto* pouch = world.find<Pouch>(id)) {
-    for (const auto& [key, count] : pouch->values.entries())
-      rounds += std::get<std::int64_t>(count);
-  }
   const int rate = world.rate().per_second;
   const auto* name = world.find<Name>(id);
   const auto played = time_played(world, id);
-  return {{"id", raw(id)},
+  Json described{{"id", raw(id)},
           {"name", name != nullptr ? Json(name->text) : Json()},
           {"key", world.get<Identity>(id).key},
           {"away_seconds", time_away(world, id) / rate},
           {"played_seconds", played ? Json(*played / rate) : Json()},
           {"guest", guest_seconds(world, id).has_value()},
-          {"items", std::move(items)},
-          {"rounds", rounds}};
+          {"items", std::move(items)}};
+  for (const auto& [kind, count] : world.resource<LooseGoods>().kinds) described[kind] = count(world, id);
+  return described;
 }
 
 Result<Json> list_absent(const World& world, Words& words) {

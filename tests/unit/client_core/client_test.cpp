@@ -176,6 +176,8 @@ class Connection : public testing::Test {
 
   void join() {
     Catalog catalog{.types = {{}}, .keys = {{Key{1}, "speed"}, {Key{2}, "radius"}}};
+    catalog.assign(Role::speed, Key{1});
+    catalog.assign(Role::radius, Key{2});
     catalog.types[0].initial.set(Key{1}, 6.0);
     catalog.types[0].initial.set(Key{2}, 0.5);
     const std::string bytes = encode(catalog);

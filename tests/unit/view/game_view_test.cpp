@@ -32,6 +32,15 @@ Catalog test_catalog() {
                            "base:rusty", "pouch.base:9mm", "durability", "purse", "purse.gold"}) {
     catalog.keys.push_back({static_cast<Key>(catalog.keys.size() + 1), name});
   }
+  catalog.assign(Role::name, catalog.key("name"));
+  catalog.assign(Role::selected_slot, catalog.key("selected"));
+  catalog.assign(Role::health, catalog.key("health"));
+  catalog.assign(Role::max_health, catalog.key("max_health"));
+  catalog.assign(Role::use_cue, catalog.key("use"));
+  catalog.meters = {{catalog.key("used"), catalog.key("ready")},
+                    {catalog.key("reload_start"), catalog.key("reload_end"), Meter::Kind::progress,
+                     "reloading", Emphasis::busy}};
+  catalog.counters = {{catalog.key("pouch.base:9mm"), "9mm"}};
   for (const Shape shape : shapes)
     catalog.models.push_back({"", {{.shape = shape, .color = steel}}});
   const auto piece = [](Shape shape, std::optional<Gate> when = {}) {

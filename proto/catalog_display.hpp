@@ -1,0 +1,88 @@
+// The part of the catalog that tells a client what the fields mean, so that it knows none by name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/ids.hpp"
+#include "common/request.hpp"
+
+namespace patina {
+
+// What a client itself does with a field. proto/catalog.proto describes each.
+enum class Role : std::uint8_t {
+  name,
+  health,
+  max_health,
+  color,
+  speed,
+  radius,
+  inert,
+  solid,
+  selected_slot,
+  hands_ready,
+  use_cue,
+  used,
+  ready,
+  operating,
+  operated_by,
+  open_container,
+  arc_start,
+};
+inline constexpr std::size_t role_count = raw(Role::arc_start) + 1;
+
+struct KeyName {
+  enum class Kind : std::uint8_t { number, flag, text, entity, tick };
+
+  Key key{};
+  std::string name;
+  std::string label{};  // If it has one, an item's tooltip has a line for it.
+  Kind kind = Kind::number;
+};
+
+// The client picks the colour.
+enum class Emphasis : std::uint8_t { plain, busy, highlight, alarm };
+
+// A bar that fills from the tick under `start` to the one under `end`.
+struct Meter {
+  static constexpr std::size_t max_count = 32;
+
+  enum class Kind : std::uint8_t {
+    progress,   // On an item's card, until it is full.
+    countdown,  // The same, but it empties, and gives the seconds left.
+    wind_up,    // A character's: its hands draw back, and it stays full until `start` is gone.
+  };
+
+  Key start{};
+  Key end{};
+  Kind kind = Kind::progress;
+  std::string label{};
+  Emphasis emphasis = Emphasis::plain;
+};
+
+// Shown while the player's own Bundle, or the globals, have a tick under `until`.
+struct Banner {
+  static constexpr std::size_t max_count = 16;
+
+  Key until{};
+  Key subject{};  // Text, or an entity other than the player.
+  std::string title{};
+  std::string title_with_subject{};  // The subject takes the place of {}.
+  std::string detail{};              // The seconds left do.
+  Emphasis emphasis = Emphasis::plain;
+};
+
+// One of the player's own numbers, listed beside its health while it is above 0.
+struct Counter {
+  Key key{};
+  std::string label{};
+};
+
+struct VerbLook {
+  std::string name{};
+  std::vector<ArgumentKind> kinds{};
+};
+
+}  // namespace patina
