@@ -6,6 +6,7 @@
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/replication/sift.hpp"
+#include "server/game/chests/chests.hpp"
 
 namespace patina {
 namespace {
@@ -20,12 +21,12 @@ int first_hidden_floor_of(const World& world) {
 Feed::Feed(Publisher& publisher, Workbench& workbench, EntityId avatar, Legacy legacy, int floor)
     : publisher_(publisher),
       workbench_(workbench),
-      avatar_(avatar),
+      viewer_{avatar},
       horizon_{nowhere, view_metres_on(publisher.world(), floor)},
       first_hidden_floor_(first_hidden_floor_of(publisher.world())),
       veil_(floor >= first_hidden_floor_ ? std::make_unique<Veil>() : nullptr),
       next_sequence_(legacy.last_sent + 1),
-      records_(publisher, avatar, horizon_, veil_.get(), workbench.updates),
+      records_(publisher, viewer_, horizon_, veil_.get(), workbench.updates),
       motion_(publisher, avatar, workbench.agenda),
       inherited_(std::move(legacy.held)) {}
 
@@ -48,7 +49,9 @@ Feed::Legacy Feed::hand_over() {
 bool Feed::has_in_view(EntityId id) const {
   if (veil_) return veil_->shows(id);
   const Shelf& shelf = publisher_.shelf();
-  return horizon_.from != nowhere && horizon_.covers(shelf.spot_of(shelf.find(id)));
+  const Published* entity = shelf.find(id);
+  return horizon_.from != nowhere && horizon_.covers(shelf.spot_of(entity)) &&
+         viewer_.may_see(entity->exposure());
 }
 
 // All that is in view has just been shown anew.
@@ -79,10 +82,13 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   horizon_.from = spot_of(at);
   if (horizon_.tiles_to(before.from) > 1) motion_.follow_jump(horizon_, records_);
   publisher_.shelf().mark(horizon_, publisher_.tick());
+  const Viewer earlier = viewer_;
+  viewer_.open_container = open_container_of(publisher_.world(), viewer_.avatar);
   if (veil_) {
-    follow_veil(before);
+    follow_veil(before, earlier);
   } else {
-    follow_notices(before);
+    follow_notices(before, earlier);
+    if (viewer_.open_container != earlier.open_container) follow_container(earlier);
     if (horizon_.from != before.from) cross(before);
     workbench_.next_turn.ask_for_some();
     publisher_.each_cue(horizon_, [&](std::string_view cue, Spot, int) { cues_.add(now, cue); });
@@ -95,7 +101,7 @@ void Feed::update(Vec2 at, std::size_t budget_bytes) {
   records_.finish_owing(records_.news_bytes() + motion_.news_bytes() <= budget_bytes / 2);
 }
 
-void Feed::follow_notices(const Horizon& before) {
+void Feed::follow_notices(const Horizon& before, Viewer earlier) {
   const auto matters = [before](const Four<Notice>& four) {
     const unsigned from = before.covers(four[&Notice::from]);
     const unsigned to = before.covers(four[&Notice::to]);
@@ -105,34 +111,51 @@ void Feed::follow_notices(const Horizon& before) {
     return (from ^ to) | (from & has_news);
   };
   publisher_.each_notice_run(before, [&](std::span<const Notice> notices) {
-    sift(notices, matters, [&](const Notice& notice) { follow(notice, before); });
+    sift(notices, matters, [&](const Notice& notice) { follow(notice, before, earlier); });
   });
 }
 
-void Feed::follow(const Notice& notice, const Horizon& before) {
-  const bool was_seen = before.covers(notice.from);
-  const bool is_seen = horizon_.covers(notice.to);
+void Feed::follow(const Notice& notice, const Horizon& before, Viewer earlier) {
+  const bool could = earlier.may_see(notice.former_exposure());
+  const bool can = viewer_.may_see(notice.exposure());
+  const bool was_near = before.covers(notice.from);
+  const bool was_seen = was_near && could;
+  const bool is_seen = horizon_.covers(notice.to) && can;
   if (was_seen && is_seen) {
     pass_on(notice);
-  } else if (was_seen != before.covers(notice.to)) {
-    if (is_seen) show(notice.id, notice.to, publisher_.publish(notice.id).holder);
+  } else if (was_near != before.covers(notice.to) || could != can) {
+    if (is_seen) show(notice.id, notice.to, notice.owner);
     if (was_seen) hide(notice.id, notice.priority);
   }
 }
 
+// For what is in it now. What has just gone in or out has a notice.
+void Feed::follow_container(Viewer earlier) {
+  const World& world = publisher_.world();
+  if (const EntityId closed = earlier.open_container; !carried_by(world, closed).empty() && !sees_into(closed)) {
+    for (const EntityId item : carried_by(world, closed)) hide(item, Priority::stored);
+  }
+  const EntityId opened = viewer_.open_container;
+  if (opened == EntityId::none) return;
+  const Spot spot = spot_of(whereabouts(world, opened).at);
+  if (!horizon_.covers(spot)) return;
+  publisher_.publish(opened);
+  for (const EntityId item : carried_by(world, opened)) show(item, spot, opened);
+}
+
 // For an entity that was in view, and still is.
 void Feed::pass_on(const Notice& notice) {
-  if (notice.started != MoverId::none) motion_.open_at_start(notice.started, notice.id == avatar_);
-  if (notice.owner == avatar_ || notice.former_owner == avatar_) {
+  if (notice.started != MoverId::none) motion_.open_at_start(notice.started, notice.id == viewer_.avatar);
+  if (notice.owner == viewer_.avatar || notice.former_owner == viewer_.avatar) {
     records_.owe(notice.id, notice.to, true);
   } else if (notice.patch.size > 0) {
     records_.owe_patch(notice);
   }
 }
 
-void Feed::follow_veil(const Horizon& before) {
+void Feed::follow_veil(const Horizon& before, Viewer earlier) {
   const World& world = publisher_.world();
-  veil_->lift(publisher_, avatar_, before, horizon_);
+  veil_->lift(publisher_, viewer_, earlier.open_container, before, horizon_);
   publisher_.each_notice_run(horizon_, [&](std::span<const Notice> notices) {
     for (const Notice& notice : notices) {
       if (notice.has_news && veil_->still_shows(notice.id)) pass_on(notice);
@@ -143,9 +166,9 @@ void Feed::follow_veil(const Horizon& before) {
     motion_.forget(seen.id);
   }
   for (const Veil::Seen& seen : veil_->entering())
-    show(seen.id, seen.spot, publisher_.publish(seen.id).holder);
-  const Knowledge known(world, avatar_);
-  const int level = whereabouts(world, avatar_).floor;
+    show(seen.id, seen.spot, publisher_.publish(seen.id).exposure().owner);
+  const Knowledge known(world, viewer_.avatar);
+  const int level = whereabouts(world, viewer_.avatar).floor;
   publisher_.each_cue(horizon_, [&](std::string_view cue, Spot spot, int floor) {
     if (floor == level && known.has(spot.x, spot.y, floor)) cues_.add(publisher_.beat(), cue);
   });
@@ -168,7 +191,7 @@ void Feed::cross(const Horizon& before) {
   for (const auto& [id, spot] : crossing.entering()) show(id, spot, EntityId::none);
 }
 
-void Feed::show(EntityId id, Spot spot, EntityId holder) {
+void Feed::show(EntityId id, Spot spot, EntityId owner) {
   const Shelf& shelf = publisher_.shelf();
   if (!shelf.holds(id)) publisher_.publish(id);
   shelf.prefetch_entity(id);
@@ -176,21 +199,33 @@ void Feed::show(EntityId id, Spot spot, EntityId holder) {
   if (shelf.priority_of(id) == Priority::item && inherited_.empty()) {
     records_.owe_first_sight(id, spot);
   } else {
-    records_.owe(id, spot, id == avatar_ || holder == avatar_);
+    records_.owe(id, spot, id == viewer_.avatar || owner == viewer_.avatar);
   }
   if (const MoverId mover = shelf.mover_of(id); mover != MoverId::none)
-    motion_.open_on_sight(mover, id == avatar_);
+    motion_.open_on_sight(mover, id == viewer_.avatar);
   // A veil lists what is carried by itself.
   if (veil_ || !shelf.may_carry(id)) return;
-  for (const EntityId item : carried_by(publisher_.world(), id)) show(item, spot, id);
+  const std::span<const EntityId> items = carried_by(publisher_.world(), id);
+  if (items.empty() || !sees_into(id)) return;
+  for (const EntityId item : items) show(item, spot, owner != EntityId::none ? owner : id);
 }
 
+// What it could see into until now, and no longer can, has notices of its own.
 void Feed::hide(EntityId id, Priority priority) {
   const Shelf& shelf = publisher_.shelf();
   records_.owe_removal(id, priority);
   if (!shelf.may_carry(id)) return;
-  for (const EntityId item : carried_by(publisher_.world(), id))
-    hide(item, shelf.priority_of(item));
+  const std::span<const EntityId> items = carried_by(publisher_.world(), id);
+  if (items.empty() || !sees_into(id)) return;
+  for (const EntityId item : items) hide(item, shelf.priority_of(item));
+}
+
+// For a holder that is not empty. All that is directly in it has the same exposure.
+bool Feed::sees_into(EntityId holder) const {
+  const World& world = publisher_.world();
+  // Those that display their contents are never items, so nothing can hide them in turn.
+  return displays_contents(world, holder) ||
+         viewer_.may_see(exposure_of(world, carried_by(world, holder).front()));
 }
 
 // No kind of news can crowd out another: cues have a quarter, records at least a quarter of the

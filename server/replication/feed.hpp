@@ -60,20 +60,22 @@ class Feed {
   void list_state(PrefetchQueue& queue) const;
 
  private:
-  void follow_notices(const Horizon& before);
-  void follow(const Notice& notice, const Horizon& before);
+  void follow_notices(const Horizon& before, Viewer earlier);
+  void follow(const Notice& notice, const Horizon& before, Viewer earlier);
+  void follow_container(Viewer earlier);
   void pass_on(const Notice& notice);
-  void follow_veil(const Horizon& before);
+  void follow_veil(const Horizon& before, Viewer earlier);
   void retract_legacy();
   // As of the last update.
   [[nodiscard]] bool has_in_view(EntityId id) const;
   void cross(const Horizon& before);
-  void show(EntityId id, Spot spot, EntityId holder);
+  void show(EntityId id, Spot spot, EntityId owner);
   void hide(EntityId id, Priority priority);
+  [[nodiscard]] bool sees_into(EntityId holder) const;
 
   Publisher& publisher_;
   Workbench& workbench_;
-  EntityId avatar_;
+  Viewer viewer_;
   Horizon horizon_;
   int first_hidden_floor_;
   std::unique_ptr<Veil> veil_;  // Only on a hidden level.

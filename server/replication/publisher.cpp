@@ -10,8 +10,8 @@ namespace {
 // Motion that resumes sooner than this keeps its track.
 constexpr double rest_seconds = 1;
 
-EntityId owner_of(const Published& entity) {
-  return entity.holder != EntityId::none ? entity.holder : entity.id;
+bool is_a_bag(const Type& type) {
+  return type.part<Item>() != nullptr && type.part<Capacity>() != nullptr;
 }
 
 Priority priority_for(const World& world, const Published& entity) {
@@ -28,6 +28,7 @@ Priority priority_for(const World& world, const Published& entity) {
 Publisher::Publisher(const World& world)
     : world_(world),
       rest_ticks_(world.rate().ticks(rest_seconds)),
+      has_bags_(std::ranges::any_of(world.types(), is_a_bag)),
       shelf_(world.resource<TileMap>().size()) {}
 
 template <class Message>
@@ -94,19 +95,48 @@ void Publisher::find_stale() {
       if (Published* entity = shelf_.find(id)) note_change(*entity);
     });
   }
+  // First, as what is in a bag has then changed more than its place alone would tell.
+  for (const EntityId id : has_bags_ ? world_.changed_last_tick<Place>() : std::span<const EntityId>()) {
+    if (!world_.alive(id) || !is_a_bag(world_.type_of(id))) continue;
+    const Published* bag = shelf_.find(id);
+    if (bag == nullptr || bag->holder != holder_of(world_.get<Place>(id).location)) note_contents(id);
+  }
   each_prefetched(world_.changed_last_tick<Place>(), slot, whole, [&](EntityId id) {
     if (Published* entity = shelf_.find(id)) {
       note_stale(*entity, false);
-    } else if (world_.alive(id) && !is_away(world_, id)) {
-      announce({.id = id, .to = spot_of(whereabouts(world_, id).at)});
+    } else if (world_.alive(id)) {
+      announce_unpublished(id);
     }
   });
+}
+
+// A bag that changes its holder changes who may see what is in it.
+void Publisher::note_contents(EntityId container) {
+  for (const EntityId item : carried_by(world_, container)) {
+    if (Published* entity = shelf_.find(item)) {
+      note_stale(*entity, true);
+    } else {
+      announce_unpublished(item);
+    }
+    note_contents(item);
+  }
+}
+
+void Publisher::announce_unpublished(EntityId id) {
+  if (is_away(world_, id)) return;
+  const auto [owner, container] = exposure_of(world_, id);
+  announce({.id = id, .to = spot_of(whereabouts(world_, id).at), .owner = owner, .container = container});
 }
 
 void Publisher::examine(const Stale& stale) {
   Published& entity = *stale.entity;
   Notice notice{.id = entity.id, .from = stale.from, .priority = shelf_.priority_of(entity.id)};
   const auto* place = world_.find<Place>(entity.id);
+  if (entity.holder != EntityId::none) {
+    const Exposure before = entity.exposure();
+    notice.former_owner = notice.owner = before.owner;
+    notice.former_container = notice.container = before.container;
+  }
   if (place == nullptr || is_away(world_, entity.id)) {
     withdraw(entity.id);
     return announce(notice);
@@ -147,7 +177,7 @@ void Publisher::note_record(Published& entity, const Location& location, bool re
   patch.type.reset();
   patch.location.reset();
   find_differences(entity.state, state_, patch.changes);
-  notice.former_owner = owner_of(entity);
+  notice.former_owner = entity.exposure().owner;
   if (relocated) {
     stop(entity);
     patch.location = entity.location = location;
@@ -155,7 +185,9 @@ void Publisher::note_record(Published& entity, const Location& location, bool re
     shelf_.set_priority(entity.id, priority_for(world_, entity));
     notice.priority = std::min(notice.priority, shelf_.priority_of(entity.id));
   }
-  notice.owner = owner_of(entity);
+  if (relocated || entity.holder != EntityId::none) entity.set_exposure(exposure_of(world_, entity.id));
+  notice.owner = entity.exposure().owner;
+  notice.container = entity.exposure().container;
   if (!relocated && patch.changes.empty()) return;
   notice.patch = keep(patch);
   if (!relocated && patch.changes.entries().size() == 1)
@@ -197,6 +229,7 @@ Published& Publisher::publish(EntityId id) {
                                   .location = location,
                                   .state = state_},
                                  world_.part<Capacity>(id) != nullptr);
+  if (entity.holder != EntityId::none) entity.set_exposure(exposure_of(world_, id));
   shelf_.set_priority(id, priority_for(world_, entity));
   return entity;
 }

@@ -23,9 +23,15 @@ struct Notice {
   Key only_key{};                   // If the patch sets that one value and nothing else.
   MoverId started = MoverId::none;  // If it has just begun to move.
   Encoded patch{};                  // Empty unless what everyone sees has changed.
-  // The players who must have a whole record, for what only an owner sees.
+  // After and before, as in an Exposure. An owner must have a whole record, for what only it sees.
+  // They are left blank for what merely moves on the ground.
   EntityId owner{};
   EntityId former_owner{};
+  std::uint32_t container = Exposure::on_display;
+  std::uint32_t former_container = Exposure::on_display;
+
+  [[nodiscard]] Exposure exposure() const { return {owner, container}; }
+  [[nodiscard]] Exposure former_exposure() const { return {former_owner, former_container}; }
 };
 
 class Publisher {
@@ -92,6 +98,7 @@ class Publisher {
   };
 
   void find_stale();
+  void note_contents(EntityId container);
   void note_stale(Published& entity, bool components_changed);
   void examine(const Stale& stale);
   void note_motion(Published& entity, const Ground& ground, Notice& notice);
@@ -99,6 +106,7 @@ class Publisher {
   void stop(Published& entity);
   void withdraw(EntityId id);
   void announce(const Notice& notice);
+  void announce_unpublished(EntityId id);
   template <class Message>
   Encoded keep(const Message& message);
   void renew_whole(Published& entity);
@@ -106,6 +114,7 @@ class Publisher {
 
   const World& world_;
   Ticks rest_ticks_;
+  bool has_bags_;  // Whether any type of item has an inventory.
   Beat beat_{};
   Shelf shelf_;
   Movers movers_;

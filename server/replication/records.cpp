@@ -41,7 +41,8 @@ inline std::string_view Records::present_record(EntityId id) {
   Published* entity = publisher_.shelf().find(id);
   if (!horizon_.covers(publisher_.shelf().spot_of(entity))) return {};
   if (veil_ != nullptr && !veil_->shows(id)) return {};
-  if (entity->id == avatar_ || entity->holder == avatar_) return publisher_.owner_record(*entity);
+  if (viewer_.owns(entity->exposure())) return publisher_.owner_record(*entity);
+  if (!viewer_.may_see(entity->exposure())) return {};
   return publisher_.whole_record(*entity);
 }
 

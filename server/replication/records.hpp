@@ -15,10 +15,10 @@ namespace patina {
 
 class Records {
  public:
-  // The horizon, and the veil if there is one, outlive this.
-  Records(Publisher& publisher, EntityId avatar, const Horizon& horizon, const Veil* veil,
+  // The viewer, the horizon, and the veil if there is one, outlive this.
+  Records(Publisher& publisher, const Viewer& viewer, const Horizon& horizon, const Veil* veil,
           std::vector<PendingUpdate>& spare)
-      : publisher_(publisher), avatar_(avatar), horizon_(horizon), veil_(veil), pending_(spare) {}
+      : publisher_(publisher), viewer_(viewer), horizon_(horizon), veil_(veil), pending_(spare) {}
 
   // Call before the tick's other calls.
   void resolve(const Receipt& receipt);
@@ -69,7 +69,7 @@ class Records {
   std::string_view present_record(EntityId id);
 
   Publisher& publisher_;
-  EntityId avatar_;
+  const Viewer& viewer_;
   const Horizon& horizon_;
   const Veil* veil_;
   PendingUpdates pending_;

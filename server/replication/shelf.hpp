@@ -14,6 +14,7 @@
 #include "server/ecs/sparse_array.hpp"
 #include "server/replication/movers.hpp"
 #include "server/replication/pending_update.hpp"
+#include "server/replication/visibility.hpp"
 
 namespace patina {
 
@@ -25,6 +26,7 @@ struct alignas(64) Published {
   MoverId mover = MoverId::none;  // Through `Shelf::set_mover`.
   TypeId type{};
   bool has_moved = false;  // Since `whole` was encoded.
+  bool is_deep = false;    // It is hidden, or its holder is held, and so it has a `deep_exposure`.
 
   std::string whole{};  // Empty until asked for. Most fit the string itself.
 
@@ -32,6 +34,16 @@ struct alignas(64) Published {
   bool put_off = false;  // Whether it has a change that is yet to be published.
   Location location{};
   Bundle state{};  // What everyone may see.
+  Exposure deep_exposure{};
+
+  [[nodiscard]] Exposure exposure() const {
+    return is_deep ? deep_exposure : Exposure{holder != EntityId::none ? holder : id};
+  }
+  void set_exposure(Exposure now) {
+    is_deep = false;
+    is_deep = now != exposure();
+    deep_exposure = now;
+  }
 };
 
 class Shelf {

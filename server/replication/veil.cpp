@@ -40,29 +40,32 @@ std::uint64_t tiles_covered(const Horizon& horizon, Spot corner) {
 
 }  // namespace
 
-struct Veil::Viewer {
+struct Veil::View {
   const World& world;
   const Shelf& shelf;
-  EntityId avatar;
+  Viewer viewer;
   const Horizon& horizon;
   Knowledge known;
 
   // Where it sees the entity. Nowhere if it does not.
   [[nodiscard]] Spot spot_seen(EntityId id, int level) const {
     if (!world.alive(id) || is_away(world, id)) return nowhere;
-    while (const Held* place = held(world.get<Place>(id).location)) id = place->holder;
+    const Exposure exposure = exposure_of(world, id);
+    if (!viewer.may_see(exposure)) return nowhere;
+    id = exposure.owner;
     const Ground& ground = *on_ground(world, id);
     const Spot spot = spot_of(ground.at);
     const bool in_view =
         ground.floor == level && horizon.covers(spot) && known.has(spot.x, spot.y, level);
-    return in_view || id == avatar ? spot : nowhere;
+    return in_view || viewer.owns(exposure) ? spot : nowhere;
   }
 };
 
-void Veil::lift(Publisher& publisher, EntityId avatar, const Horizon& before,
+void Veil::lift(Publisher& publisher, Viewer viewer, EntityId was_open, const Horizon& before,
                 const Horizon& horizon) {
   const World& world = publisher.world();
-  const Viewer viewer{world, publisher.shelf(), avatar, horizon, Knowledge(world, avatar)};
+  const EntityId avatar = viewer.avatar;
+  const View view{world, publisher.shelf(), viewer, horizon, Knowledge(world, avatar)};
   const int level = whereabouts(world, avatar).floor;
   const bool level_changed = std::exchange(level_, level) != level;
   now_ = publisher.tick();
@@ -71,19 +74,24 @@ void Veil::lift(Publisher& publisher, EntityId avatar, const Horizon& before,
 
   const auto follow = [&](const Horizon& searched) {
     publisher.each_notice_run(searched, [&](std::span<const Notice> notices) {
-      for (const Notice& notice : notices) reconsider(viewer, notice.id, notice.priority);
+      for (const Notice& notice : notices) reconsider(view, notice.id, notice.priority);
     });
-    follow_tiles(viewer, searched, level_changed);
+    follow_tiles(view, searched, level_changed);
   };
-  reconsider(viewer, avatar, Priority::own);
+  reconsider(view, avatar, Priority::own);
+  if (viewer.open_container != was_open) {
+    for (const EntityId container : {was_open, viewer.open_container}) {
+      for (const EntityId item : carried_by(world, container)) reconsider(view, item, Priority::stored);
+    }
+  }
   follow(horizon);
   if (before.from != horizon.from && before.from != nowhere) follow(before);
 }
 
-void Veil::follow_tiles(const Viewer& viewer, const Horizon& searched, bool level_changed) {
+void Veil::follow_tiles(const View& view, const Horizon& searched, bool level_changed) {
   const auto follow_cell = [&](Spot corner, const std::vector<Grid::Entry>& entries) {
-    std::uint64_t tiles = viewer.known.block_around(corner.x, corner.y, level_);
-    if (tiles != 0) tiles &= tiles_covered(viewer.horizon, corner);
+    std::uint64_t tiles = view.known.block_around(corner.x, corner.y, level_);
+    if (tiles != 0) tiles &= tiles_covered(view.horizon, corner);
     const auto key = std::bit_cast<std::uint32_t>(corner);
     const auto found = tiles_.find(key);
     const std::uint64_t earlier = found != tiles_.end() ? found->second : 0;
@@ -93,15 +101,15 @@ void Veil::follow_tiles(const Viewer& viewer, const Horizon& searched, bool leve
     if (tiles == 0) tiles_.erase(key);
     for (const auto& [id, spot] : entries) {
       if ((changed & bit_of(spot.x, spot.y)) != 0)
-        reconsider(viewer, id, viewer.shelf.priority_of(id));
+        reconsider(view, id, view.shelf.priority_of(id));
     }
   };
-  viewer.world.resource<Grid>().each_cell(searched.from, searched.reach(), follow_cell);
+  view.world.resource<Grid>().each_cell(searched.from, searched.reach(), follow_cell);
 }
 
 // An item that has changed its holder has a notice of its own.
-void Veil::reconsider(const Viewer& viewer, EntityId id, Priority priority) {
-  const Spot spot = viewer.spot_seen(id, level_);
+void Veil::reconsider(const View& view, EntityId id, Priority priority) {
+  const Spot spot = view.spot_seen(id, level_);
   if (spot != nowhere) {
     if (!shown_since_.try_emplace(id, now_).second) return;
     entering_.push_back({id, spot});
@@ -109,8 +117,8 @@ void Veil::reconsider(const Viewer& viewer, EntityId id, Priority priority) {
     if (shown_since_.erase(id) == 0) return;
     leaving_.push_back({id, spot, priority});
   }
-  for (const EntityId item : carried_by(viewer.world, id))
-    reconsider(viewer, item, viewer.shelf.priority_of(item));
+  for (const EntityId item : carried_by(view.world, id))
+    reconsider(view, item, view.shelf.priority_of(item));
 }
 
 bool Veil::still_shows(EntityId id) const {

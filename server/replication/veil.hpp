@@ -21,7 +21,7 @@ class Veil {
 
   // Call after every `Publisher::update`. It looks at the entities that have changed, and at those
   // on tiles that have come into view or left it.
-  void lift(Publisher& publisher, EntityId avatar, const Horizon& before, const Horizon& horizon);
+  void lift(Publisher& publisher, Viewer viewer, EntityId was_open, const Horizon& before, const Horizon& horizon);
 
   // With what they carry.
   [[nodiscard]] std::span<const Seen> entering() const { return entering_; }
@@ -31,10 +31,10 @@ class Veil {
   [[nodiscard]] bool still_shows(EntityId id) const;
 
  private:
-  struct Viewer;
+  struct View;
 
-  void follow_tiles(const Viewer& viewer, const Horizon& searched, bool level_changed);
-  void reconsider(const Viewer& viewer, EntityId id, Priority priority);
+  void follow_tiles(const View& view, const Horizon& searched, bool level_changed);
+  void reconsider(const View& view, EntityId id, Priority priority);
 
   tsl::robin_map<EntityId, Tick, ScrambledHash> shown_since_;
   // By the corner of a cell of the grid: a bit for each of its tiles that is in view, if any is.

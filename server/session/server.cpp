@@ -43,8 +43,4 @@ std::size_t Server::dropped() const { return sessions_->dropped(); }
 Deliveries Server::deliveries() const { return sessions_->deliveries(); }
 JoinStats Server::join_stats() const { return sessions_->join_stats(); }
 
-ViewSummary Server::view_of(EntityId avatar) const {
-  return true_view(simulation_.world(), avatar);
-}
-
 }  // namespace patina

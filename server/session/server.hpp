@@ -9,7 +9,6 @@
 
 #include "common/tick.hpp"
 #include "common/transport.hpp"
-#include "server/replication/true_view.hpp"
 #include "server/session/admission.hpp"
 #include "server/session/deliveries.hpp"
 #include "server/session/join_stats.hpp"
@@ -67,7 +66,6 @@ class Server {
   [[nodiscard]] std::size_t dropped() const;
   [[nodiscard]] Deliveries deliveries() const;
   [[nodiscard]] JoinStats join_stats() const;
-  [[nodiscard]] ViewSummary view_of(EntityId avatar) const;
 
  private:
   Simulation& simulation_;

@@ -11,6 +11,7 @@
 #include "server/session/server.hpp"
 #include "tests/bench/field.hpp"
 #include "tests/bench/memory.hpp"
+#include "tests/support/expected_view.hpp"
 
 namespace patina {
 namespace {
@@ -125,7 +126,7 @@ class Game {
   // A bot that was dropped has no view, and errs too.
   [[nodiscard]] bool errs(const BotView& seen) const {
     if (seen.avatar == EntityId::none) return true;
-    const ViewSummary truth = server_.view_of(seen.avatar);
+    const ViewSummary truth = expected_view(simulation_.world(), seen.avatar);
     return truth.entities != seen.entities || truth.digest != seen.digest;
   }
 

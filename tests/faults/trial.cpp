@@ -9,6 +9,7 @@
 #include "server/session/server.hpp"
 #include "tests/faults/disk.hpp"
 #include "tests/faults/visitor.hpp"
+#include "tests/support/expected_view.hpp"
 
 namespace patina {
 namespace {
@@ -186,7 +187,7 @@ class Trial {
   [[nodiscard]] bool sees_the_truth(const Visitor& visitor) const {
     const Client* client = visitor.playing();
     if (client == nullptr) return false;
-    const ViewSummary truth = life_->server->view_of(client->avatar());
+    const ViewSummary truth = expected_view(world(), client->avatar());
     return truth.entities == client->mirror().entities().size() &&
            truth.digest == client->mirror().digest();
   }

@@ -10,6 +10,7 @@
 #include "server/game/setup.hpp"
 #include "server/script/mods.hpp"
 #include "tests/process_kit/temp_folder.hpp"
+#include "tests/support/expected_view.hpp"
 
 namespace patina {
 namespace {
@@ -162,7 +163,7 @@ Ticks Scenario::run_until(const std::function<bool()>& condition) {
 }
 
 bool Scenario::in_sync(const Actor& actor) const {
-  const ViewSummary truth = server_->view_of(actor);
+  const ViewSummary truth = expected_view(world(), actor);
   const Mirror& mirror = actor.client.mirror();
   return truth.entities == mirror.entities().size() && truth.digest == mirror.digest();
 }
