@@ -30,7 +30,7 @@ struct Properties {
   std::vector<std::pair<std::string, const Store*>> for_scripts;
 };
 
-// Lets mods' queries name the component as "game.NAME", and read its fields.
+// Lets mods look the component up by that name, and read its fields.
 template <class Component>
 void expose_to_scripts(World& world, std::string name) {
   world.write_resource<Properties>().for_scripts.emplace_back(std::move(name),

@@ -6,7 +6,6 @@
 #include "common/text.hpp"
 #include "server/ecs/written_fields.hpp"
 #include "server/game/control/control.hpp"
-#include "server/game/guns/guns.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/npcs/mind.hpp"
@@ -40,14 +39,19 @@ ScriptComponent& enrol(World& world, const std::string& pack, ScriptComponent co
   return components.all.emplace_back(std::move(component));
 }
 
-template <class Component>
-ScriptComponent& show_to_scripts(World& world, const char* name, bool with_fields = true) {
-  ScriptComponent component{name, &world.store_of<Component>()};
-  for (const Field& field : component.store->fields()) {
+ScriptComponent& show_to_scripts(World& world, const std::string& name, const Store& store,
+                                 bool with_fields) {
+  ScriptComponent component{name, &store};
+  for (const Field& field : store.fields()) {
     if (with_fields)
       component.members.push_back({.name = std::string(field.name), .field = &field});
   }
   return enrol(world, "game", std::move(component));
+}
+
+template <class Component>
+ScriptComponent& show_to_scripts(World& world, const char* name, bool with_fields = true) {
+  return show_to_scripts(world, name, world.store_of<Component>(), with_fields);
 }
 
 Property property_of(const ScriptComponent& component, const ScriptComponent::Member& member) {
@@ -271,12 +275,13 @@ void add_components(Setup& setup) {
   show_to_scripts<Health>(world, "Health");
   show_to_scripts<Team>(world, "Team");
   show_to_scripts<Walker>(world, "Walker");
-  show_to_scripts<Rounds>(world, "Rounds");
   show_to_scripts<Claim>(world, "Claim");
   show_to_scripts<Inert>(world, "Inert");
   show_to_scripts<Player>(world, "Player");
   show_to_scripts<Away>(world, "Away");
   show_to_scripts<Mind>(world, "Npc", false);
+  for (const auto& [name, store] : world.resource<Properties>().for_scripts)
+    show_to_scripts(world, name, *store, true);
   world.observe<Inherited>([](World& later, const Inherited& from) {
     for (ScriptComponent& component : later.write_resource<Components>().all) {
       follow_defaults(later, component);

@@ -15,7 +15,7 @@
 #include "server/session/chat.hpp"
 #include "server/session/connection_log.hpp"
 #include "server/session/prompts.hpp"
-#include "server/session/scoreboard.hpp"
+#include "server/game/scores/scoreboard.hpp"
 #include "server/session/seat.hpp"
 #include "server/session/server.hpp"
 #include "server/session/request_limiter.hpp"

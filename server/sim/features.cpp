@@ -46,6 +46,7 @@
 #include "server/game/walking/walking.hpp"
 #include "server/script/mods.hpp"
 #include "server/game/requests/requests.hpp"
+#include "server/game/npc_combat/npc_combat.hpp"
 
 namespace patina {
 
@@ -109,6 +110,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_runs(setup);
   add_slots(setup);
   add_npcs(setup);
+  add_npc_combat(setup);
   for (const auto& add_own : options.features) add_own(setup);
   add_rebalancing(setup);
   add_mods(setup, std::move(commands));

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "server/content/packs.hpp"
-#include "server/game/combat/lingering.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/ledger/ledger.hpp"
@@ -122,7 +121,7 @@ Result<std::string> Simulation::check(const std::vector<std::string>& packs) {
 std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   World& world = parts_->world;
   parts_->ledger().usual_maker = Ledger().usual_maker;
-  for (const EntityId player : input.leaves) leave_after_combat(world, player);
+  for (const EntityId player : input.leaves) disconnect(world, player);
   world.settle();
   std::vector<Result<EntityId>> joined;
   joined.reserve(input.joins.size());

@@ -68,13 +68,11 @@ void audit_lingering(const World& world, Faults& faults) {
   }
 }
 
-}  // namespace
-
-void leave_after_combat(World& world, EntityId player) {
-  if (world.has<Lingering>(player)) return;
+bool linger(World& world, EntityId player) {
+  if (world.has<Lingering>(player)) return true;
   if (!world.has<Player>(player) || !is_in_combat(world, player) ||
       world.part<CombatRules>(player)->max_linger_ticks == 0) {
-    return leave(world, player);
+    return false;
   }
   enter_combat(world, player);
   world.write<Lingering>(player) = {world.now() +
@@ -82,11 +80,15 @@ void leave_after_combat(World& world, EntityId player) {
   set_collecting(world, player, false);
   world.raise(Disconnected{player});
   await_departure(world, player);
+  return true;
 }
+
+}  // namespace
 
 void add_lingering(Setup& setup) {
   World& world = setup.world;
   world.declare<Lingering>();
+  world.write_resource<LeaveDelays>().checks.push_back(linger);
   world.observe<Spawned>(go_on_lingering);
   world.observe<Died>(hasten_departure);
   const auto stop = [](World& changed, const auto& event) { changed.remove<Lingering>(event.id); };

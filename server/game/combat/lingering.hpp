@@ -5,9 +5,6 @@
 
 namespace patina {
 
-// For a player whose client has left. Unless it is in combat, this is `leave`.
-void leave_after_combat(World& world, EntityId player);
-
 void add_lingering(Setup& setup);
 
 }  // namespace patina

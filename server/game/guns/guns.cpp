@@ -207,6 +207,7 @@ void add_guns(Setup& setup) {
   World& world = setup.world;
   add_reloading(setup);
   world.declare<Rounds>(starts_with_it);
+  expose_to_scripts<Rounds>(setup.world, "Rounds");
   world.declare<Burst>();
   world.observe<ItemEvent>(follow_item);
   world.observe<Abandoned>([](World& changed, auto& event) { put_away(changed, event.object); });

@@ -53,7 +53,8 @@ void follow_equipped(World& world, const ItemEvent& event) {
   }
 }
 
-void read_hands(World& world, Type& type, const Reader& reader) {
+void read_hands(Setup& setup, Type& type, const Reader& reader) {
+  World& world = setup.world;
   auto* capacity = type.parts.find<Capacity>();
   if (capacity == nullptr || capacity->columns > 0) {
     return reader.reject("needs an 'inventory' part with slots");
@@ -62,8 +63,7 @@ void read_hands(World& world, Type& type, const Reader& reader) {
   type.parts.emplace<Dexterity>(world.rate().ticks(reader["swap"].number(duration_range, 0.2)),
                                 world.rate().ticks(reader["early_press"].number({0, 1}, 0.1)));
   world.starts_with(type, Hands{});
-  setup.look(type).early_press_ticks = static_cast<int>(
- std::min<Ticks>(type.part<Dexterity>()->early_press_ticks, std::numeric_limits<std::uint16_t>::max()));
+  setup.look(type).early_press_ticks = static_cast<int>(type.part<Dexterity>()->early_press_ticks);
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ void add_hands(Setup& setup) {
   setup.catalog.assign(Role::selected_slot, key_of<Hands>("selected"));
   setup.catalog.assign(Role::hands_ready, key_of<Hands>("hands_ready"));
   world.observe<ItemEvent>(follow_equipped);
-  setup.each_part("hands", [&](Type& type, const Reader& part) { read_hands(world, type, part); });
+  setup.each_part("hands", [&](Type& type, const Reader& part) { read_hands(setup, type, part); });
   add_property(world, "selected", {[](const World& seen, EntityId id) -> std::optional<Value> {
                  if (!seen.has<Hands>(id)) return std::nullopt;
                  return std::int64_t{seen.get<Hands>(id).selected + 1};

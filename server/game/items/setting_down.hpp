@@ -6,6 +6,11 @@
 
 namespace patina {
 
+// Raised when the console has put it at a spot of the operator's choosing.
+struct PlacedByOperator {
+  EntityId id{};
+};
+
 // It keeps its facing. What is held leaves its holder first, which a veto may refuse.
 inline Result<> set_down(World& world, EntityId id, Ground to) {
   to.facing = whereabouts(world, id).facing;

@@ -13,6 +13,9 @@
 
 namespace patina {
 
+// A part of what ends a generated level, such as an exit or a goal.
+struct LeadsOnward {};
+
 // A resource.
 struct OpenMap {
   std::string name{};  // pack:id

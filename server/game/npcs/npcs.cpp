@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/prefetch.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/health/health.hpp"
@@ -19,6 +18,7 @@
 #include "server/game/properties.hpp"
 #include "server/game/slots/claims.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/npcs/each_npc.hpp"
 
 namespace patina {
 namespace {
@@ -59,21 +59,11 @@ void act(World& world) {
   const auto beat_of = [&](EntityId npc) {
     return index_of(npc) + static_cast<std::uint64_t>(world.now());
   };
-  const auto ask_for_components = [&](EntityId npc) {
-    world.store_of<Place>().prefetch_component(npc);
-    world.store_of<Steering>().prefetch_for_writing(npc);
-    if (beat_of(npc) % period == 0) world.store_of<Mind>().prefetch_for_writing(npc);
-  };
-  const auto ask_for_lists = [&](EntityId npc) {
-    if (const auto* steering = world.find<Steering>(npc)) prefetch(steering->way);
-    if (beat_of(npc) % period != 0) return;
-    if (const auto* mind = world.find<Mind>(npc)) prefetch(mind->branch);
-  };
-  each_prefetched(npcs, ask_for_components, ask_for_lists, [&](EntityId npc) {
+  const auto thinks = [&](EntityId npc) { return beat_of(npc) % period == 0; };
+  each_npc(world, npcs, thinks, [&](EntityId npc) {
     if (world.has<Inert>(npc) || world.has<Puppet>(npc)) return;
     const Ground place = whereabouts(world, npc);
-    const std::uint64_t beat = beat_of(npc);
-    Input input = beat % period == 0 ? have_thought(world, npc, place, beat / period % 2 == 0)
+    Input input = thinks(npc) ? have_thought(world, npc, place, beat_of(npc) / period % 2 == 0)
                                      : Input{.aim = place.facing};
     steer(world, npc, place, input);
     if (input != Input{.aim = place.facing}) intents.push_back({npc, input});
@@ -226,7 +216,6 @@ void add_npcs(Setup& setup) {
   add_queries(setup);
   add_trees(setup);
   add_errand_words(world.write_resource<TreeWords>());
-  add_combat_words(world.write_resource<TreeWords>());
   world.observe<Inherited>(follow_levels);
   world.observe<Spawned>(come_to_life);
   world.observe<Teleported>(settle_anew);

@@ -9,7 +9,4 @@ namespace patina {
 void add_errand_words(TreeWords& words);
 // For a task: walks to within half a metre of the place.
 Progress go_to(Agent& agent, const Ground& goal);
-// attack; enemy, sees_enemy, armed, slot_ammo
-void add_combat_words(TreeWords& words);
-
 }  // namespace patina

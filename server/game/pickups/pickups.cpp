@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "common/prefetch.hpp"
+#include "server/ecs/each.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/items/produced.hpp"
@@ -110,19 +110,8 @@ bool take_one(World& world, EntityId who, EntityId source, Manner manner) {
 
 // Those of one character, or of all.
 void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
-  const Store& drops = world.store_of<LeftBy>();
-  const Store& places = world.store_of<Place>();
   std::vector<EntityId> forgotten;
-  each_prefetched(
-      drops.ids(),
-      [&](EntityId item) {
-        drops.prefetch_row(item);
-        places.prefetch_row(item);
-      },
-      [&](EntityId item) {
-        if (!only_of) places.prefetch_component(item);
-      },
-      [&](EntityId item) {
+  each_using<LeftBy, Place>(world, world.store_of<LeftBy>().ids(), [&](EntityId item) {
         const EntityId who = world.get<LeftBy>(item).who;
         if (only_of && who != *only_of) return;
         const Ground* dropper = on_ground(world, who);
@@ -137,14 +126,10 @@ void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
 
 // The collectors that have a free slot, and where they stand.
 std::vector<Grid::Entry> find_seekers(const World& world) {
-  const Store& inventories = world.store_of<Inventory>();
   const std::span<const EntityId> collectors = world.store_of<Collector>().ids();
   std::vector<Grid::Entry> seekers;
   seekers.reserve(collectors.size());
-  each_prefetched(
-      collectors, [&](EntityId who) { inventories.prefetch_row(who); },
-      [&](EntityId who) { inventories.prefetch_component(who); },
-      [&](EntityId who) {
+  each_using<Inventory>(world, collectors, [&](EntityId who) {
         if (std::ssize(carried_by(world, who)) >= world.part<Capacity>(who)->slots) return;
         if (const Ground* place = on_ground(world, who))
           seekers.push_back({who, spot_of(place->at)});
@@ -172,11 +157,7 @@ constexpr AutoPickup::Rules walking_over_rules{
 void walk_over(World& world) {
   forget_distant_drops(world);
   AutoPickup pickup(world, walking_over_rules);
-  const Grid& grid = world.resource<Grid>();
-  each_prefetched(
-      find_seekers(world), [&](const Grid::Entry& seeker) { grid.prefetch_cell(seeker.spot); },
-      [&](const Grid::Entry& seeker) { grid.prefetch_entries(seeker.spot); },
-      [&](const Grid::Entry& seeker) {
+  world.resource<Grid>().each_searcher(find_seekers(world), [&](const Grid::Entry& seeker) {
         if (!world.has<Inert>(seeker.id)) pickup.add(seeker.id, reach_of(world, seeker.id));
       });
   pickup.run();

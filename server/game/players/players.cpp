@@ -91,7 +91,15 @@ void leave(World& world, EntityId player) {
   set_present(world, player, false);
 }
 
+void disconnect(World& world, EntityId player) {
+  for (const auto delays : world.resource<LeaveDelays>().checks) {
+    if (delays(world, player)) return;
+  }
+  leave(world, player);
+}
+
 void add_players(Setup& setup) {
+  setup.world.add_resource<LeaveDelays>();
   setup.world.declare<Player>();
   setup.world.declare<Identity>(has_part<Playable>);
   setup.world.only_on<Away>(has_part<Playable>);

@@ -46,6 +46,14 @@ Result<EntityId> join(World& world, std::string_view name, const std::string& id
 // A character with an identity goes away, and any other is despawned.
 void leave(World& world, EntityId player);
 
+// For a player whose client has gone. It leaves, unless a feature has put that off.
+void disconnect(World& world, EntityId player);
+
+// A resource. Each says whether it has taken on calling `leave` later.
+struct LeaveDelays {
+  std::vector<bool (*)(World&, EntityId player)> checks;
+};
+
 void add_players(Setup& setup);
 
 }  // namespace patina

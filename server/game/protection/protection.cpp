@@ -8,6 +8,7 @@
 #include "server/game/properties.hpp"
 #include "server/game/respawn/respawn.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/items/setting_down.hpp"
 
 namespace patina {
 namespace {
@@ -115,15 +116,16 @@ void read_protection(Setup& setup, Type& type, const Reader& reader) {
   if (setup.section_of(type) != "character") reader.reject("belongs on a character");
 }
 
+// If it has only just joined, it is then as unprotected as one that the console's `player` makes.
+void end_newcomer_protection(World& world, EntityId id) {
+  const auto* protection = world.find<Protection>(id);
+  if (protection != nullptr && protection->is_newcomer) world.remove<Protection>(id);
+}
+
 }  // namespace
 
 void protect_arrival(World& world, EntityId id) {
   if (world.has<Away>(id) || !is_in_combat(world, id)) protect(world, id);
-}
-
-void end_newcomer_protection(World& world, EntityId id) {
-  const auto* protection = world.find<Protection>(id);
-  if (protection != nullptr && protection->is_newcomer) world.remove<Protection>(id);
 }
 
 void add_protection(Setup& setup) {
@@ -131,6 +133,7 @@ void add_protection(Setup& setup) {
   world.declare<Protection>(has_part<ProtectionRules>);
   world.declare<Absence>(has_part<ProtectionRules>);
   world.observe<Spawned>(go_on_protecting);
+  world.observe<PlacedByOperator>([](World& changed, auto& event) { end_newcomer_protection(changed, event.id); });
   world.observe<Connected>([](World& changed, const Connected& event) {
     if (event.is_new) protect(changed, event.id, true);
   });

@@ -21,7 +21,7 @@ Bundle values_of(const Store& store, const Bundle& initial) {
   return values;
 }
 
-std::vector<StartChange> changes_of(const World& world, const Type& type, const Bundle& earlier) {
+std::vector<StartChange> changes_of(const Type& type, const Bundle& earlier) {
   const auto is_list = [](const Field& field) { return field.elements != nullptr; };
   std::vector<StartChange> changes;
   for (const Store* store : type.started) {
@@ -46,7 +46,7 @@ void follow_types(World& world, const Inherited& from) {
   for (const EntityId id : world.entities().all()) {
     const Bundle& earlier = from.content->initial_of(id);
     const auto [edition, is_new] = by_edition.try_emplace(&earlier);
-    if (is_new) edition->second = changes_of(world, world.type_of(id), earlier);
+    if (is_new) edition->second = changes_of(world.type_of(id), earlier);
     for (const StartChange& change : edition->second) {
       state.clear();
       change.store->pack(id, Audience::server, state);

@@ -145,10 +145,6 @@ void win(World& world, EntityId who, EntityId goal) {
 
 }  // namespace
 
-bool leads_onward(const Scope& scope, EntityId id) {
-  return scope.has<Exit>(id) || scope.has<Goal>(id);
-}
-
 void add_runs(Setup& setup) {
   World& world = setup.world;
   world.declare<Exit>();
@@ -166,12 +162,16 @@ void add_runs(Setup& setup) {
       to.kind = static_cast<Destination::Kind>(
           reader["to"].choice({"next_floor", "first_level", "start"}));
     }
-    if (to.kind != Destination::Kind::start) world.starts_with(type, Exit{});
+    if (to.kind != Destination::Kind::start) {
+ world.starts_with(type, Exit{});
+ type.parts.find_or_add<LeadsOnward>();
+}
     make_interactive(setup, type, reader["verb"].label("go to the next level"), take_exit,
                      describe_exit);
   });
   setup.each_part("goal", [&](Type& type, const Reader& reader) {
     world.starts_with(type, Goal{});
+    type.parts.find_or_add<LeadsOnward>();
     type.parts.emplace<Pause>(world.rate().ticks(reader["pause"].number(interval_range, 6)));
     make_interactive(setup, type, reader["verb"].label("win"), win, describe_goal);
   });

@@ -5,9 +5,6 @@
 
 namespace patina {
 
-// Whether it is a goal, or an exit other than one back to the start.
-bool leads_onward(const Scope& scope, EntityId id);
-
 void add_runs(Setup& setup);
 
 }  // namespace patina

@@ -1,12 +1,12 @@
 #include "server/game/walking/walking.hpp"
 
 #include "common/movement.hpp"
-#include "common/prefetch.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/space/clearance.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/game/walking/footsteps.hpp"
+#include "server/game/walking/each_walker.hpp"
 
 namespace patina {
 namespace {
@@ -46,26 +46,10 @@ void take_step(Scope& scope, const Intent& intent) {
           walk(near.terrain(), *from, input, {walker->speed, walker->radius}, scope.rate()));
 }
 
-void prefetch_surroundings(const Scope& scope, EntityId who) {
-  const Ground* place = on_ground(scope, who);
-  if (place == nullptr) return;
-  scope.resource<TileMap>().prefetch_around(place->at, place->floor);
-  scope.resource<Bodies>().boxes.grid.prefetch_cell(spot_of(place->at));
-}
-
 void take_steps(Scope& scope) {
   auto& footsteps = scope.write_resource<Footsteps>();
   footsteps.begin_tick(scope.now(), scope.rate().ticks(Lag::max_seconds));
-  const Store& places = scope.store_of<Place>();
-  const Store& walkers = scope.store_of<Walker>();
-  each_prefetched(
-      scope.resource<Intents>().list,
-      [&](const Intent& intent) {
-        places.prefetch_for_writing(intent.who);
-        walkers.prefetch_component(intent.who);
-      },
-      [&](const Intent& intent) { prefetch_surroundings(scope, intent.who); },
-      [&](const Intent& intent) { take_step(scope, intent); });
+  each_walker(scope, [&](const Intent& intent) { take_step(scope, intent); });
   for (const EntityId who : scope.all_with<Shove>()) {
     auto& shove = scope.write<Shove>(who);
     const Vec2 move =

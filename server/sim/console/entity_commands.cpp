@@ -3,7 +3,6 @@
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/protection/protection.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/sim/console/commands.hpp"
 #include "server/game/pickups/giving.hpp"
@@ -81,7 +80,7 @@ struct EntityCommands {
     PATINA_TRY(ground);
     PATINA_TRY(words.finish());
     PATINA_TRY(set_down(world, *who, *ground));
-    end_newcomer_protection(world, *who);
+    world.raise(PlacedByOperator{*who});
     return raw(*who);
   }
 

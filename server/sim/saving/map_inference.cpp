@@ -6,12 +6,13 @@
 #include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/runs/runs.hpp"
 #include "server/game/space/space.hpp"
 #include "server/sim/saving/spawn_inference.hpp"
 
 namespace patina {
 namespace {
+
+bool leads_onward(const World& world, EntityId id) { return world.part<LeadsOnward>(id) != nullptr; }
 
 constexpr int chunk_side = TileMap::chunk_side;
 // Of levels that follow drawn floors.

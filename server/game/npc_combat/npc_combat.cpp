@@ -1,3 +1,5 @@
+#include "server/game/npc_combat/npc_combat.hpp"
+
 #include <algorithm>
 
 #include "server/game/guns/guns.hpp"
@@ -112,7 +114,8 @@ auto either_way(bool (*test)(const Agent&)) {
 
 }  // namespace
 
-void add_combat_words(TreeWords& words) {
+void add_npc_combat(Setup& setup) {
+  auto& words = setup.world.write_resource<TreeWords>();
   words.tasks.add("attack", [](Setup&, const Reader& reader) -> Task {
     return [chases = reader.choice({"chase", "stand"}) == 0](Agent& agent) {
       return attack(agent, chases);

@@ -1,4 +1,4 @@
-#include "server/session/scoreboard.hpp"
+#include "server/game/scores/scoreboard.hpp"
 
 #include <algorithm>
 #include <tuple>
