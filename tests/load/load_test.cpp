@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/process_kit/server_process.hpp"
+#include "tests/process_kit/eventually.hpp"
+#include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
 namespace {
@@ -41,15 +43,30 @@ testing::AssertionResult comes_to_hold(ServerProcess& server, std::size_t player
 }
 
 TEST(Bots, PlayAndCountEachRustyItemOnce) {
-  ServerProcess server({{"--pack", "test", "--map", "empty"}});
-  Process swarm(bots({server.address(), "--count", "5", "--seconds", "2", "--json"}));
+  TempFolder pack;
+  pack.write("pack.toml", "name = 'small'");
+  pack.write("room.toml", "[map.room]\nsize = [16, 16]\nstarts = [{ x = 8, y = 8 }]");
+  ServerProcess server({{"--pack", pack.path(), "--map", "room"}});
+  for (int count = 0; count < 7; ++count) {
+    server.value("condition " + server.value("spawn magnum 2 2") + " rusty on");
+    server.value("spawn banana 2 2");
+  }
+  Process swarm(bots({server.address(), "--count", "5", "--json"}));
+  ASSERT_TRUE(comes_to_hold(server, 5));
+  // One that has picked something up has been sent the room, and has looked at it.
+  ASSERT_TRUE(eventually([&] {
+    return std::ranges::any_of(json::parse(server.value("players")), [&](const json& player) {
+      return server.value("get " + player.at("id").dump() + " carried") != "0";
+    });
+  }));
+  swarm.signal(SIGINT);
   const Outcome outcome = swarm.wait();
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
   const json summary = json::parse(outcome.output);
   EXPECT_EQ(summary.at("connected"), 5);
   EXPECT_EQ(summary.at("dropped"), 0);
   EXPECT_GT(summary.at("bytes_per_second"), 0);
-  EXPECT_EQ(summary.at("rusty_seen"), 0);
+  EXPECT_EQ(summary.at("rusty_seen"), 7);
 }
 
 TEST(Bots, LeavePolitelyOnASignal) {

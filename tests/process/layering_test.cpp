@@ -62,6 +62,7 @@ const std::map<std::string, Names> arrows = {
     {"server/ecs", {"proto"}},
     {"server/content", {"server/ecs"}},
     {"server/game", {"server/content"}},
+    {"server/mechanics", {"server/game"}},
     {"server/script", {"server/game"}},
     {"server/sim", {"server/script"}},
     {"server/replication", {"server/game"}},
@@ -91,10 +92,47 @@ Names reachable(const std::map<std::string, Names>& graph, const std::string& st
   return reached;
 }
 
+// The folders inside common/ and proto/ are no layers of their own, unless they are listed.
+std::string layer_of(const std::string& file) {
+  return arrows.contains(folder_of(file, 2)) ? folder_of(file, 2) : folder_of(file, 1);
+}
+
 bool may_include(const std::string& file, const std::string& header) {
-  const std::string from = folder_of(file, 2);
-  const std::string to = folder_of(header, 2);
+  const std::string from = layer_of(file);
+  const std::string to = layer_of(header);
+  // The list of features is all that the engine knows of mechanics.
+  if (file == "server/sim/features.cpp" && to == "server/mechanics") return true;
   return arrows.contains(from) && (from == to || reachable(arrows, from).contains(to));
+}
+
+// Each line of the product's C++ that has this in it, after its file's name.
+std::vector<std::string> lines_with(std::string_view text, const std::vector<fs::path>& folders) {
+  std::vector<std::string> lines;
+  for (const fs::path& folder : folders) {
+    for (const auto& entry : fs::recursive_directory_iterator(PATINA_SOURCE_DIR / folder)) {
+      if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
+      std::ifstream stream(entry.path());
+      for (std::string line; std::getline(stream, line);) {
+        if (line.find(text) != std::string::npos) lines.push_back(entry.path().string() + line);
+      }
+    }
+  }
+  return lines;
+}
+
+TEST(Layering, TheEngineUsesNoMechanicAndNamesNoContentOfTheShippedGame) {
+  for (const char* engine : {"server/game/items/moves.cpp", "server/script/world.cpp",
+                             "server/sim/simulation.cpp", "server/session/sessions.cpp"}) {
+    EXPECT_FALSE(may_include(engine, "server/mechanics/rust/rust.hpp")) << engine;
+  }
+  EXPECT_THAT(lines_with("base:", {"common", "proto", "server", "client"}), IsEmpty());
+  EXPECT_THAT(lines_with("base:", {"tests/scenario"}), Not(IsEmpty()));
+}
+
+TEST(Layering, TheClientLooksUpNoFieldByName) {
+  EXPECT_THAT(lines_with(".key(\"", {"client/core", "client/view", "client/desk", "client/sdl"}),
+              IsEmpty());
+  EXPECT_THAT(lines_with(".key(\"", {"client/bot"}), Not(IsEmpty()));
 }
 
 TEST(Layering, TheArrowsKeepTheClientFromTheServerAndTheSimulationFromSockets) {
@@ -139,9 +177,10 @@ TEST(Layering, NoFeatureDependsOnOneThatDependsOnIt) {
   for (const auto& [file, header, ours] : product_includes()) {
     const std::string from = folder_of(file, 3);
     const std::string to = folder_of(header, 3);
-    if (from.starts_with("server/game/") && to.starts_with("server/game/") && from != to) {
-      features[from].insert(to);
-    }
+    const auto is_feature = [](const std::string& folder) {
+      return folder.starts_with("server/game/") || folder.starts_with("server/mechanics/");
+    };
+    if (is_feature(from) && is_feature(to) && from != to) features[from].insert(to);
   }
   ASSERT_THAT(features, Not(IsEmpty()));
   for (const auto& [feature, uses] : features) {
@@ -156,7 +195,7 @@ TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
       {"boost/", "server/ops"}, {"prometheus/", "server/ops"}, {"unicode/", "server/game"}};
   for (const auto& [file, header, ours] : product_includes()) {
     for (const auto& [prefix, owner] : owners) {
-      EXPECT_TRUE(!header.starts_with(prefix) || folder_of(file, 2) == owner)
+      EXPECT_TRUE(!header.starts_with(prefix) || layer_of(file) == owner)
           << file << " includes " << header;
     }
   }

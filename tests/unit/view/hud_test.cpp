@@ -7,6 +7,7 @@
 #include "client/view/slots.hpp"
 #include "client/view/tooltip.hpp"
 #include "tests/support/scenario.hpp"
+#include "server/game/setup.hpp"
 
 namespace patina {
 namespace {
@@ -23,6 +24,18 @@ std::vector<std::string> words_of(const Overlay& overlay) {
   std::vector<std::string> words(overlay.texts.size());
   std::ranges::transform(overlay.texts, words.begin(), &Text::words);
   return words;
+}
+
+struct Wick {
+  int length = 7;
+
+  static Fields fields() { return {field<&Wick::length>(256, "wick").shown_as("Wick left")}; }
+};
+
+// The client is told of all this by the catalog alone.
+void add_candles(patina::Setup& setup) {
+  setup.world.declare<Wick>();
+  setup.each_part("wick", [&](Type& type, const Reader&) { setup.world.starts_with(type, Wick{}); });
 }
 
 class Hud : public testing::Test {
@@ -51,13 +64,30 @@ class Hud : public testing::Test {
   Scenario game{{.content = R"(
     [item.cannon]
     extends = "base:magnum"
-    rustable = { cooldown_multiplier = 3.0 })"}};
+    rustable = { cooldown_multiplier = 3.0 }
+
+    [item.candle]
+    wick = {})", .feature = add_candles}};
   Actor& ada = game.join("ada", {10, 10});
 
  private:
   GameView view_{ada.client.catalog()};
   Frame frame_;
 };
+
+TEST_F(Hud, AFieldWithALabelHasALineInTheTooltip) {
+  game.give(ada, "candle");
+  game.step(2);
+  EXPECT_THAT(words_of(draw().front), IsSupersetOf({"Wick left", "7"}));
+}
+
+TEST_F(Hud, ARefusalIsShownForAFewSeconds) {
+  ada.request("transfer", {EntityId(ada)});
+  game.step(2);
+  EXPECT_THAT(words_of(draw().hud), Contains("You have no container open"));
+  game.run(4s);
+  EXPECT_THAT(words_of(draw().hud), Not(Contains("You have no container open")));
+}
 
 TEST_F(Hud, ATooltipExplainsAStatAsTheServerWorksItOut) {
   const EntityId magnum = game.give(ada, "magnum");
