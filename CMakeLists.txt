@@ -50,14 +50,16 @@ find_package(tl-expected REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 
-# A static library of every source file in the calling folder (and below it, with RECURSE), so that
-# a new file needs no line here. The remaining arguments are the libraries that it may use.
+# A static library of every source file in the calling folder (and in its FOLDERS, or all below it with
+# RECURSE), so that a new file needs no line here.
+# The remaining arguments are the libraries that it may use.
 function(patina_library name)
-  cmake_parse_arguments(ARG "RECURSE" "" "" ${ARGN})
+  cmake_parse_arguments(ARG "RECURSE" "" "FOLDERS" ${ARGN})
   if(ARG_RECURSE)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   else()
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ARG_FOLDERS})
   endif()
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})

@@ -8,4 +8,4 @@ target_link_libraries(patina_messages PUBLIC protobuf::libprotobuf-lite)
 target_compile_options(patina_messages PRIVATE -w)
 
 pkg_check_modules(PATINA_CODECS REQUIRED IMPORTED_TARGET libsodium libzstd)
-patina_library(patina_proto PUBLIC patina_common PRIVATE patina_messages PkgConfig::PATINA_CODECS)
+patina_library(patina_proto RECURSE PUBLIC patina_common PRIVATE patina_messages PkgConfig::PATINA_CODECS)

@@ -6,7 +6,7 @@
 #include "bundle.pb.h"
 #include "common/result.hpp"
 #include "proto/bundle.hpp"
-#include "proto/packing.hpp"
+#include "proto/wire/packing.hpp"
 
 namespace patina {
 

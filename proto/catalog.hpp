@@ -12,9 +12,9 @@
 
 #include "common/geometry.hpp"
 #include "common/result.hpp"
-#include "proto/asset_hash.hpp"
 #include "proto/bundle.hpp"
-#include "proto/catalog_display.hpp"
+#include "proto/catalog/asset_hash.hpp"
+#include "proto/catalog/display.hpp"
 
 namespace patina {
 
@@ -224,10 +224,10 @@ struct TypeLook {
   bool shows_stored = false;  // What it stores is shown above it.
 
   int grid_columns = 0;  // If above 0, its slots are the cells of a grid.
-  Vec2 body{};         // Half of its extent along x and y, facing 0°. Zero if nothing can hit it.
-  bool round = false;  // The body is a disc of radius `body.x`.
-  double length = 0;   // How far an item reaches from the middle of the one who holds it.
-  std::string verb{};  // What the interact key does to it, such as "open".
+  Vec2 body{};           // Half of its extent along x and y, facing 0°. Zero if nothing can hit it.
+  bool round = false;    // The body is a disc of radius `body.x`.
+  double length = 0;     // How far an item reaches from the middle of the one who holds it.
+  std::string verb{};    // What the interact key does to it, such as "open".
   std::optional<UseHint> use{};
   std::vector<Effect> effects{};
   std::string glyph{};  // One character for the minimap, or none.
@@ -235,8 +235,9 @@ struct TypeLook {
   std::vector<Stat> stats{};
   std::vector<StatChange> stat_changes{};  // These replace the catalog's for the same key.
   std::optional<Countdown> countdown{};
-  std::string item_verb{};    // While it is open, a click on an item asks for this verb.
-  int early_press_ticks = 0;  // A character's press this long before its item is ready still counts.
+  std::string item_verb{};  // While it is open, a click on an item asks for this verb.
+  int early_press_ticks =
+      0;  // A character's press this long before its item is ready still counts.
 
   // Null if it has none for that cue.
   [[nodiscard]] const Effect* effect(Key cue) const;

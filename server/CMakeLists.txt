@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS ecs content game script sim replication session persist replay ops app)
+foreach(folder IN ITEMS ecs content game mechanics script sim replication session persist replay ops app)
   add_subdirectory(${folder})
 endforeach()
 

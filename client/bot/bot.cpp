@@ -47,8 +47,8 @@ Input Bot::decide(const Client& client) {
 Input Bot::play(const Client& client, const Mirrored& self) {
   if (self.state.get<bool>(keys_->inert)) return {.aim = aim_};
   if (client.map_hidden()) {
-    if (!delver_) delver_ = std::make_unique<Delver>(client.catalog());
-    return delver_->decide(client, self);
+    if (!dungeon_bot_) dungeon_bot_ = std::make_unique<DungeonBot>(client.catalog());
+    return dungeon_bot_->decide(client, self);
   }
   now_ = now_ + 1;
   const Ground body = client.drawn(self);

@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include "client/bot/delver.hpp"
+#include "client/bot/dungeon_bot.hpp"
 #include "client/bot/kinds.hpp"
 #include "client/bot/route.hpp"
 #include "client/bot/truce.hpp"
@@ -38,7 +38,7 @@ class Bot {
   bool spares_people_;
   std::unique_ptr<Truce> truce_;  // Only if it does.
   std::optional<BotKeys> keys_;
-  std::unique_ptr<Delver> delver_;  // It decides instead, on a hidden level.
+  std::unique_ptr<DungeonBot> dungeon_bot_;  // It decides instead, on a hidden level.
   Route route_;
   Angle aim_;
   double glance_degrees_ = 0;  // Away from where it walks, or from its foe.

@@ -7,7 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "client/bot/rust_census.hpp"
+#include "client/bot/rusty_item_count.hpp"
 #include "client/bot/swarm.hpp"
 
 namespace patina {
@@ -45,7 +45,7 @@ class StopSignals {
 };
 
 // The seconds count from when all have joined.
-void play(Swarm& swarm, RustCensus& rust, double seconds) {
+void play(Swarm& swarm, RustyItemCount& rust, double seconds) {
   const StopSignals stop;
   std::optional<Time> assembled_at;
   Time next_census{};
@@ -67,15 +67,15 @@ void print_summary(const Request& request, const SwarmRecord& record, std::size_
   const double bytes_per_second =
       record.connected > 0 ? static_cast<double>(record.received_bytes) / to_seconds(record.online)
                            : 0;
-  const Deeds& deeds = record.deeds;
+  const ActionCounts& actions = record.actions;
   if (request.json) {
     fmt::print(R"({{"connected":{},"refused":{},"dropped":{},"bytes_per_second":{:.1f},)"
                R"("rusty_seen":{},"shots":{},"reloads":{},"drops":{},"pick_ups":{},"swings":{},)"
                R"("supplies":{},"fuses":{},"throws":{},"deaths":{},"reconnects":{},"seed":{}}})"
                "\n",
                record.connected, record.refused, record.dropped, bytes_per_second, rusty_seen,
-               deeds.shots, deeds.reloads, deeds.drops, deeds.pick_ups, deeds.swings,
-               deeds.supplies, deeds.fuses, deeds.throws, deeds.deaths, record.reconnects,
+               actions.shots, actions.reloads, actions.drops, actions.pick_ups, actions.swings,
+               actions.supplies, actions.fuses, actions.throws, actions.deaths, record.reconnects,
                request.swarm.seed);
   } else if (record.connected > 0) {
     fmt::print("connected    {} of {}, with seed {}\n", record.connected, request.swarm.count,
@@ -83,10 +83,10 @@ void print_summary(const Request& request, const SwarmRecord& record, std::size_
     fmt::print("dropped      {}\n", record.dropped);
     if (request.swarm.reconnect) fmt::print("reconnects   {}\n", record.reconnects);
     fmt::print("received     {:.0f} bytes a second for each bot\n", bytes_per_second);
-    fmt::print("did          {} shots, {} reloads, {} drops, {} pick-ups\n", deeds.shots,
-               deeds.reloads, deeds.drops, deeds.pick_ups);
+    fmt::print("did          {} shots, {} reloads, {} drops, {} pick-ups\n", actions.shots,
+               actions.reloads, actions.drops, actions.pick_ups);
     fmt::print("             {} swings, {} supplies used, {} fuses lit, {} throws, {} deaths\n",
-               deeds.swings, deeds.supplies, deeds.fuses, deeds.throws, deeds.deaths);
+               actions.swings, actions.supplies, actions.fuses, actions.throws, actions.deaths);
     fmt::print("rusty items  {} seen\n", rusty_seen);
   }
 }
@@ -101,7 +101,7 @@ int run(Request request) {
   request.swarm.server = *server;
 
   Swarm swarm(request.swarm);
-  RustCensus rust;
+  RustyItemCount rust;
   play(swarm, rust, request.seconds);
   swarm.leave();
 

@@ -5,8 +5,8 @@
 
 #include "common/location.hpp"
 #include "common/random.hpp"
+#include "common/space/tile_map.hpp"
 #include "common/tick.hpp"
-#include "common/tile_map.hpp"
 
 namespace patina {
 

@@ -167,7 +167,7 @@ void Swarm::run(Member& member, Time now) {
     ++(std::exchange(member.connected, true) ? record_.reconnects : record_.connected);
     playing_.push_back(&client);
   }
-  member.witness.watch(client, cues, record_.deeds);
+  member.witness.watch(client, cues, record_.actions);
   record_.online += now - std::exchange(member.counted_until, now);
   record_.received_bytes += client.received_bytes() - member.counted_bytes;
   member.counted_bytes = client.received_bytes();

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "client/bot/deeds.hpp"
+#include "client/bot/action_counts.hpp"
 #include "common/net/address.hpp"
 #include "common/secure/password.hpp"
 #include "common/steady_now.hpp"
@@ -43,7 +43,7 @@ struct SwarmRecord {
   std::size_t reconnects = 0;  // Times that a bot was cut off and got back in.
   // The number of bots that were refused or dropped, for each reason.
   std::map<std::string, std::size_t> reasons{};
-  Deeds deeds{};
+  ActionCounts actions{};
   // Summed over the bots that connected, from their first attempt.
   std::uint64_t received_bytes = 0;
   MotionTally motion{};

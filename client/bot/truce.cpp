@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "common/hand_pose.hpp"
+#include "common/space/hand_pose.hpp"
 
 namespace patina {
 namespace {

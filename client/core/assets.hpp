@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "proto/catalog.hpp"
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 
 namespace patina {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "proto/catalog_patch.hpp"
+#include "proto/catalog/patch.hpp"
 #include "proto/request_codec.hpp"
 
 namespace patina {
@@ -51,8 +51,8 @@ void Client::leave() { end("you left the game"); }
 
 Result<> Client::say(std::string_view text) {
   if (state_ != State::playing) return fail("only a player in the game can chat");
-  PATINA_TRY(check_remark(text));
-  transport_.send(*server_, Channel::control, encode(Remark{std::string(text)}));
+  PATINA_TRY(check_chat_message(text));
+  transport_.send(*server_, Channel::control, encode(ChatMessage{std::string(text)}));
   return {};
 }
 
@@ -113,8 +113,9 @@ double Client::server_tick() const {
 Ground Client::drawn(const Mirrored& entity) const {
   if (entity.id == avatar() && !is_spectator()) {
     Ground own = prediction_.drawn(now_);
-    own.facing = entity.state.get<bool>(catalog_.key(Role::inert)) ? std::get<Ground>(entity.location).facing
-                                                    : inputs_.controls().aim;
+    own.facing = entity.state.get<bool>(catalog_.key(Role::inert))
+                     ? std::get<Ground>(entity.location).facing
+                     : inputs_.controls().aim;
     return own;
   }
   if (entity.trail) return entity.trail->at(clock_.drawn_tick(now_, rate()));
@@ -289,7 +290,8 @@ Result<> Client::read_delta(std::string_view bytes) {
   const Ground* ground = own != nullptr ? std::get_if<Ground>(&own->location) : nullptr;
   if (ground == nullptr) return {};
   gait_ = {std::clamp(own->state.number(catalog_.key(Role::speed)), 0.0, Gait::max_speed),
-           std::clamp(own->state.number(catalog_.key(Role::radius)), Gait::min_radius, Gait::max_radius)};
+           std::clamp(own->state.number(catalog_.key(Role::radius)), Gait::min_radius,
+                      Gait::max_radius)};
   if (own->state.get<bool>(catalog_.key(Role::inert))) gait_.speed = 0;
   prediction_.correct(*ground, inputs_.unacknowledged(), course(), now_);
   if (!is_spectator() && prediction_.last_correction() >= least_correction_metres) {

@@ -14,7 +14,7 @@
 #include "client/core/prediction.hpp"
 #include "client/core/server_clock.hpp"
 #include "common/transport.hpp"
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 
 namespace patina {
 

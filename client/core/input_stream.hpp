@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "common/tick.hpp"
-#include "proto/delta.hpp"
-#include "proto/inputs.hpp"
+#include "proto/wire/delta.hpp"
+#include "proto/wire/inputs.hpp"
 
 namespace patina {
 

@@ -1,9 +1,9 @@
 #include "client/core/keyring.hpp"
 
 #include "client/core/user_folder.hpp"
+#include "common/os/whole_file.hpp"
 #include "common/secure/key_file.hpp"
 #include "common/text.hpp"
-#include "common/whole_file.hpp"
 
 namespace patina {
 namespace {

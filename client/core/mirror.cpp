@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/prefetch.hpp"
-#include "proto/digest.hpp"
+#include "common/memory/prefetch.hpp"
+#include "proto/wire/digest.hpp"
 
 namespace patina {
 namespace {

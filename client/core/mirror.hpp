@@ -14,9 +14,9 @@
 #include "client/core/renumbering.hpp"
 #include "client/core/trail.hpp"
 #include "common/random.hpp"
-#include "common/terrain.hpp"
+#include "common/space/terrain.hpp"
 #include "proto/catalog.hpp"
-#include "proto/delta.hpp"
+#include "proto/wire/delta.hpp"
 
 namespace patina {
 

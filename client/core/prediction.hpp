@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "common/movement.hpp"
+#include "common/space/movement.hpp"
 
 namespace patina {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "common/tick.hpp"
-#include "proto/pose.hpp"
+#include "proto/wire/pose.hpp"
 
 namespace patina {
 

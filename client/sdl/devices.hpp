@@ -10,8 +10,8 @@
 
 #include <SDL.h>
 
-#include "client/desk/gesture.hpp"
 #include "client/sdl/owned.hpp"
+#include "client/ui/gesture.hpp"
 
 namespace patina {
 

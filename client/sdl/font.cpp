@@ -4,7 +4,7 @@
 #include <array>
 #include <filesystem>
 
-#include "client/sdl/writing.hpp"
+#include "client/sdl/text_shaping.hpp"
 #include "common/text.hpp"
 
 namespace patina {

@@ -5,7 +5,7 @@
 #include <deque>
 #include <string>
 
-#include "client/view/diagnosis.hpp"
+#include "client/view/hud/debug_overlay.hpp"
 
 namespace patina {
 

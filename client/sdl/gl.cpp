@@ -16,10 +16,10 @@ uniform float haze_a_metre;
 float haze_at(vec4 clip) { return smoothstep(0.4, 1.0, clip.w * haze_a_metre * 1.25); }
 )";
 
-Result<> attach(GLuint program, GLenum stage, const char* source) {
-  const GLuint shader = glCreateShader(stage);
+Result<> attach(GLuint program, GLenum visible, const char* source) {
+  const GLuint shader = glCreateShader(visible);
   const std::array<const char*, 3> parts{"#version 330 core\n",
-                                         stage == GL_VERTEX_SHADER ? vertex_prelude : "", source};
+                                         visible == GL_VERTEX_SHADER ? vertex_prelude : "", source};
   glShaderSource(shader, parts.size(), parts.data(), nullptr);
   glCompileShader(shader);
   GLint compiled = GL_FALSE;

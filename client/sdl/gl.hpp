@@ -8,7 +8,7 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "client/view/mesh.hpp"
+#include "client/view/models/mesh.hpp"
 #include "common/result.hpp"
 
 namespace patina {

@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "common/descriptor.hpp"
+#include "common/os/descriptor.hpp"
 #include "common/result.hpp"
 
 namespace patina {

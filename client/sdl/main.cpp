@@ -11,7 +11,7 @@
 #include "client/sdl/play.hpp"
 #include "client/sdl/window.hpp"
 #include "common/text.hpp"
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 
 namespace patina {
 namespace {
@@ -114,11 +114,11 @@ int run(int argc, char** argv) {
   double delay_ms = 0;
   app.add_option("--delay", delay_ms, "Add this to the round trip, to try a slow network")
       ->option_text("MS")
-      ->check(number_up_to(Hindrance::max_delay_ms, "number of milliseconds"));
+      ->check(number_up_to(NetworkConditions::max_delay_ms, "number of milliseconds"));
   double loss_percent = 0;
   app.add_option("--loss", loss_percent, "Drop this share of inputs and of deltas")
       ->option_text("PERCENT")
-      ->check(number_up_to(Hindrance::max_loss_percent, "percentage"));
+      ->check(number_up_to(NetworkConditions::max_loss_percent, "percentage"));
   app.add_flag("--stats", options.stats, "At the end, print what the frames cost, as JSON");
   auto* screenshot =
       app.add_option("--screenshot", options.screenshot, "Save a picture of the game, then quit")
@@ -133,7 +133,8 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : usage_error;
   }
-  options.hindrance = {std::chrono::microseconds{std::lround(delay_ms * 1000)}, loss_percent / 100};
+  options.network_conditions = {std::chrono::microseconds{std::lround(delay_ms * 1000)},
+                                loss_percent / 100};
   const bool done = key_only ? print_key(options) : play(options);
   return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

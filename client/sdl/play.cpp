@@ -8,19 +8,19 @@
 #include "client/core/user_folder.hpp"
 #include "client/sdl/devices.hpp"
 #include "client/sdl/frame_log.hpp"
+#include "client/sdl/game_session.hpp"
 #include "client/sdl/hosted_server.hpp"
 #include "client/sdl/renderer.hpp"
 #include "client/sdl/say.hpp"
-#include "client/sdl/visit.hpp"
 #include "client/sdl/window.hpp"
-#include "client/view/backdrop.hpp"
+#include "client/view/scene/backdrop.hpp"
 #include "common/steady_now.hpp"
 
 namespace patina {
 namespace {
 
 using namespace std::chrono_literals;
-using Screen = Front::Screen;
+using Screen = Menus::Screen;
 
 // Controls and the network are served this often, however rarely a frame is drawn.
 constexpr Time poll_period = 8ms;
@@ -62,13 +62,13 @@ class App {
 
   bool run() {
     for (const std::string& fault : folder_.faults()) say(fault);
-    if (!folder_.faults().empty()) front_.complain(without_folder(folder_.faults().front()));
+    if (!folder_.faults().empty()) menus_.complain(without_folder(folder_.faults().front()));
     preferences_.fullscreen = saved_.fullscreen = preferences_.fullscreen || options_.fullscreen;
     unattended_ = !(options_.server + options_.name + options_.screenshot).empty();
     // The name that faulty settings give may be another character's.
     if (!folder_.faults().empty() && (options_.name + options_.screenshot).empty())
       unattended_ = false;
-    unattended_ ? front_.join(options_.trust_new_key) : front_.show_start(folder_.recent());
+    unattended_ ? menus_.join(options_.trust_new_key) : menus_.show_start(folder_.recent());
     while (!quit_) turn();
     if (options_.stats) fmt::print("{}\n", log_.summary());
     return !failed_;
@@ -79,23 +79,23 @@ class App {
     const Time now = steady_now();
     const Time cpu_at_start = cpu_time();
     for (const Gesture& gesture : devices_.read(window_.pixels_per_point())) take(gesture, now);
-    if (const auto wish = front_.take_wish())
+    if (const auto wish = menus_.take_wish())
       std::visit([this](auto& body) { grant(body); }, *wish);
     if (hosted_) follow_hosted();
-    if (visit_) follow_visit(now);
+    if (session_) follow_session(now);
     count_down(now);
     follow_preferences();
     if (now >= frame_due_ && !quit_) {
       draw(now, cpu_at_start);
       frame_due_ = now + std::max(frame_period(steady_now() - now, window_.software()),
-                                  visit_ ? Time{} : menu_period);
+                                  session_ ? Time{} : menu_period);
     }
     const Time pause = std::clamp(frame_due_ - steady_now(), Time{}, poll_period);
-    visit_ ? visit_->sleep(pause) : std::this_thread::sleep_for(pause);
+    session_ ? session_->sleep(pause) : std::this_thread::sleep_for(pause);
   }
 
-  [[nodiscard]] bool playing() const { return visit_ && front_.screen() == Screen::none; }
-  bool typing() { return playing() ? visit_->desk().chat().typing() : front_.typing(); }
+  [[nodiscard]] bool playing() const { return session_ && menus_.screen() == Screen::none; }
+  bool typing() { return playing() ? session_->ui().chat().typing() : menus_.typing(); }
 
   void take(const Gesture& gesture, Time now) {
     if (gesture.kind == Gesture::Kind::quit) return grant(wish::Quit{});
@@ -103,18 +103,18 @@ class App {
     if (pressed && closes_at_) unattended_ = false;
     const bool is_text = (gesture.name.size() == 1 || gesture.name == "Space") && typing();
     const bool is_wanted = gesture.meaning != Meaning::none && (!playing() || typing());
-    if (pressed && !is_text && !is_wanted && !front_.listening() &&
+    if (pressed && !is_text && !is_wanted && !menus_.listening() &&
         preferences_.keys.action_of(gesture.name) == Action::fullscreen) {
       preferences_.fullscreen = !preferences_.fullscreen;
     } else if (!playing()) {
-      front_.take(gesture, window_.size());
-    } else if (!visit_->take(gesture, window_.size(), now)) {
-      front_.show_pause();
+      menus_.take(gesture, window_.size());
+    } else if (!session_->take(gesture, window_.size(), now)) {
+      menus_.show_pause();
     }
   }
 
   [[nodiscard]] std::string describe_game() const {
-    const Form& form = visit_->form();
+    const Form& form = session_->form();
     if (!hosted_) return fmt::format("You are {}, on {}.", form.name, form.server);
     return fmt::format("You are the host. Others join {}{}.",
                        hosted_->open_to_network() ? "this computer's address, on UDP port "
@@ -127,18 +127,18 @@ class App {
     failed_ = false;
     say(fmt::format("connecting to {} as {}", server, name));
     // Looking a name up may take a while.
-    front_.show_wait(Wait{"Connecting", fmt::format("To {}, as {}", server, name)});
+    menus_.show_wait(Wait{"Connecting", fmt::format("To {}, as {}", server, name)});
     draw(steady_now(), cpu_time());
-    auto visit = Visit::begin(join, options_, preferences_, assets_);
-    if (!visit)
-      return give_up("cannot join " + server, {"Could not join " + server, visit.error()});
-    visit_ = std::move(*visit);
-    front_.describe_game(describe_game());
+    auto session = GameSession::begin(join, options_, preferences_, assets_);
+    if (!session)
+      return give_up("cannot join " + server, {"Could not join " + server, session.error()});
+    session_ = std::move(*session);
+    menus_.describe_game(describe_game());
   }
 
   void grant(const wish::Host& host) {
     failed_ = false;
-    front_.show_wait(Wait{"Starting the server"});
+    menus_.show_wait(Wait{"Starting the server"});
     const std::filesystem::path folder = usual_data_folder();
     auto server =
         folder.empty()
@@ -153,7 +153,7 @@ class App {
     if (!options_.screenshot.empty()) return grant(wish::Quit{});
     end_game();
     failed_ = unattended_ = false;
-    front_.show_start(folder_.recent());
+    menus_.show_start(folder_.recent());
   }
 
   void grant(const wish::Quit& /*quit*/) {
@@ -166,23 +166,23 @@ class App {
   void follow_hosted() {
     if (const Result<> running = hosted_->follow(); !running)
       return give_up("cannot host", {"Could not host", running.error()});
-    if (visit_ || hosted_->port() == 0) return;
+    if (session_ || hosted_->port() == 0) return;
     host_form_.server = fmt::format("127.0.0.1:{}", hosted_->port());
     grant(wish::Join{.form = host_form_, .is_hosted_here = true});
   }
 
-  void follow_visit(Time now) {
-    const bool had_joined = visit_->joined_at().has_value();
-    visit_->update(playing() ? std::optional(devices_.sticks()) : std::nullopt, window_.size(),
-                   now);
-    const std::string& server = visit_->form().server;
-    if (auto failure = visit_->failure())
+  void follow_session(Time now) {
+    const bool had_joined = session_->joined_at().has_value();
+    session_->update(playing() ? std::optional(devices_.sticks()) : std::nullopt, window_.size(),
+                     now);
+    const std::string& server = session_->form().server;
+    if (auto failure = session_->failure())
       return give_up((had_joined ? "left " : "cannot join ") + server, std::move(*failure));
-    if (!had_joined && visit_->joined_at() && !hosted_ && options_.screenshot.empty())
+    if (!had_joined && session_->joined_at() && !hosted_ && options_.screenshot.empty())
       succeeded(folder_.note_joined(server));
-    front_.show_wait(visit_->awaited(now));
-    if (!visit_->game_title().empty())
- window_.set_title(visit_->game_title() + ": " + visit_->form().name);
+    menus_.show_wait(session_->awaited(now));
+    if (!session_->game_title().empty())
+      window_.set_title(session_->game_title() + ": " + session_->form().name);
   }
 
   void give_up(const std::string& what, Failure failure) {
@@ -192,45 +192,45 @@ class App {
     failed_ = true;
     quit_ = quit_ || !options_.screenshot.empty();
     closes_at_ = steady_now() + (failure.changed_key ? warning_time : farewell_time);
-    front_.show_failure(std::move(failure));
+    menus_.show_failure(std::move(failure));
   }
 
   void end_game() {
-    visit_.reset();
+    session_.reset();
     window_.set_title("Patina");
     hosted_.reset();
   }
 
   void count_down(Time now) {
-    if (!unattended_ || front_.screen() != Screen::failure) closes_at_.reset();
+    if (!unattended_ || menus_.screen() != Screen::failure) closes_at_.reset();
     const auto left = std::chrono::ceil<std::chrono::seconds>(closes_at_.value_or(now) - now);
-    front_.count_down(
+    menus_.count_down(
         closes_at_ ? fmt::format("Closing in {} s, unless you press a key.", left.count()) : "");
     if (closes_at_ && now >= *closes_at_) quit_ = true;
   }
 
   void follow_preferences() {
     Devices::set_typing(typing());
-    Devices::hold_mouse(playing() && visit_->desk().holds_mouse() && options_.screenshot.empty());
+    Devices::hold_mouse(playing() && session_->ui().holds_mouse() && options_.screenshot.empty());
     window_.set_fullscreen(preferences_.fullscreen);
     // A name is saved once it has been typed.
-    if (preferences_ == saved_ || (front_.typing() && !quit_)) return;
+    if (preferences_ == saved_ || (menus_.typing() && !quit_)) return;
     const Result<> saved = folder_.save(std::exchange(saved_, preferences_), preferences_);
     if (!saved) say("the settings are not saved: " + saved.error());
-    front_.complain(saved ? "" : "Not saved: " + without_folder(saved.error()));
+    menus_.complain(saved ? "" : "Not saved: " + without_folder(saved.error()));
   }
 
   void draw(Time now, Time cpu_at_start) {
     frame_.start(window_.size());
-    const bool in_game = visit_ && !visit_->awaited(now);
-    in_game ? visit_->draw(cost_, now, frame_) : draw_backdrop(frame_);
-    front_.draw(frame_);
+    const bool in_game = session_ && !session_->awaited(now);
+    in_game ? session_->draw(cost_, now, frame_) : draw_backdrop(frame_);
+    menus_.draw(frame_);
     cost_.cpu = cpu_time() - cpu_at_start;
     const bool shoots = in_game && !options_.screenshot.empty() &&
-                        to_seconds(now - *visit_->joined_at()) >= options_.after_seconds;
+                        to_seconds(now - *session_->joined_at()) >= options_.after_seconds;
     if (!window_.visible() && !shoots) return;
     cost_.draw_calls = renderer_.draw(frame_);
-    if (in_game && options_.stats) log_.note(cost_, visit_->items_in_view());
+    if (in_game && options_.stats) log_.note(cost_, session_->items_in_view());
     if (!shoots) return window_.present();
     failed_ = !succeeded(window_.save_png(options_.screenshot));
     quit_ = true;
@@ -244,12 +244,12 @@ class App {
   PreferenceFolder folder_{usual_config_folder(), input_named};
   Preferences preferences_ = folder_.load();
   Preferences saved_ = preferences_;
-  Front front_{preferences_,
+  Menus menus_{preferences_,
                key_cap,
                {player_name(options_, preferences_), options_.server, options_.password}};
   std::unique_ptr<HostedServer> hosted_;
   Form host_form_;
-  std::unique_ptr<Visit> visit_;
+  std::unique_ptr<GameSession> session_;
   Frame frame_;
   Time frame_due_{};
   FrameCost cost_;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "client/core/hindrance.hpp"
+#include "client/core/network_simulator.hpp"
 
 namespace patina {
 
@@ -20,7 +20,7 @@ struct PlayOptions {
   std::optional<bool> antialias;
   std::string font;   // Empty for the system's DejaVu Sans.
   std::string cache;  // For the server's files. Empty for the usual folder.
-  Hindrance hindrance;
+  NetworkConditions network_conditions;
   bool stats = false;
   std::string screenshot;  // If set, the run ends by saving this file.
   double after_seconds = 1;

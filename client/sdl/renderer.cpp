@@ -45,10 +45,10 @@ Result<Renderer> Renderer::create(Font font) {
   const auto text = Program::compile(shaders::text_vertex, shaders::text_fragment);
   for (const auto* program : {&floor, &solid, &surface, &shadow, &patch, &text})
     PATINA_TRY(*program);
-  return Renderer({*floor, *solid, *surface, *shadow, *patch}, Lettering(std::move(font), *text));
+  return Renderer({*floor, *solid, *surface, *shadow, *patch}, GlyphAtlas(std::move(font), *text));
 }
 
-Renderer::Renderer(Programs programs, Lettering lettering)
+Renderer::Renderer(Programs programs, GlyphAtlas glyph_atlas)
     : programs_(programs),
       tiles_(square_mesh(), sizeof(glm::vec2), {{floats, 2, 0}}),
       patches_(square_mesh(), sizeof(Patch),
@@ -56,7 +56,7 @@ Renderer::Renderer(Programs programs, Lettering lettering)
                 {floats, 3, offsetof(Patch, rounding)},
                 {bytes, 4, offsetof(Patch, color)},
                 {floats, 2, offsetof(Patch, sweep)}}),
-      lettering_(std::move(lettering)) {
+      glyph_atlas_(std::move(glyph_atlas)) {
   for (const Shape shape : shapes) shapes_.push_back(batch_of(mesh_of(shape)));
   glDisable(GL_DITHER);
   // The window itself stays opaque.
@@ -166,7 +166,7 @@ void Renderer::draw(const Overlay& overlay, glm::vec2 window) {
   draw(overlay.patches, {pixel_to_clip});
   load(overlay.pictures);
   draw_solids(overlay.pictures, {glm::ortho(0.F, window.x, -window.y, 0.F, -window.x, window.x)});
-  calls_ += lettering_.draw(overlay.texts, pixel_to_clip);
+  calls_ += glyph_atlas_.draw(overlay.texts, pixel_to_clip);
 }
 
 }  // namespace patina

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "client/sdl/gl.hpp"
-#include "client/sdl/lettering.hpp"
+#include "client/sdl/glyph_atlas.hpp"
 #include "client/view/frame.hpp"
 
 namespace patina {
@@ -31,7 +31,7 @@ class Renderer {
     Program patch;
   };
 
-  Renderer(Programs programs, Lettering lettering);
+  Renderer(Programs programs, GlyphAtlas glyph_atlas);
 
   void load(const Solids& solids);
   Uploaded& upload(const std::shared_ptr<const Surface>& surface);
@@ -47,7 +47,7 @@ class Renderer {
   Batch patches_;
   std::vector<Batch> shapes_;
   std::map<std::shared_ptr<const Surface>, Uploaded> surfaces_;
-  Lettering lettering_;
+  GlyphAtlas glyph_atlas_;
   int calls_ = 0;
 };
 

@@ -9,8 +9,8 @@
 
 #include "client/view/frame.hpp"
 #include "common/input.hpp"
-#include "common/tick.hpp"
 #include "common/request.hpp"
+#include "common/tick.hpp"
 
 namespace patina {
 

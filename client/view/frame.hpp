@@ -11,7 +11,7 @@
 
 #include <glm/mat4x4.hpp>
 
-#include "client/view/mesh.hpp"
+#include "client/view/models/mesh.hpp"
 #include "proto/catalog.hpp"
 
 namespace patina {

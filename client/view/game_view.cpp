@@ -1,123 +1,125 @@
 #include "client/view/game_view.hpp"
 
-#include "client/view/chest_window.hpp"
-#include "client/view/labels.hpp"
-#include "client/view/minimap.hpp"
-#include "client/view/panel.hpp"
-#include "client/view/readouts.hpp"
-#include "client/view/scoreboard.hpp"
-#include "client/view/slots.hpp"
-#include "client/view/tooltip.hpp"
+#include "client/view/hud/chest_window.hpp"
+#include "client/view/hud/labels.hpp"
+#include "client/view/hud/minimap.hpp"
+#include "client/view/hud/panel.hpp"
+#include "client/view/hud/readouts.hpp"
+#include "client/view/hud/scoreboard.hpp"
+#include "client/view/hud/slots.hpp"
+#include "client/view/hud/tooltip.hpp"
 
 namespace patina {
 
 GameView::GameView(const Catalog& catalog, const Assets* assets)
     : assets_(assets),
-      sculptures_(assets != nullptr ? std::make_unique<Sculptures>(catalog, *assets) : nullptr),
-      figures_(catalog, sculptures_.get()) {}
+      model_loader_(assets != nullptr ? std::make_unique<ModelLoader>(catalog, *assets) : nullptr),
+      render_models_(catalog, model_loader_.get()) {}
 
-void GameView::draw(const Sight& sight, std::span<const Cue> cues, const Outlook& outlook,
-                    Frame& frame) {
+void GameView::draw(const ViewContext& context, std::span<const Cue> cues,
+                    const ViewOptions& view_options, Frame& frame) {
   if (assets_ != nullptr && std::exchange(arrivals_, assets_->arrivals()) != assets_->arrivals()) {
-    moulds_.clear();
-    figures_ = Figures(sight.catalog, sculptures_.get());
+    mesh_cache_.clear();
+    render_models_ = RenderModels(context.catalog, model_loader_.get());
   }
   // The dead watch from above.
-  const bool first_person =
-      outlook.first_person && !sight.avatar.state.get<bool>(sight.catalog.key(Role::inert));
-  stage_.set(sight, figures_,
-             first_person ? camera_in_head(sight, figures_, outlook.pitch_degrees, frame.window)
-                          : camera_above(sight, frame.window));
-  effects_.advance(sight, stage_.camera.heading(), cues, frame.noises);
-  draw_scene(sight, stage_, figures_, effects_, moulds_, frame);
-  draw_labels(sight, stage_, frame);
-  if (first_person) draw_crosshair(stage_, frame);
-  draw_hud(sight, outlook, frame);
+  const bool first_person = view_options.first_person &&
+                            !context.avatar.state.get<bool>(context.catalog.key(Role::inert));
+  visible_.set(context, render_models_,
+               first_person ? camera_in_head(context, render_models_, view_options.pitch_degrees,
+                                             frame.window)
+                            : camera_above(context, frame.window));
+  effects_.advance(context, visible_.camera.heading(), cues, frame.noises);
+  draw_scene(context, visible_, render_models_, effects_, mesh_cache_, frame);
+  draw_labels(context, visible_, frame);
+  if (first_person) draw_crosshair(visible_, frame);
+  draw_hud(context, view_options, frame);
 
-  const glm::vec2 cursor = outlook.cursor.value_or(glm::vec2(frame.window) / 2.F);
+  const glm::vec2 cursor = view_options.cursor.value_or(glm::vec2(frame.window) / 2.F);
   const Mirrored* pointed =
-      outlook.cursor || first_person ? pointed_at(sight, cursor, frame.window) : nullptr;
-  if (outlook.scores != nullptr) {
-    return draw_scoreboard(*outlook.scores, sight.name_of(sight.avatar), frame);
+      view_options.cursor || first_person ? pointed_at(context, cursor, frame.window) : nullptr;
+  if (view_options.scores != nullptr) {
+    return draw_scoreboard(*view_options.scores, context.name_of(context.avatar), frame);
   }
-  if (outlook.diagnosis != nullptr) {
-    outlook.diagnosis->draw(sight, pointed, frame);
+  if (view_options.debug_overlay != nullptr) {
+    view_options.debug_overlay->draw(context, pointed, frame);
   } else {
-    explain_item(sight, pointed, cursor, frame);
+    explain_item(context, pointed, cursor, frame);
   }
-  if (outlook.draws_cursor) draw_pointer(cursor, frame);
+  if (view_options.draws_cursor) draw_pointer(cursor, frame);
 }
 
-void GameView::draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame) const {
-  draw_slots(sight, figures_, frame);
-  draw_vitals(sight, frame);
-  if (outlook.diagnosis == nullptr) draw_hints(outlook.hints, frame);
-  draw_wind_up(sight, frame);
-  draw_prompt(sight, outlook.interact_key, frame);
-  draw_readouts(sight, frame);
+void GameView::draw_hud(const ViewContext& context, const ViewOptions& view_options,
+                        Frame& frame) const {
+  draw_slots(context, render_models_, frame);
+  draw_vitals(context, frame);
+  if (view_options.debug_overlay == nullptr) draw_hints(view_options.hints, frame);
+  draw_wind_up(context, frame);
+  draw_prompt(context, view_options.interact_key, frame);
+  draw_readouts(context, frame);
   if (assets_ != nullptr) draw_download(assets_->bytes_missing(), assets_->bytes_needed(), frame);
-  draw_refusal(sight, frame);
-  draw_banner(sight, frame);
-  if (const Mirrored* chest = open_chest(sight)) {
-    draw_chest_window(sight, *chest, figures_, outlook.cursor, frame);
+  draw_refusal(context, frame);
+  draw_banner(context, frame);
+  if (const Mirrored* chest = open_chest(context)) {
+    draw_chest_window(context, *chest, render_models_, view_options.cursor, frame);
   } else {
-    draw_minimap(sight, stage_, frame);
+    draw_minimap(context, visible_, frame);
   }
 }
 
-const Mirrored* GameView::pointed_at(const Sight& sight, glm::vec2 cursor,
+const Mirrored* GameView::pointed_at(const ViewContext& context, glm::vec2 cursor,
                                      glm::ivec2 window) const {
-  const Mirrored* chest = open_chest(sight);
-  for (const auto& [rect, item] : chest != nullptr ? chest_clickables(sight, *chest, window)
-                                                   : slot_clickables(sight, window)) {
-    if (rect.contains(cursor)) return sight.mirror.find(item);
+  const Mirrored* chest = open_chest(context);
+  for (const auto& [rect, item] : chest != nullptr ? chest_clickables(context, *chest, window)
+                                                   : slot_clickables(context, window)) {
+    if (rect.contains(cursor)) return context.mirror.find(item);
   }
-  return stage_.under(cursor, sight);
+  return visible_.under(cursor, context);
 }
 
-void GameView::explain_item(const Sight& sight, const Mirrored* pointed, glm::vec2 cursor,
+void GameView::explain_item(const ViewContext& context, const Mirrored* pointed, glm::vec2 cursor,
                             Frame& frame) {
-  const Mirrored* in_hands = sight.in_hands_of(sight.avatar);
-  const bool rested = pointing_.seconds_with(pointed, sight.seconds) >= dwell_seconds;
-  const bool is_new = holding_.seconds_with(in_hands, sight.seconds) < introduction_seconds;
+  const Mirrored* in_hands = context.in_hands_of(context.avatar);
+  const bool rested = pointing_.seconds_with(pointed, context.seconds) >= dwell_seconds;
+  const bool is_new = holding_.seconds_with(in_hands, context.seconds) < introduction_seconds;
   const float gap = 12 * hud_scale(frame.window);
   const auto above_card = [&](const Mirrored& item) {
-    const Rect card = slot_card(held(item.location)->slot, slot_count(sight), frame.window);
+    const Rect card = slot_card(held(item.location)->slot, slot_count(context), frame.window);
     return glm::vec2(card.centre().x, card.low.y - gap);
   };
-  if (pointed != nullptr && holder_of(pointed->location) == sight.avatar.id) {
-    draw_tooltip(sight, *pointed, above_card(*pointed), frame);
-  } else if (pointed != nullptr && rested && sight.catalog.type(pointed->type).item) {
-    draw_tooltip(sight, *pointed, cursor - glm::vec2(0, 3 * gap), frame);
-  } else if (in_hands != nullptr && is_new && sight.wind_up_of(sight.avatar) == nullptr) {
+  if (pointed != nullptr && holder_of(pointed->location) == context.avatar.id) {
+    draw_tooltip(context, *pointed, above_card(*pointed), frame);
+  } else if (pointed != nullptr && rested && context.catalog.type(pointed->type).item) {
+    draw_tooltip(context, *pointed, cursor - glm::vec2(0, 3 * gap), frame);
+  } else if (in_hands != nullptr && is_new && context.wind_up_of(context.avatar) == nullptr) {
     // At the window's edge, as nobody has asked for it, and clear of one's own hands.
     const float above_hands = 0.57F * static_cast<float>(frame.window.y);
-    const float bottom = stage_.camera.first_person() ? above_hands : above_card(*in_hands).y;
-    draw_tooltip(sight, *in_hands, {frame.window.x, bottom}, frame);
+    const float bottom = visible_.camera.first_person() ? above_hands : above_card(*in_hands).y;
+    draw_tooltip(context, *in_hands, {frame.window.x, bottom}, frame);
   }
 }
 
-double GameView::Spell::seconds_with(const Mirrored* entity, double now) {
+double GameView::DwellTimer::seconds_with(const Mirrored* entity, double now) {
   const EntityId id = entity != nullptr ? entity->id : EntityId::none;
   if (std::exchange(id_, id) != id) since_ = now;
   return now - since_;
 }
 
 std::size_t GameView::items_in_view() const {
-  return static_cast<std::size_t>(std::ranges::count_if(stage_.seen, [&](const Seen& thing) {
-    return thing.look->item && stage_.camera.sees(thing.above(0), 0);
+  return static_cast<std::size_t>(std::ranges::count_if(visible_.seen, [&](const Seen& thing) {
+    return thing.look->item && visible_.camera.sees(thing.above(0), 0);
   }));
 }
 
 std::vector<std::string> GameView::take_complaints() {
-  return sculptures_ ? sculptures_->take_complaints() : std::vector<std::string>();
+  return model_loader_ ? model_loader_->take_complaints() : std::vector<std::string>();
 }
 
-Selection GameView::selection(const Sight& sight, glm::ivec2 window) const {
-  Selection selection{slot_count(sight), sight.selected()};
-  if (const Mirrored* chest = open_chest(sight)) {
-    selection.clickables = chest_clickables(sight, *chest, window);
-    selection.verb = sight.catalog.type(chest->type).item_verb;
+Selection GameView::selection(const ViewContext& context, glm::ivec2 window) const {
+  Selection selection{slot_count(context), context.selected()};
+  if (const Mirrored* chest = open_chest(context)) {
+    selection.clickables = chest_clickables(context, *chest, window);
+    selection.verb = context.catalog.type(chest->type).item_verb;
   }
   return selection;
 }

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "client/view/controls.hpp"
-#include "client/view/diagnosis.hpp"
-#include "client/view/hud.hpp"
-#include "client/view/scene.hpp"
+#include "client/view/hud/debug_overlay.hpp"
+#include "client/view/hud/hud.hpp"
+#include "client/view/scene/scene.hpp"
 
 namespace patina {
 
 // How the player chooses to look at the game.
-struct Outlook {
+struct ViewOptions {
   bool first_person = false;
   float pitch_degrees = 0;
   std::optional<glm::vec2> cursor{};
@@ -20,7 +20,7 @@ struct Outlook {
   std::span<const Hint> hints{};
   std::string_view interact_key = "E";  // Empty for one who cannot.
   const Scores* scores = nullptr;
-  const Diagnosis* diagnosis = nullptr;
+  const DebugOverlay* debug_overlay = nullptr;
 };
 
 class GameView {
@@ -30,12 +30,13 @@ class GameView {
   // One that has come into the hands is explained for so long.
   static constexpr double introduction_seconds = 3;
 
-  // Every Sight given to it later has this catalog. That and the assets outlive this.
+  // Every ViewContext given to it later has this catalog. That and the assets outlive this.
   explicit GameView(const Catalog& catalog, const Assets* assets = nullptr);
 
   // `cues` are those since the last frame.
-  void draw(const Sight& sight, std::span<const Cue> cues, const Outlook& outlook, Frame& frame);
-  [[nodiscard]] Selection selection(const Sight& sight, glm::ivec2 window) const;
+  void draw(const ViewContext& context, std::span<const Cue> cues, const ViewOptions& view_options,
+            Frame& frame);
+  [[nodiscard]] Selection selection(const ViewContext& context, glm::ivec2 window) const;
 
   // Right after `draw`: the items on the ground whose middle was in the window.
   [[nodiscard]] std::size_t items_in_view() const;
@@ -44,7 +45,7 @@ class GameView {
 
  private:
   // For how long something has been the same entity.
-  class Spell {
+  class DwellTimer {
    public:
     double seconds_with(const Mirrored* entity, double now);
 
@@ -53,20 +54,21 @@ class GameView {
     double since_ = 0;
   };
 
-  void draw_hud(const Sight& sight, const Outlook& outlook, Frame& frame) const;
-  [[nodiscard]] const Mirrored* pointed_at(const Sight& sight, glm::vec2 cursor,
+  void draw_hud(const ViewContext& context, const ViewOptions& view_options, Frame& frame) const;
+  [[nodiscard]] const Mirrored* pointed_at(const ViewContext& context, glm::vec2 cursor,
                                            glm::ivec2 window) const;
-  void explain_item(const Sight& sight, const Mirrored* pointed, glm::vec2 cursor, Frame& frame);
+  void explain_item(const ViewContext& context, const Mirrored* pointed, glm::vec2 cursor,
+                    Frame& frame);
 
   const Assets* assets_;
-  std::uint64_t arrivals_ = 0;  // Of those, when the figures were made.
-  std::unique_ptr<Sculptures> sculptures_;
-  Figures figures_;
+  std::uint64_t arrivals_ = 0;  // Of those, when the models were made.
+  std::unique_ptr<ModelLoader> model_loader_;
+  RenderModels render_models_;
   Effects effects_;
-  Stage stage_;
-  Moulds moulds_;
-  Spell pointing_;
-  Spell holding_;
+  VisibleSet visible_;
+  MeshCache mesh_cache_;
+  DwellTimer pointing_;
+  DwellTimer holding_;
 };
 
 }  // namespace patina

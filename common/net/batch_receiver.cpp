@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "common/prefetch.hpp"
+#include "common/memory/prefetch.hpp"
 
 namespace patina {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/clerk.hpp"
 #include "common/net/fair_queue.hpp"
+#include "common/os/worker_thread.hpp"
 
 namespace patina {
 
@@ -56,7 +56,7 @@ class BatchSender {
   FairQueue waiting_;  // Only the thread that sends touches it.
   std::atomic<bool> any_waiting_ = false;
   std::atomic<std::uint64_t> failures_ = 0;
-  std::optional<Clerk> thread_;
+  std::optional<WorkerThread> thread_;
 };
 
 }  // namespace patina

@@ -39,10 +39,10 @@ EnetBridge::EnetBridge(Descriptor ours, EnetHost& host, Callbacks callbacks)
 bool EnetBridge::give(const Datagram& datagram) {
   if (send(socket_.number(), datagram.bytes.data(), datagram.bytes.size(), MSG_NOSIGNAL) < 0)
     return false;
-  // As of now: if the slot changes hands before ENet reads this, ENet discards it.
-  const std::size_t slot = tag_of(datagram.bytes).slot;
+  // As of now: if the peer index changes hands before ENet reads this, ENet discards it.
+  const std::size_t peer_index = tag_of(datagram.bytes).peer_index;
   unread_.push_back({datagram.path, std::nullopt});
-  if (slot < first_addresses_.size()) unread_.back().known_as = first_addresses_[slot];
+  if (peer_index < first_addresses_.size()) unread_.back().known_as = first_addresses_[peer_index];
   return true;
 }
 
@@ -52,8 +52,9 @@ void EnetBridge::collect() {
     const ssize_t size = recv(socket_.number(), bytes.data(), bytes.size(), 0);
     if (size <= 0) continue;
     const std::string_view datagram(bytes.data(), static_cast<std::size_t>(size));
-    if (const std::size_t slot = tag_of(datagram).slot; slot < first_addresses_.size())
-      callbacks_.written(slot, datagram);
+    if (const std::size_t peer_index = tag_of(datagram).peer_index;
+        peer_index < first_addresses_.size())
+      callbacks_.written(peer_index, datagram);
   }
 }
 
@@ -62,15 +63,16 @@ std::optional<Address> EnetBridge::after_read(std::span<char> datagram) {
   unread_.pop_front();
   if (known_as) return known_as;
 
-  // ENet tags all that it writes with the number that the client asked for. With the slot in that
-  // number's place, each datagram says whom it is for.
-  const auto slot = host_.next_free_slot();
-  const auto client_slot =
-      slot ? exchange_client_slot(datagram, static_cast<std::uint16_t>(*slot)) : std::nullopt;
-  if (!client_slot) return std::nullopt;
-  collect();  // Some may be for the slot's last client.
-  first_addresses_[*slot] = path.remote;
-  callbacks_.newcomer(*slot, path, *client_slot);
+  // ENet tags all that it writes with the number that the client asked for. With the peer index in
+  // that number's place, each datagram says whom it is for.
+  const auto peer_index = host_.next_free_peer_index();
+  const auto client_peer_index =
+      peer_index ? exchange_client_peer_index(datagram, static_cast<std::uint16_t>(*peer_index))
+                 : std::nullopt;
+  if (!client_peer_index) return std::nullopt;
+  collect();  // Some may be for the peer index's last client.
+  first_addresses_[*peer_index] = path.remote;
+  callbacks_.newcomer(*peer_index, path, *client_peer_index);
   return path.remote;
 }
 

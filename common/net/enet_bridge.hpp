@@ -22,11 +22,13 @@ class EnetBridge {
   };
 
   struct Callbacks {
-    // A request to connect has come by this path, and any connection that it makes has this slot.
-    // `client_slot` is the client's own number for it.
-    std::function<void(std::size_t slot, const UdpPath& path, std::uint16_t client_slot)> newcomer;
-    // ENet has written a datagram. Its tag has this slot, where the client expects its own.
-    std::function<void(std::size_t slot, std::string_view datagram)> written;
+    // A request to connect has come by this path, and any connection that it makes has this peer
+    // index. `client_peer_index` is the client's own number for it.
+    std::function<void(std::size_t peer_index, const UdpPath& path,
+                       std::uint16_t client_peer_index)>
+        newcomer;
+    // ENet has written a datagram. Its tag has this peer index, where the client expects its own.
+    std::function<void(std::size_t peer_index, std::string_view datagram)> written;
   };
 
   static Result<Sockets> open_sockets();
@@ -54,7 +56,8 @@ class EnetBridge {
   EnetHost& host_;
   Callbacks callbacks_;
   std::deque<Unread> unread_;
-  // For each slot, the address that ENet knows its client by, even after the client has moved.
+  // For each peer index, the address that ENet knows its client by, even after the client has
+  // moved.
   std::vector<Address> first_addresses_;
   std::size_t uncollected_ = 0;
 };

@@ -11,7 +11,7 @@
 namespace patina {
 namespace {
 
-static_assert(EnetTag::no_slot == ENET_PROTOCOL_MAXIMUM_PEER_ID);
+static_assert(EnetTag::no_peer_index == ENET_PROTOCOL_MAXIMUM_PEER_ID);
 
 constexpr std::size_t tag_bytes = offsetof(ENetProtocolHeader, sentTime);
 // For the commands that belong to the connection as a whole.
@@ -25,7 +25,7 @@ unsigned word_at(std::string_view bytes, std::size_t at) {
 enet_uint16 to_word(std::size_t number) { return htons(static_cast<enet_uint16>(number)); }
 
 unsigned bits_of(EnetTag tag) {
-  return tag.slot | unsigned{tag.session} << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+  return tag.peer_index | unsigned{tag.session} << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
 }
 
 struct Command {
@@ -86,14 +86,14 @@ class CommandReader {
 EnetTag tag_of(std::string_view datagram) {
   if (datagram.size() < tag_bytes) return {};
   const unsigned word = word_at(datagram, 0);
-  return {static_cast<std::uint16_t>(word & EnetTag::no_slot),
+  return {static_cast<std::uint16_t>(word & EnetTag::no_peer_index),
           static_cast<std::uint8_t>((word & ENET_PROTOCOL_HEADER_SESSION_MASK) >>
                                     ENET_PROTOCOL_HEADER_SESSION_SHIFT)};
 }
 
-std::array<char, 2> retagged(std::string_view datagram, std::uint16_t slot) {
+std::array<char, 2> retagged(std::string_view datagram, std::uint16_t peer_index) {
   return std::bit_cast<std::array<char, 2>>(
-      to_word((word_at(datagram, 0) & ~unsigned{EnetTag::no_slot}) | slot));
+      to_word((word_at(datagram, 0) & ~unsigned{EnetTag::no_peer_index}) | peer_index));
 }
 
 Screening screen_datagram(std::string_view datagram) {
@@ -135,14 +135,15 @@ std::string_view first_state_message(std::string_view datagram) {
   return {};
 }
 
-std::optional<std::uint16_t> exchange_client_slot(std::span<char> datagram, std::uint16_t slot) {
+std::optional<std::uint16_t> exchange_client_peer_index(std::span<char> datagram,
+                                                        std::uint16_t peer_index) {
   const auto command = CommandReader({datagram.data(), datagram.size()}).next();
   if (!command || command->kind != ENET_PROTOCOL_COMMAND_CONNECT) return std::nullopt;
-  const enet_uint16 word = to_word(slot);
+  const enet_uint16 word = to_word(peer_index);
   std::memcpy(&datagram[command->start + offsetof(ENetProtocolConnect, outgoingPeerID)], &word,
               sizeof word);
   return static_cast<std::uint16_t>(ntohs(command->fields.connect.outgoingPeerID) &
-                                    EnetTag::no_slot);
+                                    EnetTag::no_peer_index);
 }
 
 std::array<char, 10> state_header(EnetTag tag, std::uint16_t group, std::size_t message_bytes) {

@@ -13,16 +13,16 @@ namespace patina {
 // What starts each datagram: the receiver's numbers for the connection.
 struct EnetTag {
   // In a request to connect.
-  static constexpr std::uint16_t no_slot = 0xFFF;
+  static constexpr std::uint16_t no_peer_index = 0xFFF;
 
-  std::uint16_t slot = no_slot;
+  std::uint16_t peer_index = no_peer_index;
   std::uint8_t session = 0;
 };
 
-// No slot, if it is too short to have a tag.
+// No peer index, if it is too short to have a tag.
 EnetTag tag_of(std::string_view datagram);
-// The datagram's first two bytes, with another slot.
-std::array<char, 2> retagged(std::string_view datagram, std::uint16_t slot);
+// The datagram's first two bytes, with another peer index.
+std::array<char, 2> retagged(std::string_view datagram, std::uint16_t peer_index);
 
 // What ENet 1.3.17 can safely be given of a client's datagram.
 struct Screening {
@@ -38,9 +38,10 @@ std::string_view lone_state_message(std::string_view datagram);
 // The first state message among whatever else there is. Empty if there is none.
 std::string_view first_state_message(std::string_view datagram);
 
-// If the datagram asks to connect, puts `slot` in place of the client's own number for the
+// If the datagram asks to connect, puts `peer_index` in place of the client's own number for the
 // connection, and gives that number.
-std::optional<std::uint16_t> exchange_client_slot(std::span<char> datagram, std::uint16_t slot);
+std::optional<std::uint16_t> exchange_client_peer_index(std::span<char> datagram,
+                                                        std::uint16_t peer_index);
 
 // With the message after it, the datagram that ENet would make of one unsequenced state message.
 // `group` counts these messages.

@@ -33,34 +33,35 @@ EnetEndpoint::EnetEndpoint(std::unique_ptr<EnetHost> host, int socket, Time hand
       deadlines_(host_->slots()) {}
 
 void EnetEndpoint::send(PeerId id, Channel channel, std::string_view bytes) {
-  const auto slot = find(id);
-  if (!slot) return;
+  const auto peer_index = find(id);
+  if (!peer_index) return;
   PATINA_ASSERT(bytes.size() <= max_message_bytes);
   unflushed_ = true;
-  if (channel == Channel::control && host_->queued_bytes(*slot) + bytes.size() > max_queued_bytes) {
-    slots_[*slot].id.reset();
-    host_->disconnect(*slot);
+  if (channel == Channel::control &&
+      host_->queued_bytes(*peer_index) + bytes.size() > max_queued_bytes) {
+    slots_[*peer_index].id.reset();
+    host_->disconnect(*peer_index);
     return notice({Kind::disconnected, id});
   }
-  host_->send(*slot, channel, bytes);
+  host_->send(*peer_index, channel, bytes);
 }
 
 void EnetEndpoint::close(PeerId id) {
-  const auto slot = find(id);
-  if (!slot) return;
+  const auto peer_index = find(id);
+  if (!peer_index) return;
   unflushed_ = true;
-  slots_[*slot].id.reset();
-  host_->disconnect_when_delivered(*slot);
+  slots_[*peer_index].id.reset();
+  host_->disconnect_when_delivered(*peer_index);
 }
 
 std::size_t EnetEndpoint::max_payload(PeerId id) const {
-  const auto slot = find(id);
-  return slot ? max_payload_in(*slot) : Slot().max_payload;
+  const auto peer_index = find(id);
+  return peer_index ? max_payload_in(*peer_index) : Slot().max_payload;
 }
 
 std::size_t EnetEndpoint::queued_bytes(PeerId id) const {
-  const auto slot = find(id);
-  return slot ? host_->queued_bytes(*slot) : 0;
+  const auto peer_index = find(id);
+  return peer_index ? host_->queued_bytes(*peer_index) : 0;
 }
 
 void EnetEndpoint::wait(Time limit) {
@@ -72,8 +73,8 @@ void EnetEndpoint::wait(Time limit) {
 
 void EnetEndpoint::linger(Time limit) {
   const auto any_closing = [this] {
-    for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-      if (host_->peer(slot).phase == EnetHost::Phase::closing) return true;
+    for (std::size_t peer_index = 0; peer_index < slots_.size(); ++peer_index) {
+      if (host_->peer(peer_index).phase == EnetHost::Phase::closing) return true;
     }
     return false;
   };
@@ -96,18 +97,18 @@ SocketBuffers EnetEndpoint::buffers() const {
   return {socket_option(socket_, SO_RCVBUF), socket_option(socket_, SO_SNDBUF)};
 }
 
-void EnetEndpoint::assign_id(std::size_t slot) {
-  slots_[slot].id = PeerId{++connections_ << slot_bits | slot};
+void EnetEndpoint::assign_id(std::size_t peer_index) {
+  slots_[peer_index].id = PeerId{++connections_ << peer_index_bits | peer_index};
 }
 
 void EnetEndpoint::report(const EnetHost::Event& event, const Listener& listener) {
-  Slot& slot = slots_[event.slot];
-  const std::optional<PeerId> id = slot.id;
+  Slot& peer_index = slots_[event.peer_index];
+  const std::optional<PeerId> id = peer_index.id;
   if (event.kind == Kind::connected) {
-    slot.max_payload = host_->peer(event.slot).mtu - EnetHost::header_bytes;
-    deadlines_[event.slot].reset();
+    peer_index.max_payload = host_->peer(event.peer_index).mtu - EnetHost::header_bytes;
+    deadlines_[event.peer_index].reset();
   } else if (event.kind == Kind::disconnected) {
-    slot.id.reset();
+    peer_index.id.reset();
   }
   if (id) listener({event.kind, *id, event.channel, event.bytes});
 }
@@ -130,16 +131,16 @@ std::size_t EnetEndpoint::flush_host() {
 bool EnetEndpoint::sweep(Time now) {
   if (now < next_sweep_) return false;
   next_sweep_ = now + sweep_period;
-  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    const EnetHost::Peer peer = host_->peer(slot);
-    std::optional<Deadline>& deadline = deadlines_[slot];
+  for (std::size_t peer_index = 0; peer_index < slots_.size(); ++peer_index) {
+    const EnetHost::Peer peer = host_->peer(peer_index);
+    std::optional<Deadline>& deadline = deadlines_[peer_index];
     if (peer.phase == EnetHost::Phase::other || peer.phase == EnetHost::Phase::unused) {
       deadline.reset();
     } else if (!deadline || deadline->connection != peer.connection) {
       deadline = Deadline{now + handshake_timeout_, peer.connection};
     } else if (now >= deadline->time) {
       deadline.reset();
-      host_->reset(slot);
+      host_->reset(peer_index);
     }
   }
   return true;
@@ -148,8 +149,8 @@ bool EnetEndpoint::sweep(Time now) {
 void EnetEndpoint::disconnect_all() {
   // A disconnection makes the other side discard what it has not yet read, so it must not follow
   // closely on a last message.
-  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    if (host_->queued_bytes(slot) == 0) host_->disconnect(slot);
+  for (std::size_t peer_index = 0; peer_index < slots_.size(); ++peer_index) {
+    if (host_->queued_bytes(peer_index) == 0) host_->disconnect(peer_index);
   }
   host_->flush();
 }

@@ -27,16 +27,19 @@ class EnetEndpoint : public EnetTransport {
   // `socket` is the one on the network.
   EnetEndpoint(std::unique_ptr<EnetHost> host, int socket, Time handshake_timeout);
 
-  // The slot of a peer that has not gone.
+  // The peer index of a peer that has not gone.
   [[nodiscard]] std::optional<std::size_t> find(PeerId id) const {
-    const std::size_t slot = raw(id) & ((1U << slot_bits) - 1);
-    return slot < slots_.size() && slots_[slot].id == id ? std::optional(slot) : std::nullopt;
+    const std::size_t peer_index = raw(id) & ((1U << peer_index_bits) - 1);
+    return peer_index < slots_.size() && slots_[peer_index].id == id ? std::optional(peer_index)
+                                                                     : std::nullopt;
   }
-  [[nodiscard]] std::optional<PeerId> id_in(std::size_t slot) const { return slots_[slot].id; }
-  [[nodiscard]] std::size_t max_payload_in(std::size_t slot) const {
-    return slots_[slot].max_payload;
+  [[nodiscard]] std::optional<PeerId> id_in(std::size_t peer_index) const {
+    return slots_[peer_index].id;
   }
-  void assign_id(std::size_t slot);
+  [[nodiscard]] std::size_t max_payload_in(std::size_t peer_index) const {
+    return slots_[peer_index].max_payload;
+  }
+  void assign_id(std::size_t peer_index);
   [[nodiscard]] EnetHost& host() const { return *host_; }
 
   // Passes on one of ENet's events, unless its peer has been closed.
@@ -46,7 +49,7 @@ class EnetEndpoint : public EnetTransport {
   void report_noticed(const Listener& listener);
   // Has ENet send what it was given since the last call. Gives the number of sends that failed.
   std::size_t flush_host();
-  // Call often. It frees the slots of connections that never finish opening or closing, and gives
+  // Call often. It frees the peers of connections that never finish opening or closing, and gives
   // true once in each `sweep_period`.
   bool sweep(Time now);
   // Before the host is destroyed.
@@ -58,8 +61,8 @@ class EnetEndpoint : public EnetTransport {
   [[nodiscard]] std::size_t max_datagrams_per_poll() const { return 1024 + 4 * slots_.size(); }
 
  private:
-  // A PeerId is the count of connections so far, followed by the slot in these bits.
-  static constexpr unsigned slot_bits = 12;
+  // A PeerId is the count of connections so far, followed by the peer index in these bits.
+  static constexpr unsigned peer_index_bits = 12;
 
   struct Slot {
     std::optional<PeerId> id;  // Until `close` or `disconnected`.

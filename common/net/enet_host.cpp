@@ -89,17 +89,17 @@ void configure(ENetPeer& peer) {
 }
 
 void pass_on(const ENetEvent& event, const std::function<void(const EnetHost::Event&)>& report) {
-  const std::size_t slot = event.peer->incomingPeerID;
+  const std::size_t peer_index = event.peer->incomingPeerID;
   if (event.type == ENET_EVENT_TYPE_CONNECT) {
     configure(*event.peer);
-    report({Kind::connected, slot});
+    report({Kind::connected, peer_index});
   } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
-    report({Kind::disconnected, slot});
+    report({Kind::disconnected, peer_index});
   } else {
     const std::unique_ptr<ENetPacket, void (*)(ENetPacket*)> packet(event.packet,
                                                                     enet_packet_destroy);
     report({Kind::message,
-            slot,
+            peer_index,
             Channel{event.channelID},
             {reinterpret_cast<const char*>(packet->data), packet->dataLength}});
   }
@@ -199,38 +199,42 @@ bool EnetHost::flush() {
   return sent;
 }
 
-void EnetHost::send(std::size_t slot, Channel channel, std::string_view bytes) {
+void EnetHost::send(std::size_t peer_index, Channel channel, std::string_view bytes) {
   const bool reliable = channel == Channel::control;
   ENetPacket* packet = enet_packet_create(
       bytes.data(), bytes.size(),
       reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
   PATINA_ASSERT(packet != nullptr);
   if (reliable) {
-    state_->queued_bytes[slot] += bytes.size();
-    packet->userData = &state_->queued_bytes[slot];
+    state_->queued_bytes[peer_index] += bytes.size();
+    packet->userData = &state_->queued_bytes[peer_index];
     packet->freeCallback = [](ENetPacket* done) {
       *static_cast<std::size_t*>(done->userData) -= done->dataLength;
     };
   }
-  if (enet_peer_send(&state_->host->peers[slot], raw(channel), packet) != 0)
+  if (enet_peer_send(&state_->host->peers[peer_index], raw(channel), packet) != 0)
     enet_packet_destroy(packet);
 }
 
-std::size_t EnetHost::queued_bytes(std::size_t slot) const { return state_->queued_bytes[slot]; }
-
-void EnetHost::disconnect(std::size_t slot) { enet_peer_disconnect(&state_->host->peers[slot], 0); }
-
-void EnetHost::disconnect_when_delivered(std::size_t slot) {
-  if (queued_bytes(slot) == 0) return disconnect(slot);
-  enet_peer_disconnect_later(&state_->host->peers[slot], 0);
+std::size_t EnetHost::queued_bytes(std::size_t peer_index) const {
+  return state_->queued_bytes[peer_index];
 }
 
-void EnetHost::reset(std::size_t slot) { enet_peer_reset(&state_->host->peers[slot]); }
+void EnetHost::disconnect(std::size_t peer_index) {
+  enet_peer_disconnect(&state_->host->peers[peer_index], 0);
+}
+
+void EnetHost::disconnect_when_delivered(std::size_t peer_index) {
+  if (queued_bytes(peer_index) == 0) return disconnect(peer_index);
+  enet_peer_disconnect_later(&state_->host->peers[peer_index], 0);
+}
+
+void EnetHost::reset(std::size_t peer_index) { enet_peer_reset(&state_->host->peers[peer_index]); }
 
 std::size_t EnetHost::slots() const { return state_->queued_bytes.size(); }
 
-EnetHost::Peer EnetHost::peer(std::size_t slot) const {
-  const ENetPeer& peer = state_->host->peers[slot];
+EnetHost::Peer EnetHost::peer(std::size_t peer_index) const {
+  const ENetPeer& peer = state_->host->peers[peer_index];
   Phase phase = peer.state == ENET_PEER_STATE_DISCONNECTED ? Phase::unused : Phase::other;
   if (peer.state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) phase = Phase::half_open;
   if (peer.state == ENET_PEER_STATE_DISCONNECT_LATER || peer.state == ENET_PEER_STATE_DISCONNECTING)
@@ -238,9 +242,9 @@ EnetHost::Peer EnetHost::peer(std::size_t slot) const {
   return {phase, peer.connectID, peer.mtu, peer.incomingSessionID, peer.outgoingSessionID};
 }
 
-std::optional<std::size_t> EnetHost::next_free_slot() const {
-  for (std::size_t slot = 0; slot < slots(); ++slot) {
-    if (state_->host->peers[slot].state == ENET_PEER_STATE_DISCONNECTED) return slot;
+std::optional<std::size_t> EnetHost::next_free_peer_index() const {
+  for (std::size_t peer_index = 0; peer_index < slots(); ++peer_index) {
+    if (state_->host->peers[peer_index].state == ENET_PEER_STATE_DISCONNECTED) return peer_index;
   }
   return std::nullopt;
 }

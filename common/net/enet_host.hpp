@@ -21,7 +21,7 @@ Result<> check_enet_version(std::uint32_t linked);
 // and a step back would halt resending, so this also takes any such step out of ENet's time.
 Time align_clocks();
 
-// A slot is the index of one of its peers.
+// Its peers are named by their indexes.
 class EnetHost {
  public:
   // What ENet adds to a message that fits one datagram, at most.
@@ -31,7 +31,7 @@ class EnetHost {
 
   struct Peer {
     Phase phase{};
-    std::uint32_t connection = 0;  // Tells it from the slot's earlier ones.
+    std::uint32_t connection = 0;  // Tells it from the peer index's earlier ones.
     std::size_t mtu = 0;
     std::uint8_t incoming_session = 0;
     std::uint8_t outgoing_session = 0;
@@ -39,7 +39,7 @@ class EnetHost {
 
   struct Event {
     TransportEvent::Kind kind{};  // `connected`, `message` or `disconnected`.
-    std::size_t slot = 0;
+    std::size_t peer_index = 0;
     Channel channel{};
     std::string_view bytes{};
   };
@@ -53,7 +53,7 @@ class EnetHost {
     std::function<void()> before_write;
   };
 
-  // On a UDP socket of its own. Its only slot is connecting to `server`.
+  // On a UDP socket of its own. Its only peer is connecting to `server`.
   static Result<std::unique_ptr<EnetHost>> for_client(Address server);
   // On a copy of `socket`, which must keep datagrams apart and need not be UDP. A
   // `max_per_address` of 0 sets no limit.
@@ -72,19 +72,19 @@ class EnetHost {
   // Sends what is queued. False if a send failed, which ends it.
   bool flush();
 
-  void send(std::size_t slot, Channel channel, std::string_view bytes);
+  void send(std::size_t peer_index, Channel channel, std::string_view bytes);
   // Control bytes that the peer has not yet acknowledged.
-  [[nodiscard]] std::size_t queued_bytes(std::size_t slot) const;
+  [[nodiscard]] std::size_t queued_bytes(std::size_t peer_index) const;
   // Discards what is queued.
-  void disconnect(std::size_t slot);
-  void disconnect_when_delivered(std::size_t slot);
-  // Frees the slot without a word, and without an event.
-  void reset(std::size_t slot);
+  void disconnect(std::size_t peer_index);
+  void disconnect_when_delivered(std::size_t peer_index);
+  // Frees the peer without a word, and without an event.
+  void reset(std::size_t peer_index);
 
   [[nodiscard]] std::size_t slots() const;
-  [[nodiscard]] Peer peer(std::size_t slot) const;
+  [[nodiscard]] Peer peer(std::size_t peer_index) const;
   // The one that ENet gives to the next newcomer, if it takes one.
-  [[nodiscard]] std::optional<std::size_t> next_free_slot() const;
+  [[nodiscard]] std::optional<std::size_t> next_free_peer_index() const;
   [[nodiscard]] int socket() const;
   [[nodiscard]] Traffic traffic() const;
 

@@ -14,7 +14,7 @@ namespace {
 
 using Kind = TransportEvent::Kind;
 
-constexpr std::size_t socket_buffer_bytes_per_slot = 4096;
+constexpr std::size_t socket_buffer_bytes_per_peer_index = 4096;
 constexpr int max_newcomers_per_sweep = 2048;
 // This also keeps one address below the limit of unfinished handshakes, with 1,000 players.
 constexpr std::size_t reserved_slots = 48;
@@ -22,7 +22,7 @@ constexpr std::size_t reserved_slots_per_address = 8;
 
 std::string_view view_of(const auto& bytes) { return {bytes.data(), bytes.size()}; }
 
-// How to reach the client in one slot.
+// How to reach one client.
 struct Link {
   UdpPath path{};
   EnetTag outgoing{};
@@ -42,8 +42,9 @@ class EnetServer final : public EnetEndpoint {
         links_(host().slots()),
         bridge_(std::move(bridge), host(),
                 {.newcomer =
-                     [this](std::size_t slot, const UdpPath& path, std::uint16_t client_slot) {
-                       links_[slot] = {path, {client_slot}};
+                     [this](std::size_t peer_index, const UdpPath& path,
+                            std::uint16_t client_peer_index) {
+                       links_[peer_index] = {path, {client_peer_index}};
                      },
                  .written = std::bind_front(&EnetServer::forward, this)}) {}
 
@@ -84,17 +85,18 @@ class EnetServer final : public EnetEndpoint {
   }
 
   void vouch_for_source(PeerId id) override {
-    const auto slot = find(id);
-    if (!slot || !new_path_) return;
-    Link& link = links_[*slot];
+    const auto peer_index = find(id);
+    if (!peer_index || !new_path_) return;
+    Link& link = links_[*peer_index];
     if (!link.validator) link.validator = std::make_unique<PathValidator>();
     if (const auto token = link.validator->heard_on(*new_path_, now_))
-      add(*slot, Channel::control, *new_path_, view_of(ping_datagram(link.outgoing, *token)), {});
+      add(*peer_index, Channel::control, *new_path_, view_of(ping_datagram(link.outgoing, *token)),
+          {});
   }
 
   [[nodiscard]] std::string address(PeerId id) const override {
-    const auto slot = find(id);
-    return slot ? to_string(links_[*slot].path.remote) : "gone";
+    const auto peer_index = find(id);
+    return peer_index ? to_string(links_[*peer_index].path.remote) : "gone";
   }
   [[nodiscard]] Traffic traffic() const override { return traffic_; }
   [[nodiscard]] std::uint64_t socket_errors() const override {
@@ -109,18 +111,18 @@ class EnetServer final : public EnetEndpoint {
     // Nothing can be sent to port 0.
     if (bytes.empty() || path.remote.port == 0) return;
     const EnetTag tag = tag_of(bytes);
-    if (tag.slot == EnetTag::no_slot) {
+    if (tag.peer_index == EnetTag::no_peer_index) {
       if (++newcomers_ > max_newcomers_per_sweep) return;
       // So that those who came just before it count.
       if (bridge_.has_unread()) service(listener);
-      if (has_slot_for(path.remote)) give_to_enet(datagram, std::nullopt, listener);
+      if (has_peer_index_for(path.remote)) give_to_enet(datagram, std::nullopt, listener);
       return;
     }
-    if (tag.slot >= links_.size()) return;
+    if (tag.peer_index >= links_.size()) return;
 
-    Link& link = links_[tag.slot];
+    Link& link = links_[tag.peer_index];
     const std::optional<PeerId> id =
-        tag.session == link.incoming_session ? id_in(tag.slot) : std::nullopt;
+        tag.session == link.incoming_session ? id_in(tag.peer_index) : std::nullopt;
     if (link.validator && validate_path(link, datagram)) return;
     if (path != link.path) {
       if (id) receive_by_new_path(*id, datagram, listener);
@@ -132,19 +134,19 @@ class EnetServer final : public EnetEndpoint {
   }
 
   [[nodiscard]] bool has_unused_slots(std::size_t count) const {
-    for (std::size_t slot = links_.size(); count > 0 && slot-- > 0;)
-      count -= host().peer(slot).phase == EnetHost::Phase::unused ? 1 : 0;
+    for (std::size_t peer_index = links_.size(); count > 0 && peer_index-- > 0;)
+      count -= host().peer(peer_index).phase == EnetHost::Phase::unused ? 1 : 0;
     return count == 0;
   }
 
-  // The last few slots are kept for addresses that have hardly any, so that one machine cannot
-  // leave the others without an answer.
-  [[nodiscard]] bool has_slot_for(Address newcomer) const {
+  // The last few peer indexes are kept for addresses that have hardly any, so that one machine
+  // cannot leave the others without an answer.
+  [[nodiscard]] bool has_peer_index_for(Address newcomer) const {
     if (has_unused_slots(reserved_slots + 1)) return true;
     std::size_t own = 0;
-    for (std::size_t slot = 0; slot < links_.size(); ++slot) {
-      if (host().peer(slot).phase != EnetHost::Phase::unused &&
-          links_[slot].path.remote.host == newcomer.host) {
+    for (std::size_t peer_index = 0; peer_index < links_.size(); ++peer_index) {
+      if (host().peer(peer_index).phase != EnetHost::Phase::unused &&
+          links_[peer_index].path.remote.host == newcomer.host) {
         ++own;
       }
     }
@@ -182,9 +184,9 @@ class EnetServer final : public EnetEndpoint {
 
   void service(const Listener& listener) {
     const auto on_event = [&](EnetHost::Event event) {
-      if (event.kind == Kind::connected) open(event.slot);
-      if (event.bytes.size() > max_payload_in(event.slot))
-        event = {Kind::oversized, event.slot, event.channel};
+      if (event.kind == Kind::connected) open(event.peer_index);
+      if (event.bytes.size() > max_payload_in(event.peer_index))
+        event = {Kind::oversized, event.peer_index, event.channel};
       report(event, listener);
     };
     for (bool more = true; more && passes_left_ > 0; --passes_left_) {
@@ -196,34 +198,35 @@ class EnetServer final : public EnetEndpoint {
     }
   }
 
-  void open(std::size_t slot) {
-    const EnetHost::Peer peer = host().peer(slot);
-    links_[slot].incoming_session = peer.incoming_session;
-    links_[slot].outgoing.session = peer.outgoing_session;
-    assign_id(slot);
+  void open(std::size_t peer_index) {
+    const EnetHost::Peer peer = host().peer(peer_index);
+    links_[peer_index].incoming_session = peer.incoming_session;
+    links_[peer_index].outgoing.session = peer.outgoing_session;
+    assign_id(peer_index);
   }
 
   // A state message that fits one datagram is spared ENet's two allocations and its walk over all
   // the peers. False for any other.
   bool send_state(PeerId id, Channel channel, std::string_view message, const Sealing* sealing) {
-    const auto slot = find(id);
+    const auto peer_index = find(id);
     const std::size_t size = message.size() + (sealing != nullptr ? seal_bytes : 0);
-    if (!slot || channel != Channel::state || size > max_payload_in(*slot)) return false;
-    Link& link = links_[*slot];
-    add(*slot, channel, link.path,
+    if (!peer_index || channel != Channel::state || size > max_payload_in(*peer_index))
+      return false;
+    Link& link = links_[*peer_index];
+    add(*peer_index, channel, link.path,
         view_of(state_header(link.outgoing, ++link.state_messages, size)), message, sealing);
     return true;
   }
 
-  void forward(std::size_t slot, std::string_view datagram) {
-    const Link& link = links_[slot];
-    const auto tag = retagged(datagram, link.outgoing.slot);
-    add(slot, Channel::control, link.path, view_of(tag), datagram.substr(tag.size()));
+  void forward(std::size_t peer_index, std::string_view datagram) {
+    const Link& link = links_[peer_index];
+    const auto tag = retagged(datagram, link.outgoing.peer_index);
+    add(peer_index, Channel::control, link.path, view_of(tag), datagram.substr(tag.size()));
   }
 
-  void add(std::size_t slot, Channel channel, const UdpPath& path, std::string_view header,
+  void add(std::size_t peer_index, Channel channel, const UdpPath& path, std::string_view header,
            std::string_view body, const Sealing* sealing = nullptr) {
-    sender_.add({static_cast<std::uint16_t>(slot), channel}, path, header, body, sealing);
+    sender_.add({static_cast<std::uint16_t>(peer_index), channel}, path, header, body, sealing);
     traffic_.sent_bytes += header.size() + body.size() + (sealing != nullptr ? seal_bytes : 0);
     ++traffic_.sent_datagrams;
   }
@@ -250,7 +253,7 @@ Result<std::unique_ptr<EnetTransport>> EnetTransport::listen(const ListenOptions
   const auto address = resolve(options.bind, options.port);
   if (!address) return fail("cannot listen: {}", address.error());
   const std::size_t slots = options.peers + ListenOptions::spare_slots;
-  auto socket = UdpSocket::bind(*address, slots * socket_buffer_bytes_per_slot);
+  auto socket = UdpSocket::bind(*address, slots * socket_buffer_bytes_per_peer_index);
   if (!socket) return fail("cannot listen on {}: {}", to_string(*address), socket.error());
   auto pair = EnetBridge::open_sockets();
   PATINA_TRY(pair);

@@ -17,7 +17,7 @@
 namespace patina {
 
 struct ListenOptions {
-  // ENet numbers its peers with 12 bits, and the spare slots need numbers too.
+  // ENet numbers its peers with 12 bits, and the spare ones need numbers too.
   static constexpr std::size_t max_peers = 4000;
   // Kept beyond `peers`, so that a full server can still tell a newcomer so.
   static constexpr std::size_t spare_slots = 64;

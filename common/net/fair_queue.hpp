@@ -20,7 +20,7 @@ using SendDatagrams = std::function<SendResult(std::span<const Datagram>)>;
 
 // The datagrams that share a queue. ENet's own count as control.
 struct Flow {
-  std::uint16_t slot = 0;
+  std::uint16_t peer_index = 0;
   Channel channel{};
 
   auto operator<=>(const Flow&) const = default;

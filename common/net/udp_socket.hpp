@@ -12,8 +12,8 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
-#include "common/descriptor.hpp"
 #include "common/net/address.hpp"
+#include "common/os/descriptor.hpp"
 
 namespace patina {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/prefetch.hpp"
+#include "common/memory/prefetch.hpp"
 
 namespace patina {
 namespace {

@@ -6,8 +6,9 @@ add_subdirectory(loop)
 
 patina_library(patina_app PUBLIC patina_net patina_session
                PRIVATE patina_loop patina_ops patina_persist patina_replay CLI11::CLI11 spdlog::spdlog tomlplusplus::tomlplusplus
-                       Threads::Threads)
-set_property(SOURCE command_line.cpp PROPERTY COMPILE_DEFINITIONS
+                       Threads::Threads
+               FOLDERS io modes settings)
+set_property(SOURCE settings/command_line.cpp PROPERTY COMPILE_DEFINITIONS
              PATINA_VERSION="${PROJECT_VERSION}")
 
 add_executable(patina-server main.cpp)

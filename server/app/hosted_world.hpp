@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "server/app/settings.hpp"
+#include "server/app/settings/settings.hpp"
 #include "server/persist/data_folder.hpp"
 #include "server/persist/saver.hpp"
 #include "server/replay/recorder.hpp"

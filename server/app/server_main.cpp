@@ -6,13 +6,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "server/app/command_line.hpp"
-#include "server/app/log.hpp"
-#include "server/app/offline.hpp"
-#include "server/app/remote.hpp"
-#include "server/app/rerun.hpp"
-#include "server/app/serve.hpp"
-#include "server/app/signals.hpp"
+#include "server/app/io/log.hpp"
+#include "server/app/io/signals.hpp"
+#include "server/app/modes/offline.hpp"
+#include "server/app/modes/remote.hpp"
+#include "server/app/modes/replay.hpp"
+#include "server/app/modes/serve.hpp"
+#include "server/app/settings/command_line.hpp"
 
 namespace patina {
 namespace {

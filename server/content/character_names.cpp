@@ -164,8 +164,7 @@ std::string explain_source_line(std::string_view error, std::string_view source,
   for (; line > 1 && !source.empty(); --line)
     source.remove_prefix(std::min(source.find('\n'), source.size() - 1) + 1);
   std::string text(source.substr(0, source.find('\n')));
-  std::ranges::replace_if(
-      text, [](char byte) { return byte == '\t' || byte == '\r'; }, ' ');
+  std::ranges::replace_if(text, [](char byte) { return byte == '\t' || byte == '\r'; }, ' ');
   const std::string found = locate_confusable(text, first_column);
   return escape_invisible(error) + (found.empty() ? "" : "; the line has " + found);
 }

@@ -7,8 +7,8 @@
 #include <sstream>
 #include <vector>
 
+#include "common/os/whole_file.hpp"
 #include "common/text.hpp"
-#include "common/whole_file.hpp"
 
 namespace patina {
 

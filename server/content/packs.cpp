@@ -140,7 +140,8 @@ class LoadOrder {
       if (found.pack.asked_for) PATINA_TRY(place(found));
     }
     const std::vector<Pack> wanted = std::exchange(placed_, {});
-    if (std::ranges::any_of(wanted, is_default_game) || std::ranges::none_of(wanted, is_other_game)) {
+    if (std::ranges::any_of(wanted, is_default_game) ||
+        std::ranges::none_of(wanted, is_other_game)) {
       if (named(default_game_pack) == nullptr)
         return fail("the {} pack is missing from {}", default_game_pack, shipped_.string());
       PATINA_TRY(place(Found(*named(default_game_pack))));

@@ -27,8 +27,8 @@ struct Pack {
   bool is_game = false;    // Its manifest has a `game` table.
 };
 
-// The game, then the others that are asked for (each a folder, or the name of a shipped pack) in the
-// order given, each after the packs that it requires. A required pack is looked for among those
+// The game, then the others that are asked for (each a folder, or the name of a shipped pack) in
+// the order given, each after the packs that it requires. A required pack is looked for among those
 // asked for, then beside the pack that requires it, then among the shipped ones. Those are in
 // `shipped`, if given.
 Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for,

@@ -51,7 +51,7 @@ class Entities {
   [[nodiscard]] EntityId id_at(std::uint32_t index) const {
     return EntityId{std::uint64_t{rows_[index].generation} << entity_index_bits | index};
   }
-  [[nodiscard]] std::uint32_t places() const { return static_cast<std::uint32_t>(rows_.size()); }
+  [[nodiscard]] std::uint32_t indexes() const { return static_cast<std::uint32_t>(rows_.size()); }
   [[nodiscard]] TypeId type(EntityId id) const { return rows_[index_of(id)].type; }
 
   [[nodiscard]] std::size_t count() const { return count_; }

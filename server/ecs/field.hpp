@@ -4,7 +4,8 @@
 //   struct Battery {
 //     int charge = 100;  // Also the default, where a saved Battery is older than the field.
 //     static Fields fields() {
-//       return {field<&Battery::charge>(256, "charge").within({0, 100}).settable().shown_as("Charge")};
+//       return {field<&Battery::charge>(256, "charge").within({0,
+//       100}).settable().shown_as("Charge")};
 //     }
 //   };
 //
@@ -18,9 +19,9 @@
 #include <type_traits>
 #include <vector>
 
+#include "common/assert.hpp"
 #include "common/tick.hpp"
 #include "server/ecs/keys.hpp"
-#include "common/assert.hpp"
 
 namespace patina {
 
@@ -56,7 +57,7 @@ struct Field {
 
  private:
   template <class Member, class Given>
-  [[nodiscard]] Field with(Member Field::*member, Given value) const {
+  [[nodiscard]] Field with(Member Field::* member, Given value) const {
     Field changed = *this;
     changed.*member = value;
     return changed;
@@ -108,10 +109,10 @@ struct MemberPointer<Kind Class::*> {
   using Component = Class;
   using Native = Kind;
   // Integers of every width, and strong types over them, travel as one kind.
-  using Portable = std::conditional_t<(std::is_integral_v<Kind> ||
-                                       std::is_enum_v<Kind>)&&!std::is_same_v<Kind, bool> &&
-                                          !std::is_same_v<Kind, EntityId>,
-                                      std::int64_t, Kind>;
+  using Portable =
+      std::conditional_t<(std::is_integral_v<Kind> || std::is_enum_v<Kind>) &&
+                             !std::is_same_v<Kind, bool> && !std::is_same_v<Kind, EntityId>,
+                         std::int64_t, Kind>;
 };
 
 template <auto member>
@@ -119,7 +120,9 @@ Field field(std::uint16_t key, std::string_view name, Audience audience = Audien
   using Component = typename MemberPointer<decltype(member)>::Component;
   using Native = typename MemberPointer<decltype(member)>::Native;
   using Portable = typename MemberPointer<decltype(member)>::Portable;
-  return {Key{key}, name, audience,
+  return {Key{key},
+          name,
+          audience,
           [](const void* component) {
             return Value{static_cast<Portable>(static_cast<const Component*>(component)->*member)};
           },
@@ -127,7 +130,10 @@ Field field(std::uint16_t key, std::string_view name, Audience audience = Audien
             static_cast<Component*>(component)->*member =
                 static_cast<Native>(std::get<Portable>(value));
           },
-          nullptr, any_number, {}, std::is_same_v<Native, Tick>};
+          nullptr,
+          any_number,
+          {},
+          std::is_same_v<Native, Tick>};
 }
 
 // A number that a method works out from the fields, for clients to show. It is neither saved nor

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "common/thrift.hpp"
+#include "common/memory/clear_and_trim.hpp"
 
 namespace patina {
 

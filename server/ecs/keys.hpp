@@ -46,8 +46,8 @@ class KeyTable {
 
   [[nodiscard]] const std::map<Key, KeyInfo>& all() const { return keys_; }
   [[nodiscard]] const KeyInfo& info(Key key) const { return keys_.at(key); }
-  // By its full name, or without the pack where that is unique, in any letter case: "pouch.bolt" for
-  // "pouch.pack:bolt".
+  // By its full name, or without the pack where that is unique, in any letter case: "pouch.bolt"
+  // for "pouch.pack:bolt".
   [[nodiscard]] Result<Key> find(std::string_view name) const;
 
  private:

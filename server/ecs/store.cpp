@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/thrift.hpp"
+#include "common/memory/clear_and_trim.hpp"
 
 namespace patina {
 
@@ -52,13 +52,13 @@ void Store::forget_changes() {
 }
 
 std::vector<std::uint32_t> Store::rows_of(std::span<const EntityId> ids,
-                                          std::vector<std::uint32_t>& places) const {
+                                          std::vector<std::uint32_t>& indexes) const {
   std::vector<std::uint32_t> rows;
   rows.reserve(std::min(ids.size(), ids_.size()));
-  places.reserve(rows.capacity());
-  for (std::uint32_t place = 0; place < ids.size() && rows.size() < ids_.size(); ++place) {
-    if (const std::uint32_t row = row_of(ids[place]); row != no_row) {
-      places.push_back(place);
+  indexes.reserve(rows.capacity());
+  for (std::uint32_t index = 0; index < ids.size() && rows.size() < ids_.size(); ++index) {
+    if (const std::uint32_t row = row_of(ids[index]); row != no_row) {
+      indexes.push_back(index);
       rows.push_back(row);
     }
   }

@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
-#include "common/prefetch.hpp"
+#include "common/memory/prefetch.hpp"
 #include "server/ecs/class_number.hpp"
 #include "server/ecs/entities.hpp"
-#include "server/ecs/excerpt.hpp"
 #include "server/ecs/field.hpp"
 #include "server/ecs/sparse_array.hpp"
+#include "server/ecs/store_snapshot.hpp"
 
 namespace patina {
 
@@ -78,7 +78,7 @@ class Store {
     if (const std::uint32_t row = row_of(id); row != no_row) pack(value(row), audience, bundle);
   }
   void pack(const void* component, Audience audience, Bundle& bundle) const;
-  [[nodiscard]] virtual Excerpt excerpt(std::span<const EntityId> ids) const = 0;
+  [[nodiscard]] virtual StoreSnapshot snapshot(std::span<const EntityId> ids) const = 0;
   // Makes the component what `bundle` says, adding it if the bundle has any of its keys.
   void unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stamp stamp);
   // The same for a bundle of only its own keys, and it is added even if that is empty.
@@ -97,9 +97,10 @@ class Store {
     const std::uint32_t row = rows_[index_of(id)].row;
     return row != no_row && ids_[row] == id ? row : no_row;
   }
-  // Fills `places` with those in `ids` of the entities that have a component, and gives their rows.
+  // Fills `indexes` with those in `ids` of the entities that have a component, and gives their
+  // rows.
   std::vector<std::uint32_t> rows_of(std::span<const EntityId> ids,
-                                     std::vector<std::uint32_t>& places) const;
+                                     std::vector<std::uint32_t>& indexes) const;
   // Adds a blank component if there is none.
   std::uint32_t writable_row(EntityId id, Stamp stamp);
   void mark(std::uint32_t row, Stamp stamp) {
@@ -177,13 +178,13 @@ class StoreOf final : public Store {
     return values_[row];
   }
 
-  [[nodiscard]] Excerpt excerpt(std::span<const EntityId> ids) const override {
-    std::vector<std::uint32_t> places;
+  [[nodiscard]] StoreSnapshot snapshot(std::span<const EntityId> ids) const override {
+    std::vector<std::uint32_t> indexes;
     std::vector<Component> copies;
-    const std::vector<std::uint32_t> rows = rows_of(ids, places);
+    const std::vector<std::uint32_t> rows = rows_of(ids, indexes);
     copies.reserve(rows.size());
     for (const std::uint32_t row : rows) copies.push_back(values_[row]);
-    return {fields(), std::move(places), std::move(copies)};
+    return {fields(), std::move(indexes), std::move(copies)};
   }
 
  private:

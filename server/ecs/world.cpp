@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "common/thrift.hpp"
+#include "common/memory/clear_and_trim.hpp"
 #include "server/ecs/written_fields.hpp"
 
 namespace patina {
@@ -218,7 +218,7 @@ std::uint64_t World::hash() const {
     state.erase(WrittenFields::key);
     return mix(mix(raw(id), type_of(id).name), hash_of(state));
   };
-  const std::uint64_t sum = hash_.sum(entities().places(), hash_at);
+  const std::uint64_t sum = hash_.sum(entities().indexes(), hash_at);
   return mix(mix(owned_.seed, static_cast<std::uint64_t>(now())), sum);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "proto/catalog.hpp"
-#include "proto/cue.hpp"
+#include "proto/wire/cue.hpp"
 #include "server/ecs/world.hpp"
 
 namespace patina {

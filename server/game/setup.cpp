@@ -91,8 +91,9 @@ Result<> Setup::finish() {
 void Setup::publish_keys() {
   for (const auto& [key, info] : world.keys().all()) {
     if (info.audience == Audience::server) continue;
-    catalog.keys.push_back(
-        {key, info.name, info.field != nullptr ? std::string(info.field->label) : "", kind_of(info)});
+    catalog.keys.push_back({key, info.name,
+                            info.field != nullptr ? std::string(info.field->label) : "",
+                            kind_of(info)});
   }
   for (const Type& type : world.types()) {
     for (const auto& [key, value] : type.initial.entries()) {

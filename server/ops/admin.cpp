@@ -4,8 +4,8 @@
 
 #include "common/steady_now.hpp"
 #include "common/text.hpp"
-#include "server/ops/pulse.hpp"
 #include "server/ops/sockets.hpp"
+#include "server/ops/tick_stats.hpp"
 
 namespace patina {
 namespace {
@@ -34,43 +34,44 @@ Result<std::string> ask(const fs::path& data, const std::string& line, Time limi
 
 }  // namespace
 
-Result<std::unique_ptr<AdminDesk>> AdminDesk::open(const fs::path& data, const Pulse& pulse) {
+Result<std::unique_ptr<AdminSocket>> AdminSocket::open(const fs::path& data,
+                                                       const TickStats& tick_stats) {
   const fs::path path = data / socket_name;
   auto listener = listen_on_path(path);
   if (!listener) return fail("cannot make the socket {}: {}", path.string(), listener.error());
-  return std::unique_ptr<AdminDesk>(new AdminDesk(path, std::move(*listener), pulse));
+  return std::unique_ptr<AdminSocket>(new AdminSocket(path, std::move(*listener), tick_stats));
 }
 
-AdminDesk::AdminDesk(fs::path path, Descriptor listener, const Pulse& pulse)
+AdminSocket::AdminSocket(fs::path path, Descriptor listener, const TickStats& tick_stats)
     : path_(std::move(path)),
       socket_(stamp_of(path_)),
-      switchboard_(std::move(listener),
-                   {"\n", Simulation::max_command_bytes,
-                    [&pulse](const std::string& request) -> std::optional<std::string> {
-                      if (request != health_request) return std::nullopt;
-                      return pulse.health_line(steady_now()) + '\n';
-                    }}) {}
+      request_server_(std::move(listener),
+                      {"\n", Simulation::max_command_bytes,
+                       [&tick_stats](const std::string& request) -> std::optional<std::string> {
+                         if (request != health_request) return std::nullopt;
+                         return tick_stats.health_line(steady_now()) + '\n';
+                       }}) {}
 
-AdminDesk::~AdminDesk() {
+AdminSocket::~AdminSocket() {
   if (is_reachable()) unlink(path_.c_str());
 }
 
-bool AdminDesk::is_reachable() const {
+bool AdminSocket::is_reachable() const {
   const auto now = stamp_of(path_);
   return now && socket_ && now->is_same_file(*socket_);
 }
 
-void AdminDesk::serve(Simulation& simulation, Time deadline) {
-  while (errands_.size() < max_commands) {
-    const auto call = switchboard_.take();
+void AdminSocket::serve(Simulation& simulation, Time deadline) {
+  while (pending_.size() < max_commands) {
+    const auto call = request_server_.take();
     if (!call) break;
     spdlog::debug("admin: {}", printable(call->text));
-    errands_.push_back({call->number, simulation.start_command(call->text)});
+    pending_.push_back({call->number, simulation.start_command(call->text)});
     if (steady_now() >= deadline) break;
   }
-  std::erase_if(errands_, [this](const Errand& errand) {
-    const auto answer = errand.answer ? errand.answer(false) : Answer{false, no_command};
-    if (answer) switchboard_.answer({errand.call, answer->json + '\n'});
+  std::erase_if(pending_, [this](const PendingCommand& command) {
+    const auto answer = command.answer ? command.answer(false) : Answer{false, no_command};
+    if (answer) request_server_.answer({command.call, answer->json + '\n'});
     return answer.has_value();
   });
 }

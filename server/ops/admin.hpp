@@ -6,26 +6,26 @@
 #include <string>
 #include <vector>
 
-#include "common/file_stamp.hpp"
-#include "server/ops/switchboard.hpp"
+#include "common/os/file_stamp.hpp"
+#include "server/ops/request_server.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace patina {
 
-class Pulse;
+class TickStats;
 
-class AdminDesk {
+class AdminSocket {
  public:
   // Commands that may begin after one tick, or wait for the disk. The rest wait their turn.
   static constexpr std::size_t max_commands = 16;
 
   // The caller holds the folder's lock, so a socket that is there is a dead server's.
-  // The pulse outlives this.
-  static Result<std::unique_ptr<AdminDesk>> open(const std::filesystem::path& data,
-                                                 const Pulse& pulse);
-  AdminDesk(const AdminDesk&) = delete;
-  AdminDesk& operator=(const AdminDesk&) = delete;
-  ~AdminDesk();
+  // `tick_stats` outlives this.
+  static Result<std::unique_ptr<AdminSocket>> open(const std::filesystem::path& data,
+                                                   const TickStats& tick_stats);
+  AdminSocket(const AdminSocket&) = delete;
+  AdminSocket& operator=(const AdminSocket&) = delete;
+  ~AdminSocket();
 
   // False once its socket has been removed from the folder.
   [[nodiscard]] bool is_reachable() const;
@@ -33,17 +33,17 @@ class AdminDesk {
   void serve(Simulation& simulation, Time deadline);
 
  private:
-  struct Errand {
+  struct PendingCommand {
     std::uint64_t call = 0;
     PendingAnswer answer;
   };
 
-  AdminDesk(std::filesystem::path path, Descriptor listener, const Pulse& pulse);
+  AdminSocket(std::filesystem::path path, Descriptor listener, const TickStats& tick_stats);
 
   std::filesystem::path path_;
   std::optional<FileStamp> socket_;
-  Switchboard switchboard_;
-  std::vector<Errand> errands_;
+  RequestServer request_server_;
+  std::vector<PendingCommand> pending_;
 };
 
 // A shell's arguments as one command. A single one is the line as it stands.
@@ -51,7 +51,7 @@ Result<std::string> command_from(std::span<const std::string> arguments);
 
 // These two ask the server that runs in `data`, from another process.
 Result<Answer> send_command(const std::filesystem::path& data, const std::string& line, Time limit);
-// As `Pulse::health_line`. It is answered even while a tick hangs.
+// As `TickStats::health_line`. It is answered even while a tick hangs.
 Result<std::string> ask_for_health(const std::filesystem::path& data, Time limit);
 
 }  // namespace patina

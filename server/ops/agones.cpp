@@ -6,7 +6,7 @@
 
 #include "common/steady_now.hpp"
 #include "common/text.hpp"
-#include "server/ops/pulse.hpp"
+#include "server/ops/tick_stats.hpp"
 
 namespace patina {
 namespace {
@@ -26,14 +26,14 @@ bool has_been_ready(const std::string& game_server) {
 
 }  // namespace
 
-Agones::Agones(std::uint16_t port, const Pulse& pulse)
-    : sidecar_{htonl(INADDR_LOOPBACK), port}, pulse_(pulse) {
+Agones::Agones(std::uint16_t port, const TickStats& tick_stats)
+    : sidecar_{htonl(INADDR_LOOPBACK), port}, tick_stats_(tick_stats) {
   spdlog::info("Agones: reporting to the sidecar at {}", to_string(sidecar_));
-  patrol_.emplace(round_pause, std::bind_front(&Agones::report, this));
+  thread_.emplace(round_pause, std::bind_front(&Agones::report, this));
 }
 
 void Agones::shut_down() {
-  patrol_.reset();
+  thread_.reset();
   const Time deadline = steady_now() + request_time;
   for (int attempt = 0; attempt < shutdown_attempts && steady_now() < deadline; ++attempt) {
     if (tell(post("/shutdown"))) return spdlog::info("Agones: shut down");
@@ -43,7 +43,7 @@ void Agones::shut_down() {
 void Agones::report(const std::stop_token& stop) {
   // Failing saves do not count: Agones would replace the server, and lose what is unsaved.
   const Time now = steady_now();
-  if (!pulse_.ticks_advance(now)) return;
+  if (!tick_stats_.ticks_advance(now)) return;
   if (now >= health_due_ && tell(post("/health"))) health_due_ = now + health_period - round_pause;
   if (!ready_ && !stop.stop_requested()) report_ready();
   if (ready_ && !stop.stop_requested()) report_players();
@@ -62,7 +62,7 @@ void Agones::report_ready() {
 }
 
 void Agones::report_players() {
-  const std::size_t players = pulse_.beat().players;
+  const std::size_t players = tick_stats_.beat().players;
   if (players_told_ == players) return;
   players_told_.reset();
   if (tell({"PATCH", "/v1beta1/counters/players", fmt::format(R"({{"count":"{}"}})", players)}))

@@ -8,11 +8,11 @@
 #include <string>
 
 #include "server/ops/http.hpp"
-#include "server/ops/patrol.hpp"
+#include "server/ops/periodic_thread.hpp"
 
 namespace patina {
 
-class Pulse;
+class TickStats;
 
 class Agones {
  public:
@@ -20,8 +20,9 @@ class Agones {
   static constexpr Time health_period = std::chrono::seconds{2};
   static constexpr Time request_time = std::chrono::seconds{1};
 
-  // Once players can connect. The sidecar is on this machine's loopback. The pulse outlives this.
-  Agones(std::uint16_t port, const Pulse& pulse);
+  // Once players can connect. The sidecar is on this machine's loopback. `tick_stats` outlives
+  // this.
+  Agones(std::uint16_t port, const TickStats& tick_stats);
 
   // After the last save, as Agones then deletes the pod. It gives up within a few requests' time.
   void shut_down();
@@ -36,13 +37,13 @@ class Agones {
   void complain(const HttpRequest& request, const std::string& cause);
 
   Address sidecar_;
-  const Pulse& pulse_;
+  const TickStats& tick_stats_;
   bool ready_ = false;
   bool may_be_ready_ = false;
   Time health_due_{};
   std::optional<std::size_t> players_told_;
   std::set<std::string> failing_paths_;
-  std::optional<Patrol> patrol_;  // Last, so that it stops first.
+  std::optional<PeriodicThread> thread_;  // Last, so that it stops first.
 };
 
 }  // namespace patina

@@ -67,7 +67,7 @@ Result<HttpReply> decode_reply(const std::string& text) {
 
 }  // namespace
 
-Switchboard::Rules http_rules(HttpPages page) {
+RequestServer::Rules http_rules(HttpPages page) {
   return {end_of_head, max_http_request_bytes, std::bind_front(respond, std::move(page))};
 }
 

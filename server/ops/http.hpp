@@ -6,7 +6,7 @@
 #include <string>
 
 #include "common/net/address.hpp"
-#include "server/ops/switchboard.hpp"
+#include "server/ops/request_server.hpp"
 
 namespace patina {
 
@@ -26,8 +26,8 @@ struct HttpReply {
 
 using HttpPages = std::function<HttpReply(const std::string& path)>;
 
-// For a switchboard that answers GET and HEAD with `page`.
-Switchboard::Rules http_rules(HttpPages page);
+// For a request server that answers GET and HEAD with `page`.
+RequestServer::Rules http_rules(HttpPages page);
 
 // Connecting, sending and each read may take `limit`. The error is why no reply came.
 Result<HttpReply> send_http(Address server, const HttpRequest& request, Time limit);

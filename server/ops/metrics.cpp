@@ -79,30 +79,30 @@ void add_ticks(Page& page, const Report& report) {
 }
 
 void add_network(Page& page, const Report& report) {
-  const Census& census = report.census;
+  const WorldStats& world_stats = report.world_stats;
   const Labels sent{{"direction", "sent"}};
   const Labels received{{"direction", "received"}};
   page.gauge("patina_players", "Connected players.").add(report.beat.players);
   page.gauge("patina_max_players", "The most that may be connected.")
       .add(report.profile.max_players);
   page.counter("patina_dropped_players_total", "Players who were sent away or timed out.")
-      .add(census.dropped_players);
+      .add(world_stats.dropped_players);
   page.counter("patina_network_bytes_total", "UDP payloads.")
-      .add(census.traffic.sent_bytes, sent)
-      .add(census.traffic.received_bytes, received);
+      .add(world_stats.traffic.sent_bytes, sent)
+      .add(world_stats.traffic.received_bytes, received);
   page.counter("patina_network_datagrams_total", "UDP datagrams.")
-      .add(census.traffic.sent_datagrams, sent)
-      .add(census.traffic.received_datagrams, received);
+      .add(world_stats.traffic.sent_datagrams, sent)
+      .add(world_stats.traffic.received_datagrams, received);
   page.counter("patina_socket_errors_total", "Datagrams that could not be sent or read.")
-      .add(census.socket_errors);
+      .add(world_stats.socket_errors);
   page.counter("patina_deltas_total", "Deltas whose fate a client has reported.")
-      .add(census.deltas.reported);
+      .add(world_stats.deltas.reported);
   page.counter("patina_lost_deltas_total", "Those of them that the client missed.")
-      .add(census.deltas.missed);
+      .add(world_stats.deltas.missed);
 }
 
 void add_joins(Page& page, const Report& report) {
-  const JoinStats& joins = report.census.joins;
+  const JoinStats& joins = report.world_stats.joins;
   page.gauge("patina_accepts_newcomers", "1 while there is a place, and room for a character.")
       .add(report.accepts_newcomers());
   page.gauge("patina_characters", "Players' characters, present or away.").add(joins.characters);
@@ -117,17 +117,17 @@ void add_joins(Page& page, const Report& report) {
 }
 
 void add_world(Page& page, const Report& report) {
-  const Census& census = report.census;
-  page.gauge("patina_entities", "Entities in the world.").add(census.entities);
+  const WorldStats& world_stats = report.world_stats;
+  page.gauge("patina_entities", "Entities in the world.").add(world_stats.entities);
   page.gauge("patina_items", "Items, by where they are.")
-      .add(census.items.ground, {{"location", "ground"}})
-      .add(census.items.stored, {{"location", "stored"}})
-      .add(census.items.equipped, {{"location", "equipped"}});
-  page.counter("patina_reloads_total", "Reloads of the packs.").add(census.reloads);
+      .add(world_stats.items.ground, {{"location", "ground"}})
+      .add(world_stats.items.stored, {{"location", "stored"}})
+      .add(world_stats.items.equipped, {{"location", "equipped"}});
+  page.counter("patina_reloads_total", "Reloads of the packs.").add(world_stats.reloads);
   if (!report.save_lag) return;
   page.gauge("patina_save_lag_seconds", "The play that a crash would lose.").add(*report.save_lag);
-  page.counter("patina_saves_total", "Commits that reached the disk.").add(census.commits);
-  page.counter("patina_failed_saves_total", "Commits that failed.").add(census.failed_commits);
+  page.counter("patina_saves_total", "Commits that reached the disk.").add(world_stats.commits);
+  page.counter("patina_failed_saves_total", "Commits that failed.").add(world_stats.failed_commits);
 }
 
 void add_mods(Page& page, const std::vector<ModFigures>& mods) {
@@ -154,13 +154,13 @@ std::string as_metrics(const Report& report) {
   Page page;
   page.gauge("patina_info", "Always 1.")
       .add(1, {{"version", report.profile.version}, {"map", report.profile.map}});
-  page.gauge("patina_healthy", "1 while /healthz passes.").add(report.health == Pulse::healthy);
+  page.gauge("patina_healthy", "1 while /healthz passes.").add(report.health == TickStats::healthy);
   page.gauge("patina_uptime_seconds", "Time since the start.").add(report.uptime);
   add_ticks(page, report);
   add_network(page, report);
   add_joins(page, report);
   add_world(page, report);
-  add_mods(page, report.census.mods);
+  add_mods(page, report.world_stats.mods);
   add_process(page);
   return page.text();
 }

@@ -4,20 +4,20 @@
 
 namespace patina {
 
-Monitor::Monitor(Descriptor listener, const Pulse& pulse, Profile profile,
-                 std::function<Census()> count)
-    : pulse_(pulse),
+Monitor::Monitor(Descriptor listener, const TickStats& tick_stats, Profile profile,
+                 std::function<WorldStats()> count)
+    : tick_stats_(tick_stats),
       profile_(std::move(profile)),
       count_(std::move(count)),
       started_at_(steady_now()),
-      census_(count_()),
-      switchboard_(std::move(listener), http_rules(std::bind_front(&Monitor::page, this))) {}
+      world_stats_(count_()),
+      request_server_(std::move(listener), http_rules(std::bind_front(&Monitor::page, this))) {}
 
 void Monitor::keep_up() {
   const std::scoped_lock lock(mutex_);
   if (!std::exchange(wanted_, false)) return;
-  census_ = count_();
-  counted_in_ = pulse_.ticks_begun();
+  world_stats_ = count_();
+  counted_in_ = tick_stats_.ticks_begun();
   counted_.notify_all();
 }
 
@@ -26,20 +26,27 @@ HttpReply Monitor::page(const std::string& path) {
     return {200, as_metrics(report()), "text/plain; version=0.0.4; charset=utf-8"};
   if (path == "/status") return {200, as_status(report()), "application/json"};
   if (path != "/healthz") return {404, "the pages are /healthz, /metrics and /status\n"};
-  const std::string health = pulse_.health_line(steady_now());
-  return {health == Pulse::healthy ? 200 : 503, health + '\n'};
+  const std::string health = tick_stats_.health_line(steady_now());
+  return {health == TickStats::healthy ? 200 : 503, health + '\n'};
 }
 
 Report Monitor::report() {
   std::unique_lock lock(mutex_);
   // One that is still wanted has been waited for in vain, so the tick hangs.
-  if (counted_in_ != pulse_.ticks_begun() && !std::exchange(wanted_, true))
-    counted_.wait_for(lock, pulse_.rate().time(1) + census_wait, [this] { return !wanted_; });
-  Census census = census_;
+  if (counted_in_ != tick_stats_.ticks_begun() && !std::exchange(wanted_, true))
+    counted_.wait_for(lock, tick_stats_.rate().time(1) + world_stats_wait,
+                      [this] { return !wanted_; });
+  WorldStats world_stats = world_stats_;
   lock.unlock();
   const Time now = steady_now();
-  return {profile_,      now - started_at_, pulse_.health_line(now), pulse_.rate(),
-          pulse_.beat(), pulse_.save_lag(), pulse_.timings(),        std::move(census)};
+  return {profile_,
+          now - started_at_,
+          tick_stats_.health_line(now),
+          tick_stats_.rate(),
+          tick_stats_.beat(),
+          tick_stats_.save_lag(),
+          tick_stats_.timings(),
+          std::move(world_stats)};
 }
 
 }  // namespace patina

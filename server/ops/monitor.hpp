@@ -12,31 +12,32 @@ namespace patina {
 
 class Monitor {
  public:
-  // Beyond a tick's period. A request that has waited so long gets the census before.
-  static constexpr Time census_wait = std::chrono::milliseconds{250};
+  // Beyond a tick's period. A request that has waited so long gets the last WorldStats.
+  static constexpr Time world_stats_wait = std::chrono::milliseconds{250};
 
-  // The pulse outlives this. `count` is called here and in `keep_up`, on the tick's thread.
-  Monitor(Descriptor listener, const Pulse& pulse, Profile profile, std::function<Census()> count);
+  // `tick_stats` outlives this. `count` is called here and in `keep_up`, on the tick's thread.
+  Monitor(Descriptor listener, const TickStats& tick_stats, Profile profile,
+          std::function<WorldStats()> count);
 
-  // At the end of each tick. It takes a census only if a request waits for one.
+  // At the end of each tick. It counts the world only if a request waits for one.
   void keep_up();
 
  private:
   HttpReply page(const std::string& path);
   Report report();
 
-  const Pulse& pulse_;
+  const TickStats& tick_stats_;
   Profile profile_;
-  std::function<Census()> count_;
+  std::function<WorldStats()> count_;
   Time started_at_;
 
   std::mutex mutex_;  // For the next four.
   std::condition_variable counted_;
   bool wanted_ = false;
-  Census census_;
-  std::uint64_t counted_in_ = 0;  // As `Pulse::ticks_begun`.
+  WorldStats world_stats_;
+  std::uint64_t counted_in_ = 0;  // As `TickStats::ticks_begun`.
 
-  Switchboard switchboard_;  // Last, so that it stops first.
+  RequestServer request_server_;  // Last, so that it stops first.
 };
 
 }  // namespace patina

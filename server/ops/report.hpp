@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "server/ops/census.hpp"
-#include "server/ops/pulse.hpp"
+#include "server/ops/tick_stats.hpp"
+#include "server/ops/world_stats.hpp"
 
 namespace patina {
 
@@ -23,7 +23,7 @@ struct Report {
   Heartbeat beat{};
   std::optional<Time> save_lag{};
   Timings timings{};
-  Census census{};
+  WorldStats world_stats{};
 
   [[nodiscard]] bool accepts_newcomers() const {
     return beat.has_room && beat.players < profile.max_players;

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "common/descriptor.hpp"
 #include "common/net/address.hpp"
+#include "common/os/descriptor.hpp"
 #include "common/tick.hpp"
 
 namespace patina {

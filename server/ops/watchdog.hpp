@@ -2,13 +2,13 @@
 // server's health.
 #pragma once
 
-#include "server/ops/patrol.hpp"
-#include "server/ops/pulse.hpp"
+#include "server/ops/periodic_thread.hpp"
+#include "server/ops/tick_stats.hpp"
 
 namespace patina {
 
 // It barks once a tick has run for a second, and again whenever that time has doubled.
-// The pulse outlives it.
-Patrol start_watchdog(const Pulse& pulse);
+// `tick_stats` outlives it.
+PeriodicThread start_watchdog(const TickStats& tick_stats);
 
 }  // namespace patina

@@ -129,7 +129,7 @@ Result<SavedWorld> Archive::read_rows() {
   for (SQLite::Statement rows(*database, "SELECT name, bytes FROM pieces"); rows.executeStep();)
     pieces[rows.getColumn(0).getString()] = rows.getColumn(1).getString();
   SavedWorld world{pieces["heading"], std::move(pieces["legend"]), std::move(pieces["kept"])};
-  checksums_ = {checksum_of(world.legend), checksum_of(world.kept)};
+  checksums_ = {checksum_of(world.schema), checksum_of(world.orphans)};
   row_checksums_.clear();
   for (SQLite::Statement rows(*database, "SELECT bytes FROM entities ORDER BY place");
        rows.executeStep();) {
@@ -137,7 +137,7 @@ Result<SavedWorld> Archive::read_rows() {
     checksums_.of_entities += row_checksums_.emplace_back(checksum_of(world.entities.back()));
   }
   const std::uint64_t sum =
-      checksum_of(world.heading) + checksums_.legend + checksums_.kept + checksums_.of_entities;
+      checksum_of(world.heading) + checksums_.schema + checksums_.orphans + checksums_.of_entities;
   if (pieces["checksum"] != std::to_string(sum))
     return fail("it is damaged: its rows do not match their checksum");
   return world;
@@ -174,14 +174,14 @@ void Archive::write(SQLite::Database& database, const WorldChanges& changes,
   SQLite::Statement add_row(
       database, "INSERT INTO entities VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2");
   SQLite::Statement change_row(database, "UPDATE entities SET bytes = ?2 WHERE place = ?1");
-  std::size_t places = row_checksums_.size();
-  for (const auto& [place, bytes] : changes.entities) {
-    if (place > places) throw std::runtime_error(fmt::format("row {} would be missing", places));
-    SQLite::Statement& put_row = place < places ? change_row : add_row;
-    if (place == places) ++places;
+  std::size_t indexes = row_checksums_.size();
+  for (const auto& [index, bytes] : changes.entities) {
+    if (index > indexes) throw std::runtime_error(fmt::format("row {} would be missing", indexes));
+    SQLite::Statement& put_row = index < indexes ? change_row : add_row;
+    if (index == indexes) ++indexes;
     checksums.of_entities += fresh.emplace_back(checksum_of(bytes));
-    if (place < row_checksums_.size()) checksums.of_entities -= row_checksums_[place];
-    put_row.bind(1, place);
+    if (index < row_checksums_.size()) checksums.of_entities -= row_checksums_[index];
+    put_row.bind(1, index);
     bind_bytes(put_row, 2, bytes);
     run_and_reset(put_row);
   }
@@ -193,15 +193,15 @@ void Archive::write(SQLite::Database& database, const WorldChanges& changes,
     run_and_reset(put_piece);
     return checksum_of(bytes);
   };
-  if (changes.legend) checksums.legend = put("legend", *changes.legend);
-  if (changes.kept) checksums.kept = put("kept", *changes.kept);
-  put("checksum", std::to_string(put("heading", changes.heading) + checksums.legend +
-                                 checksums.kept + checksums.of_entities));
+  if (changes.schema) checksums.schema = put("legend", *changes.schema);
+  if (changes.orphans) checksums.orphans = put("kept", *changes.orphans);
+  put("checksum", std::to_string(put("heading", changes.heading) + checksums.schema +
+                                 checksums.orphans + checksums.of_entities));
   add_to_ledger(database, ledger);
   transaction.commit();
 
   checksums_ = checksums;
-  row_checksums_.resize(places);
+  row_checksums_.resize(indexes);
   for (std::size_t at = 0; at < fresh.size(); ++at)
     row_checksums_[changes.entities[at].first] = fresh[at];
 }

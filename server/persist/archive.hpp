@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "proto/history.hpp"
-#include "proto/saved.hpp"
+#include "proto/storage/history.hpp"
+#include "proto/storage/saved.hpp"
 #include "server/persist/save_files.hpp"
 #include "server/persist/schema.hpp"
 
@@ -59,8 +59,8 @@ class Archive {
 
  private:
   struct Checksums {
-    std::uint64_t legend = 0;
-    std::uint64_t kept = 0;
+    std::uint64_t schema = 0;
+    std::uint64_t orphans = 0;
     std::uint64_t of_entities = 0;
   };
 

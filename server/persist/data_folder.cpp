@@ -5,8 +5,8 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-#include "common/file_stamp.hpp"
-#include "common/whole_file.hpp"
+#include "common/os/file_stamp.hpp"
+#include "common/os/whole_file.hpp"
 
 namespace patina {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "common/descriptor.hpp"
+#include "common/os/descriptor.hpp"
 #include "common/result.hpp"
 
 namespace patina {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "proto/history.hpp"
+#include "proto/storage/history.hpp"
 
 namespace SQLite {
 class Database;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "common/file_stamp.hpp"
+#include "common/os/file_stamp.hpp"
 #include "common/result.hpp"
 
 namespace patina {

@@ -20,9 +20,9 @@ constexpr const char* nothing_lasts = "nothing is saved: give a folder with --da
 Json to_json(EntityId item, const History& history) {
   const auto rounded = [](float metres) { return std::round(double{metres} * 100) / 100; };
   Json lines = Json::array();
-  for (const auto& [tick, deed, floor, x, y, by] : history.lines) {
+  for (const auto& [tick, action, floor, x, y, by] : history.lines) {
     lines.push_back({{"tick", raw(tick)},
-                     {"what", deed_names[raw(deed)]},
+                     {"what", action_names[raw(action)]},
                      {"by", by},
                      {"x", rounded(x)},
                      {"y", rounded(y)},
@@ -46,12 +46,12 @@ Result<EntityId> item_named(const World& world, Words& words) {
 
 }  // namespace
 
-Saver::Saver(Simulation& simulation, Archive& archive, Clerk::Pace pace)
+Saver::Saver(Simulation& simulation, Archive& archive, WorkerThread::Pace pace)
     : simulation_(simulation),
       archive_(archive),
       saved_tick_(simulation.world().now() - 1),
       copier_(pace),
-      clerk_(pace) {
+      worker_(pace) {
   Console& console = simulation.console();
   console.add_slow("save", "answers once the world as it is now is on the disk",
                    std::bind_front(&Saver::save_command, this));
@@ -66,7 +66,7 @@ Saver::~Saver() {
 }
 
 void Saver::keep_up(Time now) {
-  if (now < due_ || !clerk_.idle()) return;
+  if (now < due_ || !worker_.idle()) return;
   // A little early, as ticks do not fall exactly on the period.
   due_ = now + period - simulation_.rate().time(1) / 2;
   begin_commit([](const Result<>& /*committed*/) {});
@@ -76,7 +76,7 @@ Result<> Saver::save() {
   Result<> outcome;
   const auto attempt = [&] {
     begin_commit([&outcome](const Result<>& committed) { outcome = committed; });
-    clerk_.catch_up();
+    worker_.catch_up();
   };
   attempt();
   if (needs_snapshot_) attempt();
@@ -91,7 +91,7 @@ void Saver::begin_commit(Sequel sequel) {
     *capture = simulation_.snapshot();
     capture->ledger = std::move(ledger);
   }
-  clerk_.post([this, capture = std::move(capture), is_snapshot, sequel = std::move(sequel)] {
+  worker_.post([this, capture = std::move(capture), is_snapshot, sequel = std::move(sequel)] {
     sequel(commit(*capture, is_snapshot));
   });
 }
@@ -146,9 +146,9 @@ PendingAnswer Saver::after_commit(std::function<void(const Result<>&, const Prom
     conclude(committed);
   });
   return [this, future, must_retry, conclude](bool wait) -> std::optional<Answer> {
-    if (wait) clerk_.catch_up();
+    if (wait) worker_.catch_up();
     if (must_retry->exchange(false)) begin_commit(conclude);
-    if (wait) clerk_.catch_up();
+    if (wait) worker_.catch_up();
     if (wait) copier_.catch_up();
     if (wait || future.wait_for(0s) == std::future_status::ready) return future.get();
     return std::nullopt;
@@ -159,9 +159,8 @@ Result<PendingAnswer> Saver::save_command(Words& words) {
   PATINA_TRY(words.finish());
   if (!archive_.lasts()) return fail(nothing_lasts);
   return after_commit([this](const Result<>& committed, const Promise& promise) {
-    promise->set_value(to_answer(committed.map([this] {
-      return Json{{"tick", raw(saved_tick())}};
-    })));
+    promise->set_value(
+        to_answer(committed.map([this] { return Json{{"tick", raw(saved_tick())}}; })));
   });
 }
 
@@ -177,9 +176,8 @@ Result<PendingAnswer> Saver::backup_command(Words& words) {
   if (error) return fail("DIR must name a folder");
   return after_commit([this, folder](const Result<>& /*committed*/, const Promise& promise) {
     copier_.post([this, folder, promise, tick = raw(saved_tick())] {
-      promise->set_value(to_answer(archive_.back_up(folder).map([&] {
-        return Json{{"folder", folder.string()}, {"tick", tick}};
-      })));
+      promise->set_value(to_answer(archive_.back_up(folder).map(
+          [&] { return Json{{"folder", folder.string()}, {"tick", tick}}; })));
     });
   });
 }

@@ -1,4 +1,4 @@
-// Keeps an archive close behind a simulation. The tick only copies what has changed: a clerk
+// Keeps an archive close behind a simulation. The tick only copies what has changed: a worker
 // encodes and commits it. What cannot be written stays unsaved, and goes with the next commit.
 #pragma once
 
@@ -8,7 +8,7 @@
 #include <future>
 #include <memory>
 
-#include "common/clerk.hpp"
+#include "common/os/worker_thread.hpp"
 #include "server/persist/archive.hpp"
 #include "server/sim/simulation.hpp"
 
@@ -23,7 +23,8 @@ class Saver {
 
   // Both outlive this, and the archive has been read. Adds `save`, `backup` and `history` to the
   // console. An archive in memory is given only the ledger.
-  Saver(Simulation& simulation, Archive& archive, Clerk::Pace pace = Clerk::Pace::own_thread);
+  Saver(Simulation& simulation, Archive& archive,
+        WorkerThread::Pace pace = WorkerThread::Pace::own_thread);
   Saver(const Saver&) = delete;
   Saver& operator=(const Saver&) = delete;
   // Saves nothing more.
@@ -34,7 +35,7 @@ class Saver {
   // Between ticks. Waits until the world as it is now is on the disk.
   Result<> save();
 
-  Clerk& clerk() { return clerk_; }
+  WorkerThread& worker() { return worker_; }
   // Any thread may read these.
   [[nodiscard]] Tick saved_tick() const { return saved_tick_; }
   [[nodiscard]] std::uint64_t commits() const { return commits_; }
@@ -46,7 +47,7 @@ class Saver {
   using Promise = std::shared_ptr<std::promise<Answer>>;
   using Sequel = std::function<void(const Result<>& committed)>;
 
-  // The clerk calls `sequel`.
+  // The worker calls `sequel`.
   void begin_commit(Sequel sequel);
   Result<> commit(Capture& capture, bool is_snapshot);
   Result<> write_unsaved();
@@ -65,14 +66,14 @@ class Saver {
   // The files are lost, so the next capture must be of the whole world.
   std::atomic<bool> needs_snapshot_ = false;
 
-  // The clerk's.
+  // The worker's.
   WorldChanges unsaved_;
   bool unsaved_is_whole_ = false;
   std::vector<LedgerEntry> unsaved_ledger_;
   std::uint64_t failures_in_a_row_ = 0;
 
-  Clerk copier_;  // For backups, which must not hold up commits.
-  Clerk clerk_;   // Last, so that it stops first.
+  WorkerThread copier_;  // For backups, which must not hold up commits.
+  WorkerThread worker_;  // Last, so that it stops first.
 };
 
 }  // namespace patina

@@ -17,9 +17,9 @@ namespace {
 
 // 0 also if the file cannot be read that far.
 std::uint32_t count_earlier_files(const fs::path& file) {
-  auto tape = TapeReader::open(file);
-  while (tape) {
-    const auto chunk = tape->next();
+  auto reader = ReplayFileReader::open(file);
+  while (reader) {
+    const auto chunk = reader->next();
     if (!chunk || !*chunk) break;
     const auto entries = recorded::decode_chunk(**chunk);
     if (!entries) break;
@@ -51,13 +51,13 @@ Result<> with_playback(const fs::path& file, const SimOptions& options,
 }
 
 Result<std::unique_ptr<Playback>> Playback::open(const fs::path& file, SimOptions options) {
-  auto tape = TapeReader::open(file);
-  PATINA_TRY(tape);
+  auto reader = ReplayFileReader::open(file);
+  PATINA_TRY(reader);
   std::error_code error;
   std::string folder = fs::absolute(fs::temp_directory_path(error) / "patina-replay-XXXXXX", error);
   if (mkdtemp(folder.data()) == nullptr)
     return fail("cannot make {}: {}", folder, std::generic_category().message(errno));
-  std::unique_ptr<Playback> playback(new Playback(std::move(*tape), folder, std::move(options)));
+  std::unique_ptr<Playback> playback(new Playback(std::move(*reader), folder, std::move(options)));
   PATINA_TRY(playback->run_to_start());
   return playback;
 }
@@ -84,16 +84,16 @@ Result<> Playback::run_to_start() {
 }
 
 Result<> Playback::go_on_with(const fs::path& file) {
-  auto tape = TapeReader::open(file);
-  PATINA_TRY(tape);
-  tape_ = std::move(*tape);
+  auto reader = ReplayFileReader::open(file);
+  PATINA_TRY(reader);
+  reader_ = std::move(*reader);
   has_started_ = is_whole_ = false;
   ticks_ = 0;
   return run_to_start();
 }
 
-Playback::Playback(TapeReader tape, fs::path folder, SimOptions options)
-    : tape_(std::move(tape)),
+Playback::Playback(ReplayFileReader reader, fs::path folder, SimOptions options)
+    : reader_(std::move(reader)),
       folder_(std::move(folder)),
       options_{.threads = options.threads,
                .shipped_packs = folder_,
@@ -106,7 +106,7 @@ Playback::~Playback() {
 
 Result<bool> Playback::fill() {
   while (entries_.empty()) {
-    const auto chunk = tape_.next();
+    const auto chunk = reader_.next();
     PATINA_TRY(chunk);
     if (!*chunk) return false;
     auto entries = recorded::decode_chunk(**chunk);
@@ -153,7 +153,7 @@ Result<> Playback::compare(std::uint64_t hash, std::string_view moment) const {
   if (world.hash() == hash) return {};
   return fail("{}tick {} differs: its hash was {:016x}, and is now {:016x}{}", moment,
               raw(world.now() - 1), hash, world.hash(),
-              tape_.format() < replay_format
+              reader_.format() < replay_format
                   ? ". An earlier release recorded it, and CHANGELOG.md lists the rules that have "
                     "been corrected since"
                   : "");
@@ -187,8 +187,8 @@ Result<> Playback::apply(recorded::Packs& packs) {
 Result<> Playback::apply(SavedWorld& piece) {
   if (!saved_) saved_.emplace();
   saved_->heading += piece.heading;
-  saved_->legend += piece.legend;
-  saved_->kept += piece.kept;
+  saved_->schema += piece.schema;
+  saved_->orphans += piece.orphans;
   std::ranges::move(piece.entities, std::back_inserter(saved_->entities));
   return {};
 }

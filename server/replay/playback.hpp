@@ -8,8 +8,8 @@
 #include <set>
 #include <span>
 
-#include "proto/recording.hpp"
-#include "server/replay/tape.hpp"
+#include "proto/storage/recording.hpp"
+#include "server/replay/replay_file.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace patina {
@@ -41,7 +41,7 @@ class Playback {
   [[nodiscard]] bool is_whole() const { return is_whole_; }
 
  private:
-  Playback(TapeReader tape, std::filesystem::path folder, SimOptions options);
+  Playback(ReplayFileReader reader, std::filesystem::path folder, SimOptions options);
 
   Result<> run_to_start();
   Result<> go_on_with(const std::filesystem::path& file);
@@ -56,7 +56,7 @@ class Playback {
   Result<bool> fill();
   [[nodiscard]] Result<> compare(std::uint64_t hash, std::string_view moment) const;
 
-  TapeReader tape_;
+  ReplayFileReader reader_;
   std::filesystem::path folder_;  // Temporary, for the packs.
   SimOptions options_;
   std::deque<recorded::Entry> entries_;

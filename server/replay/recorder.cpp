@@ -4,7 +4,7 @@
 
 #include "common/text.hpp"
 #include "server/game/maps/maps.hpp"
-#include "server/replay/tape.hpp"
+#include "server/replay/replay_file.hpp"
 #include "server/sim/saving/capture.hpp"
 
 namespace patina {
@@ -17,7 +17,7 @@ constexpr std::size_t rows_per_chunk = 16384;
 
 SavedWorld encode_snapshot(Capture& snapshot) {
   WorldChanges whole = snapshot.encode();
-  SavedWorld saved{std::move(whole.heading), std::move(*whole.legend), std::move(*whole.kept)};
+  SavedWorld saved{std::move(whole.heading), std::move(*whole.schema), std::move(*whole.orphans)};
   saved.entities.reserve(whole.entities.size());
   for (auto& [place, bytes] : whole.entities) saved.entities.push_back(std::move(bytes));
   return saved;
@@ -71,7 +71,7 @@ void Recorder::add_start() {
   add(recorded::Start{world.resource<OpenMap>().name, world.seed(), world.rate(), world.hash(),
                       earlier_files_});
   end_chunk();
-  clerk_.post([this] { file_.end_preamble(); });
+  worker_.post([this] { file_.end_preamble(); });
 }
 
 void Recorder::add_step(const TickInput& input) {
@@ -84,7 +84,7 @@ void Recorder::rotate() {
   add(recorded::End{simulation_.world().hash()});
   end_chunk();
   ++earlier_files_;
-  clerk_.post([this, snapshot = std::make_shared<Capture>(simulation_.snapshot())] {
+  worker_.post([this, snapshot = std::make_shared<Capture>(simulation_.snapshot())] {
     if (failed_) return;
     if (const Result<> opened = file_.open_next(); !opened) return give_up(opened.error());
     write_saved(encode_snapshot(*snapshot));
@@ -98,7 +98,7 @@ void Recorder::write_saved(const SavedWorld& saved) {
     recorded::append(piece, chunk);
     write_chunk(chunk);
   };
-  write_piece({saved.heading, saved.legend, saved.kept});
+  write_piece({saved.heading, saved.schema, saved.orphans});
   for (std::span rows = saved.entities; !rows.empty();) {
     const auto some = rows.first(std::min(rows.size(), rows_per_chunk));
     write_piece({.entities = {some.begin(), some.end()}});
@@ -114,10 +114,10 @@ void Recorder::keep_up(Time now) {
 
 void Recorder::end_chunk() {
   if (chunk_.empty()) return;
-  if (may_wait_) clerk_.catch_up();
+  if (may_wait_) worker_.catch_up();
   overrun_ = unwritten_bytes_ > max_unwritten_bytes;
   unwritten_bytes_ += chunk_.size();
-  clerk_.post(
+  worker_.post(
       [this, chunk = std::exchange(chunk_, {}), is_last = overrun_, number = earlier_files_ + 1] {
         write_chunk(chunk);
         unwritten_bytes_ -= chunk.size();
@@ -140,7 +140,7 @@ void Recorder::give_up(const std::string& why) {
 
 Result<> Recorder::wait_until_written() {
   end_chunk();
-  clerk_.catch_up();
+  worker_.catch_up();
   if (failed_) return tl::unexpected(error_);
   return {};
 }

@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "common/clerk.hpp"
-#include "proto/recording.hpp"
+#include "common/os/worker_thread.hpp"
+#include "proto/storage/recording.hpp"
 #include "server/replay/rotation.hpp"
 #include "server/sim/simulation.hpp"
 #include "server/sim/sources.hpp"
@@ -44,7 +44,7 @@ class Recorder {
   void add_step(const TickInput& input);
   void rotate();
   void end_chunk();
-  // The clerk's, or for before it has any job.
+  // The worker's, or for before it has any job.
   void write_saved(const SavedWorld& saved);
   void write_chunk(std::string_view chunk);
   void give_up(const std::string& why);
@@ -60,14 +60,14 @@ class Recorder {
   std::atomic<std::size_t> unwritten_bytes_ = 0;
   std::atomic<bool> failed_ = false;
   std::uint32_t earlier_files_ = 0;
-  // The clerk raises this above `earlier_files_` when the present file should end.
+  // The worker raises this above `earlier_files_` when the present file should end.
   std::atomic<std::uint32_t> finished_files_ = 0;
 
-  // The clerk's.
+  // The worker's.
   RotatingFile file_;
   std::string error_;
 
-  Clerk clerk_;  // Last, so that it stops first.
+  WorkerThread worker_;  // Last, so that it stops first.
 };
 
 }  // namespace patina

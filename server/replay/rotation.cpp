@@ -11,9 +11,9 @@
 #include <spdlog/spdlog.h>
 #include <sys/file.h>
 
-#include "common/file_stamp.hpp"
+#include "common/os/file_stamp.hpp"
 #include "common/text.hpp"
-#include "server/replay/tape.hpp"
+#include "server/replay/replay_file.hpp"
 
 namespace patina {
 namespace {
@@ -66,7 +66,7 @@ Result<> RotatingFile::open_next() {
   is_regular_ = fs::is_regular_file(name_, ignored);
   written_bytes_ = 0;
   preamble_bytes_.reset();
-  return write(tape_header());
+  return write(replay_file_header());
 }
 
 Result<> RotatingFile::write(std::string_view bytes) {
@@ -110,8 +110,8 @@ void RotatingFile::remove_oldest() const {
     std::error_code error;
     const std::uintmax_t bytes = fs::file_size(file, error);
     if (error) continue;
-    const auto tape = TapeReader::open(file);
-    if (!tape || tape->format() < first_rotated_format) continue;
+    const auto reader = ReplayFileReader::open(file);
+    if (!reader || reader->format() < first_rotated_format) continue;
     total_bytes += bytes;
     if (total_bytes <= limits_.total_bytes || number == earlier.rbegin()->first) continue;
     if (fs::remove(file, error))

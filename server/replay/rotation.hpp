@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/descriptor.hpp"
+#include "common/os/descriptor.hpp"
 #include "common/result.hpp"
 
 namespace patina {

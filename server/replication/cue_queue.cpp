@@ -7,20 +7,20 @@ namespace patina {
 void CueQueue::resolve(const Receipt& receipt) {
   sent_.resolve(receipt, [this](const Entry& cue, Fate fate) {
     if (fate != Fate::lost) return;
-    const auto is_later = [&](const Entry& other) { return other.beat - cue.beat > 0; };
+    const auto is_later = [&](const Entry& other) { return other.tick32 - cue.tick32 > 0; };
     waiting_.insert(std::ranges::find_if(waiting_, is_later), cue);
   });
 }
 
-void CueQueue::add(Beat now, std::string_view encoded) {
+void CueQueue::add(Tick32 now, std::string_view encoded) {
   Entry& cue = waiting_.emplace_back();
-  cue.beat = now;
+  cue.tick32 = now;
   cue.size = static_cast<std::uint8_t>(encoded.copy(cue.bytes.data(), cue.bytes.size()));
 }
 
-void CueQueue::drop_stale(Beat now, TickRate rate) {
+void CueQueue::drop_stale(Tick32 now, TickRate rate) {
   auto kept = waiting_.end() - static_cast<std::ptrdiff_t>(std::min(waiting_.size(), max_waiting));
-  while (kept != waiting_.end() && rate.seconds(now - kept->beat) > max_age_seconds) ++kept;
+  while (kept != waiting_.end() && rate.seconds(now - kept->tick32) > max_age_seconds) ++kept;
   waiting_.erase(waiting_.begin(), kept);
 }
 

@@ -5,9 +5,9 @@
 #include <array>
 #include <vector>
 
-#include "proto/delta.hpp"
-#include "server/replication/beat.hpp"
+#include "proto/wire/delta.hpp"
 #include "server/replication/prefetch_queue.hpp"
+#include "server/replication/tick32.hpp"
 #include "server/replication/unconfirmed.hpp"
 
 namespace patina {
@@ -19,9 +19,9 @@ class CueQueue {
   static constexpr double max_age_seconds = 2;
 
   void resolve(const Receipt& receipt);
-  void add(Beat now, std::string_view encoded);
+  void add(Tick32 now, std::string_view encoded);
   // Applies the limits.
-  void drop_stale(Beat now, TickRate rate);
+  void drop_stale(Tick32 now, TickRate rate);
 
   [[nodiscard]] bool has_news() const { return !waiting_.empty(); }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
@@ -32,7 +32,7 @@ class CueQueue {
  private:
   struct Entry {
     Sequence sequence = 0;
-    Beat beat{};
+    Tick32 tick32{};
     std::uint8_t size = 0;
     std::array<char, DeltaWriter::max_cue_bytes> bytes{};
   };

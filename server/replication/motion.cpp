@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/bits.hpp"
+#include "common/memory/bits.hpp"
 
 namespace patina {
 namespace {
@@ -32,13 +32,13 @@ void Motion::resolve(const Receipt& receipt) {
   sent_.resolve(receipt, [this](const Sent& sent, Fate fate) {
     if (sent.group >= groups_.size()) return;
     TrackGroup& group = groups_[sent.group];
-    fate == Fate::applied ? group.note_applied(sent.tracks, sent.beat)
-                          : group.note_lost(sent.tracks, sent.beat);
+    fate == Fate::applied ? group.note_applied(sent.tracks, sent.tick32)
+                          : group.note_lost(sent.tracks, sent.tick32);
   });
 }
 
 // The lowest free number, as a delta has a bit for each up to the highest.
-void Motion::open(MoverId mover, bool own, Beat opened) {
+void Motion::open(MoverId mover, bool own, Tick32 opened) {
   if (std::ranges::any_of(groups_, [=](const TrackGroup& group) { return group.follows(mover); }))
     return;
   std::size_t number = 0;
@@ -61,16 +61,16 @@ void Motion::forget(EntityId id) {
   }
 }
 
-void Motion::follow_jump(const Horizon& horizon, Records& records) {
+void Motion::follow_jump(const InterestArea& area, Records& records) {
   far_due_ = true;
   for (std::size_t number = 0; number < groups_.size(); ++number) {
     each_bit(groups_[number].open(), number * group_size, [&](std::size_t track) {
-      if (!horizon.covers(movers_[mover_on(track)].spot)) close(track, records);
+      if (!area.covers(movers_[mover_on(track)].spot)) close(track, records);
     });
   }
 }
 
-void Motion::survey(const Horizon& horizon, Records& records) {
+void Motion::survey(const InterestArea& area, Records& records) {
   for (TrackSet* set : {&agenda_.exact, &agenda_.rough}) {
     set->words.clear();
     set->count = 0;
@@ -86,9 +86,9 @@ void Motion::survey(const Horizon& horizon, Records& records) {
     const std::size_t first = number * group_size;
     TrackBits due = far_due_ ? group.open() : group.near();
     if (own_ / group_size == number) due &= ~TrackGroup::bit_of(slot_of(own_));
-    group.gather(due, movers_, horizon, agenda_.sightings,
+    group.gather(due, movers_, area, agenda_.sightings,
                  std::span(agenda_.nudges).subspan(first).first<group_size>());
-    const auto verdicts = group.judge(due, agenda_.sightings, horizon, publisher_.beat());
+    const auto verdicts = group.judge(due, agenda_.sightings, area, publisher_.tick32());
     append(agenda_.exact, verdicts.exact);
     append(agenda_.rough, verdicts.rough);
     each_bit(verdicts.gone, first, [&](std::size_t track) { close(track, records); });
@@ -113,9 +113,9 @@ bool Motion::has_own_news() const {
   return own_ != no_track && movers_[mover_on(own_)].moved - group_of(own_).sent(slot_of(own_)) > 0;
 }
 
-float Motion::urgency(std::size_t track, const Horizon& horizon) const {
-  return horizon.urgency(movers_[mover_on(track)].spot,
-                         publisher_.beat() - group_of(track).sent(slot_of(track)));
+float Motion::urgency(std::size_t track, const InterestArea& area) const {
+  return area.urgency(movers_[mover_on(track)].spot,
+                      publisher_.tick32() - group_of(track).sent(slot_of(track)));
 }
 
 std::size_t Motion::nudges_fitting(const DeltaWriter& writer, std::size_t limit) const {
@@ -126,10 +126,10 @@ std::size_t Motion::nudges_fitting(const DeltaWriter& writer, std::size_t limit)
 // Prediction starts from the pose that comes with the last input applied, so the client's own is in
 // every delta until it is confirmed.
 void Motion::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
-                   const Horizon& horizon) {
-  if (!agenda_.placements.empty()) write_placements(writer, sequence, limit, horizon);
+                   const InterestArea& area) {
+  if (!agenda_.placements.empty()) write_placements(writer, sequence, limit, area);
   if (agenda_.rough.count > 0) write_rough_nudges(writer, sequence, limit);
-  choose_nudges(nudges_fitting(writer, limit), horizon);
+  choose_nudges(nudges_fitting(writer, limit), area);
   far_due_ = agenda_.exact.count > 0 || !agenda_.placements.empty();
   if (own_ != no_track && !is_settled(own_)) {
     if (const Mover& mover = movers_[mover_on(own_)];
@@ -141,7 +141,7 @@ void Motion::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
     }
   }
   writer.set_nudges(agenda_.chosen, agenda_.nudges);
-  note_sent(agenda_.chosen, sequence, publisher_.beat());
+  note_sent(agenda_.chosen, sequence, publisher_.tick32());
 }
 
 // When not all fits, they compete with the others as exact ones.
@@ -151,7 +151,7 @@ void Motion::write_rough_nudges(DeltaWriter& writer, Sequence sequence, std::siz
   writer.set_rough_nudges(rough.words, agenda_.nudges);
   if (writer.size() <= limit && nudges_fitting(writer, limit) >= exact.count) {
     // As if of the tick before, so that this tick's move stays news until it has been sent exactly.
-    note_sent(rough.words, sequence, publisher_.beat() + -1);
+    note_sent(rough.words, sequence, publisher_.tick32() + -1);
   } else {
     writer.set_rough_nudges({}, {});
     std::ranges::transform(exact.words, rough.words, exact.words.begin(), std::bit_or{});
@@ -160,26 +160,26 @@ void Motion::write_rough_nudges(DeltaWriter& writer, Sequence sequence, std::siz
   clear(rough);
 }
 
-void Motion::note_sent(std::span<const TrackBits> tracks, Sequence sequence, Beat beat) {
+void Motion::note_sent(std::span<const TrackBits> tracks, Sequence sequence, Tick32 tick32) {
   for (std::uint32_t group = 0; group < tracks.size(); ++group) {
-    if (tracks[group] != 0) note_sent({sequence, beat, group, tracks[group]});
+    if (tracks[group] != 0) note_sent({sequence, tick32, group, tracks[group]});
   }
 }
 
 void Motion::note_sent(const Sent& sent) {
-  groups_[sent.group].note_sent(sent.tracks, sent.beat);
+  groups_[sent.group].note_sent(sent.tracks, sent.tick32);
   sent_.add(sent);
 }
 
 // They have half of the room at least, or a mover that fell behind would never catch up.
 void Motion::write_placements(DeltaWriter& writer, Sequence sequence, std::size_t limit,
-                              const Horizon& horizon) {
+                              const InterestArea& area) {
   std::vector<Track>& placements = agenda_.placements;
   const auto room = [&] { return limit - std::min(writer.size(), limit); };
   const std::size_t kept =
       std::min((agenda_.exact.count + agenda_.rough.count) * nudge_bytes, room() / 2);
   if (room() < kept + placements.size() * DeltaWriter::max_placement_bytes) {
-    std::ranges::sort(placements, {}, [&](Track track) { return urgency(track, horizon); });
+    std::ranges::sort(placements, {}, [&](Track track) { return urgency(track, area); });
   }
   for (; !placements.empty() && room() >= kept + DeltaWriter::max_placement_bytes;
        placements.pop_back()) {
@@ -188,7 +188,7 @@ void Motion::write_placements(DeltaWriter& writer, Sequence sequence, std::size_
 }
 
 // Moves up to so many from `exact` to `chosen`.
-void Motion::choose_nudges(std::size_t count, const Horizon& horizon) {
+void Motion::choose_nudges(std::size_t count, const InterestArea& area) {
   TrackSet& exact = agenda_.exact;
   std::vector<TrackBits>& chosen = agenda_.chosen;
   chosen = exact.words;
@@ -197,12 +197,12 @@ void Motion::choose_nudges(std::size_t count, const Horizon& horizon) {
   // The least urgency that still fits.
   std::vector<float>& ranks = agenda_.ranks;
   ranks.clear();
-  each_track(exact, [&](std::size_t track) { ranks.push_back(urgency(track, horizon)); });
+  each_track(exact, [&](std::size_t track) { ranks.push_back(urgency(track, area)); });
   const auto cut = ranks.begin() + static_cast<std::ptrdiff_t>(count);
   std::ranges::nth_element(ranks, cut, std::greater{});
   auto ties = std::count(ranks.begin(), cut, *cut);
   each_track(exact, [&](std::size_t track) {
-    const float rank = urgency(track, horizon);
+    const float rank = urgency(track, area);
     const bool fits = rank > *cut || (rank == *cut && ties-- > 0);
     (fits ? exact.words : chosen)[track / group_size] &= ~TrackGroup::bit_of(slot_of(track));
   });
@@ -212,7 +212,7 @@ void Motion::choose_nudges(std::size_t count, const Horizon& horizon) {
 void Motion::place(DeltaWriter& writer, Sequence sequence, Track track) {
   const MoverId mover = mover_on(track);
   writer.add(Placement{track, movers_.id_of(mover), movers_.pose_of(mover)});
-  note_sent({sequence, publisher_.beat(), static_cast<std::uint32_t>(track / group_size),
+  note_sent({sequence, publisher_.tick32(), static_cast<std::uint32_t>(track / group_size),
              TrackGroup::bit_of(slot_of(track))});
 }
 

@@ -34,15 +34,16 @@ class Motion {
   void resolve(const Receipt& receipt);
   // These do nothing if the mover has a track. The first is for one that has just set off in the
   // client's view, the second for one that is being sent whole.
-  void open_at_start(MoverId mover, bool own) { open(mover, own, publisher_.beat() + -1); }
-  void open_on_sight(MoverId mover, bool own) { open(mover, own, publisher_.beat()); }
-  // For an entity that has gone out of view while still within the horizon.
+  void open_at_start(MoverId mover, bool own) { open(mover, own, publisher_.tick32() + -1); }
+  void open_on_sight(MoverId mover, bool own) { open(mover, own, publisher_.tick32()); }
+  // For an entity that has gone out of view while still within the interest area.
   void forget(EntityId id);
-  // For when the horizon has jumped. It frees tracks for the new view, as higher ones cost more.
-  void follow_jump(const Horizon& horizon, Records& records);
+  // For when the interest area has jumped. It frees tracks for the new view, as higher ones cost
+  // more.
+  void follow_jump(const InterestArea& area, Records& records);
   // Begins the client's turn: lists the tracks that have news, and closes those that are out of
   // view or at rest. A last pose that is not yet confirmed is left to `records`.
-  void survey(const Horizon& horizon, Records& records);
+  void survey(const InterestArea& area, Records& records);
 
   [[nodiscard]] bool has_news() const { return news_bytes() > 0 || has_own_news(); }
   // An estimate, without the client's own.
@@ -53,7 +54,7 @@ class Motion {
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
 
   // As much as fits, the most urgent first. The client's own may take a placement's bytes more.
-  void write(DeltaWriter& writer, Sequence sequence, std::size_t limit, const Horizon& horizon);
+  void write(DeltaWriter& writer, Sequence sequence, std::size_t limit, const InterestArea& area);
   void list_state(PrefetchQueue& queue) const;
 
  private:
@@ -67,7 +68,7 @@ class Motion {
   // Some of what one delta had.
   struct Sent {
     Sequence sequence = 0;
-    Beat beat{};
+    Tick32 tick32{};
     std::uint32_t group = 0;
     TrackBits tracks = 0;
   };
@@ -84,17 +85,17 @@ class Motion {
   }
   [[nodiscard]] std::size_t nudges_fitting(const DeltaWriter& writer, std::size_t limit) const;
 
-  void open(MoverId mover, bool own, Beat opened);
+  void open(MoverId mover, bool own, Tick32 opened);
   void release(std::size_t track);
   void close(std::size_t track, Records& records);
   [[nodiscard]] bool has_own_news() const;
-  [[nodiscard]] float urgency(std::size_t track, const Horizon& horizon) const;
+  [[nodiscard]] float urgency(std::size_t track, const InterestArea& area) const;
   void write_placements(DeltaWriter& writer, Sequence sequence, std::size_t limit,
-                        const Horizon& horizon);
-  void choose_nudges(std::size_t count, const Horizon& horizon);
+                        const InterestArea& area);
+  void choose_nudges(std::size_t count, const InterestArea& area);
   void write_rough_nudges(DeltaWriter& writer, Sequence sequence, std::size_t limit);
   void place(DeltaWriter& writer, Sequence sequence, Track track);
-  void note_sent(std::span<const TrackBits> tracks, Sequence sequence, Beat beat);
+  void note_sent(std::span<const TrackBits> tracks, Sequence sequence, Tick32 tick32);
   void note_sent(const Sent& sent);
 
   const Publisher& publisher_;

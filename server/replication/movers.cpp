@@ -4,7 +4,7 @@
 
 namespace patina {
 
-std::span<const EntityId> Movers::begin_tick(Beat now, Ticks rest_ticks) {
+std::span<const EntityId> Movers::begin_tick(Tick32 now, Ticks rest_ticks) {
   now_ = now;
   auto kept = retired_.begin();
   for (; kept != retired_.end() && now - kept->first >= look_period_ticks; ++kept) {
@@ -50,8 +50,8 @@ void Movers::move(MoverId mover, Pose pose, Spot spot) {
     ++journey.oldest;
   if (drops_a_crumb) journey.crumb(journey.end++) = {now_, journey.odometer};
 
-  // One that only turns, for ever, must not be left with a beat too old to compare.
-  Beat& since = journey.crumb(journey.oldest).beat;
+  // One that only turns, for ever, must not be left with a Tick32 too old to compare.
+  Tick32& since = journey.crumb(journey.oldest).tick32;
   constexpr std::int32_t oldest_ticks = 1 << 20;
   if (now_ - since > oldest_ticks) since = now_ + -oldest_ticks;
   Mover& shown = movers_[raw(mover)];

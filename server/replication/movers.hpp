@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "common/prefetch.hpp"
-#include "proto/pose.hpp"
-#include "server/replication/beat.hpp"
-#include "server/replication/horizon.hpp"
+#include "common/memory/prefetch.hpp"
+#include "proto/wire/pose.hpp"
+#include "server/replication/interest_area.hpp"
+#include "server/replication/tick32.hpp"
 
 namespace patina {
 
@@ -21,9 +21,9 @@ enum class MoverId : std::uint32_t { none };
 struct Mover {
   Spot spot = nowhere;  // Nowhere once it is retired.
   Nudge nudge{};
-  Beat moved{};
+  Tick32 moved{};
   // The nudge is right for a client that holds any pose from the end of this tick on.
-  Beat in_reach_since{};
+  Tick32 in_reach_since{};
 };
 
 class Movers {
@@ -37,7 +37,7 @@ class Movers {
   void preload(MoverId mover) const { prefetch(&journeys_[raw(mover)], sizeof(Journey)); }
 
   // Call before each tick's moves. Gives those that have rested for longer than this.
-  std::span<const EntityId> begin_tick(Beat now, Ticks rest_ticks);
+  std::span<const EntityId> begin_tick(Tick32 now, Ticks rest_ticks);
   // For one that is about to `move` to that pose.
   MoverId add(EntityId id, Pose pose);
   void move(MoverId mover, Pose pose, Spot spot);
@@ -49,7 +49,7 @@ class Movers {
   static constexpr std::uint32_t steps_between_crumbs = Nudge::reach / max_crumbs + 1;
 
   struct Crumb {
-    Beat beat{};
+    Tick32 tick32{};
     std::uint32_t odometer = 0;
   };
 
@@ -66,10 +66,10 @@ class Movers {
     Crumb& crumb(std::uint32_t number) { return crumbs[number % max_crumbs]; }
   };
 
-  Beat now_{};
+  Tick32 now_{};
   std::vector<Mover> movers_{Mover{}};
   std::vector<Journey> journeys_{Journey{}};
-  std::vector<std::pair<Beat, MoverId>> retired_;
+  std::vector<std::pair<Tick32, MoverId>> retired_;
   std::vector<MoverId> free_;
   std::vector<EntityId> rested_;
 };

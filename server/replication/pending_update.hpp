@@ -26,7 +26,7 @@ struct PendingUpdate {
   };
 
   EntityId id{};
-  // These two save a look at the shelf, but only in the tick that they were made in.
+  // These two save a look at the cache, but only in the tick that they were made in.
   Encoded patch{};
   Key only_key{};
   Spot spot{};

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "common/thrift.hpp"
+#include "common/memory/clear_and_trim.hpp"
 
 namespace patina {
 namespace {

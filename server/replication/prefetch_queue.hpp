@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/prefetch.hpp"
+#include "common/memory/prefetch.hpp"
 
 namespace patina {
 

@@ -29,7 +29,7 @@ Publisher::Publisher(const World& world)
     : world_(world),
       rest_ticks_(world.rate().ticks(rest_seconds)),
       has_bags_(std::ranges::any_of(world.types(), is_a_bag)),
-      shelf_(world.resource<TileMap>().size()) {}
+      cache_(world.resource<TileMap>().size()) {}
 
 template <class Message>
 Encoded Publisher::keep(const Message& message) {
@@ -39,12 +39,12 @@ Encoded Publisher::keep(const Message& message) {
 }
 
 void Publisher::update() {
-  beat_ = beat_of(tick());
+  tick32_ = tick32_of(tick());
   notices_.clear();
   cues_.clear();
   encoded_.clear();
-  for (const EntityId id : movers_.begin_tick(beat_, rest_ticks_)) stop(*shelf_.find(id));
-  for (const EntityId id : shelf_.unseen_in(tick() - 1)) withdraw(id);
+  for (const EntityId id : movers_.begin_tick(tick32_, rest_ticks_)) stop(*cache_.find(id));
+  for (const EntityId id : cache_.unseen_in(tick() - 1)) withdraw(id);
 
   // In two steps, as an item is announced from where its holder was before this tick.
   find_stale();
@@ -67,7 +67,7 @@ void Publisher::update() {
 
 void Publisher::note_stale(Published& entity, bool components_changed) {
   if (std::exchange(entity.examined_at, tick()) == tick()) return;
-  stale_.push_back({&entity, shelf_.spot_of(&entity),
+  stale_.push_back({&entity, cache_.spot_of(&entity),
                     std::exchange(entity.put_off, false) || components_changed});
 }
 
@@ -75,7 +75,7 @@ void Publisher::find_stale() {
   clear_and_trim(stale_);
   for (std::size_t count = 0; !put_off_.empty() && count < max_resting_changes_per_tick;
        put_off_.pop_front()) {
-    Published* entity = shelf_.find(put_off_.front());
+    Published* entity = cache_.find(put_off_.front());
     if (entity == nullptr || !entity->put_off) continue;
     note_stale(*entity, true);
     ++count;
@@ -88,21 +88,23 @@ void Publisher::find_stale() {
     if (!can_wait || resting++ < max_resting_changes_per_tick) return note_stale(entity, true);
     if (!std::exchange(entity.put_off, true)) put_off_.push_back(entity.id);
   };
-  const auto slot = [this](EntityId id) { shelf_.prefetch_slot(id); };
-  const auto whole = [this](EntityId id) { shelf_.prefetch_entity(id, sizeof(Published)); };
+  const auto slot = [this](EntityId id) { cache_.prefetch_slot(id); };
+  const auto whole = [this](EntityId id) { cache_.prefetch_entity(id, sizeof(Published)); };
   for (const Store* store : world_.visible_stores()) {
     each_prefetched(store->changed_last_tick(), slot, whole, [&](EntityId id) {
-      if (Published* entity = shelf_.find(id)) note_change(*entity);
+      if (Published* entity = cache_.find(id)) note_change(*entity);
     });
   }
   // First, as what is in a bag has then changed more than its place alone would tell.
-  for (const EntityId id : has_bags_ ? world_.changed_last_tick<Place>() : std::span<const EntityId>()) {
+  for (const EntityId id :
+       has_bags_ ? world_.changed_last_tick<Place>() : std::span<const EntityId>()) {
     if (!world_.alive(id) || !is_a_bag(world_.type_of(id))) continue;
-    const Published* bag = shelf_.find(id);
-    if (bag == nullptr || bag->holder != holder_of(world_.get<Place>(id).location)) note_contents(id);
+    const Published* bag = cache_.find(id);
+    if (bag == nullptr || bag->holder != holder_of(world_.get<Place>(id).location))
+      note_contents(id);
   }
   each_prefetched(world_.changed_last_tick<Place>(), slot, whole, [&](EntityId id) {
-    if (Published* entity = shelf_.find(id)) {
+    if (Published* entity = cache_.find(id)) {
       note_stale(*entity, false);
     } else if (world_.alive(id)) {
       announce_unpublished(id);
@@ -113,7 +115,7 @@ void Publisher::find_stale() {
 // A bag that changes its holder changes who may see what is in it.
 void Publisher::note_contents(EntityId container) {
   for (const EntityId item : carried_by(world_, container)) {
-    if (Published* entity = shelf_.find(item)) {
+    if (Published* entity = cache_.find(item)) {
       note_stale(*entity, true);
     } else {
       announce_unpublished(item);
@@ -125,12 +127,15 @@ void Publisher::note_contents(EntityId container) {
 void Publisher::announce_unpublished(EntityId id) {
   if (is_away(world_, id)) return;
   const auto [owner, container] = exposure_of(world_, id);
-  announce({.id = id, .to = spot_of(whereabouts(world_, id).at), .owner = owner, .container = container});
+  announce({.id = id,
+            .to = spot_of(whereabouts(world_, id).at),
+            .owner = owner,
+            .container = container});
 }
 
 void Publisher::examine(const Stale& stale) {
   Published& entity = *stale.entity;
-  Notice notice{.id = entity.id, .from = stale.from, .priority = shelf_.priority_of(entity.id)};
+  Notice notice{.id = entity.id, .from = stale.from, .priority = cache_.priority_of(entity.id)};
   const auto* place = world_.find<Place>(entity.id);
   if (entity.holder != EntityId::none) {
     const Exposure before = entity.exposure();
@@ -162,7 +167,7 @@ void Publisher::note_motion(Published& entity, const Ground& ground, Notice& not
   if (pose == to_pose(std::get<Ground>(entity.location)) && notice.to == entity.spot) return;
   if (entity.mover == MoverId::none) {
     notice.started = movers_.add(entity.id, pose);
-    shelf_.set_mover(entity, notice.started);
+    cache_.set_mover(entity, notice.started);
   }
   movers_.move(entity.mover, pose, notice.to);
   entity.location = ground;
@@ -182,10 +187,11 @@ void Publisher::note_record(Published& entity, const Location& location, bool re
     stop(entity);
     patch.location = entity.location = location;
     entity.holder = holder_of(location);
-    shelf_.set_priority(entity.id, priority_for(world_, entity));
-    notice.priority = std::min(notice.priority, shelf_.priority_of(entity.id));
+    cache_.set_priority(entity.id, priority_for(world_, entity));
+    notice.priority = std::min(notice.priority, cache_.priority_of(entity.id));
   }
-  if (relocated || entity.holder != EntityId::none) entity.set_exposure(exposure_of(world_, entity.id));
+  if (relocated || entity.holder != EntityId::none)
+    entity.set_exposure(exposure_of(world_, entity.id));
   notice.owner = entity.exposure().owner;
   notice.container = entity.exposure().container;
   if (!relocated && patch.changes.empty()) return;
@@ -199,13 +205,13 @@ void Publisher::note_record(Published& entity, const Location& location, bool re
 void Publisher::stop(Published& entity) {
   if (entity.mover == MoverId::none) return;
   movers_.retire(entity.mover);
-  shelf_.set_mover(entity, MoverId::none);
+  cache_.set_mover(entity, MoverId::none);
 }
 
 void Publisher::withdraw(EntityId id) {
-  if (Published* entity = shelf_.find(id)) {
+  if (Published* entity = cache_.find(id)) {
     stop(*entity);
-    shelf_.remove(id);
+    cache_.remove(id);
   }
 }
 
@@ -219,10 +225,10 @@ void Publisher::announce(const Notice& notice) {
 }
 
 Published& Publisher::publish(EntityId id) {
-  if (Published* entity = shelf_.find(id)) return *entity;
+  if (Published* entity = cache_.find(id)) return *entity;
   const Location& location = world_.get<Place>(id).location;
   world_.bundle(id, Audience::everyone, state_);
-  Published& entity = shelf_.add({.id = id,
+  Published& entity = cache_.add({.id = id,
                                   .holder = holder_of(location),
                                   .spot = spot_of(whereabouts(world_, id).at),
                                   .type = world_.type_of(id).id,
@@ -230,7 +236,7 @@ Published& Publisher::publish(EntityId id) {
                                   .state = state_},
                                  world_.part<Capacity>(id) != nullptr);
   if (entity.holder != EntityId::none) entity.set_exposure(exposure_of(world_, id));
-  shelf_.set_priority(id, priority_for(world_, entity));
+  cache_.set_priority(id, priority_for(world_, entity));
   return entity;
 }
 

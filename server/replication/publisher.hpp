@@ -4,12 +4,12 @@
 #include <deque>
 #include <vector>
 
-#include "proto/delta.hpp"
+#include "proto/wire/delta.hpp"
 #include "server/ecs/world.hpp"
+#include "server/replication/change_grid.hpp"
 #include "server/replication/encoded.hpp"
-#include "server/replication/noticeboard.hpp"
-#include "server/replication/shelf.hpp"
-#include "server/replication/sift.hpp"
+#include "server/replication/filter.hpp"
+#include "server/replication/record_cache.hpp"
 
 namespace patina {
 
@@ -42,29 +42,29 @@ class Publisher {
 
   explicit Publisher(const World& world);
 
-  // Call after every tick, before any client's feed.
+  // Call after every tick, before any client's replicator.
   void update();
 
   [[nodiscard]] const World& world() const { return world_; }
   // The tick that was last run.
   [[nodiscard]] Tick tick() const { return world_.now() - 1; }
-  [[nodiscard]] Beat beat() const { return beat_; }
+  [[nodiscard]] Tick32 tick32() const { return tick32_; }
   [[nodiscard]] const Movers& movers() const { return movers_; }
-  Shelf& shelf() { return shelf_; }
+  RecordCache& cache() { return cache_; }
 
-  // Calls `visit(notices)` until it has had each whose `from` or `to` is within the horizon, and
-  // some others.
+  // Calls `visit(notices)` until it has had each whose `from` or `to` is within the interest area,
+  // and some others.
   template <class Visit>
-  void each_notice_run(const Horizon& horizon, const Visit& visit) const {
-    notices_.each_near(horizon, max_notice_stride, visit);
+  void each_notice_run(const InterestArea& area, const Visit& visit) const {
+    notices_.each_near(area, max_notice_stride, visit);
   }
-  // Calls `visit(encoded, spot, floor)` for each of this tick's cues that is within the horizon.
+  // Calls `visit(encoded, spot, floor)` for each of this tick's cues that is within the interest
+  // area.
   template <class Visit>
-  void each_cue(const Horizon& horizon, const Visit& visit) const {
-    cues_.each_near(horizon, 0, [&](std::span<const EncodedCue> cues) {
-      sift(
-          cues,
-          [&](const Four<EncodedCue>& four) { return horizon.covers(four[&EncodedCue::spot]); },
+  void each_cue(const InterestArea& area, const Visit& visit) const {
+    cues_.each_near(area, 0, [&](std::span<const EncodedCue> cues) {
+      filter(
+          cues, [&](const Four<EncodedCue>& four) { return area.covers(four[&EncodedCue::spot]); },
           [&](const EncodedCue& cue) { visit(bytes_of(cue.encoded), cue.spot, cue.floor); });
     });
   }
@@ -115,13 +115,13 @@ class Publisher {
   const World& world_;
   Ticks rest_ticks_;
   bool has_bags_;  // Whether any type of item has an inventory.
-  Beat beat_{};
-  Shelf shelf_;
+  Tick32 tick32_{};
+  RecordCache cache_;
   Movers movers_;
   std::vector<Stale> stale_;
   std::deque<EntityId> put_off_;
-  Noticeboard<Notice, 5> notices_;
-  Noticeboard<EncodedCue, 6> cues_;
+  ChangeGrid<Notice, 5> notices_;
+  ChangeGrid<EncodedCue, 6> cues_;
   Packer encoded_;
   // Kept for their memory.
   Bundle state_;

@@ -12,10 +12,10 @@ void Records::resolve(const Receipt& receipt) {
   pending_.begin_tick();
   sent_.resolve(receipt, [this](const Sent& sent, Fate fate) {
     if (fate == Fate::applied) return;
-    const Shelf& shelf = publisher_.shelf();
-    const Spot spot = shelf.spot_of(shelf.find(sent.id));
+    const RecordCache& cache = publisher_.cache();
+    const Spot spot = cache.spot_of(cache.find(sent.id));
     pending_.add(
-        {.id = sent.id, .spot = spot != nowhere ? spot : horizon_.from, .priority = sent.priority});
+        {.id = sent.id, .spot = spot != nowhere ? spot : area_.from, .priority = sent.priority});
   });
   older_ = static_cast<std::uint32_t>(pending_.size());
   older_listed_ = static_cast<std::uint32_t>(pending_.listed().size());
@@ -38,9 +38,9 @@ void Records::owe_patch(const Notice& notice) {
 }
 
 inline std::string_view Records::present_record(EntityId id) {
-  Published* entity = publisher_.shelf().find(id);
-  if (!horizon_.covers(publisher_.shelf().spot_of(entity))) return {};
-  if (veil_ != nullptr && !veil_->shows(id)) return {};
+  Published* entity = publisher_.cache().find(id);
+  if (!area_.covers(publisher_.cache().spot_of(entity))) return {};
+  if (fog_ != nullptr && !fog_->shows(id)) return {};
   if (viewer_.owns(entity->exposure())) return publisher_.owner_record(*entity);
   if (!viewer_.may_see(entity->exposure())) return {};
   return publisher_.whole_record(*entity);
@@ -51,8 +51,8 @@ void Records::write(DeltaWriter& writer, Sequence sequence, std::size_t limit) {
   for (std::size_t written = 0; written < count; ++written) {
     constexpr std::size_t lead = 8;
     if (const auto listed = pending_.listed(); older_ > 0 && listed.size() > 2 * lead) {
-      publisher_.shelf().prefetch_slot(listed[listed.size() - 1 - 2 * lead].id);
-      publisher_.shelf().prefetch_entity(listed[listed.size() - 1 - lead].id);
+      publisher_.cache().prefetch_slot(listed[listed.size() - 1 - 2 * lead].id);
+      publisher_.cache().prefetch_entity(listed[listed.size() - 1 - lead].id);
     }
     const PendingUpdate update = pending_.next();
     const std::string_view record = update.kind == Kind::removal || update.patch.size > 0

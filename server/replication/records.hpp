@@ -1,24 +1,24 @@
 // The entities about which one client may be wrong: those it has yet to be told of, and those whose
-// news it has yet to confirm. Of all others it holds just what is within its horizon, so nothing
-// needs to be kept about them.
+// news it has yet to confirm. Of all others it holds just what is within its interest area, so
+// nothing needs to be kept about them.
 #pragma once
 
 #include <vector>
 
+#include "server/replication/fog_of_war.hpp"
 #include "server/replication/pending_updates.hpp"
 #include "server/replication/prefetch_queue.hpp"
 #include "server/replication/publisher.hpp"
 #include "server/replication/unconfirmed.hpp"
-#include "server/replication/veil.hpp"
 
 namespace patina {
 
 class Records {
  public:
-  // The viewer, the horizon, and the veil if there is one, outlive this.
-  Records(Publisher& publisher, const Viewer& viewer, const Horizon& horizon, const Veil* veil,
+  // The viewer, the interest area, and the fog of war if there is one, outlive this.
+  Records(Publisher& publisher, const Viewer& viewer, const InterestArea& area, const FogOfWar* fog,
           std::vector<PendingUpdate>& spare)
-      : publisher_(publisher), viewer_(viewer), horizon_(horizon), veil_(veil), pending_(spare) {}
+      : publisher_(publisher), viewer_(viewer), area_(area), fog_(fog), pending_(spare) {}
 
   // Call before the tick's other calls.
   void resolve(const Receipt& receipt);
@@ -26,7 +26,7 @@ class Records {
   void owe(EntityId id, Spot spot, bool own = false) {
     pending_.add({.id = id,
                   .spot = spot,
-                  .priority = own ? Priority::own : publisher_.shelf().priority_of(id)});
+                  .priority = own ? Priority::own : publisher_.cache().priority_of(id)});
   }
   // For a resting item that the client does not hold. If it goes before it is sent, nothing is.
   void owe_first_sight(EntityId id, Spot spot) {
@@ -48,7 +48,7 @@ class Records {
   void list_unsettled(std::vector<EntityId>& ids) const;
 
   // Call after the tick's last `owe`.
-  void finish_owing(bool all_fit) { pending_.finish_adding(horizon_.from, all_fit); }
+  void finish_owing(bool all_fit) { pending_.finish_adding(area_.from, all_fit); }
   // At least one, and more while they fit.
   void write(DeltaWriter& writer, Sequence sequence, std::size_t limit);
   void list_state(PrefetchQueue& queue) const;
@@ -70,8 +70,8 @@ class Records {
 
   Publisher& publisher_;
   const Viewer& viewer_;
-  const Horizon& horizon_;
-  const Veil* veil_;
+  const InterestArea& area_;
+  const FogOfWar* fog_;
   PendingUpdates pending_;
   // How many of them are from before this tick's changes, and how many of those are listed.
   std::uint32_t older_ = 0;

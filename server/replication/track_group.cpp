@@ -1,6 +1,6 @@
 #include "server/replication/track_group.hpp"
 
-#include "common/bits.hpp"
+#include "common/memory/bits.hpp"
 
 namespace patina {
 namespace {
@@ -24,7 +24,7 @@ bool TrackGroup::follows(MoverId mover) const {
   return same > 0;
 }
 
-void TrackGroup::take(std::size_t slot, MoverId mover, Beat opened) {
+void TrackGroup::take(std::size_t slot, MoverId mover, Tick32 opened) {
   open_ |= bit_of(slot);
   near_ |= bit_of(slot);
   placed_ &= ~bit_of(slot);
@@ -38,43 +38,43 @@ void TrackGroup::release(std::size_t slot) {
   movers_[slot] = MoverId::none;
 }
 
-void TrackGroup::note_sent(TrackBits tracks, Beat beat) {
+void TrackGroup::note_sent(TrackBits tracks, Tick32 tick32) {
   for (std::size_t slot = 0; slot < size; ++slot)
-    sent_[slot] = (tracks & bit_if(true, slot)) != 0 ? beat : sent_[slot];
+    sent_[slot] = (tracks & bit_if(true, slot)) != 0 ? tick32 : sent_[slot];
 }
 
-void TrackGroup::note_applied(TrackBits tracks, Beat beat) {
+void TrackGroup::note_applied(TrackBits tracks, Tick32 tick32) {
   TrackBits confirmed = 0;
   for (std::size_t slot = 0; slot < size; ++slot) {
-    const TrackBits bit = tracks & bit_if(beat - certain_[slot] > 0, slot);
-    certain_[slot] = bit != 0 ? beat : certain_[slot];
+    const TrackBits bit = tracks & bit_if(tick32 - certain_[slot] > 0, slot);
+    certain_[slot] = bit != 0 ? tick32 : certain_[slot];
     confirmed |= bit;
   }
   placed_ |= confirmed;
 }
 
-void TrackGroup::note_lost(TrackBits tracks, Beat beat) {
+void TrackGroup::note_lost(TrackBits tracks, Tick32 tick32) {
   each_bit(tracks, 0, [&](std::size_t slot) {
-    if (sent_[slot] == beat) sent_[slot] = certain_[slot];
+    if (sent_[slot] == tick32) sent_[slot] = certain_[slot];
   });
 }
 
-void TrackGroup::gather(TrackBits due, const Movers& movers, Horizon horizon, Sightings& seen,
+void TrackGroup::gather(TrackBits due, const Movers& movers, InterestArea area, Sightings& seen,
                         std::span<Nudge, size> nudges) const {
   const Mover* const all = &movers[MoverId::none];
   each_bit(due, 0, [&](std::size_t slot) {
     const Mover& mover = all[raw(movers_[slot])];
-    seen.squared_distance[slot] = horizon.squared_distance(mover.spot);
+    seen.squared_distance[slot] = area.squared_distance(mover.spot);
     seen.moved[slot] = mover.moved;
     seen.in_reach_since[slot] = mover.in_reach_since;
     nudges[slot] = mover.nudge;
   });
 }
 
-TrackGroup::Verdicts TrackGroup::judge(TrackBits due, const Sightings& seen, Horizon horizon,
-                                       Beat now) {
-  constexpr int full_rate = Horizon::squared_limit_of(full_rate_metres);
-  constexpr int half_rate = Horizon::squared_limit_of(half_rate_metres);
+TrackGroup::Verdicts TrackGroup::judge(TrackBits due, const Sightings& seen, InterestArea area,
+                                       Tick32 now) {
+  constexpr int full_rate = InterestArea::squared_limit_of(full_rate_metres);
+  constexpr int half_rate = InterestArea::squared_limit_of(half_rate_metres);
   TrackBits gone = 0;
   TrackBits far = 0;
   TrackBits news = 0;
@@ -83,7 +83,7 @@ TrackGroup::Verdicts TrackGroup::judge(TrackBits due, const Sightings& seen, Hor
   TrackBits moving = 0;
   for (std::size_t slot = 0; slot < size; ++slot) {
     const int squared = seen.squared_distance[slot];
-    gone |= bit_if(squared > horizon.squared_limit(), slot);
+    gone |= bit_if(squared > area.squared_limit(), slot);
     far |= bit_if(squared > half_rate, slot);
     news |= bit_if(seen.moved[slot] - sent_[slot] > 0, slot);
     waiting |= bit_if(now - sent_[slot] <= int{squared > full_rate}, slot);

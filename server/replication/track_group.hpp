@@ -6,12 +6,12 @@
 #include <bit>
 #include <span>
 
-#include "proto/delta.hpp"
+#include "proto/wire/delta.hpp"
 #include "server/replication/movers.hpp"
 
 namespace patina {
 
-// Each beat stands for a mover's pose at the end of that tick.
+// Each Tick32 stands for a mover's pose at the end of that tick.
 class TrackGroup {
  public:
   static constexpr std::size_t size = tracks_per_word;
@@ -27,8 +27,8 @@ class TrackGroup {
   // What the gathering half of a survey hands to the judging half. It is kept for its memory.
   struct Sightings {
     Each<int> squared_distance{};
-    Each<Beat> moved{};
-    Each<Beat> in_reach_since{};
+    Each<Tick32> moved{};
+    Each<Tick32> in_reach_since{};
   };
 
   struct Verdicts {
@@ -49,7 +49,7 @@ class TrackGroup {
   // None while the track is free.
   [[nodiscard]] MoverId mover(std::size_t slot) const { return movers_[slot]; }
   [[nodiscard]] bool follows(MoverId mover) const;
-  [[nodiscard]] Beat sent(std::size_t slot) const { return sent_[slot]; }
+  [[nodiscard]] Tick32 sent(std::size_t slot) const { return sent_[slot]; }
   // Whether the client is sure to get the last pose without more help.
   [[nodiscard]] bool is_settled(std::size_t slot, const Mover& now) const {
     return now.moved - certain_[slot] <= 0;
@@ -59,25 +59,25 @@ class TrackGroup {
   }
 
   // Records see to the poses up to `opened`.
-  void take(std::size_t slot, MoverId mover, Beat opened);
+  void take(std::size_t slot, MoverId mover, Tick32 opened);
   void release(std::size_t slot);
-  void note_sent(TrackBits tracks, Beat beat);
+  void note_sent(TrackBits tracks, Tick32 tick32);
   // These two pass over a track that has gone to another mover since.
-  void note_applied(TrackBits tracks, Beat beat);
-  void note_lost(TrackBits tracks, Beat beat);
+  void note_applied(TrackBits tracks, Tick32 tick32);
+  void note_lost(TrackBits tracks, Tick32 tick32);
 
   // Looks at the tracks that are `due`, and copies their nudges.
-  void gather(TrackBits due, const Movers& movers, Horizon horizon, Sightings& seen,
+  void gather(TrackBits due, const Movers& movers, InterestArea area, Sightings& seen,
               std::span<Nudge, size> nudges) const;
-  Verdicts judge(TrackBits due, const Sightings& seen, Horizon horizon, Beat now);
+  Verdicts judge(TrackBits due, const Sightings& seen, InterestArea area, Tick32 now);
 
  private:
   TrackBits open_ = 0;
   TrackBits near_ = 0;
   TrackBits placed_ = 0;  // The client is known to have these.
   Each<MoverId> movers_{};
-  Each<Beat> sent_{};
-  Each<Beat> certain_{};  // The client holds this one or a later, or records see to it.
+  Each<Tick32> sent_{};
+  Each<Tick32> certain_{};  // The client holds this one or a later, or records see to it.
 };
 
 }  // namespace patina

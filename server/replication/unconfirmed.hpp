@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "proto/inputs.hpp"
+#include "proto/wire/inputs.hpp"
 
 namespace patina {
 

@@ -18,7 +18,7 @@ struct Exposure {
   static constexpr std::uint32_t on_display = 0;
   static constexpr std::uint32_t nested = ~std::uint32_t{0};  // Opening one would not show it.
 
-  EntityId owner{};  // The root holder, or itself.
+  EntityId owner{};                      // The root holder, or itself.
   std::uint32_t container = on_display;  // That hides it.
 
   friend bool operator==(const Exposure&, const Exposure&) = default;

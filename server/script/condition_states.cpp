@@ -121,7 +121,7 @@ bool has_state(const Scheduled& system) {
 
 // Also one that is kept for a missing pack, as its place is reserved.
 bool exists(const Entities& entities, EntityId id) {
-  return index_of(id) < entities.places() && entities.id_at(index_of(id)) == id;
+  return index_of(id) < entities.indexes() && entities.id_at(index_of(id)) == id;
 }
 
 void drop_obsolete(World& world) {

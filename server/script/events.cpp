@@ -141,12 +141,10 @@ void add_events(Setup& setup) {
   });
   world.observe<Departed>(
       [](World& in, const Departed& event) { tell(in, raw(Event::left), {event.id}); });
-  world.observe<Hurt>([](World& in, const Hurt& event) {
-    tell(in, raw(Event::hurt), {event.id, event.attacker});
-  });
-  world.observe<Died>([](World& in, const Died& event) {
-    tell(in, raw(Event::died), {event.id, event.killer});
-  });
+  world.observe<Hurt>(
+      [](World& in, const Hurt& event) { tell(in, raw(Event::hurt), {event.id, event.attacker}); });
+  world.observe<Died>(
+      [](World& in, const Died& event) { tell(in, raw(Event::died), {event.id, event.killer}); });
   world.observe<ClaimEvent>([](World& in, const ClaimEvent& event) {
     tell(in, raw(event.claimed ? Event::claimed : Event::released),
          {event.claimant, event.slot, event.object});

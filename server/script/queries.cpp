@@ -45,8 +45,8 @@ Rows& usable(lua_State* lua, Rows& rows) {
 bool is_whole(lua_State* lua, const Rows& rows, EntityId id) {
   return Mod::of(lua).call().rights < Rights::everything ||
          (Mod::of(lua).home().alive(id) &&
-          std::ranges::all_of(rows.terms(),
-                              [id](const Query::Term& term) { return passes(term, id, 0); }));
+          std::ranges::all_of(
+              rows.terms(), [id](const Query::Term& term) { return passes(term, id, 0); }));
 }
 
 int push_components(lua_State* lua, const Rows& rows, EntityId id) {

@@ -89,7 +89,7 @@ void take_resource(lua_State* lua, Draft& draft) {
   draft.parameters.emplace_back(ResourceParameter{&resource_at(lua, 2), mode});
 }
 
-template <std::vector<std::string> Draft::*list>
+template <std::vector<std::string> Draft::* list>
 void take_name(lua_State* lua, Draft& draft) {
   add_name(lua, 2, draft.*list);
 }

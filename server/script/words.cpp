@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "common/space/tile_map.hpp"
 #include "common/text.hpp"
-#include "common/tile_map.hpp"
 #include "server/content/node.hpp"
-#include "server/game/outcomes/outcomes.hpp"
+#include "server/game/effects/effects.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/script/bindings.hpp"
 
@@ -54,7 +54,7 @@ std::shared_ptr<Callback> meaning_at(lua_State* lua, const char* kind) {
 
 int effect(lua_State* lua) {
   Setup& setup = Mod::of(lua).setup(lua);
-  declare_outcome(
+  declare_game_effect(
       setup, word_at(lua), [callback = meaning_at(lua, "effect")](const Reader& reader) {
         return
             [callback, value = reader.take_whole()](World& world, EntityId user, EntityId source) {

@@ -11,12 +11,12 @@
 #include "server/game/items/setting_down.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/names/names.hpp"
+#include "server/game/pickups/giving.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/grid.hpp"
 #include "server/game/space/space.hpp"
 #include "server/script/bindings.hpp"
-#include "server/game/pickups/giving.hpp"
 
 namespace patina {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "common/secure/password.hpp"
 #include "common/tick.hpp"
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 #include "server/session/key_list.hpp"
 
 namespace patina {

@@ -79,7 +79,7 @@ void Chat::refuse(const Session& speaker, const char* reason, Time now) {
 }
 
 Result<std::size_t> Chat::announce(std::string_view text, Time now) {
-  PATINA_TRY(check_remark(text));
+  PATINA_TRY(check_chat_message(text));
   if (!console_.take(now)) {
     return fail("the console may say {} lines at once, and then {} a second", for_the_console.burst,
                 for_the_console.per_second);
@@ -92,7 +92,7 @@ std::size_t Chat::tell_everyone(std::string_view speaker, std::string_view text)
   const std::string message = encode(ChatLine{std::string(speaker), std::string(text)});
   std::size_t hearers = 0;
   for (const auto& session : sessions_.all()) {
-    if (!session->seat || !session->seat->ready()) continue;
+    if (!session->player || !session->player->ready()) continue;
     sessions_.transport().send(session->peer, Channel::control, message);
     ++hearers;
   }

@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "proto/catalog.hpp"
-#include "proto/catalog_patch.hpp"
-#include "proto/control.hpp"
+#include "proto/catalog/patch.hpp"
+#include "proto/wire/control.hpp"
 
 namespace patina {
 
-void Bulletin::take_catalog(const World& world) {
+void SharedPayloads::take_catalog(const World& world) {
   catalog_ = std::make_shared<const std::string>(encode(world.resource<Catalog>()));
   patched_.reset();
   if (globals_edition_ == 0) return;
@@ -18,7 +18,7 @@ void Bulletin::take_catalog(const World& world) {
   ++globals_edition_;
 }
 
-void Bulletin::update(const World& world) {
+void SharedPayloads::update(const World& world) {
   Bundle state = world.bundle(the_world, Audience::everyone);
   if (state == state_) return;
   state_ = std::move(state);
@@ -26,7 +26,7 @@ void Bulletin::update(const World& world) {
   ++globals_edition_;
 }
 
-SharedBytes Bulletin::patch_from(const SharedBytes& before) {
+SharedBytes SharedPayloads::patch_from(const SharedBytes& before) {
   if (std::exchange(patched_, before) != before) {
     patch_ = std::make_shared<const std::string>(make_catalog_patch(*before, *catalog_));
   }
@@ -46,15 +46,15 @@ std::string Download::next() {
     return encode(piece);
   }
   if (messages_.empty() && !has_sent_catalog()) {
-    outgoing_ = bulletin_.patch_from(std::exchange(catalog_, bulletin_.catalog()));
+    outgoing_ = payloads_.patch_from(std::exchange(catalog_, payloads_.catalog()));
     sent_bytes_ = 0;
     ++new_catalogs_;
     return encode(NewCatalog{outgoing_->size(), first_delta_});
   }
   if (messages_.empty()) {
     if (map_.has_more()) messages_ = map_.next();
-    if (std::exchange(globals_sent_, bulletin_.globals_edition()) != bulletin_.globals_edition()) {
-      messages_.insert(messages_.end(), bulletin_.globals().begin(), bulletin_.globals().end());
+    if (std::exchange(globals_sent_, payloads_.globals_edition()) != payloads_.globals_edition()) {
+      messages_.insert(messages_.end(), payloads_.globals().begin(), payloads_.globals().end());
     }
   }
   std::string message = std::move(messages_.front());

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "proto/inputs.hpp"
+#include "proto/wire/inputs.hpp"
 #include "server/session/map_download.hpp"
 
 namespace patina {
@@ -15,7 +15,7 @@ namespace patina {
 using SharedBytes = std::shared_ptr<const std::string>;
 
 // What is the same for all clients, encoded once.
-class Bulletin {
+class SharedPayloads {
  public:
   // For the first world, and each reloaded one.
   void take_catalog(const World& world);
@@ -40,10 +40,10 @@ class Bulletin {
 
 class Download {
  public:
-  // The bulletin and the world outlive this.
-  Download(Bulletin& bulletin, const World& world, EntityId avatar)
-      : bulletin_(bulletin),
-        catalog_(bulletin.catalog()),
+  // The shared payloads and the world outlive this.
+  Download(SharedPayloads& payloads, const World& world, EntityId avatar)
+      : payloads_(payloads),
+        catalog_(payloads.catalog()),
         outgoing_(catalog_),
         map_(world, avatar) {}
 
@@ -54,17 +54,17 @@ class Download {
 
   [[nodiscard]] bool has_more() const {
     return !has_sent_catalog() || !messages_.empty() || map_.has_more() ||
-           bulletin_.globals_edition() != globals_sent_;
+           payloads_.globals_edition() != globals_sent_;
   }
   // The next control message. There must be more.
   std::string next();
   [[nodiscard]] bool has_sent_catalog() const {
-    return !outgoing_ && catalog_ == bulletin_.catalog();
+    return !outgoing_ && catalog_ == payloads_.catalog();
   }
   [[nodiscard]] std::uint32_t new_catalogs() const { return new_catalogs_; }
 
  private:
-  Bulletin& bulletin_;
+  SharedPayloads& payloads_;
   SharedBytes catalog_;   // What the client has, once it has all that is outgoing.
   SharedBytes outgoing_;  // The first catalog, or a patch.
   std::size_t sent_bytes_ = 0;

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "common/prefetch.hpp"
+#include "common/memory/prefetch.hpp"
 #include "common/tick.hpp"
-#include "proto/inputs.hpp"
+#include "proto/wire/inputs.hpp"
 
 namespace patina {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/tick_input.hpp"
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 #include "server/session/character_quota.hpp"
 
 namespace patina {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "common/os/whole_file.hpp"
 #include "common/text.hpp"
-#include "common/whole_file.hpp"
 
 namespace patina {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 #include "server/game/exploring/exploring.hpp"
-#include "server/replication/veil.hpp"
+#include "server/replication/fog_of_war.hpp"
 
 namespace patina {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/location.hpp"
-#include "common/tile_map.hpp"
+#include "common/space/tile_map.hpp"
 #include "server/ecs/world.hpp"
 
 namespace patina {

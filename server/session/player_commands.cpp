@@ -56,8 +56,8 @@ Result<Json> list_players(const Sessions& sessions, Words& words) {
   PATINA_TRY(words.finish());
   Json players = Json::array();
   for (const auto& session : sessions.all()) {
-    if (!session->seat) continue;
-    players.push_back({{"id", raw(session->seat->avatar())},
+    if (!session->player) continue;
+    players.push_back({{"id", raw(session->player->avatar())},
                        {"name", session->name},
                        {"address", sessions.transport().address(session->peer)},
                        {"key", session->key.hex()}});
@@ -71,7 +71,7 @@ Result<Json> kick(Sessions& sessions, const Simulation& simulation, Words& words
   PATINA_TRY(who);
   const std::string reason = take_reason(words);
   for (const auto& session : sessions.all()) {
-    if (!session->seat || session->seat->avatar() != *who) continue;
+    if (!session->player || session->player->avatar() != *who) continue;
     sessions.expel(*session, {reason.empty() ? "kicked" : "kicked: " + reason});
     return raw(*who);
   }

@@ -8,7 +8,7 @@
 #include <map>
 
 #include "common/transport.hpp"
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 
 namespace patina {
 

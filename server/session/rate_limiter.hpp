@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "common/tick.hpp"
-#include "server/session/allowance.hpp"
+#include "server/session/token_bucket.hpp"
 
 namespace patina {
 
@@ -28,7 +28,7 @@ class RateLimiter {
   }
 
  private:
-  Allowance tokens_;
+  TokenBucket tokens_;
   Time asked_at_{};
 };
 

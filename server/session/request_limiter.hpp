@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "common/tick.hpp"
-#include "server/session/allowance.hpp"
+#include "server/session/token_bucket.hpp"
 
 namespace patina {
 
@@ -22,14 +22,14 @@ class RequestLimiter {
   }
 
   bool allows(Time now) {
-    allowance_.refill(to_seconds(now - std::exchange(refilled_at_, now)));
-    if (allowance_.left() < 1) return false;
-    allowance_.spend(1);
+    bucket_.refill(to_seconds(now - std::exchange(refilled_at_, now)));
+    if (bucket_.left() < 1) return false;
+    bucket_.spend(1);
     return true;
   }
 
  private:
-  Allowance allowance_{per_second, burst};
+  TokenBucket bucket_{per_second, burst};
   Time refilled_at_{};
   std::uint32_t last_number_ = 0;
 };

@@ -9,9 +9,9 @@
 namespace patina {
 
 Server::Server(Simulation& simulation, Transport& wire, const ServerOptions& options,
-               Entrance entrance)
+               AuthConfig auth)
     : simulation_(simulation),
-      sessions_(std::make_unique<Sessions>(simulation, wire, options, std::move(entrance))) {
+      sessions_(std::make_unique<Sessions>(simulation, wire, options, std::move(auth))) {
   add_player_commands(simulation, *sessions_);
 }
 
@@ -40,7 +40,7 @@ void Server::shut_down(const std::string& reason, bool may_return) {
 
 std::size_t Server::players() const { return sessions_->players(); }
 std::size_t Server::dropped() const { return sessions_->dropped(); }
-Deliveries Server::deliveries() const { return sessions_->deliveries(); }
+LossStats Server::losses() const { return sessions_->losses(); }
 JoinStats Server::join_stats() const { return sessions_->join_stats(); }
 
 }  // namespace patina

@@ -10,8 +10,8 @@
 #include "common/tick.hpp"
 #include "common/transport.hpp"
 #include "server/session/admission.hpp"
-#include "server/session/deliveries.hpp"
 #include "server/session/join_stats.hpp"
+#include "server/session/loss_stats.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace patina {
@@ -28,7 +28,7 @@ struct ServerOptions {
 };
 
 // Who the server is, and whom it lets in.
-struct Entrance {
+struct AuthConfig {
   KeyPair key = KeyPair::random();
   KeySource ephemerals = KeyPair::random;
   Admission admission{};
@@ -39,7 +39,7 @@ class Server {
   // The first two outlive this. It encrypts all that goes over `wire`, and adds `players`, `kick`,
   // `ban`, `unban` and `say` to the simulation's console.
   Server(Simulation& simulation, Transport& wire, const ServerOptions& options,
-         Entrance entrance = {});
+         AuthConfig auth = {});
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   ~Server();
@@ -64,7 +64,7 @@ class Server {
   [[nodiscard]] std::size_t players() const;
   // Players who were sent away or timed out, as opposed to leaving.
   [[nodiscard]] std::size_t dropped() const;
-  [[nodiscard]] Deliveries deliveries() const;
+  [[nodiscard]] LossStats losses() const;
   [[nodiscard]] JoinStats join_stats() const;
 
  private:

@@ -2,14 +2,14 @@
 
 #include <spdlog/spdlog.h>
 
-#include "common/prefetch.hpp"
+#include "common/memory/prefetch.hpp"
 #include "common/text.hpp"
+#include "server/game/control/replies.hpp"
 #include "server/game/looks/assets.hpp"
 #include "server/game/names/name_policy.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/players/players.hpp"
 #include "server/session/joins.hpp"
-#include "server/game/control/replies.hpp"
 
 namespace patina {
 namespace {
@@ -21,17 +21,17 @@ constexpr std::size_t max_held_messages = 16;
 }  // namespace
 
 Sessions::Sessions(Simulation& simulation, Transport& wire, const ServerOptions& options,
-                   Entrance entrance)
+                   AuthConfig auth)
     : simulation_(simulation),
       options_(options),
-      secure_(wire, {protocol_version, entrance.key, std::move(entrance.ephemerals),
-                     simulation.rate(), entrance.admission.password_key(entrance.key.public_key)}),
-      admission_(std::move(entrance.admission)),
+      secure_(wire, {protocol_version, auth.key, std::move(auth.ephemerals), simulation.rate(),
+                     auth.admission.password_key(auth.key.public_key)}),
+      admission_(std::move(auth.admission)),
       broadcast_{secure_, std::make_unique<Publisher>(simulation.world()),
                  options.client_bytes_per_second},
       edition_(simulation.edition()),
-      asset_desk_(secure_) {
-  broadcast_.bulletin.take_catalog(simulation.world());
+      asset_server_(secure_) {
+  broadcast_.payloads.take_catalog(simulation.world());
 }
 
 void Sessions::receive(Time now) {
@@ -71,7 +71,7 @@ void Sessions::handle(const TransportEvent& event) {
     const double per_second = std::max(max_messages_per_tick * simulation_.rate().per_second,
                                        least_message_limit_per_second);
     sessions_.push_back(std::make_unique<Session>(
-        event.peer, now_, Allowance(per_second, per_second * message_burst_seconds),
+        event.peer, now_, TokenBucket(per_second, per_second * message_burst_seconds),
         secure_.key_of(event.peer)));
     sessions_.back()->connected_at = now_;
     sessions_.back()->host = host_of(transport().address(event.peer));
@@ -112,9 +112,9 @@ Result<> Sessions::read(Session& session, const TransportEvent& event) {
     return std::visit([&](const auto& body) { return serve(session, body); }, *message);
   }
   PATINA_TRY(decode(event.bytes, inputs_).map_error(bad));
-  if (!session.seat) return fail("bad message: inputs came before the welcome");
-  PATINA_TRY(session.seat->accept(inputs_).map_error(bad));
-  deliveries_.note(inputs_.receipt, session.counted);
+  if (!session.player) return fail("bad message: inputs came before the welcome");
+  PATINA_TRY(session.player->accept(inputs_).map_error(bad));
+  losses_.note(inputs_.receipt, session.counted);
   return {};
 }
 
@@ -154,46 +154,46 @@ bool Sessions::make_place_for(const Session& newcomer) {
 }
 
 Result<> Sessions::serve(const Session& session, const Fetch& request) {
-  if (!session.seat) return fail("bad message: an asset was asked for before the welcome");
+  if (!session.player) return fail("bad message: an asset was asked for before the welcome");
   const auto& files = simulation_.world().resource<AssetFiles>().by_hash;
   const auto file = files.find(request.hash);
-  return asset_desk_.ask(session.peer, file != files.end() ? file->second : nullptr);
+  return asset_server_.ask(session.peer, file != files.end() ? file->second : nullptr);
 }
 
-Result<> Sessions::serve(const Session& session, const Remark& remark) {
-  if (!session.seat) return fail("bad message: chat came before the welcome");
-  chat_.hear(session, remark.text, now_);
+Result<> Sessions::serve(const Session& session, const ChatMessage& chat_message) {
+  if (!session.player) return fail("bad message: chat came before the welcome");
+  chat_.hear(session, chat_message.text, now_);
   return {};
 }
 
 Result<> Sessions::serve(Session& session, const ScoresWanted& /*request*/) {
-  if (!session.seat) return fail("bad message: scores were asked for before the welcome");
+  if (!session.player) return fail("bad message: scores were asked for before the welcome");
   if (now_ < session.scores_due) return {};
   session.scores_due = now_ + Scoreboard::period;
   transport().send(
       session.peer, Channel::control,
-      encode(scoreboard_.scores_for(simulation_.world(), session.seat->avatar(), now_)));
+      encode(scoreboard_.scores_for(simulation_.world(), session.player->avatar(), now_)));
   return {};
 }
 
 Result<> Sessions::serve(const Session& session, const Ping& ping) {
-  if (!session.seat) return fail("bad message: a ping came before the welcome");
+  if (!session.player) return fail("bad message: a ping came before the welcome");
   transport().send(session.peer, Channel::control, encode(Pong{ping.number}));
   return {};
 }
 
 Result<> Sessions::serve(const Session& session, const PromptsWanted& /*request*/) {
-  if (!session.seat) return fail("bad message: prompts were asked for before the welcome");
+  if (!session.player) return fail("bad message: prompts were asked for before the welcome");
   prompts_.subscribe(session.peer);
   return {};
 }
 
 Result<> Sessions::serve(Session& session, const NumberedRequest& numbered) {
-  if (!session.seat) return fail("bad message: a request came before the welcome");
+  if (!session.player) return fail("bad message: a request came before the welcome");
   const auto& [number, request] = numbered;
   if (!session.requests.is_new(number)) return {};
   if (!is_replay_ && session.requests.allows(now_)) {
-    next_tick_.requests.push_back({session.seat->avatar(), request, number});
+    next_tick_.requests.push_back({session.player->avatar(), request, number});
     return {};
   }
   const char* why = is_replay_ ? "a replay cannot be changed" : "too many requests at once";
@@ -206,9 +206,9 @@ void Sessions::send_replies() {
   if (replies.empty()) return;
   std::ranges::stable_sort(replies, {}, &Replies::Entry::player);
   for (const auto& session : sessions_) {
-    if (!session->seat) continue;
-    for (const auto& [player, reply] :
-         std::ranges::equal_range(replies, session->seat->avatar(), {}, &Replies::Entry::player)) {
+    if (!session->player) continue;
+    for (const auto& [player, reply] : std::ranges::equal_range(replies, session->player->avatar(),
+                                                                {}, &Replies::Entry::player)) {
       transport().send(session->peer, Channel::control, encode(reply));
     }
   }
@@ -218,10 +218,10 @@ void Sessions::follow_reload() {
   if (std::exchange(edition_, simulation_.edition()) == simulation_.edition()) return;
   const auto earlier =
       std::exchange(broadcast_.publisher, std::make_unique<Publisher>(simulation_.world()));
-  broadcast_.bulletin.take_catalog(simulation_.world());
+  broadcast_.payloads.take_catalog(simulation_.world());
   quota_.scan();
   for (const auto& session : sessions_) {
-    if (session->seat) session->seat->follow_reload();
+    if (session->player) session->player->follow_reload();
   }
 }
 
@@ -239,28 +239,28 @@ void Sessions::show(const std::function<void()>& step) {
   for (const auto& session : sessions_) {
     if (session->name.empty()) continue;
     if (!players.empty()) {
-      seat_spectator(*session, players);
-    } else if (session->seat) {
+      attach_spectator(*session, players);
+    } else if (session->player) {
       dismiss(*session, {"everyone has left, so the replay skips ahead", true});
     }
   }
 }
 
-void Sessions::seat_spectator(Session& session, std::span<const EntityId> players) {
-  if (!session.seat) {
+void Sessions::attach_spectator(Session& session, std::span<const EntityId> players) {
+  if (!session.player) {
     const EntityId named = find_named(simulation_.world(), session.name);
     const EntityId first = std::ranges::binary_search(players, named) ? named : players.front();
-    session.seat.emplace(broadcast_, session.peer, first).watch(first);
+    session.player.emplace(broadcast_, session.peer, first).watch(first);
     if (!log_.allows(session.host, now_)) return;
     return spdlog::info("{} is watching from {}", logged_name(session.name),
                         transport().address(session.peer));
   }
-  const auto input = session.seat->take_input();
-  const EntityId watched = session.seat->avatar();
+  const auto input = session.player->take_input();
+  const EntityId watched = session.player->avatar();
   if (std::ranges::binary_search(players, watched) && !(input && input->pressed.has(Button::use)))
     return;
   const auto next = std::ranges::upper_bound(players, watched);
-  session.seat->watch(next != players.end() ? *next : players.front());
+  session.player->watch(next != players.end() ? *next : players.front());
 }
 
 void Sessions::simulate() {
@@ -269,15 +269,15 @@ void Sessions::simulate() {
   each_prefetched(
       sessions_,
       [](const auto& session) {
-        if (session->seat) session->seat->prefetch_queue();
+        if (session->player) session->player->prefetch_queue();
       },
       [](const auto& session) {
-        if (session->seat) session->seat->prefetch_input();
+        if (session->player) session->player->prefetch_input();
       },
       [&](const auto& session) {
-        if (session->seat) {
-          const auto input = session->seat->take_input();
-          if (input) next_tick_.inputs.push_back({session->seat->avatar(), *input});
+        if (session->player) {
+          const auto input = session->player->take_input();
+          if (input) next_tick_.inputs.push_back({session->player->avatar(), *input});
         } else if (!session->name.empty()) {
           joining.push_back(session.get());
         }
@@ -299,7 +299,7 @@ void Sessions::simulate() {
       continue;
     }
     const EntityId avatar = *avatars[index];
-    session.seat.emplace(broadcast_, session.peer, avatar);
+    session.player.emplace(broadcast_, session.peer, avatar);
     if (const auto* name = simulation_.world().find<Name>(avatar)) session.name = name->text;
     quota_.note_arrival(avatar, session.host);
     if (!log_.allows(session.host, now_)) continue;
@@ -329,43 +329,44 @@ JoinStats Sessions::join_stats() const {
 
 void Sessions::replicate() {
   broadcast_.publisher->update();
-  broadcast_.bulletin.update(simulation_.world());
+  broadcast_.payloads.update(simulation_.world());
   for (std::size_t index = 0; index < sessions_.size(); ++index) {
     // What the next session points to, and the memory of the one after it.
-    PrefetchQueue& queue = broadcast_.workbench.next_turn;
+    PrefetchQueue& queue = broadcast_.scratch.next_turn;
     queue.clear();
-    if (index + 1 < sessions_.size() && sessions_[index + 1]->seat) {
-      sessions_[index + 1]->seat->list_state(queue);
+    if (index + 1 < sessions_.size() && sessions_[index + 1]->player) {
+      sessions_[index + 1]->player->list_state(queue);
     }
     if (index + 2 < sessions_.size()) prefetch(sessions_[index + 2].get(), sizeof(Session));
     Session* session = sessions_[index].get();
     if (session->ended) continue;
     // A client says nothing until it has the catalog. Meanwhile the transport's timeouts apply.
-    if (session->seat && session->seat->downloading()) session->heard_at = now_;
+    if (session->player && session->player->downloading()) session->heard_at = now_;
     if (now_ - session->heard_at > silence_limit) {
       drop(*session,
            {fmt::format("timed out: nothing arrived for {} s", to_seconds(silence_limit)), true});
-    } else if (session->seat && !simulation_.world().alive(session->seat->avatar())) {
+    } else if (session->player && !simulation_.world().alive(session->player->avatar())) {
       drop(*session, {"your character was removed from the world"});
-    } else if (session->seat) {
-      if (const Result<> sent = session->seat->send(); !sent) drop(*session, {sent.error(), true});
+    } else if (session->player) {
+      if (const Result<> sent = session->player->send(); !sent)
+        drop(*session, {sent.error(), true});
     }
   }
   prompts_.send(simulation_.world(), transport(), now_,
-                [this](PeerId peer) { return by_peer_.at(peer)->seat->avatar(); });
-  asset_desk_.send(options_.asset_bytes_per_second /
-                   static_cast<std::size_t>(simulation_.rate().per_second));
+                [this](PeerId peer) { return by_peer_.at(peer)->player->avatar(); });
+  asset_server_.send(options_.asset_bytes_per_second /
+                     static_cast<std::size_t>(simulation_.rate().per_second));
 }
 
 void Sessions::drop(Session& session, const Farewell& farewell) {
   if (log_.allows(session.host, now_)) return expel(session, farewell);
-  session.seat ? ++dropped_ : ++refused_;
+  session.player ? ++dropped_ : ++refused_;
   dismiss(session, farewell);
 }
 
 void Sessions::expel(Session& session, const Farewell& farewell) {
   const std::string address = transport().address(session.peer);
-  if (session.seat) {
+  if (session.player) {
     spdlog::warn("dropped {} ({}): {}", logged_name(session.name), address,
                  printable(farewell.reason));
     ++dropped_;
@@ -398,14 +399,14 @@ void Sessions::dismiss(Session& session, const Farewell& farewell) {
 }
 
 void Sessions::end(Session& session) {
-  if (session.seat) next_tick_.leaves.push_back(session.seat->avatar());
+  if (session.player) next_tick_.leaves.push_back(session.player->avatar());
   if (!session.name.empty()) {
     by_key_.erase(session.key);
     by_host_.remove(session.host);
   }
-  session.seat.reset();
+  session.player.reset();
   prompts_.forget(session.peer);
-  asset_desk_.forget(session.peer);
+  asset_server_.forget(session.peer);
   chat_.forget(session);
   session.ended = true;
   by_peer_.erase(session.peer);

@@ -9,27 +9,27 @@
 #include <tsl/robin_map.h>
 
 #include "common/secure/secure_server.hpp"
-#include "proto/control.hpp"
-#include "server/session/asset_desk.hpp"
+#include "proto/wire/control.hpp"
+#include "server/game/scores/scoreboard.hpp"
+#include "server/session/asset_server.hpp"
 #include "server/session/character_quota.hpp"
 #include "server/session/chat.hpp"
 #include "server/session/connection_log.hpp"
+#include "server/session/player_connection.hpp"
 #include "server/session/prompts.hpp"
-#include "server/game/scores/scoreboard.hpp"
-#include "server/session/seat.hpp"
-#include "server/session/server.hpp"
 #include "server/session/request_limiter.hpp"
+#include "server/session/server.hpp"
 
 namespace patina {
 
 struct Session {
   PeerId peer{};
   Time heard_at{};
-  Allowance messages;
+  TokenBucket messages;
   PublicKey key{};
-  Sequence counted = 0;  // For Deliveries.
+  Sequence counted = 0;  // For LossStats.
   std::string name{};    // Empty until its hello is accepted.
-  std::optional<Seat> seat{};
+  std::optional<PlayerConnection> player{};
   Time scores_due{};  // It is sent none before this.
   bool ended = false;
   Time connected_at{};
@@ -44,8 +44,7 @@ class Sessions {
   static constexpr int max_messages_per_tick = 20;
   static constexpr int least_message_limit_per_second = 300;
 
-  Sessions(Simulation& simulation, Transport& wire, const ServerOptions& options,
-           Entrance entrance);
+  Sessions(Simulation& simulation, Transport& wire, const ServerOptions& options, AuthConfig auth);
 
   void receive(Time now);
   void simulate();
@@ -65,7 +64,7 @@ class Sessions {
   [[nodiscard]] const std::vector<std::unique_ptr<Session>>& all() const { return sessions_; }
   [[nodiscard]] std::size_t players() const { return by_key_.size(); }
   [[nodiscard]] std::size_t dropped() const { return dropped_; }
-  [[nodiscard]] Deliveries deliveries() const { return deliveries_; }
+  [[nodiscard]] LossStats losses() const { return losses_; }
   [[nodiscard]] JoinStats join_stats() const;
   [[nodiscard]] Transport& transport() const { return broadcast_.transport; }
   Admission& admission() { return admission_; }
@@ -76,7 +75,7 @@ class Sessions {
   Result<> read(Session& session, const TransportEvent& event);
   Result<> serve(Session& session, const Hello& hello);
   Result<> serve(const Session& session, const Fetch& request);
-  Result<> serve(const Session& session, const Remark& remark);
+  Result<> serve(const Session& session, const ChatMessage& chat_message);
   Result<> serve(Session& session, const ScoresWanted& request);
   Result<> serve(const Session& session, const Ping& ping);
   Result<> serve(const Session& session, const PromptsWanted& request);
@@ -86,7 +85,7 @@ class Sessions {
   void queue_joins(std::vector<Session*>& joining);
   void begin_tick();
   void follow_reload();
-  void seat_spectator(Session& session, std::span<const EntityId> players);
+  void attach_spectator(Session& session, std::span<const EntityId> players);
   void dismiss(Session& session, const Farewell& farewell);
   void end(Session& session);
 
@@ -96,7 +95,7 @@ class Sessions {
   Admission admission_;
   Broadcast broadcast_;
   std::uint64_t edition_;  // Of the simulation, that the broadcast follows.
-  AssetDesk asset_desk_;
+  AssetServer asset_server_;
   std::vector<std::unique_ptr<Session>> sessions_;
   tsl::robin_map<PeerId, Session*> by_peer_;
   std::map<PublicKey, Session*> by_key_;  // Those whose hello was accepted.
@@ -111,7 +110,7 @@ class Sessions {
   TickInput next_tick_;
   std::size_t dropped_ = 0;
   std::uint64_t refused_ = 0;
-  Deliveries deliveries_;
+  LossStats losses_;
   Scoreboard scoreboard_;
   Prompts prompts_;
   Chat chat_{*this, !options_.no_chat};

@@ -1,1 +1,1 @@
-patina_library(patina_sim RECURSE PUBLIC patina_script)
+patina_library(patina_sim RECURSE PUBLIC patina_script PRIVATE patina_mechanics)

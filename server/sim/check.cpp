@@ -8,7 +8,7 @@
 #include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/script/mods.hpp"
-#include "server/sim/assembly.hpp"
+#include "server/sim/loaded_world.hpp"
 
 namespace patina {
 namespace {
@@ -29,12 +29,12 @@ std::string why_loaded(const Pack& pack, const std::vector<Pack>& packs) {
 }  // namespace
 
 Result<std::string> check_game(const SimOptions& options) {
-  Assembly parts(options);
+  LoadedWorld parts(options);
   PATINA_TRY(parts.begin(options));
   PATINA_TRY(parts.verdict_on_mods());
   const Content& content = *parts.content;
   for (const Definition& map : content.all("map")) {
-    Assembly trial(options);
+    LoadedWorld trial(options);
     PATINA_TRY(trial.load(options));
     PATINA_TRY(open_map(trial.world, *trial.content, map.name));
     PATINA_TRY(furnish_map(trial.world));

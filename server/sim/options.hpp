@@ -16,7 +16,7 @@ struct SimOptions {
   static constexpr int max_threads = 64;
 
   std::vector<std::string> packs{};  // Names or folders, without those that they require.
-  std::string map{};  // Empty for the game's own.
+  std::string map{};                 // Empty for the game's own.
   std::uint64_t seed = 1;
   TickRate rate{};
   int threads = 1;              // Changes the speed, never the result.

@@ -5,23 +5,23 @@
 
 #include "server/content/packs.hpp"
 #include "server/game/control/control.hpp"
+#include "server/game/control/replies.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
 #include "server/script/mods.hpp"
-#include "server/sim/assembly.hpp"
 #include "server/sim/check.hpp"
 #include "server/sim/console/commands.hpp"
+#include "server/sim/loaded_world.hpp"
 #include "server/sim/saving/capture.hpp"
-#include "server/sim/saving/keeping.hpp"
-#include "server/sim/succession.hpp"
-#include "server/game/control/replies.hpp"
+#include "server/sim/saving/orphans.hpp"
+#include "server/sim/saving/rebuilding.hpp"
 
 namespace patina {
 
-struct Simulation::Parts : Assembly {
-  using Assembly::Assembly;
+struct Simulation::Parts : LoadedWorld {
+  using LoadedWorld::LoadedWorld;
 };
 
 Simulation::Simulation(SimOptions options)
@@ -75,9 +75,9 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
   options.packs = packs;
   auto parts = std::make_unique<Parts>(options);
   PATINA_TRY(parts->load(options));
-  parts->kept = parts_->kept;
-  PATINA_TRY(take_over(parts->world, *parts->content, parts_->world, parts->kept));
-  parts->warn(warnings_of(parts->kept));
+  parts->orphans = parts_->orphans;
+  PATINA_TRY(take_over(parts->world, *parts->content, parts_->world, parts->orphans));
+  parts->warn(warnings_of(parts->orphans));
   parts->ledger().open = options.keeps_ledger;
   parts->ledger().waiting = parts_->ledger().waiting;
   PATINA_TRY(parts->furnish());
@@ -102,11 +102,11 @@ Capture Simulation::capture(bool entities) {
 }
 
 Capture Simulation::snapshot() const {
-  std::vector<std::uint32_t> places(world().entities().places());
+  std::vector<std::uint32_t> places(world().entities().indexes());
   std::iota(places.begin(), places.end(), 0);
   Capture capture(world(), places, true);
-  capture.legend = legend_of(world(), parts_->sources.digest);
-  capture.kept = parts_->kept;
+  capture.schema = schema_of(world(), parts_->sources.digest);
+  capture.orphans = parts_->orphans;
   return capture;
 }
 

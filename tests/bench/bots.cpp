@@ -85,8 +85,8 @@ Result<BotFigures> measure(Swarm& swarm, Trial& trial, const BotBoard& board) {
 
   const SwarmRecord& after = swarm.record();
   const double seconds = to_seconds(steady_now() - start);
-  const auto per_second = [&](std::uint64_t Deeds::*kind) {
-    return static_cast<double>(after.deeds.*kind - before.deeds.*kind) / seconds;
+  const auto per_second = [&](std::uint64_t ActionCounts::* kind) {
+    return static_cast<double>(after.actions.*kind - before.actions.*kind) / seconds;
   };
   return BotFigures{
       .bytes_per_client_second = static_cast<double>(after.received_bytes - before.received_bytes) /
@@ -95,13 +95,13 @@ Result<BotFigures> measure(Swarm& swarm, Trial& trial, const BotBoard& board) {
                                 static_cast<double>(after.motion.updates - before.motion.updates),
       .visible_movers = seen.movers / seen.samples,
       .visible_items = seen.items / seen.samples,
-      .shots_per_second = per_second(&Deeds::shots),
-      .reloads_per_second = per_second(&Deeds::reloads),
-      .drops_per_second = per_second(&Deeds::drops),
-      .pick_ups_per_second = per_second(&Deeds::pick_ups),
-      .swings_per_second = per_second(&Deeds::swings),
-      .throws_per_second = per_second(&Deeds::throws),
-      .deaths_per_second = per_second(&Deeds::deaths),
+      .shots_per_second = per_second(&ActionCounts::shots),
+      .reloads_per_second = per_second(&ActionCounts::reloads),
+      .drops_per_second = per_second(&ActionCounts::drops),
+      .pick_ups_per_second = per_second(&ActionCounts::pick_ups),
+      .swings_per_second = per_second(&ActionCounts::swings),
+      .throws_per_second = per_second(&ActionCounts::throws),
+      .deaths_per_second = per_second(&ActionCounts::deaths),
       .cpu_share = to_seconds(process_cpu_time() - cpu_at_start) / seconds};
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/tile_map.hpp"
+#include "common/space/tile_map.hpp"
 #include "server/ecs/world.hpp"
 #include "server/script/mods.hpp"
 #include "tests/bench/combo_mod.hpp"

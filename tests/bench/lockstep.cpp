@@ -2,15 +2,15 @@
 
 #include <valgrind/callgrind.h>
 
+#include "client/bot/action_counts.hpp"
 #include "client/bot/bot.hpp"
-#include "client/bot/deeds.hpp"
 #include "client/core/connection.hpp"
 #include "server/ecs/world.hpp"
 #include "server/persist/saver.hpp"
 #include "server/session/server.hpp"
 #include "tests/bench/allocations.hpp"
+#include "tests/bench/buffered_transport.hpp"
 #include "tests/bench/field.hpp"
-#include "tests/bench/mailroom.hpp"
 #include "tests/support/lossy_network.hpp"
 
 namespace patina {
@@ -35,13 +35,13 @@ class Lockstep {
   Lockstep(const Workload& workload, Simulation& simulation)
       : workload_(workload),
         simulation_(simulation),
-        mailroom_(network_.server()),
-        server_(simulation, mailroom_,
+        buffered_(network_.server()),
+        server_(simulation, buffered_,
                 {.max_players = workload.players,
                  .client_bytes_per_second = workload.client_bytes_per_second},
                 {.key = KeyPair::from_seed(0), .ephemerals = seeded_keys(0)}),
         archive_(data_.path()),
-        saver_(simulation, archive_, Clerk::Pace::by_hand) {}
+        saver_(simulation, archive_, WorkerThread::Pace::by_hand) {}
 
   Result<LockstepTally> play() {
     run_for(field_rusts_seconds);
@@ -52,7 +52,7 @@ class Lockstep {
     run_for(warm_up_seconds);
 
     tally_ = {};
-    deeds_ = {};
+    actions_ = {};
     const std::uint64_t calls_before = mod_calls(simulation_.world());
     CALLGRIND_START_INSTRUMENTATION;
     run_for(workload_.seconds);
@@ -62,7 +62,7 @@ class Lockstep {
     if (saver_.failures() > 0) return fail("the world could not be saved");
     PATINA_TRY(check_mod(simulation_.world()));
     tally_.mod_calls = mod_calls(simulation_.world()) - calls_before;
-    tally_.shots = deeds_.shots;
+    tally_.shots = actions_.shots;
     tally_.hash = simulation_.world().hash();
     return tally_;
   }
@@ -88,7 +88,7 @@ class Lockstep {
     const Time now = workload_.rate.time(raw(simulation_.world().now()));
     network_.set_time(now);
     for (Member& member : members_) take_turn(member, now);
-    mailroom_.collect();
+    buffered_.collect();
 
     const std::uint64_t allocations_before = allocations_of_this_thread();
     CALLGRIND_TOGGLE_COLLECT;
@@ -98,8 +98,8 @@ class Lockstep {
     tally_.allocations += allocations_of_this_thread() - allocations_before;
 
     ++tally_.ticks;
-    tally_.sent_bytes += mailroom_.dispatch();
-    saver_.clerk().catch_up();
+    tally_.sent_bytes += buffered_.dispatch();
+    saver_.worker().catch_up();
   }
 
   void take_turn(Member& member, Time now) {
@@ -107,19 +107,19 @@ class Lockstep {
     client.steer(workload_.standing ? Input{} : member.bot.decide(client));
     member.connection->update(now);
     const std::vector<Cue> cues = client.take_cues();
-    if (member.playing()) member.witness.watch(client, cues, deeds_);
+    if (member.playing()) member.witness.watch(client, cues, actions_);
   }
 
   const Workload& workload_;
   Simulation& simulation_;
   LossyNetwork network_{1};
-  Mailroom mailroom_;
+  BufferedTransport buffered_;
   Server server_;
   TempFolder data_;
   Archive archive_;
   Saver saver_;
   std::vector<Member> members_;
-  Deeds deeds_;
+  ActionCounts actions_;
   LockstepTally tally_;
 };
 

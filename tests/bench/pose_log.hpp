@@ -8,7 +8,7 @@
 #include <span>
 
 #include "common/tick.hpp"
-#include "proto/pose.hpp"
+#include "proto/wire/pose.hpp"
 #include "tests/bench/workload.hpp"
 
 namespace patina {

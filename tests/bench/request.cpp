@@ -52,8 +52,7 @@ void add_modes(CLI::App& app, Request& request) {
   Kind& kind = request.workload.kind;
   const auto flag = [&app]<class Choice>(const char* name, Choice& choice, Choice value,
                                          const char* help) {
-    return app.add_flag_callback(
-        name, [&choice, value] { choice = value; }, help);
+    return app.add_flag_callback(name, [&choice, value] { choice = value; }, help);
   };
   const auto storm = [&kind](const std::string& name) {
     kind = name == "rust" ? Kind::rust_storm : Kind::join_storm;
@@ -133,8 +132,7 @@ tl::expected<Request, int> read_request(int argc, char** argv) {
   CLI::App app("Measures the server's tick under a crowd of bots, against bare encrypted ENet.",
                "patina-bench");
   add_workload_flags(app, request.workload, sizes);
-  app.add_flag_callback(
-      "--no-floor", [&] { request.floor = false; }, "Leave out the floor");
+  app.add_flag_callback("--no-floor", [&] { request.floor = false; }, "Leave out the floor");
   app.add_flag("--json", request.json, "Print the figures as one line of JSON");
   add_modes(app, request);
   add_scale_flags(app, request);

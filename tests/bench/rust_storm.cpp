@@ -2,9 +2,9 @@
 #include <vector>
 
 #include "server/ecs/world.hpp"
-#include "server/game/rust/rust.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/stats/stats.hpp"
+#include "server/mechanics/rust/rust.hpp"
 #include "tests/bench/field.hpp"
 #include "tests/bench/storms.hpp"
 

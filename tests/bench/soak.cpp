@@ -9,7 +9,7 @@
 #include "server/ecs/world.hpp"
 #include "tests/bench/child.hpp"
 #include "tests/bench/memory.hpp"
-#include "tests/bench/quartermaster.hpp"
+#include "tests/bench/resupplier.hpp"
 
 namespace patina {
 namespace {
@@ -49,7 +49,7 @@ class Soak final : public Trial {
   explicit Soak(const Workload& workload) : workload_(workload) {}
 
   Result<> start(const World& world) override {
-    quartermaster_.emplace(workload_, world);
+    resupplier_.emplace(workload_, world);
     entities_at_start_ = world.entities().count();
     start_ = steady_now();
     return {};
@@ -60,7 +60,7 @@ class Soak final : public Trial {
     if (!over() && seconds >= std::min(std::floor(sampled_at_) + 1, workload_.seconds))
       sample(seconds);
     entities_ = simulation.world().entities().count();
-    return quartermaster_->restock(simulation);
+    return resupplier_->restock(simulation);
   }
 
   [[nodiscard]] bool over() const override { return sampled_at_ >= workload_.seconds; }
@@ -68,7 +68,7 @@ class Soak final : public Trial {
   [[nodiscard]] Figures figures() const override {
     return {{"returns", tally_->returns, "joins with a key that had been here before"},
             {"strangers", tally_->strangers, "joins with a new key"},
-            {"restocked", quartermaster_->restocked(), "items that replaced spent ones"},
+            {"restocked", resupplier_->restocked(), "items that replaced spent ones"},
             {"entities_at_start", entities_at_start_, "in the world"},
             {"entities_at_end", entities_, "with the characters of all who are away"},
             {"rss_slope_mb_per_minute", trend_.slope(), "over the last two thirds"},
@@ -80,12 +80,12 @@ class Soak final : public Trial {
     present_.resize(workload_.players);
     std::iota(present_.begin(), present_.end(), 0);
     next_stranger_ = workload_.players;
-    shots_before_ = swarm.record().deeds.shots;
+    shots_before_ = swarm.record().actions.shots;
     next_turnover_ = steady_now();
   }
 
   void direct(Swarm& swarm) override {
-    tally_->shots = swarm.record().deeds.shots - shots_before_;
+    tally_->shots = swarm.record().actions.shots - shots_before_;
     if (steady_now() < next_turnover_) return;
     const std::size_t place = random_.below(present_.size());
     const bool filling = absent_.size() < absent_count;
@@ -130,7 +130,7 @@ class Soak final : public Trial {
   SharedMemory<Tally> tally_;
 
   // The server's.
-  std::optional<Quartermaster> quartermaster_;
+  std::optional<Resupplier> resupplier_;
   std::size_t entities_at_start_ = 0;
   std::size_t entities_ = 0;
   Time start_{};

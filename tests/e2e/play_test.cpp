@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "client/view/camera.hpp"
+#include "client/view/hud/slots.hpp"
 #include "client/view/palette.hpp"
-#include "client/view/slots.hpp"
 #include "tests/e2e/desktop.hpp"
 #include "tests/process_kit/server_process.hpp"
 #include "tests/process_kit/temp_folder.hpp"
@@ -276,9 +276,8 @@ TEST(Window, FollowsAResizeAndLeavesOnASignal) {
   server.value("condition gun rusty on");
 
   ada.desktop.xdotool({"search", "--name", "Patina: ada", "windowsize", "500", "380"});
-  EXPECT_TRUE(ada.desktop.eventually_shows([](const Picture& screen) {
-    return rust_background(screen, slot_card(0, 3, {500, 380}));
-  }));
+  EXPECT_TRUE(ada.desktop.eventually_shows(
+      [](const Picture& screen) { return rust_background(screen, slot_card(0, 3, {500, 380})); }));
   ada.client().signal(SIGTERM);
   EXPECT_EQ(ada.client().wait().status, 0);
 }

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "client/view/palette.hpp"
-#include "common/whole_file.hpp"
+#include "common/os/whole_file.hpp"
 #include "tests/e2e/desktop.hpp"
 #include "tests/process_kit/server_process.hpp"
 #include "tests/process_kit/temp_folder.hpp"

@@ -242,7 +242,7 @@ std::uint64_t digest_of(const World& world) {
     for (const Bundle& entry : keepsake.pack(world)) digest = mix(digest, hash_of(entry));
   }
   Bundle one;
-  for (std::uint32_t place = 0; place < world.entities().places(); ++place) {
+  for (std::uint32_t place = 0; place < world.entities().indexes(); ++place) {
     const EntityId id = world.entities().id_at(place);
     digest = mix(digest, raw(id));
     if (!world.alive(id)) continue;

@@ -95,9 +95,9 @@ void Disk::lose_power() {
     std::ranges::reverse(writes);
     for (const Unsynced& lost : writes) {
       if (random_.chance(0.6)) continue;
-      const std::size_t kept = random_.chance(0.5) ? 0 : random_.below(lost.before.size());
-      file.seekp(lost.offset + static_cast<std::int64_t>(kept));
-      file << std::string_view(lost.before).substr(kept);
+      const std::size_t orphans = random_.chance(0.5) ? 0 : random_.below(lost.before.size());
+      file.seekp(lost.offset + static_cast<std::int64_t>(orphans));
+      file << std::string_view(lost.before).substr(orphans);
     }
   }
   unsynced_.clear();

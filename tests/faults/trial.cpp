@@ -8,7 +8,7 @@
 #include "server/replay/recorder.hpp"
 #include "server/session/server.hpp"
 #include "tests/faults/disk.hpp"
-#include "tests/faults/visitor.hpp"
+#include "tests/faults/simulated_client.hpp"
 #include "tests/support/expected_view.hpp"
 
 namespace patina {
@@ -37,7 +37,7 @@ class Trial {
         arena_(options.seed, options.plant),
         disk_(options.seed) {
     for (std::size_t count = 0; count < options.clients; ++count)
-      visitors_.emplace_back(mix(options.seed, count), network_);
+      simulated_clients_.emplace_back(mix(options.seed, count), network_);
   }
 
   Result<> run() {
@@ -77,12 +77,13 @@ class Trial {
       life.recorder = std::move(*Recorder::start(recordings_.path() / "replay", *life.simulation,
                                                  start, {.file_bytes = 1}));
     }
-    life.saver = std::make_unique<Saver>(*life.simulation, *life.archive, Clerk::Pace::by_hand);
+    life.saver =
+        std::make_unique<Saver>(*life.simulation, *life.archive, WorkerThread::Pace::by_hand);
     network_ = std::make_shared<LossyNetwork>(random_.next());
     life.server = std::make_unique<Server>(
         *life.simulation, network_->server(),
         ServerOptions{.client_bytes_per_second = random_.chance(0.2) ? 8000U : 32000U},
-        Entrance{KeyPair::from_seed(options_.seed), seeded_keys(random_.next())});
+        AuthConfig{KeyPair::from_seed(options_.seed), seeded_keys(random_.next())});
     if (ticks_ > 0) return arena_.check(world());
     arena_.furnish(*life.simulation);
     captured_[world().now() - 1] = digest_of(world());
@@ -92,9 +93,9 @@ class Trial {
   // Perhaps in the middle of a commit, and perhaps with the power.
   Result<> crash() {
     Saver& saver = *life_->saver;
-    if (!saver.clerk().idle() && random_.chance(0.7)) {
+    if (!saver.worker().idle() && random_.chance(0.7)) {
       if (!disk_.has_failed()) disk_.fail_after(random_.below(16));
-      saver.clerk().catch_up();
+      saver.worker().catch_up();
       tally_.crashes_in_commits += disk_.has_failed() ? 1 : 0;
     }
     const Tick promised = saver.saved_tick();
@@ -139,7 +140,7 @@ class Trial {
 
   // Nothing could keep what was in the file through a crash before the next save.
   Result<> remove_a_file() {
-    life_->saver->clerk().catch_up();
+    life_->saver->worker().catch_up();
     disk_.mend();
     std::filesystem::remove(data_.path() / (random_.chance(0.5) ? "world.db" : "world.db-wal"));
     ++tally_.removed_files;
@@ -167,25 +168,26 @@ class Trial {
     const Time now = rate.time(++ticks_);
     ++tally_.ticks;
     network_->set_time(now);
-    for (Visitor& visitor : visitors_) tally_.cut_offs += visitor.act(now, calm) ? 1 : 0;
+    for (SimulatedClient& simulated : simulated_clients_)
+      tally_.cut_offs += simulated.act(now, calm) ? 1 : 0;
     life_->server->tick(now);
     tally_.client_ticks += life_->server->players();
     if (ticks_ >= disk_sick_until_) disk_.mend();
 
     Saver& saver = *life_->saver;
-    if (ticks_ >= commit_done_at_) saver.clerk().catch_up();
-    const bool was_idle = saver.clerk().idle();
+    if (ticks_ >= commit_done_at_) saver.worker().catch_up();
+    const bool was_idle = saver.worker().idle();
     saver.keep_up(now);
     if (life_->recorder) life_->recorder->keep_up(now);
-    if (was_idle && !saver.clerk().idle()) {
+    if (was_idle && !saver.worker().idle()) {
       captured_[world().now() - 1] = digest_of(world());
       commit_done_at_ = ticks_ + 1 + static_cast<Ticks>(random_.below(longest_commit));
     }
     return arena_.check(world());
   }
 
-  [[nodiscard]] bool sees_the_truth(const Visitor& visitor) const {
-    const Client* client = visitor.playing();
+  [[nodiscard]] bool sees_the_truth(const SimulatedClient& simulated) const {
+    const Client* client = simulated.playing();
     if (client == nullptr) return false;
     const ViewSummary truth = expected_view(world(), client->avatar());
     return truth.entities == client->mirror().entities().size() &&
@@ -194,16 +196,17 @@ class Trial {
 
   // NPCs and fuses go on, so each mirror need only be right at some moment.
   Result<> heal() {
-    std::vector<const Visitor*> waiting;
-    waiting.reserve(visitors_.size());
-    for (const Visitor& visitor : visitors_) waiting.push_back(&visitor);
+    std::vector<const SimulatedClient*> waiting;
+    waiting.reserve(simulated_clients_.size());
+    for (const SimulatedClient& simulated : simulated_clients_) waiting.push_back(&simulated);
     for (Ticks waited = 0; !waiting.empty(); ++waited) {
       if (waited == longest_healing) {
         return fail("after healing, a client {}",
                     waiting[0]->playing() != nullptr ? "has a wrong mirror" : "cannot join");
       }
       PATINA_TRY(tick(true));
-      std::erase_if(waiting, [this](const Visitor* visitor) { return sees_the_truth(*visitor); });
+      std::erase_if(
+          waiting, [this](const SimulatedClient* simulated) { return sees_the_truth(*simulated); });
     }
     ++tally_.healings;
     return {};
@@ -218,7 +221,7 @@ class Trial {
   Disk disk_;
   std::shared_ptr<LossyNetwork> network_;
   std::optional<Life> life_;
-  std::deque<Visitor> visitors_;
+  std::deque<SimulatedClient> simulated_clients_;
   Ticks ticks_ = 0;
   Ticks disk_sick_until_ = 0;
   Ticks commit_done_at_ = 0;

@@ -20,7 +20,7 @@ class Feel : public testing::TestWithParam<std::uint64_t> {
     const Time now = game.now() + frame_time;
     ada.update(now);
     frame_.start({1280, 720});
-    view_.draw(*sight_of(ada.client, now), std::exchange(ada.cues, {}), {}, frame_);
+    view_.draw(*context_of(ada.client, now), std::exchange(ada.cues, {}), {}, frame_);
     return frame_;
   }
   bool shows_text(std::string_view words) {

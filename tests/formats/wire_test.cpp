@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <spdlog/spdlog.h>
 
-#include "common/whole_file.hpp"
+#include "common/os/whole_file.hpp"
 #include "server/session/server.hpp"
 #include "tests/support/actor.hpp"
 #include "tests/support/hex.hpp"

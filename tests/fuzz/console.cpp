@@ -28,7 +28,7 @@ void console(std::string_view input) {
   // It is in memory, so `backup` has nothing to write.
   Archive archive;
   must(archive.read());
-  const Saver saver(game.simulation(), archive, Clerk::Pace::by_hand);
+  const Saver saver(game.simulation(), archive, WorkerThread::Pace::by_hand);
   Ticks ticks_left = max_ticks;
   int reloads = 0;
   while (!input.empty()) {

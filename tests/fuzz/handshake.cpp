@@ -44,8 +44,7 @@ struct End {
 
 // Whatever the network does, an end opens only what the other said: once, and if it is a control
 // message, in order.
-void listen(
-    End& end, End& other, const std::function<void()>& on_connected = [] {}) {
+void listen(End& end, End& other, const std::function<void()>& on_connected = [] {}) {
   end.layer->poll([&](const TransportEvent& event) {
     if (event.kind == Kind::connected) {
       PATINA_ASSERT(!std::exchange(end.connected, true));

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "proto/saved.hpp"
+#include "proto/storage/saved.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace patina::fuzz {

@@ -11,7 +11,7 @@
 #include "common/net/enet_datagram.hpp"
 #include "common/net/enet_transport.hpp"
 #include "common/secure/opening.hpp"
-#include "proto/catalog_patch.hpp"
+#include "proto/catalog/patch.hpp"
 #include "server/ecs/world.hpp"
 #include "tests/fuzz/fields.hpp"
 #include "tests/fuzz/harness.hpp"

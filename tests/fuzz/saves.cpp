@@ -23,8 +23,8 @@ namespace {
 enum class SaveStep : std::uint8_t {
   // Each of these replaces that piece of the sample's save.
   heading = 1,
-  legend,
-  kept,
+  schema,
+  orphans,
   row,      // At the place that its id gives.
   edit,     // The bytes seed one change to a row that leaves it well formed.
   history,  // A row of the ledger.
@@ -182,7 +182,7 @@ class Editor {
 // A file that is read at all gives what was written.
 void damage_file(const SavedWorld& saved, std::string_view seed) {
   TempFolder folder;
-  WorldChanges all{saved.heading, saved.legend, saved.kept};
+  WorldChanges all{saved.heading, saved.schema, saved.orphans};
   for (const std::string& row : saved.entities) all.entities.emplace_back(all.entities.size(), row);
   Archive archive(folder.path());
   must(archive.read());
@@ -201,8 +201,8 @@ void damage_file(const SavedWorld& saved, std::string_view seed) {
   const auto read = Archive(folder.path()).read();
   if (!read) return;
   const SavedWorld& again = read->value();
-  PATINA_ASSERT(again.heading == saved.heading && again.legend == saved.legend &&
-                again.kept == saved.kept && again.entities == saved.entities);
+  PATINA_ASSERT(again.heading == saved.heading && again.schema == saved.schema &&
+                again.orphans == saved.orphans && again.entities == saved.entities);
 }
 
 template <class Decoded>
@@ -244,9 +244,11 @@ std::string sample_packs() {
 }
 
 // With `start_hash`, each start has that hash.
-std::string tape_of(const std::vector<WireField>& steps, std::optional<std::uint64_t> start_hash) {
+std::string reader_of(const std::vector<WireField>& steps,
+                      std::optional<std::uint64_t> start_hash) {
   const auto is = [](const WireField& field, ReplayStep what) { return field.number == raw(what); };
-  std::string tape = !steps.empty() && is(steps.front(), ReplayStep::bytes) ? "" : tape_header();
+  std::string reader =
+      !steps.empty() && is(steps.front(), ReplayStep::bytes) ? "" : replay_file_header();
   int samples_left = 4;
   // A chunk for each entry, so that a bad one does not hide those before it.
   for (const WireField& field : steps) {
@@ -260,9 +262,9 @@ std::string tape_of(const std::vector<WireField>& steps, std::optional<std::uint
     }
     if (is(field, ReplayStep::packs) && samples_left-- > 0) chunk = sample_packs();
     if (is(field, ReplayStep::save) && samples_left-- > 0) recorded::append(sample().saved, chunk);
-    tape += is(field, ReplayStep::bytes) ? field.bytes : frame_chunk(chunk);
+    reader += is(field, ReplayStep::bytes) ? field.bytes : frame_chunk(chunk);
   }
-  return tape;
+  return reader;
 }
 
 // A session with every kind of entry.
@@ -285,9 +287,9 @@ std::string record_session(const ScenarioOptions& options, const SavedWorld* sav
 }
 
 // As steps. With `of_sample`, one step stands for all that the sample holds.
-std::string entries_of(const std::string& tape, bool of_sample) {
+std::string entries_of(const std::string& reader, bool of_sample) {
   TempFolder folder;
-  TapeReader reader = must(TapeReader::open(folder.write("tape", tape)));
+  ReplayFileReader reader = must(ReplayFileReader::open(folder.write("tape", reader)));
   std::string steps = of_sample ? step(ReplayStep::packs, 0) : "";
   while (const auto chunk = must(reader.next())) {
     for (const recorded::Entry& entry : must(recorded::decode_chunk(*chunk))) {
@@ -311,11 +313,11 @@ void save_rows(std::string_view input) {
       case SaveStep::heading:
         require_round_trip(decode_heading, saved.heading = field.bytes);
         break;
-      case SaveStep::legend:
-        require_round_trip(decode_legend, saved.legend = field.bytes);
+      case SaveStep::schema:
+        require_round_trip(decode_schema, saved.schema = field.bytes);
         break;
-      case SaveStep::kept:
-        require_round_trip(decode_kept, saved.kept = field.bytes);
+      case SaveStep::orphans:
+        require_round_trip(decode_orphans, saved.orphans = field.bytes);
         break;
       case SaveStep::row: {
         SavedEntity row;
@@ -349,32 +351,33 @@ Seeds save_rows_seeds() {
   for (const std::string& row : saved.entities) rows += step(SaveStep::row, row);
 
   // Without a type and a field, so that what has them is kept.
-  Legend legend = must(decode_legend(saved.legend));
-  std::ranges::find(legend.types, "parts:bag", &SavedType::name)->name = "gone:bag";
-  legend.keys.begin()->second.name = "gone";
+  SaveSchema schema = must(decode_schema(saved.schema));
+  std::ranges::find(schema.types, "parts:bag", &SavedType::name)->name = "gone:bag";
+  schema.keys.begin()->second.name = "gone";
   const EntityId vacant =
       std::ranges::find_if(sample().rows, [](const SavedEntity& row) { return !row.type; })->id;
   const NamedValues values{{"loaded", std::int64_t{1}}, {"place_holder", EntityId{4}}};
-  const Kept kept{{vacant, {SavedType{"parts:pistol", values}, values}},
-                  {EntityId{2}, {{}, values, values}}};
+  const Orphans orphans{{vacant, {SavedType{"parts:pistol", values}, values}},
+                        {EntityId{2}, {{}, values, values}}};
   seeds.insert(
       seeds.end(),
-      {rows, step(SaveStep::heading, saved.heading), step(SaveStep::kept, encode(kept)),
-       step(SaveStep::legend, encode(legend)), step(SaveStep::damage, "ab"),
-       step(SaveStep::history, encode(History{"a", {{Tick{1}, Deed::taken, 1, 2, 3, "b"}}}))});
+      {rows, step(SaveStep::heading, saved.heading), step(SaveStep::orphans, encode(orphans)),
+       step(SaveStep::schema, encode(schema)), step(SaveStep::damage, "ab"),
+       step(SaveStep::history,
+            encode(History{"a", {{Tick{1}, LedgerAction::taken, 1, 2, 3, "b"}}}))});
   return seeds;
 }
 
 void replay(std::string_view input) {
   const std::vector<WireField> steps = take_fields(input);
   TempFolder folder;
-  auto playback = Playback::open(folder.write("tape", tape_of(steps, std::nullopt)), {});
+  auto playback = Playback::open(folder.write("tape", reader_of(steps, std::nullopt)), {});
   // The error tells the hash that would let the rest be played.
   if (!playback && playback.error().starts_with("the start after")) {
     const std::string& error = playback.error();
     std::uint64_t hash = 0;
     std::from_chars(&error[error.rfind(' ') + 1], error.data() + error.size(), hash, 16);
-    playback = Playback::open(folder.write("tape", tape_of(steps, hash)), {});
+    playback = Playback::open(folder.write("tape", reader_of(steps, hash)), {});
   }
   if (!playback) return;
   for (int tick = 0; tick < 60 && (*playback)->prepare().value_or(false); ++tick) {

@@ -6,8 +6,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include "client/bot/action_counts.hpp"
 #include "client/bot/bot.hpp"
-#include "client/bot/deeds.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/use/use.hpp"
@@ -34,7 +34,7 @@ class Brawl {
     for (auto& [actor, bot, witness] : fighters_) {
       actor->client.steer(playing ? bot.decide(actor->client) : Input{});
       if (actor->client.state() == Client::State::playing) {
-        witness.watch(actor->client, std::exchange(actor->cues, {}), deeds);
+        witness.watch(actor->client, std::exchange(actor->cues, {}), actions);
       }
     }
     game.step();
@@ -116,7 +116,7 @@ class Brawl {
 
  public:
   std::int64_t expected_rounds = 0;
-  Deeds deeds;
+  ActionCounts actions;
   Scenario game;
 };
 
@@ -141,9 +141,9 @@ TEST(Brawl, RoundsChangeOnlyByShotsAndSpawnsAndEveryMirrorEndsRight) {
 TEST(Brawl, BotsUseEveryKindOfItem) {
   Brawl brawl(1);
   for (int tick = 0; tick < 120 * 30; ++tick) brawl.step();
-  const Deeds& deeds = brawl.deeds;
-  for (const auto count : {deeds.shots, deeds.reloads, deeds.swings, deeds.supplies, deeds.fuses,
-                           deeds.throws, deeds.deaths}) {
+  const ActionCounts& actions = brawl.actions;
+  for (const auto count : {actions.shots, actions.reloads, actions.swings, actions.supplies,
+                           actions.fuses, actions.throws, actions.deaths}) {
     EXPECT_GT(count, 0);
   }
 }

@@ -146,9 +146,9 @@ TEST(Chaos, NoItemIsLostOrDoubledAndEveryMirrorEndsRight) {
   EXPECT_TRUE(rc::check([] {
     const auto any = rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint32_t>());
     Chaos chaos(*rc::gen::noShrink(any));
-    const auto deeds =
+    const auto actions =
         *rc::gen::scale(6, rc::gen::container<std::vector<std::uint32_t>>(rc::gen::noShrink(any)));
-    for (const std::uint32_t deed : deeds) chaos.act(deed);
+    for (const std::uint32_t deed : actions) chaos.act(deed);
     chaos.come_to_rest();
   }));
 }

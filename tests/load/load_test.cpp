@@ -5,8 +5,8 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/process_kit/server_process.hpp"
 #include "tests/process_kit/eventually.hpp"
+#include "tests/process_kit/server_process.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {

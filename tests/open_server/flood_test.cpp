@@ -20,7 +20,7 @@ class Flood : public OpenServer {
     std::vector<Session*> sessions;
     while (sessions.size() < count) {
       const auto key = PublicKey::from_hex(fmt::format("{:064x}", ++keys_));
-      owned.push_back(std::make_unique<Session>(PeerId{}, now, Allowance(1, 1), *key));
+      owned.push_back(std::make_unique<Session>(PeerId{}, now, TokenBucket(1, 1), *key));
       owned.back()->name = fmt::format("bot {}", keys_);
       owned.back()->host = host;
       sessions.push_back(owned.back().get());

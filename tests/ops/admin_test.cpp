@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/resource.h>
 
-#include "common/whole_file.hpp"
+#include "common/os/whole_file.hpp"
 #include "server/ops/sockets.hpp"
 #include "tests/ops/operated.hpp"
 

@@ -67,7 +67,7 @@ TEST_F(Chatting, WhatIsNotOneLineOfTextReachesNobody) {
        {std::string(201, 'x'), {"two\nlines"}, {"\x1B[2J"}, {"\xFF"}, {" "}}) {
     Actor& eve = game.join("eve", {50, 10});
     const std::string reason = eve.client.say(text).error();
-    eve.transport.send({}, Channel::control, encode(Remark{text}));
+    eve.transport.send({}, Channel::control, encode(ChatMessage{text}));
     game.run_until([&] { return eve.ended(); });
     EXPECT_EQ(eve.client.farewell(), "bad message: " + reason);
     EXPECT_EQ(game.error("say \"" + text + "\""), reason);
@@ -87,19 +87,19 @@ TEST(NoChat, OnlyTheConsoleSpeaks) {
               ElementsAre(ChatLine{"", "Chat is off on this server."}, ChatLine{"", "hush"}));
 }
 
-TEST(Deliveries, FollowTheLossOnTheWayToTheClient) {
+TEST(LossStats, FollowTheLossOnTheWayToTheClient) {
   Scenario game;
   Actor& ada = game.join("ada", {10, 10});
   ada.walk({1, 0});
   ada.connection.up.loss = 0.3;
   game.run(10s);
-  const Deliveries before = game.server().deliveries();
+  const LossStats before = game.server().losses();
   EXPECT_GT(before.reported, 100);
   EXPECT_EQ(before.missed, 0);
 
   ada.connection.down.loss = 0.2;
   game.run(40s);
-  const Deliveries after = game.server().deliveries();
+  const LossStats after = game.server().losses();
   EXPECT_NEAR(
       static_cast<double>(after.missed) / static_cast<double>(after.reported - before.reported),
       0.2, 0.05);

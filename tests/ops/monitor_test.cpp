@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/resource.h>
 
-#include "common/whole_file.hpp"
+#include "common/os/whole_file.hpp"
 #include "server/ops/report.hpp"
 #include "tests/ops/operated.hpp"
 
@@ -79,7 +79,7 @@ TEST(Http, CountsPlayersTrafficTicksAndWhatModsDo) {
 
 TEST(Http, RefusesWhatItDoesNotServeAndIdleCallersKeepNobodyOut) {
   Operated game;
-  std::vector<Descriptor> idle(Switchboard::max_callers + 10);
+  std::vector<Descriptor> idle(RequestServer::max_callers + 10);
   for (Descriptor& line : idle) line = dial(game.http, "GET /met");
   EXPECT_EQ(game.get("/healthz?probe=1").body, "ok\n");
   EXPECT_EQ(all_from(idle.front()), "");
@@ -133,24 +133,24 @@ TEST(Health, ATickThatHangsIsNamedByItsSystemAndEveryPageStillAnswers) {
   EXPECT_THAT(game.health().errors, HasSubstr("phase 'simulate'"));
 }
 
-TEST(Pulse, WaitingForTheNextTickIsNoStall) {
-  Pulse pulse(1s);
-  pulse.start({1}, {}, 0s);
-  pulse.enter(Phase::receive, 0s);
-  pulse.enter(Phase::console, 1ms);
-  EXPECT_EQ(pulse.health_line(1s), "ok");
-  EXPECT_EQ(pulse.health_line(3s), "tick 1 has run for 3.0 s, and is in the phase 'console'");
-  pulse.end_tick({.tick = Tick{1}}, 3s);
-  EXPECT_EQ(pulse.health_line(5s), "ok");
-  EXPECT_EQ(pulse.health_line(6s), "tick 2 is 2.0 s overdue");
-  EXPECT_EQ(pulse.timings().phases[raw(Phase::receive)].counts[3], 1);
-  EXPECT_EQ(pulse.timings().ticks.counts.back(), 1);
+TEST(TickStats, WaitingForTheNextTickIsNoStall) {
+  TickStats tick_stats(1s);
+  tick_stats.start({1}, {}, 0s);
+  tick_stats.enter(Phase::receive, 0s);
+  tick_stats.enter(Phase::console, 1ms);
+  EXPECT_EQ(tick_stats.health_line(1s), "ok");
+  EXPECT_EQ(tick_stats.health_line(3s), "tick 1 has run for 3.0 s, and is in the phase 'console'");
+  tick_stats.end_tick({.tick = Tick{1}}, 3s);
+  EXPECT_EQ(tick_stats.health_line(5s), "ok");
+  EXPECT_EQ(tick_stats.health_line(6s), "tick 2 is 2.0 s overdue");
+  EXPECT_EQ(tick_stats.timings().phases[raw(Phase::receive)].counts[3], 1);
+  EXPECT_EQ(tick_stats.timings().ticks.counts.back(), 1);
 }
 
 TEST(Health, AWorldWithoutRoomIsUnhealthyAndAFullServerOnlyClosed) {
-  Pulse pulse(1s);
-  pulse.start({1}, {.has_room = false}, 0s);
-  EXPECT_THAT(pulse.health_line(0s), HasSubstr("no room for new players"));
+  TickStats tick_stats(1s);
+  tick_stats.start({1}, {.has_room = false}, 0s);
+  EXPECT_THAT(tick_stats.health_line(0s), HasSubstr("no room for new players"));
   const auto accepts = [](const Heartbeat& beat) {
     const Report report{.profile = {.max_players = 2}, .beat = beat};
     return json::parse(as_status(report))["accepts_newcomers"].get<bool>();
@@ -162,7 +162,7 @@ TEST(Health, AWorldWithoutRoomIsUnhealthyAndAFullServerOnlyClosed) {
 
 Report with_awkward_names() {
   const std::string name = "a\"} 1\n\\ é\xFF";
-  return {.profile = {"1", name}, .census = {.mods = {{name}}}};
+  return {.profile = {"1", name}, .world_stats = {.mods = {{name}}}};
 }
 
 TEST(Report, NamesStayText) {
@@ -183,7 +183,7 @@ TEST(Deploy, TheComposeFilePublishesUdpAndItsConfigLoads) {
 }
 
 TEST(Deploy, TheAlertsAndTheDashboardNameOnlyMetricsThatExist) {
-  const std::string metrics = as_metrics({.save_lag = 0s, .census = {.mods = {{"a"}}}});
+  const std::string metrics = as_metrics({.save_lag = 0s, .world_stats = {.mods = {{"a"}}}});
   const std::string queries = text_of("deploy/prometheus/alerts.yml") +
                               json::parse(text_of("deploy/grafana/dashboards/patina.json")).dump();
   std::set<std::string> names;

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "client/core/connection.hpp"
-#include "client/core/hindrance.hpp"
+#include "client/core/network_simulator.hpp"
 #include "server/game/health/health.hpp"
 #include "tests/support/scenario.hpp"
 
@@ -42,11 +42,11 @@ TEST(Scores, AFloodOfRequestsGetsOneAnswer) {
   EXPECT_LT(ada.client.received_bytes() - before, 150);
 }
 
-TEST(Hindrance, ItsDelayAndLossShowInTheLinksTally) {
+TEST(NetworkConditions, ItsDelayAndLossShowInTheLinksTally) {
   Scenario game;
   const auto dial = [&]() -> Result<std::shared_ptr<Transport>> {
-    return std::make_shared<HinderedTransport>(
-        game.network().dial({}), Hindrance{200ms, 0.2}, [&] { return game.now(); }, 1);
+    return std::make_shared<NetworkSimulator>(
+        game.network().dial({}), NetworkConditions{200ms, 0.2}, [&] { return game.now(); }, 1);
   };
   const auto connection = Connection::open(dial, {.hello = {"ada"}}).value();
   Client& client = connection->client();

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/whole_file.hpp"
+#include "common/os/whole_file.hpp"
 #include "tests/process/live_game.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 

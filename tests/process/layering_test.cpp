@@ -73,8 +73,8 @@ const std::map<std::string, Names> arrows = {
     {"server/app", {"server/ops", "server/replay"}},
     {"client/core", {"proto", "common/secure"}},
     {"client/view", {"client/core"}},
-    {"client/desk", {"client/view"}},
-    {"client/sdl", {"client/desk", "common/net"}},
+    {"client/ui", {"client/view"}},
+    {"client/sdl", {"client/ui", "common/net"}},
     {"client/bot", {"client/core", "common/net"}},
 };
 
@@ -130,7 +130,7 @@ TEST(Layering, TheEngineUsesNoMechanicAndNamesNoContentOfTheShippedGame) {
 }
 
 TEST(Layering, TheClientLooksUpNoFieldByName) {
-  EXPECT_THAT(lines_with(".key(\"", {"client/core", "client/view", "client/desk", "client/sdl"}),
+  EXPECT_THAT(lines_with(".key(\"", {"client/core", "client/view", "client/ui", "client/sdl"}),
               IsEmpty());
   EXPECT_THAT(lines_with(".key(\"", {"client/bot"}), Not(IsEmpty()));
 }
@@ -144,7 +144,7 @@ TEST(Layering, TheArrowsKeepTheClientFromTheServerAndTheSimulationFromSockets) {
     }
   }
   EXPECT_FALSE(may_include("server/sim/simulation.cpp", "common/net/address.hpp"));
-  EXPECT_TRUE(may_include("server/game/rust/rust.cpp", "common/tick.hpp"));
+  EXPECT_TRUE(may_include("server/mechanics/rust/rust.cpp", "common/tick.hpp"));
 }
 
 TEST(Layering, EveryIncludeFollowsAnArrow) {

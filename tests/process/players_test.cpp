@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "common/random.hpp"
-#include "proto/inputs.hpp"
+#include "proto/wire/inputs.hpp"
 #include "tests/process/live_game.hpp"
 
 namespace patina {

@@ -104,10 +104,10 @@ TEST_F(SaveFile, AnOlderOneIsMigratedWholeOrNotAtAllAndACopyIsKept) {
 
 TEST(Ledger, ForgetsTheItemsThatHaveBeenGoneLongest) {
   Archive archive;
-  std::vector<LedgerEntry> entries{{EntityId{1}, "lasting", {Tick{1}, Deed::made}}};
+  std::vector<LedgerEntry> entries{{EntityId{1}, "lasting", {Tick{1}, LedgerAction::made}}};
   for (std::uint64_t id = 2; id < max_gone_items + 3; ++id) {
-    for (const Deed deed : {Deed::made, Deed::gone})
-      entries.push_back({EntityId{id}, "", {Tick{2}, deed}});
+    for (const LedgerAction action : {LedgerAction::made, LedgerAction::gone})
+      entries.push_back({EntityId{id}, "", {Tick{2}, action}});
   }
   must(archive.commit({}, entries));
   EXPECT_EQ(must(archive.history(EntityId{1})).type, "lasting");

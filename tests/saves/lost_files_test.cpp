@@ -127,7 +127,7 @@ TEST_F(LostFiles, ABackupLeavesLinksToTheDatabaseUnopened) {
   EXPECT_FALSE(fs::exists(backup / "latest.db"));
   for (const char* name : {"world.db", "world.db-shm"}) {
     const Descriptor file(open((data / name).c_str(), O_RDWR | O_CLOEXEC));
-    struct flock lock {};
+    struct flock lock{};
     lock.l_type = F_WRLCK;
     ASSERT_EQ(fcntl(file.number(), F_GETLK, &lock), 0);
     EXPECT_EQ(lock.l_pid, server->pid()) << name;

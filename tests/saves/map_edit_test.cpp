@@ -1,6 +1,6 @@
 // A saved world whose map is edited: its levels, its spawns, and the copy that a start keeps.
 
-#include "common/tile_number.hpp"
+#include "common/space/tile_number.hpp"
 #include "server/app/start_backups.hpp"
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/npcs/mind.hpp"
@@ -26,16 +26,16 @@ class MapEdit : public testing::TestWithParam<bool> {
   void restart(const std::string& map) {
     WorldChanges all = game.simulation->capture(true).encode();
     saved.heading = all.heading;
-    if (all.legend) saved.legend = *all.legend;
-    if (all.kept) saved.kept = *all.kept;
+    if (all.schema) saved.schema = *all.schema;
+    if (all.orphans) saved.orphans = *all.orphans;
     for (auto& [place, row] : all.entities) {
       saved.entities.resize(std::max<std::size_t>(saved.entities.size(), place + 1));
       saved.entities[place] = std::move(row);
     }
     if (GetParam() && restarts++ == 0) {
-      Legend legend = must(decode_legend(saved.legend));
-      legend.map.reset();
-      saved.legend = encode(legend);
+      SaveSchema schema = must(decode_schema(saved.schema));
+      schema.map.reset();
+      saved.schema = encode(schema);
     }
     write(map);
     game.simulation = must(Simulation::create(options(), &saved));

@@ -13,13 +13,13 @@ class Repair : public testing::Test {
     game.simulation = must(Simulation::create(options));
     game.run(commands);
     WorldChanges all = game.simulation->capture(true).encode();
-    SavedWorld saved{all.heading, *all.legend, *all.kept};
+    SavedWorld saved{all.heading, *all.schema, *all.orphans};
     for (auto& [place, row] : all.entities) saved.entities.push_back(std::move(row));
 
-    const Legend legend = must(decode_legend(saved.legend));
+    const SaveSchema schema = must(decode_schema(saved.schema));
     SavedEntity row;
     must(decode(saved.entities.at(1), row));
-    for (const auto& [key, known] : legend.keys) {
+    for (const auto& [key, known] : schema.keys) {
       if (values.contains(known.name)) row.state.set(key, values.at(known.name));
     }
     saved.entities[1] = encode(row);

@@ -6,7 +6,7 @@
 
 #include <gmock/gmock.h>
 
-#include "common/path_finder.hpp"
+#include "common/space/path_finder.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/npcs/mind.hpp"
 #include "server/game/space/space.hpp"

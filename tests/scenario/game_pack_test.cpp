@@ -86,10 +86,10 @@ TEST_F(GamePack, ComesBeforeItsModsAndBaseOnlyIfSomethingRequiresIt) {
 }
 
 TEST_F(GamePack, OneThatRequiresAnotherGameChangesOnlyWhatItNames) {
-  Scenario game({.content = "[character.knight]\nextends = 'player'",
-                 .files = {{"pack.toml",
-                            "name = 'own'\nrequires = ['base']\ngame = { player = 'knight' }"}},
-                 .map = ""});
+  Scenario game(
+      {.content = "[character.knight]\nextends = 'player'",
+       .files = {{"pack.toml", "name = 'own'\nrequires = ['base']\ngame = { player = 'knight' }"}},
+       .map = ""});
   const Actor& ada = game.join("ada", {20.5, 13.5});
   EXPECT_EQ(ada.look_of(ada).name, "own:knight");
   EXPECT_EQ(game.simulation().options().map, "base:yard");

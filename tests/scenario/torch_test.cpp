@@ -18,7 +18,7 @@ class Torches : public testing::Test {
     return game.run_until([&] { return !game.world().alive(torch); });
   }
   // The scale of each piece of that model that Ada is shown in this view.
-  std::vector<float> shown(EntityId torch, View TypeLook::*view, std::string_view model) {
+  std::vector<float> shown(EntityId torch, View TypeLook::* view, std::string_view model) {
     std::vector<float> scales;
     for (const Piece& piece : ada.look_of(torch).*view) {
       if (ada.client.catalog().model(piece.model).name == model &&

@@ -1,12 +1,12 @@
 #include "tests/support/expected_view.hpp"
 
-#include "proto/digest.hpp"
-#include "proto/pose.hpp"
+#include "proto/wire/digest.hpp"
+#include "proto/wire/pose.hpp"
 #include "server/game/exploring/exploring.hpp"
-#include "server/game/items/inventory.hpp"
-#include "server/replication/horizon.hpp"
-#include "server/replication/veil.hpp"
 #include "server/game/hands/hands.hpp"
+#include "server/game/items/inventory.hpp"
+#include "server/replication/fog_of_war.hpp"
+#include "server/replication/interest_area.hpp"
 
 namespace patina {
 namespace {
@@ -19,7 +19,8 @@ struct Tally {
   void add(EntityId id, Audience audience) {
     const TypeId type = world.type_of(id).id;
     ++view.entities;
-    view.digest += digest_of(id, type, as_sent(world.get<Place>(id).location), world.bundle(id, audience));
+    view.digest +=
+        digest_of(id, type, as_sent(world.get<Place>(id).location), world.bundle(id, audience));
     if (audience == Audience::owner || id == open || world.has<Hands>(id) ||
         world.resource<Catalog>().type(type).shows_stored) {
       for (const EntityId item : carried_by(world, id)) add(item, audience);
@@ -35,15 +36,16 @@ ViewSummary expected_view(const World& world, EntityId avatar) {
   Tally tally{world, world.bundle(avatar, Audience::owner).get<EntityId>(open)};
   const Vec2 at = whereabouts(world, avatar).at;
   const int floor = whereabouts(world, avatar).floor;
-  const Horizon horizon{spot_of(at), view_metres_on(world, floor)};
+  const InterestArea area{spot_of(at), view_metres_on(world, floor)};
   const Knowledge known(world, avatar);
   const Levels& levels = world.resource<OpenMap>().levels;
-  world.resource<Grid>().each_near(at, horizon.reach(), [&](EntityId id) {
+  world.resource<Grid>().each_near(at, area.reach(), [&](EntityId id) {
     const Ground place = whereabouts(world, id);
     const Spot spot = spot_of(place.at);
-    const bool veiled = id != avatar && (levels.separate(floor, place.floor) ||
+    const bool fogged = id != avatar && (levels.separate(floor, place.floor) ||
                                          (levels.hide(floor) && !known.has(spot.x, spot.y, floor)));
-    if (horizon.covers(spot) && !veiled) tally.add(id, id == avatar ? Audience::owner : Audience::everyone);
+    if (area.covers(spot) && !fogged)
+      tally.add(id, id == avatar ? Audience::owner : Audience::everyone);
   });
   return tally.view;
 }

@@ -1,6 +1,6 @@
 // What a client's mirror must hold once the world stands still, worked out from the world alone.
-// It shares no code with the rule of who sees what: it goes down from the ground, by what the catalog
-// and the player's own fields say, where the server goes up from each item.
+// It shares no code with the rule of who sees what: it goes down from the ground, by what the
+// catalog and the player's own fields say, where the server goes up from each item.
 #pragma once
 
 #include <cstddef>

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "proto/delta.hpp"
+#include "proto/wire/delta.hpp"
 
 namespace patina {
 

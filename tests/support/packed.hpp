@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "proto/delta.hpp"
+#include "proto/wire/delta.hpp"
 
 namespace patina {
 

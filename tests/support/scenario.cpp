@@ -53,7 +53,7 @@ Scenario::Scenario(ScenarioOptions options)
   if (!admission) throw std::runtime_error(admission.error());
   server_ = std::make_unique<Server>(
       *simulation_, network_.server(), options_.server,
-      Entrance{keys_(), [this] { return keys_(); }, std::move(*admission)});
+      AuthConfig{keys_(), [this] { return keys_(); }, std::move(*admission)});
 }
 
 std::string Scenario::value(std::string_view command) {

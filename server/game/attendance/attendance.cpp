@@ -4,8 +4,8 @@
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/items/inventory.hpp"
-#include "server/game/players/players.hpp"
 #include "server/game/items/loose_goods.hpp"
+#include "server/game/players/players.hpp"
 
 namespace patina {
 namespace {

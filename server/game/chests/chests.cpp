@@ -4,8 +4,8 @@
 #include "server/game/cues.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/interaction/interaction.hpp"
-#include "server/game/space/bodies.hpp"
 #include "server/game/requests/requests.hpp"
+#include "server/game/space/bodies.hpp"
 
 namespace patina {
 namespace {
@@ -29,7 +29,9 @@ struct Browsing {
 struct Opened {
   int browsers = 0;
 
-  static Fields fields() { return {field<&Opened::browsers>(76, "browsers").within({1, any_count.max})}; }
+  static Fields fields() {
+    return {field<&Opened::browsers>(76, "browsers").within({1, any_count.max})};
+  }
 };
 
 void stop_browsing(World& world, EntityId who) {

@@ -1,26 +1,28 @@
 #include "server/game/control/control.hpp"
 
-#include "server/game/space/space.hpp"
 #include "server/game/control/replies.hpp"
+#include "server/game/space/space.hpp"
 
 namespace patina {
 namespace {
 
-void pull_strings(Scope& scope) {
-  for (const EntityId who : scope.all_with<Puppet>()) {
-    auto& puppet = scope.write<Puppet>(who);
-    Input input{{puppet.move_x, puppet.move_y},
+void apply_console_inputs(Scope& scope) {
+  for (const EntityId who : scope.all_with<ConsoleInput>()) {
+    auto& console_input = scope.write<ConsoleInput>(who);
+    Input input{{console_input.move_x, console_input.move_y},
                 whereabouts(scope, who).facing,
-                {puppet.held},
-                {puppet.pressed}};
-    if (puppet.aim > 0) input.aim = {static_cast<std::uint16_t>(puppet.aim - 1)};
-    if (puppet.select > 0) input.select = static_cast<Slot>(puppet.select - 1);
-    if (!puppet.verb.empty())
-      scope.write_resource<Intents>().requests.push_back({who, {puppet.verb, {puppet.argument}}});
+                {console_input.held},
+                {console_input.pressed}};
+    if (console_input.aim > 0) input.aim = {static_cast<std::uint16_t>(console_input.aim - 1)};
+    if (console_input.select > 0) input.select = static_cast<Slot>(console_input.select - 1);
+    if (!console_input.verb.empty())
+      scope.write_resource<Intents>().requests.push_back(
+          {who, {console_input.verb, {console_input.argument}}});
     scope.write_resource<Intents>().list.push_back({who, input});
 
-    puppet = {.move_x = puppet.move_x, .move_y = puppet.move_y, .held = puppet.held};
-    if (input.move == Vec2{} && !input.held.any()) scope.remove<Puppet>(who);
+    console_input = {
+        .move_x = console_input.move_x, .move_y = console_input.move_y, .held = console_input.held};
+    if (input.move == Vec2{} && !input.held.any()) scope.remove<ConsoleInput>(who);
   }
 }
 
@@ -59,7 +61,7 @@ void aim(Scope& scope) {
 }  // namespace
 
 void add_control(Setup& setup) {
-  setup.world.declare<Puppet>(is_not_the_world);
+  setup.world.declare<ConsoleInput>(is_not_the_world);
   setup.world.declare<Inert>();
   setup.world.declare<Lag>();
   setup.catalog.assign(Role::inert, key_of<Inert>());
@@ -67,8 +69,8 @@ void add_control(Setup& setup) {
   setup.world.add_resource<Replies>();
   setup.update.add({.name = "control.puppets",
                     .sets = {sets::control},
-                    .access = Access().reads<Place>().writes<Puppet, Intents>(),
-                    .run = pull_strings});
+                    .access = Access().reads<Place>().writes<ConsoleInput, Intents>(),
+                    .run = apply_console_inputs});
   setup.update.add({.name = "control.order",
                     .after = {sets::control},
                     .before = {sets::inputs},

@@ -33,7 +33,10 @@ struct Lag {
 
   double ticks = 0;
 
-  static Fields fields() { return {field<&Lag::ticks>(47, "lag_ticks", Audience::server).within({0, TickRate::max_per_second})}; }
+  static Fields fields() {
+    return {field<&Lag::ticks>(47, "lag_ticks", Audience::server)
+                .within({0, TickRate::max_per_second})};
+  }
 };
 
 inline double lag_of(const Scope& scope, EntityId who) {
@@ -42,7 +45,7 @@ inline double lag_of(const Scope& scope, EntityId who) {
 }
 
 // The controls of a character that the console steers. Moving and holding last until changed.
-struct Puppet {
+struct ConsoleInput {
   double move_x = 0;
   double move_y = 0;
   std::uint16_t aim = 0;  // 0 for none, or hundredths of a degree plus 1.
@@ -54,14 +57,16 @@ struct Puppet {
   EntityId argument{};
 
   static Fields fields() {
-    return {field<&Puppet::move_x>(40, "input_move_x", Audience::server),
-            field<&Puppet::move_y>(41, "input_move_y", Audience::server),
-            field<&Puppet::aim>(42, "input_aim", Audience::server).within({0, Angle::full_turn}),
-            field<&Puppet::held>(43, "input_held", Audience::server),
-            field<&Puppet::pressed>(44, "input_pressed", Audience::server),
-            field<&Puppet::select>(45, "input_select", Audience::server).within({0, Input::max_slots}),
-            field<&Puppet::argument>(48, "input_argument", Audience::server),
- field<&Puppet::verb>(49, "input_verb", Audience::server)};
+    return {
+        field<&ConsoleInput::move_x>(40, "input_move_x", Audience::server),
+        field<&ConsoleInput::move_y>(41, "input_move_y", Audience::server),
+        field<&ConsoleInput::aim>(42, "input_aim", Audience::server).within({0, Angle::full_turn}),
+        field<&ConsoleInput::held>(43, "input_held", Audience::server),
+        field<&ConsoleInput::pressed>(44, "input_pressed", Audience::server),
+        field<&ConsoleInput::select>(45, "input_select", Audience::server)
+            .within({0, Input::max_slots}),
+        field<&ConsoleInput::argument>(48, "input_argument", Audience::server),
+        field<&ConsoleInput::verb>(49, "input_verb", Audience::server)};
   }
 };
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 #include "server/ecs/scope.hpp"
 
 namespace patina {

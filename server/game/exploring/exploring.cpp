@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/tile_number.hpp"
+#include "common/space/tile_number.hpp"
 #include "server/game/maps/level_shift.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/senses/senses.hpp"
@@ -20,7 +20,9 @@ constexpr double idle_look_seconds = 0.3;
 struct Vantage {
   std::int64_t tile = 0;
 
-  static Fields fields() { return {field<&Vantage::tile>(83, "vantage", Audience::server).opaque()}; }
+  static Fields fields() {
+    return {field<&Vantage::tile>(83, "vantage", Audience::server).opaque()};
+  }
 };
 
 std::uint64_t bit_of(int x, int y) {

@@ -15,7 +15,8 @@ struct Explored {
     std::uint64_t tiles = 0;  // A bit for each, row by row.
 
     static Fields fields() {
-      return {field<&Block::number>(1, "block").opaque(), field<&Block::tiles>(2, "tiles").opaque()};
+      return {field<&Block::number>(1, "block").opaque(),
+              field<&Block::tiles>(2, "tiles").opaque()};
     }
   };
 

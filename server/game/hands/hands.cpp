@@ -1,9 +1,9 @@
 #include "server/game/hands/hands.hpp"
 
 #include "server/game/control/control.hpp"
+#include "server/game/control/replies.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/bodies.hpp"
-#include "server/game/control/replies.hpp"
 
 namespace patina {
 namespace {
@@ -23,7 +23,7 @@ void select(World& world, EntityId who, Slot slot) {
     if (!explain_failure(world, who, move_item(world, {next, Equipped{{who, slot}}}))) return;
   } else if (before != EntityId::none) {
     const Move put_away{before, Stored{holding_of(world, before)}};
- if (!explain_failure(world, who, move_item(world, put_away))) return;
+    if (!explain_failure(world, who, move_item(world, put_away))) return;
   }
   world.write<Hands>(who) = {slot, world.now() + world.part<Dexterity>(who)->swap_ticks};
 }

@@ -1,7 +1,7 @@
 // Characters that hold one item at a time: changing slots, dropping and taking.
 #pragma once
 
-#include "common/hand_pose.hpp"
+#include "common/space/hand_pose.hpp"
 #include "server/game/items/moves.hpp"
 
 namespace patina {

@@ -16,7 +16,8 @@ struct Health {
   double max = 0;
 
   static Fields fields() {
-    return {field<&Health::now>(9, "health").within(amounts), field<&Health::max>(27, "max_health")};
+    return {field<&Health::now>(9, "health").within(amounts),
+            field<&Health::max>(27, "max_health")};
   }
 };
 

@@ -1,17 +1,17 @@
 #include "server/game/health/targets.hpp"
 
 #include "server/game/health/health.hpp"
-#include "server/game/walking/footsteps.hpp"
+#include "server/game/walking/pose_history.hpp"
 
 namespace patina {
 
 void find_targets(const Scope& scope, const Ground& place, double metres, double lag_ticks,
                   std::vector<Outline>& targets, const Lane& lane) {
   targets.clear();
-  const auto& footsteps = scope.resource<Footsteps>();
+  const auto& pose_history = scope.resource<PoseHistory>();
   const auto& bodies = scope.resource<Bodies>();
   const double then = static_cast<double>(scope.now()) - lag_ticks;
-  const double strayed = footsteps.farthest_since(then);
+  const double strayed = pose_history.farthest_since(then);
   const double sought = metres + strayed;
   const double aside = lane.half_width + strayed + bodies.discs.widest_half;
   bodies.discs.each_near(place.at, sought, [&](EntityId id) {
@@ -20,7 +20,7 @@ void find_targets(const Scope& scope, const Ground& place, double metres, double
     if (std::max(std::abs(gap.x), std::abs(gap.y)) > sought + bodies.discs.widest_half) return;
     if (std::abs(gap.x * lane.direction.y - gap.y * lane.direction.x) > aside) return;
     if (is_dead(scope, id)) return;
-    const Ground ground = footsteps.rewound(id, now, then);
+    const Ground ground = pose_history.rewound(id, now, then);
     if (ground.floor == place.floor) {
       targets.push_back(Outline::of(id, ground, scope.part<Body>(id)->half, true));
     }

@@ -3,9 +3,9 @@
 #include "common/input.hpp"
 #include "common/text.hpp"
 #include "server/game/audits.hpp"
+#include "server/game/items/loose_goods.hpp"
 #include "server/game/items/occupancy.hpp"
 #include "server/game/properties.hpp"
-#include "server/game/items/loose_goods.hpp"
 
 namespace patina {
 namespace {

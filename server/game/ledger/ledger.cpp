@@ -18,35 +18,36 @@ std::string describe(const World& world, EntityId id) {
   return fmt::format("{} ({})", name != nullptr ? name->text : world.type_of(id).name, raw(id));
 }
 
-void note(World& world, EntityId item, Deed deed, std::string by) {
+void note(World& world, EntityId item, LedgerAction action, std::string by) {
   std::vector<LedgerEntry>& waiting = world.write_resource<Ledger>().waiting;
   if (waiting.size() >= Ledger::max_waiting || !world.has<Place>(item)) return;
   const auto [at, floor, facing] = whereabouts(world, item);
   waiting.push_back({item,
-                     deed == Deed::made ? world.type_of(item).name : "",
-                     {world.now(), deed, floor, static_cast<float>(at.x), static_cast<float>(at.y),
-                      std::move(by)}});
+                     action == LedgerAction::made ? world.type_of(item).name : "",
+                     {world.now(), action, floor, static_cast<float>(at.x),
+                      static_cast<float>(at.y), std::move(by)}});
 }
 
 void note_made(World& world, const Spawned& spawned) {
   auto& ledger = world.write_resource<Ledger>();
   const auto maker = ledger.makers.extract(spawned.id);
   if (!is_noted(world, spawned.id)) return;
-  note(world, spawned.id, Deed::made, maker ? maker.mapped() : ledger.usual_maker);
+  note(world, spawned.id, LedgerAction::made, maker ? maker.mapped() : ledger.usual_maker);
 }
 
 void note_moved(World& world, const ItemEvent& event) {
   using Kind = ItemEvent::Kind;
   if (!is_noted(world, event.item)) return;
-  for (const auto& [kind, deed] :
-       {std::pair{Kind::picked_up, Deed::taken}, std::pair{Kind::dropped, Deed::dropped},
-        std::pair{Kind::thrown, Deed::thrown}}) {
-    if (event.kind == kind) note(world, event.item, deed, describe(world, event.holder));
+  for (const auto& [kind, action] : {std::pair{Kind::picked_up, LedgerAction::taken},
+                                     std::pair{Kind::dropped, LedgerAction::dropped},
+                                     std::pair{Kind::thrown, LedgerAction::thrown}}) {
+    if (event.kind == kind) note(world, event.item, action, describe(world, event.holder));
   }
 }
 
 void note_gone(World& world, EntityId id) {
-  if (is_noted(world, id)) note(world, id, Deed::gone, world.resource<Ledger>().usual_maker);
+  if (is_noted(world, id))
+    note(world, id, LedgerAction::gone, world.resource<Ledger>().usual_maker);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "proto/history.hpp"
+#include "proto/storage/history.hpp"
 #include "server/game/setup.hpp"
 
 namespace patina {

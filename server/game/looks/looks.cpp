@@ -101,9 +101,8 @@ void add_looks(Setup& setup) {
   } else {
     setup.catalog.models.push_back({"patina:item", {plain_item}});
   }
-  setup.each_type("", [&](Type& type, const Reader& reader) {
-    looks.read(reader["look"], setup.look(type));
-  });
+  setup.each_type(
+      "", [&](Type& type, const Reader& reader) { looks.read(reader["look"], setup.look(type)); });
 }
 
 }  // namespace patina

@@ -7,9 +7,9 @@
 #include "server/game/items/produced.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/maps/spawn_matching.hpp"
+#include "server/game/pickups/giving.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/space/space.hpp"
-#include "server/game/pickups/giving.hpp"
 
 namespace patina {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <map>
 
-#include "proto/saved_map.hpp"
+#include "proto/storage/saved_map.hpp"
 #include "server/game/maps/layout.hpp"
 #include "server/game/setup.hpp"
 

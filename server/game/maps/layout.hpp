@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/location.hpp"
-#include "common/tile_map.hpp"
+#include "common/space/tile_map.hpp"
 #include "server/content/reader.hpp"
 
 namespace patina {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "proto/saved_map.hpp"
+#include "proto/storage/saved_map.hpp"
 
 namespace patina {
 

@@ -8,7 +8,7 @@
 #include <set>
 #include <tuple>
 
-#include "common/tile_map.hpp"
+#include "common/space/tile_map.hpp"
 
 namespace patina {
 namespace {

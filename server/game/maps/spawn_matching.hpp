@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "proto/saved_map.hpp"
+#include "proto/storage/saved_map.hpp"
 
 namespace patina {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "common/prefetch.hpp"
+#include "common/memory/prefetch.hpp"
 #include "server/game/npcs/mind.hpp"
 
 namespace patina {
@@ -21,7 +21,8 @@ void each_npc(const World& world, std::span<const EntityId> npcs, const Thinks& 
       },
       [&](EntityId npc) {
         if (const auto* steering = world.find<Steering>(npc)) prefetch(steering->way);
-        if (const auto* mind = thinks(npc) ? world.find<Mind>(npc) : nullptr) prefetch(mind->branch);
+        if (const auto* mind = thinks(npc) ? world.find<Mind>(npc) : nullptr)
+          prefetch(mind->branch);
       },
       visit);
 }

@@ -112,7 +112,8 @@ struct Steering {
 
     [[nodiscard]] Vec2 at() const { return {x, y}; }
     static Fields fields() {
-      return {field<&Corner::x>(1, "x").within(map_metres), field<&Corner::y>(2, "y").within(map_metres),
+      return {field<&Corner::x>(1, "x").within(map_metres),
+              field<&Corner::y>(2, "y").within(map_metres),
               field<&Corner::floor>(3, "floor").within(map_floors)};
     }
   };

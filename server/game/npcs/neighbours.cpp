@@ -1,6 +1,6 @@
 #include "server/game/npcs/neighbours.hpp"
 
-#include "common/tile_map.hpp"
+#include "common/space/tile_map.hpp"
 
 namespace patina {
 namespace {

@@ -7,6 +7,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/maps/level_shift.hpp"
+#include "server/game/npcs/each_npc.hpp"
 #include "server/game/npcs/perception.hpp"
 #include "server/game/npcs/queries.hpp"
 #include "server/game/npcs/separation.hpp"
@@ -18,7 +19,6 @@
 #include "server/game/properties.hpp"
 #include "server/game/slots/claims.hpp"
 #include "server/game/space/space.hpp"
-#include "server/game/npcs/each_npc.hpp"
 
 namespace patina {
 namespace {
@@ -61,10 +61,10 @@ void act(World& world) {
   };
   const auto thinks = [&](EntityId npc) { return beat_of(npc) % period == 0; };
   each_npc(world, npcs, thinks, [&](EntityId npc) {
-    if (world.has<Inert>(npc) || world.has<Puppet>(npc)) return;
+    if (world.has<Inert>(npc) || world.has<ConsoleInput>(npc)) return;
     const Ground place = whereabouts(world, npc);
     Input input = thinks(npc) ? have_thought(world, npc, place, beat_of(npc) / period % 2 == 0)
-                                     : Input{.aim = place.facing};
+                              : Input{.aim = place.facing};
     steer(world, npc, place, input);
     if (input != Input{.aim = place.facing}) intents.push_back({npc, input});
   });
@@ -215,7 +215,7 @@ void add_npcs(Setup& setup) {
   add_waking(setup);
   add_queries(setup);
   add_trees(setup);
-  add_errand_words(world.write_resource<TreeWords>());
+  add_common_words(world.write_resource<TreeWords>());
   world.observe<Inherited>(follow_levels);
   world.observe<Spawned>(come_to_life);
   world.observe<Teleported>(settle_anew);

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <optional>
 
-#include "common/movement.hpp"
+#include "common/space/movement.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/npcs/mind.hpp"
 #include "server/game/npcs/neighbours.hpp"
 #include "server/game/slots/claims.hpp"
 #include "server/game/space/bodies.hpp"
-#include "server/game/walking/footsteps.hpp"
+#include "server/game/walking/pose_history.hpp"
 #include "server/game/walking/walking.hpp"
 
 namespace patina {
@@ -64,7 +64,7 @@ struct Crowd {
 Conduct find_conduct(const World& world, EntityId npc, const Ground& place) {
   const std::span<const SlotEntry> claims = claims_of(world, npc);
   const auto is_there = [&](SlotEntry claim) { return is_at(world, npc, claim.slot); };
-  if (world.has<Puppet>(npc) || std::ranges::any_of(claims, is_there)) return {.stays = true};
+  if (world.has<ConsoleInput>(npc) || std::ranges::any_of(claims, is_there)) return {.stays = true};
   Conduct conduct;
   if (const auto& way = world.get<Steering>(npc).way; !way.empty())
     conduct.heading = normalised(way.back().at() - place.at);
@@ -162,7 +162,7 @@ void step_aside(World& world, EntityId npc, const Ground& from, const Push& push
       is_by_stairs_or_edge(world.resource<TileMap>(), to, radius)) {
     return;
   }
-  world.write_resource<Footsteps>().note_sidestep(npc, from, to);
+  world.write_resource<PoseHistory>().note_sidestep(npc, from, to);
   relocate(world, npc, to);
   // Or those that share a home would jostle for it for ever.
   const Mind& mind = world.get<Mind>(npc);
@@ -204,7 +204,7 @@ void separate(World& world) {
   }
   for (const Push& push : crowd.pushes)
     step_aside(world, crowd.members[push.member].id, crowd.places[push.member], push);
-  if (!crowd.pushes.empty()) world.write_resource<Footsteps>().end_tick();
+  if (!crowd.pushes.empty()) world.write_resource<PoseHistory>().end_tick();
 }
 
 }  // namespace

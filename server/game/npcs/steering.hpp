@@ -1,7 +1,7 @@
 // Gets an NPC to a place: by a straight line where it can, and else by a path.
 #pragma once
 
-#include "common/path_finder.hpp"
+#include "common/space/path_finder.hpp"
 #include "server/game/npcs/mind.hpp"
 
 namespace patina {

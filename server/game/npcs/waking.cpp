@@ -34,7 +34,7 @@ int level_of(const World& world, EntityId id) {
 }
 
 // By rows and then by columns, so that a crowd costs its area and not its number.
-void widen(std::vector<Cell>& cells, int Cell::*axis, int reach) {
+void widen(std::vector<Cell>& cells, int Cell::* axis, int reach) {
   std::vector<Cell> wider;
   wider.reserve(cells.size() * static_cast<std::size_t>(2 * reach + 1));
   for (const Cell& middle : cells) {

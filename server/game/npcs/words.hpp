@@ -6,7 +6,7 @@
 namespace patina {
 
 // survey, move_to, go_to_slot, go_home, wander, wait, interact, press; found, health_below
-void add_errand_words(TreeWords& words);
+void add_common_words(TreeWords& words);
 // For a task: walks to within half a metre of the place.
 Progress go_to(Agent& agent, const Ground& goal);
 }  // namespace patina

@@ -4,14 +4,14 @@
 
 #include "server/ecs/each.hpp"
 #include "server/game/control/control.hpp"
+#include "server/game/control/replies.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/items/produced.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/pickups/auto_pickup.hpp"
+#include "server/game/pickups/giving.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/space/bodies.hpp"
-#include "server/game/control/replies.hpp"
-#include "server/game/pickups/giving.hpp"
 
 namespace patina {
 namespace {
@@ -112,15 +112,15 @@ bool take_one(World& world, EntityId who, EntityId source, Manner manner) {
 void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
   std::vector<EntityId> forgotten;
   each_using<LeftBy, Place>(world, world.store_of<LeftBy>().ids(), [&](EntityId item) {
-        const EntityId who = world.get<LeftBy>(item).who;
-        if (only_of && who != *only_of) return;
-        const Ground* dropper = on_ground(world, who);
-        const Ground* dropped = on_ground(world, item);
-        if (dropper == nullptr || dropped == nullptr || world.has<Away>(who) ||
-            !within_range(*dropper, *dropped, reach_of(world, who))) {
-          forgotten.push_back(item);
-        }
-      });
+    const EntityId who = world.get<LeftBy>(item).who;
+    if (only_of && who != *only_of) return;
+    const Ground* dropper = on_ground(world, who);
+    const Ground* dropped = on_ground(world, item);
+    if (dropper == nullptr || dropped == nullptr || world.has<Away>(who) ||
+        !within_range(*dropper, *dropped, reach_of(world, who))) {
+      forgotten.push_back(item);
+    }
+  });
   for (const EntityId item : forgotten) world.remove<LeftBy>(item);
 }
 
@@ -130,10 +130,9 @@ std::vector<Grid::Entry> find_seekers(const World& world) {
   std::vector<Grid::Entry> seekers;
   seekers.reserve(collectors.size());
   each_using<Inventory>(world, collectors, [&](EntityId who) {
-        if (std::ssize(carried_by(world, who)) >= world.part<Capacity>(who)->slots) return;
-        if (const Ground* place = on_ground(world, who))
-          seekers.push_back({who, spot_of(place->at)});
-      });
+    if (std::ssize(carried_by(world, who)) >= world.part<Capacity>(who)->slots) return;
+    if (const Ground* place = on_ground(world, who)) seekers.push_back({who, spot_of(place->at)});
+  });
   return seekers;
 }
 
@@ -158,8 +157,8 @@ void walk_over(World& world) {
   forget_distant_drops(world);
   AutoPickup pickup(world, walking_over_rules);
   world.resource<Grid>().each_searcher(find_seekers(world), [&](const Grid::Entry& seeker) {
-        if (!world.has<Inert>(seeker.id)) pickup.add(seeker.id, reach_of(world, seeker.id));
-      });
+    if (!world.has<Inert>(seeker.id)) pickup.add(seeker.id, reach_of(world, seeker.id));
+  });
   pickup.run();
 }
 

@@ -29,7 +29,6 @@ double reach_of(const Scope& scope, EntityId who);
 // Stops or resumes its taking of what it walks over, which has a cost in every tick.
 void set_collecting(Scope& scope, EntityId who, bool on);
 
-
 void add_pickups(Setup& setup);
 
 }  // namespace patina

@@ -2,7 +2,6 @@
 
 #include <map>
 
-
 namespace patina {
 namespace {
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "proto/control.hpp"
+#include "proto/wire/control.hpp"
 #include "server/ecs/world.hpp"
 
 namespace patina {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "server/game/outcomes/outcomes.hpp"
+#include "server/game/effects/effects.hpp"
 #include "server/game/setup.hpp"
 
 namespace patina {
@@ -30,7 +30,7 @@ struct SlotPlan {
   std::optional<Plug> plug{};
   // These hold while the claimant is at the slot.
   bool operates = false;
-  Outcomes outcomes{};
+  GameEffects effects{};
   Ticks every_ticks = 1;
 };
 

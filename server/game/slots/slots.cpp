@@ -107,10 +107,10 @@ void serve(World& world, EntityId who, EntityId slot) {
     const Angle aim = whereabouts(world, who).facing;
     if (std::exchange(turned.facing, aim) != aim) relocate(world, object, turned);
   }
-  if (plan.outcomes.empty() || ++world.write<Claim>(slot).stayed_ticks % plan.every_ticks != 0)
+  if (plan.effects.empty() || ++world.write<Claim>(slot).stayed_ticks % plan.every_ticks != 0)
     return;
   show_cue(world, serve_cue, world.type_of(object).id, whereabouts(world, object), object);
-  bring_about(world, plan.outcomes, who, object);
+  bring_about(world, plan.effects, who, object);
 }
 
 void tend_claims(World& world) {
@@ -140,7 +140,7 @@ void read_slot(Setup& setup, const Reader& reader, SlotPlan& plan) {
   }
   plan.operates = reader["operates"].flag(false);
   plan.every_ticks = setup.world.rate().ticks(reader["every"].number(interval_range, 1));
-  read_outcomes(setup, reader["effects"], plan.outcomes);
+  read_game_effects(setup, reader["effects"], plan.effects);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "common/terrain.hpp"
+#include "common/space/terrain.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {

@@ -139,8 +139,6 @@ void keep_clear(Scope& scope, EntityId id) {
   });
 }
 
-void add_clearance(Setup& setup) {
-  add_audit(setup.world, audit_clearance);
-}
+void add_clearance(Setup& setup) { add_audit(setup.world, audit_clearance); }
 
 }  // namespace patina

@@ -8,10 +8,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "common/bits.hpp"
 #include "common/ids.hpp"
-#include "common/prefetch.hpp"
-#include "common/tile_map.hpp"
+#include "common/memory/bits.hpp"
+#include "common/memory/prefetch.hpp"
+#include "common/space/tile_map.hpp"
 #include "server/ecs/entities.hpp"
 
 namespace patina {
@@ -127,7 +127,8 @@ class Grid {
     each_prefetched(
         searchers, [this](const Entry& searcher) { prefetch_cell(searcher.spot); },
         [this](const Entry& searcher) {
-    each_cell(searcher.spot, 0, [](Spot, const std::vector<Entry>& entries) { prefetch(entries); });
+          each_cell(searcher.spot, 0,
+                    [](Spot, const std::vector<Entry>& entries) { prefetch(entries); });
         },
         visit);
   }

@@ -4,8 +4,8 @@
 #include <array>
 #include <bitset>
 
+#include "common/space/tile_map.hpp"
 #include "common/text.hpp"
-#include "common/tile_map.hpp"
 #include "server/game/properties.hpp"
 
 namespace patina {

@@ -1,7 +1,7 @@
 // The loop over a tick's steps, which asks early for the memory that each will need.
 #pragma once
 
-#include "common/prefetch.hpp"
+#include "common/memory/prefetch.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/walking/walking.hpp"

@@ -1,12 +1,12 @@
 #include "server/game/walking/walking.hpp"
 
-#include "common/movement.hpp"
+#include "common/space/movement.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/space/clearance.hpp"
 #include "server/game/stats/stats.hpp"
-#include "server/game/walking/footsteps.hpp"
 #include "server/game/walking/each_walker.hpp"
+#include "server/game/walking/pose_history.hpp"
 
 namespace patina {
 namespace {
@@ -30,7 +30,7 @@ struct Shove {
 void step_to(Scope& scope, EntityId who, const Ground& from, const Ground& to,
              bool pushed = false) {
   if (to == from) return;
-  scope.write_resource<Footsteps>().note(who, from, to, pushed);
+  scope.write_resource<PoseHistory>().note(who, from, to, pushed);
   // A step avoids the solids of its own floor, and not those where stairs or a fall take it.
   to.floor == from.floor ? relocate_to_clear_place(scope, who, to) : relocate(scope, who, to);
 }
@@ -47,8 +47,8 @@ void take_step(Scope& scope, const Intent& intent) {
 }
 
 void take_steps(Scope& scope) {
-  auto& footsteps = scope.write_resource<Footsteps>();
-  footsteps.begin_tick(scope.now(), scope.rate().ticks(Lag::max_seconds));
+  auto& pose_history = scope.write_resource<PoseHistory>();
+  pose_history.begin_tick(scope.now(), scope.rate().ticks(Lag::max_seconds));
   each_walker(scope, [&](const Intent& intent) { take_step(scope, intent); });
   for (const EntityId who : scope.all_with<Shove>()) {
     auto& shove = scope.write<Shove>(who);
@@ -61,7 +61,7 @@ void take_steps(Scope& scope) {
     const Surroundings near(scope, from.at, radius + length(move));
     step_to(scope, who, from, slide(near.terrain(), from, move, radius), true);
   }
-  footsteps.end_tick();
+  pose_history.end_tick();
 }
 
 void update_gait(World& world, EntityId id) {
@@ -75,7 +75,7 @@ void update_gait(World& world, EntityId id) {
 void land(World& world, const Teleported& event) {
   world.remove<Shove>(event.id);
   if (world.has<Walker>(event.id))
-    world.write_resource<Footsteps>().start_afresh(event.id, whereabouts(world, event.id));
+    world.write_resource<PoseHistory>().start_afresh(event.id, whereabouts(world, event.id));
 }
 
 void read_walker(Setup& setup, Type& type, const Reader& reader) {
@@ -105,14 +105,14 @@ void add_walking(Setup& setup) {
   world.declare<Shove>();
   setup.catalog.assign(Role::speed, key_of<Walker>("speed"));
   setup.catalog.assign(Role::radius, key_of<Walker>("radius"));
-  world.add_resource<Footsteps>();
+  world.add_resource<PoseHistory>();
   world.observe<ConditionChanged>(
       [](World& changed, auto& event) { update_gait(changed, event.id); });
   world.observe<Spawned>([](World& changed, auto& event) { update_gait(changed, event.id); });
   world.write_resource<Keepsakes>().push_back(
-      {"pose_history", [](const World& seen) { return seen.resource<Footsteps>().pack(); },
+      {"pose_history", [](const World& seen) { return seen.resource<PoseHistory>().pack(); },
        [](World& changed, const std::vector<Bundle>& packed) {
-         changed.write_resource<Footsteps>().unpack(packed, changed.resource<TileMap>());
+         changed.write_resource<PoseHistory>().unpack(packed, changed.resource<TileMap>());
        },
        true});
   world.observe<Teleported>(land);
@@ -124,7 +124,7 @@ void add_walking(Setup& setup) {
                     .sets = {sets::movement},
                     .access = Access()
                                   .reads<Intents, Walker, TileMap, Barrier, Away>()
-                                  .writes<Place, Grid, Bodies, Shove, Footsteps>(),
+                                  .writes<Place, Grid, Bodies, Shove, PoseHistory>(),
                     .run = take_steps});
 }
 

@@ -2,9 +2,9 @@
 
 #include "server/game/attendance/attendance.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/items/loose_goods.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/items/loose_goods.hpp"
 #include "server/sim/console/commands.hpp"
 
 namespace patina {
@@ -27,13 +27,14 @@ Json describe(const World& world, EntityId id) {
   const auto* name = world.find<Name>(id);
   const auto played = time_played(world, id);
   Json described{{"id", raw(id)},
-          {"name", name != nullptr ? Json(name->text) : Json()},
-          {"key", world.get<Identity>(id).key},
-          {"away_seconds", time_away(world, id) / rate},
-          {"played_seconds", played ? Json(*played / rate) : Json()},
-          {"guest", guest_seconds(world, id).has_value()},
-          {"items", std::move(items)}};
-  for (const auto& [kind, count] : world.resource<LooseGoods>().kinds) described[kind] = count(world, id);
+                 {"name", name != nullptr ? Json(name->text) : Json()},
+                 {"key", world.get<Identity>(id).key},
+                 {"away_seconds", time_away(world, id) / rate},
+                 {"played_seconds", played ? Json(*played / rate) : Json()},
+                 {"guest", guest_seconds(world, id).has_value()},
+                 {"items", std::move(items)}};
+  for (const auto& [kind, count] : world.resource<LooseGoods>().kinds)
+    described[kind] = count(world, id);
   return described;
 }
 
@@ -68,20 +69,20 @@ Result<Json> prune(World& world, Words& words) {
 
   const Ticks min_away = world.rate().ticks(*days * seconds_per_day);
   std::size_t removed = 0;
-  std::size_t kept = 0;
+  std::size_t orphans = 0;
   std::size_t dropped_items = 0;
   for (const EntityId id : absent_characters(world)) {
     const bool is_meant = *which == "guests" ? guest_seconds(world, id).has_value()
                                              : *which == "all" || !has_gear(world, id);
     if (!is_meant || time_away(world, id) < min_away) {
-      ++kept;
+      ++orphans;
       continue;
     }
     dropped_items += carried_by(world, id).size();
     world.despawn(id);
     ++removed;
   }
-  return Json{{"removed", removed}, {"kept", kept}, {"dropped_items", dropped_items}};
+  return Json{{"removed", removed}, {"kept", orphans}, {"dropped_items", dropped_items}};
 }
 
 }  // namespace

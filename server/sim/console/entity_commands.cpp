@@ -1,11 +1,11 @@
 #include "server/game/items/setting_down.hpp"
 #include "server/game/names/name_policy.hpp"
 #include "server/game/names/names.hpp"
+#include "server/game/pickups/giving.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/sim/console/commands.hpp"
-#include "server/game/pickups/giving.hpp"
 
 namespace patina {
 namespace {

@@ -33,8 +33,8 @@ struct ToJson {
 Result<Json> request(World& world, Words& words) {
   const auto who = words.entity(world);
   PATINA_TRY(who);
-  const auto verb =
-      words.keyword("VERB").and_then([&](const std::string& name) { return find_verb(world, name); });
+  const auto verb = words.keyword("VERB").and_then(
+      [&](const std::string& name) { return find_verb(world, name); });
   PATINA_TRY(verb);
   Request asked{(*verb)->name};
   for (const Verb::Parameter& parameter : (*verb)->parameters) {

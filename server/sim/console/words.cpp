@@ -2,8 +2,8 @@
 
 #include <charconv>
 
+#include "common/space/tile_map.hpp"
 #include "common/text.hpp"
-#include "common/tile_map.hpp"
 #include "server/content/character_names.hpp"
 #include "server/game/names/names.hpp"
 

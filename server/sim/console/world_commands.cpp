@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "common/space/tile_map.hpp"
 #include "common/text.hpp"
-#include "common/tile_map.hpp"
 #include "server/ecs/schedule.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/npcs/mind.hpp"

@@ -5,35 +5,35 @@
 #include <optional>
 #include <vector>
 
-#include "proto/history.hpp"
-#include "proto/saved.hpp"
-#include "server/ecs/excerpt.hpp"
+#include "proto/storage/history.hpp"
+#include "proto/storage/saved.hpp"
+#include "server/ecs/store_snapshot.hpp"
 
 namespace patina {
 
 class World;
 
-Legend legend_of(const World& world, std::uint64_t content_digest);
+SaveSchema schema_of(const World& world, std::uint64_t content_digest);
 
 class Capture {
  public:
-  // Of these places in the table of entities. A snapshot also has the transient keepsakes.
-  Capture(const World& world, const std::vector<std::uint32_t>& places, bool is_snapshot);
+  // Of these indexes in the table of entities. A snapshot also has the transient keepsakes.
+  Capture(const World& world, const std::vector<std::uint32_t>& indexes, bool is_snapshot);
 
   // The last that had been run.
   [[nodiscard]] Tick tick() const { return heading_.next_tick - 1; }
   // Once. It leaves `ledger` as it is.
   WorldChanges encode();
 
-  std::optional<Legend> legend;
-  std::optional<Kept> kept;
+  std::optional<SaveSchema> schema;
+  std::optional<Orphans> orphans;
   std::vector<LedgerEntry> ledger;
 
  private:
   Heading heading_;
   std::vector<EntityId> ids_;
   std::vector<std::optional<TypeId>> types_;
-  std::vector<Excerpt> excerpts_;
+  std::vector<StoreSnapshot> snapshots_;
 };
 
 }  // namespace patina

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "proto/saved.hpp"
+#include "proto/storage/saved.hpp"
 #include "server/ecs/world.hpp"
 
 namespace patina {

@@ -24,12 +24,12 @@ LevelMigration::LevelMigration(World& world, const LevelPlacement& saved)
   world.write_resource<LevelShift>() = shift_;
 }
 
-void LevelMigration::shift(std::vector<Placing>& placings, Kept& kept) {
+void LevelMigration::shift(std::vector<Placing>& placings, Orphans& orphans) {
   if (!shift_.moves_anything()) return;
   for (Placing& placing : placings) {
     if (auto* ground = std::get_if<Ground>(&placing.location)) shift(placing.id, *ground);
   }
-  for (auto& [id, entry] : kept) {
+  for (auto& [id, entry] : orphans) {
     if (!entry.type) continue;
     shift(entry.values, "place_");
     shift(entry.values, "home_");

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/game/maps/level_shift.hpp"
-#include "server/sim/succession.hpp"
+#include "server/sim/saving/rebuilding.hpp"
 
 namespace patina {
 
@@ -16,7 +16,7 @@ class LevelMigration {
 
   // Before the entities are placed. What was on a level that is gone goes to a start, and what was
   // on a drawn floor whose number a level has taken goes to the highest that is left.
-  void shift(std::vector<Placing>& placings, Kept& kept);
+  void shift(std::vector<Placing>& placings, Orphans& orphans);
   // Once they are awake. Removes what a level that is gone would have lost in a new run, except
   // items, and gives the number of those.
   std::size_t finish();

@@ -4,7 +4,7 @@
 
 #include "server/game/space/space.hpp"
 #include "server/sim/saving/capture.hpp"
-#include "server/sim/saving/interpreter.hpp"
+#include "server/sim/saving/migration.hpp"
 
 namespace patina {
 namespace {
@@ -20,7 +20,8 @@ std::vector<std::vector<StorePair>> stores_by_type(const World& world, const Wor
   std::vector<std::vector<StorePair>> by_type(earlier.types().size() + 1);
   for (const Store* from : earlier.stores()) {
     // A component with no fields is an index, or follows from the type.
-    if (from == &earlier.store_of<Place>() || (from->fields().empty() && !from->is_open())) continue;
+    if (from == &earlier.store_of<Place>() || (from->fields().empty() && !from->is_open()))
+      continue;
     const auto match = std::ranges::find_if(world.stores(), [&](const Store* other) {
       return other->component_class() == from->component_class() && other->name() == from->name();
     });
@@ -54,15 +55,16 @@ void follow_presence(World& world, const World& earlier, EntityId id, StorePair 
 
 }  // namespace
 
-Result<> migrate_entities(World& world, const World& earlier, Kept& kept) {
+Result<> migrate_entities(World& world, const World& earlier, Orphans& orphans) {
   PATINA_TRY(world.inherit(earlier));
-  std::erase_if(
-      kept, [&](const auto& entry) { return !entry.second.type && !earlier.alive(entry.first); });
-  const Legend legend = legend_of(earlier, 0);
-  Interpreter interpreter(world, legend);
-  std::vector<Interpreter::Lineage> lineages;
-  lineages.reserve(legend.types.size() + 1);
-  for (const SavedType& type : legend.types) lineages.push_back(interpreter.lineage_of(type));
+  std::erase_if(orphans, [&](const auto& entry) {
+    return !entry.second.type && !earlier.alive(entry.first);
+  });
+  const SaveSchema schema = schema_of(earlier, 0);
+  Migration migration(world, schema);
+  std::vector<Migration::Lineage> lineages;
+  lineages.reserve(schema.types.size() + 1);
+  for (const SavedType& type : schema.types) lineages.push_back(migration.lineage_of(type));
   lineages.emplace_back();  // The world's own.
   const auto stores = stores_by_type(world, earlier);
 
@@ -73,10 +75,10 @@ Result<> migrate_entities(World& world, const World& earlier, Kept& kept) {
     const std::size_t type = raw(earlier.type_of(id).id);
     row.clear();
     for (const StorePair& pair : stores[type]) pair.from->pack(id, Audience::server, row);
-    auto node = kept.extract(id);
-    KeptEntry entry = node ? std::move(node.mapped()) : KeptEntry{};
-    interpreter.revive(id, lineages[type], row, entry);
-    if (entry != KeptEntry{}) kept.emplace(id, std::move(entry));
+    auto node = orphans.extract(id);
+    OrphanedValues entry = node ? std::move(node.mapped()) : OrphanedValues{};
+    migration.revive(id, lineages[type], row, entry);
+    if (entry != OrphanedValues{}) orphans.emplace(id, std::move(entry));
     for (const StorePair& pair : stores[type]) {
       if (pair.to != nullptr) follow_presence(world, earlier, id, pair);
     }

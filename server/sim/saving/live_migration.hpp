@@ -2,14 +2,14 @@
 #pragma once
 
 #include "common/result.hpp"
-#include "proto/saved.hpp"
+#include "proto/storage/saved.hpp"
 
 namespace patina {
 
 class World;
 
 // `world` has no entities yet. Afterwards it has those of `earlier` with all but their places, and
-// `kept` has what its content has no use for.
-Result<> migrate_entities(World& world, const World& earlier, Kept& kept);
+// `orphans` has what its content has no use for.
+Result<> migrate_entities(World& world, const World& earlier, Orphans& orphans);
 
 }  // namespace patina

@@ -8,21 +8,21 @@
 #include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/sim/saving/capture.hpp"
-#include "server/sim/saving/interpreter.hpp"
 #include "server/sim/saving/level_migration.hpp"
 #include "server/sim/saving/map_inference.hpp"
-#include "server/sim/succession.hpp"
+#include "server/sim/saving/migration.hpp"
+#include "server/sim/saving/rebuilding.hpp"
 
 namespace patina {
 namespace {
 
-using Lineage = Interpreter::Lineage;
+using Lineage = Migration::Lineage;
 
 class Loader {
  public:
-  Loader(World& world, const SavedWorld& saved, const Legend& legend, const Kept& kept)
-      : world_(world), saved_(saved), kept_before_(kept), interpreter_(world, legend) {
-    for (const SavedType& type : legend.types) lineages_.push_back(interpreter_.lineage_of(type));
+  Loader(World& world, const SavedWorld& saved, const SaveSchema& schema, const Orphans& orphans)
+      : world_(world), saved_(saved), orphans_before_(orphans), migration_(world, schema) {
+    for (const SavedType& type : schema.types) lineages_.push_back(migration_.lineage_of(type));
     lineages_.push_back({.type = world.type_of(the_world).id});
     saved_types_ = lineages_.size();
   }
@@ -30,23 +30,24 @@ class Loader {
   Result<> add_entities() {
     const auto is_missing = [](const Lineage& lineage) { return !lineage.type; };
     const auto is_whole = [](const auto& entry) { return entry.second.type.has_value(); };
-    if (std::ranges::any_of(lineages_, is_missing) || std::ranges::any_of(kept_before_, is_whole)) {
+    if (std::ranges::any_of(lineages_, is_missing) ||
+        std::ranges::any_of(orphans_before_, is_whole)) {
       PATINA_TRY(each_row(&Loader::survey));
     }
     return each_row(&Loader::add);
   }
 
-  [[nodiscard]] std::size_t repairs() const { return interpreter_.repairs(); }
+  [[nodiscard]] std::size_t repairs() const { return migration_.repairs(); }
 
-  Loaded finish(const Heading& heading, const Legend& legend, bool has_same_packs) {
+  Loaded finish(const Heading& heading, const SaveSchema& schema, bool has_same_packs) {
     std::ranges::for_each(placings_, std::bind_front(&Loader::follow_hands, this));
     const LevelPlacement levels =
-        legend.map ? legend.map->levels : infer_levels(world_, placings_, has_same_packs);
+        schema.map ? schema.map->levels : infer_levels(world_, placings_, has_same_packs);
     LevelMigration migration(world_, levels);
-    migration.shift(placings_, kept_);
+    migration.shift(placings_, orphans_);
     const std::size_t moved = migration.displaced() + place_all(world_, std::move(placings_));
     const EarlierContent before{
-        [&](std::string_view name) { return interpreter_.was_known(name); },
+        [&](std::string_view name) { return migration_.was_known(name); },
         [&](EntityId id) -> const Bundle& { return lineage_by_index_[index_of(id)]->initial; }};
     const std::vector<EntityId> saved_ones = world_.entities().all();
     wake_all(world_, {&before}, heading.keepsakes);
@@ -54,10 +55,11 @@ class Loader {
     world_.add_resource<LoadReport>(migration.shifted() + moved + removed > 0);
 
     Loaded loaded{.rows_are_stale = world_.resource<LoadReport>().has_moved_things ||
-                                    kept_ != kept_before_ || world_.entities().all() != saved_ones};
+                                    orphans_ != orphans_before_ ||
+                                    world_.entities().all() != saved_ones};
     world_.write_resource<SpawnRecord>().map =
-        legend.map ? *legend.map
-                   : infer_saved_map(world_, levels, legend, has_same_packs, loaded.warnings);
+        schema.map ? *schema.map
+                   : infer_saved_map(world_, levels, schema, has_same_packs, loaded.warnings);
     if (removed > 0) {
       loaded.warnings.push_back(
           fmt::format("removed {} that belonged to levels which the map no longer has", removed));
@@ -66,7 +68,7 @@ class Loader {
       loaded.warnings.push_back(
           fmt::format("moved {} that no longer fit where they were saved", moved));
     }
-    loaded.kept = std::move(kept_);
+    loaded.orphans = std::move(orphans_);
     return loaded;
   }
 
@@ -76,7 +78,7 @@ class Loader {
     bool missing = false;
   };
 
-  using Visit = Result<> (Loader::*)(const SavedEntity&, const Lineage*, const KeptEntry*);
+  using Visit = Result<> (Loader::*)(const SavedEntity&, const Lineage*, const OrphanedValues*);
 
   // The lineage is null for a vacant place.
   Result<> each_row(Visit visit) {
@@ -89,25 +91,25 @@ class Loader {
             is_the_world != (row.id == the_world) || (row.type && raw(*row.type) >= saved_types_)) {
           return fail("its id or its type is out of range");
         }
-        PATINA_TRY(interpreter_.check(row.state));
-        const auto found = kept_before_.find(row.id);
-        const KeptEntry* kept = found != kept_before_.end() ? &found->second : nullptr;
-        if (row.type) return (this->*visit)(row, &lineages_[raw(*row.type)], kept);
-        if (kept == nullptr || !kept->type) return (this->*visit)(row, nullptr, nullptr);
-        return (this->*visit)(row, &lineages_.emplace_back(interpreter_.lineage_of(*kept->type)),
-                              kept);
+        PATINA_TRY(migration_.check(row.state));
+        const auto found = orphans_before_.find(row.id);
+        const OrphanedValues* orphans = found != orphans_before_.end() ? &found->second : nullptr;
+        if (row.type) return (this->*visit)(row, &lineages_[raw(*row.type)], orphans);
+        if (orphans == nullptr || !orphans->type) return (this->*visit)(row, nullptr, nullptr);
+        return (this->*visit)(row, &lineages_.emplace_back(migration_.lineage_of(*orphans->type)),
+                              orphans);
       });
       if (!done) return fail("row {}: {}", place, done.error());
     }
     return {};
   }
 
-  Result<> survey(const SavedEntity& row, const Lineage* lineage, const KeptEntry* kept) {
+  Result<> survey(const SavedEntity& row, const Lineage* lineage, const OrphanedValues* orphans) {
     if (lineage == nullptr) return {};
     Holding holding{row.state.get<EntityId>(holder_key_), !lineage->type};
     if (!row.type) {
-      const auto found = kept->values.find(world_.keys().info(holder_key_).name);
-      if (found != kept->values.end() && std::holds_alternative<EntityId>(found->second))
+      const auto found = orphans->values.find(world_.keys().info(holder_key_).name);
+      if (found != orphans->values.end() && std::holds_alternative<EntityId>(found->second))
         holding.holder = std::get<EntityId>(found->second);
     }
     if (row.id != the_world && (holding.missing || holding.holder != EntityId::none))
@@ -126,7 +128,7 @@ class Loader {
     return false;
   }
 
-  Result<> add(const SavedEntity& row, const Lineage* lineage, const KeptEntry* earlier) {
+  Result<> add(const SavedEntity& row, const Lineage* lineage, const OrphanedValues* earlier) {
     const EntityId id = row.id;
     const bool waits = lineage != nullptr && must_wait(id);
     const auto type = lineage != nullptr && !waits ? lineage->type : std::nullopt;
@@ -134,17 +136,17 @@ class Loader {
     lineage_by_index_.push_back(lineage);
     if (lineage == nullptr) return {};
 
-    KeptEntry kept = earlier != nullptr ? *earlier : KeptEntry{};
+    OrphanedValues orphans = earlier != nullptr ? *earlier : OrphanedValues{};
     if (waits) {
-      kept.type = *lineage->saved;
-      interpreter_.add_named(row.state, kept.values);
+      orphans.type = *lineage->saved;
+      migration_.add_named(row.state, orphans.values);
     } else {
-      Location location = interpreter_.revive(id, *lineage, row.state, kept);
+      Location location = migration_.revive(id, *lineage, row.state, orphans);
       if (auto* ground = std::get_if<Ground>(&location))
         ground->facing.hundredths %= Angle::full_turn;
       if (id != the_world) placings_.push_back({id, location, !row.type});
     }
-    if (kept != KeptEntry{}) kept_.emplace(id, std::move(kept));
+    if (orphans != OrphanedValues{}) orphans_.emplace(id, std::move(orphans));
     return {};
   }
 
@@ -159,15 +161,15 @@ class Loader {
 
   World& world_;
   const SavedWorld& saved_;
-  const Kept& kept_before_;
-  Interpreter interpreter_;
+  const Orphans& orphans_before_;
+  Migration migration_;
   Key holder_key_ = key_of<Place>();
-  std::deque<Lineage> lineages_;  // The legend's, the world's own, and then those of kept entities.
+  std::deque<Lineage> lineages_;  // The schema's, the world's own, and then those of kept entities.
   std::size_t saved_types_ = 0;
   std::vector<const Lineage*> lineage_by_index_;
   std::map<EntityId, Holding> holdings_;
   std::vector<Placing> placings_;
-  Kept kept_;
+  Orphans orphans_;
 };
 
 }  // namespace
@@ -176,28 +178,28 @@ Result<Loaded> load_world(World& world, Content& content, const SavedWorld& save
                           std::uint64_t content_digest) {
   const auto damaged = [](const std::string& why) { return "the save is damaged: " + why; };
   const auto heading = decode_heading(saved.heading).map_error(damaged);
-  const auto legend = decode_legend(saved.legend).map_error(damaged);
-  const auto kept = decode_kept(saved.kept).map_error(damaged);
+  const auto schema = decode_schema(saved.schema).map_error(damaged);
+  const auto orphans = decode_orphans(saved.orphans).map_error(damaged);
   PATINA_TRY(heading);
-  PATINA_TRY(legend);
-  PATINA_TRY(kept);
+  PATINA_TRY(schema);
+  PATINA_TRY(orphans);
   if (!content.directory("map").has(heading->map)) {
     return fail("the save is of the map {}, which the packs do not have: give its pack with --pack",
                 printable(heading->map));
   }
 
   world.resume(heading->next_tick, heading->random_state);
-  Loader loader(world, saved, *legend, *kept);
+  Loader loader(world, saved, *schema, *orphans);
   PATINA_TRY(loader.add_entities().map_error(damaged));
   const std::size_t repaired = loader.repairs();
   world.remove_strays();
   PATINA_TRY(open_map(world, content, heading->map));
-  Loaded loaded = loader.finish(*heading, *legend, legend->content == content_digest);
+  Loaded loaded = loader.finish(*heading, *schema, schema->content == content_digest);
   if (const Faults faults = audit(world); !faults.empty())
     return tl::unexpected(damaged(faults.front()));
   if (repaired > 0)
     loaded.warnings.push_back(fmt::format("repaired {} values that were out of range", repaired));
-  if (repaired > 0 || *legend != legend_of(world, content_digest)) loaded.rows_are_stale = true;
+  if (repaired > 0 || *schema != schema_of(world, content_digest)) loaded.rows_are_stale = true;
   world.forget_changes();
   return loaded;
 }

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "proto/saved.hpp"
+#include "proto/storage/saved.hpp"
 #include "server/game/setup.hpp"
 
 namespace patina {
 
 struct Loaded {
-  Kept kept{};
+  Orphans orphans{};
   bool rows_are_stale = false;  // They no longer describe the world, and must all be written again.
   std::vector<std::string> warnings{};
 };

@@ -12,7 +12,9 @@
 namespace patina {
 namespace {
 
-bool leads_onward(const World& world, EntityId id) { return world.part<LeadsOnward>(id) != nullptr; }
+bool leads_onward(const World& world, EntityId id) {
+  return world.part<LeadsOnward>(id) != nullptr;
+}
 
 constexpr int chunk_side = TileMap::chunk_side;
 // Of levels that follow drawn floors.
@@ -131,10 +133,10 @@ LevelPlacement infer_levels(const World& world, std::span<const Placing> placing
   return levels->count > 0 ? *levels : LevelPlacement{};
 }
 
-SavedMap infer_saved_map(const World& world, const LevelPlacement& levels, const Legend& legend,
+SavedMap infer_saved_map(const World& world, const LevelPlacement& levels, const SaveSchema& schema,
                          bool has_same_packs, std::vector<std::string>& warnings) {
   return {levels, first_drawn_start(world),
-          infer_made_spawns(world, legend, has_same_packs, warnings),
+          infer_made_spawns(world, schema, has_same_packs, warnings),
           infer_level_spawns(world, levels.count)};
 }
 

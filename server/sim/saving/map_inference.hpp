@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "server/sim/succession.hpp"
+#include "server/sim/saving/rebuilding.hpp"
 
 namespace patina {
 
@@ -17,7 +17,7 @@ LevelPlacement infer_levels(const World& world, std::span<const Placing> placing
 
 // Once all is placed: the record of which of the map's spawns the world has had. Where it cannot
 // tell, it counts a spawn as made, so that nothing is doubled, and adds a warning.
-SavedMap infer_saved_map(const World& world, const LevelPlacement& levels, const Legend& legend,
+SavedMap infer_saved_map(const World& world, const LevelPlacement& levels, const SaveSchema& schema,
                          bool has_same_packs, std::vector<std::string>& warnings);
 
 }  // namespace patina

@@ -52,9 +52,9 @@ std::vector<const Candidate*> longest_rising(const std::vector<const Candidate*>
 
 class SpawnInference {
  public:
-  SpawnInference(const World& world, const Legend& legend, std::vector<std::string>& warnings)
+  SpawnInference(const World& world, const SaveSchema& schema, std::vector<std::string>& warnings)
       : world_(world), warnings_(warnings) {
-    for (const SavedType& type : legend.types) known_types_.insert(type.name);
+    for (const SavedType& type : schema.types) known_types_.insert(type.name);
     const auto& map = world.resource<OpenMap>();
     for (const Layout::Spawn& spawn : map.spawns) {
       // What a spawn point drew cannot be told from anything else.
@@ -164,7 +164,7 @@ class SpawnInference {
       types.insert(candidate.spawn->type);
       types.insert(candidate.spawn->holds.begin(), candidate.spawn->holds.end());
     }
-    for (; wanted > 0 && index < world_.entities().places() && !came_later(index); ++index) {
+    for (; wanted > 0 && index < world_.entities().indexes() && !came_later(index); ++index) {
       if (!taken_.contains(first_id(index)) && types.contains(first_type_at(index))) --wanted;
     }
     return index;
@@ -237,10 +237,10 @@ class SpawnInference {
 
 }  // namespace
 
-std::vector<SavedMap::Spawn> infer_made_spawns(const World& world, const Legend& legend,
+std::vector<SavedMap::Spawn> infer_made_spawns(const World& world, const SaveSchema& schema,
                                                bool has_same_packs,
                                                std::vector<std::string>& warnings) {
-  return SpawnInference(world, legend, warnings).run(has_same_packs);
+  return SpawnInference(world, schema, warnings).run(has_same_packs);
 }
 
 }  // namespace patina

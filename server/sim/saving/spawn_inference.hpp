@@ -9,14 +9,14 @@
 #include <string>
 #include <vector>
 
-#include "proto/saved.hpp"
+#include "proto/storage/saved.hpp"
 
 namespace patina {
 
 class World;
 
 // Of the open map's drawn floors. The other parameters are as for `infer_saved_map`.
-std::vector<SavedMap::Spawn> infer_made_spawns(const World& world, const Legend& legend,
+std::vector<SavedMap::Spawn> infer_made_spawns(const World& world, const SaveSchema& schema,
                                                bool has_same_packs,
                                                std::vector<std::string>& warnings);
 

@@ -4,10 +4,10 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "server/app/command_line.hpp"
-#include "server/app/line_reader.hpp"
+#include "server/app/io/async_writer.hpp"
+#include "server/app/io/line_reader.hpp"
 #include "server/app/loop/pacer.hpp"
-#include "server/app/outlet.hpp"
+#include "server/app/settings/command_line.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
@@ -77,18 +77,18 @@ TEST(LineReader, CutsALongLineAndCarriesOn) {
               ElementsAre("xxxx", "yyyyy", "next"));
 }
 
-TEST(Outlet, FillsWhileNobodyReadsAndThenDeliversEverything) {
+TEST(AsyncWriter, FillsWhileNobodyReadsAndThenDeliversEverything) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
   std::string sent;
   std::string received;
   {
-    Outlet outlet(ends[1]);
-    for (int line = 0; !outlet.full(); ++line) {
+    AsyncWriter writer(ends[1]);
+    for (int line = 0; !writer.full(); ++line) {
       const std::string text = std::to_string(line) + "\n";
-      outlet.write(text);
+      writer.write(text);
       sent += text;
-      ASSERT_LT(sent.size(), 4 * Outlet::full_bytes);
+      ASSERT_LT(sent.size(), 4 * AsyncWriter::full_bytes);
     }
     std::array<char, 4096> block{};
     while (received.size() < sent.size()) {

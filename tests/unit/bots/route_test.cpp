@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "common/movement.hpp"
+#include "common/space/movement.hpp"
 
 namespace patina {
 namespace {

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "client/core/server_clock.hpp"
-#include "proto/digest.hpp"
+#include "proto/wire/digest.hpp"
 
 namespace patina {
 namespace {

@@ -176,7 +176,7 @@ TEST_F(Net, AStateMessageFromAnotherPortIsNotTakenForAPeers) {
 TEST(EnetDatagram, OnlyOneStateMessageAndNothingElseBypassesEnet) {
   const std::string lone("\x20\5\7\1\0\0\0\1\0\2hi", 12);
   EXPECT_EQ(lone_state_message(lone), "hi");
-  EXPECT_TRUE(tag_of(lone).slot == 5 && tag_of(lone).session == 2);
+  EXPECT_TRUE(tag_of(lone).peer_index == 5 && tag_of(lone).session == 2);
   const auto with = [&](std::size_t at, char byte) {
     return std::string(lone).replace(at, 1, 1, byte);
   };
@@ -322,12 +322,12 @@ TEST(Slots, TheLastAreKeptForAddressesThatHaveHardlyAny) {
   const Host host = open_server_host({.bind = "127.0.0.1", .port = 0, .peers = 100}).value();
   const ENetAddress greedy{1, 1};
   std::size_t taken = 0;
-  for (; taken < host->peerCount && has_slot_for(*host, greedy); ++taken) {
+  for (; taken < host->peerCount && has_peer_index_for(*host, greedy); ++taken) {
     host->peers[taken].state = ENET_PEER_STATE_CONNECTED;
     host->peers[taken].address = greedy;
   }
   EXPECT_EQ(taken, 116);
-  EXPECT_TRUE(has_slot_for(*host, {2, 1}));
+  EXPECT_TRUE(has_peer_index_for(*host, {2, 1}));
 }
 
 TEST_F(Net, AHalfOpenConnectionGivesUpItsAddressesOnlySlot) {
@@ -339,7 +339,7 @@ TEST_F(Net, AHalfOpenConnectionGivesUpItsAddressesOnlySlot) {
   server.poll();
   next.poll();
   EXPECT_TRUE(next.peers.empty());
-  // By itself ENet would hold the slot for longer than `next` keeps trying.
+  // By itself ENet would hold the peer index for longer than `next` keeps trying.
   ASSERT_TRUE(until({&next}, [&] { return !next.seen.empty(); }));
   EXPECT_EQ(next.peers.size(), 1);
 }

@@ -13,7 +13,7 @@ namespace {
 
 using testing::ElementsAre;
 
-// A socket with room for so many datagrams. A client's port is its slot.
+// A socket with room for so many datagrams. A client's port is its peer index.
 class Sending : public testing::Test {
  protected:
   SendResult take(std::span<const Datagram> datagrams) {
@@ -27,8 +27,8 @@ class Sending : public testing::Test {
     }
     return {sent, false};
   }
-  void add(std::uint16_t slot, Channel channel, std::string_view bytes) {
-    sender.add({slot, channel}, {{0, slot}}, {}, bytes);
+  void add(std::uint16_t peer_index, Channel channel, std::string_view bytes) {
+    sender.add({peer_index, channel}, {{0, peer_index}}, {}, bytes);
   }
   void tick(std::size_t new_room) {
     room = new_room;
@@ -36,7 +36,7 @@ class Sending : public testing::Test {
   }
 
   std::size_t room = 0;
-  int held_back = 0;  // There is never room for the slots below this.
+  int held_back = 0;  // There is never room for the peer indexes below this.
   int unreachable = -1;
   std::map<int, std::vector<std::string>> received;
   BatchSender sender{[this](std::span<const Datagram> datagrams) { return take(datagrams); },
@@ -48,19 +48,20 @@ TEST_F(Sending, EveryClientGetsAnEqualShareOfBothChannels) {
   constexpr std::size_t ticks = 60;
   for (std::size_t count = 0; count < ticks; ++count) {
     for (const Channel channel : {Channel::state, Channel::control}) {
-      for (std::uint16_t slot = 0; slot < clients; ++slot)
-        add(slot, channel, channel == Channel::state ? "state" : "control");
+      for (std::uint16_t peer_index = 0; peer_index < clients; ++peer_index)
+        add(peer_index, channel, channel == Channel::state ? "state" : "control");
     }
     tick(200);
   }
-  for (int slot = 0; slot < clients; ++slot) {
+  for (int peer_index = 0; peer_index < clients; ++peer_index) {
     for (const char* kind : {"state", "control"})
-      EXPECT_THAT(std::ranges::count(received[slot], kind), testing::AnyOf(19, 20, 21)) << slot;
+      EXPECT_THAT(std::ranges::count(received[peer_index], kind), testing::AnyOf(19, 20, 21))
+          << peer_index;
   }
 
   tick(1'000'000);
   std::size_t delivered = 0;
-  for (const auto& [slot, datagrams] : received) delivered += datagrams.size();
+  for (const auto& [peer_index, datagrams] : received) delivered += datagrams.size();
   EXPECT_GT(sender.failures(), 0);
   EXPECT_EQ(delivered + sender.failures(), 2 * ticks * clients) << "every drop is counted";
 }
@@ -89,7 +90,8 @@ TEST_F(Sending, ClientsThatCannotBeReachedHoldUpNobody) {
   held_back = 40;
   unreachable = 45;
   for (int count = 0; count < 3; ++count) {
-    for (std::uint16_t slot = 0; slot < 50; ++slot) add(slot, Channel::state, "x");
+    for (std::uint16_t peer_index = 0; peer_index < 50; ++peer_index)
+      add(peer_index, Channel::state, "x");
     tick(1000);
   }
   EXPECT_EQ(received.size(), 9);

@@ -12,7 +12,7 @@ namespace {
 using testing::ElementsAre;
 
 // The movers' test runs across the wrap.
-constexpr Beat start{0xFFFF'FFF0};
+constexpr Tick32 start{0xFFFF'FFF0};
 
 class Pending : public testing::Test {
  protected:

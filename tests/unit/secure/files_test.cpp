@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "client/core/server_trust.hpp"
+#include "common/os/whole_file.hpp"
 #include "common/secure/key_file.hpp"
-#include "common/whole_file.hpp"
 #include "server/session/key_list.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 

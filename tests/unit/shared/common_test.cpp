@@ -6,8 +6,8 @@
 
 #include <gtest/gtest.h>
 
-#include "common/movement.hpp"
 #include "common/random.hpp"
+#include "common/space/movement.hpp"
 #include "common/text.hpp"
 
 namespace patina {

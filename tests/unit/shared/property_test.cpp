@@ -7,10 +7,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "common/movement.hpp"
 #include "common/random.hpp"
+#include "common/space/movement.hpp"
 #include "common/text.hpp"
-#include "proto/delta.hpp"
+#include "proto/wire/delta.hpp"
 #include "tests/support/nudge_table.hpp"
 #include "tests/support/packed.hpp"
 

@@ -8,9 +8,9 @@
 
 #include "common/transport.hpp"
 #include "proto/catalog.hpp"
-#include "proto/control.hpp"
-#include "proto/delta.hpp"
-#include "proto/digest.hpp"
+#include "proto/wire/control.hpp"
+#include "proto/wire/delta.hpp"
+#include "proto/wire/digest.hpp"
 #include "tests/support/nudge_table.hpp"
 #include "tests/support/packed.hpp"
 

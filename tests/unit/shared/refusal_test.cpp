@@ -7,8 +7,8 @@
 
 #include "bundle.pb.h"
 #include "proto/catalog.hpp"
-#include "proto/control.hpp"
-#include "proto/delta.hpp"
+#include "proto/wire/control.hpp"
+#include "proto/wire/delta.hpp"
 #include "wire.pb.h"
 
 namespace patina {
@@ -115,73 +115,30 @@ TEST(Refusal, OfADeltaOutOfRange) {
   const std::string form = "a position has an unknown form";
   const std::string cut = "an entry is cut off";
   using D = pb::Delta;
-  expect_refusals(sound, {{header, [](D& m) { m.set_sequence(0); }},
-                          {header, [](D& m) { m.set_tick(~std::uint64_t{0}); }},
-                          {position,
-                           [](D& m) {
-                             m.set_records(varints({1, 9, 1, 0, 8, 0, 0}));
-                           }},
-                          {position,
-                           [](D& m) {
-                             m.set_records(varints({3, 9, 0, 0, 0, 0, 0, 0, 32}));
-                           }},
-                          {position, [](D& m) { m.mutable_placements()->back() = '\xFF'; }},
-                          {form,
-                           [](D& m) {
-                             m.set_records(varints({6, 9}));
-                           }},
-                          {form,
-                           [](D& m) {
-                             m.set_placements(varints({0, 9}));
-                           }},
-                          {"a holder or slot is out of range",
-                           [](D& m) {
-                             m.set_records(varints({4, 9, 0, 0}));
-                           }},
-                          {"a holder or slot is out of range",
-                           [](D& m) {
-                             m.set_records(varints({5, 9, 1, 65536}));
-                           }},
-                          {"entity 9 has no location",
-                           [](D& m) {
-                             m.set_records(varints({8, 9, 0}));
-                           }},
-                          {"a type is out of range",
-                           [](D& m) {
-                             m.set_records(varints({8, 9, 1ULL << 32U}));
-                           }},
-                          {"track 65536 is out of range",
-                           [](D& m) {
-                             m.set_placements(varints({262'145, 9}));
-                           }},
-                          {"track 65536 is out of range",
-                           [](D& m) {
-                             m.set_nudges(varints({0, 0, 8190, 1}));
-                           }},
-                          {"too many tracks are skipped",
-                           [](D& m) {
-                             m.set_nudges(varints({0, 0, ~0ULL}));
-                           }},
-                          {"cue 65536 is out of range",
-                           [](D& m) {
-                             m.set_cues(varints({262'144, 0, 0}));
-                           }},
-                          {"a Bundle is cut off",
-                           [](D& m) {
-                             m.set_records(varints({16, 9}));
-                           }},
-                          {"a Bundle is cut off",
-                           [](D& m) {
-                             m.set_records(varints({16, 9, head(1, 5), 2, 'a'}));
-                           }},
-                          {"a Bundle is cut off",
-                           [](D& m) {
-                             m.set_records(varints({16, 9, head(1, 6), 1000}));
-                           }},
-                          {cut, [](D& m) { m.mutable_placements()->pop_back(); }},
-                          {cut, [](D& m) { m.set_nudges("\1xy"); }},
-                          {cut, [](D& m) { m.set_rough_nudges("\3xyz"); }},
-                          {cut, [](D& m) { m.set_cues(std::string(12, '\xFF')); }}});
+  expect_refusals(
+      sound,
+      {{header, [](D& m) { m.set_sequence(0); }},
+       {header, [](D& m) { m.set_tick(~std::uint64_t{0}); }},
+       {position, [](D& m) { m.set_records(varints({1, 9, 1, 0, 8, 0, 0})); }},
+       {position, [](D& m) { m.set_records(varints({3, 9, 0, 0, 0, 0, 0, 0, 32})); }},
+       {position, [](D& m) { m.mutable_placements()->back() = '\xFF'; }},
+       {form, [](D& m) { m.set_records(varints({6, 9})); }},
+       {form, [](D& m) { m.set_placements(varints({0, 9})); }},
+       {"a holder or slot is out of range", [](D& m) { m.set_records(varints({4, 9, 0, 0})); }},
+       {"a holder or slot is out of range", [](D& m) { m.set_records(varints({5, 9, 1, 65536})); }},
+       {"entity 9 has no location", [](D& m) { m.set_records(varints({8, 9, 0})); }},
+       {"a type is out of range", [](D& m) { m.set_records(varints({8, 9, 1ULL << 32U})); }},
+       {"track 65536 is out of range", [](D& m) { m.set_placements(varints({262'145, 9})); }},
+       {"track 65536 is out of range", [](D& m) { m.set_nudges(varints({0, 0, 8190, 1})); }},
+       {"too many tracks are skipped", [](D& m) { m.set_nudges(varints({0, 0, ~0ULL})); }},
+       {"cue 65536 is out of range", [](D& m) { m.set_cues(varints({262'144, 0, 0})); }},
+       {"a Bundle is cut off", [](D& m) { m.set_records(varints({16, 9})); }},
+       {"a Bundle is cut off", [](D& m) { m.set_records(varints({16, 9, head(1, 5), 2, 'a'})); }},
+       {"a Bundle is cut off", [](D& m) { m.set_records(varints({16, 9, head(1, 6), 1000})); }},
+       {cut, [](D& m) { m.mutable_placements()->pop_back(); }},
+       {cut, [](D& m) { m.set_nudges("\1xy"); }},
+       {cut, [](D& m) { m.set_rough_nudges("\3xyz"); }},
+       {cut, [](D& m) { m.set_cues(std::string(12, '\xFF')); }}});
 }
 
 TEST(Refusal, OfABadBundle) {
@@ -202,20 +159,12 @@ TEST(Refusal, OfABadBundle) {
        {"Bundle key 2 is out of range or out of order", [](B& m) { m.add_words(head(2, 0)); }},
        {"Bundle key 65536 is out of range or out of order",
         [](B& m) { m.add_words(head(65536, 0)); }},
-       {"a Bundle has a value of unknown kind 7",
-        [](B& m) {
-          add_words(m, {head(3, 7), 0});
-        }},
-       {"a Bundle holds a list of over 1024",
-        [](B& m) {
-          add_words(m, {head(3, B::LIST), 1025});
-        }},
+       {"a Bundle has a value of unknown kind 7", [](B& m) { add_words(m, {head(3, 7), 0}); }},
+       {"a Bundle holds a list of over 1024", [](B& m) { add_words(m, {head(3, B::LIST), 1025}); }},
        {cut, [](B& m) { m.clear_reals(); }},
        {cut, [](B& m) { m.clear_texts(); }},
        {cut, [](B& m) { m.add_words(head(3, B::INTEGER)); }},
-       {cut, [](B& m) {
-          add_words(m, {head(3, B::LIST), 1});
-        }}});
+       {cut, [](B& m) { add_words(m, {head(3, B::LIST), 1}); }}});
 }
 
 TEST(Refusal, OfABundleNestedTooDeep) {
@@ -265,9 +214,7 @@ TEST(Refusal, OfABadCatalog) {
         [](Catalog& c) { c.types[0].initial.set(Key::none, true); }},
        {number, [](Catalog& c) { c.types[0].muzzle.x = std::nanf(""); }},
        {number, [](Catalog& c) { c.types[0].ground[0].scale = 1e7; }},
-       {number, [](Catalog& c) {
-          c.types[0].ground[0].when = Gate{{}, std::nan("")};
-        }}});
+       {number, [](Catalog& c) { c.types[0].ground[0].when = Gate{{}, std::nan("")}; }}});
 }
 
 TEST(Refusal, OfAGreetingCutAnywhere) {

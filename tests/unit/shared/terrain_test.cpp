@@ -4,9 +4,9 @@
 
 #include <gtest/gtest.h>
 
-#include "common/hand_pose.hpp"
-#include "common/movement.hpp"
 #include "common/random.hpp"
+#include "common/space/hand_pose.hpp"
+#include "common/space/movement.hpp"
 
 namespace patina {
 namespace {

@@ -1,4 +1,4 @@
-#include "client/view/chat_box.hpp"
+#include "client/view/hud/chat_box.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,10 +4,10 @@
 
 #include <gtest/gtest.h>
 
-#include "client/view/labels.hpp"
+#include "client/view/hud/labels.hpp"
+#include "client/view/hud/readouts.hpp"
+#include "client/view/hud/slots.hpp"
 #include "client/view/palette.hpp"
-#include "client/view/readouts.hpp"
-#include "client/view/slots.hpp"
 
 namespace patina {
 namespace {
@@ -92,16 +92,16 @@ class GameViewTest : public testing::Test {
 
   const Frame& draw(const std::vector<Cue>& cues = {}) {
     frame_.start(window);
-    Sight sight{catalog,
-                map,
-                mirror_,
-                *mirror_.find(me),
-                tick,
-                seconds,
-                [](const Mirrored& entity) { return std::get<Ground>(entity.location); },
-                foresight_};
-    sight.map_hidden = map_hidden;
-    view_.draw(sight, cues, {.hints = hints_}, frame_);
+    ViewContext context{catalog,
+                        map,
+                        mirror_,
+                        *mirror_.find(me),
+                        tick,
+                        seconds,
+                        [](const Mirrored& entity) { return std::get<Ground>(entity.location); },
+                        foresight_};
+    context.map_hidden = map_hidden;
+    view_.draw(context, cues, {.hints = hints_}, frame_);
     return frame_;
   }
 
@@ -333,7 +333,7 @@ TEST_F(GameViewTest, OnlyThePlayersFloorIsDrawnAndOnlyWhatIsOnScreen) {
 }
 
 TEST_F(GameViewTest, InACrowdAnItemIsOneInstanceThatKeepsItsTintAndItsGates) {
-  for (std::size_t n = 0; n < Moulds::least_crowd; ++n) add(gun, Ground{{53, 50}});
+  for (std::size_t n = 0; n < MeshCache::least_crowd; ++n) add(gun, Ground{{53, 50}});
   add(gun, Ground{{47, 50}}, {{"base:rusty", true}});
   add(fruit, Ground{{46, 50}}, {{"durability", std::int64_t{100}}});
   add(fruit, Ground{{45, 50}});
@@ -343,7 +343,7 @@ TEST_F(GameViewTest, InACrowdAnItemIsOneInstanceThatKeepsItsTintAndItsGates) {
   for (const auto& [surface, instances] : frame.solids.by_surface) {
     const float x = place_of(instances.at(0)).x;
     const Shape shape = x == 45 ? Shape::cone : x == 46 ? Shape::sphere : Shape::cylinder;
-    EXPECT_EQ(instances.size(), x == 53 ? Moulds::least_crowd : 1);
+    EXPECT_EQ(instances.size(), x == 53 ? MeshCache::least_crowd : 1);
     EXPECT_EQ(surface->mesh.corners, mesh_of(shape).corners);
     EXPECT_EQ(is_brown({surface->picture[0], surface->picture[1], surface->picture[2]}), x == 47);
   }

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "client/view/camera.hpp"
-#include "client/view/figure.hpp"
-#include "client/view/mesh.hpp"
-#include "client/view/slots.hpp"
+#include "client/view/hud/slots.hpp"
+#include "client/view/models/mesh.hpp"
+#include "client/view/models/render_model.hpp"
 
 namespace patina {
 namespace {
@@ -90,18 +90,18 @@ TEST(Mesh, EveryShapeFillsTheUnitCubeAndFacesOutwards) {
   }
 }
 
-TEST(Figure, ASolidTurnsAboutXThenYThenZ) {
+TEST(RenderModel, ASolidTurnsAboutXThenYThenZ) {
   const Catalog catalog{{}, {{"rod", {{.size = {1, 2, 4}, .turn = {90, 90, 0}}}}}, {}, {}};
-  const Figure figure({Piece{}}, catalog);
-  expect_near(figure.high() - figure.low(), {2, 4, 1});
+  const RenderModel render_model({Piece{}}, catalog);
+  expect_near(render_model.high() - render_model.low(), {2, 4, 1});
 }
 
-TEST(Figure, APieceIsScaledThenTurnedThenOffset) {
+TEST(RenderModel, APieceIsScaledThenTurnedThenOffset) {
   const Catalog catalog{{}, {{"cube", {{.offset = {1, 0, 0}}}}}, {}, {}};
-  const Figure figure({{.offset = {0, 0, 5}, .turn = {0, 0, 90}, .scale = 2}}, catalog);
-  expect_near(figure.low(), {-1, 1, 4});
-  expect_near(figure.high(), {1, 3, 6});
-  EXPECT_NEAR(figure.reach(), 3, 1e-4);
+  const RenderModel render_model({{.offset = {0, 0, 5}, .turn = {0, 0, 90}, .scale = 2}}, catalog);
+  expect_near(render_model.low(), {-1, 1, 4});
+  expect_near(render_model.high(), {1, 3, 6});
+  EXPECT_NEAR(render_model.reach(), 3, 1e-4);
 }
 
 }  // namespace

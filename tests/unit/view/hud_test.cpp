@@ -3,11 +3,11 @@
 #include <gmock/gmock.h>
 
 #include "client/view/game_view.hpp"
+#include "client/view/hud/slots.hpp"
+#include "client/view/hud/tooltip.hpp"
 #include "client/view/palette.hpp"
-#include "client/view/slots.hpp"
-#include "client/view/tooltip.hpp"
-#include "tests/support/scenario.hpp"
 #include "server/game/setup.hpp"
+#include "tests/support/scenario.hpp"
 
 namespace patina {
 namespace {
@@ -35,17 +35,18 @@ struct Wick {
 // The client is told of all this by the catalog alone.
 void add_candles(patina::Setup& setup) {
   setup.world.declare<Wick>();
-  setup.each_part("wick", [&](Type& type, const Reader&) { setup.world.starts_with(type, Wick{}); });
+  setup.each_part("wick",
+                  [&](Type& type, const Reader&) { setup.world.starts_with(type, Wick{}); });
 }
 
 class Hud : public testing::Test {
  protected:
-  const Frame& draw(const Outlook& outlook = {}) {
+  const Frame& draw(const ViewOptions& view_options = {}) {
     frame_.start(window);
-    view_.draw(sight(), {}, outlook, frame_);
+    view_.draw(context(), {}, view_options, frame_);
     return frame_;
   }
-  Sight sight() { return sight_of(ada.client, game.now()).value(); }
+  ViewContext context() { return context_of(ada.client, game.now()).value(); }
 
   std::optional<Patch> ring() {
     const auto& pads = draw().pads;
@@ -67,7 +68,8 @@ class Hud : public testing::Test {
     rustable = { cooldown_multiplier = 3.0 }
 
     [item.candle]
-    wick = {})", .feature = add_candles}};
+    wick = {})",
+                 .feature = add_candles}};
   Actor& ada = game.join("ada", {10, 10});
 
  private:
@@ -112,7 +114,7 @@ TEST_F(Hud, ATooltipComesWithANewItemOverASlotAndWhereTheCursorRests) {
   EXPECT_THAT(words_of(draw({.cursor = slot_card(0, 3, window).centre()}).front),
               Contains("Magnum"));
 
-  const Outlook on_banana{.cursor = camera_above(sight(), window).pixel_of({14, 10, 0})};
+  const ViewOptions on_banana{.cursor = camera_above(context(), window).pixel_of({14, 10, 0})};
   EXPECT_THAT(draw(on_banana).front.texts, IsEmpty());
   game.run(400ms);
   EXPECT_THAT(words_of(draw(on_banana).front), Contains("Banana"));
@@ -202,12 +204,12 @@ TEST_F(Hud, PlayersWearTheirOwnColoursInBothViews) {
 TEST_F(Hud, TheDiagnosisShowsTheLinkAndTheBundleUnderTheCursor) {
   const EntityId magnum = game.spawn("magnum", {14, 10});
   game.step(3);
-  Diagnosis diagnosis;
-  diagnosis.note({100, 100}, 1000, {}, 1s);
-  diagnosis.note({190, 200, 2, 0.25, 80ms}, 7000, {1500us, 12}, 3s);
-  const Outlook outlook{.cursor = camera_above(sight(), window).pixel_of({14, 10, 0}),
-                        .diagnosis = &diagnosis};
-  const auto words = words_of(draw(outlook).front);
+  DebugOverlay debug_overlay;
+  debug_overlay.note({100, 100}, 1000, {}, 1s);
+  debug_overlay.note({190, 200, 2, 0.25, 80ms}, 7000, {1500us, 12}, 3s);
+  const ViewOptions view_options{.cursor = camera_above(context(), window).pixel_of({14, 10, 0}),
+                                 .debug_overlay = &debug_overlay};
+  const auto words = words_of(draw(view_options).front);
   EXPECT_THAT(words, IsSupersetOf({"80 ms", "10%", "3.00 kB/s", "2, last 0.25 m",
                                    "1.50 ms, 12 draws", "base:magnum", "6"}));
   EXPECT_THAT(words, Contains(fmt::format("#{}", raw(magnum))));

@@ -1,3 +1,0 @@
-find_package(tomlplusplus REQUIRED)
-
-patina_library(patina_client_desk PUBLIC patina_client_view PRIVATE tomlplusplus::tomlplusplus)

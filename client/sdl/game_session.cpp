@@ -1,0 +1,178 @@
+#include "client/sdl/game_session.hpp"
+
+#include <random>
+
+#include "client/sdl/devices.hpp"
+#include "client/sdl/say.hpp"
+#include "client/view/hud/readouts.hpp"
+#include "client/view/hud/slots.hpp"
+#include "common/steady_now.hpp"
+
+namespace patina {
+namespace {
+
+using namespace std::chrono_literals;
+
+// After this much silence, the player is no longer left with a picture that stands still.
+constexpr Time worrying_silence = 3s;
+constexpr Time linger_time = 300ms;
+// After a stall, a stick has not been turning the head all the while.
+constexpr Time longest_step = 100ms;
+
+}  // namespace
+
+Result<std::unique_ptr<GameSession>> GameSession::begin(wish::Join join, const PlayOptions& options,
+                                                        Preferences& preferences, Assets& assets) {
+  auto session = std::make_unique<GameSession>(std::move(join), preferences, assets);
+  PATINA_TRY(session->connect(options));
+  return session;
+}
+
+GameSession::GameSession(wish::Join join, Preferences& preferences, Assets& assets)
+    : join_(std::move(join)),
+      preferences_(preferences),
+      assets_(assets),
+      ui_(preferences, key_cap) {}
+
+GameSession::~GameSession() {
+  if (!connection_) return;
+  connection_->leave();
+  socket_->linger(linger_time);
+}
+
+Result<> GameSession::connect(const PlayOptions& options) {
+  const auto& [name, server, password] = join_.form;
+  const auto address = resolve_server(server);
+  PATINA_TRY(address);
+  const auto keyring = Keyring::usual();
+  PATINA_TRY(keyring);
+  const auto key = keyring->player(name);
+  PATINA_TRY(key);
+  trust_.emplace(*keyring, fmt::format("{}:{}", server.substr(0, server.find(':')), address->port),
+                 join_.trusts_new_key);
+  const auto dial = [this, to = *address,
+                     network_conditions =
+                         options.network_conditions]() -> Result<std::shared_ptr<Transport>> {
+    auto made = EnetTransport::connect(to);
+    PATINA_TRY(made);
+    socket_ = std::move(*made);
+    if (network_conditions.delay == Time{} && network_conditions.loss == 0) return socket_;
+    return std::make_shared<NetworkSimulator>(socket_, network_conditions, steady_now,
+                                              std::random_device()());
+  };
+  // A script that waits for a screenshot must not wait for ever.
+  return Connection::open(
+             dial,
+             {.hello = {name, password},
+              .key = *key,
+              .reconnect = options.screenshot.empty() ? Reconnect::once_joined : Reconnect::never,
+              .trust =
+                  join_.is_hosted_here ? Trust() : std::bind_front(&ServerTrust::check, &*trust_),
+              .assets = &assets_,
+              .password_keys =
+                  std::make_shared<PasswordKeyCache>(PasswordKeyCache::Mode::background)})
+      .map([this](std::unique_ptr<Connection> opened) { connection_ = std::move(opened); });
+}
+
+Selection GameSession::selection(glm::ivec2 window, Time now) const {
+  const auto context = context_of(connection_->client(), now);
+  return context && view_ ? view_->selection(*context, window) : Selection{};
+}
+
+bool GameSession::take(const Gesture& gesture, glm::ivec2 window, Time now) {
+  return ui_.take(gesture, selection(window, now), now);
+}
+
+void GameSession::update(std::optional<Sticks> sticks, glm::ivec2 window, Time now) {
+  Client& client = connection_->client();
+  const Time elapsed = std::min(now - std::exchange(updated_at_, now).value_or(now), longest_step);
+  if (sticks) {
+    ui_.lean(*sticks, selection(window, now), window, elapsed);
+  } else {
+    ui_.let_go();
+  }
+  if (const auto context = context_of(client, now))
+    client.steer(ui_.steer(camera_above(*context, window), client.inputs_made()));
+  // One that cannot be sent was made while reconnecting, which the screen already says.
+  for (Request& request : ui_.take_requests()) std::ignore = client.request(std::move(request));
+  connection_->update(now);
+  client.ask_for_prompts();
+  if (ui_.shows_scores()) client.ask_for_scores();
+  if (ui_.shows_debug_overlay()) client.ping();
+  follow_connection(now);
+  exchange_chat(now);
+}
+
+void GameSession::follow_connection(Time now) {
+  const Client& client = connection_->client();
+  const std::pair edition{connection_->attempts(), client.new_catalogs()};
+  if (std::exchange(edition_, edition) != edition) {
+    view_.reset();
+    debug_overlay_ = {};
+    if (audio_) audio_->forget_sounds();
+  }
+  const bool was_reconnecting = std::exchange(reconnecting_, connection_->reconnecting());
+  if (reconnecting_ && !was_reconnecting) {
+    say(fmt::format("{}; reconnecting to {}", connection_->reason(), form().server));
+  } else if (was_reconnecting && !reconnecting_ && !connection_->ended()) {
+    say(fmt::format("joined {} again", form().server));
+  }
+  if (joined_at_ || !context_of(client, now)) return;
+  auto audio = Audio::open(client.catalog(), assets_);
+  if (succeeded(audio)) audio_ = std::move(*audio);
+  joined_at_ = now;
+  say(fmt::format("joined {}", form().server));
+}
+
+void GameSession::exchange_chat(Time now) {
+  Client& client = connection_->client();
+  for (const std::string& text : ui_.take_unsent()) {
+    if (const Result<> said = client.say(text); !said)
+      ui_.chat().hear({.text = "Not sent: " + said.error()}, now);
+  }
+  for (const ChatLine& line : client.take_chat()) ui_.chat().hear(line, now);
+}
+
+std::optional<Wait> GameSession::awaited(Time now) const {
+  const Client& client = connection_->client();
+  const std::string whither = fmt::format("{}, as {}", form().server, form().name);
+  if (!joined_at_) return Wait{"Connecting", "To " + whither};
+  if (connection_->reconnecting()) {
+    return Wait{
+        "Reconnecting",
+        fmt::format("To {}. This goes on until you are back in.", whither),
+        {fmt::format("Attempt {}. Cause: {}", connection_->retries(), connection_->reason())},
+        true};
+  }
+  if (context_of(client, now) && client.silence() <= worrying_silence) return std::nullopt;
+  return Wait{"Waiting for the server",
+              fmt::format("Nothing has come from {} for {:.0f} s.", form().server,
+                          to_seconds(client.silence())),
+              {},
+              true};
+}
+
+std::optional<Failure> GameSession::failure() const {
+  if (!connection_->ended()) return std::nullopt;
+  return Failure{joined_at_ ? "The game has ended" : "Could not join " + form().server,
+                 connection_->reason(), connection_->client().wants_password(), trust_->change()};
+}
+
+void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
+  Client& client = connection_->client();
+  const ViewContext context = context_of(client, now).value();
+  if (!view_) view_.emplace(client.catalog(), &assets_);
+  debug_overlay_.note(client.link(), client.received_bytes(), last_frame, now);
+  ViewOptions view_options = ui_.view_options(slot_count(context), client.is_spectator());
+  if (ui_.shows_scores()) view_options.scores = &client.scores();
+  if (ui_.shows_debug_overlay()) view_options.debug_overlay = &debug_overlay_;
+
+  view_->draw(context, client.take_cues(), view_options, frame);
+  if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(context, frame);
+  ui_.chat().draw(now, frame);
+  if (audio_) audio_->play(frame.noises, static_cast<float>(preferences_.volume) / 100);
+  for (const std::string& complaint : view_->take_complaints()) say(complaint);
+  if (const std::string complaint = assets_.take_complaint(); !complaint.empty()) say(complaint);
+}
+
+}  // namespace patina

@@ -1,0 +1,73 @@
+// One stay on one server: the connection, the player's hands on it, and its picture and sound.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/core/connection.hpp"
+#include "client/sdl/audio.hpp"
+#include "client/sdl/play.hpp"
+#include "client/ui/game_ui.hpp"
+#include "client/ui/menus.hpp"
+#include "common/net/enet_transport.hpp"
+
+namespace patina {
+
+class GameSession {
+ public:
+  // The last three outlive this.
+  static Result<std::unique_ptr<GameSession>> begin(wish::Join join, const PlayOptions& options,
+                                                    Preferences& preferences, Assets& assets);
+  GameSession(wish::Join join, Preferences& preferences, Assets& assets);
+  GameSession(const GameSession&) = delete;
+  GameSession& operator=(const GameSession&) = delete;
+  // Says goodbye to the server.
+  ~GameSession();
+
+  // Gives false for the gesture that asks for the menu.
+  bool take(const Gesture& gesture, glm::ivec2 window, Time now);
+  // Without sticks, a menu has the player's hands.
+  void update(std::optional<Sticks> sticks, glm::ivec2 window, Time now);
+  // Only while there is nothing to wait for.
+  void draw(FrameCost last_frame, Time now, Frame& frame);
+  // Until a datagram has come, or for `limit`.
+  void sleep(Time limit) { socket_->wait(limit); }
+
+  // What keeps the game from the screen, if anything does.
+  [[nodiscard]] std::optional<Wait> awaited(Time now) const;
+  // Once it has ended.
+  [[nodiscard]] std::optional<Failure> failure() const;
+  [[nodiscard]] const Form& form() const { return join_.form; }
+  // Empty until the catalog has arrived.
+  [[nodiscard]] const std::string& game_title() const {
+    return connection_->client().catalog().title;
+  }
+  [[nodiscard]] std::optional<Time> joined_at() const { return joined_at_; }
+  [[nodiscard]] std::size_t items_in_view() const { return view_ ? view_->items_in_view() : 0; }
+  GameUi& ui() { return ui_; }
+
+ private:
+  Result<> connect(const PlayOptions& options);
+  [[nodiscard]] Selection selection(glm::ivec2 window, Time now) const;
+  void follow_connection(Time now);
+  void exchange_chat(Time now);
+
+  wish::Join join_;
+  Preferences& preferences_;
+  Assets& assets_;
+  GameUi ui_;
+  std::optional<ServerTrust> trust_;
+  std::shared_ptr<EnetTransport> socket_;  // Of the latest attempt.
+  std::unique_ptr<Connection> connection_;
+  // The attempt and its count of new catalogs, when the view was made.
+  std::pair<std::uint64_t, std::uint32_t> edition_;
+  bool reconnecting_ = false;
+  std::optional<GameView> view_;
+  DebugOverlay debug_overlay_;
+  std::unique_ptr<Audio> audio_;
+  std::optional<Time> joined_at_;
+  std::optional<Time> updated_at_;
+};
+
+}  // namespace patina

@@ -1,0 +1,3 @@
+find_package(tomlplusplus REQUIRED)
+
+patina_library(patina_client_ui PUBLIC patina_client_view PRIVATE tomlplusplus::tomlplusplus)

@@ -1,0 +1,66 @@
+// What gestures do while the game is on screen: they work the controls, type chat, and turn the
+// head.
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "client/ui/gesture.hpp"
+#include "client/ui/preferences.hpp"
+#include "client/view/game_view.hpp"
+#include "client/view/hud/chat_box.hpp"
+
+namespace patina {
+
+class GameUi {
+ public:
+  // It changes the preferences that have a key. They outlive this.
+  GameUi(Preferences& preferences, KeyCaps caps)
+      : preferences_(preferences), caps_(std::move(caps)) {}
+
+  // Gives false for the one that asks for the menu.
+  bool take(const Gesture& gesture, const Selection& selection, Time now);
+  // Call once for each `steer`.
+  void lean(Sticks sticks, const Selection& selection, glm::ivec2 window, Time elapsed);
+  // For when something else takes the keys.
+  void let_go();
+
+  // `above` is the camera of the view from above.
+  Input steer(const Camera& above, std::uint64_t inputs_made);
+  std::vector<Request> take_requests() { return controls_.take_requests(); }
+  // Without the scores and the debug overlay. It is valid until the next call.
+  ViewOptions view_options(int slots, bool spectating);
+
+  ChatBox& chat() { return chat_; }
+  // Lines of chat that Enter has ended.
+  std::vector<std::string> take_unsent() { return std::exchange(unsent_, {}); }
+  [[nodiscard]] bool shows_scores() const { return shows_scores_; }
+  [[nodiscard]] bool shows_debug_overlay() const { return shows_debug_overlay_; }
+  // Whether the mouse turns the head, and so must be held in the window.
+  [[nodiscard]] bool holds_mouse() const { return preferences_.first_person && !browsing_; }
+
+ private:
+  void type(const Gesture& gesture);
+  void press(Action action, const Selection& selection, Time now);
+  void turn(glm::vec2 degrees);
+  // The first on the side that the player last used. Empty if there is none.
+  [[nodiscard]] std::string key_for(Action action) const;
+  [[nodiscard]] std::vector<Hint> list_hints(int slots, bool spectating) const;
+
+  Preferences& preferences_;
+  KeyCaps caps_;
+  Controls controls_;
+  ChatBox chat_;
+  std::vector<std::string> unsent_;
+  std::optional<glm::vec2> cursor_;  // None until the mouse has moved, and while a stick aims.
+  float pitch_degrees_ = 0;
+  bool browsing_ = false;  // In a container.
+  bool on_pad_ = false;
+  bool shows_scores_ = false;
+  bool shows_debug_overlay_ = false;
+  std::vector<Hint> hints_;
+  std::string interact_key_;
+};
+
+}  // namespace patina

@@ -1,0 +1,232 @@
+#include "client/ui/menus.hpp"
+
+#include <utility>
+
+#include "client/view/hud/panel.hpp"
+#include "common/text.hpp"
+#include "proto/wire/control.hpp"
+
+namespace patina {
+namespace {
+
+constexpr std::size_t join_row = 3;
+
+MenuRow password_row(std::string& password, std::function<void()> accept) {
+  return {.label = "Password",
+          .accept = std::move(accept),
+          .value = "none",
+          .text = &password,
+          .max_bytes = Hello::max_password_bytes,
+          .secret = true};
+}
+
+}  // namespace
+
+Menus::Menus(Preferences& preferences, KeyCaps caps, Form form)
+    : preferences_(preferences), caps_(std::move(caps)), form_(std::move(form)) {}
+
+void Menus::go(Screen screen, std::size_t row) {
+  screen_ = screen;
+  menu_.focus(row);
+  rebinding_.reset();
+  rebound_.clear();
+}
+
+std::function<void()> Menus::going(Screen screen, std::size_t row) {
+  return [this, screen, row] { go(screen, row); };
+}
+
+std::function<void()> Menus::wishing(Wish wish) {
+  return [this, wish = std::move(wish)] { wish_ = wish; };
+}
+
+void Menus::show_start(std::vector<std::string> recent) {
+  recent_ = std::move(recent);
+  if (form_.server.empty() && !recent_.empty()) form_.server = recent_.front();
+  go(Screen::start, join_row);
+}
+
+void Menus::show_failure(Failure failure) {
+  failure_ = std::move(failure);
+  if (failure_.wants_password) form_.password.clear();
+  go(Screen::failure);
+}
+
+void Menus::show_wait(std::optional<Wait> wait) {
+  if (!wait && screen_ == Screen::waiting) go(Screen::none);
+  if (!wait || (wait->interrupts && screen_ != Screen::none && screen_ != Screen::waiting)) return;
+  wait_ = std::move(*wait);
+  go(Screen::waiting);
+}
+
+bool Menus::has_name() {
+  const Result<> named = check_name(form_.name);
+  name_fault_ = named ? "" : "Name: " + named.error();
+  if (!named) go(Screen::start);
+  return named.has_value();
+}
+
+void Menus::join(bool trusts_new_key) {
+  if (!has_name()) return;
+  hosted_last_ = false;
+  form_.server = std::string(trimmed(form_.server).empty() ? usual_server : trimmed(form_.server));
+  password_was_sent_ = true;
+  wish_ = wish::Join{form_, trusts_new_key};
+}
+
+// A password is for the server that it was first sent to.
+void Menus::change_server(std::string server) {
+  form_.server = std::move(server);
+  if (std::exchange(password_was_sent_, false)) form_.password.clear();
+}
+
+void Menus::host() {
+  if (!has_name()) return;
+  hosted_last_ = true;
+  wish_ = wish::Host{{.name = form_.name, .password = host_password_}, open_to_network_};
+}
+
+void Menus::take(const Gesture& gesture, glm::ivec2 window) {
+  if (screen_ == Screen::none) return;
+  if (rebinding_) return rebind(gesture);
+  if (gesture.kind == Gesture::Kind::press && gesture.is_for_menu()) {
+    if (screen_ == Screen::pause) return go(Screen::none);
+    if (screen_ == Screen::waiting && wait_.interrupts) return go(Screen::pause);
+  }
+  const Form before = form_;
+  menu_.take(gesture, page(), window);
+  if (form_.name != before.name && check_name(form_.name)) preferences_.name = form_.name;
+  if (form_.server != before.server && !wish_) change_server(form_.server);
+}
+
+void Menus::draw(Frame& frame) {
+  if (screen_ != Screen::none) menu_.draw(page(), frame);
+}
+
+std::vector<std::string> Menus::complaints() const {
+  std::vector lines{name_fault_, complaint_};
+  std::erase(lines, "");
+  return lines;
+}
+
+Page Menus::page() {
+  switch (screen_) {
+    case Screen::none:
+    case Screen::start:
+      return start_page();
+    case Screen::host:
+      return host_page();
+    case Screen::failure:
+      return failure_page();
+    case Screen::pause:
+      return pause_page();
+    case Screen::settings:
+      return settings_page();
+    case Screen::keys:
+      return keys_page();
+    case Screen::waiting:
+      break;
+  }
+  return wait_page();
+}
+
+Page Menus::wait_page() {
+  Page page{wait_.title, wait_.detail, wait_.small_print};
+  page.footer = wait_.interrupts ? "Esc opens the menu, where you can leave." : "Esc gives up.";
+  page.back = wishing(wish::Leave{});
+  if (!wait_.interrupts) page.rows = {{"Give up", page.back}};
+  return page;
+}
+
+MenuRow Menus::settings_button() {
+  return {"Settings", [this] {
+            before_settings_ = screen_;
+            go(Screen::settings);
+          }};
+}
+
+Page Menus::start_page() {
+  const auto joining = [this] { join(); };
+  Page page{.title = "Patina",
+            .detail = "Pick things up. What you leave on the ground rusts.",
+            .small_print = complaints(),
+            .rows = {{.label = "Name",
+                      .accept = joining,
+                      .text = &form_.name,
+                      .max_bytes = max_name_bytes},
+                     {.label = "Server",
+                      .accept = joining,
+                      .value = usual_server,
+                      .text = &form_.server,
+                      .max_bytes = max_server_bytes},
+                     password_row(form_.password, joining),
+                     {"Join", joining},
+                     {"Host a game", going(Screen::host, 2)}},
+            .footer = "Arrows or the mouse choose. Enter accepts. Esc quits.",
+            .back = wishing(wish::Quit{})};
+  for (const std::string& server : recent_) {
+    const auto again = [this, server] {
+      if (form_.server != server) form_.password.clear();
+      form_.server = server;
+      join();
+    };
+    page.rows.push_back({"Join again", again, server});
+  }
+  page.rows.push_back(settings_button());
+  page.rows.push_back({"Quit", wishing(wish::Quit{})});
+  return page;
+}
+
+Page Menus::host_page() {
+  const auto hosting = [this] { host(); };
+  const auto back = going(Screen::start, join_row + 1);
+  return {.title = "Host a game",
+          .detail =
+              "A server runs on this computer while you play. Its world is saved, and is "
+              "there when you host again.",
+          .rows = {{.label = "Open to",
+                    .value = open_to_network_ ? "the network" : "this computer",
+                    .adjust = [this](int) { open_to_network_ = !open_to_network_; }},
+                   password_row(host_password_, hosting),
+                   {"Start", hosting},
+                   {"Back", back}},
+          .footer = "Esc goes back.",
+          .back = back};
+}
+
+Page Menus::failure_page() {
+  const auto again = [this] { hosted_last_ ? host() : join(); };
+  const MenuRow back{"Back to the start", wishing(wish::Leave{})};
+  Page page{.title = failure_.title,
+            .detail = capitalised(failure_.reason) + ".",
+            .rows = {{"Try again", again}, back, {"Quit", wishing(wish::Quit{})}},
+            .footer = countdown_.empty() ? "Esc goes back to the start." : countdown_,
+            .back = back.accept};
+  if (failure_.wants_password)
+    page.rows.insert(page.rows.begin(), password_row(form_.password, again));
+  if (!failure_.changed_key) return page;
+
+  page.title = "The server's key has changed";
+  page.detail =
+      "It may have been set up anew, or someone may be posing as it. Your key and password were "
+      "not sent. Trust the new key only if the server's operator confirms it.";
+  page.small_print = {"Before: " + failure_.changed_key->known.hex(),
+                      "Now: " + failure_.changed_key->offered.hex()};
+  page.rows[0] = back;
+  page.rows[1] = {"Trust the new key, and join", [this] { join(true); }};
+  page.alarming = true;
+  return page;
+}
+
+Page Menus::pause_page() {
+  return {.title = "Menu",
+          .detail = game_,
+          .rows = {{"Resume", going(Screen::none)},
+                   settings_button(),
+                   {"Leave the game", wishing(wish::Leave{})},
+                   {"Quit", wishing(wish::Quit{})}},
+          .footer = "The game goes on meanwhile. Esc resumes.",
+          .back = going(Screen::none)};
+}
+
+}  // namespace patina

@@ -1,0 +1,132 @@
+// The screens around the game: starting, waiting, failing, pausing and settings. They only say what
+// the player wishes, and the program does it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "client/core/server_trust.hpp"
+#include "client/ui/menu.hpp"
+#include "client/ui/preferences.hpp"
+
+namespace patina {
+
+// What is on the start screen.
+struct Form {
+  std::string name{};
+  std::string server{};
+  std::string password{};
+};
+
+namespace wish {
+
+struct Join {
+  Form form{};
+  bool trusts_new_key = false;
+  bool is_hosted_here = false;  // Its key needs no check, and is not kept.
+};
+struct Host {
+  Form form{};
+  bool open_to_network = false;
+};
+struct Leave {};
+struct Quit {};
+
+}  // namespace wish
+
+using Wish = std::variant<wish::Join, wish::Host, wish::Leave, wish::Quit>;
+
+struct Failure {
+  std::string title{};
+  std::string reason{};
+  bool wants_password = false;
+  std::optional<ServerTrust::Change> changed_key{};
+};
+
+struct Wait {
+  std::string title{};
+  std::string detail{};
+  std::vector<std::string> small_print{};
+  // It has come in the middle of a game. It then has no button for a shot or a step to hit.
+  bool interrupts = false;
+};
+
+class Menus {
+ public:
+  enum class Screen : std::uint8_t { none, start, host, waiting, failure, pause, settings, keys };
+
+  static constexpr std::size_t max_server_bytes = 260;
+  static constexpr const char* usual_server = "127.0.0.1:7777";
+
+  // The settings screens change the preferences, which outlive this.
+  Menus(Preferences& preferences, KeyCaps caps, Form form);
+
+  void show_start(std::vector<std::string> recent);
+  void show_failure(Failure failure);
+  void show_pause() { go(Screen::pause); }
+  // For the pause screen.
+  void describe_game(std::string words) { game_ = std::move(words); }
+  // With none, the game shows again if this was in its way. An interruption leaves a menu open.
+  void show_wait(std::optional<Wait> wait);
+  // On the start screen and the settings, until something else is said.
+  void complain(std::string complaint) { complaint_ = std::move(complaint); }
+  // In place of a failure's footer, if not empty.
+  void count_down(std::string words) { countdown_ = std::move(words); }
+  // As the start screen's first button does.
+  void join(bool trusts_new_key = false);
+
+  [[nodiscard]] Screen screen() const { return screen_; }
+  [[nodiscard]] bool typing() { return screen_ != Screen::none && menu_.typing(page()); }
+  // Whether the next press will be bound to an action.
+  [[nodiscard]] bool listening() const { return rebinding_.has_value(); }
+
+  void take(const Gesture& gesture, glm::ivec2 window);
+  std::optional<Wish> take_wish() { return std::exchange(wish_, {}); }
+  void draw(Frame& frame);
+
+ private:
+  void go(Screen screen, std::size_t row = 0);
+  [[nodiscard]] std::function<void()> going(Screen screen, std::size_t row = 0);
+  [[nodiscard]] std::function<void()> wishing(Wish wish);
+  // Complains on the start screen if it is not one.
+  bool has_name();
+  void host();
+  void change_server(std::string server);
+  void rebind(const Gesture& gesture);
+  [[nodiscard]] std::vector<std::string> complaints() const;
+
+  Page page();
+  Page start_page();
+  Page host_page();
+  Page failure_page();
+  Page pause_page();
+  Page settings_page();
+  Page keys_page();
+  Page wait_page();
+  MenuRow settings_button();
+
+  Preferences& preferences_;
+  KeyCaps caps_;
+  Form form_;
+  bool password_was_sent_ = false;
+  std::string host_password_;
+  Menu menu_;
+  Screen screen_ = Screen::none;
+  Screen before_settings_ = Screen::start;
+  std::optional<Wish> wish_;
+  bool hosted_last_ = false;
+  bool open_to_network_ = false;
+  std::vector<std::string> recent_;
+  std::string complaint_;
+  std::string name_fault_;
+  Failure failure_;
+  std::string countdown_;
+  Wait wait_;
+  std::string game_;
+  std::optional<Action> rebinding_;
+  std::string rebound_;
+};
+
+}  // namespace patina

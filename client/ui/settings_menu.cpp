@@ -1,0 +1,80 @@
+// The screens of the Front that change the preferences.
+
+#include <algorithm>
+
+#include "client/ui/menus.hpp"
+#include "client/view/hud/panel.hpp"
+
+namespace patina {
+namespace {
+
+constexpr std::size_t keys_row = 5;
+constexpr int percentage_step = 10;
+
+MenuRow toggle(const char* label, bool& flag, const char* on, const char* off) {
+  return {.label = label, .value = flag ? on : off, .adjust = [&flag](int) { flag = !flag; }};
+}
+
+MenuRow percentage(const char* label, int& value, int least, int most) {
+  return {.label = label,
+          .value = fmt::format("{}%", value),
+          .adjust = [&value, least, most](int step) {
+            value = std::clamp(value + step * percentage_step, least, most);
+          }};
+}
+
+std::string label_of(Action action) {
+  std::string label = name_of(action);
+  std::ranges::replace(label, '_', ' ');
+  return capitalised(action <= Action::right ? "walk " + label : label);
+}
+
+}  // namespace
+
+Page Menus::settings_page() {
+  const auto back = going(before_settings_);
+  return {.title = "Settings",
+          .small_print = complaints(),
+          .rows = {toggle("View", preferences_.first_person, "first person", "from above"),
+                   toggle("Full screen", preferences_.fullscreen, "on", "off"),
+                   toggle("Key hints", preferences_.hints, "on", "off"),
+                   percentage("Volume", preferences_.volume, 0, 100),
+                   percentage("Turning speed", preferences_.turn_speed,
+                              Preferences::least_turn_speed, Preferences::most_turn_speed),
+                   {"Keys and buttons", going(Screen::keys)},
+                   {"Back", back}},
+          .footer = "Left and right change a setting. Esc goes back.",
+          .back = back};
+}
+
+Page Menus::keys_page() {
+  Page page{.title = "Keys and buttons",
+            .footer = "Choose an action, and then press its new key or button. Esc goes back.",
+            .back = going(Screen::settings, keys_row)};
+  if (!rebound_.empty()) page.footer = rebound_;
+  if (rebinding_) page.footer = "Esc keeps the present one.";
+  for (std::size_t number = 0; number < action_count; ++number) {
+    const Action action = action_at(number);
+    std::string inputs;
+    for (const std::string& input : preferences_.keys.of(action))
+      inputs += (inputs.empty() ? "" : ",  ") + caps_(input);
+    if (inputs.empty()) inputs = "nothing";
+    page.rows.push_back({label_of(action), [this, action] { rebinding_ = action; },
+                         rebinding_ == action ? "Press a key or a button…" : inputs});
+  }
+  page.rows.push_back({"Reset them all", [this] { preferences_.keys = Bindings(); }});
+  page.rows.push_back({"Back", page.back});
+  return page;
+}
+
+void Menus::rebind(const Gesture& gesture) {
+  if (gesture.kind != Gesture::Kind::press || gesture.name.empty()) return;
+  const Action action = *std::exchange(rebinding_, std::nullopt);
+  rebound_.clear();
+  if (gesture.is_for_menu()) return;
+  if (const auto loser = preferences_.keys.action_of(gesture.name); loser && loser != action)
+    rebound_ = fmt::format("{} was taken from \"{}\".", caps_(gesture.name), label_of(*loser));
+  preferences_.keys.rebind(action, gesture.name);
+}
+
+}  // namespace patina

@@ -1,0 +1,105 @@
+#include "client/view/hud/chat_box.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "client/view/hud/panel.hpp"
+#include "common/text.hpp"
+
+namespace patina {
+namespace {
+
+constexpr float left = 14;
+// Clear of the health panel.
+constexpr float above_bottom = 190;
+constexpr float width = 430;
+constexpr float padding = 8;
+constexpr float row_height = 19;
+
+// A guess, in ordinary letters, from a character's first byte. It errs on the wide side.
+double width_of(char first) {
+  const auto byte = static_cast<unsigned char>(first);
+  if (byte >= 0xE2 || std::string_view("MW@%mw").find(first) != std::string_view::npos) return 1.6;
+  return byte >= 0xC0 || (first >= 'A' && first <= 'Z') ? 1.2 : 1;
+}
+
+std::string_view first_row(std::string_view text) {
+  double filled = 0;
+  for (std::size_t byte = 0; byte < text.size(); ++byte) {
+    if ((static_cast<unsigned char>(text[byte]) & 0xC0U) == 0x80) continue;
+    filled += width_of(text[byte]);
+    if (filled > ChatBox::letters_per_row) return text.substr(0, byte);
+  }
+  return text;
+}
+
+// Text in Hebrew or Arabic is laid out from the right, and would carry a row's last words to where
+// a speaker's name stands. This invisible mark, for any text that is not ASCII, keeps the order.
+std::string left_to_right_mark(std::string_view text) {
+  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
+  return std::ranges::all_of(text, is_ascii) ? "" : "\u200E";
+}
+
+// Later rows are indented, so that none can pass for another speaker's line.
+std::vector<std::string> wrapped(std::string_view text) {
+  std::vector<std::string> rows;
+  while (!text.empty()) {
+    std::string_view row = first_row(text);
+    if (const std::size_t gap = row.rfind(' ');
+        row.size() < text.size() && gap != std::string_view::npos && gap > row.size() / 2) {
+      row = row.substr(0, gap + 1);
+    }
+    rows.push_back((rows.empty() ? "" : "    ") + left_to_right_mark(row).append(row));
+    text.remove_prefix(row.size());
+  }
+  return rows;
+}
+
+}  // namespace
+
+void ChatBox::hear(const ChatLine& line, Time now) {
+  const bool official = line.speaker.empty();
+  const std::string lead = official ? "" : line.speaker + left_to_right_mark(line.speaker) + ": ";
+  for (std::string& row : wrapped(lead + line.text))
+    rows_.push_back({std::move(row), official ? palette::flash : palette::text, now});
+  while (rows_.size() > max_rows) rows_.pop_front();
+}
+
+void ChatBox::type(std::string_view text) {
+  if (draft_) *draft_ += truncated(printable(text), ChatMessage::max_bytes - draft_->size());
+}
+
+void ChatBox::erase_last() {
+  if (draft_ && !draft_->empty()) draft_->resize(truncated(*draft_, draft_->size() - 1).size());
+}
+
+std::string ChatBox::close() {
+  return std::string(trimmed(std::exchange(draft_, std::nullopt).value_or("")));
+}
+
+void ChatBox::draw(Time now, Frame& frame) const {
+  std::vector<Row> shown;
+  for (const Row& row : rows_) {
+    if (draft_ || now - row.heard_at < reading_time) shown.push_back(row);
+  }
+  for (std::string& row : wrapped(draft_ ? "Say: " + *draft_ + "_" : ""))
+    shown.push_back({std::move(row), palette::accent});
+  if (shown.empty()) return;
+
+  const float scale = hud_scale(frame.window);
+  const float bottom = static_cast<float>(frame.window.y) - above_bottom * scale;
+  const float height = static_cast<float>(shown.size()) * row_height + 2 * padding;
+  const Rect panel{{left * scale, bottom - height * scale}, {(left + width) * scale, bottom}};
+  frame.hud.patches.push_back(
+      {.rect = panel, .rounding = padding * scale, .color = palette::panel, .opacity = 170});
+  const Rect inside = panel.grown(-padding * scale);
+  glm::vec2 at = inside.low + glm::vec2(0, row_height / 2 * scale);
+  for (Row& row : shown) {
+    frame.hud.texts.push_back(
+        {std::move(row.words), at, 13 * scale, row.color, Text::Align::left, inside.size().x});
+    at.y += row_height * scale;
+  }
+}
+
+}  // namespace patina

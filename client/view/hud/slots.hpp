@@ -1,0 +1,18 @@
+// The player's inventory: a row of cards along the bottom of the window.
+#pragma once
+
+#include "client/view/controls.hpp"
+#include "client/view/models/render_model.hpp"
+#include "client/view/view_context.hpp"
+
+namespace patina {
+
+int slot_count(const ViewContext& context);
+// The pixels of one card out of `slots`.
+Rect slot_card(int slot, int slots, glm::ivec2 window);
+// The cards that hold an item.
+std::vector<Clickable> slot_clickables(const ViewContext& context, glm::ivec2 window);
+
+void draw_slots(const ViewContext& context, const RenderModels& render_models, Frame& frame);
+
+}  // namespace patina

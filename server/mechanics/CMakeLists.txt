@@ -1,0 +1,1 @@
+patina_library(patina_mechanics RECURSE PUBLIC patina_game)

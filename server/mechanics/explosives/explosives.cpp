@@ -1,0 +1,151 @@
+#include "server/mechanics/explosives/explosives.hpp"
+
+#include "server/game/cues.hpp"
+#include "server/game/health/attack_teams.hpp"
+#include "server/game/health/health.hpp"
+#include "server/game/items/moves.hpp"
+#include "server/game/pickups/pickups.hpp"
+#include "server/game/properties.hpp"
+#include "server/game/use/use.hpp"
+#include "server/mechanics/explosives/blast_targets.hpp"
+
+namespace patina {
+namespace {
+
+constexpr Key blast_cue{60};
+
+// A part.
+struct Explosive {
+  double radius = 0;
+  double damage = 0;
+  double edge_share = 0;  // Of the damage and the knockback, at the radius.
+  double knockback = 0;
+  Ticks fuse_ticks = 0;
+  int penetration = 0;
+};
+
+struct Fuse {
+  EntityId last_holder{};
+  Tick lit = Tick::never;
+  Tick end = Tick::never;  // The first tick after the blast.
+
+  static Fields fields() {
+    return {field<&Fuse::lit>(61, "fuse_start"), field<&Fuse::end>(62, "fuse_end"),
+            field<&Fuse::last_holder>(63, "last_holder", Audience::server)};
+  }
+};
+
+bool is_lit(const World& world, EntityId item) {
+  const auto* fuse = world.find<Fuse>(item);
+  return fuse != nullptr && fuse->lit != Tick::never;
+}
+
+int walls_between(const World& world, const Ground& from, Vec2 to, EntityId target,
+                  const std::vector<Outline>& doors) {
+  const auto is_door_between = [&](const Outline& body) {
+    return body.id != target && !body.contains(from.at) && body.sweep(from.at, to);
+  };
+  return world.resource<TileMap>().walls_between(from.at, to, from.floor) +
+         static_cast<int>(std::ranges::count_if(doors, is_door_between));
+}
+
+void explode(World& world, EntityId item) {
+  const Explosive& explosive = *world.part<Explosive>(item);
+  const Ground centre = whereabouts(world, item);
+  const EntityId credited = world.get<Fuse>(item).last_holder;
+  const TeamId team = team_of(world, item, ItemAttack::fuse);
+  show_cue(world, blast_cue, world.type_of(item).id, centre);
+  world.despawn(item);
+
+  std::vector<Outline> bodies;
+  std::vector<Outline> doors;
+  find_blast_targets(world, centre, explosive.radius, bodies, doors);
+  for (const Outline& body : bodies) {
+    if (is_spared(world, body.id, credited, team)) continue;
+    const Vec2 point = body.round ? body.centre : body.nearest_to(centre.at);
+    if (!within_range(centre, {point, centre.floor}, explosive.radius) ||
+        walls_between(world, centre, point, body.id, doors) > explosive.penetration) {
+      continue;
+    }
+    const double share =
+        std::lerp(1.0, explosive.edge_share, distance(centre.at, point) / explosive.radius);
+    // One who stands exactly on it is thrown backwards.
+    const Vec2 away = point != centre.at ? normalised(point - centre.at)
+                                         : whereabouts(world, body.id).facing.direction() * -1;
+    harm(world, body.id,
+         {explosive.damage * share, DamageType::blast, credited,
+          away * (explosive.knockback * share)});
+  }
+}
+
+void burn(World& world, EntityId item) {
+  if (is_lit(world, item)) world.at(world.get<Fuse>(item).end - 1, {item, explode});
+}
+
+void follow_item(World& world, const ItemEvent& event) {
+  const auto* explosive = world.part<Explosive>(event.item);
+  if (explosive == nullptr) return;
+  // A chest holds it too, but the one who put it there gets the credit.
+  const auto* capacity = world.part<Capacity>(event.holder);
+  if (event.kind == ItemEvent::Kind::picked_up && capacity != nullptr && capacity->hands) {
+    world.write<Fuse>(event.item).last_holder = event.holder;
+    if (is_lit(world, event.item))
+      begin_item_attack(world, event.item, ItemAttack::fuse, event.holder);
+  }
+  if (event.kind == ItemEvent::Kind::used && !is_lit(world, event.item)) {
+    world.write<Fuse>(event.item) = {event.holder, world.now(),
+                                     world.now() + explosive->fuse_ticks};
+    begin_item_attack(world, event.item, ItemAttack::fuse, event.holder);
+    burn(world, event.item);
+  }
+}
+
+void read_explosive(Setup& setup, Type& type, const Reader& reader) {
+  if (type.part<Item>() == nullptr) return reader.reject("only an item can have a fuse");
+  if (setup.lists(type, "supply"))
+    return reader.reject("a supply could be used up before its fuse ends");
+  const Explosive& explosive = type.parts.emplace<Explosive>(
+      reader["radius"].number({0.01, 64}), reader["damage"].number(Health::amounts),
+      reader["edge_share"].number({0, 1}, 0.25), reader["knockback"].number({0, 20}, 0),
+      setup.world.rate().ticks(reader["fuse"].number(interval_range, 3)),
+      reader["penetration"].whole(0, 1000, 0));
+  make_usable(setup, type,
+              {.cooldown_seconds = reader["cooldown"].number(interval_range, 0.3),
+               .can_use = [](const World& world, EntityId item) { return !is_lit(world, item); },
+               .needs = {{key_of<Fuse>(), 0, 0}}});
+  setup.effect(type, blast_cue).puff = {static_cast<float>(explosive.radius), {255, 150, 50}, true};
+}
+
+}  // namespace
+
+bool has_lit_fuse(const World& world, EntityId item) { return is_lit(world, item); }
+
+bool is_near_lit_fuse(const World& world, EntityId id) {
+  // About as far as it may yet be thrown.
+  constexpr double margin_metres = 8;
+  const Ground place = whereabouts(world, id);
+  return std::ranges::any_of(world.store_of<Fuse>().ids(), [&](EntityId item) {
+    return is_lit(world, item) && within_range(place, whereabouts(world, item),
+                                               world.part<Explosive>(item)->radius + margin_metres);
+  });
+}
+
+void add_explosives(Setup& setup) {
+  World& world = setup.world;
+  world.declare<Fuse>(has_part<Explosive>);
+  setup.catalog.meters.push_back({key_of<Fuse>("fuse_start"), key_of<Fuse>("fuse_end"),
+                                  Meter::Kind::countdown, "lit", Emphasis::alarm});
+  add_blast_targets(setup);
+  declare_cue(world, blast_cue, "blast");
+  world.observe<ItemEvent>(follow_item);
+  world.observe<Spawned>([](World& changed, const Spawned& event) { burn(changed, event.id); });
+  world.write_resource<PickupBans>().automatic.push_back(is_lit);
+  setup.each_part("explosive",
+                  [&](Type& type, const Reader& part) { read_explosive(setup, type, part); });
+  add_property(world, "activated", {[](const World& seen, EntityId id) -> std::optional<Value> {
+                 if (seen.part<Explosive>(id) == nullptr) return std::nullopt;
+                 return is_lit(seen, id);
+               }});
+}
+
+}  // namespace patina

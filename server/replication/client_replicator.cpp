@@ -1,0 +1,259 @@
+#include "server/replication/client_replicator.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "server/game/chests/chests.hpp"
+#include "server/game/exploring/exploring.hpp"
+#include "server/game/items/inventory.hpp"
+#include "server/replication/filter.hpp"
+
+namespace patina {
+namespace {
+
+int first_hidden_floor_of(const World& world) {
+  const Levels& levels = world.resource<OpenMap>().levels;
+  return levels.hidden ? levels.first : MapSize::max_floors;
+}
+
+}  // namespace
+
+ClientReplicator::ClientReplicator(Publisher& publisher, Scratch& scratch, EntityId avatar,
+                                   Handover handover, int floor)
+    : publisher_(publisher),
+      scratch_(scratch),
+      viewer_{avatar},
+      area_{nowhere, view_metres_on(publisher.world(), floor)},
+      first_hidden_floor_(first_hidden_floor_of(publisher.world())),
+      fog_(floor >= first_hidden_floor_ ? std::make_unique<FogOfWar>() : nullptr),
+      next_sequence_(handover.last_sent + 1),
+      records_(publisher, viewer_, area_, fog_.get(), scratch.updates),
+      motion_(publisher, avatar, scratch.agenda),
+      inherited_(std::move(handover.held)) {}
+
+ClientReplicator::Handover ClientReplicator::handover() const {
+  Handover handover{last_sent(), inherited_};
+  records_.list_unsettled(handover.held);
+  for (const EntityId id : publisher_.cache().roster()) {
+    if (has_in_view(id)) handover.held.push_back(id);
+  }
+  return handover;
+}
+
+// A last turn where it was, so that what has left the view in this tick is in the handover too.
+ClientReplicator::Handover ClientReplicator::hand_over() {
+  if (area_.from != nowhere)
+    update({area_.from.x + 0.5, area_.from.y + 0.5}, std::numeric_limits<std::size_t>::max());
+  return handover();
+}
+
+bool ClientReplicator::has_in_view(EntityId id) const {
+  if (fog_) return fog_->shows(id);
+  const RecordCache& cache = publisher_.cache();
+  const Published* entity = cache.find(id);
+  return area_.from != nowhere && area_.covers(cache.spot_of(entity)) &&
+         viewer_.may_see(entity->exposure());
+}
+
+// All that is in view has just been shown anew.
+void ClientReplicator::retract_handover() {
+  for (const EntityId id : std::exchange(inherited_, {})) {
+    if (!has_in_view(id)) records_.owe_removal(id, publisher_.cache().priority_of(id));
+  }
+}
+
+// Only the newest is kept, as it repeats the earlier ones.
+Result<> ClientReplicator::acknowledge(const Receipt& receipt) {
+  if (receipt.newest > last_sent()) return fail("delta {} was never sent", receipt.newest);
+  if (receipt.newest > receipt_.newest) receipt_ = receipt;
+  return {};
+}
+
+// What the client should see changes because an entity moved, which a notice tells against the old
+// interest area, or because the interest area moved, which the grid tells.
+void ClientReplicator::update(Vec2 at, std::size_t budget_bytes) {
+  scratch_.next_turn.ask_for_some();
+  records_.resolve(receipt_);
+  motion_.resolve(receipt_);
+  cues_.resolve(receipt_);
+  scratch_.next_turn.ask_for_some();
+
+  const Tick32 now = publisher_.tick32();
+  const InterestArea before = area_;
+  area_.from = spot_of(at);
+  if (area_.tiles_to(before.from) > 1) motion_.follow_jump(area_, records_);
+  publisher_.cache().mark(area_, publisher_.tick());
+  const Viewer earlier = viewer_;
+  viewer_.open_container = open_container_of(publisher_.world(), viewer_.avatar);
+  if (fog_) {
+    follow_fog(before, earlier);
+  } else {
+    follow_notices(before, earlier);
+    if (viewer_.open_container != earlier.open_container) follow_container(earlier);
+    if (area_.from != before.from) cross(before);
+    scratch_.next_turn.ask_for_some();
+    publisher_.each_cue(area_, [&](std::string_view cue, Spot, int) { cues_.add(now, cue); });
+  }
+  if (!inherited_.empty()) retract_handover();
+  scratch_.next_turn.ask_for_some();
+  motion_.survey(area_, records_);
+  scratch_.next_turn.ask_for_some();
+  cues_.drop_stale(now, publisher_.world().rate());
+  records_.finish_owing(records_.news_bytes() + motion_.news_bytes() <= budget_bytes / 2);
+}
+
+void ClientReplicator::follow_notices(const InterestArea& before, Viewer earlier) {
+  const auto matters = [before](const Four<Notice>& four) {
+    const unsigned from = before.covers(four[&Notice::from]);
+    const unsigned to = before.covers(four[&Notice::to]);
+    const auto news = four[&Notice::has_news];
+    const unsigned has_news =
+        unsigned{news[0]} + 2 * unsigned{news[1]} + 4 * unsigned{news[2]} + 8 * unsigned{news[3]};
+    return (from ^ to) | (from & has_news);
+  };
+  publisher_.each_notice_run(before, [&](std::span<const Notice> notices) {
+    filter(notices, matters, [&](const Notice& notice) { follow(notice, before, earlier); });
+  });
+}
+
+void ClientReplicator::follow(const Notice& notice, const InterestArea& before, Viewer earlier) {
+  const bool could = earlier.may_see(notice.former_exposure());
+  const bool can = viewer_.may_see(notice.exposure());
+  const bool was_near = before.covers(notice.from);
+  const bool was_seen = was_near && could;
+  const bool is_seen = area_.covers(notice.to) && can;
+  if (was_seen && is_seen) {
+    pass_on(notice);
+  } else if (was_near != before.covers(notice.to) || could != can) {
+    if (is_seen) show(notice.id, notice.to, notice.owner);
+    if (was_seen) hide(notice.id, notice.priority);
+  }
+}
+
+// For what is in it now. What has just gone in or out has a notice.
+void ClientReplicator::follow_container(Viewer earlier) {
+  const World& world = publisher_.world();
+  if (const EntityId closed = earlier.open_container;
+      !carried_by(world, closed).empty() && !sees_into(closed)) {
+    for (const EntityId item : carried_by(world, closed)) hide(item, Priority::stored);
+  }
+  const EntityId opened = viewer_.open_container;
+  if (opened == EntityId::none) return;
+  const Spot spot = spot_of(whereabouts(world, opened).at);
+  if (!area_.covers(spot)) return;
+  publisher_.publish(opened);
+  for (const EntityId item : carried_by(world, opened)) show(item, spot, opened);
+}
+
+// For an entity that was in view, and still is.
+void ClientReplicator::pass_on(const Notice& notice) {
+  if (notice.started != MoverId::none)
+    motion_.open_at_start(notice.started, notice.id == viewer_.avatar);
+  if (notice.owner == viewer_.avatar || notice.former_owner == viewer_.avatar) {
+    records_.owe(notice.id, notice.to, true);
+  } else if (notice.patch.size > 0) {
+    records_.owe_patch(notice);
+  }
+}
+
+void ClientReplicator::follow_fog(const InterestArea& before, Viewer earlier) {
+  const World& world = publisher_.world();
+  fog_->update(publisher_, viewer_, earlier.open_container, before, area_);
+  publisher_.each_notice_run(area_, [&](std::span<const Notice> notices) {
+    for (const Notice& notice : notices) {
+      if (notice.has_news && fog_->still_shows(notice.id)) pass_on(notice);
+    }
+  });
+  for (const FogOfWar::Seen& seen : fog_->leaving()) {
+    records_.owe_removal(seen.id, seen.priority);
+    motion_.forget(seen.id);
+  }
+  for (const FogOfWar::Seen& seen : fog_->entering())
+    show(seen.id, seen.spot, publisher_.publish(seen.id).exposure().owner);
+  const Knowledge known(world, viewer_.avatar);
+  const int level = whereabouts(world, viewer_.avatar).floor;
+  publisher_.each_cue(area_, [&](std::string_view cue, Spot spot, int floor) {
+    if (floor == level && known.has(spot.x, spot.y, floor)) cues_.add(publisher_.tick32(), cue);
+  });
+}
+
+void ClientReplicator::cross(const InterestArea& before) {
+  InterestDiff& diff = scratch_.diff;
+  diff.find(publisher_.world().resource<Grid>(), before, area_);
+  const RecordCache& cache = publisher_.cache();
+  const Store& inventories = publisher_.world().store_of<Inventory>();
+  const auto ask_for_inventory = [&](EntityId id) {
+    if (cache.may_carry(id)) inventories.prefetch_component(id);
+  };
+  for (const auto& [id, spot] : diff.leaving()) ask_for_inventory(id);
+  for (const auto& [id, spot] : diff.entering()) {
+    cache.prefetch_slot(id);
+    ask_for_inventory(id);
+  }
+  for (const auto& [id, spot] : diff.leaving()) hide(id, cache.priority_of(id));
+  for (const auto& [id, spot] : diff.entering()) show(id, spot, EntityId::none);
+}
+
+void ClientReplicator::show(EntityId id, Spot spot, EntityId owner) {
+  const RecordCache& cache = publisher_.cache();
+  if (!cache.holds(id)) publisher_.publish(id);
+  cache.prefetch_entity(id);
+  // What moves or is carried may be shown though it was in view, as may all after a reload.
+  if (cache.priority_of(id) == Priority::item && inherited_.empty()) {
+    records_.owe_first_sight(id, spot);
+  } else {
+    records_.owe(id, spot, id == viewer_.avatar || owner == viewer_.avatar);
+  }
+  if (const MoverId mover = cache.mover_of(id); mover != MoverId::none)
+    motion_.open_on_sight(mover, id == viewer_.avatar);
+  // The fog of war lists what is carried by itself.
+  if (fog_ || !cache.may_carry(id)) return;
+  const std::span<const EntityId> items = carried_by(publisher_.world(), id);
+  if (items.empty() || !sees_into(id)) return;
+  for (const EntityId item : items) show(item, spot, owner != EntityId::none ? owner : id);
+}
+
+// What it could see into until now, and no longer can, has notices of its own.
+void ClientReplicator::hide(EntityId id, Priority priority) {
+  const RecordCache& cache = publisher_.cache();
+  records_.owe_removal(id, priority);
+  if (!cache.may_carry(id)) return;
+  const std::span<const EntityId> items = carried_by(publisher_.world(), id);
+  if (items.empty() || !sees_into(id)) return;
+  for (const EntityId item : items) hide(item, cache.priority_of(item));
+}
+
+// For a holder that is not empty. All that is directly in it has the same exposure.
+bool ClientReplicator::sees_into(EntityId holder) const {
+  const World& world = publisher_.world();
+  // Those that display their contents are never items, so nothing can hide them in turn.
+  return displays_contents(world, holder) ||
+         viewer_.may_see(exposure_of(world, carried_by(world, holder).front()));
+}
+
+// No kind of news can crowd out another: cues have a quarter, records at least a quarter of the
+// rest, and each may use what the others leave.
+std::string_view ClientReplicator::write(DeltaWriter& writer, DeltaHeader header,
+                                         std::size_t limit) {
+  header.sequence = next_sequence_++;
+  header.tick = publisher_.tick();
+  writer.start(header);
+  limit -= std::min(limit, DeltaWriter::max_placement_bytes);  // For the client's own motion.
+  cues_.write(writer, header.sequence, limit / 4);
+  const std::size_t room = limit - std::min(writer.size(), limit);
+  const std::size_t for_motion =
+      motion_.news_bytes() > 0 ? motion_.news_bytes() + DeltaWriter::max_placement_bytes : 0;
+  records_.write(writer, header.sequence, limit - std::min(for_motion, room * 3 / 4));
+  scratch_.next_turn.ask_for_some();
+  motion_.write(writer, header.sequence, limit, area_);
+  scratch_.next_turn.ask_for_some();
+  return writer.finish();
+}
+
+void ClientReplicator::list_state(PrefetchQueue& queue) const {
+  motion_.list_state(queue);
+  records_.list_state(queue);
+  cues_.list_state(queue);
+}
+
+}  // namespace patina

@@ -1,0 +1,72 @@
+#include "server/replication/record_cache.hpp"
+
+#include <utility>
+
+#include "common/assert.hpp"
+#include "common/memory/clear_and_trim.hpp"
+
+namespace patina {
+namespace {
+
+// More are checked than were added, so the cache cannot outgrow what is seen by much.
+constexpr std::size_t least_checks_per_tick = 32;
+constexpr std::size_t checks_per_addition = 2;
+
+}  // namespace
+
+RecordCache::RecordCache(MapSize map)
+    : columns_(map.width / block_side + 1),
+      rows_(map.height / block_side + 1),
+      marks_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)) {}
+
+Published& RecordCache::add(Published entity, bool has_inventory) {
+  const std::uint32_t index = index_of(entity.id);
+  if (index >= carries_nothing_.size()) {
+    carries_nothing_.resize(index + std::size_t{1});
+    is_mover_.resize(index + std::size_t{1});
+    priorities_.resize(index + std::size_t{1}, Priority::item);
+  }
+  carries_nothing_[index] = !has_inventory;
+  PATINA_ASSERT(!by_index_[index]);
+  roster_.push_back(entity.id);
+  ++added_;
+  by_index_.write(index) = std::make_unique<Published>(std::move(entity));
+  return *by_index_[index];
+}
+
+void RecordCache::remove(EntityId id) {
+  by_index_.write(index_of(id)).reset();
+  carries_nothing_[index_of(id)] = is_mover_[index_of(id)] = false;
+}
+
+void RecordCache::mark(const InterestArea& area, Tick tick) {
+  last_marked_ = tick;
+  const auto [x, y] = area.from;
+  const int reach = area.reach();
+  for (int row = std::max(y - reach, 0) / block_side;
+       row <= std::min((y + reach) / block_side, rows_ - 1); ++row) {
+    for (int column = std::max(x - reach, 0) / block_side;
+         column <= std::min((x + reach) / block_side, columns_ - 1); ++column) {
+      marked_at(column, row) = tick;
+    }
+  }
+}
+
+std::span<const EntityId> RecordCache::unseen_in(Tick tick) {
+  clear_and_trim(unseen_);
+  if (last_marked_ != tick) unseen_.swap(roster_);
+  for (std::size_t checks = least_checks_per_tick + checks_per_addition * std::exchange(added_, 0);
+       checks > 0 && !roster_.empty(); --checks) {
+    if (next_to_check_ >= roster_.size()) next_to_check_ = 0;
+    const Spot spot = spot_of(find(roster_[next_to_check_]));
+    if (spot != nowhere && marked_at(spot.x / block_side, spot.y / block_side) == tick) {
+      ++next_to_check_;
+    } else {
+      unseen_.push_back(std::exchange(roster_[next_to_check_], roster_.back()));
+      roster_.pop_back();
+    }
+  }
+  return unseen_;
+}
+
+}  // namespace patina

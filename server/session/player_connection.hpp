@@ -1,0 +1,78 @@
+// A client that has a character: its inputs, and all that it is sent, within its byte budget.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "common/transport.hpp"
+#include "server/replication/client_replicator.hpp"
+#include "server/session/download.hpp"
+#include "server/session/input_queue.hpp"
+#include "server/session/token_bucket.hpp"
+
+namespace patina {
+
+// What all player connections share.
+struct Broadcast {
+  Transport& transport;
+  std::unique_ptr<Publisher> publisher;
+  std::size_t client_bytes_per_second = 0;
+  SharedPayloads payloads{};
+  Scratch scratch{};
+  DeltaWriter writer{};
+};
+
+class PlayerConnection {
+ public:
+  // A client that takes longer to confirm a delta is dropped. This bounds what is kept for it.
+  static constexpr double max_lag_seconds = 10;
+
+  // Sends the welcome.
+  PlayerConnection(Broadcast& broadcast, PeerId peer, EntityId avatar);
+
+  [[nodiscard]] EntityId avatar() const { return avatar_; }
+  // Whether the client has the catalog, and has said so by sending inputs.
+  [[nodiscard]] bool ready() const { return ready_; }
+  // Whether there is more of the catalog to send or to deliver.
+  [[nodiscard]] bool downloading() const;
+
+  // When the broadcast has a new publisher, and while the old one is still there.
+  void follow_reload();
+  // Makes the client a spectator of that character. Call it before the publisher's update.
+  void watch(EntityId avatar);
+
+  Result<> accept(const Inputs& message);
+  std::optional<Input> take_input() { return inputs_.take(rate_); }
+  // The two steps of `each_prefetched`, for that.
+  void prefetch_queue() const { prefetch(&inputs_, sizeof inputs_); }
+  void prefetch_input() const { inputs_.prefetch_next(); }
+  // Once a tick, after the publisher's update. An error is the reason to drop the client.
+  Result<> send();
+  void list_state(PrefetchQueue& queue) const { replicator_->list_state(queue); }
+
+ private:
+  void change_replicator(int floor);
+  void send_download();
+  void send_deltas();
+  Result<> check_lag();
+
+  Broadcast& broadcast_;
+  PeerId peer_;
+  EntityId avatar_;
+  TickRate rate_;
+  double payload_bytes_;
+  TokenBucket bytes_;
+  TokenBucket download_bytes_;  // A part of those.
+  InputQueue inputs_;
+  Download download_;
+  std::optional<ClientReplicator> replicator_;  // Always there.
+  bool ready_ = false;
+  std::uint32_t catalogs_applied_ = 0;
+  bool owes_input_receipt_ = false;
+  Sequence reported_input_ = 0;
+  Tick sent_at_{};
+  Sequence awaited_ = 0;
+  Tick awaited_since_{};
+};
+
+}  // namespace patina

@@ -1,0 +1,169 @@
+// Gestures in the game, and those of a controller as SDL reports it.
+
+#include "client/ui/game_ui.hpp"
+
+#include <gmock/gmock.h>
+
+#include "client/sdl/devices.hpp"
+#include "client/sdl/text_shaping.hpp"
+
+namespace patina {
+namespace {
+
+using namespace std::chrono_literals;
+using Kind = Gesture::Kind;
+
+constexpr glm::ivec2 window{1280, 720};
+
+class AtTheDesk : public testing::Test {
+ protected:
+  bool take(const Gesture& gesture) { return ui.take(gesture, selection, {}); }
+  Input steer() { return ui.steer(Camera({}, window), ++inputs_); }
+
+  std::string hint_for(std::string_view action) {
+    const auto hints = ui.view_options(3, false).hints;
+    const auto hint = std::ranges::find(hints, action, &Hint::action);
+    return hint != hints.end() ? hint->keys : "";
+  }
+
+  Preferences preferences;
+  GameUi ui{preferences, [](const std::string& input) { return input == "W" ? "Z" : input; }};
+  Selection selection{3};
+
+ private:
+  std::uint64_t inputs_ = 0;
+};
+
+TEST_F(AtTheDesk, ThroughTheEyesTheMouseTurnsAndUpIsAhead) {
+  take({.kind = Kind::point, .at = {640, 100}});
+  take({Kind::press, "D"});
+  EXPECT_EQ(steer().move, (Vec2{1, 0}));
+  EXPECT_FALSE(ui.holds_mouse());
+  take({Kind::release, "D"});
+
+  take({Kind::press, "V"});
+  EXPECT_TRUE(ui.holds_mouse());
+  take({.kind = Kind::point, .by = {-750, 9000}});
+  take({Kind::press, "W"});
+  const Input input = steer();
+  EXPECT_EQ(input.aim, Angle::from_degrees(180));
+  EXPECT_EQ(input.move, (Vec2{-1, 0}));
+  EXPECT_EQ(ui.view_options(3, false).pitch_degrees, -55);
+
+  selection.clickables = {{}};
+  ui.lean({}, selection, window, {});
+  EXPECT_FALSE(ui.holds_mouse()) << "an open chest needs the cursor";
+}
+
+TEST_F(AtTheDesk, AReboundKeyWorksAndIsHintedWithTheLayoutsLetters) {
+  preferences.keys.rebind(Action::drop, "G");
+  take({Kind::press, "Q"});
+  EXPECT_FALSE(steer().pressed.any());
+  take({Kind::press, "G"});
+  EXPECT_TRUE(steer().pressed.has(Button::drop));
+  EXPECT_EQ(hint_for("throw"), "Hold G");
+  EXPECT_EQ(hint_for("move"), "ZASD");
+  take({Kind::press, "F1"});
+  EXPECT_EQ(hint_for("move"), "");
+}
+
+TEST_F(AtTheDesk, EscapeClosesTheChatBeforeItOpensTheMenuAndLostFocusLetsGo) {
+  const Gesture escape{Kind::press, "Escape", Meaning::back};
+  take({Kind::press, "Return", Meaning::accept});
+  EXPECT_TRUE(take(escape));
+  EXPECT_FALSE(take(escape));
+  take({Kind::press, "Tab"});
+  take({Kind::press, "Space"});
+  EXPECT_TRUE(ui.shows_scores());
+  take({Kind::blur});
+  EXPECT_FALSE(ui.shows_scores());
+  EXPECT_FALSE(steer().held.any());
+}
+
+// One of SDL's virtual devices stands in for the hardware.
+class WithAController : public AtTheDesk {
+ protected:
+  WithAController() {
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    devices_.emplace();
+    index_ = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                       SDL_CONTROLLER_BUTTON_MAX, 0);
+    pad_ = SDL_JoystickOpen(index_);
+    push(SDL_CONTROLLER_AXIS_TRIGGERLEFT, -1);
+    push(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, -1);
+  }
+  ~WithAController() override {
+    devices_.reset();
+    SDL_Quit();
+  }
+
+  void push(SDL_GameControllerAxis axis, double share) {
+    SDL_JoystickSetVirtualAxis(pad_, axis, static_cast<Sint16>(share * SDL_JOYSTICK_AXIS_MAX));
+    settle();
+  }
+  void tap(SDL_GameControllerButton button) {
+    for (const Uint8 state : {Uint8{SDL_PRESSED}, Uint8{SDL_RELEASED}}) {
+      SDL_JoystickSetVirtualButton(pad_, button, state);
+      settle();
+    }
+  }
+  void unplug() {
+    SDL_JoystickDetachVirtual(index_);
+    settle();
+  }
+
+ private:
+  void settle() {
+    for (int round = 0; round < 2; ++round) {
+      for (const Gesture& gesture : devices_->read(1)) take(gesture);
+    }
+    ui.lean(devices_->sticks(), selection, window, 100ms);
+  }
+
+  std::optional<Devices> devices_;
+  int index_ = 0;
+  SDL_Joystick* pad_ = nullptr;
+};
+
+TEST_F(WithAController, ItWalksAimsFiresAndSelects) {
+  push(SDL_CONTROLLER_AXIS_LEFTX, 0.1);
+  EXPECT_EQ(steer().move, Vec2{}) << "within the dead zone";
+  push(SDL_CONTROLLER_AXIS_LEFTX, -1);
+  push(SDL_CONTROLLER_AXIS_RIGHTY, -1);
+  push(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 1);
+  tap(SDL_CONTROLLER_BUTTON_RIGHTSHOULDER);
+  tap(SDL_CONTROLLER_BUTTON_X);
+  const Input input = steer();
+  EXPECT_EQ(normalised(input.move), (Vec2{-1, 0}));
+  EXPECT_EQ(input.aim, Angle::from_degrees(90));
+  EXPECT_TRUE(input.held.has(Button::use));
+  EXPECT_TRUE(input.pressed.has(Button::reload));
+  EXPECT_EQ(input.select, 1);
+  EXPECT_EQ(hint_for("use"), "RT");
+
+  unplug();
+  EXPECT_EQ(steer(), Input{.aim = input.aim});
+}
+
+TEST_F(WithAController, InAChestTheRightStickPointsAndTheTriggerTakes) {
+  selection.clickables = {{{{690, 350}, {720, 370}}, EntityId{7}}};
+  selection.verb = "take";
+  push(SDL_CONTROLLER_AXIS_RIGHTX, 1);
+  push(SDL_CONTROLLER_AXIS_RIGHTX, 0);
+  EXPECT_TRUE(ui.view_options(3, false).draws_cursor);
+  push(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 1);
+  const Input input = steer();
+  EXPECT_EQ(ui.take_requests(), (std::vector{Request{"take", {EntityId{7}}}}));
+  EXPECT_FALSE(input.pressed.any());
+}
+
+TEST(Writing, RightToLeftIsTurnedRoundAndArabicIsJoined) {
+  EXPECT_EQ(in_visual_order("Zoë: привет"), "Zoë: привет");
+  EXPECT_EQ(in_visual_order("ada: \u05D0\u05D1 12"), "ada: 12 \u05D1\u05D0");
+  EXPECT_EQ(in_visual_order("\u0633\u0644\u0627\u0645"), "\uFEE1\uFEFC\uFEB3");
+  EXPECT_EQ(shaping_script("ada: \u0915\u093F"), "Deva");
+  EXPECT_EQ(shaping_script("\u05D0\u05D1"), "Latn");
+}
+
+}  // namespace
+}  // namespace patina
