@@ -87,6 +87,16 @@ TEST(Separation, ThreeChasingOrcsFanOutAndAllAttack) {
   }
 }
 
+TEST(Separation, TwoInFrontMakeRoomForAThird) {
+  Scenario game({.content = content});
+  game.join("ada", {10, 10});
+  const std::vector orcs{game.spawn("orc", {13, 9.5}), game.spawn("orc", {13, 10.5}),
+                         game.spawn("orc", {14, 10})};
+  game.run(4s);
+  for (const EntityId orc : orcs) EXPECT_LT(distance(place_of(game, orc), {10, 10}), 1.25);
+  EXPECT_GT(least_gap(game, orcs), touching_metres);
+}
+
 TEST(Separation, APackWithoutTheKeyPlaysAsBefore) {
   Scenario game({.content = "[patch.'base:goblin'.brain]\nspacing = 0"});
   game.join("ada", {10, 10});

@@ -36,6 +36,7 @@ struct Conduct {
   Vec2 heading{};     // Of length 1, or 0 while it stands.
   EntityId quarry{};  // The enemy that it is closing in on.
   double quarry_metres = 0;
+  Vec2 to_quarry{};  // Of length 1.
 
   [[nodiscard]] bool walks() const { return heading != Vec2{}; }
 };
@@ -71,6 +72,7 @@ Conduct find_conduct(const World& world, EntityId npc, const Ground& place) {
   const EntityId enemy = world.get<Mind>(npc).enemy;
   if (const Ground* target = on_ground(world, enemy); target != nullptr && claims.empty()) {
     conduct.quarry_metres = distance(target->at, place.at);
+    conduct.to_quarry = normalised(target->at - place.at);
     if (conduct.walks() || conduct.quarry_metres <= close_combat_metres) conduct.quarry = enemy;
   }
   return conduct;
@@ -118,9 +120,13 @@ Push find_push(const World& world, Crowd& crowd, const NeighbourGrid::Neighbourh
     const Vec2 away = gap != Vec2{} ? normalised(gap) : direction_apart(self.id, other.id);
     const Vec2 clear = (away + sidestep(own.heading, away)) * overlap;
     if (own.quarry != EntityId::none && own.quarry == theirs.quarry) {
-      if (std::pair{own.quarry_metres, self.id} < std::pair{theirs.quarry_metres, other.id}) return;
-      push.move = push.move + clear;
-      push.queues = true;
+      if (std::pair{own.quarry_metres, self.id} > std::pair{theirs.quarry_metres, other.id}) {
+        push.move = push.move + clear;
+        push.queues = true;
+      } else if (!own.walks() && theirs.walks()) {
+        // It shifts around the enemy, or a third would stay wedged behind two for ever.
+        push.move = push.move + (clear - own.to_quarry * dot(clear, own.to_quarry)) * 0.5;
+      }
     } else if (own.walks()) {
       passing = passing + clear * (theirs.walks() ? 0.5 : 1);
     } else if (!theirs.walks()) {

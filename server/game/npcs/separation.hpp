@@ -1,8 +1,8 @@
 // Keeps NPCs apart. After each tick's steps, those that are nearer than their `spacing` step aside.
 // Characters do not block each other, so who gives way to whom decides what a crowd looks like:
 //
-// - Of two that close in on one enemy, the one behind gives way. So they fan out around it, and
-//   queue in a corridor.
+// - Of two that close in on one enemy, the one behind gives way, and the other only shifts around
+//   the enemy. So they fan out, and queue in a corridor.
 // - Any other that walks gives way to the side, but never stops, so nobody can block a passage.
 // - One that stands gives way only to another that stands.
 // - One that is at its claimed slot never does.
