@@ -1,6 +1,7 @@
 #include "server/replication/interest_diff.hpp"
 
-#include <utility>
+#include <algorithm>
+#include <limits>
 
 #include "common/memory/prefetch.hpp"
 #include "server/replication/filter.hpp"
@@ -9,55 +10,58 @@ namespace patina {
 
 namespace {
 
-// Tiles along a row, both ends included.
-struct Columns {
-  Columns(const InterestArea& area, int half_width)
-      : first(area.from.x - half_width), last(area.from.x + half_width) {}
-
-  [[nodiscard]] bool touch(int corner) const {
-    return first <= last && corner <= last && corner + Grid::cell_side > first;
+// Which cells of one row of the grid may hold something that only one of two interest areas covers.
+class Band {
+ public:
+  Band(const InterestArea& one, const InterestArea& other, int top) {
+    constexpr int last = Grid::cell_side - 1;
+    for (const InterestArea* area : {&one, &other}) {
+      const int x = area->from.x;
+      if (const int widest = area->half_width_in(top, top + last); widest >= 0) {
+        first_touched_ = std::min(first_touched_, x - widest - last);
+        last_touched_ = std::max(last_touched_, x + widest);
+      }
+      const int half = area->half_width_throughout(top, top + last);
+      first_inside_ = std::max(first_inside_, x - half);
+      last_inside_ = std::min(last_inside_, x + half - last);
+    }
   }
-  [[nodiscard]] bool hold(int corner) const {
-    return corner >= first && corner + Grid::cell_side - 1 <= last;
+
+  [[nodiscard]] bool has(int corner) const {
+    return (corner < first_inside_ || corner > last_inside_) && corner >= first_touched_ &&
+           corner <= last_touched_;
   }
 
-  int first;
-  int last;
-};
-
-// What an interest area covers of one row of the grid's cells.
-struct Band {
-  Band(const InterestArea& area, int corner)
-      : partly(area, area.half_width_in(corner, corner + Grid::cell_side - 1)),
-        wholly(area, area.half_width_throughout(corner, corner + Grid::cell_side - 1)) {}
-
-  Columns partly;
-  Columns wholly;
+ private:
+  // The corners of the cells that either interest area touches, and of those that both cover whole.
+  int first_touched_ = std::numeric_limits<int>::max();
+  int last_touched_ = std::numeric_limits<int>::min();
+  int first_inside_ = std::numeric_limits<int>::min();
+  int last_inside_ = std::numeric_limits<int>::max();
 };
 
 }  // namespace
 
 void InterestDiff::find(const Grid& grid, InterestArea before, InterestArea after) {
   cells_.clear();
-  int row = 0;
-  Band old_band(before, row);
-  Band new_band(after, row);
-  const auto note = [&](Spot corner, const std::vector<Grid::Entry>& entries) {
-    if (std::exchange(row, corner.y) != corner.y) {
-      old_band = {before, row};
-      new_band = {after, row};
-    }
-    if (old_band.wholly.hold(corner.x) && new_band.wholly.hold(corner.x)) return;
-    if (!old_band.partly.touch(corner.x) && !new_band.partly.touch(corner.x)) return;
-    cells_.emplace_back(entries);
+  const auto note_cells = [&](Spot centre, int reach) {
+    int row = 0;
+    Band band(before, after, row);
+    grid.each_cell(centre, reach, [&](Spot corner, const std::vector<Grid::Entry>& entries) {
+      if (row != corner.y) [[unlikely]] {
+        row = corner.y;
+        band = {before, after, row};
+      }
+      if (band.has(corner.x)) cells_.emplace_back(entries);
+    });
   };
   const int stride =
       std::max(std::abs(after.from.x - before.from.x), std::abs(after.from.y - before.from.y));
   if (stride <= 2 * after.reach() + Grid::cell_side) {
-    grid.each_cell(after.from, after.reach() + stride, note);
+    note_cells(after.from, after.reach() + stride);
   } else {
-    grid.each_cell(after.from, after.reach(), note);
-    grid.each_cell(before.from, before.reach(), note);
+    note_cells(after.from, after.reach());
+    note_cells(before.from, before.reach());
   }
 
   leaving_.clear();

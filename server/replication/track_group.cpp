@@ -15,6 +15,12 @@ TrackBits bit_if(bool condition, std::size_t slot) {
   return bits[slot] & -TrackBits{condition};
 }
 
+// Up to two, as for a placement. They cost less one by one than a pass over the group does.
+bool are_few(TrackBits tracks) {
+  tracks &= tracks - 1;
+  return (tracks & (tracks - 1)) == 0;
+}
+
 }  // namespace
 
 // A count compiles to vector instructions, and a search does not.
@@ -39,11 +45,19 @@ void TrackGroup::release(std::size_t slot) {
 }
 
 void TrackGroup::note_sent(TrackBits tracks, Tick32 tick32) {
+  if (are_few(tracks)) return each_bit(tracks, 0, [&](std::size_t slot) { sent_[slot] = tick32; });
   for (std::size_t slot = 0; slot < size; ++slot)
     sent_[slot] = (tracks & bit_if(true, slot)) != 0 ? tick32 : sent_[slot];
 }
 
 void TrackGroup::note_applied(TrackBits tracks, Tick32 tick32) {
+  if (are_few(tracks)) {
+    return each_bit(tracks, 0, [&](std::size_t slot) {
+      if (tick32 - certain_[slot] <= 0) return;
+      certain_[slot] = tick32;
+      placed_ |= bit_of(slot);
+    });
+  }
   TrackBits confirmed = 0;
   for (std::size_t slot = 0; slot < size; ++slot) {
     const TrackBits bit = tracks & bit_if(tick32 - certain_[slot] > 0, slot);
@@ -73,6 +87,10 @@ void TrackGroup::gather(TrackBits due, const Movers& movers, InterestArea area, 
 
 TrackGroup::Verdicts TrackGroup::judge(TrackBits due, const Sightings& seen, InterestArea area,
                                        Tick32 now) {
+  if (due == 0) {
+    near_ = 0;
+    return {};
+  }
   constexpr int full_rate = InterestArea::squared_limit_of(full_rate_metres);
   constexpr int half_rate = InterestArea::squared_limit_of(half_rate_metres);
   TrackBits gone = 0;
