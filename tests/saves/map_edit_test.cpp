@@ -338,6 +338,17 @@ TEST_F(StartBackups, AStartThatMovesThingsFirstKeepsTheSaveAndOnlyTheNewestCopie
   EXPECT_EQ(std::distance(fs::directory_iterator(backups()), {}), max_start_backups);
 }
 
+TEST_F(StartBackups, SoDoesOneThatMovesSomethingOutOfASolid) {
+  const auto run_with_statue = [&](std::string_view body, std::string_view input) {
+    const std::string pack = game.pack("own", fmt::format("[object.statue]\n{}", body));
+    return run({{program_path("patina-server"), "sim", "--pack", "test", "--pack", pack, "--map",
+                 "empty", "--data", game.data.path()}},
+               input);
+  };
+  ASSERT_EQ(run_with_statue("", "spawn statue 5 5\nspawn magnum 5 5\n").status, 0);
+  EXPECT_THAT(run_with_statue("body = { size = [2, 2] }", "").errors, HasSubstr("before-start-1"));
+}
+
 TEST_F(StartBackups, WithoutACopyTheStartIsRefusedAndTheSaveIsAsItWas) {
   ASSERT_EQ(run_with_wall_at(9, "spawn magnum 5.5 5.5 as gun\n").status, 0);
   game.data.write("backups", "a file in the way");

@@ -139,6 +139,12 @@ void keep_clear(Scope& scope, EntityId id) {
   });
 }
 
+std::size_t count_inside_solids(const World& world) {
+  std::size_t count = 0;
+  for (const EntityId solid : world.all_with<Barrier>()) count += find_inside(world, solid).size();
+  return count;
+}
+
 void add_clearance(Setup& setup) { add_audit(setup.world, audit_clearance); }
 
 }  // namespace patina

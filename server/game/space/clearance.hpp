@@ -13,6 +13,9 @@ void keep_clear(Scope& scope, EntityId id);
 // As `relocate`, for a move that has already avoided what is solid, such as a step.
 void relocate_to_clear_place(Scope& scope, EntityId id, const Location& to);
 
+// How many are about to be moved, while a world is being loaded.
+std::size_t count_inside_solids(const World& world);
+
 void add_clearance(Setup& setup);
 
 }  // namespace patina

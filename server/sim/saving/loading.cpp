@@ -12,6 +12,7 @@
 #include "server/sim/saving/map_inference.hpp"
 #include "server/sim/saving/migration.hpp"
 #include "server/sim/saving/rebuilding.hpp"
+#include "server/game/space/clearance.hpp"
 
 namespace patina {
 namespace {
@@ -45,7 +46,8 @@ class Loader {
         schema.map ? schema.map->levels : infer_levels(world_, placings_, has_same_packs);
     LevelMigration migration(world_, levels);
     migration.shift(placings_, orphans_);
-    const std::size_t moved = migration.displaced() + place_all(world_, std::move(placings_));
+    std::size_t moved = migration.displaced() + place_all(world_, std::move(placings_));
+    moved += count_inside_solids(world_);
     const EarlierContent before{
         [&](std::string_view name) { return migration_.was_known(name); },
         [&](EntityId id) -> const Bundle& { return lineage_by_index_[index_of(id)]->initial; }};
