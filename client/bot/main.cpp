@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 constexpr double max_seconds = 1e9;
 constexpr Time census_period = 10ms;
 
-struct Request {
+struct BotOptions {
   std::string server;
   SwarmOptions swarm{.seed = std::random_device{}()};
   double seconds = max_seconds;
@@ -63,7 +63,7 @@ void play(Swarm& swarm, RustyItemCount& rust, double seconds) {
   rust.search(swarm.playing(), swarm.playing().size());
 }
 
-void print_summary(const Request& request, const SwarmRecord& record, std::size_t rusty_seen) {
+void print_summary(const BotOptions& request, const SwarmRecord& record, std::size_t rusty_seen) {
   const double bytes_per_second =
       record.connected > 0 ? static_cast<double>(record.received_bytes) / to_seconds(record.online)
                            : 0;
@@ -91,7 +91,7 @@ void print_summary(const Request& request, const SwarmRecord& record, std::size_
   }
 }
 
-int run(Request request) {
+int run(BotOptions request) {
   const auto server =
       allow_sockets(request.swarm.count).and_then([&] { return resolve_server(request.server); });
   if (!server) {
@@ -115,7 +115,7 @@ int run(Request request) {
 }
 
 int run(int argc, char** argv) {
-  Request request;
+  BotOptions request;
   CLI::App app("Simulated players that walk, shoot, drop and pick up on a Patina server.",
                "patina-bots");
   app.add_option("server", request.server, "The server, as HOST or HOST:PORT")->required();

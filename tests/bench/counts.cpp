@@ -17,7 +17,7 @@ std::string signature_of(const LockstepTally& tally) {
                      tally.hash);
 }
 
-Result<double> count_instructions(const Request& request, const LockstepTally& first) {
+Result<double> count_instructions(const BenchOptions& request, const LockstepTally& first) {
   const auto second = run_under_callgrind(request.arguments);
   PATINA_TRY(second);
   if (second->errors.find(signature_of(first)) == std::string::npos)
@@ -27,7 +27,7 @@ Result<double> count_instructions(const Request& request, const LockstepTally& f
 
 }  // namespace
 
-Result<Figures> take_counts(const Request& request) {
+Result<Figures> take_counts(const BenchOptions& request) {
   const Workload& workload = request.workload;
   const auto tally = play_in_lockstep(workload);
   PATINA_TRY(tally);

@@ -3,12 +3,12 @@
 
 #include "common/result.hpp"
 #include "tests/bench/figures.hpp"
-#include "tests/bench/request.hpp"
+#include "tests/bench/options.hpp"
 
 namespace patina {
 
 // For the instructions it runs the same command again under callgrind, and fails if that run
 // differs.
-Result<Figures> take_counts(const Request& request);
+Result<Figures> take_counts(const BenchOptions& request);
 
 }  // namespace patina

@@ -44,7 +44,7 @@ Result<FloorFigures> measure_floor(const Workload& workload) {
   PATINA_TRY(host);
   Child peers("the floor's peers", [&] { return run_peers(workload, host->port(), key); });
 
-  const auto respond = [&](Time, Meter&) -> Result<> {
+  const auto respond = [&](Time, TickMeter&) -> Result<> {
     host->send_to_all(state_bytes);
     return {};
   };

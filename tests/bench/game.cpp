@@ -70,7 +70,7 @@ class Game {
   }
 
  private:
-  Result<> respond(Time now, Meter& meter) {
+  Result<> respond(Time now, TickMeter& meter) {
     meter.charge(TickPart::simulate, [&] { server_.simulate(); });
     if (trial_ != nullptr) meter.leave_out([&] { trial_->after_simulate(simulation_.world()); });
     meter.charge(TickPart::replicate, [&] { server_.replicate(); });

@@ -8,8 +8,8 @@
 #include "tests/bench/counts.hpp"
 #include "tests/bench/crowd.hpp"
 #include "tests/bench/idle.hpp"
+#include "tests/bench/options.hpp"
 #include "tests/bench/report.hpp"
-#include "tests/bench/request.hpp"
 #include "tests/bench/saves.hpp"
 #include "tests/bench/scale.hpp"
 #include "tests/bench/scripts.hpp"
@@ -35,11 +35,11 @@ std::unique_ptr<Trial> trial_for(const Workload& workload) {
   return std::make_unique<Trial>();
 }
 
-void print_figures(const Request& request, const Figures& figures) {
+void print_figures(const BenchOptions& request, const Figures& figures) {
   fmt::print("{}", request.json ? to_json(figures) + '\n' : to_table(figures));
 }
 
-Result<> benchmark(const Request& request) {
+Result<> benchmark(const BenchOptions& request) {
   const Workload& workload = request.workload;
   PATINA_TRY(allow_sockets(workload.players));
   // The floor goes first, while the process is small enough to fork at no cost.
@@ -63,21 +63,21 @@ Result<> benchmark(const Request& request) {
               game->mismatches);
 }
 
-Result<> serve(const Request& request) {
+Result<> serve(const BenchOptions& request) {
   const auto print_line = [](const std::string& line) { fmt::print("{}", line); };
   const auto print = [&](const Figures& figures) { print_figures(request, figures); };
   switch (request.subject) {
-    case Request::Subject::scripts:
+    case BenchOptions::Subject::scripts:
       return measure_scripts().map(print_line);
-    case Request::Subject::saves:
+    case BenchOptions::Subject::saves:
       return measure_saves(request.workload).map(print_line);
-    case Request::Subject::idle:
+    case BenchOptions::Subject::idle:
       return measure_idle(request.workload).map(print);
-    case Request::Subject::counts:
+    case BenchOptions::Subject::counts:
       return take_counts(request).map(print);
-    case Request::Subject::scale:
+    case BenchOptions::Subject::scale:
       return measure_scale(request).map(print);
-    case Request::Subject::game:
+    case BenchOptions::Subject::game:
       break;
   }
   return benchmark(request);

@@ -38,7 +38,7 @@ void dump_instructions(const std::function<void()>& work) {
 }
 
 // Two for each load.
-Result<std::vector<double>> costs_of(const Request& request, std::span<const Load> loads) {
+Result<std::vector<double>> costs_of(const BenchOptions& request, std::span<const Load> loads) {
   if (request.instructions && RUNNING_ON_VALGRIND == 0) {
     if (!instructions_are_counted) return std::vector(2 * loads.size(), unmeasured);
     auto counted = run_under_callgrind(request.arguments);
@@ -58,7 +58,7 @@ Result<std::vector<double>> costs_of(const Request& request, std::span<const Loa
 
 }  // namespace
 
-Result<Figures> measure_scale(const Request& request) {
+Result<Figures> measure_scale(const BenchOptions& request) {
   std::vector<Load> loads;
   std::ranges::copy_if(all_loads(), std::back_inserter(loads), [&](const Load& load) {
     return request.load.empty() || load.name == request.load;

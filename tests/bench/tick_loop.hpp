@@ -6,7 +6,7 @@
 
 #include "server/app/loop/pacer.hpp"
 #include "tests/bench/child.hpp"
-#include "tests/bench/meter.hpp"
+#include "tests/bench/tick_meter.hpp"
 
 namespace patina {
 
@@ -35,8 +35,8 @@ class TickLoop {
 
   struct Host {
     std::function<void(Time)> receive;
-    std::function<Result<>(Time, Meter&)> respond;  // The rest of a tick.
-    bool drains;                                    // Whether it must also receive between ticks.
+    std::function<Result<>(Time, TickMeter&)> respond;  // The rest of a tick.
+    bool drains;  // Whether it must also receive between ticks.
   };
 
   using Condition = std::function<bool()>;
@@ -57,7 +57,7 @@ class TickLoop {
   Host host_;
   Child& peers_;
   Pacer pacer_;
-  Meter meter_;
+  TickMeter meter_;
 };
 
 }  // namespace patina

@@ -360,9 +360,11 @@ void client_messages(std::string_view input) {
 
 Seeds client_messages_seeds() {
   const std::string hello = step(Step::control, encode(Hello{"bob"})) + step(Step::pause, 2);
-  const Input everything{{1, 1}, {9000}, {1}, {9}, Slot{1}, EntityId{3}, 2.5};
+  const Input everything{{1, 1}, {9000}, {1}, {9}, Slot{1}, 2.5};
   const std::string inputs =
-      step(Step::state, encode(Inputs{.inputs = {everything, everything}})) + step(Step::pause, 3);
+      step(Step::state, encode(Inputs{.inputs = {everything, everything}})) +
+      step(Step::control, encode(NumberedRequest{1, {"transfer", {EntityId{3}}}})) +
+      step(Step::pause, 3);
   return {record_visit().from_client, datagram_seed(),
           hello + inputs + step(Step::peer, 1) + hello + inputs + step(Step::hang_up, 0) + hello +
               step(Step::peer, 3) + hello};

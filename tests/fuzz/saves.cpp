@@ -275,8 +275,8 @@ std::string record_session(const ScenarioOptions& options, const SavedWorld* sav
   const EntityId ann = must(simulation->step({.joins = {{"ann", "key"}}}).front());
   simulation->command("give ann coin as coin");
   for (std::uint8_t buttons = 1; buttons <= Buttons::all; buttons *= 2) {
-    simulation->step(
-        {.inputs = {{ann, {{1, 0.5}, {9000}, {1}, {buttons}, Slot{0}, EntityId{5}, 1.5}}}});
+    simulation->step({.inputs = {{ann, {{1, 0.5}, {9000}, {1}, {buttons}, Slot{0}, 1.5}}},
+                      .requests = {{ann, {"transfer", {EntityId{5}}}}}});
   }
   if (options.packs.empty()) must(simulation->reload());
   simulation->step({.leaves = {ann}});
@@ -287,9 +287,9 @@ std::string record_session(const ScenarioOptions& options, const SavedWorld* sav
 }
 
 // As steps. With `of_sample`, one step stands for all that the sample holds.
-std::string entries_of(const std::string& reader, bool of_sample) {
+std::string entries_of(const std::string& bytes, bool of_sample) {
   TempFolder folder;
-  ReplayFileReader reader = must(ReplayFileReader::open(folder.write("tape", reader)));
+  ReplayFileReader reader = must(ReplayFileReader::open(folder.write("tape", bytes)));
   std::string steps = of_sample ? step(ReplayStep::packs, 0) : "";
   while (const auto chunk = must(reader.next())) {
     for (const recorded::Entry& entry : must(recorded::decode_chunk(*chunk))) {

@@ -46,7 +46,9 @@ class GamePack : public testing::Test {
   }
   static std::vector<std::string> order(const std::vector<std::string>& asked_for) {
     std::vector<std::string> names;
-    for (const Pack& found : find_packs(asked_for).value()) names.push_back(found.name);
+    const std::vector<Pack> packs = find_packs(asked_for).value();
+    names.reserve(packs.size());
+    for (const Pack& found : packs) names.push_back(found.name);
     return names;
   }
 

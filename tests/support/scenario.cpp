@@ -163,7 +163,7 @@ Ticks Scenario::run_until(const std::function<bool()>& condition) {
 }
 
 bool Scenario::in_sync(const Actor& actor) const {
-  const ViewSummary truth = expected_view(world(), actor);
+  const ViewSummary truth = expected_view(simulation_->world(), actor);
   const Mirror& mirror = actor.client.mirror();
   return truth.entities == mirror.entities().size() && truth.digest == mirror.digest();
 }

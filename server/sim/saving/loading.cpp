@@ -7,12 +7,12 @@
 #include "server/game/hands/hands.hpp"
 #include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/maps.hpp"
+#include "server/game/space/clearance.hpp"
 #include "server/sim/saving/capture.hpp"
 #include "server/sim/saving/level_migration.hpp"
 #include "server/sim/saving/map_inference.hpp"
 #include "server/sim/saving/migration.hpp"
 #include "server/sim/saving/rebuilding.hpp"
-#include "server/game/space/clearance.hpp"
 
 namespace patina {
 namespace {

@@ -318,16 +318,26 @@ TEST_F(Net, AFullServerStillAnswers) {
   EXPECT_EQ(server.peers.size(), 2);
 }
 
-TEST(Slots, TheLastAreKeptForAddressesThatHaveHardlyAny) {
-  const Host host = open_server_host({.bind = "127.0.0.1", .port = 0, .peers = 100}).value();
-  const ENetAddress greedy{1, 1};
-  std::size_t taken = 0;
-  for (; taken < host->peerCount && has_peer_index_for(*host, greedy); ++taken) {
-    host->peers[taken].state = ENET_PEER_STATE_CONNECTED;
-    host->peers[taken].address = greedy;
-  }
-  EXPECT_EQ(taken, 116);
-  EXPECT_TRUE(has_peer_index_for(*host, {2, 1}));
+TEST_F(Net, TheLastPeersAreKeptForAddressesThatHaveHardlyAny) {
+  listen({.peers = 100});
+  std::vector<Side> greedy(200);
+  for (Side& side : greedy) side = dial();
+  const ENetAddress elsewhere{resolve("127.0.0.2", 0).value().host, 0};
+  const Host other(enet_host_create(&elsewhere, 1, channel_count, 0, 0), enet_host_destroy);
+  const auto poll_all = [&] {
+    for (Side& side : greedy) side.poll();
+    enet_host_service(other.get(), nullptr, 0);
+  };
+  ASSERT_TRUE(until({}, [&] { return poll_all(), server.peers.size() >= 116; }));
+
+  const Address to = server.transport->local_address();
+  const ENetAddress address{to.host, to.port};
+  enet_host_connect(other.get(), &address, channel_count, 0);
+  const auto is_from_elsewhere = [&](PeerId peer) {
+    return server.transport->address(peer).starts_with("127.0.0.2:");
+  };
+  ASSERT_TRUE(until({}, [&] { return poll_all(), is_from_elsewhere(server.peers.back()); }));
+  EXPECT_EQ(server.peers.size(), 117);
 }
 
 TEST_F(Net, AHalfOpenConnectionGivesUpItsAddressesOnlySlot) {

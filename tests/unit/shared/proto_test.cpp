@@ -129,9 +129,8 @@ TEST(Control, AChunkOfAnyPatternTravelsInSmallDatagrams) {
 }
 
 TEST(Inputs, TheLargestMessageFitsOneDatagramAndComesBackWhole) {
-  const Input widest{
-      {-127, -127},          {35999}, {Buttons::all}, {Buttons::all}, Input::max_slots - 1,
-      EntityId{~0ULL >> 8U}, 1e14};
+  const Input widest{{-127, -127},         {35999}, {Buttons::all}, {Buttons::all},
+                     Input::max_slots - 1, 1e14};
   const Inputs sent{
       {~Sequence{0}, ~std::uint64_t{0}}, 4'000'000'000, std::vector(Inputs::max_count, widest)};
   EXPECT_LE(encode(sent).size(), min_payload_bytes);

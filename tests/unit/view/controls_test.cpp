@@ -100,7 +100,7 @@ TEST(Controls, OnlySlotsThatThePlayerHasCanBeSelected) {
 }
 
 TEST(Controls, TheWheelCountsOnFromAChoiceThatTheServerHasNotYetConfirmed) {
-  constexpr Selection first{.slots = 3, .selected = 0};
+  const Selection first{.slots = 3, .selected = 0};
   Controls controls;
   controls.scroll(1, first, 0ms);
   EXPECT_EQ(controls.take(0).select, 1);

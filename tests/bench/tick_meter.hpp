@@ -31,7 +31,7 @@ struct Cost {
   }
 };
 
-class Meter {
+class TickMeter {
  public:
   template <class Work>
   void charge(TickPart phase, const Work& work) {

@@ -11,7 +11,7 @@
 
 namespace patina {
 
-struct Request {
+struct BenchOptions {
   enum class Subject : std::uint8_t { game, scripts, saves, idle, counts, scale };
 
   Subject subject = Subject::game;
@@ -24,6 +24,6 @@ struct Request {
 };
 
 // The error is the exit code, once the help or the fault has been printed.
-tl::expected<Request, int> read_request(int argc, char** argv);
+tl::expected<BenchOptions, int> read_request(int argc, char** argv);
 
 }  // namespace patina

@@ -1,4 +1,4 @@
-#include "tests/bench/request.hpp"
+#include "tests/bench/options.hpp"
 
 #include <optional>
 
@@ -12,7 +12,7 @@ namespace patina {
 namespace {
 
 using Kind = Workload::Kind;
-using Subject = Request::Subject;
+using Subject = BenchOptions::Subject;
 
 // Those whose defaults depend on the kind of run.
 struct Sizes {
@@ -48,7 +48,7 @@ void add_workload_flags(CLI::App& app, Workload& workload, Sizes& sizes) {
                          max_client_bytes_per_second));
 }
 
-void add_modes(CLI::App& app, Request& request) {
+void add_modes(CLI::App& app, BenchOptions& request) {
   Kind& kind = request.workload.kind;
   const auto flag = [&app]<class Choice>(const char* name, Choice& choice, Choice value,
                                          const char* help) {
@@ -80,7 +80,7 @@ void add_modes(CLI::App& app, Request& request) {
   }
 }
 
-void add_scale_flags(CLI::App& app, Request& request) {
+void add_scale_flags(CLI::App& app, BenchOptions& request) {
   std::vector<std::string> names;
   for (const Load& load : all_loads()) names.emplace_back(load.name);
   app.add_option("--load", request.load, "Only this load")
@@ -90,7 +90,7 @@ void add_scale_flags(CLI::App& app, Request& request) {
       ->needs("--scale");
 }
 
-void fill_in(Request& request, const Sizes& sizes) {
+void fill_in(BenchOptions& request, const Sizes& sizes) {
   Workload& workload = request.workload;
   if (workload.kind == Kind::crowd) workload.players = 200;
   if (workload.kind == Kind::soak) workload.seconds = 1800;
@@ -108,7 +108,7 @@ void fill_in(Request& request, const Sizes& sizes) {
   if (workload.kind != Kind::steady && workload.kind != Kind::crowd) request.floor = false;
 }
 
-void check(const Request& request) {
+void check(const BenchOptions& request) {
   const Workload& workload = request.workload;
   const double longest =
       workload.kind == Kind::soak ? Workload::max_soak_seconds : Workload::max_seconds;
@@ -126,8 +126,8 @@ void check(const Request& request) {
 
 }  // namespace
 
-tl::expected<Request, int> read_request(int argc, char** argv) {
-  Request request{.arguments = {argv + 1, argv + argc}};
+tl::expected<BenchOptions, int> read_request(int argc, char** argv) {
+  BenchOptions request{.arguments = {argv + 1, argv + argc}};
   Sizes sizes;
   CLI::App app("Measures the server's tick under a crowd of bots, against bare encrypted ENet.",
                "patina-bench");
