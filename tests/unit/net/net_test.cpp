@@ -323,7 +323,7 @@ TEST_F(Net, TheLastPeersAreKeptForAddressesThatHaveHardlyAny) {
   std::vector<Side> greedy(200);
   for (Side& side : greedy) side = dial();
   const ENetAddress elsewhere{resolve("127.0.0.2", 0).value().host, 0};
-  const Host other(enet_host_create(&elsewhere, 1, channel_count, 0, 0), enet_host_destroy);
+  const Host other(enet_host_create(&elsewhere, 1, 2, 0, 0), enet_host_destroy);
   const auto poll_all = [&] {
     for (Side& side : greedy) side.poll();
     enet_host_service(other.get(), nullptr, 0);
@@ -332,7 +332,7 @@ TEST_F(Net, TheLastPeersAreKeptForAddressesThatHaveHardlyAny) {
 
   const Address to = server.transport->local_address();
   const ENetAddress address{to.host, to.port};
-  enet_host_connect(other.get(), &address, channel_count, 0);
+  enet_host_connect(other.get(), &address, 2, 0);
   const auto is_from_elsewhere = [&](PeerId peer) {
     return server.transport->address(peer).starts_with("127.0.0.2:");
   };
