@@ -6,6 +6,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 install(TARGETS patina-server patina-bots DESTINATION bin COMPONENT server)
 install(DIRECTORY server/packs DESTINATION share/patina COMPONENT server)
 install(DIRECTORY docs/ DESTINATION share/doc/patina-server/manual COMPONENT manual)
+install(FILES CHANGELOG.md DESTINATION share/doc/patina-server COMPONENT manual)
 patina_install_licences(server server)
 
 if(PATINA_CLIENT)

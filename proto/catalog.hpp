@@ -236,8 +236,8 @@ struct TypeLook {
   std::vector<StatChange> stat_changes{};  // These replace the catalog's for the same key.
   std::optional<Countdown> countdown{};
   std::string item_verb{};  // While it is open, a click on an item asks for this verb.
-  int early_press_ticks =
-      0;  // A character's press this long before its item is ready still counts.
+  // A character's press this long before its item is ready still counts.
+  int early_press_ticks = 0;
 
   // Null if it has none for that cue.
   [[nodiscard]] const Effect* effect(Key cue) const;

@@ -5,7 +5,7 @@
 
 namespace patina {
 
-void Witness::count(const Cue& cue, const Catalog& catalog, ActionCounts& actions) const {
+void ActionCounter::count(const Cue& cue, const Catalog& catalog, ActionCounts& actions) const {
   if (cue.kind == keys_->thrown) ++actions.throws;
   if (cue.kind != keys_->use) return;
   const ItemKind kind = keys_->kind_of(catalog.type(cue.type));
@@ -14,7 +14,7 @@ void Witness::count(const Cue& cue, const Catalog& catalog, ActionCounts& action
   if (kind == ItemKind::explosive) ++actions.fuses;
 }
 
-void Witness::watch(const Client& client, std::span<const Cue> cues, ActionCounts& actions) {
+void ActionCounter::watch(const Client& client, std::span<const Cue> cues, ActionCounts& actions) {
   const bool is_first_look = !keys_;
   if (is_first_look) keys_.emplace(client.catalog());
   for (const Cue& cue : cues) {

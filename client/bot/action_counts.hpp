@@ -24,7 +24,7 @@ struct ActionCounts {
   std::uint64_t deaths = 0;
 };
 
-class Witness {
+class ActionCounter {
  public:
   // Adds what has happened since the last call to `actions`. The client must be playing.
   void watch(const Client& client, std::span<const Cue> cues, ActionCounts& actions);

@@ -16,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double max_seconds = 1e9;
-constexpr Time census_period = 10ms;
+constexpr Time summary_period = 10ms;
 
 struct BotOptions {
   std::string server;
@@ -48,13 +48,13 @@ class StopSignals {
 void play(Swarm& swarm, RustyItemCount& rust, double seconds) {
   const StopSignals stop;
   std::optional<Time> assembled_at;
-  Time next_census{};
+  Time next_summary{};
   while (!stop.arrived()) {
     swarm.advance();
     const Time now = steady_now();
-    if (now >= next_census) {
+    if (now >= next_summary) {
       rust.search(swarm.playing(), 1);
-      next_census = now + census_period;
+      next_summary = now + summary_period;
     }
     if (!swarm.assembled()) continue;
     if (!assembled_at) assembled_at = now;

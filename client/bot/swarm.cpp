@@ -51,7 +51,7 @@ struct Swarm::Member {
   std::unique_ptr<Connection> connection;
   Bot bot;
   Angle aim;
-  Witness witness;
+  ActionCounter counter;
   Time started_at;
   bool connected = false;  // At any time.
   bool playing = false;
@@ -167,7 +167,7 @@ void Swarm::run(Member& member, Time now) {
     ++(std::exchange(member.connected, true) ? record_.reconnects : record_.connected);
     playing_.push_back(&client);
   }
-  member.witness.watch(client, cues, record_.actions);
+  member.counter.watch(client, cues, record_.actions);
   record_.online += now - std::exchange(member.counted_until, now);
   record_.received_bytes += client.received_bytes() - member.counted_bytes;
   member.counted_bytes = client.received_bytes();
@@ -184,7 +184,7 @@ void Swarm::note_absence(Member& member, Time now) {
     std::erase(playing_, &connection.client());
     // What it knew of the last world may not hold in the next.
     member.bot = Bot(mix(member.seed, connection.attempts()), options_.spare_people);
-    member.witness = {};
+    member.counter = {};
     member.counted_bytes = 0;
     member.counted_motion = {};
   }

@@ -50,7 +50,7 @@ Font::Font(TTF_Font* font) : font_(font, close_font) {
   TTF_SetFontWrappedAlign(font, TTF_WRAPPED_ALIGN_CENTER);
 }
 
-Ink Font::set(const Line& line) {
+GlyphBitmap Font::set(const Line& line) {
   constexpr SDL_Color white{255, 255, 255, 255};
   TTF_SetFontSize(font_.get(), std::max(line.size, 1));
   TTF_SetFontScriptName(font_.get(), shaping_script(line.words).c_str());
@@ -61,7 +61,7 @@ Ink Font::set(const Line& line) {
       SDL_FreeSurface};
   if (!surface) return {};
 
-  Ink ink{{surface->w, surface->h}};
+  GlyphBitmap ink{{surface->w, surface->h}};
   const auto* row = static_cast<const Uint32*>(surface->pixels);
   for (int y = 0; y < surface->h; ++y, row += surface->pitch / int{sizeof(Uint32)}) {
     for (int x = 0; x < surface->w; ++x) {

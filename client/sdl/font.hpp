@@ -24,7 +24,7 @@ struct Line {
 };
 
 // How much of each pixel the letters cover, row by row from the top.
-struct Ink {
+struct GlyphBitmap {
   glm::ivec2 size{};
   std::vector<std::uint8_t> cover{};
 };
@@ -35,7 +35,7 @@ class Font {
   static Result<Font> open(const std::string& file);
 
   // Empty if there is nothing to see.
-  Ink set(const Line& line);
+  GlyphBitmap set(const Line& line);
 
  private:
   explicit Font(TTF_Font* font);

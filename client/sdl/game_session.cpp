@@ -171,7 +171,7 @@ void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
   if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(context, frame);
   ui_.chat().draw(now, frame);
   if (audio_) audio_->play(frame.noises, static_cast<float>(preferences_.volume) / 100);
-  for (const std::string& complaint : view_->take_complaints()) say(complaint);
+  for (const std::string& complaint : view_->take_warnings()) say(complaint);
   if (const std::string complaint = assets_.take_complaint(); !complaint.empty()) say(complaint);
 }
 

@@ -70,7 +70,7 @@ bool GlyphAtlas::stamp_all(const std::vector<Text>& texts) {
 std::optional<Rect> GlyphAtlas::find_or_add(const Line& line) {
   if (const auto known = places_.find(line); known != places_.end()) return known->second;
 
-  const Ink ink = font_.set(line);
+  const GlyphBitmap ink = font_.set(line);
   if (next_place_.x + ink.size.x > texture_size.x) {
     next_place_ = {0, next_place_.y + std::exchange(row_height_, 0)};
   }

@@ -148,7 +148,7 @@ MenuRow Menus::settings_button() {
 Page Menus::start_page() {
   const auto joining = [this] { join(); };
   Page page{.title = "Patina",
-            .detail = "Pick things up. What you leave on the ground rusts.",
+            .detail = "Choose a name, and join a server.",
             .small_print = complaints(),
             .rows = {{.label = "Name",
                       .accept = joining,

@@ -111,8 +111,8 @@ std::size_t GameView::items_in_view() const {
   }));
 }
 
-std::vector<std::string> GameView::take_complaints() {
-  return model_loader_ ? model_loader_->take_complaints() : std::vector<std::string>();
+std::vector<std::string> GameView::take_warnings() {
+  return model_loader_ ? model_loader_->take_warnings() : std::vector<std::string>();
 }
 
 Selection GameView::selection(const ViewContext& context, glm::ivec2 window) const {

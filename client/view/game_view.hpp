@@ -41,7 +41,7 @@ class GameView {
   // Right after `draw`: the items on the ground whose middle was in the window.
   [[nodiscard]] std::size_t items_in_view() const;
   // Why some models cannot be shown, each once.
-  std::vector<std::string> take_complaints();
+  std::vector<std::string> take_warnings();
 
  private:
   // For how long something has been the same entity.

@@ -38,7 +38,8 @@ void EnetEndpoint::send(PeerId id, Channel channel, std::string_view bytes) {
   PATINA_ASSERT(bytes.size() <= max_message_bytes);
   unflushed_ = true;
   if (channel == Channel::control &&
-      host_->queued_bytes(*peer_index) + bytes.size() > max_queued_bytes) {
+      (host_->queued_bytes(*peer_index) + bytes.size() > max_queued_bytes ||
+       host_->queued_messages(*peer_index) == max_queued_messages)) {
     slots_[*peer_index].id.reset();
     host_->disconnect(*peer_index);
     return notice({Kind::disconnected, id});
@@ -102,13 +103,13 @@ void EnetEndpoint::assign_id(std::size_t peer_index) {
 }
 
 void EnetEndpoint::report(const EnetHost::Event& event, const Listener& listener) {
-  Slot& peer_index = slots_[event.peer_index];
-  const std::optional<PeerId> id = peer_index.id;
+  Slot& peer = slots_[event.peer_index];
+  const std::optional<PeerId> id = peer.id;
   if (event.kind == Kind::connected) {
-    peer_index.max_payload = host_->peer(event.peer_index).mtu - EnetHost::header_bytes;
+    peer.max_payload = host_->peer(event.peer_index).mtu - EnetHost::header_bytes;
     deadlines_[event.peer_index].reset();
   } else if (event.kind == Kind::disconnected) {
-    peer_index.id.reset();
+    peer.id.reset();
   }
   if (id) listener({event.kind, *id, event.channel, event.bytes});
 }

@@ -23,7 +23,12 @@ static_assert(EnetHost::header_bytes ==
 static_assert(ENET_PROTOCOL_MINIMUM_MTU - EnetHost::header_bytes == min_payload_bytes + seal_bytes);
 
 struct EnetHost::State {
-  std::vector<std::size_t> queued_bytes;  // Outlives the host, whose packets point into it.
+  struct Queued {
+    std::size_t bytes = 0;
+    std::size_t messages = 0;
+  };
+
+  std::vector<Queued> queued;  // Outlives the host, whose packets point into it.
   std::unique_ptr<ENetHost, void (*)(ENetHost*)> host{nullptr, enet_host_destroy};
   Hooks hooks;
   Traffic traffic;
@@ -68,7 +73,7 @@ Result<std::unique_ptr<EnetHost::State>> open_host(std::size_t slots,
   PATINA_TRY(check_enet_version(enet_linked_version()));
   if (enet_initialize() != 0) return fail("cannot start ENet");
   auto state = std::make_unique<EnetHost::State>();
-  state->queued_bytes.resize(slots);
+  state->queued.resize(slots);
   auto& host = state->host;
   host.reset(enet_host_create(nullptr, slots, channel_count, 0, 0));
   if (!host) return fail("cannot open a UDP socket: {}", std::generic_category().message(errno));
@@ -206,10 +211,12 @@ void EnetHost::send(std::size_t peer_index, Channel channel, std::string_view by
       reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT);
   PATINA_ASSERT(packet != nullptr);
   if (reliable) {
-    state_->queued_bytes[peer_index] += bytes.size();
-    packet->userData = &state_->queued_bytes[peer_index];
+    State::Queued& queued = state_->queued[peer_index];
+    queued = {queued.bytes + bytes.size(), queued.messages + 1};
+    packet->userData = &queued;
     packet->freeCallback = [](ENetPacket* done) {
-      *static_cast<std::size_t*>(done->userData) -= done->dataLength;
+      auto& left = *static_cast<State::Queued*>(done->userData);
+      left = {left.bytes - done->dataLength, left.messages - 1};
     };
   }
   if (enet_peer_send(&state_->host->peers[peer_index], raw(channel), packet) != 0)
@@ -217,7 +224,11 @@ void EnetHost::send(std::size_t peer_index, Channel channel, std::string_view by
 }
 
 std::size_t EnetHost::queued_bytes(std::size_t peer_index) const {
-  return state_->queued_bytes[peer_index];
+  return state_->queued[peer_index].bytes;
+}
+
+std::size_t EnetHost::queued_messages(std::size_t peer_index) const {
+  return state_->queued[peer_index].messages;
 }
 
 void EnetHost::disconnect(std::size_t peer_index) {
@@ -231,7 +242,7 @@ void EnetHost::disconnect_when_delivered(std::size_t peer_index) {
 
 void EnetHost::reset(std::size_t peer_index) { enet_peer_reset(&state_->host->peers[peer_index]); }
 
-std::size_t EnetHost::slots() const { return state_->queued_bytes.size(); }
+std::size_t EnetHost::slots() const { return state_->queued.size(); }
 
 EnetHost::Peer EnetHost::peer(std::size_t peer_index) const {
   const ENetPeer& peer = state_->host->peers[peer_index];

@@ -75,6 +75,7 @@ class EnetHost {
   void send(std::size_t peer_index, Channel channel, std::string_view bytes);
   // Control bytes that the peer has not yet acknowledged.
   [[nodiscard]] std::size_t queued_bytes(std::size_t peer_index) const;
+  [[nodiscard]] std::size_t queued_messages(std::size_t peer_index) const;
   // Discards what is queued.
   void disconnect(std::size_t peer_index);
   void disconnect_when_delivered(std::size_t peer_index);

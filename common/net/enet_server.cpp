@@ -1,5 +1,6 @@
 // A server's transport. It has the UDP socket, handles state messages itself, and leaves connecting
 // and reliable delivery to ENet.
+#include <map>
 #include <utility>
 
 #include "common/net/batch_receiver.hpp"
@@ -14,8 +15,9 @@ namespace {
 
 using Kind = TransportEvent::Kind;
 
-constexpr std::size_t socket_buffer_bytes_per_peer_index = 4096;
-constexpr int max_newcomers_per_sweep = 2048;
+constexpr std::size_t socket_buffer_bytes_per_peer = 4096;
+constexpr std::size_t max_newcomers_per_sweep = 2048;
+constexpr std::size_t max_newcomers_per_host = max_newcomers_per_sweep / 4;
 // This also keeps one address below the limit of unfinished handshakes, with 1,000 players.
 constexpr std::size_t reserved_slots = 48;
 constexpr std::size_t reserved_slots_per_address = 8;
@@ -56,7 +58,10 @@ class EnetServer final : public EnetEndpoint {
 
   void poll(const Listener& listener) override {
     now_ = align_clocks();
-    if (sweep(now_)) newcomers_ = 0;
+    if (sweep(now_)) {
+      newcomers_ = 0;
+      newcomers_by_host_.clear();
+    }
     passes_left_ = max_passes_per_poll;
     for (std::size_t count = 0; count < max_datagrams_per_poll() && passes_left_ > 0;) {
       const std::span<const Datagram> datagrams = receiver_.read();
@@ -112,7 +117,11 @@ class EnetServer final : public EnetEndpoint {
     if (bytes.empty() || path.remote.port == 0) return;
     const EnetTag tag = tag_of(bytes);
     if (tag.peer_index == EnetTag::no_peer_index) {
-      if (++newcomers_ > max_newcomers_per_sweep) return;
+      if (newcomers_ == max_newcomers_per_sweep ||
+          ++newcomers_by_host_[path.remote.host] > max_newcomers_per_host) {
+        return;
+      }
+      ++newcomers_;
       // So that those who came just before it count.
       if (bridge_.has_unread()) service(listener);
       if (has_peer_index_for(path.remote)) give_to_enet(datagram, std::nullopt, listener);
@@ -241,7 +250,8 @@ class EnetServer final : public EnetEndpoint {
   std::uint64_t failures_ = 0;
   Time now_{};
   int passes_left_ = 0;
-  int newcomers_ = 0;
+  std::size_t newcomers_ = 0;  // Since the last sweep.
+  std::map<std::uint32_t, std::size_t> newcomers_by_host_;
 };
 
 }  // namespace
@@ -253,7 +263,7 @@ Result<std::unique_ptr<EnetTransport>> EnetTransport::listen(const ListenOptions
   const auto address = resolve(options.bind, options.port);
   if (!address) return fail("cannot listen: {}", address.error());
   const std::size_t slots = options.peers + ListenOptions::spare_slots;
-  auto socket = UdpSocket::bind(*address, slots * socket_buffer_bytes_per_peer_index);
+  auto socket = UdpSocket::bind(*address, slots * socket_buffer_bytes_per_peer);
   if (!socket) return fail("cannot listen on {}: {}", to_string(*address), socket.error());
   auto pair = EnetBridge::open_sockets();
   PATINA_TRY(pair);

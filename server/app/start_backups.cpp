@@ -36,7 +36,7 @@ std::map<std::uint32_t, fs::path> find_backups(const fs::path& folder) {
 
 }  // namespace
 
-Result<> back_up_if_moved(const Simulation& simulation, const Archive& archive) {
+Result<> back_up_if_moved(const Simulation& simulation, Archive& archive) {
   if (!simulation.world().resource<LoadReport>().has_moved_things) return {};
   const fs::path folder = archive.folder() / "backups";
   auto earlier = find_backups(folder);
@@ -45,7 +45,7 @@ Result<> back_up_if_moved(const Simulation& simulation, const Archive& archive) 
   std::error_code ignored;
   // A start that was killed in the middle of its copy must not stop every later one.
   fs::remove_all(fs::path(copy) += ".unfinished", ignored);
-  if (const Result<> copied = archive.back_up(copy); !copied) {
+  if (const Result<> copied = archive.back_up_at_start(copy); !copied) {
     return fail(
         "with these packs, things in the saved world must be moved, and that needs a copy of it: "
         "{}. Nothing in the save was changed.",

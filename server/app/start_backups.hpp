@@ -14,6 +14,6 @@ class Simulation;
 inline constexpr std::size_t max_start_backups = 10;
 
 // The simulation has just been loaded from the archive, and nothing has been committed since.
-Result<> back_up_if_moved(const Simulation& simulation, const Archive& archive);
+Result<> back_up_if_moved(const Simulation& simulation, Archive& archive);
 
 }  // namespace patina

@@ -4,8 +4,8 @@
 //   struct Battery {
 //     int charge = 100;  // Also the default, where a saved Battery is older than the field.
 //     static Fields fields() {
-//       return {field<&Battery::charge>(256, "charge").within({0,
-//       100}).settable().shown_as("Charge")};
+//       return {field<&Battery::charge>(256, "charge")
+//                   .within({0, 100}).settable().shown_as("Charge")};
 //     }
 //   };
 //
@@ -42,6 +42,7 @@ struct Field {
   std::optional<Range> range = any_number;
   std::string_view label{};
   bool is_tick = false;  // A moment on the world's clock, or 0 for none.
+  bool is_real = false;
   bool is_settable = false;
   bool is_conserved = false;
 
@@ -133,7 +134,8 @@ Field field(std::uint16_t key, std::string_view name, Audience audience = Audien
           nullptr,
           any_number,
           {},
-          std::is_same_v<Native, Tick>};
+          std::is_same_v<Native, Tick>,
+          std::is_same_v<Native, double>};
 }
 
 // A number that a method works out from the fields, for clients to show. It is neither saved nor

@@ -1,6 +1,7 @@
 #include "server/ecs/field_limits.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/text.hpp"
 
@@ -17,8 +18,11 @@ struct Limiter {
   template <class Number>
   std::optional<Value> operator()(Number number) const {
     if (!field.range) return std::nullopt;
-    const Number limited = std::clamp(number, static_cast<Number>(field.range->min),
-                                      static_cast<Number>(field.range->max));
+    Range range = *field.range;
+    if constexpr (std::is_integral_v<Number>)
+      range = {std::ceil(range.min), std::max(std::ceil(range.min), std::floor(range.max))};
+    const Number limited =
+        std::clamp(number, static_cast<Number>(range.min), static_cast<Number>(range.max));
     return limited != number ? changed(limited) : std::nullopt;
   }
   std::optional<Value> operator()(bool /*flag*/) const { return std::nullopt; }
@@ -47,8 +51,8 @@ struct Limiter {
 };
 
 std::size_t limit_field(const Field& field, Bundle& values) {
-  // Only counts have ranges that leave out zero.
-  static const Value absent{std::int64_t{0}};
+  // A zero is left out, and a range may exclude it.
+  const Value absent = field.is_real ? Value{0.0} : Value{std::int64_t{0}};
   const Value* given = values.find(field.key);
   std::size_t changes = 0;
   if (auto limited = std::visit(Limiter{field, changes}, given != nullptr ? *given : absent))

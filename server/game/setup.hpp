@@ -34,7 +34,8 @@ struct Inherited {
   const World* earlier = nullptr;  // Null for a save.
 };
 
-// State that is in no component, and must outlast a reload or a restart. It names content by name.
+// A serialised resource: state that is in no component, and must outlast a reload or a restart. It
+// names content by name.
 struct Keepsake {
   std::string name;
   std::vector<Bundle> (*pack)(const World&) = nullptr;

@@ -288,6 +288,13 @@ Result<> Archive::copy_to(const fs::path& file) const {
   return {};
 }
 
+// Reading makes SQLite create a log, which must not be taken for another program's.
+Result<> Archive::back_up_at_start(const fs::path& folder) {
+  PATINA_TRY(back_up(folder));
+  if (!writer_) files_.reset();
+  return {};
+}
+
 Result<> Archive::back_up(const fs::path& folder) const {
   const fs::path draft = with_suffix(folder, ".unfinished");
   bool has_draft = false;

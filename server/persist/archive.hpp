@@ -53,6 +53,8 @@ class Archive {
   // Makes a new data folder of the last commit, and of the small files beside the save. Any thread
   // may call this while another commits.
   [[nodiscard]] Result<> back_up(const std::filesystem::path& folder) const;
+  // The same between `read` and the first commit.
+  Result<> back_up_at_start(const std::filesystem::path& folder);
 
   [[nodiscard]] bool lasts() const { return !files_.name().empty(); }
   [[nodiscard]] std::filesystem::path folder() const { return files_.name().parent_path(); }

@@ -83,7 +83,7 @@ Result<> Saver::save() {
   return outcome;
 }
 
-void Saver::begin_commit(Sequel sequel) {
+void Saver::begin_commit(Sequel on_done) {
   auto capture = std::make_shared<Capture>(simulation_.capture(archive_.lasts()));
   const bool is_snapshot = needs_snapshot_.exchange(false);
   if (is_snapshot) {
@@ -91,8 +91,8 @@ void Saver::begin_commit(Sequel sequel) {
     *capture = simulation_.snapshot();
     capture->ledger = std::move(ledger);
   }
-  worker_.post([this, capture = std::move(capture), is_snapshot, sequel = std::move(sequel)] {
-    sequel(commit(*capture, is_snapshot));
+  worker_.post([this, capture = std::move(capture), is_snapshot, on_done = std::move(on_done)] {
+    on_done(commit(*capture, is_snapshot));
   });
 }
 

@@ -47,8 +47,8 @@ class Saver {
   using Promise = std::shared_ptr<std::promise<Answer>>;
   using Sequel = std::function<void(const Result<>& committed)>;
 
-  // The worker calls `sequel`.
-  void begin_commit(Sequel sequel);
+  // The worker calls `on_done`.
+  void begin_commit(Sequel on_done);
   Result<> commit(Capture& capture, bool is_snapshot);
   Result<> write_unsaved();
   PendingAnswer after_commit(std::function<void(const Result<>&, const Promise&)> answer);

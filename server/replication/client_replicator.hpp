@@ -12,7 +12,7 @@ namespace patina {
 // Memory that a replicator needs only during its turn. All share it, so that it stays in a cache.
 struct Scratch {
   InterestDiff diff;
-  Motion::Agenda agenda;
+  Motion::PendingRecords agenda;
   std::vector<PendingUpdate> updates;
   PrefetchQueue next_turn;  // A replicator asks for it in the course of its own.
 };

@@ -18,7 +18,7 @@ class Motion {
   };
 
   // One client's news of this tick. Clients take their turns, so all share its memory.
-  struct Agenda {
+  struct PendingRecords {
     TrackSet exact;
     TrackSet rough;
     std::vector<Nudge> nudges;      // By track, for those two. It only grows.
@@ -28,7 +28,7 @@ class Motion {
     TrackGroup::Sightings sightings;
   };
 
-  Motion(const Publisher& publisher, EntityId avatar, Agenda& agenda)
+  Motion(const Publisher& publisher, EntityId avatar, PendingRecords& agenda)
       : publisher_(publisher), movers_(publisher.movers()), agenda_(agenda), avatar_(avatar) {}
 
   void resolve(const Receipt& receipt);
@@ -100,7 +100,7 @@ class Motion {
 
   const Publisher& publisher_;
   const Movers& movers_;
-  Agenda& agenda_;
+  PendingRecords& agenda_;
   EntityId avatar_;
   Track own_ = no_track;
   bool far_due_ = false;  // From their turn, or a jump, until a delta has had room for all news.

@@ -29,7 +29,7 @@ MoverId Movers::add(EntityId id, Pose pose) {
   const MoverId mover = free_.back();
   free_.pop_back();
   movers_[raw(mover)] = {.moved = now_};
-  journeys_[raw(mover)] = {.id = id, .pose = pose, .crumbs = {Crumb{now_}}};
+  journeys_[raw(mover)] = {.id = id, .pose = pose, .crumbs = {PoseSample{now_}}};
   return mover;
 }
 

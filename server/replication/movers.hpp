@@ -48,7 +48,7 @@ class Movers {
   static constexpr std::uint32_t max_crumbs = 8;
   static constexpr std::uint32_t steps_between_crumbs = Nudge::reach / max_crumbs + 1;
 
-  struct Crumb {
+  struct PoseSample {
     Tick32 tick32{};
     std::uint32_t odometer = 0;
   };
@@ -61,9 +61,9 @@ class Movers {
     // A ring of the readings that are still within a nudge's reach.
     std::uint32_t oldest = 0;
     std::uint32_t end = 1;
-    std::array<Crumb, max_crumbs> crumbs{};
+    std::array<PoseSample, max_crumbs> crumbs{};
 
-    Crumb& crumb(std::uint32_t number) { return crumbs[number % max_crumbs]; }
+    PoseSample& crumb(std::uint32_t number) { return crumbs[number % max_crumbs]; }
   };
 
   Tick32 now_{};

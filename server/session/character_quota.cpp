@@ -9,8 +9,10 @@ namespace patina {
 CharacterQuota::CharacterQuota(Simulation& simulation) : simulation_(simulation) { scan(); }
 
 Result<> CharacterQuota::make_room(const std::string& host, Time now) {
-  RateLimiter& additions =
-      additions_.use(host, is_public(host) ? for_a_public_host : for_a_private_host);
+  // A private address may be a proxy's, so it is trusted with only half of the world.
+  const bool is_trusted = !is_public(host) && characters() < PlayerRules::max_characters / 2;
+  RateLimiter& additions = is_trusted ? additions_.use("trusted " + host, for_a_private_host)
+                                      : additions_.use(host, for_a_public_host);
   const auto own = guests_by_host_.find(host);
   const bool has_many = own != guests_by_host_.end() && own->second.size() >= max_guests_per_host;
   const bool replaces_its_own =

@@ -34,7 +34,7 @@ void Chat::Usage::add(double lines, Time now) {
 
 void Chat::hear(const Session& speaker, std::string_view text, Time now) {
   if (!open_) return refuse(speaker, "Chat is off on this server.", now);
-  Voice& voice = voices_.use(speaker.key);
+  SenderState& voice = voices_.use(speaker.key);
   if (!voice.lines.take(now)) return refuse(speaker, "Not sent: you are talking too fast.", now);
   voice.usage.add(attempt_lines, now);
   Line line{&speaker, std::string(text), now};

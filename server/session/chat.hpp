@@ -53,7 +53,7 @@ class Chat {
     Time counted_at_{};
   };
 
-  struct Voice {
+  struct SenderState {
     RateLimiter lines{for_a_player};
     RateLimiter refusals{{1, 1}};
     Usage usage{};
@@ -73,7 +73,7 @@ class Chat {
 
   const Sessions& sessions_;
   bool open_;
-  LruMap<PublicKey, Voice> voices_{max_tracked_keys};
+  LruMap<PublicKey, SenderState> voices_{max_tracked_keys};
   LruMap<std::string, Usage> hosts_{max_tracked_hosts};
   std::deque<Line> waiting_;  // Oldest first.
   RateLimiter players_{for_all_players};

@@ -36,8 +36,7 @@ Result<> Sessions::serve(Session& session, const Hello& hello) {
   if (!session.name.empty()) return fail("bad message: a second hello");
   if (const auto valid = check_name(hello.name); !valid) return fail("bad name: {}", valid.error());
   const std::string address = transport().address(session.peer);
-  const PasswordVerdict password = secure_.password_of(session.peer);
-  if (const auto refusal = admission_.judge(session.key, password, address, now_)) {
+  if (const auto refusal = admission_.judge(session.key, session.password, address, now_)) {
     drop(session, *refusal);
     return {};
   }

@@ -73,6 +73,7 @@ void Sessions::handle(const TransportEvent& event) {
         event.peer, now_, TokenBucket(per_second, per_second * message_burst_seconds),
         secure_.key_of(event.peer)));
     sessions_.back()->connected_at = now_;
+    sessions_.back()->password = secure_.password_of(event.peer);
     sessions_.back()->host = host_of(transport().address(event.peer));
     by_peer_[event.peer] = sessions_.back().get();
     return;
@@ -184,7 +185,7 @@ void Sessions::simulate() {
   next_tick_.joins.clear();
   next_tick_.inputs.clear();
   next_tick_.requests.clear();
-  // Before anyone is seated, who may have taken over a character whose requests these answer.
+  // Before any newcomer is attached: it may take over a character whose requests these answer.
   send_replies();
 
   for (std::size_t index = 0; index < joining.size(); ++index) {

@@ -35,6 +35,8 @@ struct Session {
   Time connected_at{};
   std::string host{};
   RequestLimiter requests{};
+  // Copied, as its hello may be read after the secure layer has forgotten the peer.
+  PasswordVerdict password{};
 };
 
 class Sessions {

@@ -71,6 +71,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_names(setup);
   add_stats(setup);
   add_control(setup);
+  add_verbs(setup);
   add_walking(setup);
   add_items(setup);
   add_ledger(setup);

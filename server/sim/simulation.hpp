@@ -31,7 +31,7 @@ struct Answer {
 // Gives an answer that may take a while: nothing until it is there, unless told to wait.
 using PendingAnswer = std::function<std::optional<Answer>(bool wait)>;
 
-// Is told of all that has entered a simulation, right after it has.
+// An observer. It is told of all that has entered a simulation, right after it has.
 struct Onlooker {
   std::function<void(const TickInput&)> stepped{};
   std::function<void(std::string_view line)> commanded{};

@@ -14,7 +14,7 @@ class BufferedTransport final : public Transport {
   explicit BufferedTransport(Transport& network) : network_(network) {}
 
   // Before the tick.
-  void collect() { network_.poll(std::bind_front(&Tray::add, &in_)); }
+  void collect() { network_.poll(std::bind_front(&Buffer::add, &in_)); }
   // After it. Gives the bytes that were sent.
   std::size_t dispatch() {
     return out_.empty_into([this](const TransportEvent& letter) {
@@ -40,7 +40,7 @@ class BufferedTransport final : public Transport {
 
  private:
   // It keeps its memory from tick to tick.
-  class Tray {
+  class Buffer {
    public:
     void add(const TransportEvent& letter) {
       letters_.push_back(letter);
@@ -65,8 +65,8 @@ class BufferedTransport final : public Transport {
   };
 
   Transport& network_;
-  Tray in_;
-  Tray out_;
+  Buffer in_;
+  Buffer out_;
 };
 
 }  // namespace patina

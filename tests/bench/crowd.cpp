@@ -100,7 +100,7 @@ class Crowd final : public Trial {
 
  private:
   // What a bot has received since its first turn.
-  struct Bill {
+  struct ByteCount {
     Tick from{};
     std::uint64_t bytes_before = 0;
     Ticks ticks = 0;
@@ -108,8 +108,8 @@ class Crowd final : public Trial {
   };
 
   void judge(const Client& client) {
-    Bill& bill =
-        bills_.try_emplace(client.avatar(), Bill{seen_, client.received_bytes()}).first->second;
+    ByteCount& bill = bills_.try_emplace(client.avatar(), ByteCount{seen_, client.received_bytes()})
+                          .first->second;
     bill.ticks = seen_ - bill.from;
     bill.bytes = client.received_bytes() - bill.bytes_before;
 
@@ -145,7 +145,7 @@ class Crowd final : public Trial {
 
   // The bots'.
   Tick seen_{};
-  std::map<EntityId, Bill> bills_;
+  std::map<EntityId, ByteCount> bills_;
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ using Stage = BotBoard::Stage;
 constexpr double longest_settling_seconds = 15;
 
 // A bot that replaces another may be there before the server has heard the other's goodbye.
-std::size_t seats_for(const Workload& workload) {
+std::size_t max_players_for(const Workload& workload) {
   const std::size_t spare = workload.kind == Workload::Kind::soak ? 64 : 0;
   return std::min(workload.players + spare, ListenOptions::max_peers);
 }
@@ -36,7 +36,7 @@ class Game {
         transport_(transport),
         board_(board),
         server_(simulation, transport,
-                {.max_players = seats_for(workload),
+                {.max_players = max_players_for(workload),
                  .client_bytes_per_second = workload.client_bytes_per_second}),
         archive_(data_.path()),
         saver_(simulation, archive_),
@@ -155,7 +155,7 @@ Result<GameFigures> measure_game(const Workload& workload, Trial& trial) {
   PATINA_TRY(simulation);
   const auto transport = EnetTransport::listen({.bind = "127.0.0.1",
                                                 .port = 0,
-                                                .peers = seats_for(workload),
+                                                .peers = max_players_for(workload),
                                                 .sending_thread = workload.threads > 1});
   PATINA_TRY(transport);
   board->server = (*transport)->local_address();

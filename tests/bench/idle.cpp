@@ -12,12 +12,12 @@
 namespace patina {
 namespace {
 
-struct Vigil {
+struct IdleStats {
   double ready_ms = 0;
   double core_share = 0;
 };
 
-Result<Vigil> keep_vigil(const Workload& workload, const TempFolder& data) {
+Result<IdleStats> keep_vigil(const Workload& workload, const TempFolder& data) {
   const Time launched = steady_now();
   ServerProcess server(
       {{"--data", data.path(), "--tick-rate", std::to_string(workload.rate.per_second), "--threads",
@@ -35,7 +35,7 @@ Result<Vigil> keep_vigil(const Workload& workload, const TempFolder& data) {
   server.signal(SIGTERM);
   const Outcome outcome = server.wait();
   if (outcome.status != 0) return fail("the server has failed: {}", outcome.errors);
-  return Vigil{to_ms(ready - launched), share};
+  return IdleStats{to_ms(ready - launched), share};
 }
 
 }  // namespace

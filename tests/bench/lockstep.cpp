@@ -23,7 +23,7 @@ constexpr double warm_up_seconds = 4;
 struct Member {
   std::unique_ptr<Connection> connection;
   Bot bot;
-  Witness witness{};
+  ActionCounter counter{};
 
   [[nodiscard]] bool playing() const {
     return connection->client().state() == Client::State::playing;
@@ -107,7 +107,7 @@ class Lockstep {
     client.steer(workload_.standing ? Input{} : member.bot.decide(client));
     member.connection->update(now);
     const std::vector<Cue> cues = client.take_cues();
-    if (member.playing()) member.witness.watch(client, cues, actions_);
+    if (member.playing()) member.counter.watch(client, cues, actions_);
   }
 
   const Workload& workload_;

@@ -17,6 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Time turnover_period = 250ms;
+constexpr double max_short_run_seconds = 60;
 // Of those who leave, one in so many never returns, and a stranger comes instead.
 constexpr std::uint64_t visits_per_stranger = 10;
 // Bots that are away at any time. Each returns after all the others have.
@@ -57,16 +58,19 @@ class Soak final : public Trial {
 
   Result<> after_tick(Simulation& simulation) override {
     const double seconds = to_seconds(steady_now() - start_);
-    if (!over() && seconds >= std::min(std::floor(sampled_at_) + 1, workload_.seconds))
+    if (!is_sampled() && seconds >= std::min(std::floor(sampled_at_) + 1, workload_.seconds))
       sample(seconds);
+    // A short run on a slow machine waits to have seen each kind of turnover.
+    is_over_ = is_sampled() && (seconds >= max_short_run_seconds ||
+                                (tally_->returns > 0 && resupplier_->restocked() > 0));
     entities_ = simulation.world().entities().count();
     return resupplier_->restock(simulation);
   }
 
-  [[nodiscard]] bool over() const override { return sampled_at_ >= workload_.seconds; }
+  [[nodiscard]] bool over() const override { return is_over_; }
 
   [[nodiscard]] Figures figures() const override {
-    return {{"returns", tally_->returns, "joins with a key that had been here before"},
+    return {{"returns", tally_->returns.load(), "joins with a key that had been here before"},
             {"strangers", tally_->strangers, "joins with a new key"},
             {"restocked", resupplier_->restocked(), "items that replaced spent ones"},
             {"entities_at_start", entities_at_start_, "in the world"},
@@ -108,15 +112,17 @@ class Soak final : public Trial {
  private:
   struct Tally {
     std::atomic<std::uint64_t> shots{};
-    std::uint64_t returns = 0;
+    std::atomic<std::uint64_t> returns{};
     std::uint64_t strangers = 0;
   };
+
+  [[nodiscard]] bool is_sampled() const { return sampled_at_ >= workload_.seconds; }
 
   void sample(double seconds) {
     sampled_at_ = seconds;
     const double rss = rss_mb();
     if (seconds >= workload_.seconds / 3) trend_.add(seconds / 60, rss);
-    if (seconds < 60 * static_cast<double>(rss_by_minute_.size() + 1) && !over()) return;
+    if (seconds < 60 * static_cast<double>(rss_by_minute_.size() + 1) && !is_sampled()) return;
 
     const std::uint64_t shots = tally_->shots;
     rss_by_minute_.push_back(rss);
@@ -134,6 +140,7 @@ class Soak final : public Trial {
   std::size_t entities_at_start_ = 0;
   std::size_t entities_ = 0;
   Time start_{};
+  bool is_over_ = false;
   double sampled_at_ = 0;  // In seconds from the start, as is the next.
   double noted_at_ = 0;
   std::uint64_t noted_shots_ = 0;

@@ -239,6 +239,7 @@ std::uint64_t digest_of(const World& world) {
   }
   std::uint64_t digest = mix(static_cast<std::uint64_t>(world.now()), world.random_state());
   for (const Keepsake& keepsake : world.resource<Keepsakes>()) {
+    if (keepsake.is_transient) continue;
     for (const Bundle& entry : keepsake.pack(world)) digest = mix(digest, hash_of(entry));
   }
   Bundle one;

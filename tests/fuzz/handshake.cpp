@@ -39,7 +39,7 @@ struct End {
   Transport* layer = nullptr;
   std::size_t delivered = 0;  // Of what the other has sent.
   bool connected = false;
-  std::vector<Line::Letter> unheard{};  // What it has said, and the other has not opened.
+  std::vector<Line::Packet> unheard{};  // What it has said, and the other has not opened.
 };
 
 // Whatever the network does, an end opens only what the other said: once, and if it is a control
@@ -52,7 +52,7 @@ void listen(End& end, End& other, const std::function<void()>& on_connected = []
     }
     if (event.kind == Kind::refused) PATINA_ASSERT(!end.connected && is_utf8(event.bytes));
     if (event.kind != Kind::message) return;
-    const auto said = std::ranges::find_if(other.unheard, [&](const Line::Letter& letter) {
+    const auto said = std::ranges::find_if(other.unheard, [&](const Line::Packet& letter) {
       return letter.channel == event.channel &&
              (event.channel == Channel::control || letter.bytes == event.bytes);
     });
@@ -61,12 +61,12 @@ void listen(End& end, End& other, const std::function<void()>& on_connected = []
   });
 }
 
-void relay(const WireField& field, End& to, const std::vector<Line::Letter>& sent) {
+void relay(const WireField& field, End& to, const std::vector<Line::Packet>& sent) {
   const auto what = static_cast<Step>(field.number);
   if (field.value > 0 && !sent.empty())
     return to.wire.inbox.push_back(sent[field.value % sent.size()]);
   if (to.delivered == sent.size()) return;
-  Line::Letter letter = sent[to.delivered++];
+  Line::Packet letter = sent[to.delivered++];
   for (std::size_t at = 0; at < std::min(field.bytes.size(), letter.bytes.size()); ++at)
     letter.bytes[at] = static_cast<char>(letter.bytes[at] ^ field.bytes[at]);
   if (what != Step::lose) to.wire.inbox.push_back(std::move(letter));
@@ -125,7 +125,7 @@ void handshake(std::string_view input) {
   Time now{};
   for (const WireField& field : take_fields(input)) {
     End& end = ends[choice % 2];
-    const Line::Letter letter{static_cast<Channel>(choice / 2 % 2), field.bytes};
+    const Line::Packet letter{static_cast<Channel>(choice / 2 % 2), field.bytes};
     switch (const auto what = static_cast<Step>(field.number)) {
       case Step::choose:
         choice = field.value;

@@ -11,7 +11,7 @@ namespace patina::fuzz {
 
 class Line final : public Transport {
  public:
-  struct Letter {
+  struct Packet {
     Channel channel{};
     std::string bytes{};
     TransportEvent::Kind kind = TransportEvent::Kind::message;
@@ -36,8 +36,8 @@ class Line final : public Transport {
   [[nodiscard]] std::size_t queued_bytes(PeerId) const override { return 0; }
   [[nodiscard]] std::string address(PeerId) const override { return "fuzz"; }
 
-  std::vector<Letter> inbox{{.kind = TransportEvent::Kind::connected}};
-  std::vector<Letter> sent;
+  std::vector<Packet> inbox{{.kind = TransportEvent::Kind::connected}};
+  std::vector<Packet> sent;
 
  private:
   bool closed_ = false;

@@ -31,10 +31,10 @@ class Brawl {
   }
 
   void step(bool playing = true) {
-    for (auto& [actor, bot, witness] : fighters_) {
+    for (auto& [actor, bot, counter] : fighters_) {
       actor->client.steer(playing ? bot.decide(actor->client) : Input{});
       if (actor->client.state() == Client::State::playing) {
-        witness.watch(actor->client, std::exchange(actor->cues, {}), actions);
+        counter.watch(actor->client, std::exchange(actor->cues, {}), actions);
       }
     }
     game.step();
@@ -87,7 +87,7 @@ class Brawl {
   struct Fighter {
     Actor* actor = nullptr;
     Bot bot;
-    Witness witness{};
+    ActionCounter counter{};
   };
 
   [[nodiscard]] std::int64_t rounds_in(const Bundle& state) const {

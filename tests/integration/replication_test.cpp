@@ -255,7 +255,7 @@ TEST(Budget, AWalkerWhoPassesFromNearToFarIsSentInEveryThirdTickAtLeast) {
 TEST(Budget, ARunOfChangesToOneValueGoesAsPatchesBeforeAnyIsConfirmed) {
   Scenario game({.link = {.delay = 200ms}});
   auto& ada = game.join("ada", {10, 10});
-  const EntityId bob{std::stoull(game.value("player " + std::string(64, 'b') + " 12 10"))};
+  const EntityId bob{std::stoull(game.value("player " + std::string(64, 'x') + " 12 10"))};
   game.run(3s);
   const auto before = ada.client.received_bytes();
   for (int health = 9; health > 0; --health) {

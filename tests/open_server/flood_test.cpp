@@ -92,6 +92,23 @@ TEST_P(FloodFrom, TenMinutesOfItCostNobodyAnythingAndKeepNobodyOut) {
 
 INSTANTIATE_TEST_SUITE_P(Anywhere, FloodFrom, testing::Values("203.0.113.9", "127.0.0.2"));
 
+TEST_F(Flood, AHelloFromOneThatLeavesInTheSameTickDoesNoHarm) {
+  serve();
+  Actor& hasty = connect("ada");
+  hasty.frozen = true;
+  bool is_connected = false;
+  for (int tick = 0; tick < 10; ++tick, step()) {
+    hasty.transport.poll([&](const TransportEvent& event) {
+      is_connected |= event.kind == TransportEvent::Kind::connected;
+    });
+  }
+  ASSERT_TRUE(is_connected);
+  hasty.transport.send({}, Channel::control, encode(Hello{.name = "ada"}));
+  hasty.transport.close({});
+  step(2);
+  EXPECT_FALSE(join("bob").ended());
+}
+
 TEST_F(Flood, OnlyAddressesOnTheInternetArePublic) {
   for (const char* host : {"127.0.0.1", "127.9.0.2", "10.1.2.3", "172.17.0.1", "192.168.1.2"})
     EXPECT_FALSE(is_public(host)) << host;
@@ -130,6 +147,12 @@ TEST_F(Flood, AnOlderWorldThatIsFullMakesRoomAtTheCostOfThoseWhoNeverPlayed) {
   for (int number = 99'996; number <= 100'000; ++number)
     game.run(fmt::format("show old{}", number));
   EXPECT_THAT(game.error("show old99995"), HasSubstr("nothing is named"));
+}
+
+TEST_F(Flood, APrivateAddressHasThePublicLimitInAWorldThatIsHalfFull) {
+  fill_an_older_world();
+  game.restart();
+  EXPECT_EQ(arrive(1100, "172.17.0.1").size(), CharacterQuota::for_a_public_host.burst);
 }
 
 TEST_F(Flood, AWorldWithNoGuestSaysThatItIsFullUntilItIsPruned) {

@@ -83,9 +83,17 @@ TEST_F(Names, NoneIsAKeywordAnIdOrAKey) {
   EXPECT_EQ(game.run("get world run"), 0);
 }
 
+TEST_F(Names, OneIsFoundThoughEveryPowerOfTwoIsTaken) {
+  std::set<std::string, std::less<>> taken{"a"};
+  for (int power = 1; power < 64; ++power) taken.insert(fmt::format("a-{}", 1ULL << power));
+  const auto is_taken = [&](std::string_view name) { return taken.contains(name); };
+  EXPECT_FALSE(is_taken(first_free_name("a", is_taken)));
+}
+
 TEST_F(Names, OneThatIsBlankOrForgesALineIsRefused) {
   serve();
-  for (const char* name : {"\u200B", "\u3164", "\u00A0\u3000", "\u2800", "\u0301", "\uFE0F"})
+  for (const char* name : {"\u200B", "\u3164", "\u00A0\u3000", "\u2800", "\U00013441", "\U00016FE4",
+                           "\u0301", "\uFE0F"})
     EXPECT_EQ(given(name), "bad name: the name is blank");
   for (const char* name : {"ada> hi <bob", "ada: hi", "ada＞ hi", "adaᐳ hi", "ada\u2236 hi"})
     EXPECT_THAT(given(name), HasSubstr("which mark speakers in chat")) << name;

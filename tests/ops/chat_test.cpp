@@ -70,7 +70,7 @@ TEST_F(Chatting, WhatIsNotOneLineOfTextReachesNobody) {
     eve.transport.send({}, Channel::control, encode(ChatMessage{text}));
     game.run_until([&] { return eve.ended(); });
     EXPECT_EQ(eve.client.farewell(), "bad message: " + reason);
-    EXPECT_EQ(game.error("say \"" + text + "\""), reason);
+    EXPECT_THAT(game.error("say \"" + text + "\""), testing::StartsWith(reason));
   }
   EXPECT_THAT(game.error("say"), HasSubstr("usage: say TEXT"));
   EXPECT_THAT(bob.client.take_chat(), IsEmpty());

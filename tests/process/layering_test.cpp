@@ -192,11 +192,14 @@ TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
   const std::map<std::string, std::string> owners = {
       {"SDL", "client/sdl"},    {"epoxy/", "client/sdl"},      {"enet/", "common/net"},
       {"lua", "server/script"}, {"tiny_gltf", "client/view"},  {"google/protobuf/", "proto"},
-      {"boost/", "server/ops"}, {"prometheus/", "server/ops"}, {"unicode/", "server/game"}};
+      {"boost/", "server/ops"}, {"prometheus/", "server/ops"}};
   for (const auto& [file, header, ours] : product_includes()) {
     for (const auto& [prefix, owner] : owners) {
       EXPECT_TRUE(!header.starts_with(prefix) || layer_of(file) == owner)
           << file << " includes " << header;
+    }
+    if (header.starts_with("unicode/")) {
+      EXPECT_THAT(layer_of(file), testing::AnyOf("server/content", "server/game")) << file;
     }
   }
 }

@@ -282,6 +282,17 @@ TEST_P(MapEdit, AReloadMakesAnAddedSpawnWithWhatItHoldsAndARestartDoesNot) {
   EXPECT_EQ(count("coin"), 1);
 }
 
+TEST_P(MapEdit, ALastSpawnThatAnOperatorRemovedStaysAwayWhereLevelsFollowIt) {
+  const std::string map =
+      "spawns = [{ type = 'ladder', x = 9, y = 9 },"
+      " { type = 'sniper_rifle_pad', x = 5, y = 5 }]" +
+      tower(20, 1);
+  begin(map);
+  game.run(fmt::format("despawn {}", raw(all_of("base:sniper_rifle_pad").at(0))));
+  restart(map + "\n[item.new]");
+  EXPECT_EQ(count("sniper_rifle_pad"), 0);
+}
+
 TEST_P(MapEdit, WhereASaveDoesNotShowWhichSpawnIsNewNoneIsMade) {
   begin(room({{"goblin", 10}}));
   game.run("player ada 2 2\nset 1 health 0");
@@ -327,7 +338,9 @@ TEST_F(StartBackups, AStartThatMovesThingsFirstKeepsTheSaveAndOnlyTheNewestCopie
 
   fs::create_directories(backups() / "before-start-1.unfinished");
   const fs::path first = backups() / "before-start-1";
-  EXPECT_THAT(run_with_wall_at(5, "").errors, HasSubstr(first.string()));
+  const std::string log = run_with_wall_at(5, "save\n").errors;
+  EXPECT_THAT(log, HasSubstr(first.string()));
+  EXPECT_THAT(log, testing::Not(HasSubstr("another program")));
   EXPECT_EQ(run_with_wall_at(9, "expect gun x 5.5\nexpect gun y 5.5\n", first).status, 0);
 
   for (std::size_t round = 0; round < max_start_backups; ++round) {

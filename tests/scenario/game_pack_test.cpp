@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "server/content/content.hpp"
+#include "server/game/stats/stats.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace patina {
@@ -99,6 +100,21 @@ TEST_F(GamePack, OneThatRequiresAnotherGameChangesOnlyWhatItNames) {
   game.edit("pack.toml", "name = 'own'\nrequires = ['base']");
   game.value("reload");
   EXPECT_EQ(game.rejoin(ada).client.avatar(), ada.client.avatar());
+}
+
+TEST_F(GamePack, ItsOwnRustyDoesNotDisplaceThatOfBase) {
+  Scenario game({.content = "[condition.rusty]\n[item.nail]\nrustable = {}",
+                 .files = {{"pack.toml", "name = 'own'\nrequires = ['base']\ngame = {}"}},
+                 .map = ""});
+  const EntityId nail = game.spawn("nail", {20.5, 13.5});
+  const EntityId gun = game.spawn("magnum", {20.5, 13.5});
+  game.run(6s);
+  const auto has = [&](EntityId id, const char* name) {
+    return has_condition(game.world(), id, game.world().keys().find(name).value());
+  };
+  EXPECT_TRUE(has(nail, "own:rusty"));
+  EXPECT_TRUE(has(gun, "base:rusty"));
+  EXPECT_FALSE(has(gun, "own:rusty"));
 }
 
 TEST_F(GamePack, MistakesAreNamedWithTheirLine) {

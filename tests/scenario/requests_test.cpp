@@ -51,6 +51,9 @@ TEST_F(Requests, TheConsoleDoesAtOnceWhatAClientCouldAskFor) {
   EXPECT_EQ(refusal_of("transfer", {gun}), "");
   EXPECT_EQ(game.holder(gun), ada);
 
+  EXPECT_EQ(game.error(fmt::format("request {} transfer {}", raw(chest), raw(gun))),
+            "only a character can do that");
+
   // No tick has closed the chest yet.
   game.teleport(ada, {30, 10});
   EXPECT_EQ(game.error(command), "you have no container open");
@@ -108,9 +111,11 @@ TEST_F(Requests, AFloodIsRefusedBeyondTheLimitAndEachIsAnswered) {
 // All that a studio's mechanic needs is here, and in public headers.
 struct Battery {
   int charge = 50;
+  double volts = 1.5;
 
   static Fields fields() {
-    return {field<&Battery::charge>(256, "charge").within({0, 100}).settable().shown_as("Charge")};
+    return {field<&Battery::charge>(256, "charge").within({0, 100}).settable().shown_as("Charge"),
+            field<&Battery::volts>(257, "volts").within({0.5, 9})};
   }
 };
 
@@ -168,8 +173,9 @@ TEST_F(OwnMechanic, TheConsoleFollowsItsDeclarations) {
 }
 
 TEST_F(OwnMechanic, AReloadKeepsItsFieldInRangeAndTakesItOffWhatLosesThePart) {
-  game.world().write<Battery>(cell).charge = 5000;
+  game.world().write<Battery>(cell) = {5000, 0};
   game.value("reload");
+  EXPECT_EQ(game.number(cell, "volts"), 0.5);
   EXPECT_EQ(game.number(cell, "charge"), 100);
   game.edit("own.toml", "[item.cell]");
   game.value("reload");

@@ -18,12 +18,12 @@ class LossyNetwork::End : public Transport {
 
   void open(PeerId peer) {
     peers_.insert(peer);
-    inbox_.emplace(network_.now_, Letter{Kind::connected, peer});
+    inbox_.emplace(network_.now_, Packet{Kind::connected, peer});
   }
 
   void poll(const Listener& listener) override {
     while (!inbox_.empty() && inbox_.begin()->first <= network_.now_) {
-      const Letter letter = std::move(inbox_.extract(inbox_.begin()).mapped());
+      const Packet letter = std::move(inbox_.extract(inbox_.begin()).mapped());
       if (!peers_.contains(letter.from)) continue;
       if (letter.kind == Kind::disconnected) peers_.erase(letter.from);
       listener({letter.kind, letter.from, letter.channel, letter.bytes});
@@ -34,7 +34,7 @@ class LossyNetwork::End : public Transport {
     PATINA_ASSERT(bytes.size() <= max_message_bytes);
     if (!peers_.contains(peer)) return;
     const bool oversized = !is_server() && bytes.size() > payload_bytes;
-    const Letter letter{oversized ? Kind::oversized : Kind::message, id_, channel,
+    const Packet letter{oversized ? Kind::oversized : Kind::message, id_, channel,
                         std::string(bytes)};
     if (channel == Channel::control) return post_in_order(peer, letter);
 
@@ -71,7 +71,7 @@ class LossyNetwork::End : public Transport {
   Connection connection;  // Unused on the server's end.
 
  private:
-  struct Letter {
+  struct Packet {
     Kind kind{};
     PeerId from{};
     Channel channel = Channel::control;
@@ -89,7 +89,7 @@ class LossyNetwork::End : public Transport {
     return network_.now_ + link.delay + Time{network_.random_.below(jitter + 1)};
   }
 
-  void post_in_order(PeerId peer, const Letter& letter) {
+  void post_in_order(PeerId peer, const Packet& letter) {
     Time& last = last_control_[peer];
     last = std::max(last, arrival(link_to(peer)));
     end(peer).inbox_.emplace(last, letter);
@@ -99,7 +99,7 @@ class LossyNetwork::End : public Transport {
   PeerId id_;
   std::set<PeerId> peers_;
   std::map<PeerId, Time> last_control_;
-  std::multimap<Time, Letter> inbox_;
+  std::multimap<Time, Packet> inbox_;
 };
 
 LossyNetwork::LossyNetwork(std::uint64_t seed) : random_(seed) {

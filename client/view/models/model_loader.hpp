@@ -31,7 +31,7 @@ class ModelLoader {
   // Null while a file that it needs is missing, and if it cannot be read.
   const LoadedModel* find(AssetId id);
   // Why some could not be read, each once.
-  std::vector<std::string> take_complaints() { return std::exchange(complaints_, {}); }
+  std::vector<std::string> take_warnings() { return std::exchange(complaints_, {}); }
 
  private:
   const Catalog& catalog_;

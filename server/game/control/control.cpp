@@ -15,9 +15,10 @@ void apply_console_inputs(Scope& scope) {
                 {console_input.pressed}};
     if (console_input.aim > 0) input.aim = {static_cast<std::uint16_t>(console_input.aim - 1)};
     if (console_input.select > 0) input.select = static_cast<Slot>(console_input.select - 1);
-    if (!console_input.verb.empty())
-      scope.write_resource<Intents>().requests.push_back(
-          {who, {console_input.verb, {console_input.argument}}});
+    if (console_input.argument != EntityId::none) {
+      const std::string verb = console_input.verb.empty() ? "transfer" : console_input.verb;
+      scope.write_resource<Intents>().requests.push_back({who, {verb, {console_input.argument}}});
+    }
     scope.write_resource<Intents>().list.push_back({who, input});
 
     console_input = {

@@ -52,7 +52,7 @@ struct ConsoleInput {
   std::uint8_t held = 0;
   std::uint8_t pressed = 0;
   int select = 0;  // From 1.
-  // A request of one entity, for the next tick.
+  // A request of one entity, for the next tick. As in saves of format 1, no verb means `transfer`.
   std::string verb{};
   EntityId argument{};
 
@@ -65,7 +65,7 @@ struct ConsoleInput {
         field<&ConsoleInput::pressed>(44, "input_pressed", Audience::server),
         field<&ConsoleInput::select>(45, "input_select", Audience::server)
             .within({0, Input::max_slots}),
-        field<&ConsoleInput::argument>(48, "input_argument", Audience::server),
+        field<&ConsoleInput::argument>(48, "input_transfer", Audience::server),
         field<&ConsoleInput::verb>(49, "input_verb", Audience::server)};
   }
 };

@@ -1,4 +1,4 @@
-// The one way in which an item changes its holder, slot or hand.
+// How an item changes its holder, slot or hand.
 #pragma once
 
 #include <functional>

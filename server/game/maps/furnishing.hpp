@@ -10,7 +10,7 @@
 
 namespace patina {
 
-// A resource. It changes only at a start or a reload, and is saved with the legend.
+// A resource. It changes only at a start or a reload, and is saved with the schema.
 struct SpawnRecord {
   SavedMap map{};
   // From each entry of `map.spawns` that is not removed, to its number in OpenMap::spawns.

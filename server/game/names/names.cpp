@@ -79,7 +79,9 @@ std::string first_free_name(std::string_view wanted,
     return std::string(truncated(wanted, max_name_bytes - suffix.size())) + suffix;
   };
   std::size_t free = 1;
-  while (is_taken(numbered(free))) free *= 2;
+  // No world has this many names, so only one that was chosen for it is taken there.
+  constexpr std::size_t max_doubled = std::size_t{1} << 32;
+  while (is_taken(numbered(free))) free = free < max_doubled ? free * 2 : free + 1;
   for (std::size_t taken = free / 2; taken + 1 < free;) {
     const std::size_t middle = (taken + free) / 2;
     (is_taken(numbered(middle)) ? taken : free) = middle;

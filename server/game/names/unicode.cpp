@@ -1,6 +1,7 @@
 #include "server/game/names/unicode.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -47,17 +48,17 @@ bool is_in(UChar32 code, std::uint32_t categories) {
   return (U_GET_GC_MASK(code) & categories) != 0;
 }
 
-// Unicode counts the last three as symbols, but fonts draw nothing for them.
+// Unicode counts these as symbols or letters, but fonts draw nothing for them: the blank Braille
+// pattern, the object replacement, the null notehead and two Egyptian blanks.
 bool is_gap(UChar32 code) {
-  constexpr UChar32 blank_braille = 0x2800;
-  constexpr UChar32 object_replacement = 0xFFFC;
-  constexpr UChar32 null_notehead = 0x1D159;
-  return has(code, UCHAR_WHITE_SPACE) || code == blank_braille || code == object_replacement ||
-         code == null_notehead;
+  constexpr std::array<UChar32, 5> blanks{0x2800, 0xFFFC, 0x1D159, 0x13441, 0x13442};
+  return has(code, UCHAR_WHITE_SPACE) || std::ranges::find(blanks, code) != blanks.end();
 }
 
 bool is_invisible(UChar32 code) {
-  return has(code, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) || is_in(code, U_GC_CF_MASK | U_GC_CC_MASK);
+  constexpr UChar32 khitan_filler = 0x16FE4;
+  return has(code, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) ||
+         is_in(code, U_GC_CF_MASK | U_GC_CC_MASK) || code == khitan_filler;
 }
 
 // Emoji components include the tags of regional flags.

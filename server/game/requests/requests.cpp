@@ -15,6 +15,9 @@ namespace {
 
 using Verbs = Vocabulary<Verb>;
 
+// A part of every character.
+struct Requester {};
+
 Result<> check_argument(const World& world, const Verb::Parameter& parameter,
                         const Argument& argument) {
   constexpr std::array kinds{"an entity", "a whole number", "a number", "text"};
@@ -61,6 +64,8 @@ Result<const Verb*> find_verb(const World& world, std::string_view name) {
 Result<RequestValue> apply_request(World& world, EntityId who, const Request& request) {
   const auto verb = find_verb(world, request.verb);
   PATINA_TRY(verb);
+  if (world.alive(who) && world.part<Requester>(who) == nullptr)
+    return fail("only a character can do that");
   if (on_ground(world, who) == nullptr || world.has<Inert>(who) || world.has<Away>(who))
     return fail("you cannot do that now");
   const std::vector<Verb::Parameter>& parameters = (*verb)->parameters;
@@ -73,8 +78,13 @@ Result<RequestValue> apply_request(World& world, EntityId who, const Request& re
   return (*verb)->apply(world, who, request.arguments);
 }
 
-void add_requests(Setup& setup) {
+void add_verbs(Setup& setup) {
   setup.world.add_resource<Verbs>();
+  setup.each_type("character",
+                  [](Type& type, const Reader& /*reader*/) { type.parts.emplace<Requester>(); });
+}
+
+void add_requests(Setup& setup) {
   setup.update.add({.name = "requests.apply",
                     .sets = {sets::inputs},
                     .after = {"pickups.interact"},

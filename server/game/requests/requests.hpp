@@ -36,6 +36,9 @@ Result<const Verb*> find_verb(const World& world, std::string_view name);
 // Checks a request and applies it at once, as the tick does with those of clients.
 Result<RequestValue> apply_request(World& world, EntityId who, const Request& request);
 
+// The registry, before any feature that adds a verb.
+void add_verbs(Setup& setup);
+// The system that applies requests. Its place among the features fixes its place in the tick.
 void add_requests(Setup& setup);
 
 }  // namespace patina

@@ -117,20 +117,19 @@ class Grid {
     });
   }
 
-  // For a coming short search from this spot.
+  // The two steps of `each_prefetched`, for a short search from this spot.
   void prefetch_cell(Spot spot) const {
     each_cell(spot, 0, [](Spot, const std::vector<Entry>& entries) { prefetch(&entries); });
+  }
+  void prefetch_entries(Spot spot) const {
+    each_cell(spot, 0, [](Spot, const std::vector<Entry>& entries) { prefetch(entries); });
   }
   // Calls `visit(entry)` for each in turn, for it to make a short search from that spot.
   template <class Visit>
   void each_searcher(const std::vector<Entry>& searchers, const Visit& visit) const {
     each_prefetched(
         searchers, [this](const Entry& searcher) { prefetch_cell(searcher.spot); },
-        [this](const Entry& searcher) {
-          each_cell(searcher.spot, 0,
-                    [](Spot, const std::vector<Entry>& entries) { prefetch(entries); });
-        },
-        visit);
+        [this](const Entry& searcher) { prefetch_entries(searcher.spot); }, visit);
   }
 
  private:

@@ -99,13 +99,20 @@ void add_rust(Setup& setup) {
   world.observe<ConditionChanged>(follow_condition);
   add_property(world, "ground_seconds", {ground_seconds, set_ground_seconds});
 
-  Condition* rusty = nullptr;
-  if (const auto number =
-          setup.content.directory("condition").find("rusty", setup.content.root_pack())) {
-    rusty = &condition_named(setup, setup.content.all("condition")[*number].name);
-    rusty->needs_part = "rustable";
-  }
+  const Directory& conditions = setup.content.directory("condition");
+  // The pack's own, or else the game's. A mod of base always means base's.
+  const auto rusty_for = [&](const std::string& pack) -> Condition* {
+    const auto number = conditions.find(
+        "rusty", conditions.has(pack + ":rusty") ? pack : setup.content.root_pack());
+    if (!number) return nullptr;
+    Condition& rusty = condition_named(setup, setup.content.all("condition")[*number].name);
+    rusty.needs_part = "rustable";
+    return &rusty;
+  };
+  Condition* const of_the_game = rusty_for(setup.content.root_pack());
+  const bool base_is_the_game = setup.content.root_pack() == default_game_pack;
   setup.each_part("rustable", [&](Type& type, const Reader& part) {
+    const Condition* rusty = base_is_the_game ? of_the_game : rusty_for(part.pack());
     if (rusty == nullptr) return part.reject("needs a [condition.rusty] in the game's pack");
     read_rustable(setup, type, part, *rusty);
   });

@@ -67,7 +67,7 @@ Result<> read_action(const World& world, Words& words, int slots, ConsoleInput& 
     return {};
   }
   if (const auto verb = find_verb(world, *action); verb && (*verb)->parameters.size() == 1) {
-    console_input.verb = *action;
+    console_input.verb = *action == "transfer" ? "" : *action;
     return words.entity(world, (*verb)->parameters[0].name).map([&](EntityId argument) {
       console_input.argument = argument;
     });

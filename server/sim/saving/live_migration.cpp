@@ -62,10 +62,10 @@ Result<> migrate_entities(World& world, const World& earlier, Orphans& orphans) 
   });
   const SaveSchema schema = schema_of(earlier, 0);
   Migration migration(world, schema);
-  std::vector<Migration::Lineage> lineages;
-  lineages.reserve(schema.types.size() + 1);
-  for (const SavedType& type : schema.types) lineages.push_back(migration.lineage_of(type));
-  lineages.emplace_back();  // The world's own.
+  std::vector<Migration::TypeMapping> mappings;
+  mappings.reserve(schema.types.size() + 1);
+  for (const SavedType& type : schema.types) mappings.push_back(migration.mapping_of(type));
+  mappings.emplace_back();  // The world's own.
   const auto stores = stores_by_type(world, earlier);
 
   std::vector<EntityId> ids = earlier.entities().all();
@@ -77,7 +77,7 @@ Result<> migrate_entities(World& world, const World& earlier, Orphans& orphans) 
     for (const StorePair& pair : stores[type]) pair.from->pack(id, Audience::server, row);
     auto node = orphans.extract(id);
     OrphanedValues entry = node ? std::move(node.mapped()) : OrphanedValues{};
-    migration.revive(id, lineages[type], row, entry);
+    migration.migrate_entity(id, mappings[type], row, entry);
     if (entry != OrphanedValues{}) orphans.emplace(id, std::move(entry));
     for (const StorePair& pair : stores[type]) {
       if (pair.to != nullptr) follow_presence(world, earlier, id, pair);

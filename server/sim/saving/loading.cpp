@@ -17,21 +17,21 @@
 namespace patina {
 namespace {
 
-using Lineage = Migration::Lineage;
+using TypeMapping = Migration::TypeMapping;
 
 class Loader {
  public:
   Loader(World& world, const SavedWorld& saved, const SaveSchema& schema, const Orphans& orphans)
       : world_(world), saved_(saved), orphans_before_(orphans), migration_(world, schema) {
-    for (const SavedType& type : schema.types) lineages_.push_back(migration_.lineage_of(type));
-    lineages_.push_back({.type = world.type_of(the_world).id});
-    saved_types_ = lineages_.size();
+    for (const SavedType& type : schema.types) mappings_.push_back(migration_.mapping_of(type));
+    mappings_.push_back({.type = world.type_of(the_world).id});
+    saved_types_ = mappings_.size();
   }
 
   Result<> add_entities() {
-    const auto is_missing = [](const Lineage& lineage) { return !lineage.type; };
+    const auto is_missing = [](const TypeMapping& mapping) { return !mapping.type; };
     const auto is_whole = [](const auto& entry) { return entry.second.type.has_value(); };
-    if (std::ranges::any_of(lineages_, is_missing) ||
+    if (std::ranges::any_of(mappings_, is_missing) ||
         std::ranges::any_of(orphans_before_, is_whole)) {
       PATINA_TRY(each_row(&Loader::survey));
     }
@@ -50,9 +50,9 @@ class Loader {
     moved += count_inside_solids(world_);
     const EarlierContent before{
         [&](std::string_view name) { return migration_.was_known(name); },
-        [&](EntityId id) -> const Bundle& { return lineage_by_index_[index_of(id)]->initial; }};
+        [&](EntityId id) -> const Bundle& { return mapping_by_index_[index_of(id)]->initial; }};
     const std::vector<EntityId> saved_ones = world_.entities().all();
-    wake_all(world_, {&before}, heading.keepsakes);
+    raise_spawned(world_, {&before}, heading.keepsakes);
     const std::size_t removed = migration.finish();
     world_.add_resource<LoadReport>(migration.shifted() + moved + removed > 0);
 
@@ -80,9 +80,9 @@ class Loader {
     bool missing = false;
   };
 
-  using Visit = Result<> (Loader::*)(const SavedEntity&, const Lineage*, const OrphanedValues*);
+  using Visit = Result<> (Loader::*)(const SavedEntity&, const TypeMapping*, const OrphanedValues*);
 
-  // The lineage is null for a vacant place.
+  // The mapping is null for a vacant place.
   Result<> each_row(Visit visit) {
     if (saved_.entities.empty()) return fail("it has no rows");
     SavedEntity row;
@@ -96,9 +96,9 @@ class Loader {
         PATINA_TRY(migration_.check(row.state));
         const auto found = orphans_before_.find(row.id);
         const OrphanedValues* orphans = found != orphans_before_.end() ? &found->second : nullptr;
-        if (row.type) return (this->*visit)(row, &lineages_[raw(*row.type)], orphans);
+        if (row.type) return (this->*visit)(row, &mappings_[raw(*row.type)], orphans);
         if (orphans == nullptr || !orphans->type) return (this->*visit)(row, nullptr, nullptr);
-        return (this->*visit)(row, &lineages_.emplace_back(migration_.lineage_of(*orphans->type)),
+        return (this->*visit)(row, &mappings_.emplace_back(migration_.mapping_of(*orphans->type)),
                               orphans);
       });
       if (!done) return fail("row {}: {}", place, done.error());
@@ -106,9 +106,10 @@ class Loader {
     return {};
   }
 
-  Result<> survey(const SavedEntity& row, const Lineage* lineage, const OrphanedValues* orphans) {
-    if (lineage == nullptr) return {};
-    Holding holding{row.state.get<EntityId>(holder_key_), !lineage->type};
+  Result<> survey(const SavedEntity& row, const TypeMapping* mapping,
+                  const OrphanedValues* orphans) {
+    if (mapping == nullptr) return {};
+    Holding holding{row.state.get<EntityId>(holder_key_), !mapping->type};
     if (!row.type) {
       const auto found = orphans->values.find(world_.keys().info(holder_key_).name);
       if (found != orphans->values.end() && std::holds_alternative<EntityId>(found->second))
@@ -130,20 +131,20 @@ class Loader {
     return false;
   }
 
-  Result<> add(const SavedEntity& row, const Lineage* lineage, const OrphanedValues* earlier) {
+  Result<> add(const SavedEntity& row, const TypeMapping* mapping, const OrphanedValues* earlier) {
     const EntityId id = row.id;
-    const bool waits = lineage != nullptr && must_wait(id);
-    const auto type = lineage != nullptr && !waits ? lineage->type : std::nullopt;
+    const bool waits = mapping != nullptr && must_wait(id);
+    const auto type = mapping != nullptr && !waits ? mapping->type : std::nullopt;
     if (id != the_world && !world_.append(id, type, waits)) return fail("its id is out of range");
-    lineage_by_index_.push_back(lineage);
-    if (lineage == nullptr) return {};
+    mapping_by_index_.push_back(mapping);
+    if (mapping == nullptr) return {};
 
     OrphanedValues orphans = earlier != nullptr ? *earlier : OrphanedValues{};
     if (waits) {
-      orphans.type = *lineage->saved;
+      orphans.type = *mapping->saved;
       migration_.add_named(row.state, orphans.values);
     } else {
-      Location location = migration_.revive(id, *lineage, row.state, orphans);
+      Location location = migration_.migrate_entity(id, *mapping, row.state, orphans);
       if (auto* ground = std::get_if<Ground>(&location))
         ground->facing.hundredths %= Angle::full_turn;
       if (id != the_world) placings_.push_back({id, location, !row.type});
@@ -166,9 +167,10 @@ class Loader {
   const Orphans& orphans_before_;
   Migration migration_;
   Key holder_key_ = key_of<Place>();
-  std::deque<Lineage> lineages_;  // The schema's, the world's own, and then those of kept entities.
+  std::deque<TypeMapping>
+      mappings_;  // The schema's, the world's own, and then those of kept entities.
   std::size_t saved_types_ = 0;
-  std::vector<const Lineage*> lineage_by_index_;
+  std::vector<const TypeMapping*> mapping_by_index_;
   std::map<EntityId, Holding> holdings_;
   std::vector<Placing> placings_;
   Orphans orphans_;

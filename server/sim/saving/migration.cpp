@@ -32,20 +32,20 @@ Migration::Match Migration::match(std::string_view name) const {
   return found != by_name_.end() ? found->second : Match{name};
 }
 
-Migration::Lineage Migration::lineage_of(const SavedType& saved) const {
-  Lineage lineage{&saved};
+Migration::TypeMapping Migration::mapping_of(const SavedType& saved) const {
+  TypeMapping mapping{&saved};
   if (const auto found = types_.find(saved.name); found != types_.end())
-    lineage.type = found->second;
+    mapping.type = found->second;
   for (const auto& [name, value] : saved.initial) {
     const Match known = match(name);
     if (!known.takes(value)) continue;
-    lineage.initial.set(known.key, value);
-    if (std::ranges::count(lineage.started, known.info->store) == 0)
-      lineage.started.push_back(known.info->store);
-    if (lineage.type && !world_.type(*lineage.type).starts_with(known.info->store))
-      lineage.has_lost_a_part = true;
+    mapping.initial.set(known.key, value);
+    if (std::ranges::count(mapping.started, known.info->store) == 0)
+      mapping.started.push_back(known.info->store);
+    if (mapping.type && !world_.type(*mapping.type).starts_with(known.info->store))
+      mapping.has_lost_a_part = true;
   }
-  return lineage;
+  return mapping;
 }
 
 Result<> Migration::check(const Bundle& row) const {
@@ -78,9 +78,9 @@ Bundle Migration::with_zeros(const Bundle& row) const {
 }
 
 // Or an empty gun would come back with what a new one starts with.
-void Migration::keep_blank_parts(const Type& type, const Lineage& lineage,
+void Migration::keep_blank_parts(const Type& type, const TypeMapping& mapping,
                                  NamedValues& of_parts) const {
-  for (const auto& [key, value] : lineage.initial.entries()) {
+  for (const auto& [key, value] : mapping.initial.entries()) {
     const KeyInfo& info = world_.keys().info(key);
     if (!type.starts_with(info.store)) of_parts.emplace(info.name, info.zero);
   }
@@ -119,25 +119,25 @@ void Migration::assign(EntityId id, const Store& store, Bundle& values) {
 }
 
 // An entity that was kept whole may be older than the schema.
-void Migration::list_writes(EntityId id, const Lineage& lineage, const Bundle& row,
+void Migration::list_writes(EntityId id, const TypeMapping& mapping, const Bundle& row,
                             const OrphanedValues& orphans) {
   if (orphans.type ? orphans.values.contains(WrittenFields::name) : lists_writes_) return;
   const FindKey find_key = [this](std::string_view name) { return match(name).info; };
   assume_writes(world_, id, orphans.of_parts);
-  if (orphans.type) return infer_writes(world_, id, lineage.saved, orphans.values, find_key);
+  if (orphans.type) return infer_writes(world_, id, mapping.saved, orphans.values, find_key);
   assume_writes(world_, id, orphans.values);
   if (!has_mod_fields_) return;
   NamedValues values;
   add_named(row, values);
-  infer_writes(world_, id, lineage.saved, values, find_key);
+  infer_writes(world_, id, mapping.saved, values, find_key);
 }
 
-Location Migration::revive(EntityId id, const Lineage& lineage, const Bundle& row,
-                           OrphanedValues& orphans) {
+Location Migration::migrate_entity(EntityId id, const TypeMapping& mapping, const Bundle& row,
+                                   OrphanedValues& orphans) {
   const Type& type = world_.type_of(id);
   const auto has_lost_part = [&](const Match& known) {
     return !type.starts_with(known.info->store) &&
-           std::ranges::count(lineage.started, known.info->store) > 0;
+           std::ranges::count(mapping.started, known.info->store) > 0;
   };
   sorted_count_ = 0;
   const OrphanedValues earlier = std::exchange(orphans, {});
@@ -158,7 +158,7 @@ Location Migration::revive(EntityId id, const Lineage& lineage, const Bundle& ro
       take(known, value);
     }
   }
-  const bool may_keep = has_lost_keys_ || lineage.has_lost_a_part;
+  const bool may_keep = has_lost_keys_ || mapping.has_lost_a_part;
   const Bundle whole = may_keep ? with_zeros(row) : Bundle();
   for (const auto& [key, value] : (may_keep ? whole : row).entries()) {
     if (const Match& known = by_saved_key_[raw(key)]; !known.takes(value)) {
@@ -169,11 +169,11 @@ Location Migration::revive(EntityId id, const Lineage& lineage, const Bundle& ro
       take(known, value);
     }
   }
-  if (lineage.has_lost_a_part) keep_blank_parts(type, lineage, orphans.of_parts);
+  if (mapping.has_lost_a_part) keep_blank_parts(type, mapping, orphans.of_parts);
 
   // A component that the type started with, and that has no values left, is blank or was removed.
   const auto sorted = std::span(sorted_).first(sorted_count_);
-  for (const Store* store : lineage.started) {
+  for (const Store* store : mapping.started) {
     Bundle none;
     if (type.starts_with(store) &&
         std::ranges::count(sorted, store, &decltype(sorted_)::value_type::first) == 0) {
@@ -188,7 +188,7 @@ Location Migration::revive(EntityId id, const Lineage& lineage, const Bundle& ro
       assign(id, *store, values);
     }
   }
-  list_writes(id, lineage, row, earlier);
+  list_writes(id, mapping, row, earlier);
   return place.location;
 }
 

@@ -16,7 +16,7 @@ namespace patina {
 class Migration {
  public:
   // A saved type, in the world's terms.
-  struct Lineage {
+  struct TypeMapping {
     const SavedType* saved = nullptr;
     std::optional<TypeId> type{};  // None if it is missing.
     Bundle initial{};
@@ -28,7 +28,7 @@ class Migration {
   Migration(World& world, const SaveSchema& schema);
 
   // `saved` outlives the answer.
-  [[nodiscard]] Lineage lineage_of(const SavedType& saved) const;
+  [[nodiscard]] TypeMapping mapping_of(const SavedType& saved) const;
   [[nodiscard]] bool was_known(std::string_view key) const { return saved_keys_.contains(key); }
   // Fails if the schema lacks one of its keys. The others here take only what has passed.
   [[nodiscard]] Result<> check(const Bundle& row) const;
@@ -37,7 +37,8 @@ class Migration {
 
   // For an entity that has what its type starts with. Afterwards `orphans` holds what is still left
   // over. Gives where it was, without putting it there.
-  Location revive(EntityId id, const Lineage& lineage, const Bundle& row, OrphanedValues& orphans);
+  Location migrate_entity(EntityId id, const TypeMapping& mapping, const Bundle& row,
+                          OrphanedValues& orphans);
   // How many values it has had to bring into their fields' ranges.
   [[nodiscard]] std::size_t repairs() const { return repairs_; }
 
@@ -54,10 +55,10 @@ class Migration {
 
   [[nodiscard]] Match match(std::string_view name) const;
   [[nodiscard]] Bundle with_zeros(const Bundle& row) const;
-  void keep_blank_parts(const Type& type, const Lineage& lineage, NamedValues& of_parts) const;
+  void keep_blank_parts(const Type& type, const TypeMapping& mapping, NamedValues& of_parts) const;
   void take(const Match& match, const Value& value);
   void assign(EntityId id, const Store& store, Bundle& values);
-  void list_writes(EntityId id, const Lineage& lineage, const Bundle& row,
+  void list_writes(EntityId id, const TypeMapping& mapping, const Bundle& row,
                    const OrphanedValues& orphans);
 
   World& world_;

@@ -113,7 +113,7 @@ PackedKeepsakes pack_keepsakes(const World& world, bool with_transient) {
   return packed;
 }
 
-void wake_all(World& world, const Inherited& from, const PackedKeepsakes& keepsakes) {
+void raise_spawned(World& world, const Inherited& from, const PackedKeepsakes& keepsakes) {
   for (const Keepsake& keepsake : world.resource<Keepsakes>()) {
     const auto packed = keepsakes.find(keepsake.name);
     if (packed != keepsakes.end()) keepsake.unpack(world, packed->second);
@@ -153,7 +153,7 @@ Result<> take_over(World& world, Content& content, const World& earlier, Orphans
   const EarlierContent before{
       [&](std::string_view name) { return earlier.store_named(name) != nullptr; },
       [&](EntityId id) -> const Bundle& { return earlier.type_of(id).initial; }};
-  wake_all(world, {&before, &earlier}, pack_keepsakes(earlier, true));
+  raise_spawned(world, {&before, &earlier}, pack_keepsakes(earlier, true));
   return {};
 }
 

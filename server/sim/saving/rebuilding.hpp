@@ -31,6 +31,6 @@ using PackedKeepsakes = std::map<std::string, std::vector<Bundle>>;
 PackedKeepsakes pack_keepsakes(const World& world, bool with_transient);
 
 // Once all are placed: lets the features build their indexes and timers again.
-void wake_all(World& world, const Inherited& from, const PackedKeepsakes& keepsakes);
+void raise_spawned(World& world, const Inherited& from, const PackedKeepsakes& keepsakes);
 
 }  // namespace patina

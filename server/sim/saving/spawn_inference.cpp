@@ -18,7 +18,7 @@ namespace {
 using Index = std::uint32_t;
 
 // How readily play makes something vanish. What is gone is first taken to be of the likeliest kind.
-enum class Frailty : std::uint8_t { perishable, item, object };
+enum class LossLikelihood : std::uint8_t { perishable, item, object };
 
 struct Candidate {
   const Layout::Spawn* spawn = nullptr;
@@ -72,18 +72,22 @@ class SpawnInference {
       if (!taken_.contains(first_id(index))) unmatched_[first_type_at(index)].insert(index);
     }
 
+    // What is gone beyond the last spawn need not have been the map's, unless a level follows.
+    const Index end = gaps.back().end;
+    const bool end_is_known =
+        has_same_packs || (end < world_.entities().indexes() && is_on_a_level(first_id(end)));
+
     for (const Gap& gap : gaps) match_living(gap);
     match_living(whole);
     for (const Gap& gap : gaps) {
-      match_gone(gap, Frailty::perishable);
-      match_gone(gap, Frailty::item);
-      // The last gap has no known end, so what is gone there need not have been the map's.
-      if (has_same_packs || &gap != &gaps.back()) match_gone(gap, Frailty::object);
+      match_gone(gap, LossLikelihood::perishable);
+      match_gone(gap, LossLikelihood::item);
+      if (end_is_known || &gap != &gaps.back()) match_gone(gap, LossLikelihood::object);
       match_holdings(gap);
     }
     // For spawns that have also changed their order.
-    match_gone(whole, Frailty::perishable);
-    match_gone(whole, Frailty::item);
+    match_gone(whole, LossLikelihood::perishable);
+    match_gone(whole, LossLikelihood::item);
 
     std::vector<SavedMap::Spawn> made;
     for (const Candidate& candidate : candidates_) {
@@ -104,15 +108,15 @@ class SpawnInference {
     return world_.type_of(first_id(index)).id;
   }
 
-  [[nodiscard]] Frailty frailty_of(TypeId id) const {
+  [[nodiscard]] LossLikelihood likelihood_of(TypeId id) const {
     const Type& type = world_.type(id);
     const auto shows = [&](const char* cue) {
       return world_.resource<Catalog>().type(id).effect(*world_.keys().find(cue)) != nullptr;
     };
     const auto has = [&](const char* field) { return type.starts_with(world_.store_named(field)); };
     if (has("health") || has("durability") || has("torch_seconds") || shows("blast"))
-      return Frailty::perishable;
-    return type.part<Item>() != nullptr ? Frailty::item : Frailty::object;
+      return LossLikelihood::perishable;
+    return type.part<Item>() != nullptr ? LossLikelihood::item : LossLikelihood::object;
   }
 
   // Also one that an operator has spawned there, as the map's would not appear.
@@ -174,6 +178,11 @@ class SpawnInference {
     const EntityId id = first_id(index);
     if (!world_.alive(id) || world_.part<Item>(id) != nullptr) return false;
     return world_.has<SlotOf>(id) || world_.type_of(id).id == world_.resource<PlayerRules>().type ||
+           is_on_a_level(id);
+  }
+
+  [[nodiscard]] bool is_on_a_level(EntityId id) const {
+    return world_.alive(id) &&
            world_.resource<OpenMap>().levels.generate(whereabouts(world_, id).floor);
   }
 
@@ -192,12 +201,12 @@ class SpawnInference {
     }
   }
 
-  void match_gone(const Gap& gap, Frailty frailty) {
+  void match_gone(const Gap& gap, LossLikelihood likelihood) {
     std::vector<Candidate*> rivals = gap.candidates;
     std::erase_if(rivals, [&](const Candidate* candidate) {
       const TypeId type = candidate->spawn->type;
       return candidate->made || !known_types_.contains(world_.type(type).name) ||
-             frailty_of(type) != frailty;
+             likelihood_of(type) != likelihood;
     });
     std::size_t count = 0;
     for (; count < rivals.size() && take(std::nullopt, gap); ++count) rivals[count]->made = true;

@@ -368,6 +368,18 @@ TEST_F(Net, APeerThatStopsReadingIsDisconnectedAtTheLimit) {
   EXPECT_EQ(server.seen[Kind::disconnected], 1);
 }
 
+TEST_F(Net, ShortMessagesThatAreNeverAcknowledgedHaveALimitToo) {
+  listen();
+  const Side client = join();
+  for (std::size_t sent = 0; sent < EnetTransport::max_queued_messages; ++sent)
+    server.send(Channel::control, "x");
+  server.poll();
+  EXPECT_EQ(server.seen[Kind::disconnected], 0);
+  server.send(Channel::control, "x");
+  server.poll();
+  EXPECT_EQ(server.seen[Kind::disconnected], 1);
+}
+
 TEST_F(Net, AStepOfTheWallClockDropsNobody) {
   listen();
   Side client = join();

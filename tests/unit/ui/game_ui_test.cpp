@@ -15,7 +15,7 @@ using Kind = Gesture::Kind;
 
 constexpr glm::ivec2 window{1280, 720};
 
-class AtTheDesk : public testing::Test {
+class GameUiTest : public testing::Test {
  protected:
   bool take(const Gesture& gesture) { return ui.take(gesture, selection, {}); }
   Input steer() { return ui.steer(Camera({}, window), ++inputs_); }
@@ -34,7 +34,7 @@ class AtTheDesk : public testing::Test {
   std::uint64_t inputs_ = 0;
 };
 
-TEST_F(AtTheDesk, ThroughTheEyesTheMouseTurnsAndUpIsAhead) {
+TEST_F(GameUiTest, ThroughTheEyesTheMouseTurnsAndUpIsAhead) {
   take({.kind = Kind::point, .at = {640, 100}});
   take({Kind::press, "D"});
   EXPECT_EQ(steer().move, (Vec2{1, 0}));
@@ -55,7 +55,7 @@ TEST_F(AtTheDesk, ThroughTheEyesTheMouseTurnsAndUpIsAhead) {
   EXPECT_FALSE(ui.holds_mouse()) << "an open chest needs the cursor";
 }
 
-TEST_F(AtTheDesk, AReboundKeyWorksAndIsHintedWithTheLayoutsLetters) {
+TEST_F(GameUiTest, AReboundKeyWorksAndIsHintedWithTheLayoutsLetters) {
   preferences.keys.rebind(Action::drop, "G");
   take({Kind::press, "Q"});
   EXPECT_FALSE(steer().pressed.any());
@@ -67,7 +67,7 @@ TEST_F(AtTheDesk, AReboundKeyWorksAndIsHintedWithTheLayoutsLetters) {
   EXPECT_EQ(hint_for("move"), "");
 }
 
-TEST_F(AtTheDesk, EscapeClosesTheChatBeforeItOpensTheMenuAndLostFocusLetsGo) {
+TEST_F(GameUiTest, EscapeClosesTheChatBeforeItOpensTheMenuAndLostFocusLetsGo) {
   const Gesture escape{Kind::press, "Escape", Meaning::back};
   take({Kind::press, "Return", Meaning::accept});
   EXPECT_TRUE(take(escape));
@@ -81,7 +81,7 @@ TEST_F(AtTheDesk, EscapeClosesTheChatBeforeItOpensTheMenuAndLostFocusLetsGo) {
 }
 
 // One of SDL's virtual devices stands in for the hardware.
-class WithAController : public AtTheDesk {
+class WithAController : public GameUiTest {
  protected:
   WithAController() {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
