@@ -190,8 +190,8 @@ TEST(Layering, NoFeatureDependsOnOneThatDependsOnIt) {
 
 TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
   const std::map<std::string, std::string> owners = {
-      {"SDL", "client/sdl"},    {"epoxy/", "client/sdl"},      {"enet/", "common/net"},
-      {"lua", "server/script"}, {"tiny_gltf", "client/view"},  {"google/protobuf/", "proto"},
+      {"SDL", "client/sdl"},    {"epoxy/", "client/sdl"},     {"enet/", "common/net"},
+      {"lua", "server/script"}, {"tiny_gltf", "client/view"}, {"google/protobuf/", "proto"},
       {"boost/", "server/ops"}, {"prometheus/", "server/ops"}};
   for (const auto& [file, header, ours] : product_includes()) {
     for (const auto& [prefix, owner] : owners) {

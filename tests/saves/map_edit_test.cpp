@@ -115,7 +115,7 @@ TEST_P(MapEdit, WhatIsOnALevelStaysWithItWhenStoreysOrTheWidthChange) {
       EXPECT_LT(distance(now.at, place.at), 1e-9);
     }
     for (const auto& [id, mind] : minds) {
-      EXPECT_EQ(world().get<Mind>(id).home_x, mind.home_x + east);
+      EXPECT_NEAR(world().get<Mind>(id).home_x, mind.home_x + east, 1e-9);
       EXPECT_EQ(world().get<Mind>(id).home_floor, mind.home_floor + storeys - 2);
     }
     EXPECT_EQ(world().get<Revealed>(ada).floors, 1U << static_cast<unsigned>(storeys));

@@ -168,7 +168,7 @@ TEST(Inventory, TellsBehavioursOfEachStepOnceItIsWhole) {
   EXPECT_THAT(after_a_second(), ElementsAre(Kind::equipped, Kind::unequipped, Kind::dropped));
 }
 
-TEST(Inventory, EveryoneWhoSeesTheCarrierSeesItButOnlyTheOwnerSeesThePouch) {
+TEST(Inventory, EveryoneWhoSeesTheCarrierSeesItButOnlyTheOwnerSeesIntoABagOrThePouch) {
   Scenario game({.content = containers});
   auto& ada = game.join("ada", {10, 10});
   auto& bob = game.join("bob", {30, 10});
@@ -176,13 +176,14 @@ TEST(Inventory, EveryoneWhoSeesTheCarrierSeesItButOnlyTheOwnerSeesThePouch) {
   const auto bag = game.give(ada, "bag");
   const auto pebble = game.give(bag, "pebble");
   const auto locker = game.spawn("locker", {20, 20});
-  const auto stored = game.give(locker, "magnum");
+  game.give(locker, "magnum");
   game.set(ada, "pouch.9mm", 40);
   game.step();
 
   EXPECT_THAT(bob.items_of(ada), ElementsAre(magnum, bag));
-  EXPECT_THAT(bob.items_of(bag), ElementsAre(pebble));
-  EXPECT_THAT(bob.items_of(locker), ElementsAre(stored));
+  EXPECT_THAT(ada.items_of(bag), ElementsAre(pebble));
+  EXPECT_THAT(bob.items_of(bag), testing::IsEmpty());
+  EXPECT_THAT(bob.items_of(locker), testing::IsEmpty());
   EXPECT_EQ(ada.number(ada, "pouch.base:9mm"), 40);
   EXPECT_EQ(bob.number(ada, "pouch.base:9mm"), 0);
   EXPECT_EQ(game.location(game.give(ada, "rifle")), "stored") << "the pouch takes no slot";

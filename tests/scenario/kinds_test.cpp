@@ -326,6 +326,9 @@ TEST(Sweep, EveryTypeIsSpawnedMovedThroughEveryLocationUsedAndRemoved) {
                                                       Ground{{30, 10}, 1}, Equipped{{ada, 2}}}) {
         ASSERT_TRUE(move_item(world, {id, to}));
         game.step();
+        const bool is_shut_in = game.holder(id) == chest;
+        ASSERT_EQ(ada.sees(id), !is_shut_in);
+        if (is_shut_in) continue;
         EXPECT_EQ(ada.view_of(id).location, to);
         EXPECT_EQ(ada.view_of(id).state, before);
       }

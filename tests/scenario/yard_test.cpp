@@ -103,8 +103,12 @@ TEST(Yard, PlayersJoinInTheOpenAndAreSentNothingOfTheLevels) {
     EXPECT_EQ(known_tiles(ada.client.map(), floor),
               floor < first_level ? known_tiles(truth, floor) : 0);
   }
-  for (const EntityId id : game.world().entities().all())
-    EXPECT_EQ(ada.sees(id), floor_of(game, id) < first_level);
+  for (const EntityId id : game.world().entities().all()) {
+    const EntityId holder = game.holder(id);
+    const bool is_shut_in =
+        holder != EntityId::none && game.world().type_of(holder).name == "base:chest";
+    EXPECT_EQ(ada.sees(id), floor_of(game, id) < first_level && !is_shut_in);
+  }
   EXPECT_THAT(game.world().all_with<Awake>(), testing::ElementsAre(find(game, "base:guard", 0)));
   EXPECT_FALSE(game.world().has<Explored>(ada));
   EXPECT_TRUE(game.in_sync(ada));

@@ -192,6 +192,8 @@ TEST(Commands, AreListedAndCannotDisplaceTheGames) {
   for (std::size_t at = help.find("\",\""); at != std::string::npos;
        at = help.find("\",\"", at + 1)) {
     const std::string name = help.substr(at + 3, help.find_first_of(" \"", at + 3) - at - 3);
+    // These came after the first release, whose mods may have commands of the same names.
+    if (name == "characters" || name == "prune" || name == "request") continue;
     if (!plain.ask("help " + name).ok) continue;
     EXPECT_THAT(game.error("call usurp " + name), HasSubstr("already a command")) << name;
   }

@@ -295,7 +295,8 @@ TEST(Threads, WhatDoesNotConflictRunsSideBySideWithTheSameResult) {
     Modded game(R"(
       update:add(system("a", function(rows) for _, a in rows:each() do a.n = a.n + math.random() end end)
         :query(query():component(A)))
-      update:add(noting("beside"):in_set("game.movement"):query(query():component_read(B)))
+      update:add(noting("beside"):in_set("game.movement"):before("npcs.separate")
+        :query(query():component_read(B)))
     )",
                 {.packs = {other.path()}, .threads = threads});
     const std::string graph = game.value("schedule Update");

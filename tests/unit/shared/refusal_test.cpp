@@ -227,9 +227,9 @@ TEST(Refusal, OfAGreetingCutAnywhere) {
 }
 
 TEST(Refusal, SparesAControlMessageFromALaterVersion) {
-  const std::string field_15_empty{"\x7A\x00", 2};
+  const std::string field_100_empty{"\xA2\x06\x00", 3};
   EXPECT_TRUE(
-      std::holds_alternative<UnknownControl>(decode_server_control(field_15_empty).value()));
+      std::holds_alternative<UnknownControl>(decode_server_control(field_100_empty).value()));
 }
 
 }  // namespace
