@@ -29,6 +29,7 @@ CodePoint first_code_point(std::string_view text) {
   const auto length = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
   std::int32_t end = 0;
   UChar32 code = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): it is inside ICU's macro.
   U8_NEXT(bytes, end, length, code);
   return {code, text.substr(0, code < 0 ? 1 : static_cast<std::size_t>(end))};
 }

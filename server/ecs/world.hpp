@@ -68,11 +68,12 @@ class World : public Scope {
   // A key of an open component, for values of the kind of `zero`.
   template <class Component>
   Result<Key> add_key(std::string name, Value zero, std::optional<Range> range = {}) {
-    return keys().allocate({.name = std::move(name),
-                            .zero = std::move(zero),
-                            .store = &store<Component>(Access::Mode::read),
-                            .audience = Component::audience,
-                            .range = range});
+    KeyInfo info{.store = &store<Component>(Access::Mode::read),
+                 .audience = Component::audience,
+                 .range = range};
+    info.name = std::move(name);
+    info.zero = std::move(zero);
+    return keys().allocate(std::move(info));
   }
   template <class Component>
   void starts_with(Type& type, const Component& start) {

@@ -1,5 +1,9 @@
 // No name passes for a keyword, an id, a key or another name, or forges a line.
 
+#include "server/game/names/names.hpp"
+
+#include <set>
+
 #include "tests/open_server/open_server.hpp"
 
 namespace patina {

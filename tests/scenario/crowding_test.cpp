@@ -64,6 +64,7 @@ TEST(Crowding, AContainersGridGivesTheLowestSlotThatFits) {
     std::set<std::pair<int, int>> used;
     const auto cells_of = [&](int slot, Footprint size) {
       std::vector<std::pair<int, int>> list;
+      list.reserve(static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height));
       for (int cell = 0; cell < size.width * size.height; ++cell)
         list.emplace_back(slot % columns + cell % size.width, slot / columns + cell / size.width);
       return list;
@@ -109,6 +110,7 @@ TEST(Crowding, APileGoesToTheNearerAndThenByIds) {
   auto& bob = game.join("bob", {10.2, 10.5});
   auto& cy = game.join("cy", {10.2, 10.5});
   std::vector<EntityId> pile;
+  pile.reserve(120);
   for (int item = 0; item < 120; ++item)
     pile.push_back(game.spawn(item % 2 == 0 ? "magnum" : "rifle", {10.5, 10.5}));
   const auto nearest = game.spawn("magnum", {10.1, 10.5});
