@@ -52,7 +52,9 @@ struct Limiter {
 
 std::size_t limit_field(const Field& field, Bundle& values) {
   // A zero is left out, and a range may exclude it.
-  const Value absent = field.is_real ? Value{0.0} : Value{std::int64_t{0}};
+  static const Value real_zero{0.0};
+  static const Value whole_zero{std::int64_t{0}};
+  const Value& absent = field.is_real ? real_zero : whole_zero;
   const Value* given = values.find(field.key);
   std::size_t changes = 0;
   if (auto limited = std::visit(Limiter{field, changes}, given != nullptr ? *given : absent))
