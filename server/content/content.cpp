@@ -106,7 +106,8 @@ void Content::define_all(const Node& file) {
 void Content::patch_all(const Node& file) {
   const Node* patches = file.find("patch");
   if (patches == nullptr) return;
-  for (const auto& [key, table] : members_of(*patches, Reader(*patches, "patch", problems_))) {
+  const Reader all(*patches, "patch", problems_);
+  for (const auto& [key, table] : members_of(*patches, all)) {
     const Reader reader(table, "patch." + key, problems_);
     if (!sections_.contains(key)) {
       patch(reader, table, key, "");

@@ -158,7 +158,7 @@ void interact(int size, const Measure& measure) {
   game.step(2);
   press(game, players, "interact");
   measure([&] { game.step(); });
-  require(carried_by(game.world(), players.back()).size() == 1, "no plank was taken");
+  require(carried_by(game.world(), players.front()).size() == 1, "no plank was taken");
 }
 
 void shots(int size, const Measure& measure) {

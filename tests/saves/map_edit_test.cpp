@@ -284,8 +284,8 @@ TEST_P(MapEdit, AReloadMakesAnAddedSpawnWithWhatItHoldsAndARestartDoesNot) {
 
 TEST_P(MapEdit, ALastSpawnThatAnOperatorRemovedStaysAwayWhereLevelsFollowIt) {
   const std::string map =
-      "spawns = [{ type = 'ladder', x = 9, y = 9 },"
-      " { type = 'sniper_rifle_pad', x = 5, y = 5 }]" +
+      "spawns = [{ type = 'ladder', at = [9, 9] },"
+      " { type = 'sniper_rifle_pad', at = [5, 5] }]" +
       tower(20, 1);
   begin(map);
   game.run(fmt::format("despawn {}", raw(all_of("base:sniper_rifle_pad").at(0))));

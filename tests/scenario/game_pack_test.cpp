@@ -103,18 +103,19 @@ TEST_F(GamePack, OneThatRequiresAnotherGameChangesOnlyWhatItNames) {
 }
 
 TEST_F(GamePack, ItsOwnRustyDoesNotDisplaceThatOfBase) {
-  Scenario game({.content = "[condition.rusty]\n[item.nail]\nrustable = {}",
-                 .files = {{"pack.toml", "name = 'own'\nrequires = ['base']\ngame = {}"}},
+  Scenario game({.content = town + std::string("[condition.rusty]\n[item.nail]\nrustable = {}"),
+                 .files = {{"pack.toml", manifest}},
+                 .packs = {"frost"},
                  .map = ""});
-  const EntityId nail = game.spawn("nail", {20.5, 13.5});
-  const EntityId gun = game.spawn("magnum", {20.5, 13.5});
+  const EntityId nail = game.spawn("nail", {5, 5});
+  const EntityId gun = game.spawn("magnum", {5, 5});
   game.run(6s);
   const auto has = [&](EntityId id, const char* name) {
     return has_condition(game.world(), id, game.world().keys().find(name).value());
   };
-  EXPECT_TRUE(has(nail, "own:rusty"));
+  EXPECT_TRUE(has(nail, "scav:rusty"));
   EXPECT_TRUE(has(gun, "base:rusty"));
-  EXPECT_FALSE(has(gun, "own:rusty"));
+  EXPECT_FALSE(has(gun, "scav:rusty"));
 }
 
 TEST_F(GamePack, MistakesAreNamedWithTheirLine) {
