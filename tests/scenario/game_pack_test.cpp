@@ -76,6 +76,7 @@ TEST_F(GamePack, LoadsWithoutBaseAndAStockClientPlaysIt) {
   EXPECT_EQ(ada.look_of(ada).name, "scav:scavenger");
   EXPECT_THAT(ada.items_of(ada), ElementsAre(scrap));
   EXPECT_FALSE(ada.look_of(scrap).ground.empty());
+  EXPECT_FALSE(ada.look_of(ada).ground.empty());
   game.value("reload");
 }
 

@@ -2,6 +2,7 @@
 
 #include "server/game/looks/assets.hpp"
 #include "server/game/looks/effects.hpp"
+#include "server/game/players/players.hpp"
 
 namespace patina {
 namespace {
@@ -15,6 +16,8 @@ constexpr Range turns{-360, 360};
 constexpr Color default_solid_color{170, 175, 185};
 constexpr Solid plain_item{
     .size = {0.3F, 0.3F, 0.3F}, .offset = {0, 0, 0.15F}, .color = default_solid_color};
+constexpr Solid plain_player{
+    .size = {0.5F, 0.5F, 1.6F}, .offset = {0, 0, 0.8F}, .color = default_solid_color};
 constexpr Color default_pad_color{110, 150, 190};
 
 Model read_model(std::string name, const Reader& reader) {
@@ -103,6 +106,12 @@ void add_looks(Setup& setup) {
   }
   setup.each_type(
       "", [&](Type& type, const Reader& reader) { looks.read(reader["look"], setup.look(type)); });
+  if (setup.world.types().empty()) return;
+  TypeLook& player = setup.look(setup.world.type(setup.world.resource<PlayerRules>().type));
+  if (player.ground.empty()) {
+    player.ground = {{static_cast<ModelId>(setup.catalog.models.size())}};
+    setup.catalog.models.push_back({"patina:player", {plain_player}});
+  }
 }
 
 }  // namespace patina
