@@ -12,7 +12,9 @@
 #include <type_traits>
 #include <vector>
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 
 #include "common/result.hpp"
 #include "proto/bundle.hpp"

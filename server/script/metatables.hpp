@@ -3,7 +3,7 @@
 // runs.
 #pragma once
 
-#include <lua.hpp>
+#include <lua.h>
 
 namespace patina {
 

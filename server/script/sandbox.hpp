@@ -8,7 +8,9 @@
 #include <string>
 #include <string_view>
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 
 #include "common/result.hpp"
 
