@@ -105,8 +105,8 @@ void Assets::store(const AssetHash& hash, const std::string& bytes) {
   can_store_ = stream && !error;
   if (can_store_) return;
   fs::remove(part, error);
-  complaint_ = fmt::format("cannot write to {}, so the server's files are not kept for next time",
-                           cache_.string());
+  warning_ = fmt::format("cannot write to {}, so the server's files are not kept for next time",
+                         cache_.string());
 }
 
 void Assets::trim_cache() const {

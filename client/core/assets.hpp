@@ -40,7 +40,7 @@ class Assets {
   [[nodiscard]] std::size_t bytes_needed() const { return bytes_needed_; }
   [[nodiscard]] std::size_t bytes_missing() const;
   // Why the cache cannot be written, once.
-  std::string take_complaint() { return std::exchange(complaint_, {}); }
+  std::string take_warning() { return std::exchange(warning_, {}); }
 
  private:
   void store(const AssetHash& hash, const std::string& bytes);
@@ -54,7 +54,7 @@ class Assets {
   std::size_t bytes_needed_ = 0;
   std::uint64_t arrivals_ = 0;
   bool can_store_ = true;
-  std::string complaint_;
+  std::string warning_;
 };
 
 }  // namespace patina

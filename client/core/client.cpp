@@ -209,7 +209,7 @@ Result<> Client::take_catalog(std::string bytes) {
     cues_.clear();
     first_delta_ = first_new_delta_;
     ++new_catalogs_;
-    owes_receipt_ = true;
+    receipt_due_ = true;
   }
   catalog_bytes_ = std::move(bytes);
   catalog_ = std::move(*catalog);
@@ -271,7 +271,7 @@ Result<> Client::read_delta(std::string_view bytes) {
   if (!has_catalog()) return {};
   thread_local Delta delta;
   PATINA_TRY(decode(bytes, delta));
-  owes_receipt_ = true;
+  receipt_due_ = true;
   if (delta.header.sequence <= receipt_.newest || delta.header.sequence < first_delta_) return {};
 
   PATINA_TRY(mirror_.apply(delta, catalog_));
@@ -324,7 +324,7 @@ void Client::send_inputs() {
   foresight_.advance(scene(), cues_);
   // Receipts and repeats ride with fresh inputs. Alone, repeats go at most once a tick, and
   // receipts in every other, as every datagram costs the server time.
-  Time pause = owes_receipt_ ? rate().time(2) * 19 / 20 : keep_alive_period;
+  Time pause = receipt_due_ ? rate().time(2) * 19 / 20 : keep_alive_period;
   if (unacknowledged_inputs() > 0) pause = rate().time(1) * 9 / 10;
   if (!fresh && sent_at_ && now_ - *sent_at_ < pause) return;
 
@@ -334,7 +334,7 @@ void Client::send_inputs() {
   }
   transport_.flush();
   sent_at_ = now_;
-  owes_receipt_ = false;
+  receipt_due_ = false;
 }
 
 void Client::end(std::string reason, bool may_return) {

@@ -200,7 +200,7 @@ class Client {
   Gait gait_;
   ServerClock clock_;
   Receipt receipt_;
-  bool owes_receipt_ = false;
+  bool receipt_due_ = false;
 
   Time now_{};
   Time last_update_{};  // The one before, which is what the player has seen.

@@ -1,5 +1,6 @@
-// Shows a player's own uses and changes of slot before the server has answered. It knows no rules:
-// it compares the replicated ready ticks, and the catalog's hint. A wrong guess is taken back.
+// Action prediction: shows a player's own uses and changes of slot before the server has answered.
+// It knows no rules: it compares the replicated ready ticks, and the catalog's hint. A wrong guess
+// is taken back.
 #pragma once
 
 #include <deque>

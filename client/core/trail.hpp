@@ -1,4 +1,4 @@
-// An entity's last few poses, and the smooth path through them.
+// An interpolation buffer: an entity's last few poses, and the smooth path through them.
 #pragma once
 
 #include <array>

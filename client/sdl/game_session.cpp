@@ -21,14 +21,15 @@ constexpr Time longest_step = 100ms;
 
 }  // namespace
 
-Result<std::unique_ptr<GameSession>> GameSession::begin(wish::Join join, const PlayOptions& options,
+Result<std::unique_ptr<GameSession>> GameSession::begin(menu_action::Join join,
+                                                        const PlayOptions& options,
                                                         Preferences& preferences, Assets& assets) {
   auto session = std::make_unique<GameSession>(std::move(join), preferences, assets);
   PATINA_TRY(session->connect(options));
   return session;
 }
 
-GameSession::GameSession(wish::Join join, Preferences& preferences, Assets& assets)
+GameSession::GameSession(menu_action::Join join, Preferences& preferences, Assets& assets)
     : join_(std::move(join)),
       preferences_(preferences),
       assets_(assets),
@@ -171,8 +172,8 @@ void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
   if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(context, frame);
   ui_.chat().draw(now, frame);
   if (audio_) audio_->play(frame.noises, static_cast<float>(preferences_.volume) / 100);
-  for (const std::string& complaint : view_->take_warnings()) say(complaint);
-  if (const std::string complaint = assets_.take_complaint(); !complaint.empty()) say(complaint);
+  for (const std::string& warning : view_->take_warnings()) say(warning);
+  if (const std::string warning = assets_.take_warning(); !warning.empty()) say(warning);
 }
 
 }  // namespace patina

@@ -17,9 +17,10 @@ namespace patina {
 class GameSession {
  public:
   // The last three outlive this.
-  static Result<std::unique_ptr<GameSession>> begin(wish::Join join, const PlayOptions& options,
+  static Result<std::unique_ptr<GameSession>> begin(menu_action::Join join,
+                                                    const PlayOptions& options,
                                                     Preferences& preferences, Assets& assets);
-  GameSession(wish::Join join, Preferences& preferences, Assets& assets);
+  GameSession(menu_action::Join join, Preferences& preferences, Assets& assets);
   GameSession(const GameSession&) = delete;
   GameSession& operator=(const GameSession&) = delete;
   // Says goodbye to the server.
@@ -53,7 +54,7 @@ class GameSession {
   void follow_connection(Time now);
   void exchange_chat(Time now);
 
-  wish::Join join_;
+  menu_action::Join join_;
   Preferences& preferences_;
   Assets& assets_;
   GameUi ui_;

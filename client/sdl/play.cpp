@@ -62,7 +62,7 @@ class App {
 
   bool run() {
     for (const std::string& fault : folder_.faults()) say(fault);
-    if (!folder_.faults().empty()) menus_.complain(without_folder(folder_.faults().front()));
+    if (!folder_.faults().empty()) menus_.warn(without_folder(folder_.faults().front()));
     preferences_.fullscreen = saved_.fullscreen = preferences_.fullscreen || options_.fullscreen;
     unattended_ = !(options_.server + options_.name + options_.screenshot).empty();
     // The name that faulty settings give may be another character's.
@@ -79,8 +79,8 @@ class App {
     const Time now = steady_now();
     const Time cpu_at_start = cpu_time();
     for (const Gesture& gesture : devices_.read(window_.pixels_per_point())) take(gesture, now);
-    if (const auto wish = menus_.take_wish())
-      std::visit([this](auto& body) { grant(body); }, *wish);
+    if (const auto action = menus_.take_action())
+      std::visit([this](auto& body) { perform(body); }, *action);
     if (hosted_) follow_hosted();
     if (session_) follow_session(now);
     count_down(now);
@@ -98,7 +98,7 @@ class App {
   bool typing() { return playing() ? session_->ui().chat().typing() : menus_.typing(); }
 
   void take(const Gesture& gesture, Time now) {
-    if (gesture.kind == Gesture::Kind::quit) return grant(wish::Quit{});
+    if (gesture.kind == Gesture::Kind::quit) return perform(menu_action::Quit{});
     const bool pressed = gesture.kind == Gesture::Kind::press;
     if (pressed && closes_at_) unattended_ = false;
     const bool is_text = (gesture.name.size() == 1 || gesture.name == "Space") && typing();
@@ -122,7 +122,7 @@ class App {
                        hosted_->port());
   }
 
-  void grant(const wish::Join& join) {
+  void perform(const menu_action::Join& join) {
     const auto& [name, server, password] = join.form;
     failed_ = false;
     say(fmt::format("connecting to {} as {}", server, name));
@@ -136,7 +136,7 @@ class App {
     menus_.describe_game(describe_game());
   }
 
-  void grant(const wish::Host& host) {
+  void perform(const menu_action::Host& host) {
     failed_ = false;
     menus_.show_wait(Wait{"Starting the server"});
     const std::filesystem::path folder = usual_data_folder();
@@ -149,14 +149,14 @@ class App {
     host_form_ = host.form;
   }
 
-  void grant(const wish::Leave& /*leave*/) {
-    if (!options_.screenshot.empty()) return grant(wish::Quit{});
+  void perform(const menu_action::Leave& /*leave*/) {
+    if (!options_.screenshot.empty()) return perform(menu_action::Quit{});
     end_game();
     failed_ = unattended_ = false;
     menus_.show_start(folder_.recent());
   }
 
-  void grant(const wish::Quit& /*quit*/) {
+  void perform(const menu_action::Quit& /*quit*/) {
     quit_ = true;
     if (options_.screenshot.empty()) return;
     say("stopped before the screenshot was due");
@@ -168,7 +168,7 @@ class App {
       return give_up("cannot host", {"Could not host", running.error()});
     if (session_ || hosted_->port() == 0) return;
     host_form_.server = fmt::format("127.0.0.1:{}", hosted_->port());
-    grant(wish::Join{.form = host_form_, .is_hosted_here = true});
+    perform(menu_action::Join{.form = host_form_, .is_hosted_here = true});
   }
 
   void follow_session(Time now) {
@@ -217,7 +217,7 @@ class App {
     if (preferences_ == saved_ || (menus_.typing() && !quit_)) return;
     const Result<> saved = folder_.save(std::exchange(saved_, preferences_), preferences_);
     if (!saved) say("the settings are not saved: " + saved.error());
-    menus_.complain(saved ? "" : "Not saved: " + without_folder(saved.error()));
+    menus_.warn(saved ? "" : "Not saved: " + without_folder(saved.error()));
   }
 
   void draw(Time now, Time cpu_at_start) {

@@ -36,8 +36,8 @@ std::function<void()> Menus::going(Screen screen, std::size_t row) {
   return [this, screen, row] { go(screen, row); };
 }
 
-std::function<void()> Menus::wishing(Wish wish) {
-  return [this, wish = std::move(wish)] { wish_ = wish; };
+std::function<void()> Menus::choosing(MenuAction action) {
+  return [this, action = std::move(action)] { action_ = action; };
 }
 
 void Menus::show_start(std::vector<std::string> recent) {
@@ -71,7 +71,7 @@ void Menus::join(bool trusts_new_key) {
   hosted_last_ = false;
   form_.server = std::string(trimmed(form_.server).empty() ? usual_server : trimmed(form_.server));
   password_was_sent_ = true;
-  wish_ = wish::Join{form_, trusts_new_key};
+  action_ = menu_action::Join{form_, trusts_new_key};
 }
 
 // A password is for the server that it was first sent to.
@@ -83,7 +83,7 @@ void Menus::change_server(std::string server) {
 void Menus::host() {
   if (!has_name()) return;
   hosted_last_ = true;
-  wish_ = wish::Host{{.name = form_.name, .password = host_password_}, open_to_network_};
+  action_ = menu_action::Host{{.name = form_.name, .password = host_password_}, open_to_network_};
 }
 
 void Menus::take(const Gesture& gesture, glm::ivec2 window) {
@@ -96,15 +96,15 @@ void Menus::take(const Gesture& gesture, glm::ivec2 window) {
   const Form before = form_;
   menu_.take(gesture, page(), window);
   if (form_.name != before.name && check_name(form_.name)) preferences_.name = form_.name;
-  if (form_.server != before.server && !wish_) change_server(form_.server);
+  if (form_.server != before.server && !action_) change_server(form_.server);
 }
 
 void Menus::draw(Frame& frame) {
   if (screen_ != Screen::none) menu_.draw(page(), frame);
 }
 
-std::vector<std::string> Menus::complaints() const {
-  std::vector lines{name_fault_, complaint_};
+std::vector<std::string> Menus::warnings() const {
+  std::vector lines{name_fault_, warning_};
   std::erase(lines, "");
   return lines;
 }
@@ -133,7 +133,7 @@ Page Menus::page() {
 Page Menus::wait_page() {
   Page page{wait_.title, wait_.detail, wait_.small_print};
   page.footer = wait_.interrupts ? "Esc opens the menu, where you can leave." : "Esc gives up.";
-  page.back = wishing(wish::Leave{});
+  page.back = choosing(menu_action::Leave{});
   if (!wait_.interrupts) page.rows = {{"Give up", page.back}};
   return page;
 }
@@ -149,7 +149,7 @@ Page Menus::start_page() {
   const auto joining = [this] { join(); };
   Page page{.title = "Patina",
             .detail = "Choose a name, and join a server.",
-            .small_print = complaints(),
+            .small_print = warnings(),
             .rows = {{.label = "Name",
                       .accept = joining,
                       .text = &form_.name,
@@ -163,7 +163,7 @@ Page Menus::start_page() {
                      {"Join", joining},
                      {"Host a game", going(Screen::host, 2)}},
             .footer = "Arrows or the mouse choose. Enter accepts. Esc quits.",
-            .back = wishing(wish::Quit{})};
+            .back = choosing(menu_action::Quit{})};
   for (const std::string& server : recent_) {
     const auto again = [this, server] {
       if (form_.server != server) form_.password.clear();
@@ -173,7 +173,7 @@ Page Menus::start_page() {
     page.rows.push_back({"Join again", again, server});
   }
   page.rows.push_back(settings_button());
-  page.rows.push_back({"Quit", wishing(wish::Quit{})});
+  page.rows.push_back({"Quit", choosing(menu_action::Quit{})});
   return page;
 }
 
@@ -196,10 +196,10 @@ Page Menus::host_page() {
 
 Page Menus::failure_page() {
   const auto again = [this] { hosted_last_ ? host() : join(); };
-  const MenuRow back{"Back to the start", wishing(wish::Leave{})};
+  const MenuRow back{"Back to the start", choosing(menu_action::Leave{})};
   Page page{.title = failure_.title,
             .detail = capitalised(failure_.reason) + ".",
-            .rows = {{"Try again", again}, back, {"Quit", wishing(wish::Quit{})}},
+            .rows = {{"Try again", again}, back, {"Quit", choosing(menu_action::Quit{})}},
             .footer = countdown_.empty() ? "Esc goes back to the start." : countdown_,
             .back = back.accept};
   if (failure_.wants_password)
@@ -223,8 +223,8 @@ Page Menus::pause_page() {
           .detail = game_,
           .rows = {{"Resume", going(Screen::none)},
                    settings_button(),
-                   {"Leave the game", wishing(wish::Leave{})},
-                   {"Quit", wishing(wish::Quit{})}},
+                   {"Leave the game", choosing(menu_action::Leave{})},
+                   {"Quit", choosing(menu_action::Quit{})}},
           .footer = "The game goes on meanwhile. Esc resumes.",
           .back = going(Screen::none)};
 }

@@ -1,5 +1,5 @@
 // The screens around the game: starting, waiting, failing, pausing and settings. They only say what
-// the player wishes, and the program does it.
+// the player has chosen, and the program does it.
 #pragma once
 
 #include <optional>
@@ -20,7 +20,7 @@ struct Form {
   std::string password{};
 };
 
-namespace wish {
+namespace menu_action {
 
 struct Join {
   Form form{};
@@ -34,9 +34,10 @@ struct Host {
 struct Leave {};
 struct Quit {};
 
-}  // namespace wish
+}  // namespace menu_action
 
-using Wish = std::variant<wish::Join, wish::Host, wish::Leave, wish::Quit>;
+using MenuAction =
+    std::variant<menu_action::Join, menu_action::Host, menu_action::Leave, menu_action::Quit>;
 
 struct Failure {
   std::string title{};
@@ -71,7 +72,7 @@ class Menus {
   // With none, the game shows again if this was in its way. An interruption leaves a menu open.
   void show_wait(std::optional<Wait> wait);
   // On the start screen and the settings, until something else is said.
-  void complain(std::string complaint) { complaint_ = std::move(complaint); }
+  void warn(std::string warning) { warning_ = std::move(warning); }
   // In place of a failure's footer, if not empty.
   void count_down(std::string words) { countdown_ = std::move(words); }
   // As the start screen's first button does.
@@ -83,19 +84,19 @@ class Menus {
   [[nodiscard]] bool listening() const { return rebinding_.has_value(); }
 
   void take(const Gesture& gesture, glm::ivec2 window);
-  std::optional<Wish> take_wish() { return std::exchange(wish_, {}); }
+  std::optional<MenuAction> take_action() { return std::exchange(action_, {}); }
   void draw(Frame& frame);
 
  private:
   void go(Screen screen, std::size_t row = 0);
   [[nodiscard]] std::function<void()> going(Screen screen, std::size_t row = 0);
-  [[nodiscard]] std::function<void()> wishing(Wish wish);
-  // Complains on the start screen if it is not one.
+  [[nodiscard]] std::function<void()> choosing(MenuAction action);
+  // Warns on the start screen if it is not one.
   bool has_name();
   void host();
   void change_server(std::string server);
   void rebind(const Gesture& gesture);
-  [[nodiscard]] std::vector<std::string> complaints() const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   Page page();
   Page start_page();
@@ -115,11 +116,11 @@ class Menus {
   Menu menu_;
   Screen screen_ = Screen::none;
   Screen before_settings_ = Screen::start;
-  std::optional<Wish> wish_;
+  std::optional<MenuAction> action_;
   bool hosted_last_ = false;
   bool open_to_network_ = false;
   std::vector<std::string> recent_;
-  std::string complaint_;
+  std::string warning_;
   std::string name_fault_;
   Failure failure_;
   std::string countdown_;

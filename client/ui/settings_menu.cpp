@@ -34,7 +34,7 @@ std::string label_of(Action action) {
 Page Menus::settings_page() {
   const auto back = going(before_settings_);
   return {.title = "Settings",
-          .small_print = complaints(),
+          .small_print = warnings(),
           .rows = {toggle("View", preferences_.first_person, "first person", "from above"),
                    toggle("Full screen", preferences_.fullscreen, "on", "off"),
                    toggle("Key hints", preferences_.hints, "on", "off"),

@@ -21,7 +21,7 @@ std::string encode(const History& history) {
   for (const History::Line& line : history.lines) {
     pb::History::Line& packed = *message.add_lines();
     packed.set_tick(static_cast<std::uint64_t>(line.tick));
-    packed.set_deed(raw(line.action));
+    packed.set_action(raw(line.action));
     packed.set_by(line.by);
     packed.set_x(line.x);
     packed.set_y(line.y);
@@ -35,8 +35,8 @@ Result<History> decode_history(std::string_view bytes) {
   PATINA_TRY(parse(bytes, message));
   History history{message.type(), {}, message.left_out()};
   for (const pb::History::Line& line : message.lines()) {
-    if (line.deed() >= action_names.size()) return fail("deed {} is unknown", line.deed());
-    history.add({static_cast<Tick>(line.tick()), static_cast<LedgerAction>(line.deed()),
+    if (line.action() >= action_names.size()) return fail("action {} is unknown", line.action());
+    history.add({static_cast<Tick>(line.tick()), static_cast<LedgerAction>(line.action()),
                  static_cast<int>(line.floor()), line.x(), line.y(), line.by()});
   }
   return history;

@@ -42,7 +42,7 @@ Result<> perform(const Invocation& invocation, Log& log) {
 }
 
 // With no prefix, so that editors can jump to a FILE:LINE at the start of a line.
-int complain(const char* error, int status) {
+int report(const char* error, int status) {
   std::fprintf(stderr, "%s\n", error);
   return status;
 }
@@ -53,11 +53,11 @@ int start(std::span<const std::string> arguments, const Game& game) {
   for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
 
   auto invocation = read_invocation(arguments, environment);
-  if (!invocation) return complain(invocation.error().c_str(), exit_bad_settings);
+  if (!invocation) return report(invocation.error().c_str(), exit_bad_settings);
   if (invocation->reply) {
-    for (const std::string& warning : invocation->warnings) complain(warning.c_str(), 0);
+    for (const std::string& warning : invocation->warnings) report(warning.c_str(), 0);
     const Result<> printed = print_line(*invocation->reply);
-    return printed ? 0 : complain(printed.error().c_str(), exit_failed);
+    return printed ? 0 : report(printed.error().c_str(), exit_failed);
   }
   SimOptions& sim = invocation->settings.sim;
   sim.features = game.features;
@@ -68,7 +68,7 @@ int start(std::span<const std::string> arguments, const Game& game) {
   if (done) return 0;
   if (log->take_last_error(done.error())) return exit_failed;
   log.reset();
-  return complain(done.error().c_str(), exit_failed);
+  return report(done.error().c_str(), exit_failed);
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ int server_main(int argc, const char* const* argv, const Game& game) {
   try {
     return start(std::vector<std::string>(argv + 1, argv + argc), game);
   } catch (const std::exception& error) {
-    return complain(error.what(), exit_failed);
+    return report(error.what(), exit_failed);
   }
 }
 

@@ -72,9 +72,9 @@ void Agones::report_players() {
 std::optional<std::string> Agones::ask(const HttpRequest& request) {
   const auto reply = send_http(sidecar_, request, request_time);
   if (!reply || reply->status / 100 != 2) {
-    complain(request, !reply ? reply.error()
-                             : fmt::format("status {}: {}", reply->status,
-                                           printable(truncated(reply->body, max_quoted_bytes))));
+    log_failure(request, !reply ? reply.error()
+                                : fmt::format("status {}: {}", reply->status,
+                                              printable(truncated(reply->body, max_quoted_bytes))));
     return std::nullopt;
   }
   if (failing_paths_.erase(request.path) > 0)
@@ -82,7 +82,7 @@ std::optional<std::string> Agones::ask(const HttpRequest& request) {
   return reply->body;
 }
 
-void Agones::complain(const HttpRequest& request, const std::string& cause) {
+void Agones::log_failure(const HttpRequest& request, const std::string& cause) {
   if (failing_paths_.insert(request.path).second)
     spdlog::warn("Agones: {} {} failed: {}", request.method, request.path, cause);
 }

@@ -34,7 +34,7 @@ class Agones {
   // The body of the answer, or nothing if the request failed.
   std::optional<std::string> ask(const HttpRequest& request);
   bool tell(const HttpRequest& request) { return ask(request).has_value(); }
-  void complain(const HttpRequest& request, const std::string& cause);
+  void log_failure(const HttpRequest& request, const std::string& cause);
 
   Address sidecar_;
   const TickStats& tick_stats_;

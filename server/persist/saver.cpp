@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr std::uint64_t failures_per_complaint = 60;
+constexpr std::uint64_t failures_per_warning = 60;
 constexpr const char* nothing_lasts = "nothing is saved: give a folder with --data";
 
 Json to_json(EntityId item, const History& history) {
@@ -106,7 +106,7 @@ Result<> Saver::commit(Capture& capture, bool is_snapshot) {
     ++failures_;
     const std::string error =
         fmt::format("cannot save in {}: {}", archive_.folder().string(), done.error());
-    if (failures_in_a_row_++ % failures_per_complaint == 0 || is_snapshot)
+    if (failures_in_a_row_++ % failures_per_warning == 0 || is_snapshot)
       spdlog::error("{}; nothing after tick {} is saved", printable(error), raw(saved_tick()));
     return tl::unexpected(error);
   }

@@ -58,7 +58,7 @@ bool ClientReplicator::has_in_view(EntityId id) const {
 // All that is in view has just been shown anew.
 void ClientReplicator::retract_handover() {
   for (const EntityId id : std::exchange(inherited_, {})) {
-    if (!has_in_view(id)) records_.owe_removal(id, publisher_.cache().priority_of(id));
+    if (!has_in_view(id)) records_.queue_removal(id, publisher_.cache().priority_of(id));
   }
 }
 
@@ -99,7 +99,7 @@ void ClientReplicator::update(Vec2 at, std::size_t budget_bytes) {
   motion_.survey(area_, records_);
   scratch_.next_turn.ask_for_some();
   cues_.drop_stale(now, publisher_.world().rate());
-  records_.finish_owing(records_.news_bytes() + motion_.news_bytes() <= budget_bytes / 2);
+  records_.finish_queueing(records_.news_bytes() + motion_.news_bytes() <= budget_bytes / 2);
 }
 
 void ClientReplicator::follow_notices(const InterestArea& before, Viewer earlier) {
@@ -150,9 +150,9 @@ void ClientReplicator::pass_on(const Notice& notice) {
   if (notice.started != MoverId::none)
     motion_.open_at_start(notice.started, notice.id == viewer_.avatar);
   if (notice.owner == viewer_.avatar || notice.former_owner == viewer_.avatar) {
-    records_.owe(notice.id, notice.to, true);
+    records_.queue_update(notice.id, notice.to, true);
   } else if (notice.patch.size > 0) {
-    records_.owe_patch(notice);
+    records_.queue_patch(notice);
   }
 }
 
@@ -165,7 +165,7 @@ void ClientReplicator::follow_fog(const InterestArea& before, Viewer earlier) {
     }
   });
   for (const FogOfWar::Seen& seen : fog_->leaving()) {
-    records_.owe_removal(seen.id, seen.priority);
+    records_.queue_removal(seen.id, seen.priority);
     motion_.forget(seen.id);
   }
   for (const FogOfWar::Seen& seen : fog_->entering())
@@ -200,9 +200,9 @@ void ClientReplicator::show(EntityId id, Spot spot, EntityId owner) {
   cache.prefetch_entity(id);
   // What moves or is carried may be shown though it was in view, as may all after a reload.
   if (cache.priority_of(id) == Priority::item && inherited_.empty()) {
-    records_.owe_first_sight(id, spot);
+    records_.queue_first_sight(id, spot);
   } else {
-    records_.owe(id, spot, id == viewer_.avatar || owner == viewer_.avatar);
+    records_.queue_update(id, spot, id == viewer_.avatar || owner == viewer_.avatar);
   }
   if (const MoverId mover = cache.mover_of(id); mover != MoverId::none)
     motion_.open_on_sight(mover, id == viewer_.avatar);
@@ -216,7 +216,7 @@ void ClientReplicator::show(EntityId id, Spot spot, EntityId owner) {
 // What it could see into until now, and no longer can, has notices of its own.
 void ClientReplicator::hide(EntityId id, Priority priority) {
   const RecordCache& cache = publisher_.cache();
-  records_.owe_removal(id, priority);
+  records_.queue_removal(id, priority);
   if (!cache.may_carry(id)) return;
   const std::span<const EntityId> items = carried_by(publisher_.world(), id);
   if (items.empty() || !sees_into(id)) return;

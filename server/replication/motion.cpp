@@ -104,7 +104,8 @@ void Motion::survey(const InterestArea& area, Records& records) {
 void Motion::close(std::size_t track, Records& records) {
   const MoverId mover = mover_on(track);
   if (movers_[mover].spot == nowhere && !is_settled(track)) {
-    records.owe(movers_.id_of(mover), spot_of(to_ground(movers_.pose_of(mover)).at), track == own_);
+    records.queue_update(movers_.id_of(mover), spot_of(to_ground(movers_.pose_of(mover)).at),
+                         track == own_);
   }
   release(track);
 }

@@ -21,7 +21,7 @@ void Records::resolve(const Receipt& receipt) {
   older_listed_ = static_cast<std::uint32_t>(pending_.listed().size());
 }
 
-void Records::owe_patch(const Notice& notice) {
+void Records::queue_patch(const Notice& notice) {
   const auto is_in_doubt = [id = notice.id, key = notice.only_key](const Sent& sent) {
     return sent.id == id && (key == Key::none || sent.only_key != key);
   };

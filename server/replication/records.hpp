@@ -23,21 +23,21 @@ class Records {
   // Call before the tick's other calls.
   void resolve(const Receipt& receipt);
   // The entity will be sent as it is then: whole, or as a removal if it is out of view.
-  void owe(EntityId id, Spot spot, bool own = false) {
+  void queue_update(EntityId id, Spot spot, bool own = false) {
     pending_.add({.id = id,
                   .spot = spot,
                   .priority = own ? Priority::own : publisher_.cache().priority_of(id)});
   }
   // For a resting item that the client does not hold. If it goes before it is sent, nothing is.
-  void owe_first_sight(EntityId id, Spot spot) {
+  void queue_first_sight(EntityId id, Spot spot) {
     pending_.add({.id = id, .spot = spot, .priority = Priority::item, .kind = Kind::first_sight});
   }
-  void owe_removal(EntityId id, Priority priority) {
+  void queue_removal(EntityId id, Priority priority) {
     pending_.add({.id = id, .priority = priority, .kind = Kind::removal});
   }
-  // As `owe`, but the patch will do if the client is known to hold what came before it, or if
-  // it overwrites all that is in doubt.
-  void owe_patch(const Notice& notice);
+  // As `queue_update`, but the patch will do if the client is known to hold what came before it, or
+  // if it overwrites all that is in doubt.
+  void queue_patch(const Notice& notice);
 
   [[nodiscard]] bool has_news() const { return pending_.size() > 0; }
   // An estimate.
@@ -47,8 +47,8 @@ class Records {
   // Adds those that are unsent or unconfirmed.
   void list_unsettled(std::vector<EntityId>& ids) const;
 
-  // Call after the tick's last `owe`.
-  void finish_owing(bool all_fit) { pending_.finish_adding(area_.from, all_fit); }
+  // Call after the tick's last `queue_update`.
+  void finish_queueing(bool all_fit) { pending_.finish_adding(area_.from, all_fit); }
   // At least one, and more while they fit.
   void write(DeltaWriter& writer, Sequence sequence, std::size_t limit);
   void list_state(PrefetchQueue& queue) const;

@@ -11,7 +11,7 @@
 #include "server/game/npcs/mind.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/properties.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/script/bindings.hpp"

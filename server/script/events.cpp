@@ -7,7 +7,7 @@
 #include "server/game/health/health.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/use/use.hpp"
 #include "server/script/bindings.hpp"

@@ -73,7 +73,7 @@ Result<> PlayerConnection::accept(const Inputs& message) {
   ready_ = true;
   catalogs_applied_ = std::max(catalogs_applied_, message.catalogs);
   inputs_.accept(message);
-  if (!message.inputs.empty() && message.first <= reported_input_) owes_input_receipt_ = true;
+  if (!message.inputs.empty() && message.first <= reported_input_) input_receipt_due_ = true;
   return {};
 }
 
@@ -112,7 +112,7 @@ void PlayerConnection::send_download() {
 void PlayerConnection::send_deltas() {
   const Tick tick = broadcast_.publisher->tick();
   const double quiet_seconds = replicator_->awaits_receipt() ? probe_seconds : heartbeat_seconds;
-  const bool must_speak = owes_input_receipt_ || inputs_.applied() != reported_input_ ||
+  const bool must_speak = input_receipt_due_ || inputs_.applied() != reported_input_ ||
                           rate_.seconds(tick - sent_at_) >= quiet_seconds;
   if (bytes_.left() <= 0 || (!must_speak && !replicator_->has_news())) return;
 
@@ -128,7 +128,7 @@ void PlayerConnection::send_deltas() {
   }
   sent_at_ = tick;
   reported_input_ = inputs_.applied();
-  owes_input_receipt_ = false;
+  input_receipt_due_ = false;
 }
 
 Result<> PlayerConnection::check_lag() {

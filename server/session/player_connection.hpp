@@ -68,7 +68,7 @@ class PlayerConnection {
   std::optional<ClientReplicator> replicator_;  // Always there.
   bool ready_ = false;
   std::uint32_t catalogs_applied_ = 0;
-  bool owes_input_receipt_ = false;
+  bool input_receipt_due_ = false;
   Sequence reported_input_ = 0;
   Tick sent_at_{};
   Sequence awaited_ = 0;

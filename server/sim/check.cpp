@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "server/content/packs.hpp"
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/script/mods.hpp"
 #include "server/sim/loaded_world.hpp"
@@ -37,7 +37,7 @@ Result<std::string> check_game(const SimOptions& options) {
     LoadedWorld trial(options);
     PATINA_TRY(trial.load(options));
     PATINA_TRY(open_map(trial.world, *trial.content, map.name));
-    PATINA_TRY(furnish_map(trial.world));
+    PATINA_TRY(spawn_map_entities(trial.world));
   }
 
   std::string report = "Packs, in the order in which they load:\n";

@@ -19,7 +19,7 @@
 #include "server/game/rebalancing/rebalancing.hpp"
 #include "server/game/requests/requests.hpp"
 #include "server/game/senses/senses.hpp"
-#include "server/game/slots/slots.hpp"
+#include "server/game/smart_objects/smart_objects.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/game/templates/templates.hpp"
@@ -109,7 +109,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_exploring(setup);
   add_attendance(setup);
   add_runs(setup);
-  add_slots(setup);
+  add_smart_objects(setup);
   add_npcs(setup);
   add_npc_combat(setup);
   for (const auto& add_own : options.features) add_own(setup);

@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include "server/content/packs.hpp"
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/slots/slots.hpp"
+#include "server/game/smart_objects/smart_objects.hpp"
 #include "server/game/space/space.hpp"
 #include "server/script/mods.hpp"
 #include "server/sim/console/commands.hpp"
@@ -51,7 +51,7 @@ Result<> LoadedWorld::begin(const SimOptions& options) {
                           : options.map;
   PATINA_TRY(open_map(world, *content, map));
   ledger().open = options.keeps_ledger;
-  PATINA_TRY(furnish());
+  PATINA_TRY(populate());
   return start_mods(world);
 }
 
@@ -64,7 +64,7 @@ Result<> LoadedWorld::resume(const SimOptions& options, const SavedWorld& saved)
   warn(loaded->warnings);
   warn(warnings_of(orphans));
   ledger().open = options.keeps_ledger;
-  PATINA_TRY(furnish());
+  PATINA_TRY(populate());
   return start_mods(world);
 }
 
@@ -79,10 +79,10 @@ void LoadedWorld::warn(const std::vector<std::string>& more) {
   warnings.insert(warnings.end(), more.begin(), more.end());
 }
 
-Result<> LoadedWorld::furnish() {
+Result<> LoadedWorld::populate() {
   const SavedMap before = world.resource<SpawnRecord>().map;
   ledger().usual_maker = "the map";
-  PATINA_TRY(furnish_map(world));
+  PATINA_TRY(spawn_map_entities(world));
   // The record is saved with the rows of what it lists as made, or a crash could double those.
   if (world.resource<SpawnRecord>().map != before) rows_are_stale = true;
   return {};

@@ -26,7 +26,7 @@ struct LoadedWorld {
   void warn(const std::vector<std::string>& more);
   Ledger& ledger() { return world.write_resource<Ledger>(); }
   // Spawns what the map lists and this world has never had. Call it before the mods start.
-  Result<> furnish();
+  Result<> populate();
   // Fails with every error that a mod has had.
   [[nodiscard]] Result<> verdict_on_mods() const;
 

@@ -80,7 +80,7 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
   parts->warn(warnings_of(parts->orphans));
   parts->ledger().open = options.keeps_ledger;
   parts->ledger().waiting = parts_->ledger().waiting;
-  PATINA_TRY(parts->furnish());
+  PATINA_TRY(parts->populate());
   PATINA_TRY(start_mods(parts->world));
   PATINA_TRY(parts->verdict_on_mods());
   options_ = std::move(options);

@@ -60,10 +60,10 @@ TEST(ClientFlags, ABadOneIsNamed) {
       {{"--screenshot", nowhere}, "cannot write " + nowhere},
       {{"--screenshot", folder.path()}, "is a folder"},
   };
-  for (const auto& [arguments, complaint] : cases) {
+  for (const auto& [arguments, error_text] : cases) {
     const Outcome outcome = run_without_display(arguments);
-    EXPECT_EQ(outcome.status, 2) << complaint;
-    EXPECT_THAT(outcome.errors, HasSubstr(complaint));
+    EXPECT_EQ(outcome.status, 2) << error_text;
+    EXPECT_THAT(outcome.errors, HasSubstr(error_text));
   }
 }
 

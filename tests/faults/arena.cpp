@@ -143,7 +143,7 @@ std::string Arena::spot() {
   return fmt::format("{:.2f} {:.2f}", x, random_.between(1, 33));
 }
 
-void Arena::furnish(Simulation& simulation) {
+void Arena::populate(Simulation& simulation) {
   for (std::size_t count = 0; count < treasure_count; ++count)
     simulation.command(
         fmt::format("spawn {} {}", treasure_types[count % treasure_types.size()], spot()));

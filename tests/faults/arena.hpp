@@ -24,7 +24,7 @@ class Arena {
 
   // `on_loaded` is called with a saved world, before anything has run in it.
   [[nodiscard]] SimOptions options(const std::function<void(const World&)>& on_loaded) const;
-  void furnish(Simulation& simulation);
+  void populate(Simulation& simulation);
   // One of an operator's random commands.
   void meddle(Simulation& simulation);
   // Edits the pack, which numbers its types and keys anew, and reloads it. Now and then the edit

@@ -85,7 +85,7 @@ class Trial {
         ServerOptions{.client_bytes_per_second = random_.chance(0.2) ? 8000U : 32000U},
         AuthConfig{KeyPair::from_seed(options_.seed), seeded_keys(random_.next())});
     if (ticks_ > 0) return arena_.check(world());
-    arena_.furnish(*life.simulation);
+    arena_.populate(*life.simulation);
     captured_[world().now() - 1] = digest_of(world());
     return life.saver->save();
   }

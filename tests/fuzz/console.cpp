@@ -57,7 +57,7 @@ void console(std::string_view input) {
     if (answer && answer->ok) require_clean_audit(game.world());
   }
   game.step(2);
-  require_no_complaint(ada);
+  require_no_protocol_error(ada);
 
   // What the console can bring about, a save can hold. It doubles the cost, so only some runs try.
   if (game.world().hash() % 4 != 0) return;

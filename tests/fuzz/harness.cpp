@@ -69,7 +69,7 @@ void require_clean_audit(const World& world) {
     throw std::logic_error(fmt::format("{}", fmt::join(faults, "; ")));
 }
 
-void require_no_complaint(const Actor& actor) {
+void require_no_protocol_error(const Actor& actor) {
   const std::string& farewell = actor.client.farewell();
   if (farewell.find("bad message") != std::string::npos) throw std::logic_error(farewell);
 }
@@ -80,7 +80,7 @@ void fidget(Scenario& game, Actor& actor) {
     actor.tap(button);
     game.step(2);
   }
-  require_no_complaint(actor);
+  require_no_protocol_error(actor);
 }
 
 }  // namespace patina::fuzz

@@ -31,7 +31,7 @@ SavedWorld save_of(Simulation& simulation);
 
 void require_clean_audit(const World& world);
 // That a real client has had nothing from the server that it must refuse.
-void require_no_complaint(const Actor& actor);
+void require_no_protocol_error(const Actor& actor);
 // Presses each button in turn, for a few ticks.
 void fidget(Scenario& game, Actor& actor);
 

@@ -60,7 +60,7 @@ void content(std::string_view input) {
   for (std::uint64_t id = 1; id <= 2 * types.size(); ++id)
     game->ask(fmt::format("set {} health 0", id));
   game->step(2);
-  require_no_complaint(ada);
+  require_no_protocol_error(ada);
 }
 
 void maps(std::string_view input) {

@@ -8,7 +8,7 @@
 #include "common/assert.hpp"
 #include "server/content/files.hpp"
 #include "server/game/npcs/mind.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/persist/archive.hpp"
 #include "server/replay/playback.hpp"

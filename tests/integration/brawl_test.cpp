@@ -51,13 +51,13 @@ class Brawl {
     const auto who = raw(EntityId{*actor});
     constexpr std::array types{"ammo_9mm", "ammo_gauge", "ammo_sniper",
                                "shotgun",  "magnum",     "grenade"};
-    const auto deed = random.below(8);
-    if (deed == 0) {
+    const auto action = random.below(8);
+    if (action == 0) {
       game.ask(fmt::format("set {} health 0", who));
-    } else if (deed == 1) {
+    } else if (action == 1) {
       actor->client.leave();
       actor = &game.connect_as(actor->key, {.name = "bot"});
-    } else if (deed == 2) {
+    } else if (action == 2) {
       game.value(fmt::format("input {} reload", who));
     } else {
       game.ask(fmt::format("give {} {}", who, types[random.below(types.size())]));

@@ -43,7 +43,7 @@ class Chaos {
     for (int player = 0; player < 4; ++player) actors_.push_back(&game_.join("p", spot(random)));
   }
 
-  // Each number stands for one deed and the ticks after it, so a failing list shrinks well.
+  // Each number stands for one action and the ticks after it, so a failing list shrinks well.
   void act(std::uint32_t number) {
     Random random(number);
     Actor*& actor = actors_[random.below(actors_.size())];
@@ -148,7 +148,7 @@ TEST(Chaos, NoItemIsLostOrDoubledAndEveryMirrorEndsRight) {
     Chaos chaos(*rc::gen::noShrink(any));
     const auto actions =
         *rc::gen::scale(6, rc::gen::container<std::vector<std::uint32_t>>(rc::gen::noShrink(any)));
-    for (const std::uint32_t deed : actions) chaos.act(deed);
+    for (const std::uint32_t action : actions) chaos.act(action);
     chaos.come_to_rest();
   }));
 }

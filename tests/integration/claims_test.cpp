@@ -1,6 +1,6 @@
 // Claims under random despawning, disabling, stealing and interruption.
 
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 
 #include <map>
 

@@ -120,7 +120,7 @@ TEST_F(Names, OneOfSeveralWordsIsQuotedInTheLogAndIsNotTakenForANameAndAReason) 
 
 TEST_F(Names, TheConsoleRefusesThemTooAndARefusalIsNotRecorded) {
   game.run("player ada 5 5\nspawn bat 9 9 as a\nspawn bat 9 9 as A\nspawn bat 9 9 as o12");
-  for (const auto& [command, complaint] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto& [command, error_text] : std::vector<std::pair<std::string, std::string>>{
            {"player world 5 5", "look like a keyword"},
            {"player \"ada \" 5 5", "invisible"},
            {"player ada\u200B 5 5", "invisible"},
@@ -130,7 +130,7 @@ TEST_F(Names, TheConsoleRefusesThemTooAndARefusalIsNotRecorded) {
            {"spawn bat 9 9 0 AS World", "look like a keyword"},
            {"give ada bat as null", "look like a keyword"},
            {"give ada bat as " + std::string(64, 'f'), "look like a key"}}) {
-    EXPECT_THAT(game.error(command), HasSubstr(complaint));
+    EXPECT_THAT(game.error(command), HasSubstr(error_text));
   }
   expect_to_replay();
 }

@@ -79,13 +79,13 @@ Process::Process(const Launch& launch) : program_(launch.arguments.at(0)) {
   std::vector<std::string> environment = environment_of(launch);
   const std::vector<char*> argv = pointers_to(arguments);
   const std::vector<char*> envp = pointers_to(environment);
-  const std::string complaint = fmt::format("cannot start {}\n", program_);
+  const std::string error_text = fmt::format("cannot start {}\n", program_);
   const Pipe input = open_pipe();
   const Pipe output = open_pipe();
   const Pipe errors = open_pipe();
 
   pid_ = fork();
-  if (pid_ < 0) throw std::system_error(errno, std::generic_category(), complaint);
+  if (pid_ < 0) throw std::system_error(errno, std::generic_category(), error_text);
   if (pid_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::signal(SIGPIPE, SIG_DFL);
@@ -95,7 +95,7 @@ Process::Process(const Launch& launch) : program_(launch.arguments.at(0)) {
     if (chdir(directory.c_str()) == 0) {
       execvpe(argv[0], argv.data(), envp.data());
     }
-    _exit(::write(STDERR_FILENO, complaint.data(), complaint.size()) > 0 ? 127 : 126);
+    _exit(::write(STDERR_FILENO, error_text.data(), error_text.size()) > 0 ? 127 : 126);
   }
 
   for (const int childs_end : {input.from, output.to, errors.to}) close(childs_end);

@@ -178,7 +178,7 @@ TEST_P(MapEdit, WhatWasOnARemovedStoreyComesDownAndEntersNoLevel) {
   EXPECT_EQ(place_of("base:ladder").floor, 1);
 }
 
-TEST_P(MapEdit, ANewLevelIsFurnishedAndTheGoalMovesToTheLast) {
+TEST_P(MapEdit, ANewLevelIsPopulatedAndTheGoalMovesToTheLast) {
   begin(tower(20, 1, 2));
   const std::size_t before = world().entities().count();
   for (int starts = 0; starts < 2; ++starts) {

@@ -230,12 +230,12 @@ TEST_F(Upkeep, HoursOfTakingBreakingAndDyingLevelOff) {
 }
 
 TEST_F(Upkeep, FaultsNameFileLineAndKey) {
-  for (const auto& [line, complaint] :
+  for (const auto& [line, error_text] :
        {std::pair{"litter = { after = 0 }", "content.toml:3: map.a.litter.after"},
         {"litter = { after = 9, condition = 'crumbly' }", "unknown condition"},
         {"fixtures = {}", "map.a.fixtures.return_after: is missing"}}) {
     pack = game.pack("own", std::string("[map.a]\nsize = [4, 4]\n") + line);
-    EXPECT_THAT(game.try_start({pack}).error(), HasSubstr(complaint));
+    EXPECT_THAT(game.try_start({pack}).error(), HasSubstr(error_text));
   }
 }
 

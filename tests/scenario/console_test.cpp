@@ -94,8 +94,8 @@ TEST(Console, ABadCommandNamesItsFaultAndChangesNothing) {
       {"step 1", "only in 'patina-server sim'"},
       {"schedule Render", "give Update"},
   };
-  for (const auto& [command, complaint] : cases) {
-    EXPECT_THAT(game.error(command), HasSubstr(complaint));
+  for (const auto& [command, error_text] : cases) {
+    EXPECT_THAT(game.error(command), HasSubstr(error_text));
     EXPECT_EQ(game.value("hash"), before) << command;
   }
 }

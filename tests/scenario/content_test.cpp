@@ -105,10 +105,10 @@ TEST(Content, AnErrorNamesTheFileTheLineAndTheKey) {
       {"[condition.y.modifiers.coldown]", "unknown stat (did you mean 'cooldown'?)"},
       {"[map.y]", "map.y.size: is missing"},
   };
-  for (const auto& [line, complaint] : cases) {
+  for (const auto& [line, error_text] : cases) {
     const std::string errors = content_errors("[item.x]\n" + line + "\n");
     EXPECT_THAT(errors,
-                AllOf(StartsWith("own.toml:"), HasSubstr("own.toml:2"), HasSubstr(complaint)));
+                AllOf(StartsWith("own.toml:"), HasSubstr("own.toml:2"), HasSubstr(error_text)));
     EXPECT_EQ(errors.find('\n'), std::string::npos) << "one fault, one line: " << errors;
   }
 }
@@ -122,8 +122,8 @@ TEST(Content, AMapsFaultsAreFoundWithoutPlayingIt) {
       {"plan = '@#'\nstarts = [{ x = 1, y = 0 }]", "has a wall in it"},
       {"plan = '@#'\nspawns = [{ type = 'magnum', at = [1.5, 0.5] }]", "is in a wall"},
   };
-  for (const auto& [lines, complaint] : cases) {
-    EXPECT_THAT(content_errors("[map.x]\n" + lines), HasSubstr(complaint));
+  for (const auto& [lines, error_text] : cases) {
+    EXPECT_THAT(content_errors("[map.x]\n" + lines), HasSubstr(error_text));
   }
 }
 

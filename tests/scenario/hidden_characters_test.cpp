@@ -13,7 +13,7 @@ using testing::Not;
 using Cases = std::vector<std::pair<std::string, std::string>>;
 
 TEST(HiddenCharacters, AreNamedInContent) {
-  for (const auto& [content, complaint] : Cases{
+  for (const auto& [content, error_text] : Cases{
            {"[map.x]\nplan = '@.\t.'", "a tab (U+0009) in row 1, column 3 is not in the legend"},
            {"[map.x]\nplan = '''\n@..\n.\u00A0.'''",
             "a no-break space (U+00A0) in row 2, column 2"},
@@ -26,7 +26,7 @@ TEST(HiddenCharacters, AreNamedInContent) {
            {"[item.x]\n\tlabel =\u00A0'x'", "a no-break space (U+00A0) in column 9"},
            {"[item.x]\nlabel = \u201Cx\u201D", "left double quotation mark) in column 9"}}) {
     EXPECT_THAT(content_errors(content),
-                AllOf(HasSubstr(complaint), Not(HasSubstr("\u00A0")), Not(HasSubstr("'?'"))));
+                AllOf(HasSubstr(error_text), Not(HasSubstr("\u00A0")), Not(HasSubstr("'?'"))));
   }
   EXPECT_THAT(content_errors("", {{"main.lua", "\nlocal\u00A0x"}}),
               AllOf(HasSubstr("main.lua:2:"), HasSubstr("a no-break space (U+00A0) in column 6")));
@@ -36,7 +36,7 @@ TEST(HiddenCharacters, AreNamedInContent) {
 
 TEST(HiddenCharacters, AreNamedInAConsoleLine) {
   Scenario game;
-  for (const auto& [line, complaint] :
+  for (const auto& [line, error_text] :
        Cases{{"spawn\u00A0magnum 1 1", "a no-break space (U+00A0) in column 6"},
              {"spawn\tmagnum 1\u00A01", "a no-break space (U+00A0) in column 15"},
              {"player \"é\tb\" 1 1", "a tab (U+0009) in column 10"},
@@ -44,7 +44,7 @@ TEST(HiddenCharacters, AreNamedInAConsoleLine) {
              {"spawn magnum \u22121 1", "(U+2212, minus sign) in column 14"},
              {"step \uFF11", "fullwidth digit one"}}) {
     EXPECT_THAT(game.error(line),
-                AllOf(HasSubstr(complaint), Not(HasSubstr("\u00A0")), Not(HasSubstr("\t"))));
+                AllOf(HasSubstr(error_text), Not(HasSubstr("\u00A0")), Not(HasSubstr("\t"))));
   }
 }
 

@@ -369,8 +369,8 @@ TEST(Numbers, BadOnesForEveryKindAreNamed) {
       {"[map.y]\nplan = '@~'", "nothing open to fall to"},
       {"[map.y]\nplan = ['@^', '.#']", "the stairs need open ground above them"},
   };
-  for (const auto& [line, complaint] : cases) {
-    EXPECT_THAT(content_errors("[item.x]\n" + line + "\n"), HasSubstr(complaint));
+  for (const auto& [line, error_text] : cases) {
+    EXPECT_THAT(content_errors("[item.x]\n" + line + "\n"), HasSubstr(error_text));
   }
 }
 

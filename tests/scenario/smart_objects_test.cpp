@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "server/game/npcs/mind.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/use/wielding.hpp"
 #include "tests/support/scenario.hpp"

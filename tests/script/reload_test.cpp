@@ -82,12 +82,12 @@ TEST(Reload, ABrokenEditChangesNothingAndNamesItsPlace) {
       {"more.toml", "[patch.map.empty]\nwalls = [{ x = 1, y = 1 }]",
        "is in a wall, and own:a 1 is there"},
       {"more.toml", "[patch.map.empty]\nsize = [120, 100]", "needs a restart"}};
-  for (const auto& [file, text, complaint] : edits) {
+  for (const auto& [file, text, error_text] : edits) {
     Modded game("update:add(noting('old'))");
     game.spawn("a", {1.5, 1.5});
     const std::string hash = game.value("hash");
     game.edit(file, text);
-    EXPECT_THAT(game.error("reload"), HasSubstr(complaint));
+    EXPECT_THAT(game.error("reload"), HasSubstr(error_text));
     EXPECT_EQ(game.value("hash"), hash);
     EXPECT_EQ(game.notes_after(1), "old");
   }

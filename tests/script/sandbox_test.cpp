@@ -50,14 +50,14 @@ TEST(Sandbox, AMistakeStopsThatSystemAndNamesItsLine) {
       {"R:of().n = 0 / 0", "takes a finite number"},
       {"patina.component('C', {})", "top level"},
       {"patina.spawn('magnum', 0 / 0, 1)", "out of range"}};
-  for (const auto& [mistake, complaint] : mistakes) {
+  for (const auto& [mistake, error_text] : mistakes) {
     Modded game(
         fmt::format("\nupdate:add(system('bad', function() note('bad') {} "
                     "end):exclusive())\nupdate:add(noting('good'))",
                     mistake));
     EXPECT_EQ(game.notes_after(2), "bad good good") << mistake;
     EXPECT_THAT(game.script_messages(),
-                AllOf(testing::StartsWith("main.lua:2: "), testing::ContainsRegex(complaint),
+                AllOf(testing::StartsWith("main.lua:2: "), testing::ContainsRegex(error_text),
                       HasSubstr("(mod own)")))
         << mistake;
   }

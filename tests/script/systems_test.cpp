@@ -231,7 +231,7 @@ TEST(Access, ASystemTouchesOnlyWhatItDeclared) {
       {"query():component(B):rows()", "only its parameters"},
       {"kept.n = 1", "kept from an earlier call"},
       {"local _ = rows:get(1).m", "no field 'm'"}};
-  for (const auto& [trespass, complaint] : trespasses) {
+  for (const auto& [trespass, error_text] : trespasses) {
     Modded game(fmt::format(R"(
       function keep() kept = B:of(1) end
       update:add(system("s", function(rows, r) {} end):query(query():component_read(A):with(B)):resource_read(R))
@@ -241,7 +241,7 @@ TEST(Access, ASystemTouchesOnlyWhatItDeclared) {
     game.spawn("a", {1, 1});
     game.value("call keep");
     game.step();
-    EXPECT_THAT(game.script_messages(), AllOf(HasSubstr("main.lua:3"), HasSubstr(complaint)))
+    EXPECT_THAT(game.script_messages(), AllOf(HasSubstr("main.lua:3"), HasSubstr(error_text)))
         << trespass;
   }
 }

@@ -279,7 +279,7 @@ const LoadedModel* ModelLoader::find(AssetId id) {
         });
     if (waits) return nullptr;
     if (!loaded_model)
-      complaints_.push_back(fmt::format("cannot show {}: {}", asset.name, loaded_model.error()));
+      warnings_.push_back(fmt::format("cannot show {}: {}", asset.name, loaded_model.error()));
     read_[id] = loaded_model.value_or(LoadedModel());
   }
   return read_.contains(id) && !read_.at(id).empty() ? &read_.at(id) : nullptr;

@@ -31,13 +31,13 @@ class ModelLoader {
   // Null while a file that it needs is missing, and if it cannot be read.
   const LoadedModel* find(AssetId id);
   // Why some could not be read, each once.
-  std::vector<std::string> take_warnings() { return std::exchange(complaints_, {}); }
+  std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
 
  private:
   const Catalog& catalog_;
   const Assets& assets_;
   std::map<AssetId, LoadedModel> read_;  // Empty for one that is faulty.
-  std::vector<std::string> complaints_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace patina

@@ -2,8 +2,8 @@
 
 #include <bitset>
 
-#include "server/game/maps/furnishing.hpp"
 #include "server/game/maps/level_shift.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/templates/templates.hpp"
 

@@ -17,7 +17,7 @@
 #include "server/game/npcs/words.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/properties.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
@@ -52,7 +52,7 @@ void act(World& world) {
   if (npcs.empty()) return;
   // Another comes first in each tick, so that the budget for paths starves nobody.
   const auto first = static_cast<std::ptrdiff_t>(world.random().below(npcs.size()));
-  std::ranges::rotate(npcs, npcs.begin() + first);
+  std::rotate(npcs.begin(), npcs.begin() + first, npcs.end());
   world.write_resource<PathSearches>().tiles_this_tick = 0;
   const auto period = static_cast<std::uint64_t>(world.rate().ticks(thought_seconds));
   std::vector<Intent>& intents = world.write_resource<Intents>().list;
@@ -160,7 +160,7 @@ void audit_minds(const World& world, Faults& faults) {
     }
     std::vector<EntityId> held;
     for (const auto [slot] : claims_of(world, npc)) {
-      if (world.has<Claim>(slot) && world.get<Claim>(slot).tenure == Tenure::branch)
+      if (world.has<Claim>(slot) && world.get<Claim>(slot).lifetime == ClaimLifetime::branch)
         held.push_back(slot);
     }
     if (held != in_branch)

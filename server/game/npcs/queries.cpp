@@ -6,7 +6,7 @@
 #include "common/text.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/properties.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/grid.hpp"
 #include "server/game/space/space.hpp"
 

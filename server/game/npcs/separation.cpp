@@ -7,7 +7,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/npcs/mind.hpp"
 #include "server/game/npcs/neighbours.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/walking/pose_history.hpp"
 #include "server/game/walking/walking.hpp"

@@ -4,7 +4,7 @@
 #include "server/game/npcs/queries.hpp"
 #include "server/game/npcs/steering.hpp"
 #include "server/game/npcs/words.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/space/space.hpp"
 

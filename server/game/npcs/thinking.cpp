@@ -8,7 +8,7 @@
 
 #include "server/game/npcs/queries.hpp"
 #include "server/game/npcs/trees.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 
 namespace patina {
 namespace {
@@ -69,7 +69,7 @@ class Thought {
 
   bool enter(const TreeNode& node, std::uint32_t number) {
     const EntityId slot = node.claim ? best_found(agent_, *node.claim) : EntityId::none;
-    if (node.claim && !claim(agent_.world, agent_.id, slot, Tenure::branch)) return false;
+    if (node.claim && !claim(agent_.world, agent_.id, slot, ClaimLifetime::branch)) return false;
     branch_.push_back({number, 0, slot});
     return true;
   }

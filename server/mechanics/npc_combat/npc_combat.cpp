@@ -8,7 +8,7 @@
 #include "server/game/npcs/steering.hpp"
 #include "server/game/npcs/words.hpp"
 #include "server/game/senses/senses.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/use/wielding.hpp"
 #include "server/mechanics/guns/guns.hpp"

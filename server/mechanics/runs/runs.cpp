@@ -4,7 +4,7 @@
 #include "server/game/exploring/exploring.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/interaction/interaction.hpp"
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/players/players.hpp"
@@ -118,7 +118,7 @@ void start_new_run(World& world, EntityId /*timed*/) {
   clear_ground(world, levels);
   lay_out_run(world);
   // It fails only where an edit has left a map's `holds` too large, and spawns all the rest.
-  std::ignore = furnish_levels(world);
+  std::ignore = spawn_level_entities(world);
   std::vector<EntityId> players = world.all_with<Player>();
   std::ranges::copy(world.all_with<Away>(), std::back_inserter(players));
   for (const EntityId player : players) {

@@ -1,6 +1,6 @@
 #include "server/sim/saving/capture.hpp"
 
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/sim/saving/rebuilding.hpp"
 

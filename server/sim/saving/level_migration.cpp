@@ -1,7 +1,7 @@
 #include "server/sim/saving/level_migration.hpp"
 
 #include "server/game/items/inventory.hpp"
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/space/space.hpp"

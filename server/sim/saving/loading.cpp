@@ -5,7 +5,7 @@
 #include "common/text.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/hands/hands.hpp"
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/clearance.hpp"
 #include "server/sim/saving/capture.hpp"

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "server/game/items/inventory.hpp"
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/space/space.hpp"
@@ -101,11 +101,11 @@ std::optional<LevelPlacement> place_by_exits(const World& world,
 }
 
 // What each level has in the place of a landmark, or else is taken to have had.
-std::vector<SavedMap::LevelSpawn> infer_level_spawns(const World& world, int furnished) {
+std::vector<SavedMap::LevelSpawn> infer_level_spawns(const World& world, int populated) {
   std::vector<SavedMap::LevelSpawn> spawns;
   for (const Layout::Spawn& landmark : find_landmarks(world)) {
     const int level = landmark.ground.floor - world.resource<OpenMap>().levels.first;
-    if (level >= furnished) continue;
+    if (level >= populated) continue;
     const std::vector<EntityId> there = entities_on_tile(world, landmark.ground);
     const auto has_its_type = [&](EntityId id) { return world.type_of(id).id == landmark.type; };
     const auto other = std::ranges::find_if(there, std::bind_front(leads_onward, std::cref(world)));

@@ -11,7 +11,7 @@ namespace patina {
 
 // In both, the present map is open, and `has_same_packs` says that the rows were written with it.
 
-// Where the levels were, and how many had been furnished. Nothing is placed yet.
+// Where the levels were, and how many had been populated. Nothing is placed yet.
 LevelPlacement infer_levels(const World& world, std::span<const Placing> placings,
                             bool has_same_packs);
 

@@ -5,7 +5,7 @@
 #include "server/game/hands/hands.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/moves.hpp"
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/space.hpp"
 #include "server/sim/saving/live_migration.hpp"

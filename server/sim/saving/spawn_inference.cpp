@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 
 #include "server/game/items/inventory.hpp"
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {

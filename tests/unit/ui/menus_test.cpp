@@ -33,8 +33,8 @@ class Screens : public testing::Test {
   }
   void type(std::string text) { menus.take({Kind::text, std::move(text)}, window); }
   template <class Wanted>
-  Wanted wish() {
-    return std::get<Wanted>(menus.take_wish().value());
+  Wanted chosen() {
+    return std::get<Wanted>(menus.take_action().value());
   }
 
   glm::ivec2 window{800, 600};
@@ -57,7 +57,7 @@ TEST_F(Screens, WhatIsTypedIsJoinedWithAndAPasswordIsNeverShown) {
   type("pw€");
   EXPECT_THAT(words(), Contains("•••_"));
   press(Meaning::accept);
-  const Form form = wish<wish::Join>().form;
+  const Form form = chosen<menu_action::Join>().form;
   EXPECT_EQ(form.name + form.server + form.password, "adamexample.org:1pw€");
   EXPECT_EQ(preferences.name, "adam");
 }
@@ -67,7 +67,7 @@ TEST_F(Screens, ABlankNameIsRefusedInWords) {
   click("Name");
   press(Meaning::clear);
   click("Join");
-  EXPECT_FALSE(menus.take_wish());
+  EXPECT_FALSE(menus.take_action());
   EXPECT_THAT(words(), Contains(testing::StartsWith("Name: ")));
 }
 
@@ -76,7 +76,7 @@ TEST_F(Screens, ARecentServerIsNotSentAnothersPassword) {
   click("Password");
   type("for one");
   click("two");
-  const Form form = wish<wish::Join>().form;
+  const Form form = chosen<menu_action::Join>().form;
   EXPECT_EQ(form.server, "two");
   EXPECT_EQ(form.password, "");
 }
@@ -87,16 +87,16 @@ TEST_F(Screens, APasswordGoesOnlyWhereItWasMeantFor) {
   click("Password");
   type("mine");
   press(Meaning::accept);
-  EXPECT_EQ(wish<wish::Host>().form.password, "mine");
+  EXPECT_EQ(chosen<menu_action::Host>().form.password, "mine");
   menus.show_start({"one"});
   click("Password");
   type("theirs");
   press(Meaning::accept);
-  EXPECT_EQ(wish<wish::Join>().form.password, "theirs");
+  EXPECT_EQ(chosen<menu_action::Join>().form.password, "theirs");
   click("Server");
   type("2");
   press(Meaning::accept);
-  EXPECT_EQ(wish<wish::Join>().form.password, "");
+  EXPECT_EQ(chosen<menu_action::Join>().form.password, "");
 }
 
 TEST_F(Screens, PlayingOnThroughAHiccupDoesNotLeaveTheGame) {
@@ -104,40 +104,41 @@ TEST_F(Screens, PlayingOnThroughAHiccupDoesNotLeaveTheGame) {
   menus.show_wait(hiccup);
   for (const Meaning meaning : {Meaning::accept, Meaning::back}) press(meaning, "Pad A");
   click("Waiting");
-  EXPECT_FALSE(menus.take_wish());
+  EXPECT_FALSE(menus.take_action());
   press(Meaning::back, "Escape");
   menus.show_wait(hiccup);
   click("Leave the game");
-  EXPECT_TRUE(std::holds_alternative<wish::Leave>(menus.take_wish().value()));
+  EXPECT_TRUE(std::holds_alternative<menu_action::Leave>(menus.take_action().value()));
 }
 
 TEST_F(Screens, EveryFailureHasAWayOn) {
   menus.show_failure({"Could not join", "the server is full (8 players)"});
   EXPECT_THAT(words(), Contains("The server is full (8 players)."));
   press(Meaning::accept);
-  EXPECT_EQ(wish<wish::Join>().form.server, Menus::usual_server);
+  EXPECT_EQ(chosen<menu_action::Join>().form.server, Menus::usual_server);
 
   menus.show_failure({"Could not join", "wrong password", true});
   type("right");
   press(Meaning::accept);
-  EXPECT_EQ(wish<wish::Join>().form.password, "right");
+  EXPECT_EQ(chosen<menu_action::Join>().form.password, "right");
 
   menus.show_failure({.changed_key = ServerTrust::Change{}});
   press(Meaning::accept);
-  EXPECT_TRUE(std::holds_alternative<wish::Leave>(menus.take_wish().value())) << "Enter is safe";
+  EXPECT_TRUE(std::holds_alternative<menu_action::Leave>(menus.take_action().value()))
+      << "Enter is safe";
   click("Trust the new key, and join");
-  EXPECT_TRUE(wish<wish::Join>().trusts_new_key);
+  EXPECT_TRUE(chosen<menu_action::Join>().trusts_new_key);
 }
 
 TEST_F(Screens, HostingIsPrivateUnlessOpenedAndIsWhatIsTriedAgain) {
   menus.show_start({});
   click("Host a game");
   click("Start");
-  EXPECT_FALSE(wish<wish::Host>().open_to_network);
+  EXPECT_FALSE(chosen<menu_action::Host>().open_to_network);
   click("Open to");
   menus.show_failure({"Could not host", "no"});
   click("Try again");
-  EXPECT_TRUE(wish<wish::Host>().open_to_network);
+  EXPECT_TRUE(chosen<menu_action::Host>().open_to_network);
 }
 
 TEST_F(Screens, SettingsChangeWithinTheirLimitsAndKeysAreRebound) {
@@ -166,7 +167,7 @@ TEST_F(Screens, SettingsChangeWithinTheirLimitsAndKeysAreRebound) {
 }
 
 TEST_F(Screens, TheFullestFitsEveryWindow) {
-  menus.complain("something");
+  menus.warn("something");
   menus.show_start({"a", "b", "c", "d"});
   for (const glm::ivec2 size : {glm::ivec2{480, 360}, {800, 600}, {1280, 720}, {480, 2000}}) {
     window = size;

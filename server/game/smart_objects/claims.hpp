@@ -68,7 +68,7 @@ struct SlotOf {
 };
 
 // What ends a claim, apart from the loss of its slot or its claimant.
-enum class Tenure : std::uint8_t {
+enum class ClaimLifetime : std::uint8_t {
   granted,  // Only an order.
   branch,   // The exit of the branch that made it.
   by_hand,  // Walking away, or the interact key.
@@ -77,12 +77,12 @@ enum class Tenure : std::uint8_t {
 // On a slot that is reserved.
 struct Claim {
   EntityId claimant{};
-  Tenure tenure{};
+  ClaimLifetime lifetime{};
   Ticks stayed_ticks = 0;
 
   static Fields fields() {
     return {field<&Claim::claimant>(92, "claimant"),
-            field<&Claim::tenure>(93, "tenure", Audience::server),
+            field<&Claim::lifetime>(93, "lifetime", Audience::server),
             field<&Claim::stayed_ticks>(97, "stayed_ticks", Audience::server)};
   }
 };
@@ -123,9 +123,9 @@ bool is_free(const Scope& scope, EntityId slot);
 bool is_at(const Scope& scope, EntityId who, EntityId slot);
 
 // Fails unless the slot is free.
-Result<> claim(World& world, EntityId who, EntityId slot, Tenure tenure);
+Result<> claim(World& world, EntityId who, EntityId slot, ClaimLifetime lifetime);
 // The same, but it takes the slot from whoever holds it.
-Result<> steal(World& world, EntityId who, EntityId slot, Tenure tenure);
+Result<> steal(World& world, EntityId who, EntityId slot, ClaimLifetime lifetime);
 // Does nothing if the slot is not claimed.
 void release(World& world, EntityId slot);
 void release_all(World& world, EntityId claimant);

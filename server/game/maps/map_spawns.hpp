@@ -18,12 +18,12 @@ struct SpawnRecord {
 };
 
 // Raised after each of the two functions below.
-struct Furnished {};
+struct MapPopulated {};
 
 // Spawns all that the record lacks, which in a new world is everything.
-Result<> furnish_map(World& world);
+Result<> spawn_map_entities(World& world);
 // For a new run: spawns all that is on the levels.
-Result<> furnish_levels(World& world);
+Result<> spawn_level_entities(World& world);
 
 // Of the open map.
 LevelPlacement level_placement(const World& world);

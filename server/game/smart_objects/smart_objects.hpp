@@ -8,6 +8,6 @@ namespace patina {
 // Before the Setup, for a game that names no type for its slots.
 void define_slot_type(Content& content);
 
-void add_slots(Setup& setup);
+void add_smart_objects(Setup& setup);
 
 }  // namespace patina

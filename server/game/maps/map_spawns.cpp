@@ -1,4 +1,4 @@
-#include "server/game/maps/furnishing.hpp"
+#include "server/game/maps/map_spawns.hpp"
 
 #include <optional>
 #include <utility>
@@ -70,13 +70,13 @@ bool stands_there(const World& world, const Layout::Spawn& spawn) {
 void find_new_on_levels(World& world, NewSpawns& found) {
   const auto& map = world.resource<OpenMap>();
   SavedMap& record = world.write_resource<SpawnRecord>().map;
-  const int furnished = std::exchange(record.levels, level_placement(world)).count;
+  const int populated = std::exchange(record.levels, level_placement(world)).count;
   std::vector<SavedMap::LevelSpawn> before = std::exchange(record.level_spawns, {});
   for (std::size_t number = 0; number < map.spawns.size(); ++number) {
     const Layout::Spawn& spawn = map.spawns[number];
     if (!map.levels.generate(spawn.ground.floor)) continue;
     const int level = spawn.ground.floor - map.levels.first;
-    bool is_new = level >= furnished;
+    bool is_new = level >= populated;
     if (!spawn.by_chance) {
       record.level_spawns.push_back({world.type(spawn.type).name, level});
       const auto known = std::ranges::find(before, record.level_spawns.back());
@@ -92,7 +92,7 @@ void find_new_on_levels(World& world, NewSpawns& found) {
 
 }  // namespace
 
-Result<> furnish_map(World& world) {
+Result<> spawn_map_entities(World& world) {
   NewSpawns found;
   find_new_on_drawn_floors(world, found);
   find_new_on_levels(world, found);
@@ -102,17 +102,17 @@ Result<> furnish_map(World& world) {
     PATINA_TRY(id);
     if (entry) world.write_resource<SpawnRecord>().map.spawns[*entry].entity = *id;
   }
-  world.raise(Furnished{});
+  world.raise(MapPopulated{});
   return outcome;
 }
 
-Result<> furnish_levels(World& world) {
+Result<> spawn_level_entities(World& world) {
   const auto& map = world.resource<OpenMap>();
   Result<> outcome;
   for (const Layout::Spawn& spawn : map.spawns) {
     if (map.levels.include(spawn.ground.floor)) PATINA_TRY(make(world, spawn, outcome));
   }
-  world.raise(Furnished{});
+  world.raise(MapPopulated{});
   return outcome;
 }
 

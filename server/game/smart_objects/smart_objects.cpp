@@ -1,4 +1,4 @@
-#include "server/game/slots/slots.hpp"
+#include "server/game/smart_objects/smart_objects.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -7,7 +7,7 @@
 #include "common/text.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/interaction/interaction.hpp"
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/use/wielding.hpp"
 
@@ -92,7 +92,7 @@ void take_or_leave(World& world, EntityId who, EntityId object) {
   const EntityId slot = slot_for(world, who, object);
   if (slot == EntityId::none) return;
   if (claimant_of(world, slot) == who) return release(world, slot);
-  if (!steal(world, who, slot, Tenure::by_hand)) return;
+  if (!steal(world, who, slot, ClaimLifetime::by_hand)) return;
   Ground place = whereabouts(world, slot);
   place.facing = whereabouts(world, who).facing;
   teleport(world, who, place);
@@ -119,7 +119,7 @@ void tend_claims(World& world) {
     if (who == EntityId::none) continue;
     if (is_at(world, who, slot)) {
       serve(world, who, slot);
-    } else if (world.get<Claim>(slot).tenure == Tenure::by_hand) {
+    } else if (world.get<Claim>(slot).lifetime == ClaimLifetime::by_hand) {
       release(world, slot);
     } else if (plan_of(world, slot)->operates &&
                wielded_by(world, who) == world.get<SlotOf>(slot).object) {
@@ -150,7 +150,7 @@ void define_slot_type(Content& content) {
     content.define("object", built_in_slot_type);
 }
 
-void add_slots(Setup& setup) {
+void add_smart_objects(Setup& setup) {
   World& world = setup.world;
   add_claims(setup);
   const Reader own_type = setup.content.game()["slot"];

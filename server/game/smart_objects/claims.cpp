@@ -1,4 +1,4 @@
-#include "server/game/slots/claims.hpp"
+#include "server/game/smart_objects/claims.hpp"
 
 #include <algorithm>
 
@@ -88,7 +88,8 @@ void add_properties(World& world) {
                 },
                 [](World& changed, EntityId slot, const Value& value) -> Result<> {
                   const EntityId who = std::get<EntityId>(value);
-                  if (who != EntityId::none) return steal(changed, who, slot, Tenure::granted);
+                  if (who != EntityId::none)
+                    return steal(changed, who, slot, ClaimLifetime::granted);
                   release(changed, slot);
                   return {};
                 }});
@@ -167,20 +168,20 @@ bool is_at(const Scope& scope, EntityId who, EntityId slot) {
   return within_range(whereabouts(scope, who), whereabouts(scope, slot), slot_radius_metres);
 }
 
-Result<> claim(World& world, EntityId who, EntityId slot, Tenure tenure) {
+Result<> claim(World& world, EntityId who, EntityId slot, ClaimLifetime lifetime) {
   PATINA_TRY(check_claim(world, who, slot));
   if (world.has<Claim>(slot)) return fail("{} holds the slot", raw(claimant_of(world, slot)));
-  world.write<Claim>(slot) = {who, tenure};
+  world.write<Claim>(slot) = {who, lifetime};
   world.write<Claims>(who).list.push_back({slot});
   world.raise(ClaimEvent{true, who, slot, world.get<SlotOf>(slot).object});
   return {};
 }
 
-Result<> steal(World& world, EntityId who, EntityId slot, Tenure tenure) {
+Result<> steal(World& world, EntityId who, EntityId slot, ClaimLifetime lifetime) {
   if (claimant_of(world, slot) == who) return {};
   PATINA_TRY(check_claim(world, who, slot));
   release(world, slot);
-  return claim(world, who, slot, tenure);
+  return claim(world, who, slot, lifetime);
 }
 
 void release(World& world, EntityId slot) {
