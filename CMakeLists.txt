@@ -34,6 +34,8 @@ endif()
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
 # g++ 12 reports overlapping copies that cannot happen in std::string (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# g++ 14 takes a sorted copy of a span for memory that was never allocated.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-free-nonheap-object>)
 if(PATINA_WERROR)
   add_compile_options(-Werror)
 endif()

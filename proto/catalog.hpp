@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "common/geometry.hpp"
+#include "common/items/compartment.hpp"
 #include "common/result.hpp"
 #include "proto/bundle.hpp"
 #include "proto/catalog/asset_hash.hpp"
@@ -126,11 +127,6 @@ struct Offer {
   Key stock{};
 };
 
-struct Footprint {
-  int width = 1;
-  int height = 1;
-};
-
 enum class SoundId : std::uint32_t {};
 
 enum class Wave : std::uint8_t { noise, sine, square };
@@ -203,6 +199,8 @@ struct UseHint {
 };
 
 struct TypeLook {
+  static constexpr std::size_t max_description_bytes = 400;
+
   std::string name{};  // pack:id
   std::string label{};
   bool item = false;  // Can be carried.
@@ -235,9 +233,18 @@ struct TypeLook {
   std::vector<Stat> stats{};
   std::vector<StatChange> stat_changes{};  // These replace the catalog's for the same key.
   std::optional<Countdown> countdown{};
-  std::string item_verb{};  // While it is open, a click on an item asks for this verb.
   // A character's press this long before its item is ready still counts.
   int early_press_ticks = 0;
+
+  std::string description{};
+  ItemTraits traits{};
+  std::vector<Compartment> compartments{};
+  View worn{};  // As gear, from its compartment's anchor.
+  std::vector<StatChange>
+      modifiers{};                  // Of its holder's stats, while it is gear. They have no key.
+  bool modifies_holder = false;     // It also counts as gear in the hands.
+  std::optional<TypeId> storage{};  // A stash: opening it shows the player's item of this type.
+  double trade_range = 0;           // 0 for a character that does not trade.
 
   // Null if it has none for that cue.
   [[nodiscard]] const Effect* effect(Key cue) const;
@@ -251,6 +258,13 @@ struct Readout {
   Key key{};
   std::string label{};
   bool text = false;  // Or else it is a number.
+};
+
+// Of an item whose Role::rarity has this name.
+struct RarityLook {
+  std::string name{};
+  std::string label{};
+  Color color{};
 };
 
 // Once decoded, every id in it is valid and every number finite.
@@ -271,6 +285,9 @@ struct Catalog {
   std::vector<Banner> banners{};  // Of these, the first.
   std::vector<Counter> counters{};
   std::vector<VerbLook> verbs{};
+  std::vector<RarityLook> rarities{};
+  std::vector<ButtonHint> button_hints{};
+  std::vector<Shortcut> shortcuts{};
 
   void assign(Role role, Key field) { roles[raw(role)] = field; }
   // Key::none, which reads as zero, if the game has no such field.

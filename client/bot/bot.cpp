@@ -30,6 +30,14 @@ bool is_by_an_exit(const Client& client, const Ground& body) {
   });
 }
 
+// Without what it wears.
+std::vector<const Mirrored*> in_slots(const Client& client) {
+  const int slots = client.catalog().type(client.mirror().find(client.avatar())->type).slots;
+  std::vector<const Mirrored*> items = client.mirror().carried_by(client.avatar());
+  std::erase_if(items, [&](const Mirrored* item) { return held(item->location)->slot >= slots; });
+  return items;
+}
+
 }  // namespace
 
 Input Bot::decide(const Client& client) {
@@ -95,7 +103,7 @@ void Bot::look_for_loot(const Client& client, const Ground& body) {
   next_search_ = after(1.5, 2.5, client.rate());
   const Mirror& mirror = client.mirror();
   const int slots = client.catalog().type(mirror.find(client.avatar())->type).slots;
-  if (std::ssize(mirror.carried_by(client.avatar())) >= slots) return;
+  if (std::ssize(in_slots(client)) >= slots) return;
 
   // A salted hash picks at random, whatever order the mirror is in.
   const std::uint64_t salt = random_.next();
@@ -117,7 +125,7 @@ bool Bot::is_loot(const TypeLook& type, const Bundle& state) const {
   if (type.offer) return state.number(type.offer->stock) > 0;
   const ItemKind kind = keys_->kind_of(type);
   if (kind == ItemKind::gun) return state.number(keys_->loaded) + state.number(keys_->spare) > 0;
-  return kind != ItemKind::useless && state.number(keys_->fuse_start) == 0;
+  return (kind != ItemKind::useless || is_goods(type)) && state.number(keys_->fuse_start) == 0;
 }
 
 void Bot::work_hands(const Client& client, Input& input) {
@@ -132,7 +140,7 @@ void Bot::work_hands(const Client& client, Input& input) {
   }
 
   in_hands_ = EntityId::none;
-  auto others = client.mirror().carried_by(client.avatar());
+  auto others = in_slots(client);
   std::erase(others, item);
   if (item != nullptr && (others.empty() || random_.chance(drop_chance))) {
     input.pressed.add(Button::drop);
@@ -144,6 +152,7 @@ void Bot::work_hands(const Client& client, Input& input) {
 std::optional<Button> Bot::handle(const Client& client, const Mirrored& item) {
   const ItemKind kind = keys_->kind_of(client.catalog().type(item.type));
   if (kind == ItemKind::gun) return handle_gun(item.state, client.server_tick());
+  if (kind == ItemKind::useless && is_goods(client.catalog().type(item.type))) return std::nullopt;
   if (kind == ItemKind::useless) return Button::drop;
   if (kind == ItemKind::explosive && item.state.number(keys_->fuse_start) > 0) {
     throw_at_ = after(0.6, 1, client.rate());

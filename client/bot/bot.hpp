@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "client/bot/dungeon_bot.hpp"
+#include "client/bot/item_bot.hpp"
 #include "client/bot/kinds.hpp"
 #include "client/bot/route.hpp"
 #include "client/bot/truce.hpp"
@@ -17,10 +18,12 @@ namespace patina {
 class Bot {
  public:
   explicit Bot(std::uint64_t seed, bool spares_people = false)
-      : random_(seed), spares_people_(spares_people) {}
+      : random_(seed), spares_people_(spares_people), item_bot_(mix(seed, "items")) {}
 
   // The controls for `Client::steer`. Call once a tick. They are idle unless the client is playing.
   Input decide(const Client& client);
+  // What to ask for in this tick, if anything.
+  std::optional<Request> ask(const Client& client) { return item_bot_.decide(client); }
 
  private:
   Input play(const Client& client, const Mirrored& self);
@@ -36,6 +39,7 @@ class Bot {
 
   Random random_;
   bool spares_people_;
+  ItemBot item_bot_;
   std::unique_ptr<Truce> truce_;  // Only if it does.
   std::optional<BotKeys> keys_;
   std::unique_ptr<DungeonBot> dungeon_bot_;  // It decides instead, on a hidden level.

@@ -158,6 +158,8 @@ void Swarm::run(Member& member, Time now) {
   const Input controls = still_ ? Input{.aim = member.aim} : member.bot.decide(client);
   member.aim = controls.aim;
   client.steer(controls);
+  if (auto request = still_ ? std::nullopt : member.bot.ask(client))
+    std::ignore = client.request(std::move(*request));
   if (watch_.before) watch_.before();
   member.connection->update(now);
   const std::vector<Cue> cues = client.take_cues();

@@ -1,1 +1,1 @@
-patina_library(patina_client_core PUBLIC patina_proto patina_secure)
+patina_library(patina_client_core RECURSE PUBLIC patina_proto patina_secure)

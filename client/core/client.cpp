@@ -257,6 +257,19 @@ Result<> Client::read(const Prompt& prompt) {
   return {};
 }
 
+Result<> Client::read(const WindowPiece& piece) {
+  window_bytes_ += piece.bytes;
+  if (window_bytes_.size() > WindowPiece::max_total_bytes) return fail("a window is too large");
+  if (!piece.last) return {};
+  const auto name = apply_window_update(std::exchange(window_bytes_, {}), encoded_windows_);
+  PATINA_TRY(name);
+  windows_.erase(*name);
+  if (!encoded_windows_.contains(*name)) return {};
+  return decode_window(encoded_windows_.at(*name)).map([&](Widget root) {
+    windows_.emplace(*name, std::move(root));
+  });
+}
+
 Result<> Client::read(const GlobalsPiece& piece) {
   globals_bytes_ += piece.bytes;
   if (globals_bytes_.size() > GlobalsPiece::max_total_bytes)

@@ -15,6 +15,7 @@
 #include "client/core/server_clock.hpp"
 #include "common/transport.hpp"
 #include "proto/wire/control.hpp"
+#include "proto/wire/windows.hpp"
 
 namespace patina {
 
@@ -127,6 +128,9 @@ class Client {
   [[nodiscard]] const Scores& scores() const { return scores_; }
   // What the interact key would do.
   [[nodiscard]] const Prompt& prompt() const { return prompt_; }
+  // Those that the server shows this player, by name. Just after a reload, an item's type in one
+  // may be out of the catalog's range.
+  [[nodiscard]] const std::map<std::string, Widget>& windows() const { return windows_; }
 
  private:
   void handle(const TransportEvent& event);
@@ -146,6 +150,7 @@ class Client {
   Result<> read(const Pong& pong);
   Result<> read(const Prompt& prompt);
   Result<> read(const Reply& reply);
+  Result<> read(const WindowPiece& piece);
   bool may_ask(std::optional<Time>& asked_at) const;
   Result<> read_delta(std::string_view bytes);
   Result<> take_catalog(std::string bytes);
@@ -193,6 +198,9 @@ class Client {
   Time refused_at_{};
   Prompt prompt_;
   bool asked_for_prompts_ = false;
+  std::string window_bytes_;
+  EncodedWindows encoded_windows_;
+  std::map<std::string, Widget> windows_;
 
   InputStream inputs_;
   Prediction prediction_;

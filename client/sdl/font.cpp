@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 
 #include "client/sdl/text_shaping.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 // Far more than fits a line, and a bound on the work of shortening one.
 constexpr std::size_t max_line_bytes = 256;
+constexpr int measuring_size = 64;
+constexpr std::size_t max_widths = 16'384;
 
 Result<std::string> system_font() {
   constexpr std::array folders{
@@ -38,7 +41,7 @@ Result<Font> Font::open(const std::string& file) {
   const Result<std::string> path = file.empty() ? system_font() : file;
   PATINA_TRY(path);
   if (TTF_Init() != 0) return fail("cannot draw text: {}", TTF_GetError());
-  TTF_Font* font = TTF_OpenFont(path->c_str(), 16);
+  TTF_Font* font = TTF_OpenFont(path->c_str(), measuring_size);
   if (font != nullptr) return Font(font);
   auto failure = fail("cannot read the font {}: {}", *path, TTF_GetError());
   TTF_Quit();
@@ -69,6 +72,17 @@ GlyphBitmap Font::set(const Line& line) {
     }
   }
   return ink;
+}
+
+float Font::width_of(std::string_view words, float size) {
+  auto known = widths_.find(words);
+  if (known == widths_.end()) {
+    if (widths_.size() == max_widths) widths_.clear();
+    known = widths_.emplace(words, 0).first;
+    TTF_SizeUTF8(font_.get(), known->first.c_str(), &known->second, nullptr);
+  }
+  // A text is set at a whole size, and hinting rounds its letters' widths.
+  return static_cast<float>(known->second) * std::round(size) / measuring_size * 1.03F + 2;
 }
 
 std::string Font::shortened(const Line& line) {

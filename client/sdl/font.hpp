@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,8 @@ class Font {
 
   // Empty if there is nothing to see.
   GlyphBitmap set(const Line& line);
+  // In pixels, and never too few. Give it a Font that sets no text, as a change of size is slow.
+  float width_of(std::string_view words, float size);
 
  private:
   explicit Font(TTF_Font* font);
@@ -44,6 +47,7 @@ class Font {
   std::string shortened(const Line& line);
 
   Owned<TTF_Font> font_;
+  std::map<std::string, int, std::less<>> widths_;  // At the size that it was opened with.
 };
 
 }  // namespace patina

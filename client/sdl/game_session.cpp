@@ -75,38 +75,42 @@ Result<> GameSession::connect(const PlayOptions& options) {
       .map([this](std::unique_ptr<Connection> opened) { connection_ = std::move(opened); });
 }
 
-Selection GameSession::selection(glm::ivec2 window, Time now) const {
+Selection GameSession::selection(Time now) const {
   const auto context = context_of(connection_->client(), now);
-  return context && view_ ? view_->selection(*context, window) : Selection{};
+  return context ? Selection{slot_count(*context), context->selected()} : Selection{};
 }
 
 bool GameSession::take(const Gesture& gesture, glm::ivec2 window, Time now) {
-  return ui_.take(gesture, selection(window, now), now);
+  if (inventory_ && !ui_.chat().typing() && inventory_->take(gesture, window, now)) return true;
+  return ui_.take(gesture, selection(now), now);
 }
 
 void GameSession::update(std::optional<Sticks> sticks, glm::ivec2 window, Time now) {
   Client& client = connection_->client();
   const Time elapsed = std::min(now - std::exchange(updated_at_, now).value_or(now), longest_step);
   if (sticks) {
-    ui_.lean(*sticks, selection(window, now), window, elapsed);
+    ui_.lean(*sticks, elapsed);
+    if (inventory_ && inventory_->is_open()) inventory_->lean(sticks->aim, window, elapsed);
   } else {
     ui_.let_go();
   }
   if (const auto context = context_of(client, now))
     client.steer(ui_.steer(camera_above(*context, window), client.inputs_made()));
-  // One that cannot be sent was made while reconnecting, which the screen already says.
-  for (Request& request : ui_.take_requests()) std::ignore = client.request(std::move(request));
   connection_->update(now);
   client.ask_for_prompts();
   if (ui_.shows_scores()) client.ask_for_scores();
   if (ui_.shows_debug_overlay()) client.ping();
   follow_connection(now);
+  inventory_->update(now);
+  ui_.leave_to_windows(inventory_->is_open());
   exchange_chat(now);
 }
 
 void GameSession::follow_connection(Time now) {
   const Client& client = connection_->client();
   const std::pair edition{connection_->attempts(), client.new_catalogs()};
+  if (!inventory_ || edition_.first != edition.first)
+    inventory_.emplace(connection_->client(), preferences_.keys, key_cap);
   if (std::exchange(edition_, edition) != edition) {
     view_.reset();
     debug_overlay_ = {};
@@ -164,13 +168,15 @@ void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
   const ViewContext context = context_of(client, now).value();
   if (!view_) view_.emplace(client.catalog(), &assets_);
   debug_overlay_.note(client.link(), client.received_bytes(), last_frame, now);
-  ViewOptions view_options = ui_.view_options(slot_count(context), client.is_spectator());
+  ViewOptions view_options =
+      ui_.view_options(slot_count(context), client.is_spectator(), client.catalog().button_hints);
   if (ui_.shows_scores()) view_options.scores = &client.scores();
   if (ui_.shows_debug_overlay()) view_options.debug_overlay = &debug_overlay_;
 
   view_->draw(context, client.take_cues(), view_options, frame);
   if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(context, frame);
   ui_.chat().draw(now, frame);
+  inventory_->draw(view_->render_models(), now, frame);
   if (audio_) audio_->play(frame.noises, static_cast<float>(preferences_.volume) / 100);
   for (const std::string& warning : view_->take_warnings()) say(warning);
   if (const std::string warning = assets_.take_warning(); !warning.empty()) say(warning);

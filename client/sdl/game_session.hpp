@@ -9,6 +9,7 @@
 #include "client/sdl/audio.hpp"
 #include "client/sdl/play.hpp"
 #include "client/ui/game_ui.hpp"
+#include "client/ui/inventory/inventory_screen.hpp"
 #include "client/ui/menus.hpp"
 #include "common/net/enet_transport.hpp"
 
@@ -50,7 +51,7 @@ class GameSession {
 
  private:
   Result<> connect(const PlayOptions& options);
-  [[nodiscard]] Selection selection(glm::ivec2 window, Time now) const;
+  [[nodiscard]] Selection selection(Time now) const;
   void follow_connection(Time now);
   void exchange_chat(Time now);
 
@@ -65,6 +66,7 @@ class GameSession {
   std::pair<std::uint64_t, std::uint32_t> edition_;
   bool reconnecting_ = false;
   std::optional<GameView> view_;
+  std::optional<InventoryScreen> inventory_;  // Of the present client.
   DebugOverlay debug_overlay_;
   std::unique_ptr<Audio> audio_;
   std::optional<Time> joined_at_;

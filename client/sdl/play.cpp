@@ -53,12 +53,14 @@ std::string without_folder(std::string words) {
 
 class App {
  public:
-  App(const PlayOptions& options, Window& window, Renderer& renderer)
+  App(const PlayOptions& options, Window& window, Renderer& renderer, Font& measure)
       : options_(options),
         window_(window),
         renderer_(renderer),
         assets_(options.cache.empty() ? usual_cache_folder()
-                                      : std::filesystem::path(options.cache)) {}
+                                      : std::filesystem::path(options.cache)) {
+    frame_.text_width = std::bind_front(&Font::width_of, &measure);
+  }
 
   bool run() {
     for (const std::string& fault : folder_.faults()) say(fault);
@@ -277,11 +279,12 @@ bool print_key(const PlayOptions& options) {
 
 bool play(const PlayOptions& options) {
   auto font = Font::open(options.font);
-  if (!succeeded(font)) return false;
+  auto measure = Font::open(options.font);
+  if (!succeeded(font) || !succeeded(measure)) return false;
   const auto window = Window::open("Patina", {options.width, options.height}, options.antialias);
   if (!succeeded(window)) return false;
   auto renderer = Renderer::create(std::move(*font));
-  return succeeded(renderer) && App(options, **window, *renderer).run();
+  return succeeded(renderer) && App(options, **window, *renderer, *measure).run();
 }
 
 }  // namespace patina

@@ -92,7 +92,8 @@ int Renderer::draw(const Frame& frame) {
   load(frame.own_hands);
   draw_solids(frame.own_hands, lens);
   glDepthRange(0, overlay_depths);
-  for (const Overlay* overlay : {&frame.labels, &frame.hud, &frame.front, &frame.menu})
+  for (const Overlay* overlay :
+       {&frame.labels, &frame.hud, &frame.windows, &frame.front, &frame.menu})
     draw(*overlay, frame.window);
   release_unused();
   return calls_;

@@ -21,6 +21,7 @@ constexpr std::array<Usual, raw(Action::slot_1)> usual{{
     {"reload", {"R", "Pad X"}},
     {"drop", {"Q", "Pad B"}},
     {"interact", {"E", "Pad A"}},
+    {"inventory", {"I", "Pad LT"}},
     {"view", {"V", "Pad Y"}},
     {"chat", {"Return", "Keypad Enter"}},
     {"scores", {"Tab", "Pad Back"}},

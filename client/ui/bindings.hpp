@@ -24,6 +24,7 @@ enum class Action : std::uint8_t {
   reload,
   drop,
   interact,
+  inventory,
   view,
   chat,
   scores,

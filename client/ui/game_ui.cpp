@@ -1,6 +1,7 @@
 #include "client/ui/game_ui.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <glm/common.hpp>
 
@@ -11,7 +12,6 @@ using Kind = Gesture::Kind;
 
 constexpr float degrees_a_pixel = 0.12F;
 constexpr float stick_degrees_a_second = 200;
-constexpr float stick_windows_a_second = 0.9F;
 constexpr float lowest_pitch = -55;
 constexpr float highest_pitch = 22;
 
@@ -36,7 +36,6 @@ bool GameUi::take(const Gesture& gesture, const Selection& selection, Time now) 
   if (gesture.kind == Kind::press) {
     if (gesture.is_for_menu()) return false;
     if (!gesture.name.empty()) on_pad_ = is_on_pad(gesture.name);
-    if (gesture.meaning == Meaning::click && controls_.click(gesture.at, selection)) return true;
   }
   const auto action = preferences_.keys.action_of(gesture.name);
   if (action && gesture.kind == Kind::press) press(*action, selection, now);
@@ -58,7 +57,6 @@ void GameUi::type(const Gesture& gesture) {
 }
 
 void GameUi::press(Action action, const Selection& selection, Time now) {
-  if (action == Action::use && on_pad_ && cursor_ && controls_.click(*cursor_, selection)) return;
   if (const auto control = control_of(action)) controls_.press(*control);
   if (action >= Action::slot_1) controls_.select(raw(action) - raw(Action::slot_1), selection, now);
   if (action == Action::next_slot) controls_.scroll(1, selection, now);
@@ -77,19 +75,15 @@ void GameUi::press(Action action, const Selection& selection, Time now) {
   }
 }
 
-void GameUi::lean(Sticks sticks, const Selection& selection, glm::ivec2 window, Time elapsed) {
-  browsing_ = !selection.clickables.empty();
+void GameUi::lean(Sticks sticks, Time elapsed) {
   if (chat_.typing()) return;
+  if (browsing_) sticks = {};
   controls_.lean(sticks.move);
   if (sticks.move == Vec2{} && sticks.aim == Vec2{}) return;
-  if (!std::exchange(on_pad_, true) || !browsing_) cursor_.reset();
+  on_pad_ = true;
   const glm::vec2 push =
       glm::vec2(sticks.aim.x, -sticks.aim.y) * static_cast<float>(to_seconds(elapsed));
-  if (browsing_) {
-    const glm::vec2 size = window;
-    cursor_ = glm::clamp(cursor_.value_or(size / 2.F) + push * size.y * stick_windows_a_second,
-                         glm::vec2(0), size);
-  } else if (preferences_.first_person) {
+  if (preferences_.first_person) {
     turn(push * glm::vec2(1, 0.5F) * -stick_degrees_a_second);
   } else {
     controls_.aim(Angle::toward(sticks.aim != Vec2{} ? sticks.aim : sticks.move));
@@ -110,23 +104,25 @@ void GameUi::let_go() {
 }
 
 Input GameUi::steer(const Camera& above, std::uint64_t inputs_made) {
-  if (holds_mouse() || (on_pad_ && !browsing_)) cursor_.reset();
-  if (cursor_ && !preferences_.first_person) {
+  if (holds_mouse() || on_pad_) cursor_.reset();
+  if (cursor_ && !preferences_.first_person && !browsing_) {
     if (const auto aim = above.aim_at(*cursor_)) controls_.aim(*aim);
   }
   controls_.walk_as_aimed(preferences_.first_person);
   return controls_.take(inputs_made);
 }
 
-ViewOptions GameUi::view_options(int slots, bool spectating) {
-  hints_ = list_hints(slots, spectating);
+ViewOptions GameUi::view_options(int slots, bool spectating, std::span<const ButtonHint> of_game) {
+  hints_ = list_hints(slots, spectating, of_game);
+  inventory_key_ = spectating ? "" : key_for(Action::inventory);
   interact_key_ = spectating ? "" : key_for(Action::interact);
   return {.first_person = preferences_.first_person,
           .pitch_degrees = pitch_degrees_,
           .cursor = cursor_,
-          .draws_cursor = on_pad_ && browsing_,
+          .has_windows = browsing_,
           .hints = hints_,
-          .interact_key = interact_key_};
+          .interact_key = interact_key_,
+          .inventory_key = inventory_key_};
 }
 
 std::string GameUi::key_for(Action action) const {
@@ -136,11 +132,12 @@ std::string GameUi::key_for(Action action) const {
   return on_pad_ ? input->substr(input->find(' ') + 1) : caps_(*input);
 }
 
-std::vector<Hint> GameUi::list_hints(int slots, bool spectating) const {
+std::vector<Hint> GameUi::list_hints(int slots, bool spectating,
+                                     std::span<const ButtonHint> of_game) const {
   if (!preferences_.hints) return {};
   std::vector<Hint> hints;
-  const auto add = [&](std::string keys, const char* action) {
-    if (!keys.empty()) hints.push_back({std::move(keys), action});
+  const auto add = [&](std::string keys, std::string action) {
+    if (!keys.empty()) hints.push_back({std::move(keys), std::move(action)});
   };
   std::string use = key_for(Action::use);
   if (!on_pad_ && preferences_.keys.action_of("Mouse Left") == Action::use &&
@@ -150,7 +147,6 @@ std::vector<Hint> GameUi::list_hints(int slots, bool spectating) const {
   if (spectating) {
     add(use, "next player");
   } else {
-    const std::string drop = key_for(Action::drop);
     const auto last_slot =
         action_at(raw(Action::slot_1) + static_cast<unsigned>(std::clamp(slots, 1, 9) - 1));
     add(on_pad_ ? "Left stick"
@@ -159,10 +155,14 @@ std::vector<Hint> GameUi::list_hints(int slots, bool spectating) const {
         "move");
     add(on_pad_ ? "Right stick" : "Mouse", "aim");
     add(use, "use");
-    add(key_for(Action::reload), "reload");
-    add(drop, "drop");
-    add(drop.empty() ? "" : "Hold " + drop, "throw");
+    add(key_for(Action::drop), "drop");
+    for (const auto& [button, is_held, label] : of_game) {
+      const std::string key = key_for(
+          action_at(raw(Action::use) + static_cast<unsigned>(std::countr_zero(raw(button)))));
+      add(is_held && !key.empty() ? "Hold " + key : key, label);
+    }
     add(key_for(Action::interact), "interact");
+    add(key_for(Action::inventory), "inventory");
     if (slots > 1) {
       add(on_pad_ ? key_for(Action::previous_slot) + ", " + key_for(Action::next_slot)
                   : key_for(Action::slot_1) + "–" + key_for(last_slot),

@@ -22,15 +22,16 @@ class GameUi {
   // Gives false for the one that asks for the menu.
   bool take(const Gesture& gesture, const Selection& selection, Time now);
   // Call once for each `steer`.
-  void lean(Sticks sticks, const Selection& selection, glm::ivec2 window, Time elapsed);
+  void lean(Sticks sticks, Time elapsed);
+  // While windows are open, the mouse and the sticks are theirs.
+  void leave_to_windows(bool are_open) { browsing_ = are_open; }
   // For when something else takes the keys.
   void let_go();
 
   // `above` is the camera of the view from above.
   Input steer(const Camera& above, std::uint64_t inputs_made);
-  std::vector<Request> take_requests() { return controls_.take_requests(); }
   // Without the scores and the debug overlay. It is valid until the next call.
-  ViewOptions view_options(int slots, bool spectating);
+  ViewOptions view_options(int slots, bool spectating, std::span<const ButtonHint> of_game = {});
 
   ChatBox& chat() { return chat_; }
   // Lines of chat that Enter has ended.
@@ -46,7 +47,8 @@ class GameUi {
   void turn(glm::vec2 degrees);
   // The first on the side that the player last used. Empty if there is none.
   [[nodiscard]] std::string key_for(Action action) const;
-  [[nodiscard]] std::vector<Hint> list_hints(int slots, bool spectating) const;
+  [[nodiscard]] std::vector<Hint> list_hints(int slots, bool spectating,
+                                             std::span<const ButtonHint> of_game) const;
 
   Preferences& preferences_;
   KeyCaps caps_;
@@ -55,12 +57,13 @@ class GameUi {
   std::vector<std::string> unsent_;
   std::optional<glm::vec2> cursor_;  // None until the mouse has moved, and while a stick aims.
   float pitch_degrees_ = 0;
-  bool browsing_ = false;  // In a container.
+  bool browsing_ = false;
   bool on_pad_ = false;
   bool shows_scores_ = false;
   bool shows_debug_overlay_ = false;
   std::vector<Hint> hints_;
   std::string interact_key_;
+  std::string inventory_key_;
 };
 
 }  // namespace patina

@@ -43,15 +43,6 @@ void Controls::forget_taps() {
   offered_taps_ = {};
 }
 
-bool Controls::click(glm::vec2 pixel, const Selection& selection) {
-  for (const auto& [rect, item] : selection.clickables) {
-    if (!rect.contains(pixel)) continue;
-    if (item != EntityId::none) requests_.push_back({selection.verb, {item}});
-    return true;
-  }
-  return false;
-}
-
 void Controls::select(int slot, const Selection& selection, Time now) {
   if (slot < 0 || slot >= std::min<int>(selection.slots, Input::max_slots)) return;
   select_ = static_cast<Slot>(slot);

@@ -16,18 +16,10 @@ namespace patina {
 
 enum class Control : std::uint8_t { up, down, left, right, use, reload, drop, interact };
 
-// A part of the window that takes a click. One with an item moves it to or from the open container.
-struct Clickable {
-  Rect rect{};
-  EntityId item{};
-};
-
-// The player's slots, and what can be clicked.
+// The player's slots.
 struct Selection {
   int slots = 0;
   int selected = 0;
-  std::vector<Clickable> clickables{};
-  std::string verb{};  // What a click on one of those asks for.
 };
 
 class Controls {
@@ -41,9 +33,6 @@ class Controls {
   }
   // Keeps only what is still held.
   void forget_taps();
-
-  // Gives whether something was there to take the click.
-  bool click(glm::vec2 pixel, const Selection& selection);
 
   void aim(Angle angle) { aim_ = angle; }
   [[nodiscard]] Angle aim() const { return aim_; }
@@ -59,7 +48,6 @@ class Controls {
   // Each press and selection is given once. A tapped direction is given until `inputs_made`, the
   // client's count, shows that an input has carried it.
   Input take(std::uint64_t inputs_made);
-  std::vector<Request> take_requests() { return std::exchange(requests_, {}); }
 
  private:
   static constexpr std::size_t control_count = raw(Control::interact) + 1;
@@ -78,7 +66,6 @@ class Controls {
   Vec2 lean_;
   bool walks_as_aimed_ = false;
   std::optional<Slot> select_;
-  std::vector<Request> requests_;
   std::optional<Choice> last_choice_;
   Vec2 new_taps_;
   Vec2 offered_taps_;

@@ -20,6 +20,10 @@ void clear(Overlay& overlay) {
 
 }  // namespace
 
+float estimate_width(std::string_view words, float size) {
+  return static_cast<float>(words.size()) * size * 0.6F;
+}
+
 void Frame::start(glm::ivec2 window_size) {
   window = window_size;
   sky = palette::beyond_map;
@@ -29,7 +33,7 @@ void Frame::start(glm::ivec2 window_size) {
   pads.clear();
   clear(solids);
   clear(own_hands);
-  for (Overlay* overlay : {&labels, &hud, &front, &menu}) clear(*overlay);
+  for (Overlay* overlay : {&labels, &hud, &windows, &front, &menu}) clear(*overlay);
 }
 
 }  // namespace patina

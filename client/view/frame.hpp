@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -86,8 +87,14 @@ struct Noise {
   float pan = 0;  // From -1, left, to 1.
 };
 
+// How many pixels a text of that size takes.
+using TextWidth = std::function<float(std::string_view words, float size)>;
+// For where there is no font to ask. It errs on the wide side.
+float estimate_width(std::string_view words, float size);
+
 // Drawn in the order of the members.
 struct Frame {
+  TextWidth text_width = estimate_width;
   glm::ivec2 window{};
   glm::mat4 world_to_clip{1};
   Color sky{};
@@ -99,6 +106,7 @@ struct Frame {
   Solids own_hands{};
   Overlay labels{};
   Overlay hud{};
+  Overlay windows{};
   Overlay front{};
   Overlay menu{};
   std::vector<Noise> noises{};

@@ -1,6 +1,5 @@
 #include "client/view/game_view.hpp"
 
-#include "client/view/hud/chest_window.hpp"
 #include "client/view/hud/labels.hpp"
 #include "client/view/hud/minimap.hpp"
 #include "client/view/hud/panel.hpp"
@@ -31,6 +30,7 @@ void GameView::draw(const ViewContext& context, std::span<const Cue> cues,
                             : camera_above(context, frame.window));
   effects_.advance(context, visible_.camera.heading(), cues, frame.noises);
   draw_scene(context, visible_, render_models_, effects_, mesh_cache_, frame);
+  if (view_options.has_windows) return draw_vitals(context, frame);
   draw_labels(context, visible_, frame);
   if (first_person) draw_crosshair(visible_, frame);
   draw_hud(context, view_options, frame);
@@ -46,7 +46,6 @@ void GameView::draw(const ViewContext& context, std::span<const Cue> cues,
   } else {
     explain_item(context, pointed, cursor, frame);
   }
-  if (view_options.draws_cursor) draw_pointer(cursor, frame);
 }
 
 void GameView::draw_hud(const ViewContext& context, const ViewOptions& view_options,
@@ -54,26 +53,19 @@ void GameView::draw_hud(const ViewContext& context, const ViewOptions& view_opti
   draw_slots(context, render_models_, frame);
   draw_vitals(context, frame);
   if (view_options.debug_overlay == nullptr) draw_hints(view_options.hints, frame);
-  draw_wind_up(context, frame);
+  draw_own_meters(context, frame);
+  draw_trade_invitation(context, view_options.inventory_key, frame);
   draw_prompt(context, view_options.interact_key, frame);
   draw_readouts(context, frame);
   if (assets_ != nullptr) draw_download(assets_->bytes_missing(), assets_->bytes_needed(), frame);
   draw_refusal(context, frame);
   draw_banner(context, frame);
-  if (const Mirrored* chest = open_chest(context)) {
-    draw_chest_window(context, *chest, render_models_, view_options.cursor, frame);
-  } else {
-    draw_minimap(context, visible_, frame);
-  }
+  draw_minimap(context, visible_, frame);
 }
 
 const Mirrored* GameView::pointed_at(const ViewContext& context, glm::vec2 cursor,
                                      glm::ivec2 window) const {
-  const Mirrored* chest = open_chest(context);
-  for (const auto& [rect, item] : chest != nullptr ? chest_clickables(context, *chest, window)
-                                                   : slot_clickables(context, window)) {
-    if (rect.contains(cursor)) return context.mirror.find(item);
-  }
+  if (const Mirrored* item = item_on_card(context, cursor, window)) return item;
   return visible_.under(cursor, context);
 }
 
@@ -113,15 +105,6 @@ std::size_t GameView::items_in_view() const {
 
 std::vector<std::string> GameView::take_warnings() {
   return model_loader_ ? model_loader_->take_warnings() : std::vector<std::string>();
-}
-
-Selection GameView::selection(const ViewContext& context, glm::ivec2 window) const {
-  Selection selection{slot_count(context), context.selected()};
-  if (const Mirrored* chest = open_chest(context)) {
-    selection.clickables = chest_clickables(context, *chest, window);
-    selection.verb = context.catalog.type(chest->type).item_verb;
-  }
-  return selection;
 }
 
 }  // namespace patina

@@ -16,9 +16,10 @@ struct ViewOptions {
   bool first_person = false;
   float pitch_degrees = 0;
   std::optional<glm::vec2> cursor{};
-  bool draws_cursor = false;
+  bool has_windows = false;  // They take the place of most of the HUD.
   std::span<const Hint> hints{};
   std::string_view interact_key = "E";  // Empty for one who cannot.
+  std::string_view inventory_key{};
   const Scores* scores = nullptr;
   const DebugOverlay* debug_overlay = nullptr;
 };
@@ -36,7 +37,7 @@ class GameView {
   // `cues` are those since the last frame.
   void draw(const ViewContext& context, std::span<const Cue> cues, const ViewOptions& view_options,
             Frame& frame);
-  [[nodiscard]] Selection selection(const ViewContext& context, glm::ivec2 window) const;
+  [[nodiscard]] const RenderModels& render_models() const { return render_models_; }
 
   // Right after `draw`: the items on the ground whose middle was in the window.
   [[nodiscard]] std::size_t items_in_view() const;

@@ -23,6 +23,9 @@ inline constexpr Color flash_core{255, 252, 225};
 
 inline constexpr Color panel{16, 20, 27};
 inline constexpr Color row{36, 46, 60};
+inline constexpr Color cell{28, 35, 46};
+inline constexpr Color drop_area{24, 48, 58};
+inline constexpr Color button{44, 92, 122};
 inline constexpr Color minimap{8, 10, 14};
 inline constexpr Color minimap_floor{40, 54, 56};
 inline constexpr Color text{245, 247, 250};

@@ -13,7 +13,23 @@ std::string ViewContext::name_of(const Mirrored& entity) const {
 
 std::string ViewContext::title_of(const Mirrored& entity) const {
   const std::string name = name_of(entity);
-  return name.empty() ? catalog.type(entity.type).label : name;
+  return name.empty() ? label_of(entity) : name;
+}
+
+std::string ViewContext::label_of(const Mirrored& entity) const {
+  const auto own = entity.state.get<std::string>(catalog.key(Role::label));
+  return own.empty() ? catalog.type(entity.type).label : printable(own);
+}
+
+std::string ViewContext::caption_of(const Mirrored& entity) const {
+  const auto quantity = entity.state.get<std::int64_t>(catalog.key(Role::quantity));
+  return quantity > 1 ? fmt::format("{} × {}", label_of(entity), quantity) : label_of(entity);
+}
+
+const RarityLook* ViewContext::rarity_of(const Mirrored& item) const {
+  const auto name = item.state.get<std::string>(catalog.key(Role::rarity));
+  const auto found = std::ranges::find(catalog.rarities, name, &RarityLook::name);
+  return found != catalog.rarities.end() ? &*found : nullptr;
 }
 
 const Meter* ViewContext::wind_up_of(const Mirrored& character) const {

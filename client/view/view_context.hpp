@@ -39,7 +39,13 @@ struct ViewContext {
 
   // Empty if it has none.
   [[nodiscard]] std::string name_of(const Mirrored& entity) const;
-  // Its name, or else its type's label.
+  // Its own, or else its type's.
+  [[nodiscard]] std::string label_of(const Mirrored& entity) const;
+  // The same with the quantity of a stack, such as "Scrap × 5".
+  [[nodiscard]] std::string caption_of(const Mirrored& entity) const;
+  // Null if it has none.
+  [[nodiscard]] const RarityLook* rarity_of(const Mirrored& item) const;
+  // Its name, or else its label.
   [[nodiscard]] std::string title_of(const Mirrored& entity) const;
   // The meter of a wind-up that the character is in, or null.
   [[nodiscard]] const Meter* wind_up_of(const Mirrored& character) const;

@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 
 #include "catalog.pb.h"
@@ -71,7 +72,7 @@ class CatalogUnpacker {
       read.assign(static_cast<Role>(at), key(message_.roles(at)));
     for (const pb::Meter& meter : message_.meters()) {
       read.meters.push_back({key(meter.start()), key(meter.end()),
-                             choice(meter.kind(), Meter::Kind::wind_up), printable(meter.label()),
+                             choice(meter.kind(), Meter::Kind::task), printable(meter.label()),
                              choice(meter.emphasis(), Emphasis::alarm)});
     }
     for (const pb::Banner& banner : message_.banners()) {
@@ -83,6 +84,18 @@ class CatalogUnpacker {
             "too many meters or banners");
     for (const pb::Counter& counter : message_.counters())
       read.counters.push_back({key(counter.key()), printable(counter.label())});
+    for (const pb::Rarity& rarity : message_.rarities())
+      read.rarities.push_back({rarity.name(), printable(rarity.label()), color(rarity.color())});
+    for (const pb::ButtonHint& hint : message_.button_hints()) {
+      require(std::has_single_bit(hint.button()) && hint.button() <= Buttons::all, "a bad button");
+      read.button_hints.push_back(
+          {static_cast<Button>(hint.button()), hint.held(), printable(hint.label())});
+    }
+    for (const pb::Shortcut& shortcut : message_.shortcuts())
+      read.shortcuts.push_back({printable(shortcut.label()), shortcut.verb()});
+    require(read.button_hints.size() <= ButtonHint::max_count &&
+                read.shortcuts.size() <= Shortcut::max_count,
+            "too many hints or shortcuts");
     for (const pb::Verb& verb : message_.verbs()) {
       std::vector<ArgumentKind>& kinds = read.verbs.emplace_back(VerbLook{verb.name()}).kinds;
       for (const int kind : verb.kinds()) kinds.push_back(choice(kind, ArgumentKind::text));
@@ -219,6 +232,58 @@ class CatalogUnpacker {
     return read;
   }
 
+  Milligrams weight(std::uint64_t milligrams, double limit) {
+    up_to(static_cast<double>(milligrams), limit);
+    return static_cast<Milligrams>(milligrams);
+  }
+
+  std::vector<Compartment> compartments(const Repeated<pb::Compartment>& list) {
+    std::vector<Compartment> read;
+    int first = 0;
+    for (const pb::Compartment& message : list) {
+      const Vec3 anchor = vector(message.anchor());
+      const Compartment& compartment = read.emplace_back(
+          Compartment{.kind = choice(message.kind(), Compartment::Kind::stash),
+                      .label = printable(message.label()),
+                      .first = static_cast<Slot>(first),
+                      .slots = count(message.slots(), 0),
+                      .columns = count(message.columns(), 0),
+                      .accepts = {message.accepts().begin(), message.accepts().end()},
+                      .rejects = {message.rejects().begin(), message.rejects().end()},
+                      .max_weight = weight(message.max_milligrams(), 1e15),
+                      .anchor = {anchor.x, anchor.y, anchor.z}});
+      if (!problem_.empty()) break;
+      constexpr int side = Compartment::max_grid_side;
+      first += compartment.slots;
+      require(read.size() <= Compartment::max_count && first < 1 << 16 &&
+                  compartment.columns <= side && compartment.rows() <= side &&
+                  (compartment.columns > 0
+                       ? compartment.slots == compartment.columns * compartment.rows()
+                       : compartment.slots <= Input::max_slots),
+              "a bad compartment");
+    }
+    return read;
+  }
+
+  void item_rules(const pb::TypeLook& look, TypeLook& read) {
+    read.description = printable(truncated(look.description(), TypeLook::max_description_bytes));
+    read.traits = {static_cast<int>(
+                       std::max(below(look.stack(), ItemTraits::max_stack + 1, "a bad stack"), 1U)),
+                   weight(look.milligrams(), 1e11),
+                   {look.tags().begin(), look.tags().end()},
+                   printable(look.worn_on()),
+                   look.is_stash()};
+    read.compartments = compartments(look.compartments());
+    read.worn = view(look.worn());
+    read.modifiers = stat_changes(look.modifiers());
+    read.modifies_holder = look.modifies_holder();
+    if (look.has_storage())
+      read.storage = TypeId{below(look.storage(), message_.types_size(), "a bad type")};
+    read.trade_range = up_to(look.trade_range(), 1e4);
+    require(std::max(read.footprint.width, read.footprint.height) <= Compartment::max_grid_side,
+            "a size out of range");
+  }
+
   TypeLook type(const pb::TypeLook& look) {
     TypeLook read{
         .name = printable(look.name()),
@@ -242,10 +307,10 @@ class CatalogUnpacker {
         .glyph = glyph(look.glyph()),
         .glyph_color = color(look.glyph_color()),
         .stat_changes = stat_changes(look.stat_changes()),
-        .item_verb = look.item_verb(),
         .early_press_ticks = count(look.early_press_ticks(), 0)};
     for (const pb::Stat& stat : look.stats())
       read.stats.push_back({printable(stat.name()), finite(stat.base()), printable(stat.unit())});
+    item_rules(look, read);
     if (look.has_countdown()) read.countdown = countdown(look.countdown());
     if (look.has_use()) read.use = use(look.use());
     for (const pb::Effect& shown : look.effects()) read.effects.push_back(effect(shown));

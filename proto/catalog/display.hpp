@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/ids.hpp"
+#include "common/input.hpp"
 #include "common/request.hpp"
 
 namespace patina {
@@ -30,8 +31,24 @@ enum class Role : std::uint8_t {
   operated_by,
   open_container,
   arc_start,
+  quantity,
+  rotated,
+  label,
+  rarity,
+  modifiers,
+  weight_limit,
+  trade_asker,
 };
-inline constexpr std::size_t role_count = raw(Role::arc_start) + 1;
+inline constexpr std::size_t role_count = raw(Role::trade_asker) + 1;
+
+// The keys in each Bundle of the list under Role::modifiers.
+namespace modifier_keys {
+inline constexpr Key source{1};
+inline constexpr Key stat{2};
+inline constexpr Key flat{3};
+inline constexpr Key multiplier{4};
+inline constexpr Key end{5};
+}  // namespace modifier_keys
 
 struct KeyName {
   enum class Kind : std::uint8_t { number, flag, text, entity, tick };
@@ -53,6 +70,7 @@ struct Meter {
     progress,   // On an item's card, until it is full.
     countdown,  // The same, but it empties, and gives the seconds left.
     wind_up,    // A character's: its hands draw back, and it stays full until `start` is gone.
+    task,       // A character's, for its own player, until it is full.
   };
 
   Key start{};
@@ -78,6 +96,23 @@ struct Banner {
 struct Counter {
   Key key{};
   std::string label{};
+};
+
+// A line among the key hints, for what a button does in this game.
+struct ButtonHint {
+  static constexpr std::size_t max_count = 8;
+
+  Button button = Button::use;
+  bool held = false;
+  std::string label{};
+};
+
+// A button on the inventory screen, which asks for a verb without arguments.
+struct Shortcut {
+  static constexpr std::size_t max_count = 8;
+
+  std::string label{};
+  std::string verb{};
 };
 
 struct VerbLook {

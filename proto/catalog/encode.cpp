@@ -120,6 +120,34 @@ void pack(const Model& model, pb::Model& message) {
   }
 }
 
+void pack(const Compartment& compartment, pb::Compartment& message) {
+  message.set_kind(static_cast<pb::Compartment::Kind>(compartment.kind));
+  message.set_label(compartment.label);
+  message.set_slots(static_cast<std::uint32_t>(compartment.slots));
+  message.set_columns(static_cast<std::uint32_t>(compartment.columns));
+  for (const std::string& tag : compartment.accepts) message.add_accepts(tag);
+  for (const std::string& tag : compartment.rejects) message.add_rejects(tag);
+  message.set_max_milligrams(static_cast<std::uint64_t>(compartment.max_weight));
+  const auto [x, y, z] = compartment.anchor;
+  if (compartment.is_gear()) pack(Vec3{x, y, z}, *message.mutable_anchor());
+}
+
+void pack_item_rules(const TypeLook& look, pb::TypeLook& message) {
+  message.set_description(look.description);
+  message.set_stack(static_cast<std::uint32_t>(look.traits.stack));
+  message.set_milligrams(static_cast<std::uint64_t>(look.traits.weight));
+  for (const std::string& tag : look.traits.tags) message.add_tags(tag);
+  message.set_worn_on(look.traits.worn_on);
+  message.set_is_stash(look.traits.is_stash);
+  for (const Compartment& compartment : look.compartments)
+    pack(compartment, *message.add_compartments());
+  pack(look.worn, *message.mutable_worn());
+  for (const StatChange& change : look.modifiers) pack(change, *message.add_modifiers());
+  message.set_modifies_holder(look.modifies_holder);
+  if (look.storage) message.set_storage(raw(*look.storage));
+  message.set_trade_range(look.trade_range);
+}
+
 void pack(const TypeLook& look, pb::TypeLook& message) {
   message.set_name(look.name);
   message.set_label(look.label);
@@ -155,7 +183,7 @@ void pack(const TypeLook& look, pb::TypeLook& message) {
   for (const Stat& stat : look.stats) pack(stat, *message.add_stats());
   for (const StatChange& change : look.stat_changes) pack(change, *message.add_stat_changes());
   if (look.countdown) pack(*look.countdown, *message.mutable_countdown());
-  message.set_item_verb(look.item_verb);
+  pack_item_rules(look, message);
   message.set_early_press_ticks(static_cast<std::uint32_t>(look.early_press_ticks));
 }
 
@@ -183,6 +211,23 @@ void pack_display(const Catalog& catalog, pb::Catalog& message) {
     pb::Counter& entry = *message.add_counters();
     entry.set_key(raw(key));
     entry.set_label(label);
+  }
+  for (const auto& [name, label, color] : catalog.rarities) {
+    pb::Rarity& entry = *message.add_rarities();
+    entry.set_name(name);
+    entry.set_label(label);
+    entry.set_color(packed(color));
+  }
+  for (const auto& [button, held, label] : catalog.button_hints) {
+    pb::ButtonHint& entry = *message.add_button_hints();
+    entry.set_button(raw(button));
+    entry.set_held(held);
+    entry.set_label(label);
+  }
+  for (const auto& [label, verb] : catalog.shortcuts) {
+    pb::Shortcut& entry = *message.add_shortcuts();
+    entry.set_label(label);
+    entry.set_verb(verb);
   }
   for (const auto& [name, kinds] : catalog.verbs) {
     pb::Verb& entry = *message.add_verbs();

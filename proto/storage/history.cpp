@@ -23,6 +23,7 @@ std::string encode(const History& history) {
     packed.set_tick(static_cast<std::uint64_t>(line.tick));
     packed.set_action(raw(line.action));
     packed.set_by(line.by);
+    packed.set_quantity(line.quantity);
     packed.set_x(line.x);
     packed.set_y(line.y);
     packed.set_floor(static_cast<std::uint32_t>(line.floor));
@@ -37,7 +38,7 @@ Result<History> decode_history(std::string_view bytes) {
   for (const pb::History::Line& line : message.lines()) {
     if (line.action() >= action_names.size()) return fail("action {} is unknown", line.action());
     history.add({static_cast<Tick>(line.tick()), static_cast<LedgerAction>(line.action()),
-                 static_cast<int>(line.floor()), line.x(), line.y(), line.by()});
+                 static_cast<int>(line.floor()), line.x(), line.y(), line.by(), line.quantity()});
   }
   return history;
 }

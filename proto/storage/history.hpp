@@ -13,8 +13,19 @@
 namespace patina {
 
 // The numbers are saved.
-enum class LedgerAction : std::uint8_t { made, taken, dropped, thrown, gone };
-inline constexpr std::array action_names{"made", "taken", "dropped", "thrown", "gone"};
+enum class LedgerAction : std::uint8_t {
+  made,
+  taken,
+  dropped,
+  thrown,
+  gone,
+  split,
+  merged,
+  added,
+  used
+};
+inline constexpr std::array action_names{"made",  "taken",  "dropped", "thrown", "gone",
+                                         "split", "merged", "added",   "used"};
 
 struct History {
   // The first line stays, and those after it make way for newer ones.
@@ -27,6 +38,7 @@ struct History {
     float x = 0;
     float y = 0;
     std::string by{};
+    std::uint32_t quantity = 0;  // How many it concerns. 0 for what does not stack.
   };
 
   std::string type{};

@@ -327,6 +327,8 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
                   message.prompt().possible()};
   }
   if (message.has_reply()) return unpack(message.reply());
+  if (message.has_window_piece())
+    return WindowPiece{message.window_piece().piece(), message.window_piece().last()};
   return UnknownControl{};
 }
 

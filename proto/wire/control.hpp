@@ -98,6 +98,14 @@ struct GlobalsPiece {
   bool last = false;
 };
 
+// Of an update to one window.
+struct WindowPiece {
+  static constexpr std::size_t max_total_bytes = std::size_t{8} * 1024 * 1024;
+
+  std::string bytes;
+  bool last = false;
+};
+
 struct CatalogPiece {
   // With its framing, a piece fits the smallest datagram.
   static constexpr std::size_t max_bytes = 512;
@@ -168,9 +176,9 @@ struct Reply {
 // A control message from a later version of the server, which this client can do without.
 struct UnknownControl {};
 
-using ServerControl =
-    std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece, NewMap, GlobalsPiece,
-                 NewCatalog, AssetPiece, Watching, ChatLine, Scores, Pong, Prompt, Reply>;
+using ServerControl = std::variant<UnknownControl, Farewell, Welcome, CatalogPiece, MapPiece,
+                                   NewMap, GlobalsPiece, NewCatalog, AssetPiece, Watching, ChatLine,
+                                   Scores, Pong, Prompt, Reply, WindowPiece>;
 
 // The error does not repeat the password.
 Result<> check_password(std::string_view password);

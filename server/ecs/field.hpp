@@ -30,6 +30,13 @@ inline constexpr Range any_number{-0x1p51, 0x1p51};
 // The same for a count in an `int`.
 inline constexpr Range any_count{0, 1e9};
 
+// What a field means to stacks.
+enum class Stacking : std::uint8_t {
+  compared,  // Stacks merge only if it is equal, and a split copies it.
+  ignored,   // A split copies it, and a merge keeps that of the stack that stays.
+  own,       // It is neither compared nor copied.
+};
+
 struct Field {
   Key key{};
   std::string_view name;
@@ -45,6 +52,7 @@ struct Field {
   bool is_real = false;
   bool is_settable = false;
   bool is_conserved = false;
+  Stacking stacking = Stacking::compared;
 
   [[nodiscard]] Field within(Range limits) const { return with(&Field::range, limits); }
   // For a pattern of bits, or what is only compared: it has no range.
@@ -55,6 +63,7 @@ struct Field {
   [[nodiscard]] Field settable() const { return with(&Field::is_settable, true); }
   // For a count of things, which an edit to its type's starting value must not make or destroy.
   [[nodiscard]] Field conserved() const { return with(&Field::is_conserved, true); }
+  [[nodiscard]] Field in_stacks(Stacking rule) const { return with(&Field::stacking, rule); }
 
  private:
   template <class Member, class Given>
@@ -66,6 +75,12 @@ struct Field {
 };
 
 using Fields = std::vector<Field>;
+
+// The same rule for each.
+inline Fields in_stacks(Stacking rule, Fields fields) {
+  for (Field& field : fields) field.stacking = rule;
+  return fields;
+}
 
 // Adds the values that `audience` may see, leaving out zeros.
 void pack_fields(const Fields& fields, const void* component, Audience audience, Bundle& bundle);

@@ -25,7 +25,8 @@ struct WrittenFields {
   std::vector<Entry> list{};
 
   static Fields fields() {
-    return {list_field<&WrittenFields::list>(raw(key), name, Audience::server)};
+    return {list_field<&WrittenFields::list>(raw(key), name, Audience::server)
+                .in_stacks(Stacking::ignored)};
   }
 
   [[nodiscard]] bool contains(std::string_view field_name) const {

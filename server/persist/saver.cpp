@@ -20,13 +20,14 @@ constexpr const char* nothing_lasts = "nothing is saved: give a folder with --da
 Json to_json(EntityId item, const History& history) {
   const auto rounded = [](float metres) { return std::round(double{metres} * 100) / 100; };
   Json lines = Json::array();
-  for (const auto& [tick, action, floor, x, y, by] : history.lines) {
+  for (const auto& [tick, action, floor, x, y, by, quantity] : history.lines) {
     lines.push_back({{"tick", raw(tick)},
                      {"what", action_names[raw(action)]},
                      {"by", by},
                      {"x", rounded(x)},
                      {"y", rounded(y)},
                      {"floor", floor}});
+    if (quantity > 0) lines.back()["quantity"] = quantity;
   }
   return {
       {"id", raw(item)}, {"type", history.type}, {"lines", lines}, {"left_out", history.left_out}};

@@ -31,6 +31,21 @@ ClientReplicator::ClientReplicator(Publisher& publisher, Scratch& scratch, Entit
       motion_(publisher, avatar, scratch.agenda),
       inherited_(std::move(handover.held)) {}
 
+// All that is in one compartment has the same exposure.
+template <class Visit>
+void ClientReplicator::each_seen_in(EntityId holder, Viewer viewer, const Visit& visit) const {
+  const World& world = publisher_.world();
+  const std::span<const EntityId> all = carried_by(world, holder);
+  if (all.empty()) return;
+  const Capacity& capacity = *world.part<Capacity>(holder);
+  if (capacity.hands && capacity.is_plain) return void(std::ranges::for_each(all, visit));
+  for (const Compartment& compartment : capacity.compartments) {
+    const std::span<const EntityId> items = items_in(world, holder, compartment);
+    if (!items.empty() && viewer.may_see(exposure_of(world, items.front())))
+      std::ranges::for_each(items, visit);
+  }
+}
+
 ClientReplicator::Handover ClientReplicator::handover() const {
   Handover handover{last_sent(), inherited_};
   records_.list_unsettled(handover.held);
@@ -126,23 +141,23 @@ void ClientReplicator::follow(const Notice& notice, const InterestArea& before, 
     pass_on(notice);
   } else if (was_near != before.covers(notice.to) || could != can) {
     if (is_seen) show(notice.id, notice.to, notice.owner);
-    if (was_seen) hide(notice.id, notice.priority);
+    if (was_seen) hide(notice.id, notice.priority, earlier);
   }
 }
 
 // For what is in it now. What has just gone in or out has a notice.
 void ClientReplicator::follow_container(Viewer earlier) {
   const World& world = publisher_.world();
-  if (const EntityId closed = earlier.open_container;
-      !carried_by(world, closed).empty() && !sees_into(closed)) {
-    for (const EntityId item : carried_by(world, closed)) hide(item, Priority::stored);
-  }
+  each_seen_in(earlier.open_container, earlier, [&](EntityId item) {
+    if (!viewer_.may_see(exposure_of(world, item))) hide(item, Priority::stored, earlier);
+  });
   const EntityId opened = viewer_.open_container;
   if (opened == EntityId::none) return;
   const Spot spot = spot_of(whereabouts(world, opened).at);
-  if (!area_.covers(spot)) return;
+  // One has been sent all that is in one's own bags.
+  if (!area_.covers(spot) || viewer_.owns(exposure_of(world, opened))) return;
   publisher_.publish(opened);
-  for (const EntityId item : carried_by(world, opened)) show(item, spot, opened);
+  each_seen_in(opened, viewer_, [&](EntityId item) { show(item, spot, opened); });
 }
 
 // For an entity that was in view, and still is.
@@ -150,7 +165,7 @@ void ClientReplicator::pass_on(const Notice& notice) {
   if (notice.started != MoverId::none)
     motion_.open_at_start(notice.started, notice.id == viewer_.avatar);
   if (notice.owner == viewer_.avatar || notice.former_owner == viewer_.avatar) {
-    records_.queue_update(notice.id, notice.to, true);
+    records_.queue_update(notice.id, notice.to, notice.priority != Priority::stored);
   } else if (notice.patch.size > 0) {
     records_.queue_patch(notice);
   }
@@ -190,7 +205,7 @@ void ClientReplicator::cross(const InterestArea& before) {
     cache.prefetch_slot(id);
     ask_for_inventory(id);
   }
-  for (const auto& [id, spot] : diff.leaving()) hide(id, cache.priority_of(id));
+  for (const auto& [id, spot] : diff.leaving()) hide(id, cache.priority_of(id), viewer_);
   for (const auto& [id, spot] : diff.entering()) show(id, spot, EntityId::none);
 }
 
@@ -202,33 +217,25 @@ void ClientReplicator::show(EntityId id, Spot spot, EntityId owner) {
   if (cache.priority_of(id) == Priority::item && inherited_.empty()) {
     records_.queue_first_sight(id, spot);
   } else {
-    records_.queue_update(id, spot, id == viewer_.avatar || owner == viewer_.avatar);
+    // One's own bags and stashes may hold thousands, which must not delay a foe.
+    const bool is_own = id == viewer_.avatar ||
+                        (owner == viewer_.avatar && cache.priority_of(id) != Priority::stored);
+    records_.queue_update(id, spot, is_own);
   }
   if (const MoverId mover = cache.mover_of(id); mover != MoverId::none)
     motion_.open_on_sight(mover, id == viewer_.avatar);
   // The fog of war lists what is carried by itself.
   if (fog_ || !cache.may_carry(id)) return;
-  const std::span<const EntityId> items = carried_by(publisher_.world(), id);
-  if (items.empty() || !sees_into(id)) return;
-  for (const EntityId item : items) show(item, spot, owner != EntityId::none ? owner : id);
+  each_seen_in(id, viewer_,
+               [&](EntityId item) { show(item, spot, owner != EntityId::none ? owner : id); });
 }
 
-// What it could see into until now, and no longer can, has notices of its own.
-void ClientReplicator::hide(EntityId id, Priority priority) {
+// What the viewer could see into until now, and no longer can, has notices of its own.
+void ClientReplicator::hide(EntityId id, Priority priority, Viewer viewer) {
   const RecordCache& cache = publisher_.cache();
   records_.queue_removal(id, priority);
   if (!cache.may_carry(id)) return;
-  const std::span<const EntityId> items = carried_by(publisher_.world(), id);
-  if (items.empty() || !sees_into(id)) return;
-  for (const EntityId item : items) hide(item, cache.priority_of(item));
-}
-
-// For a holder that is not empty. All that is directly in it has the same exposure.
-bool ClientReplicator::sees_into(EntityId holder) const {
-  const World& world = publisher_.world();
-  // Those that display their contents are never items, so nothing can hide them in turn.
-  return displays_contents(world, holder) ||
-         viewer_.may_see(exposure_of(world, carried_by(world, holder).front()));
+  each_seen_in(id, viewer, [&](EntityId item) { hide(item, cache.priority_of(item), viewer); });
 }
 
 // No kind of news can crowd out another: cues have a quarter, records at least a quarter of the

@@ -72,8 +72,10 @@ class ClientReplicator {
   [[nodiscard]] bool has_in_view(EntityId id) const;
   void cross(const InterestArea& before);
   void show(EntityId id, Spot spot, EntityId owner);
-  void hide(EntityId id, Priority priority);
-  [[nodiscard]] bool sees_into(EntityId holder) const;
+  void hide(EntityId id, Priority priority, Viewer viewer);
+  // Calls `visit(item)` for each that is directly in the holder, and that the viewer may see.
+  template <class Visit>
+  void each_seen_in(EntityId holder, Viewer viewer, const Visit& visit) const;
 
   Publisher& publisher_;
   Scratch& scratch_;

@@ -100,8 +100,10 @@ void Publisher::find_stale() {
        has_bags_ ? world_.changed_last_tick<Place>() : std::span<const EntityId>()) {
     if (!world_.alive(id) || !is_a_bag(world_.type_of(id))) continue;
     const Published* bag = cache_.find(id);
-    if (bag == nullptr || bag->holder != holder_of(world_.get<Place>(id).location))
+    if (bag == nullptr || bag->holder != holder_of(world_.get<Place>(id).location) ||
+        bag->exposure() != exposure_of(world_, id)) {
       note_contents(id);
+    }
   }
   each_prefetched(world_.changed_last_tick<Place>(), slot, whole, [&](EntityId id) {
     if (Published* entity = cache_.find(id)) {
@@ -112,7 +114,7 @@ void Publisher::find_stale() {
   });
 }
 
-// A bag that changes its holder changes who may see what is in it.
+// A bag that changes its holder or its compartment changes who may see what is in it.
 void Publisher::note_contents(EntityId container) {
   for (const EntityId item : carried_by(world_, container)) {
     if (Published* entity = cache_.find(item)) {

@@ -6,15 +6,22 @@
 
 namespace patina {
 
-bool displays_contents(const World& world, EntityId holder) {
-  return world.part<Capacity>(holder)->hands || world.part<Pad>(holder) != nullptr;
+namespace {
+
+bool is_on_display(const World& world, Held place) {
+  const Capacity& capacity = *world.part<Capacity>(place.holder);
+  if (place.slot < capacity.slots)
+    return capacity.hands || world.part<Pad>(place.holder) != nullptr;
+  return compartment_at(capacity.compartments, place.slot)->is_gear();
 }
+
+}  // namespace
 
 Exposure exposure_of(const World& world, EntityId id) {
   Exposure exposure{id};
   while (const Held* place = held(world.get<Place>(exposure.owner).location)) {
     exposure.owner = place->holder;
-    if (displays_contents(world, place->holder)) continue;
+    if (is_on_display(world, *place)) continue;
     exposure.container =
         exposure.container == Exposure::on_display ? index_of(place->holder) : Exposure::nested;
   }

@@ -1,6 +1,6 @@
 // The one rule for who is sent a held entity, and who its owner-only fields.
 //
-// What a character carries and what lies on a pad is on display, for all who see the holder. The
+// A character's slots, gear, and what lies on a pad are on display, for all who see the holder. The
 // contents of anything else go only to its root holder, and to those who have that container open.
 #pragma once
 
@@ -24,7 +24,6 @@ struct Exposure {
   friend bool operator==(const Exposure&, const Exposure&) = default;
 };
 
-bool displays_contents(const World& world, EntityId holder);
 // It has a place.
 Exposure exposure_of(const World& world, EntityId id);
 

@@ -18,6 +18,8 @@ void bind_run_conditions(Binder& binder);
 void bind_systems(Binder& binder);
 void bind_schedules(Binder& binder);
 void bind_world(Binder& binder);
+// give, count, transact, modify, loot, request
+void bind_items(Binder& binder);
 
 // on, veto
 void add_events(Setup& setup);

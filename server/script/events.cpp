@@ -4,11 +4,14 @@
 #include <array>
 
 #include "common/text.hpp"
+#include "server/game/crafting/crafting.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/trade/trade.hpp"
+#include "server/game/transactions/transaction.hpp"
 #include "server/game/use/use.hpp"
 #include "server/script/bindings.hpp"
 
@@ -16,18 +19,23 @@ namespace patina {
 namespace {
 
 // The first are in the order of ItemEvent::Kind.
-constexpr std::array event_names{"picked_up", "equipped", "unequipped", "stored", "dropped",
-                                 "thrown",    "used",     "spawned",    "joined", "hurt",
-                                 "died",      "claimed",  "released",   "left",   "returned"};
+constexpr std::array event_names{
+    "picked_up", "equipped", "unequipped", "stored",  "dropped", "thrown",  "used",  "worn",
+    "taken_off", "attached", "detached",   "spawned", "joined",  "hurt",    "died",  "claimed",
+    "released",  "left",     "returned",   "split",   "merged",  "crafted", "traded"};
 enum class Event : std::uint8_t {
-  spawned = raw(ItemEvent::Kind::used) + 1,
+  spawned = raw(ItemEvent::Kind::detached) + 1,
   joined,
   hurt,
   died,
   claimed,
   released,
   left,
-  returned
+  returned,
+  split,
+  merged,
+  crafted,
+  traded
 };
 constexpr std::size_t item_events = raw(Event::spawned);
 
@@ -46,13 +54,14 @@ bool concerns(const Callback& callback, Subjects subjects) {
   return own == the_world || std::ranges::find(subjects, own) != subjects.end();
 }
 
-void call_with(lua_State* lua, Subjects subjects, int results) {
+void call_with(lua_State* lua, Subjects subjects, int results, const Value* detail = nullptr) {
   for (const EntityId id : subjects) push(lua, id);
-  lua_call(lua, static_cast<int>(subjects.size()), results);
+  if (detail != nullptr) push_value(lua, *detail);
+  lua_call(lua, static_cast<int>(subjects.size()) + (detail != nullptr ? 1 : 0), results);
 }
 
 // A handler is not told of what an earlier one has despawned, unless it is a release.
-void tell(World& world, std::size_t event, Subjects subjects) {
+void tell(World& world, std::size_t event, Subjects subjects, const Value* detail = nullptr) {
   const Listeners& listeners = world.resource<Hooks>().handlers[event];
   if (listeners.empty() || !world.resource<Mods>().started || *subjects.begin() == the_world)
     return;
@@ -60,7 +69,7 @@ void tell(World& world, std::size_t event, Subjects subjects) {
     if (event != raw(Event::released) && !world.alive(*subjects.begin())) return;
     if (!concerns(*callback, subjects)) continue;
     callback->mod->run(*callback, {Rights::everything},
-                       [&](lua_State* lua) { call_with(lua, subjects, 0); });
+                       [&](lua_State* lua) { call_with(lua, subjects, 0, detail); });
   }
 }
 
@@ -149,10 +158,24 @@ void add_events(Setup& setup) {
     tell(in, raw(event.claimed ? Event::claimed : Event::released),
          {event.claimant, event.slot, event.object});
   });
+  world.observe<StackEvent>([](World& in, const StackEvent& event) {
+    const Value count{std::int64_t{event.count}};
+    const bool is_split = event.kind == StackEvent::Kind::split;
+    tell(in, raw(is_split ? Event::split : Event::merged), {event.into, event.from}, &count);
+  });
+  world.observe<Crafted>([](World& in, const Crafted& event) {
+    const Value recipe{event.recipe->name};
+    tell(in, raw(Event::crafted), {event.who}, &recipe);
+  });
+  world.observe<Traded>([](World& in, const Traded& event) {
+    tell(in, raw(Event::traded), {event.one, event.other});
+  });
+
   world.write_resource<MoveVetoes>().checks.emplace_back(
       [](const World& in, const Move& move) -> Result<> {
-        for (const ItemEvent& event : events_of(move, in.get<Place>(move.item).location))
-          PATINA_TRY(ask(in, event));
+        const Location from = in.get<Place>(move.item).location;
+        for (const ItemEvent& event : events_of(move, from)) PATINA_TRY(ask(in, event));
+        for (const ItemEvent& event : gear_events_of(in, move, from)) PATINA_TRY(ask(in, event));
         return {};
       });
   world.write_resource<UseVetoes>().checks.emplace_back(

@@ -53,6 +53,7 @@ std::vector<std::string> bind_all(lua_State* lua) {
   bind_systems(binder);
   bind_schedules(binder);
   bind_world(binder);
+  bind_items(binder);
   bind_events(binder);
   bind_words(binder);
   bind_commands(binder);

@@ -11,6 +11,7 @@
 #include "server/game/effects/effects.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/script/bindings.hpp"
+#include "server/script/world_arguments.hpp"
 
 namespace patina {
 namespace {
@@ -150,22 +151,18 @@ int condition(lua_State* lua) {
   Mod& mod = Mod::of(lua);
   Setup& setup = mod.setup(lua);
   Condition condition{.label = word_at(lua)};
-  each_member(lua, 2, {"label", "color", "modifiers"}, [&](const std::string& key) {
+  each_member(lua, 2, {"label", "color", "modifiers", "duration"}, [&](const std::string& key) {
     if (key == "label") {
       condition.label = text_at(lua, -1);
       or_raise(lua, check_name(condition.label));
     } else if (key == "color") {
       condition.color = parse_color(text_at(lua, -1));
       if (!condition.color) raise(lua, "color must be a colour such as '#733814'");
+    } else if (key == "duration") {
+      condition.duration_ticks =
+          setup.world.rate().ticks(number_at(lua, -1, interval_range.min, interval_range.max));
     } else {
-      each_member(lua, -1, stat_names(setup.world), [&](const std::string& stat) {
-        Modifier& modifier = condition.modifiers[stat];
-        each_member(lua, -1, {"flat", "multiplier"}, [&](const std::string& part) {
-          if (part == "flat") modifier.flat = number_at(lua, -1, -1e12, 1e12);
-          if (part == "multiplier")
-            modifier.multiplier = number_at(lua, -1, 0, Modifier::max_multiplier);
-        });
-      });
+      condition.modifiers = modifiers_at(lua, -1, setup.world);
     }
   });
   const std::string name = mod.name() + ":" + lower_case(word_at(lua));

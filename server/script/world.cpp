@@ -16,35 +16,12 @@
 #include "server/game/properties.hpp"
 #include "server/game/space/grid.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/transactions/stowing.hpp"
 #include "server/script/bindings.hpp"
+#include "server/script/world_arguments.hpp"
 
 namespace patina {
 namespace {
-
-const World& to_read(lua_State* lua) { return Mod::of(lua).world(lua, Rights::reading); }
-World& to_change(lua_State* lua) { return Mod::of(lua).world(lua, Rights::everything); }
-
-// What the world refuses is not an error of the script: it gets nil, and the reason.
-template <class T>
-int answer(lua_State* lua, const Result<T>& result) {
-  if (!result) {
-    lua_pushnil(lua);
-    push(lua, result.error());
-    return 2;
-  }
-  if constexpr (std::is_void_v<T>) {
-    lua_pushboolean(lua, 1);
-  } else {
-    push(lua, *result);
-  }
-  return 1;
-}
-
-TypeId type_at(lua_State* lua, int index) {
-  const Mod& mod = Mod::of(lua);
-  return static_cast<TypeId>(
-      or_raise(lua, mod.home().resource<Mods>().types->find(text_at(lua, index), mod.name())));
-}
 
 // X Y [FLOOR]
 Ground ground_at(lua_State* lua, int index, int usual_floor = 0) {
@@ -114,7 +91,7 @@ int is(lua_State* lua) {
 
 int carried(lua_State* lua) {
   const World& world = to_read(lua);
-  const auto items = carried_by(world, entity_at(lua, 1, world));
+  const auto items = belongings_of(world, entity_at(lua, 1, world));
   push_array(lua, std::vector(items.begin(), items.end()));
   return 1;
 }
@@ -149,11 +126,6 @@ int spawn(lua_State* lua) {
   return answer_made(lua, spawn_at(world, type_at(lua, 1), ground_at(lua, 2)));
 }
 
-int give_to(lua_State* lua) {
-  World& world = to_change(lua);
-  return answer_made(lua, give(world, entity_at(lua, 1, world), type_at(lua, 2)));
-}
-
 int despawn(lua_State* lua) {
   to_change(lua).despawn(static_cast<EntityId>(luaL_checkinteger(lua, 1)));
   return 0;
@@ -165,8 +137,14 @@ int move(lua_State* lua) {
   const EntityId holder = entity_at(lua, 2, world);
   const auto* item = world.part<Item>(id);
   if (item == nullptr) return answer<void>(lua, fail("{} is not an item", world.type_of(id).name));
-  const auto to =
-      world.has<Inert>(holder) ? std::nullopt : destination_for(world, holder, *item, id);
+  const auto* capacity = world.has<Inert>(holder) ? nullptr : world.part<Capacity>(holder);
+  const auto to = capacity != nullptr ? destination_for(world, holder, *item, id) : std::nullopt;
+  if (!to && capacity != nullptr && !capacity->is_plain) {
+    return answer(lua, transact(world, [&](Transaction& moving) -> Result<> {
+                    PATINA_TRY(stow(moving, id, holder, {TopUp::last}));
+                    return {};
+                  }));
+  }
   return answer(lua, to ? move_item(world, {id, *to})
                         : fail("{} has no room for it", world.type_of(holder).name));
 }
@@ -220,7 +198,6 @@ void bind_world(Binder& binder) {
                     {"near", near},
                     {"set", set},
                     {"spawn", spawn},
-                    {"give", give_to},
                     {"despawn", despawn},
                     {"move", move},
                     {"drop", drop},

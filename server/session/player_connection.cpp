@@ -83,8 +83,7 @@ Result<> PlayerConnection::send() {
   download_.follow(at);
   send_download();
   // A delta means nothing without its catalog.
-  if (!ready_ || !download_.has_sent_catalog() || catalogs_applied_ != download_.new_catalogs())
-    return {};
+  if (!has_catalog()) return {};
   if (!replicator_->serves(at.floor)) [[unlikely]]
     change_replicator(at.floor);
   replicator_->update(at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));

@@ -33,6 +33,10 @@ class PlayerConnection {
   [[nodiscard]] EntityId avatar() const { return avatar_; }
   // Whether the client has the catalog, and has said so by sending inputs.
   [[nodiscard]] bool ready() const { return ready_; }
+  // The same for the latest catalog.
+  [[nodiscard]] bool has_catalog() const {
+    return ready_ && download_.has_sent_catalog() && catalogs_applied_ == download_.new_catalogs();
+  }
   // Whether there is more of the catalog to send or to deliver.
   [[nodiscard]] bool downloading() const;
 

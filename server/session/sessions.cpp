@@ -250,6 +250,7 @@ void Sessions::replicate() {
   }
   prompts_.send(simulation_.world(), transport(), now_,
                 [this](PeerId peer) { return by_peer_.at(peer)->player->avatar(); });
+  windows_.send(simulation_.world(), sessions_, transport(), now_);
   asset_server_.send(options_.asset_bytes_per_second /
                      static_cast<std::size_t>(simulation_.rate().per_second));
 }
@@ -302,6 +303,7 @@ void Sessions::end(Session& session) {
   }
   session.player.reset();
   prompts_.forget(session.peer);
+  windows_.forget(session.peer);
   asset_server_.forget(session.peer);
   chat_.forget(session);
   session.ended = true;

@@ -19,6 +19,7 @@
 #include "server/session/prompts.hpp"
 #include "server/session/request_limiter.hpp"
 #include "server/session/server.hpp"
+#include "server/session/window_replicator.hpp"
 
 namespace patina {
 
@@ -115,6 +116,7 @@ class Sessions {
   LossStats losses_;
   Scoreboard scoreboard_;
   Prompts prompts_;
+  WindowReplicator windows_;
   Chat chat_{*this, !options_.no_chat};
 };
 

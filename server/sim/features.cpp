@@ -3,16 +3,22 @@
 #include "server/game/attendance/attendance.hpp"
 #include "server/game/chests/chests.hpp"
 #include "server/game/control/control.hpp"
+#include "server/game/crafting/crafting.hpp"
 #include "server/game/effects/effects.hpp"
 #include "server/game/exploring/exploring.hpp"
+#include "server/game/gear/gear.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/interaction/interaction.hpp"
+#include "server/game/item_verbs/item_verbs.hpp"
 #include "server/game/items/items.hpp"
 #include "server/game/ledger/ledger.hpp"
+#include "server/game/locks/locks.hpp"
 #include "server/game/looks/looks.hpp"
+#include "server/game/loot/loot.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/names/names.hpp"
+#include "server/game/npc_items/npc_items.hpp"
 #include "server/game/npcs/npcs.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
@@ -23,8 +29,11 @@
 #include "server/game/space/space.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/game/templates/templates.hpp"
+#include "server/game/trade/trade.hpp"
+#include "server/game/transactions/transaction.hpp"
 #include "server/game/use/use.hpp"
 #include "server/game/walking/walking.hpp"
+#include "server/game/windows/windows.hpp"
 #include "server/mechanics/combat/combat.hpp"
 #include "server/mechanics/combat/lingering.hpp"
 #include "server/mechanics/debris/debris.hpp"
@@ -61,7 +70,11 @@ Sections content_sections() {
           {"tree", "tree"},
           {"query", "query"},
           {"sound", "sound"},
-          {"animation", "animation"}};
+          {"animation", "animation"},
+          {"loot", "loot"},
+          {"rarity", "rarity"},
+          {"affix", "affix"},
+          {"recipe", "recipe"}};
 }
 
 // Each may use those above it.
@@ -77,9 +90,14 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_ledger(setup);
   add_health(setup);
   add_hands(setup);
+  add_gear(setup);
+  add_transactions(setup);
   add_use(setup);
   add_pickups(setup);
   add_interaction(setup);
+  add_locks(setup);
+  add_loot(setup);
+  add_windows(setup);
   add_senses(setup);
   add_templates(setup);
   add_maps(setup);
@@ -96,6 +114,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_doors(setup);
   add_requests(setup);
   add_chests(setup);
+  add_item_verbs(setup);
   add_debris(setup);
   add_dispensers(setup);
   add_litter(setup);
@@ -110,7 +129,10 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_attendance(setup);
   add_runs(setup);
   add_smart_objects(setup);
+  add_crafting(setup);
+  add_trade(setup);
   add_npcs(setup);
+  add_npc_items(setup);
   add_npc_combat(setup);
   for (const auto& add_own : options.features) add_own(setup);
   add_rebalancing(setup);

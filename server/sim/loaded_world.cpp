@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "server/content/packs.hpp"
+#include "server/game/chests/stashes.hpp"
 #include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/players/players.hpp"
@@ -26,6 +27,7 @@ Result<> LoadedWorld::load(const SimOptions& options) {
   PATINA_TRY(loaded);
   content = std::move(*loaded);
   define_slot_type(*content);
+  define_storage_types(*content);
   Setup setup(world, *content, options.threads);
   add_features(setup, options, reserved_commands());
   add_identity_properties(world);

@@ -4,8 +4,10 @@
 
 #include <gmock/gmock.h>
 
+#include "common/items/occupancy.hpp"
 #include "server/game/health/health.hpp"
-#include "server/game/items/occupancy.hpp"
+#include "server/game/items/inventory.hpp"
+#include "server/game/space/grid.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace patina {
@@ -60,7 +62,7 @@ TEST(Crowding, AContainersGridGivesTheLowestSlotThatFits) {
   Random random(1);
   for (const int columns : {1, 7, 64}) {
     constexpr int rows = 20;
-    Occupancy cells({columns * rows, columns});
+    Occupancy cells({.slots = columns * rows, .columns = columns});
     std::set<std::pair<int, int>> used;
     const auto cells_of = [&](int slot, Footprint size) {
       std::vector<std::pair<int, int>> list;

@@ -117,7 +117,7 @@ TEST(Yard, PlayersJoinInTheOpenAndAreSentNothingOfTheLevels) {
 TEST(Yard, LevelsDrawTheirTemplatesFromZero) {
   Scenario game({.map = "yard"});
   for (int level = 0; level < 3; ++level) {
-    const std::vector<TypeId>& listed = spawn_table(game.world(), level).types();
+    const std::vector<TypeId>& listed = spawn_table(game.world(), level).values();
     EXPECT_EQ(std::ranges::count_if(all_on(game, first_level + level, first_level + level),
                                     [&](EntityId id) {
                                       return std::ranges::count(listed,

@@ -21,9 +21,12 @@ struct Tally {
     ++view.entities;
     view.digest +=
         digest_of(id, type, as_sent(world.get<Place>(id).location), world.bundle(id, audience));
-    if (audience == Audience::owner || id == open || world.has<Hands>(id) ||
-        world.resource<Catalog>().type(type).shows_stored) {
-      for (const EntityId item : carried_by(world, id)) add(item, audience);
+    const TypeLook& look = world.resource<Catalog>().type(type);
+    for (const EntityId item : carried_by(world, id)) {
+      const Slot slot = holding_of(world, item).slot;
+      const bool is_shown = slot < look.slots ? world.has<Hands>(id) || look.shows_stored
+                                              : compartment_at(look.compartments, slot)->is_gear();
+      if (audience == Audience::owner || id == open || is_shown) add(item, audience);
     }
   }
 };

@@ -46,8 +46,7 @@ std::string subject_in(const ViewContext& context, const Bundle& state, Key key)
 void draw_notice(std::string words, float offset, Color color, Frame& frame) {
   const float scale = hud_scale(frame.window);
   const glm::vec2 centre = glm::vec2(frame.window) / 2.F + glm::vec2(0, offset * scale);
-  // Only the renderer can measure text, so the panel is as wide as wide letters would need.
-  const float width = std::min(static_cast<float>(words.size()) * 10 + 36, 560.F);
+  const float width = std::min(frame.text_width(words, 16 * scale) / scale + 28, 700.F);
   frame.hud.patches.push_back({.rect = Rect::around(centre, glm::vec2(width, 32) * scale),
                                .rounding = 8 * scale,
                                .color = palette::panel,
@@ -81,17 +80,31 @@ void draw_vitals(const ViewContext& context, Frame& frame) {
   if (mortal) draw_bar(bar, health / max_health, palette::health, frame.hud);
 }
 
-void draw_wind_up(const ViewContext& context, Frame& frame) {
-  const Meter* meter = context.wind_up_of(context.avatar);
-  if (meter == nullptr) return;
+void draw_own_meters(const ViewContext& context, Frame& frame) {
   const float scale = hud_scale(frame.window);
-  const glm::vec2 centre = glm::vec2(frame.window) / 2.F + glm::vec2(0, 86 * scale);
-  const Rect bar = Rect::around(centre, glm::vec2(150, 12) * scale);
-  frame.hud.patches.push_back(
-      {.rect = bar.grown(3 * scale), .rounding = 9 * scale, .color = palette::panel});
-  draw_bar(bar, context.wind_up_share(context.avatar), palette::of(meter->emphasis), frame.hud);
-  frame.hud.texts.push_back({meter->label, centre + glm::vec2(0, 22 * scale), 14 * scale,
-                             palette::text, Text::Align::centre, 200 * scale});
+  const auto draw = [&](const Meter& meter, double share) {
+    const glm::vec2 centre = glm::vec2(frame.window) / 2.F + glm::vec2(0, 86 * scale);
+    const Rect bar = Rect::around(centre, glm::vec2(150, 12) * scale);
+    frame.hud.patches.push_back(
+        {.rect = bar.grown(3 * scale), .rounding = 9 * scale, .color = palette::panel});
+    draw_bar(bar, share, palette::of(meter.emphasis), frame.hud);
+    frame.hud.texts.push_back({meter.label, centre + glm::vec2(0, 22 * scale), 14 * scale,
+                               palette::text, Text::Align::centre, 200 * scale});
+  };
+  if (const Meter* meter = context.wind_up_of(context.avatar))
+    return draw(*meter, context.wind_up_share(context.avatar));
+  for (const Meter& meter : context.catalog.meters) {
+    const auto share = progress(context.avatar.state, meter.start, meter.end, context.tick);
+    if (share && meter.kind == Meter::Kind::task) return draw(meter, *share);
+  }
+}
+
+void draw_trade_invitation(const ViewContext& context, std::string_view key, Frame& frame) {
+  const Mirrored* asker = context.mirror.find(
+      context.avatar.state.get<EntityId>(context.catalog.key(Role::trade_asker)));
+  if (asker == nullptr || key.empty()) return;
+  draw_notice(fmt::format("{}  {} would like to trade", key, context.title_of(*asker)), -190,
+              palette::flash, frame);
 }
 
 void draw_prompt(const ViewContext& context, std::string_view key, Frame& frame) {
@@ -135,10 +148,10 @@ void draw_crosshair(const VisibleSet& visible, Frame& frame) {
 
 void draw_pointer(glm::vec2 cursor, Frame& frame) {
   const float radius = 9 * hud_scale(frame.window);
-  frame.front.patches.push_back({.rect = Rect::around(cursor, glm::vec2(2 * radius)),
-                                 .rounding = radius,
-                                 .outline = radius / 3,
-                                 .color = palette::text});
+  frame.menu.patches.push_back({.rect = Rect::around(cursor, glm::vec2(2 * radius)),
+                                .rounding = radius,
+                                .outline = radius / 3,
+                                .color = palette::text});
 }
 
 void draw_hints(std::span<const Hint> hints, Frame& frame) {

@@ -11,7 +11,10 @@ namespace patina {
 
 void draw_vitals(const ViewContext& context, Frame& frame);
 
-void draw_wind_up(const ViewContext& context, Frame& frame);
+// A wind-up or a task.
+void draw_own_meters(const ViewContext& context, Frame& frame);
+// `key` opens the inventory.
+void draw_trade_invitation(const ViewContext& context, std::string_view key, Frame& frame);
 // What the interact key would do, as the server has said. Nothing without a `key`.
 void draw_prompt(const ViewContext& context, std::string_view key, Frame& frame);
 // Why the server has just refused something.

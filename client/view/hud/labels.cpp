@@ -5,13 +5,13 @@
 #include <fmt/format.h>
 
 #include "client/view/hud/panel.hpp"
+#include "client/view/hud/wording.hpp"
 #include "common/text.hpp"
 
 namespace patina {
 namespace {
 
 constexpr float caption_range = 3;  // Metres.
-constexpr float verb_range = 1.4F;
 
 using Nearby = std::vector<const Seen*>;
 
@@ -58,7 +58,7 @@ struct Labeller {
     const glm::vec2 above = head - glm::vec2(0, 22 * scale);
     const std::string name = context.name_of(*character.entity);
     if (name.empty() && character.look->round) {
-      write(character.look->label, above, 12.6F, palette::npc_name);
+      write(context.label_of(*character.entity), above, 12.6F, palette::npc_name);
     } else {
       write(name, above, 14, character.entity == &context.avatar ? palette::accent : palette::text);
     }
@@ -85,15 +85,17 @@ struct Labeller {
 
   void caption(const Seen& thing) const {
     const TypeLook& look = *thing.look;
-    std::string words = look.label;
+    std::string words = context.caption_of(*thing.entity);
     if (!look.item && !look.counters.empty()) {
-      words += fmt::format(" ({} {})", thing.entity->state.number(look.counters.front()),
-                           context.catalog.name_of(look.counters.front()));
+      words +=
+          fmt::format(" ({} {})", field_text(context, look.counters.front(), thing.entity->state),
+                      field_label(context.catalog, look.counters.front()));
     }
     if (thing.tint != nullptr) words += " (" + context.tint_words(*thing.entity) + ")";
     const glm::vec2 below_crosshair = glm::vec2(frame.window) / 2.F + glm::vec2(0, 54 * scale);
+    const RarityLook* rarity = context.rarity_of(*thing.entity);
     write(std::move(words), visible.camera.first_person() ? below_crosshair : at_foot_of(thing), 14,
-          palette::text);
+          rarity != nullptr ? rarity->color : palette::text);
   }
 };
 
@@ -106,10 +108,7 @@ void draw_labels(const ViewContext& context, const VisibleSet& visible, Frame& f
   Nearby at_hand;
   const Seen* target = nullptr;
   for (const Seen& thing : visible.seen) {
-    const float range = thing.look->item           ? caption_range
-                        : thing.look->verb.empty() ? 0
-                                                   : verb_range;
-    if (thing.metres < range) at_hand.push_back(&thing);
+    if (thing.look->item && thing.metres < caption_range) at_hand.push_back(&thing);
     if (context.prompt != nullptr && thing.entity->id == context.prompt->target) target = &thing;
     if (labeller.has_name(thing)) named.push_back(&thing);
     if (thing.tint != nullptr) tinted.push_back(&thing);

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "client/view/hud/panel.hpp"
+#include "client/view/hud/wording.hpp"
 #include "common/input.hpp"
 
 namespace patina {
@@ -29,10 +30,10 @@ glm::vec2 picture_size(Footprint footprint) {
 }
 
 // Such as "5 / 6".
-std::string counters_of(const TypeLook& look, const Bundle& state) {
+std::string counters_of(const ViewContext& context, const TypeLook& look, const Bundle& state) {
   std::string numbers;
   for (const Key key : look.counters) {
-    numbers += fmt::format("{}{:.7g}", numbers.empty() ? "" : " / ", state.number(key));
+    numbers += (numbers.empty() ? "" : " / ") + field_text(context, key, state);
   }
   return numbers;
 }
@@ -77,11 +78,14 @@ struct Card {
     render_model.draw(fitted(render_model, frame.grown(-inset)), state, nullptr, hud.pictures);
   }
 
-  void draw_counters(const TypeLook& look, const Bundle& state) const {
+  void draw_counters(const ViewContext& context, const TypeLook& look, const Bundle& state) const {
     const std::vector<Key>& counters = look.counters;
     if (counters.empty()) return;
-    const Color color = state.number(counters.front()) > 0 ? palette::text : palette::alarm;
-    write({counters_of(look, state), {right, footer_y}, 16, color, Text::Align::right, 84});
+    const bool is_left =
+        state.number(counters.front()) > 0 || !state.get<std::string>(counters.front()).empty();
+    const Color color = is_left ? palette::text : palette::alarm;
+    write(
+        {counters_of(context, look, state), {right, footer_y}, 16, color, Text::Align::right, 84});
   }
 
   void draw_progress(double share, Color color) const {
@@ -95,16 +99,25 @@ void draw_item(const Card& card, const Mirrored& item, const ViewContext& contex
   const Bundle state = context.state_of(item);
   const Tint* tint = context.tint_of(item);
   card.fill(tint != nullptr ? tint->color : look.background, 255);
-  card.write(
-      {look.label, {picture_centre.x, title_y}, 15, palette::text, Text::Align::centre, 124});
+  const RarityLook* rarity = context.rarity_of(item);
+  card.write({context.label_of(item),
+              {picture_centre.x, title_y},
+              15,
+              rarity != nullptr ? rarity->color : palette::text,
+              Text::Align::centre,
+              124});
+  if (const double quantity = state.number(context.catalog.key(Role::quantity)); quantity > 1) {
+    const float y = look.counters.empty() ? footer_y : footer_y - 22;
+    card.write({"× " + amount(quantity), {right, y}, 16, palette::text, Text::Align::right, 84});
+  }
   card.draw_picture(render_model, look.footprint, state);
-  card.draw_counters(look, state);
+  card.draw_counters(context, look, state);
 
   std::string words = context.tint_words(item);
   Color color = palette::text;
   for (const Meter& meter : context.catalog.meters | std::views::reverse) {
     const auto share = progress(state, meter.start, meter.end, context.tick);
-    if (!share || meter.kind == Meter::Kind::wind_up) continue;
+    if (!share || meter.kind >= Meter::Kind::wind_up) continue;
     const bool counts_down = meter.kind == Meter::Kind::countdown;
     if (!meter.label.empty()) words = meter.label;
     if (counts_down)
@@ -114,7 +127,7 @@ void draw_item(const Card& card, const Mirrored& item, const ViewContext& contex
     card.draw_progress(counts_down ? 1 - *share : *share, color);
     break;
   }
-  const float room = look.counters.empty() ? right - left : 84;
+  const float room = look.counters.empty() && look.traits.stack == 1 ? right - left : 84;
   card.write({std::move(words), {left, footer_y}, 14, color, Text::Align::left, room});
 }
 
@@ -135,12 +148,13 @@ Rect slot_card(int slot, int slots, glm::ivec2 window) {
   return Rect::around(centre, card_size * scale);
 }
 
-std::vector<Clickable> slot_clickables(const ViewContext& context, glm::ivec2 window) {
-  std::vector<Clickable> cards;
+const Mirrored* item_on_card(const ViewContext& context, glm::vec2 pixel, glm::ivec2 window) {
   for (const Mirrored* item : context.mirror.carried_by(context.avatar.id)) {
-    cards.push_back({slot_card(held(item->location)->slot, slot_count(context), window), item->id});
+    const Slot slot = held(item->location)->slot;
+    if (slot < slot_count(context) && slot_card(slot, slot_count(context), window).contains(pixel))
+      return item;
   }
-  return cards;
+  return nullptr;
 }
 
 void draw_slots(const ViewContext& context, const RenderModels& render_models, Frame& frame) {

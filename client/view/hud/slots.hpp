@@ -10,8 +10,8 @@ namespace patina {
 int slot_count(const ViewContext& context);
 // The pixels of one card out of `slots`.
 Rect slot_card(int slot, int slots, glm::ivec2 window);
-// The cards that hold an item.
-std::vector<Clickable> slot_clickables(const ViewContext& context, glm::ivec2 window);
+// The item on the card under that pixel, or null.
+const Mirrored* item_on_card(const ViewContext& context, glm::vec2 pixel, glm::ivec2 window);
 
 void draw_slots(const ViewContext& context, const RenderModels& render_models, Frame& frame);
 

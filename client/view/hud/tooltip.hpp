@@ -1,22 +1,16 @@
-// An item's numbers, each with how it comes about.
+// All that a player may want to know of an item.
 #pragma once
-
-#include <string>
 
 #include "client/view/frame.hpp"
 #include "client/view/view_context.hpp"
 
 namespace patina {
 
-struct Explanation {
-  std::string value;  // "1 s"
-  std::string sum;    // "0.5 s × 2, rusty". Empty if nothing changes the base.
-};
-
-Explanation explain(const Stat& stat, const TypeLook& look, const Catalog& catalog,
-                    const Bundle& state);
-
 // Above `pixel`, or below it near the window's top.
 void draw_tooltip(const ViewContext& context, const Mirrored& item, glm::vec2 pixel, Frame& frame);
+
+// Beside `area`, and with what the player wears or holds in the item's stead, to compare.
+void draw_comparing_tooltip(const ViewContext& context, const Mirrored& item, Rect area,
+                            Frame& frame);
 
 }  // namespace patina

@@ -111,8 +111,8 @@ RenderModels::RenderModels(const Catalog& catalog, ModelLoader* model_loader) {
     const auto render_model = [&](const View& view) {
       return RenderModel(view.empty() && look.item ? look.ground : view, catalog, model_loader);
     };
-    types_.push_back(
-        {render_model(look.ground), render_model(look.hand), render_model(look.inventory)});
+    types_.push_back({render_model(look.ground), render_model(look.hand),
+                      render_model(look.inventory), render_model(look.worn)});
   }
 }
 

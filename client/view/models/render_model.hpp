@@ -58,11 +58,13 @@ class RenderModel {
 // Centres a model in `rect` of an overlay, as large as fits, with its long side along the rect's.
 glm::mat4 fitted(const RenderModel& render_model, Rect rect);
 
-// An item without a view for the hand or the inventory looks there as it does on the ground.
+// An item without a view for the hand, the inventory or wearing looks there as it does on the
+// ground.
 struct TypeModels {
   RenderModel ground;
   RenderModel hand;
   RenderModel inventory;
+  RenderModel worn;
 };
 
 class RenderModels {

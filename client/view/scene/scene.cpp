@@ -13,6 +13,7 @@ namespace {
 
 constexpr float min_pad_radius = 0.4F;
 constexpr std::size_t max_shown_stored = 8;
+constexpr int max_gear_depth = 3;
 // One's own hands are drawn so small and near that no wall can cut into them.
 constexpr float own_hands_scale = 0.14F;
 constexpr glm::vec3 own_hands_place{1.4F, -0.74F, -0.54F};
@@ -67,6 +68,20 @@ struct ScenePainter {
     return static_cast<float>(std::max(1 + 2.6 * seconds - 4.9 * seconds * seconds, 0.0));
   }
 
+  // What it wears, and what is attached to it.
+  void draw_gear(const Mirrored& holder, const glm::mat4& pose, Solids& solids,
+                 int depth = 0) const {
+    const std::vector<Compartment>& compartments = context.catalog.type(holder.type).compartments;
+    if (compartments.size() < 2 || depth == max_gear_depth) return;
+    for (const Mirrored* item : context.mirror.carried_by(holder.id)) {
+      const Compartment* slot = compartment_at(compartments, held(item->location)->slot);
+      if (slot == nullptr || !slot->is_gear()) continue;
+      const glm::mat4 anchor = pose * placed({slot->anchor[0], slot->anchor[1], slot->anchor[2]});
+      render_models.of(item->type).worn.draw(anchor, item->state, context.tint_of(*item), solids);
+      draw_gear(*item, anchor, solids, depth + 1);
+    }
+  }
+
   void draw(const Seen& thing) const {
     const Mirrored& entity = *thing.entity;
     const TypeLook& look = *thing.look;
@@ -83,6 +98,7 @@ struct ScenePainter {
     }
     thing.render_model->draw(pose, entity.state, thing.tint, frame.solids,
                              context.recolor_of(entity));
+    draw_gear(entity, pose, frame.solids);
     draw_pad(thing);
     draw_hands(entity, thing.ground, body, to_glm(look.hands), frame.solids);
     if (gunner != EntityId::none && effects.flashing(gunner, context.seconds)) {
@@ -103,6 +119,7 @@ struct ScenePainter {
     } else {
       item.render_model->draw(pose, item.entity->state, item.tint, frame.solids);
     }
+    if (item.look->compartments.size() > 1) draw_gear(*item.entity, pose, frame.solids);
     if (height == 0) draw_pad(item);
     if (item.look->offer || item.look->shows_stored) draw_wares(item);
   }
@@ -162,6 +179,7 @@ struct ScenePainter {
 
     const glm::mat4 grip = hands * posed({}, {0, -raised, 0});
     render_models.of(item->type).hand.draw(grip, item->state, context.tint_of(*item), solids);
+    draw_gear(*item, grip, solids);
     if (effects.flashing(character.id, context.seconds)) {
       draw_flash(grip * placed(to_glm(context.catalog.type(item->type).muzzle)), solids);
     }

@@ -107,7 +107,10 @@ std::optional<Ticks> time_played(const World& world, EntityId character) {
 }
 
 bool has_gear(const World& world, EntityId character) {
-  return !carried_by(world, character).empty() ||
+  const auto is_gear = [&](EntityId item) {
+    return !world.part<Item>(item)->traits.is_stash || !carried_by(world, item).empty();
+  };
+  return std::ranges::any_of(carried_by(world, character), is_gear) ||
          std::ranges::any_of(world.resource<LooseGoods>().kinds,
                              [&](const auto& kind) { return kind.count(world, character) > 0; });
 }

@@ -1,4 +1,4 @@
-// Containers that a character opens with the interact key, to take items out and put them in.
+// Containers that a character opens: chests and stashes with the interact key, and bags by request.
 #pragma once
 
 #include "server/game/setup.hpp"
@@ -7,6 +7,12 @@ namespace patina {
 
 // EntityId::none if it has none open.
 EntityId open_container_of(const Scope& scope, EntityId who);
+// The same, but none also if that has just come to be out of its reach.
+EntityId usable_container_of(const World& world, EntityId who);
+
+// It closes the one that was open before.
+Result<> open_container(World& world, EntityId who, EntityId container);
+void close_container(World& world, EntityId who);
 
 void add_chests(Setup& setup);
 

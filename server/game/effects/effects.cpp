@@ -4,6 +4,7 @@
 #include "server/game/health/health.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/stats/stats.hpp"
 #include "server/game/vocabulary.hpp"
 
 namespace patina {
@@ -23,6 +24,15 @@ GameEffect read_reveal_map(const Reader& reader) {
   if (!reader.flag(false)) return {};
   return [](World& world, EntityId user, EntityId) {
     reveal_floor(world, user, whereabouts(world, user).floor);
+  };
+}
+
+GameEffect read_condition_effect(const World& declared, const Reader& name, bool on) {
+  auto key = find_condition(declared, name.pack() + ":" + name.text());
+  if (!key) key = find_condition(declared, name.text());
+  if (!key) name.reject(key.error());
+  return [key = key.value_or(Key::none), on](World& world, EntityId user, EntityId) {
+    std::ignore = set_condition(world, user, key, on);
   };
 }
 
@@ -57,6 +67,12 @@ void add_game_effects(Setup& setup) {
   setup.world.add_resource<GameEffectWords>();
   declare_game_effect(setup, "heal", read_heal);
   declare_game_effect(setup, "reveal_map", read_reveal_map);
+  for (const bool on : {true, false}) {
+    declare_game_effect(setup, on ? "condition" : "cure",
+                        [&world = setup.world, on](const Reader& name) {
+                          return read_condition_effect(world, name, on);
+                        });
+  }
 }
 
 }  // namespace patina

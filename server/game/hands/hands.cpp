@@ -56,7 +56,7 @@ void follow_equipped(World& world, const ItemEvent& event) {
 void read_hands(Setup& setup, Type& type, const Reader& reader) {
   World& world = setup.world;
   auto* capacity = type.parts.find<Capacity>();
-  if (capacity == nullptr || capacity->columns > 0) {
+  if (capacity == nullptr || capacity->slots == 0 || capacity->columns > 0) {
     return reader.reject("needs an 'inventory' part with slots");
   }
   capacity->hands = true;
@@ -79,6 +79,16 @@ std::optional<Location> destination_for(const Scope& scope, EntityId holder, con
     return Equipped{{holder, *slot}};
   }
   return Stored{{holder, *slot}};
+}
+
+Location location_at(const Scope& scope, Held place, EntityId item) {
+  const auto* hands = scope.find<Hands>(place.holder);
+  const EntityId in_hands = equipped_by(scope, place.holder);
+  if (hands != nullptr && hands->selected == place.slot &&
+      (in_hands == EntityId::none || in_hands == item)) {
+    return Equipped{place};
+  }
+  return Stored{place};
 }
 
 HandPose pose_of_hands(const Scope& scope, EntityId item) {

@@ -30,6 +30,9 @@ struct Hands {
 std::optional<Location> destination_for(const Scope& scope, EntityId holder, const Item& item,
                                         EntityId without = {});
 
+// Equipped if that is the selected slot, and else stored.
+Location location_at(const Scope& scope, Held place, EntityId item);
+
 // Where the hands that hold this item are, turned away from what is solid.
 HandPose pose_of_hands(const Scope& scope, EntityId item);
 

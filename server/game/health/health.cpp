@@ -7,6 +7,7 @@
 #include "server/game/health/harm_vetoes.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/stats/stats.hpp"
 #include "server/game/walking/walking.hpp"
 
 namespace patina {
@@ -18,10 +19,9 @@ constexpr Key death_cue{54};
 constexpr double least_health = 1e-9;
 constexpr std::array damage_names{"blunt", "slash", "pierce", "blast"};
 
-// A part: the share of each type of damage that does not count.
-struct Resistance {
-  std::array<double, damage_names.size()> shares{};
-};
+// Stats: the share of each type of damage that does not count.
+constexpr std::array resistances{"resist_blunt", "resist_slash", "resist_pierce", "resist_blast"};
+constexpr double least_max_health = 0.001;
 
 void die(World& world, EntityId victim, EntityId killer) {
   world.write<Health>(victim).now = 0;
@@ -39,11 +39,11 @@ void die(World& world, EntityId victim, EntityId killer) {
   }
 }
 
-// A rebuilt instance has its type's maximum as that is now.
-void fit_to_type(World& world, const Spawned& spawned) {
-  if (!world.has<Health>(spawned.id)) return;
-  auto& health = world.write<Health>(spawned.id);
-  health.max = world.type_of(spawned.id).initial.number(key_of<Health>());
+// A higher maximum heals nothing.
+void follow_maximum(World& world, EntityId id) {
+  if (!world.has<Health>(id)) return;
+  auto& health = world.write<Health>(id);
+  health.max = std::clamp(stat(world, id, "max_health"), least_max_health, Health::amounts.max);
   health.now = std::min(health.now, health.max);
 }
 
@@ -63,11 +63,12 @@ Result<> set_team(World& world, EntityId id, const Value& value) {
 }
 
 void read_health(World& world, Type& type, const Reader& reader) {
-  const double max = reader["max"].number({0.001, Health::amounts.max});
+  const double max = reader["max"].number({least_max_health, Health::amounts.max});
   world.starts_with(type, Health{max, max});
-  auto& resistance = type.parts.emplace<Resistance>();
+  set_base(type, "max_health", max);
+  set_base(type, "damage_taken", 1);
   for (std::size_t index = 0; index < damage_names.size(); ++index) {
-    resistance.shares[index] = reader["resist"][damage_names[index]].number({0, 1}, 0);
+    set_base(type, resistances[index], reader["resist"][damage_names[index]].number({0, 1}, 0));
   }
   if (!reader["team"]) return;
   const Team team{reader["team"].text()};
@@ -98,7 +99,8 @@ void harm(World& world, EntityId victim, const Harm& harm) {
     if (spares(world, victim, harm)) return;
   }
   knock_back(world, victim, harm.push);
-  const double amount = harm.amount * (1 - world.part<Resistance>(victim)->shares[raw(harm.type)]);
+  const double resisted = std::min(stat(world, victim, resistances[raw(harm.type)]), 1.0);
+  const double amount = harm.amount * (1 - resisted) * stat(world, victim, "damage_taken");
   if (amount <= 0) return;
   double& health = world.write<Health>(victim).now;
   health -= amount;
@@ -128,7 +130,10 @@ void add_health(Setup& setup) {
   setup.catalog.counters.push_back({key_of<Score>("kills"), "Kills"});
   world.add_resource<HarmVetoes>();
   add_attack_teams(setup);
-  world.observe<Spawned>(fit_to_type);
+  world.observe<Spawned>([](World& changed, auto& event) { follow_maximum(changed, event.id); });
+  observe_stats(world, follow_maximum);
+  for (const char* name : {"damage", "max_health", "damage_taken"}) declare_stat(setup, name);
+  for (const char* name : resistances) declare_stat(setup, name);
   declare_cue(world, hurt_cue, "hurt");
   declare_cue(world, death_cue, "death");
   setup.each_part("health",

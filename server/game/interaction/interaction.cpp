@@ -5,6 +5,7 @@
 #include "common/text.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/items/labels.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/space/bodies.hpp"
@@ -161,9 +162,10 @@ Result<std::string> describe_target(const World& world, EntityId who, EntityId t
     return verb;
   }
   const auto [type, put_down] = plan_taking(world, who, target).value();
-  const std::string& label = world.resource<Catalog>().type(type).label;
+  const std::string& label =
+      world.type_of(target).id == type ? label_of(world, target) : label_of(world, type);
   if (put_down == EntityId::none) return "take " + label;
-  return fmt::format("swap {} for {}", look_of(world, put_down).label, label);
+  return fmt::format("swap {} for {}", label_of(world, put_down), label);
 }
 
 }  // namespace
@@ -179,9 +181,9 @@ void make_interactive(Setup& setup, Type& type, std::string verb,
   setup.look(type).verb = std::move(verb);
 }
 
-std::string noun_for(const World& world, EntityId id) {
-  return lower_case(look_of(world, id).label);
-}
+bool is_interactive(const Type& type) { return type.part<Interactive>() != nullptr; }
+
+std::string noun_for(const World& world, EntityId id) { return lower_case(label_of(world, id)); }
 
 InteractionPreview preview_interaction(const World& world, EntityId who) {
   Candidates found = find_candidates(world, who, EntityId::none);

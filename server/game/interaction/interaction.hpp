@@ -19,7 +19,9 @@ void make_interactive(Setup& setup, Type& type, std::string verb,
                       void (*act)(World&, EntityId who, EntityId object),
                       DescribeInteraction describe = nullptr);
 
-// The label of the entity's type in lower case, for the middle of a sentence.
+bool is_interactive(const Type& type);
+
+// The entity's label in lower case, for the middle of a sentence.
 std::string noun_for(const World& world, EntityId id);
 
 struct InteractionPreview {

@@ -1,26 +1,71 @@
 #include "server/game/items/inventory.hpp"
 
-#include "server/game/items/occupancy.hpp"
+#include <algorithm>
+
+#include "server/game/items/grids.hpp"
+#include "server/game/space/space.hpp"
 
 namespace patina {
 namespace {
 
-Occupancy occupancy_of(const Scope& scope, EntityId holder, const Capacity& grid,
-                       EntityId without) {
+Occupancy occupancy_without(const Scope& scope, EntityId holder, const Compartment& grid,
+                            EntityId without) {
   const auto* inventory = scope.find<Inventory>(holder);
   if (inventory == nullptr) return Occupancy(grid);
-  Occupancy cells(grid, inventory->covered);
+  Occupancy cells = occupancy_of(*scope.part<Capacity>(holder), grid, *inventory);
   const auto* place = scope.find<Place>(without);
-  if (place != nullptr && holder_of(place->location) == holder)
-    cells.uncover(held(place->location)->slot, scope.part<Item>(without)->footprint);
+  if (place != nullptr && holder_of(place->location) == holder &&
+      grid.has(held(place->location)->slot)) {
+    cells.uncover(cell_of(grid, held(place->location)->slot), footprint_of(scope, without));
+  }
   return cells;
+}
+
+// How many of the items are in slots below this one.
+std::size_t count_below(const Scope& scope, std::span<const EntityId> items, int slot) {
+  const auto slot_of = [&](EntityId item) { return int{holding_of(scope, item).slot}; };
+  return static_cast<std::size_t>(std::ranges::lower_bound(items, slot, {}, slot_of) -
+                                  items.begin());
+}
+
+void add_stored(const Scope& scope, EntityId holder, std::vector<EntityId>& found) {
+  const std::span<const EntityId> items = belongings_of(scope, holder);
+  for (const EntityId item : items) {
+    if (!compartment_of(scope, item)->is_gear()) found.push_back(item);
+  }
+  for (const EntityId item : items) add_stored(scope, item, found);
 }
 
 }  // namespace
 
+int quantity_of(const Scope& scope, EntityId item) {
+  const auto* quantity = scope.find<Quantity>(item);
+  return quantity != nullptr ? quantity->count : 1;
+}
+
 std::span<const EntityId> carried_by(const Scope& scope, EntityId holder) {
   const auto* inventory = scope.find<Inventory>(holder);
   return inventory != nullptr ? inventory->items : std::span<const EntityId>();
+}
+
+std::span<const EntityId> items_in(const Scope& scope, EntityId holder,
+                                   const Compartment& compartment) {
+  std::span<const EntityId> items = carried_by(scope, holder);
+  items = items.subspan(count_below(scope, items, compartment.first));
+  return items.first(count_below(scope, items, compartment.first + compartment.slots));
+}
+
+std::span<const EntityId> belongings_of(const Scope& scope, EntityId holder) {
+  std::span<const EntityId> items = carried_by(scope, holder);
+  while (!items.empty() && scope.part<Item>(items.back())->traits.is_stash)
+    items = items.first(items.size() - 1);
+  return items;
+}
+
+std::vector<EntityId> stored_within(const Scope& scope, EntityId holder) {
+  std::vector<EntityId> found;
+  add_stored(scope, holder, found);
+  return found;
 }
 
 EntityId equipped_by(const Scope& scope, EntityId holder) {
@@ -30,9 +75,9 @@ EntityId equipped_by(const Scope& scope, EntityId holder) {
 
 EntityId item_in_slot(const Scope& scope, EntityId holder, Slot slot) {
   const std::span<const EntityId> items = carried_by(scope, holder);
-  const auto slot_of = [&](EntityId item) { return holding_of(scope, item).slot; };
-  const auto found = std::ranges::lower_bound(items, slot, {}, slot_of);
-  return found != items.end() && slot_of(*found) == slot ? *found : EntityId::none;
+  const std::size_t at = count_below(scope, items, slot);
+  return at < items.size() && holding_of(scope, items[at]).slot == slot ? items[at]
+                                                                        : EntityId::none;
 }
 
 Held holding_of(const Scope& scope, EntityId item) {
@@ -41,12 +86,36 @@ Held holding_of(const Scope& scope, EntityId item) {
   return *place;
 }
 
-bool fits(const Scope& scope, Held place, const Item& item, EntityId without) {
-  const auto* capacity = scope.part<Capacity>(place.holder);
-  if (capacity == nullptr || place.slot >= capacity->slots) return false;
-  if (capacity->columns > 0)
-    return occupancy_of(scope, place.holder, *capacity, without)
-        .is_free(place.slot, item.footprint);
+EntityId root_holder_of(const Scope& scope, EntityId id) {
+  while (const Held* place = held(scope.get<Place>(id).location)) id = place->holder;
+  return id;
+}
+
+const Compartment* compartment_at(const Scope& scope, const Location& location) {
+  const Held* place = held(location);
+  const auto* capacity = place != nullptr ? scope.part<Capacity>(place->holder) : nullptr;
+  return capacity != nullptr ? compartment_at(capacity->compartments, place->slot) : nullptr;
+}
+
+const Compartment* compartment_of(const Scope& scope, EntityId item) {
+  return compartment_at(scope, scope.get<Place>(item).location);
+}
+
+const Compartment* compartment_around(const Scope& scope, EntityId item, EntityId holder) {
+  while (const Held* place = held(scope.get<Place>(item).location)) {
+    if (place->holder == holder) return compartment_of(scope, item);
+    item = place->holder;
+  }
+  return nullptr;
+}
+
+bool fits(const Scope& scope, Held place, const Item& item, EntityId without, bool rotated) {
+  const Compartment* compartment = compartment_at(scope, Stored{place});
+  if (compartment == nullptr || !compartment->takes(item.traits)) return false;
+  if (compartment->columns > 0) {
+    return occupancy_without(scope, place.holder, *compartment, without)
+        .is_free(cell_of(*compartment, place.slot), item.footprint.turned(rotated));
+  }
   const EntityId tenant = item_in_slot(scope, place.holder, place.slot);
   return tenant == EntityId::none || tenant == without;
 }
@@ -71,13 +140,28 @@ std::optional<Slot> room_for(const Scope& scope, Held preferred, const Item& ite
       carry_rival(scope, preferred.holder, item, without) != EntityId::none) {
     return std::nullopt;
   }
-  if (fits(scope, preferred, item, without)) return preferred.slot;
-  if (capacity->columns > 0)
-    return occupancy_of(scope, preferred.holder, *capacity, without).first_free(item.footprint);
-  for (Slot slot = 0; slot < static_cast<Slot>(capacity->slots); ++slot) {
-    if (fits(scope, {preferred.holder, slot}, item, without)) return slot;
+  if (preferred.slot < capacity->slots && fits(scope, preferred, item, without))
+    return preferred.slot;
+  const auto room = room_in(scope, preferred.holder, capacity->compartments.front(), item, without);
+  return room && !room->second ? std::optional(room->first) : std::nullopt;
+}
+
+std::optional<std::pair<Slot, bool>> room_in(const Scope& scope, EntityId holder,
+                                             const Compartment& compartment, const Item& item,
+                                             EntityId without) {
+  if (!compartment.takes(item.traits)) return std::nullopt;
+  if (compartment.columns > 0) {
+    auto room = occupancy_without(scope, holder, compartment, without)
+                    .first_free_either_way(item.footprint);
+    if (room) room->first = static_cast<Slot>(room->first + compartment.first);
+    return room;
   }
-  return std::nullopt;
+  Slot slot = compartment.first;
+  for (const EntityId tenant : items_in(scope, holder, compartment)) {
+    if (tenant == without || holding_of(scope, tenant).slot != slot) break;
+    ++slot;
+  }
+  return compartment.has(slot) ? std::optional(std::pair{slot, false}) : std::nullopt;
 }
 
 }  // namespace patina

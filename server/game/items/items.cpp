@@ -3,35 +3,16 @@
 #include "common/input.hpp"
 #include "common/text.hpp"
 #include "server/game/audits.hpp"
+#include "server/game/items/grids.hpp"
+#include "server/game/items/labels.hpp"
 #include "server/game/items/loose_goods.hpp"
-#include "server/game/items/occupancy.hpp"
+#include "server/game/items/placement.hpp"
+#include "server/game/items/read_items.hpp"
+#include "server/game/items/weight.hpp"
 #include "server/game/properties.hpp"
 
 namespace patina {
 namespace {
-
-Footprint read_sides(const Reader& reader) {
-  const auto sides = reader.tuple(2);
-  return {sides[0].whole(1, Capacity::max_grid_side), sides[1].whole(1, Capacity::max_grid_side)};
-}
-
-Item read_item(const Reader& type) {
-  Item item;
-  if (type["footprint"]) item.footprint = read_sides(type["footprint"]);
-  if (const Reader carry = type["carry"]) {
-    item.carry_group = lower_case(carry["group"].text());
-    item.carry_limit = carry["limit"].whole(1, Input::max_slots, 1);
-    if (const auto valid = check_id(item.carry_group); !valid) carry["group"].reject(valid.error());
-  }
-  return item;
-}
-
-Capacity read_capacity(const Reader& inventory) {
-  if (!inventory["grid"]) return {inventory["slots"].whole(1, Input::max_slots)};
-  if (inventory["slots"]) inventory["slots"].reject("cannot be given beside a grid");
-  const auto [columns, rows] = read_sides(inventory["grid"]);
-  return {columns * rows, columns};
-}
 
 void audit_held(const World& world, EntityId item, const Location& location, Faults& faults) {
   const Held place = *held(location);
@@ -45,7 +26,7 @@ void audit_held(const World& world, EntityId item, const Location& location, Fau
   require(item_in_slot(world, place.holder, place.slot) == item, "is not listed in its slot");
   require(std::holds_alternative<Equipped>(location) == (equipped_by(world, place.holder) == item),
           "disagrees with the hands");
-  require(fits(world, place, *part, item), "does not fit its slot");
+  require(fits(world, place, *part, item, world.has<Rotated>(item)), "does not fit its slot");
   require(carry_rival(world, place.holder, *part, item) == EntityId::none,
           "exceeds its carry group");
 }
@@ -58,24 +39,29 @@ void audit_slots(const World& world, EntityId holder, Faults& faults) {
   };
   if (std::ranges::adjacent_find(inventory.items, out_of_order) != inventory.items.end())
     faults.push_back(fmt::format("{} lists a slot twice, or out of order", raw(holder)));
-  const auto* grid = world.part<Capacity>(holder);
-  if (grid == nullptr || grid->columns == 0) return;
-  Occupancy cells(*grid);
-  for (const EntityId id : inventory.items) {
-    const auto* item = world.part<Item>(id);
-    const Slot slot = holding_of(world, id).slot;
-    if (item == nullptr || !cells.is_free(slot, item->footprint))
-      return faults.push_back(fmt::format("{} in {} does not fit its slot", raw(id), raw(holder)));
-    cells.cover(slot, item->footprint);
+  const auto* capacity = world.part<Capacity>(holder);
+  if (capacity == nullptr) return;
+  for (const Compartment& grid : capacity->compartments) {
+    if (grid.columns == 0) continue;
+    Occupancy cells(grid);
+    for (const EntityId id : items_in(world, holder, grid)) {
+      const Slot cell = cell_of(grid, holding_of(world, id).slot);
+      if (world.part<Item>(id) == nullptr || !cells.is_free(cell, footprint_of(world, id)))
+        return faults.push_back(
+            fmt::format("{} in {} does not fit its slot", raw(id), raw(holder)));
+      cells.cover(cell, footprint_of(world, id));
+    }
+    if (!std::ranges::equal(cells.rows(), occupancy_of(*capacity, grid, inventory).rows())) {
+      faults.push_back(
+          fmt::format("the cells in use in {} are not those of its items", raw(holder)));
+    }
   }
-  if (!std::ranges::equal(cells.rows(), Occupancy(*grid, inventory.covered).rows()))
-    faults.push_back(fmt::format("the cells in use in {} are not those of its items", raw(holder)));
 }
 
 void audit_items(const World& world, Faults& faults) {
   const std::size_t earlier = faults.size();
   for (const EntityId holder : world.all_with<Inventory>()) {
-    const auto& [items, equipped, covered] = world.get<Inventory>(holder);
+    const auto& [items, equipped, covered, loads] = world.get<Inventory>(holder);
     const auto require_here = [&](EntityId item) {
       if (world.has<Place>(item) && holder_of(world.get<Place>(item).location) == holder) return;
       faults.push_back(fmt::format("{} lists {}, which is elsewhere", raw(holder), raw(item)));
@@ -101,7 +87,7 @@ void add_properties(World& world) {
                }});
   add_property(world, "carried", {[](const World& seen, EntityId id) -> std::optional<Value> {
                  if (seen.part<Capacity>(id) == nullptr) return std::nullopt;
-                 return std::ssize(carried_by(seen, id));
+                 return std::ssize(belongings_of(seen, id));
                }});
 }
 
@@ -110,21 +96,20 @@ void add_properties(World& world) {
 void add_items(Setup& setup) {
   World& world = setup.world;
   world.declare<Inventory>();
+  world.declare<Quantity>(is_not_the_world);
+  world.declare<Rotated>(has_part<Item>);
+  world.declare<InCompartment>(has_part<Item>);
+  setup.catalog.assign(Role::quantity, key_of<Quantity>());
+  setup.catalog.assign(Role::rotated, key_of<Rotated>());
   world.add_resource<MoveVetoes>();
   world.add_resource<LooseGoods>();
   world.before_despawn(release_items);
   add_audit(world, audit_items);
   add_properties(world);
 
-  setup.each_type("item", [&](Type& type, const Reader& reader) {
-    setup.look(type).item = true;
-    setup.look(type).footprint = type.parts.emplace<Item>(read_item(reader)).footprint;
-  });
-  setup.each_part("inventory", [&](Type& type, const Reader& reader) {
-    const Capacity& capacity = type.parts.emplace<Capacity>(read_capacity(reader));
-    setup.look(type).slots = capacity.slots;
-    setup.look(type).grid_columns = capacity.columns;
-  });
+  read_items(setup);
+  add_weight(setup);
+  add_labels(setup);
 }
 
 }  // namespace patina

@@ -12,20 +12,18 @@ bool is_noted(const World& world, EntityId id) {
   return world.resource<Ledger>().open && world.part<Item>(id) != nullptr;
 }
 
-std::string describe(const World& world, EntityId id) {
-  if (!world.alive(id)) return std::to_string(raw(id));
-  const auto* name = world.find<Name>(id);
-  return fmt::format("{} ({})", name != nullptr ? name->text : world.type_of(id).name, raw(id));
-}
-
-void note(World& world, EntityId item, LedgerAction action, std::string by) {
+void note(World& world, EntityId item, LedgerAction action, std::string by,
+          std::optional<int> count = {}) {
   std::vector<LedgerEntry>& waiting = world.write_resource<Ledger>().waiting;
   if (waiting.size() >= Ledger::max_waiting || !world.has<Place>(item)) return;
   const auto [at, floor, facing] = whereabouts(world, item);
-  waiting.push_back({item,
-                     action == LedgerAction::made ? world.type_of(item).name : "",
-                     {world.now(), action, floor, static_cast<float>(at.x),
-                      static_cast<float>(at.y), std::move(by)}});
+  const int quantity =
+      world.part<Item>(item)->traits.stack > 1 ? count.value_or(quantity_of(world, item)) : 0;
+  waiting.push_back(
+      {item,
+       action == LedgerAction::made ? world.type_of(item).name : "",
+       {world.now(), action, floor, static_cast<float>(at.x), static_cast<float>(at.y),
+        std::move(by), static_cast<std::uint32_t>(quantity)}});
 }
 
 void note_made(World& world, const Spawned& spawned) {
@@ -41,7 +39,7 @@ void note_moved(World& world, const ItemEvent& event) {
   for (const auto& [kind, action] : {std::pair{Kind::picked_up, LedgerAction::taken},
                                      std::pair{Kind::dropped, LedgerAction::dropped},
                                      std::pair{Kind::thrown, LedgerAction::thrown}}) {
-    if (event.kind == kind) note(world, event.item, action, describe(world, event.holder));
+    if (event.kind == kind) note(world, event.item, action, name_in_ledger(world, event.holder));
   }
 }
 
@@ -52,12 +50,25 @@ void note_gone(World& world, EntityId id) {
 
 }  // namespace
 
+std::string name_in_ledger(const World& world, EntityId id) {
+  if (!world.alive(id)) return std::to_string(raw(id));
+  const auto* name = world.find<Name>(id);
+  return fmt::format("{} ({})", name != nullptr ? name->text : world.type_of(id).name, raw(id));
+}
+
+void note_quantity(World& world, EntityId item, LedgerAction action, int count, std::string by) {
+  // The line of its making, which is yet to be noted, will have the result.
+  if (!is_noted(world, item) || world.resource<Ledger>().makers.contains(item)) return;
+  if (world.part<Item>(item)->traits.stack > 1) note(world, item, action, std::move(by), count);
+}
+
 void note_maker(World& world, EntityId item, std::string maker) {
-  if (is_noted(world, item)) world.write_resource<Ledger>().makers.emplace(item, std::move(maker));
+  if (is_noted(world, item))
+    world.write_resource<Ledger>().makers.insert_or_assign(item, std::move(maker));
 }
 
 void note_maker(World& world, EntityId item, EntityId maker) {
-  if (is_noted(world, item)) note_maker(world, item, describe(world, maker));
+  if (is_noted(world, item)) note_maker(world, item, name_in_ledger(world, maker));
 }
 
 void despawn_by(World& world, EntityId item, const char* cause) {

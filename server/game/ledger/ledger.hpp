@@ -22,6 +22,12 @@ struct Ledger {
   std::vector<LedgerEntry> waiting{};
 };
 
+// Such as "ada (16777217)".
+std::string name_in_ledger(const World& world, EntityId id);
+
+// For so many that have left a stack, or joined it.
+void note_quantity(World& world, EntityId item, LedgerAction action, int count, std::string by);
+
 // Call right after spawning an item, to say where it came from.
 void note_maker(World& world, EntityId item, std::string maker);
 // The same, for an entity that gave it.

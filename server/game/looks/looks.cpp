@@ -73,6 +73,7 @@ struct LookReader {
     look.ground = read_view(reader["ground"]);
     look.hand = read_view(reader["hand"]);
     look.inventory = read_view(reader["inventory"]);
+    look.worn = read_view(reader["worn"]);
     // An item that nobody could see would still be picked up.
     if (look.item && look.ground.empty()) look.ground = {{item_model}};
     if (look.item && !reader["pad"].is_false()) look.pad = default_pad_color;

@@ -27,7 +27,7 @@ std::vector<Layout::Spawn> draw_spawns(const World& world, const Layout& layout)
   Random random(mix(seed_of_run(world), "spawn points"));
   for (const Ground& point : layout.spawn_points) {
     const int level = point.floor - (layout.levels.include(point.floor) ? layout.levels.first : 0);
-    if (const auto type = spawn_table(world, level).draw(random)) {
+    if (const TypeId* type = spawn_table(world, level).draw(random)) {
       spawns.push_back({.type = *type, .ground = point, .by_chance = true});
     }
   }

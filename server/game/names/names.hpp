@@ -12,7 +12,7 @@ namespace patina {
 struct Name {
   std::string text{};
 
-  static Fields fields() { return {field<&Name::text>(24, "name")}; }
+  static Fields fields() { return {field<&Name::text>(24, "name").in_stacks(Stacking::own)}; }
 };
 
 // EntityId::none if nothing has this name.

@@ -7,6 +7,7 @@
 
 #include "server/game/items/inventory.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/transactions/stowing.hpp"
 
 namespace patina {
 namespace {
@@ -56,10 +57,10 @@ void AutoPickup::bid_for_pile(const Seeker& seeker, std::span<const EntityId> ru
   Pile& pile = pile_of(run, from.floor);
   if (pile.low.x > pile.high.x || !reaches_box(from, seeker.reach_metres, pile.low, pile.high))
     return;
-  if (!pile.is_stacked) stack_up(pile, run, from.floor);
-  for (Stack& stack : pile.stacks) {
-    if (within_range(from, {stack.at, from.floor}, seeker.reach_metres))
-      bids_.push_back({to_nanometres(distance(from.at, stack.at)), stack.left.front(), &stack});
+  if (!pile.is_grouped) group_by_point(pile, run, from.floor);
+  for (Group& group : pile.groups) {
+    if (within_range(from, {group.at, from.floor}, seeker.reach_metres))
+      bids_.push_back({to_nanometres(distance(from.at, group.at)), group.left.front(), &group});
   }
 }
 
@@ -78,7 +79,7 @@ AutoPickup::Pile& AutoPickup::pile_of(std::span<const EntityId> run, int floor) 
   return pile;
 }
 
-void AutoPickup::stack_up(Pile& pile, std::span<const EntityId> run, int floor) const {
+void AutoPickup::group_by_point(Pile& pile, std::span<const EntityId> run, int floor) const {
   std::vector<std::tuple<double, double, EntityId>> sorted;
   for (const EntityId item : run) {
     const Ground& place = *on_ground(world_, item);
@@ -86,18 +87,18 @@ void AutoPickup::stack_up(Pile& pile, std::span<const EntityId> run, int floor) 
       sorted.emplace_back(place.at.x, place.at.y, item);
   }
   std::ranges::sort(sorted);
-  pile.items.reserve(sorted.size());  // The stacks point into it.
+  pile.items.reserve(sorted.size());  // The groups point into it.
   for (const auto& [x, y, item] : sorted) {
     const EntityId* const added = &pile.items.emplace_back(item);
-    if (pile.stacks.empty() || pile.stacks.back().at != Vec2{x, y})
-      pile.stacks.push_back({{x, y}, {added, 1}});
-    pile.stacks.back().left = {pile.stacks.back().left.data(), added + 1};
+    if (pile.groups.empty() || pile.groups.back().at != Vec2{x, y})
+      pile.groups.push_back({{x, y}, {added, 1}});
+    pile.groups.back().left = {pile.groups.back().left.data(), added + 1};
   }
-  pile.is_stacked = true;
+  pile.is_grouped = true;
 }
 
 bool AutoPickup::serve(const Seeker& seeker, Bid& bid) {
-  if (bid.stack == nullptr) {
+  if (bid.group == nullptr) {
     while (rules_.take(world_, seeker.who, bid.source)) continue;
     return false;
   }
@@ -106,9 +107,11 @@ bool AutoPickup::serve(const Seeker& seeker, Bid& bid) {
         !reach_to(world_, seeker.from, bid.source, seeker.reach_metres)) {
       return false;
     }
-    rules_.take(world_, seeker.who, bid.source);
+    const bool stacks = world_.part<Item>(bid.source)->traits.stack > 1;
+    if (!rules_.take(world_, seeker.who, bid.source) && stacks && ++bid.refusals > max_loose)
+      return false;
   }
-  std::span<const EntityId>& left = bid.stack->left;
+  std::span<const EntityId>& left = bid.group->left;
   while (!left.empty() && on_ground(world_, left.front()) == nullptr) left = left.subspan(1);
   const auto next = std::ranges::upper_bound(left, bid.source);
   if (next == left.end()) return false;
@@ -131,8 +134,7 @@ void AutoPickup::run() {
     } else {
       --seeker.end;
     }
-    if (seeker.first == seeker.end ||
-        std::ssize(carried_by(world_, seeker.who)) >= world_.part<Capacity>(seeker.who)->slots) {
+    if (seeker.first == seeker.end || !may_have_room(world_, seeker.who)) {
       seekers_.pop_back();
     } else {
       std::ranges::push_heap(seekers_, std::greater{}, turn_of);

@@ -36,7 +36,7 @@ class AutoPickup {
 
  private:
   // The items of one type that lie on one point, by rising id.
-  struct Stack {
+  struct Group {
     Vec2 at{};
     std::span<const EntityId> left{};  // Those before these have been taken.
   };
@@ -47,14 +47,16 @@ class AutoPickup {
     Vec2 high{};
     // These two are made once somebody comes within reach of those bounds.
     std::vector<EntityId> items{};
-    std::vector<Stack> stacks{};
-    bool is_stacked = false;
+    std::vector<Group> groups{};
+    bool is_grouped = false;
   };
 
   struct Bid {
     std::int64_t nanometres = 0;  // Whole, so that rounding does not decide between equals.
     EntityId source{};
-    Stack* stack = nullptr;  // Which has the source, and the next after it.
+    Group* group = nullptr;  // Which has the source, and the next after it.
+    // A pile may differ in state from the only stack that has room, and is then given up.
+    std::size_t refusals = 0;
   };
 
   struct Seeker {
@@ -68,8 +70,8 @@ class AutoPickup {
 
   void bid_for_pile(const Seeker& seeker, std::span<const EntityId> run);
   Pile& pile_of(std::span<const EntityId> run, int floor);
-  void stack_up(Pile& pile, std::span<const EntityId> run, int floor) const;
-  // Gives whether the bid now stands for another item of its stack.
+  void group_by_point(Pile& pile, std::span<const EntityId> run, int floor) const;
+  // Gives whether the bid now stands for another item of its group.
   bool serve(const Seeker& seeker, Bid& bid);
 
   World& world_;

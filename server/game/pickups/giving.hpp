@@ -6,8 +6,8 @@
 
 namespace patina {
 
-// A fresh item, equipped or stored as a pick-up would be. Without room, or if a veto forbids it,
-// nothing is created.
+// A fresh item, placed as a pick-up would be, but never in another stack. Without room, or if a
+// veto forbids it, nothing is created.
 Result<EntityId> give(World& world, EntityId holder, TypeId type);
 
 }  // namespace patina

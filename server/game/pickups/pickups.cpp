@@ -12,6 +12,7 @@
 #include "server/game/pickups/giving.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/transactions/stowing.hpp"
 
 namespace patina {
 namespace {
@@ -34,7 +35,9 @@ struct ByHandOnly {};
 struct LeftBy {
   EntityId who{};
 
-  static Fields fields() { return {field<&LeftBy::who>(32, "left_by", Audience::server)}; }
+  static Fields fields() {
+    return {field<&LeftBy::who>(32, "left_by", Audience::server).in_stacks(Stacking::ignored)};
+  }
 };
 
 enum class Manner : std::uint8_t { walking_over, by_hand };
@@ -72,6 +75,25 @@ Result<EntityId> create(World& world, TypeId type, const Exchange& exchange) {
   return item;
 }
 
+// Whether a pick-up may top up a stack or overflow into a bag, and so is a transaction.
+bool may_stow(const World& world, EntityId who, const Type& type, Manner manner) {
+  return !world.part<Capacity>(who)->is_plain &&
+         (manner == Manner::by_hand || type.part<ByHandOnly>() == nullptr) &&
+         has_room_for(world, who, type);
+}
+
+// Gives the new item, which is gone if it has topped up a stack.
+Result<EntityId> create_and_stow(World& world, EntityId who, TypeId type, TopUp top_up) {
+  Result<EntityId> item;
+  PATINA_TRY(transact(world, [&](Transaction& giving) -> Result<> {
+    item = giving.create(type, 1, whereabouts(world, who));
+    PATINA_TRY(item);
+    PATINA_TRY(stow(giving, *item, who, {top_up}));
+    return {};
+  }));
+  return item;
+}
+
 bool take_item(World& world, EntityId who, EntityId item, Manner manner) {
   const auto* left = world.find<LeftBy>(item);
   if (manner == Manner::walking_over && left != nullptr && left->who == who) return false;
@@ -80,6 +102,13 @@ bool take_item(World& world, EntityId who, EntityId item, Manner manner) {
   if (std::ranges::any_of(bans.any, applies) ||
       (manner == Manner::walking_over && std::ranges::any_of(bans.automatic, applies))) {
     return false;
+  }
+  if (may_stow(world, who, world.type_of(item), manner)) {
+    const Result<> stowed = transact(world, [&](Transaction& pickup) -> Result<> {
+      PATINA_TRY(stow(pickup, item, who, {.partly = true}));
+      return {};
+    });
+    if (stowed || manner == Manner::walking_over) return stowed.has_value();
   }
   const auto exchange = plan(world, who, world.type_of(item), manner);
   if (!exchange) return false;
@@ -97,9 +126,11 @@ bool take_one(World& world, EntityId who, EntityId source, Manner manner) {
     if (take_item(world, who, carried_by(world, source)[index], manner)) return true;
   }
   if (!pad->fresh || world.get<Stock>(source).left == 0) return false;
+  const bool stows = may_stow(world, who, world.type(*pad->fresh), manner);
   const auto exchange = plan(world, who, world.type(*pad->fresh), manner);
-  if (!exchange) return false;
-  const auto item = create(world, *pad->fresh, *exchange);
+  if (!stows && !exchange) return false;
+  const auto item = stows ? create_and_stow(world, who, *pad->fresh, TopUp::first)
+                          : create(world, *pad->fresh, *exchange);
   if (manner == Manner::by_hand) explain_failure(world, who, item);
   if (!item) return false;
   note_maker(world, *item, source);
@@ -124,13 +155,13 @@ void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
   for (const EntityId item : forgotten) world.remove<LeftBy>(item);
 }
 
-// The collectors that have a free slot, and where they stand.
+// The collectors that may have room, and where they stand.
 std::vector<Grid::Entry> find_seekers(const World& world) {
   const std::span<const EntityId> collectors = world.store_of<Collector>().ids();
   std::vector<Grid::Entry> seekers;
   seekers.reserve(collectors.size());
   each_using<Inventory>(world, collectors, [&](EntityId who) {
-    if (std::ssize(carried_by(world, who)) >= world.part<Capacity>(who)->slots) return;
+    if (!may_have_room(world, who)) return;
     if (const Ground* place = on_ground(world, who)) seekers.push_back({who, spot_of(place->at)});
   });
   return seekers;
@@ -142,7 +173,9 @@ constexpr AutoPickup::Rules walking_over_rules{
                                           : type.part<Pad>() != nullptr;
     },
     [](const World& world, EntityId who, const Type& type) {
-      return plan(world, who, type, Manner::walking_over).has_value();
+      return world.part<Capacity>(who)->is_plain
+                 ? plan(world, who, type, Manner::walking_over).has_value()
+                 : may_stow(world, who, type, Manner::walking_over);
     },
     [](const World& world, EntityId item) {
       const auto& bans = world.resource<PickupBans>();
@@ -165,16 +198,15 @@ void walk_over(World& world) {
 void note_drops(World& world, const ItemEvent& event) {
   using Kind = ItemEvent::Kind;
   if (event.kind == Kind::picked_up) world.remove<LeftBy>(event.item);
-  if ((event.kind == Kind::dropped || event.kind == Kind::thrown) &&
-      world.has<Collector>(event.holder) && on_ground(world, event.item) != nullptr) {
-    world.write<LeftBy>(event.item).who = event.holder;
-  }
+  if (event.kind == Kind::dropped || event.kind == Kind::thrown)
+    leave_behind(world, event.holder, event.item);
 }
 
 }  // namespace
 
 std::optional<Taking> plan_taking(const World& world, EntityId who, EntityId source) {
   const auto plan_type = [&](const Type& type) -> std::optional<Taking> {
+    if (may_stow(world, who, type, Manner::by_hand)) return Taking{type.id};
     const auto exchange = plan(world, who, type, Manner::by_hand);
     if (!exchange) return std::nullopt;
     return Taking{type.id, exchange->put_down};
@@ -195,6 +227,11 @@ std::optional<Taking> plan_taking(const World& world, EntityId who, EntityId sou
 
 bool take_by_hand(World& world, EntityId who, EntityId source) {
   return take_one(world, who, source, Manner::by_hand);
+}
+
+void leave_behind(World& world, EntityId who, EntityId item) {
+  if (world.has<Collector>(who) && on_ground(world, item) != nullptr)
+    world.write<LeftBy>(item).who = who;
 }
 
 bool can_collect(const Scope& scope, EntityId who) { return scope.part<Reach>(who) != nullptr; }
@@ -218,6 +255,8 @@ Result<EntityId> give(World& world, EntityId holder, TypeId type) {
     return fail("{} has no inventory", world.type_of(holder).name);
   }
   if (world.has<Inert>(holder)) return fail("{} cannot take anything now", raw(holder));
+  if (!world.part<Capacity>(holder)->is_plain && has_room_for(world, holder, world.type(type)))
+    return create_and_stow(world, holder, type, TopUp::never);
   if (const auto to = destination_for(world, holder, *item)) return create(world, type, {*to});
   if (carry_rival(world, holder, *item) == EntityId::none) return fail("no room for {}", name);
   return fail("no room for {}: the limit of the group '{}' is {}", name, item->carry_group,

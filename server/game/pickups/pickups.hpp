@@ -23,6 +23,9 @@ std::optional<Taking> plan_taking(const World& world, EntityId who, EntityId sou
 // Takes one item, in exchange for another if need be. Gives whether it did.
 bool take_by_hand(World& world, EntityId who, EntityId source);
 
+// If the item is on the ground, the character does not take it again until it has left its range.
+void leave_behind(World& world, EntityId who, EntityId item);
+
 bool can_collect(const Scope& scope, EntityId who);
 // How near something must be for it to be taken. 0 for one who takes nothing.
 double reach_of(const Scope& scope, EntityId who);

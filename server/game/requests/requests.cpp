@@ -39,6 +39,8 @@ void apply_pending(World& world) {
   std::ranges::stable_sort(pending, {}, &PlayerRequest::player);
   for (const auto& [who, request, number] : pending) {
     Result<RequestValue> outcome = apply_request(world, who, request);
+    // The next must find what observers make of this one, as it does on the console.
+    world.settle();
     if (number != 0 || !outcome)
       world.write_resource<Replies>().list.push_back({who, {number, std::move(outcome)}});
   }

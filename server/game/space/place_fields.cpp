@@ -48,13 +48,12 @@ Field flat_field(std::uint16_t key, std::string_view name) {
 
 // The holder comes first, as it decides which of the others have a meaning.
 Fields Place::fields() {
-  return {flat_field<&Flat::holder>(16, "place_holder"),
-          flat_field<&Flat::slot>(17, "place_slot"),
-          flat_field<&Flat::equipped>(18, "place_equipped"),
-          flat_field<&Flat::x>(19, "place_x"),
-          flat_field<&Flat::y>(20, "place_y"),
-          flat_field<&Flat::floor>(21, "place_floor"),
-          flat_field<&Flat::facing>(22, "place_facing")};
+  return in_stacks(
+      Stacking::own,
+      {flat_field<&Flat::holder>(16, "place_holder"), flat_field<&Flat::slot>(17, "place_slot"),
+       flat_field<&Flat::equipped>(18, "place_equipped"), flat_field<&Flat::x>(19, "place_x"),
+       flat_field<&Flat::y>(20, "place_y"), flat_field<&Flat::floor>(21, "place_floor"),
+       flat_field<&Flat::facing>(22, "place_facing")});
 }
 
 }  // namespace patina

@@ -2,6 +2,8 @@
 
 #include "common/text.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/stats/condition_timers.hpp"
+#include "server/game/stats/modifiers.hpp"
 
 namespace patina {
 namespace {
@@ -18,6 +20,7 @@ struct StatRules {
   std::vector<std::string> stats;
   std::map<std::string, std::string> units;
   std::map<Key, Condition> conditions;
+  std::vector<ModifierSource> sources;
   Directory names{"condition"};  // In the order of their keys.
 };
 
@@ -35,24 +38,13 @@ const double* base_of(const Scope& scope, EntityId id, std::string_view stat) {
   return found != own->bases.end() ? &found->second : nullptr;
 }
 
-Modifiers read_modifiers(Setup& setup, const Reader& table) {
-  Modifiers modifiers;
-  for (const auto& [name, reader] : table.members()) {
-    modifiers[name] = {reader["flat"].number({-max_stat, max_stat}, 0),
-                       reader["multiplier"].number({0, Modifier::max_multiplier}, 1)};
-    setup.finally([&stats = setup.world.resource<StatRules>().stats, name = name, reader = reader] {
-      if (std::ranges::find(stats, name) != stats.end()) return;
-      reader.reject("unknown stat" + did_you_mean(name, stats));
-    });
-  }
-  return modifiers;
-}
-
 void read_condition(Setup& setup, const Definition& definition) {
   const Reader reader = setup.content.read(definition);
   Condition condition{.label = reader["label"].label(definition.id()),
                       .modifiers = read_modifiers(setup, reader["modifiers"])};
   if (reader["color"]) condition.color = reader["color"].color();
+  if (reader["duration"])
+    condition.duration_ticks = setup.world.rate().ticks(reader["duration"].number(interval_range));
   if (reader["mark"]) condition.mark = reader["mark"].glyph();
   if (const auto done = declare_condition(setup, definition.name, std::move(condition)); !done)
     reader.reject(done.error());
@@ -87,7 +79,56 @@ void publish_stats(Setup& setup) {
   }
 }
 
+Result<> switch_condition(World& world, EntityId id, Key condition, bool on) {
+  if (has_condition(world, id, condition) == on) return {};
+  const Condition& rule = world.resource<StatRules>().conditions.at(condition);
+  if (on && !rule.needs_part.empty() && variant_of(world, id, condition) == nullptr) {
+    return fail("{} cannot be {}: it has no '{}' part", world.type_of(id).name, rule.label,
+                rule.needs_part);
+  }
+  auto& conditions = world.write<Conditions>(id);
+  if (on && conditions.keys().size() == Conditions::max_count) {
+    return fail("one entity can have {} conditions", Conditions::max_count);
+  }
+  conditions.set(condition, on);
+  world.raise(ConditionChanged{id, condition, on});
+  return {};
+}
+
 }  // namespace
+
+void Modifier::add(const Modifier& other) {
+  flat += other.flat;
+  multiplier = std::min(multiplier * other.multiplier, max_stat);
+}
+
+void require_stat(Setup& setup, const std::string& name, const Reader& reader) {
+  setup.finally([&stats = setup.world.resource<StatRules>().stats, name, reader] {
+    if (std::ranges::count(stats, name) == 0)
+      reader.reject("unknown stat" + did_you_mean(name, stats));
+  });
+}
+
+Modifiers read_modifiers(Setup& setup, const Reader& table) {
+  Modifiers modifiers;
+  for (const auto& [name, reader] : table.members()) {
+    if (!reader) continue;
+    modifiers[name] = {reader["flat"].number({-max_stat, max_stat}, 0),
+                       reader["multiplier"].number({0, Modifier::max_multiplier}, 1)};
+    require_stat(setup, name, reader);
+  }
+  return modifiers;
+}
+
+void add_modifier_source(World& world, ModifierSource source) {
+  world.write_resource<StatRules>().sources.push_back(source);
+}
+
+void observe_stats(World& world, void (*update)(World&, EntityId)) {
+  const auto observer = [update](World& changed, const auto& event) { update(changed, event.id); };
+  world.observe<ConditionChanged>(observer);
+  world.observe<ModifiersChanged>(observer);
+}
 
 bool Conditions::has(Key condition) const { return std::ranges::binary_search(keys(), condition); }
 
@@ -177,27 +218,38 @@ void set_variant(Setup& setup, Type& type, const Condition& variant) {
 void add_stats(Setup& setup) {
   setup.world.declare<Conditions>();
   setup.world.add_resource<StatRules>();
+  add_modifiers(setup);
+  add_condition_timers(setup);
   for (const Definition& definition : setup.content.all("condition")) {
     read_condition(setup, definition);
   }
   setup.finally([&setup] { publish_stats(setup); });
 }
 
-// Conditions are taken by key, so the order in which they came cannot change even the last digit.
 double stat(const Scope& scope, EntityId id, std::string_view stat) {
   const double* base = base_of(scope, id, stat);
-  Modifier total{base != nullptr ? *base : 0};
-  const auto* conditions = scope.find<Conditions>(id);
-  if (conditions == nullptr) return total.flat;
-  for (const Key key : conditions->keys()) {
-    const Modifiers* modifiers = variant_of(scope, id, key);
-    if (modifiers == nullptr) modifiers = &scope.resource<StatRules>().conditions.at(key).modifiers;
-    if (const auto found = modifiers->find(stat); found != modifiers->end()) {
-      total.flat += found->second.flat;
-      total.multiplier = std::min(total.multiplier * found->second.multiplier, max_stat);
+  return stat_from(scope, id, stat, base != nullptr ? *base : 0);
+}
+
+// Each kind of source has a fixed order, so that in which they came cannot change the last digit.
+double stat_from(const Scope& scope, EntityId id, std::string_view stat, double base) {
+  const auto& rules = scope.resource<StatRules>();
+  Modifier total{base};
+  if (const auto* conditions = scope.find<Conditions>(id)) {
+    for (const Key key : conditions->keys()) {
+      const Modifiers* modifiers = variant_of(scope, id, key);
+      if (modifiers == nullptr) modifiers = &rules.conditions.at(key).modifiers;
+      if (const auto found = modifiers->find(stat); found != modifiers->end())
+        total.add(found->second);
     }
   }
+  add_own_modifiers(scope, id, stat, total);
+  for (const ModifierSource source : rules.sources) source(scope, id, stat, total);
   return std::clamp(total.flat * total.multiplier, 0.0, max_stat);
+}
+
+bool has_stat(const Scope& scope, EntityId id, std::string_view stat) {
+  return base_of(scope, id, stat) != nullptr;
 }
 
 bool has_condition(const Scope& scope, EntityId id, Key condition) {
@@ -206,18 +258,17 @@ bool has_condition(const Scope& scope, EntityId id, Key condition) {
 }
 
 Result<> set_condition(World& world, EntityId id, Key condition, bool on) {
-  if (has_condition(world, id, condition) == on) return {};
-  const Condition& rule = world.resource<StatRules>().conditions.at(condition);
-  if (on && !rule.needs_part.empty() && variant_of(world, id, condition) == nullptr) {
-    return fail("{} cannot be {}: it has no '{}' part", world.type_of(id).name, rule.label,
-                rule.needs_part);
+  if (on) {
+    return set_condition_for(world, id, condition,
+                             world.resource<StatRules>().conditions.at(condition).duration_ticks);
   }
-  auto& conditions = world.write<Conditions>(id);
-  if (on && conditions.keys().size() == Conditions::max_count) {
-    return fail("one entity can have {} conditions", Conditions::max_count);
-  }
-  conditions.set(condition, on);
-  world.raise(ConditionChanged{id, condition, on});
+  time_condition(world, id, condition, 0);
+  return switch_condition(world, id, condition, false);
+}
+
+Result<> set_condition_for(World& world, EntityId id, Key condition, Ticks ticks) {
+  PATINA_TRY(switch_condition(world, id, condition, true));
+  time_condition(world, id, condition, ticks);
   return {};
 }
 

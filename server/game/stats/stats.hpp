@@ -1,4 +1,4 @@
-// Named numbers, and the conditions that modify them: (base + flats) x multipliers.
+// Named numbers, and what modifies them: (base + flats) x multipliers.
 #pragma once
 
 #include <array>
@@ -18,6 +18,8 @@ struct Modifier {
 
   double flat = 0;
   double multiplier = 1;
+
+  void add(const Modifier& other);
 };
 
 // By the stat's name.
@@ -62,6 +64,11 @@ struct ConditionChanged {
   bool on = false;
 };
 
+// Raised when anything but a condition has changed what modifies an entity.
+struct ModifiersChanged {
+  EntityId id{};
+};
+
 struct Condition {
   Key key{};
   std::string label{};
@@ -69,7 +76,8 @@ struct Condition {
   Modifiers modifiers{};
   // If not empty, only types with this part can have the condition, each in a variant of its own.
   std::string needs_part{};
-  std::string mark{};  // Shown with the colour, for those who cannot tell that.
+  std::string mark{};        // Shown with the colour, for those who cannot tell that.
+  Ticks duration_ticks = 0;  // 0 if it lasts until it is taken off.
 };
 
 // Setting up.
@@ -84,15 +92,33 @@ Result<> declare_condition(Setup& setup, const std::string& name, Condition cond
 Condition& condition_named(Setup& setup, std::string_view name);
 // What the condition does to this type, in place of what it does to others.
 void set_variant(Setup& setup, Type& type, const Condition& variant);
+// A table of stats, each with `flat` and `multiplier`.
+Modifiers read_modifiers(Setup& setup, const Reader& table);
+// Rejects it, once every stat is declared, unless `name` is one.
+void require_stat(Setup& setup, const std::string& name, const Reader& reader);
+
+// Adds to `total` what a feature has for that stat of the entity, as gear does.
+using ModifierSource = void (*)(const Scope&, EntityId, std::string_view stat, Modifier& total);
+void add_modifier_source(World& world, ModifierSource source);
+
+// For a field that follows a stat. It is called when any of the entity's stats may have changed.
+void observe_stats(World& world, void (*update)(World&, EntityId));
+
 void add_stats(Setup& setup);
 
 // Playing.
 
 // Never below 0. The base is 0 where the type has none.
 double stat(const Scope& scope, EntityId id, std::string_view stat);
+// The same, from another base.
+double stat_from(const Scope& scope, EntityId id, std::string_view stat, double base);
+bool has_stat(const Scope& scope, EntityId id, std::string_view stat);
 // By pack:id, or by an id that is unique.
 Result<Key> find_condition(const Scope& scope, std::string_view name);
 bool has_condition(const Scope& scope, EntityId id, Key condition);
+// Giving it again starts its duration afresh.
 Result<> set_condition(World& world, EntityId id, Key condition, bool on);
+// Gives it for this long, whatever its own duration.
+Result<> set_condition_for(World& world, EntityId id, Key condition, Ticks ticks);
 
 }  // namespace patina

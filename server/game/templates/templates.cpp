@@ -11,7 +11,6 @@
 namespace patina {
 namespace {
 
-constexpr Range frequencies{0, 1e6};
 constexpr Color default_glyph_color{235, 235, 235};
 
 using SpawnTables = std::array<SpawnTable, MapSize::max_floors>;
@@ -30,18 +29,6 @@ void read_template(Setup& setup, const Type& type, const Reader& reader) {
 }
 
 }  // namespace
-
-void SpawnTable::add(TypeId type, double frequency) {
-  running_totals_.push_back(frequency + (types_.empty() ? 0 : running_totals_.back()));
-  types_.push_back(type);
-}
-
-std::optional<TypeId> SpawnTable::draw(Random& random) const {
-  if (types_.empty()) return std::nullopt;
-  const auto above = std::upper_bound(running_totals_.begin(), running_totals_.end() - 1,
-                                      random.between(0, running_totals_.back()));
-  return types_[static_cast<std::size_t>(above - running_totals_.begin())];
-}
 
 const SpawnTable& spawn_table(const Scope& scope, int level) {
   return scope.resource<SpawnTables>().at(static_cast<std::size_t>(level));

@@ -6,21 +6,12 @@
 
 #include "common/random.hpp"
 #include "server/game/setup.hpp"
+#include "server/game/weighted.hpp"
 
 namespace patina {
 
 // What the spawn points of one level draw from.
-class SpawnTable {
- public:
-  void add(TypeId type, double frequency);
-  // With a probability proportional to frequency. None if the table is empty.
-  [[nodiscard]] std::optional<TypeId> draw(Random& random) const;
-  [[nodiscard]] const std::vector<TypeId>& types() const { return types_; }
-
- private:
-  std::vector<TypeId> types_;
-  std::vector<double> running_totals_;
-};
+using SpawnTable = Weighted<TypeId>;
 
 // Levels are counted from a map's first.
 const SpawnTable& spawn_table(const Scope& scope, int level);

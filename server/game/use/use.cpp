@@ -1,9 +1,12 @@
 #include "server/game/use/use.hpp"
 
 #include "server/game/control/control.hpp"
+#include "server/game/control/replies.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/stats/stats.hpp"
+#include "server/game/transactions/stacks.hpp"
+#include "server/game/transactions/stowing.hpp"
 
 namespace patina {
 namespace {
@@ -19,6 +22,7 @@ struct EarlyPress {
 struct Usable {
   double cooldown_seconds = 0;
   bool automatic = false;
+  bool changes_item = false;
   std::vector<decltype(Behaviour::can_use)> behaviours{};
 };
 
@@ -28,12 +32,33 @@ Ticks wait_for(const World& world, EntityId who, EntityId item) {
   return std::max(item_ready, world.get<Hands>(who).ready) - world.now();
 }
 
+Result<> put_rest_away(World& world, EntityId who, EntityId item) {
+  const int rest = quantity_of(world, item) - 1;
+  if (rest == 0 || !world.part<Usable>(item)->changes_item) return {};
+  return transact(world, [&](Transaction& transaction) -> Result<> {
+    const auto others = transaction.split(item, rest);
+    PATINA_TRY(others);
+    if (stow(transaction, *others, who, {.top_up = TopUp::never})) return {};
+    return fail("you have no room for the rest of the stack");
+  });
+}
+
+// A merge must not make an item ready sooner.
+void keep_later_cooldown(World& world, EntityId from, EntityId into) {
+  const auto* merged = world.find<Cooldown>(from);
+  const auto* kept = world.find<Cooldown>(into);
+  if (merged == nullptr || (kept != nullptr && kept->ready >= merged->ready)) return;
+  const Cooldown later = *merged;
+  world.write<Cooldown>(into) = later;
+}
+
 void use(World& world, EntityId who, EntityId item) {
   const auto would_act = [&](auto can_use) { return !can_use || can_use(world, item); };
   if (std::ranges::none_of(world.part<Usable>(item)->behaviours, would_act)) return;
   for (const auto& allows : world.resource<UseVetoes>().checks) {
     if (!allows(world, item, who)) return;
   }
+  if (!explain_failure(world, who, put_rest_away(world, who, item))) return;
   mark_use(world, item);
   world.raise(ItemEvent{ItemEvent::Kind::used, item, who});
   world.settle();
@@ -84,6 +109,7 @@ UseHint& make_usable(Setup& setup, Type& type, const Behaviour& behaviour) {
   auto& usable = type.parts.find_or_add<Usable>();
   usable.cooldown_seconds = std::max(usable.cooldown_seconds, behaviour.cooldown_seconds);
   usable.automatic = usable.automatic || behaviour.automatic;
+  usable.changes_item = usable.changes_item || behaviour.changes_item;
   usable.behaviours.push_back(behaviour.can_use);
   set_base(type, "cooldown", usable.cooldown_seconds);
 
@@ -115,6 +141,7 @@ void add_use(Setup& setup) {
   setup.catalog.assign(Role::use_cue, use_cue);
   setup.catalog.meters.push_back({key_of<Cooldown>("used"), key_of<Cooldown>("ready")});
   setup.world.observe<ItemEvent>(follow_item);
+  on_merge(setup.world, keep_later_cooldown);
   declare_cue(setup.world, use_cue, "use");
   declare_stat(setup, "cooldown", "s");
   setup.update.add({.name = "use.press",

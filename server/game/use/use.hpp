@@ -17,6 +17,8 @@ struct Behaviour {
   bool (*can_use)(const World&, EntityId item) = nullptr;
   // The same, as far as a client can tell.
   std::vector<Gate> needs{};
+  // A use changes its state, so the rest of a stack is first put away.
+  bool changes_item = false;
 };
 
 inline constexpr Key use_cue{8};
@@ -26,8 +28,8 @@ struct Cooldown {
   Tick ready = Tick::never;
 
   static Fields fields() {
-    return {field<&Cooldown::ready>(2, "ready", Audience::owner),
-            field<&Cooldown::used>(3, "used", Audience::owner)};
+    return in_stacks(Stacking::ignored, {field<&Cooldown::ready>(2, "ready", Audience::owner),
+                                         field<&Cooldown::used>(3, "used", Audience::owner)});
   }
 };
 

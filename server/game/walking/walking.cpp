@@ -106,8 +106,7 @@ void add_walking(Setup& setup) {
   setup.catalog.assign(Role::speed, key_of<Walker>("speed"));
   setup.catalog.assign(Role::radius, key_of<Walker>("radius"));
   world.add_resource<PoseHistory>();
-  world.observe<ConditionChanged>(
-      [](World& changed, auto& event) { update_gait(changed, event.id); });
+  observe_stats(world, update_gait);
   world.observe<Spawned>([](World& changed, auto& event) { update_gait(changed, event.id); });
   world.write_resource<Keepsakes>().push_back(
       {"pose_history", [](const World& seen) { return seen.resource<PoseHistory>().pack(); },

@@ -1,8 +1,10 @@
 #include "server/mechanics/doors/doors.hpp"
 
+#include "server/game/control/replies.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/interaction/interaction.hpp"
+#include "server/game/locks/locks.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/space/clearance.hpp"
@@ -38,15 +40,18 @@ Result<> set_open(World& world, EntityId door, bool open) {
   return {};
 }
 
-void toggle(World& world, EntityId /*who*/, EntityId door) {
+void toggle(World& world, EntityId who, EntityId door) {
+  if (is_solid(world, door) && !explain_failure(world, who, unlock(world, who, door))) return;
   set_open(world, door, is_solid(world, door));
 }
 
-Result<std::string> describe(const World& world, EntityId /*who*/, EntityId door,
+Result<std::string> describe(const World& world, EntityId who, EntityId door,
                              const std::string& verb) {
   const bool opens = is_solid(world, door);
   if (!opens && is_anyone_in(world, outline_of(world, door)))
     return fail("the doorway is not clear");
+  if (opens && is_locked(world, door))
+    return check_key(world, who, door).map([&] { return "unlock " + noun_for(world, door); });
   if (world.part<Door>(door)->has_own_verb) return verb;
   return (opens ? "open " : "close ") + noun_for(world, door);
 }

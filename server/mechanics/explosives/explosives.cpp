@@ -6,6 +6,7 @@
 #include "server/game/items/moves.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/stats/stats.hpp"
 #include "server/game/use/use.hpp"
 #include "server/mechanics/explosives/blast_targets.hpp"
 
@@ -13,6 +14,7 @@ namespace patina {
 namespace {
 
 constexpr Key blast_cue{60};
+constexpr Range radii{0.01, 64};
 
 // A part.
 struct Explosive {
@@ -31,7 +33,8 @@ struct Fuse {
 
   static Fields fields() {
     return {field<&Fuse::lit>(61, "fuse_start"), field<&Fuse::end>(62, "fuse_end"),
-            field<&Fuse::last_holder>(63, "last_holder", Audience::server)};
+            field<&Fuse::last_holder>(63, "last_holder", Audience::server)
+                .in_stacks(Stacking::ignored)};
   }
 };
 
@@ -50,7 +53,9 @@ int walls_between(const World& world, const Ground& from, Vec2 to, EntityId targ
 }
 
 void explode(World& world, EntityId item) {
-  const Explosive& explosive = *world.part<Explosive>(item);
+  Explosive explosive = *world.part<Explosive>(item);
+  explosive.damage = stat(world, item, "blast_damage");
+  explosive.radius = std::clamp(stat(world, item, "blast_radius"), radii.min, radii.max);
   const Ground centre = whereabouts(world, item);
   const EntityId credited = world.get<Fuse>(item).last_holder;
   const TeamId team = team_of(world, item, ItemAttack::fuse);
@@ -105,14 +110,17 @@ void read_explosive(Setup& setup, Type& type, const Reader& reader) {
   if (setup.lists(type, "supply"))
     return reader.reject("a supply could be used up before its fuse ends");
   const Explosive& explosive = type.parts.emplace<Explosive>(
-      reader["radius"].number({0.01, 64}), reader["damage"].number(Health::amounts),
+      reader["radius"].number(radii), reader["damage"].number(Health::amounts),
       reader["edge_share"].number({0, 1}, 0.25), reader["knockback"].number({0, 20}, 0),
       setup.world.rate().ticks(reader["fuse"].number(interval_range, 3)),
       reader["penetration"].whole(0, 1000, 0));
+  set_base(type, "blast_damage", explosive.damage);
+  set_base(type, "blast_radius", explosive.radius);
   make_usable(setup, type,
               {.cooldown_seconds = reader["cooldown"].number(interval_range, 0.3),
                .can_use = [](const World& world, EntityId item) { return !is_lit(world, item); },
-               .needs = {{key_of<Fuse>(), 0, 0}}});
+               .needs = {{key_of<Fuse>(), 0, 0}},
+               .changes_item = true});
   setup.effect(type, blast_cue).puff = {static_cast<float>(explosive.radius), {255, 150, 50}, true};
 }
 
@@ -136,6 +144,8 @@ void add_explosives(Setup& setup) {
   setup.catalog.meters.push_back({key_of<Fuse>("fuse_start"), key_of<Fuse>("fuse_end"),
                                   Meter::Kind::countdown, "lit", Emphasis::alarm});
   add_blast_targets(setup);
+  declare_stat(setup, "blast_damage");
+  declare_stat(setup, "blast_radius", "m");
   declare_cue(world, blast_cue, "blast");
   world.observe<ItemEvent>(follow_item);
   world.observe<Spawned>([](World& changed, const Spawned& event) { burn(changed, event.id); });

@@ -4,6 +4,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/targets.hpp"
+#include "server/game/items/read_items.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/game/use/use.hpp"
@@ -40,15 +41,24 @@ void shoot(World& world, EntityId gun) {
   if (hands.turn_degrees > 0 && is_anyone_ahead(world, shooter, body)) {
     hands = {.tip = body.at, .direction = body.facing.direction()};
   }
-  for (const Vec2 turn : part.pattern) {
+  const ProjectileType& round = projectile_type(world, part.projectile);
+  const double damage = stat_from(world, gun, "damage", round.damage);
+  const double range = std::min(stat(world, gun, "range"), ProjectileType::max_range);
+  const double widening = part.spread > 0 ? stat(world, gun, "spread") / part.spread : 1;
+  const double inaccuracy = std::min(stat(world, gun, "inaccuracy"), 180.0);
+  const double error = inaccuracy > 0 ? world.random().between(-inaccuracy, inaccuracy) : 0;
+
+  for (const float degrees : part.pattern) {
+    const Vec2 turn = Angle::from_degrees(std::fmod(degrees * widening + error, 360)).direction();
     Projectile projectile{part.projectile,
                           body.at,
                           body.floor,
                           rotated(hands.direction, turn) * part.speed,
-                          projectile_type(world, part.projectile).range,
+                          range,
                           shooter,
                           lag_of(world, shooter),
-                          team_of(world, shooter)};
+                          team_of(world, shooter),
+                          damage - round.damage};
     if (!sweep(world, projectile, hands.tip - body.at)) launch(world, projectile);
   }
 }
@@ -92,22 +102,27 @@ void follow_item(World& world, const ItemEvent& event) {
   }
 }
 
-// Rounds that no longer fit a rebuilt gun's magazine become spare ones.
+// Rounds that no longer fit the magazine become spare ones.
+void fit_magazine(World& world, EntityId gun) {
+  const auto* rounds = world.find<Rounds>(gun);
+  if (rounds == nullptr) return;
+  const int over = rounds->loaded - magazine_of(world, gun);
+  if (over > 0) world.write<Rounds>(gun) = {rounds->loaded - over, rounds->spare + over};
+}
+
 void fit_to_type(World& world, const Spawned& spawned) {
   const EntityId gun = spawned.id;
   const auto* part = world.part<Gun>(gun);
   if (part == nullptr || !is_wielded(world, gun)) put_away(world, gun);
   if (part == nullptr) return;
   if (world.part<BurstFire>(gun) == nullptr) world.remove<Burst>(gun);
-  if (const auto [loaded, spare] = world.get<Rounds>(gun); loaded > part->magazine) {
-    world.write<Rounds>(gun) = {part->magazine, spare + loaded - part->magazine};
-  }
+  fit_magazine(world, gun);
 }
 
 void audit_guns(const World& world, Faults& faults) {
   for (const EntityId gun : world.all_with<Rounds>()) {
     const auto [loaded, spare] = world.get<Rounds>(gun);
-    if (loaded < 0 || loaded > world.part<Gun>(gun)->magazine || spare < 0) {
+    if (loaded < 0 || loaded > magazine_of(world, gun) || spare < 0) {
       faults.push_back(
           fmt::format("{} has {} rounds loaded and {} spare", raw(gun), loaded, spare));
     }
@@ -146,14 +161,21 @@ void read_gun(Setup& setup, Type& type, const Reader& reader) {
   const auto projectile =
       reader["projectile"] ? reader["projectile"].reference(projectiles) : std::size_t{0};
   if (setup.content.all("projectile").empty()) return;
-  Gun& gun = type.parts.emplace<Gun>(reader["magazine"].whole(1, Gun::max_rounds),
-                                     pouch_key(setup, projectile.value_or(0)),
+  Gun& gun = type.parts.emplace<Gun>(pouch_key(setup, projectile.value_or(0)),
                                      static_cast<ProjectileTypeId>(projectile.value_or(0)),
                                      reader["speed"].number({1, ProjectileType::max_speed}, 100));
-  const std::vector<float> pattern = read_pattern(reader);
-  for (const float degrees : pattern)
-    gun.pattern.push_back(Angle::from_degrees(degrees).direction());
-  setup.world.starts_with(type, Rounds{gun.magazine, reader["spare"].whole(0, Gun::max_rounds, 0)});
+  gun.pattern = read_pattern(reader);
+  gun.spread = double{std::ranges::max(gun.pattern)} - std::ranges::min(gun.pattern);
+  const int magazine = reader["magazine"].whole(1, Gun::max_rounds);
+  setup.world.starts_with(type, Rounds{magazine, reader["spare"].whole(0, Gun::max_rounds, 0)});
+  forbid_stacking(setup, type, "a gun");
+
+  const ProjectileType& round = projectile_type(setup.world, gun.projectile);
+  set_base(type, "damage", round.damage);
+  set_base(type, "range", round.range);
+  set_base(type, "magazine", magazine);
+  set_base(type, "spread", gun.spread);
+  set_base(type, "inaccuracy", reader["inaccuracy"].number({0, 180}, 0));
   set_base(type, "reload", reader["reload"].number(duration_range, 1));
 
   make_usable(setup, type,
@@ -163,11 +185,9 @@ void read_gun(Setup& setup, Type& type, const Reader& reader) {
                {{key_of<Rounds>(), 1, Gun::max_rounds}, {key_of<Reload>(), 0, 0}}})
       .spends = key_of<Rounds>();
   for (const Field& field : Rounds::fields()) setup.look(type).counters.push_back(field.key);
-  const ProjectileType& round = projectile_type(setup.world, gun.projectile);
-  setup.look(type).stats.push_back({"damage a hit", round.damage});
   Effect& shot = setup.effect(type, use_cue);
   shot.flash = true;
-  shot.tracers = {pattern, static_cast<float>(gun.speed), static_cast<float>(round.range),
+  shot.tracers = {gun.pattern, static_cast<float>(gun.speed), static_cast<float>(round.range),
                   round.tracer};
 }
 
@@ -183,7 +203,7 @@ void read_burst(Setup& setup, Type& type, const Reader& reader) {
 void add_properties(World& world) {
   add_property(world, "loaded",
                number_property<&Rounds::loaded>([](const World& seen, EntityId id) {
-                 return Range{0, static_cast<double>(seen.part<Gun>(id)->magazine)};
+                 return Range{0, static_cast<double>(magazine_of(seen, id))};
                }));
   add_property(world, "spare", number_property<&Rounds::spare>([](const World&, EntityId) {
                  return Range{0, Gun::max_rounds};
@@ -196,6 +216,11 @@ void add_properties(World& world) {
 }
 
 }  // namespace
+
+int magazine_of(const Scope& scope, EntityId gun) {
+  return static_cast<int>(
+      std::lround(std::clamp<double>(stat(scope, gun, "magazine"), 1, Gun::max_rounds)));
+}
 
 int rounds_for(const Scope& scope, EntityId gun, EntityId user) {
   const auto* rounds = scope.find<Rounds>(gun);
@@ -212,10 +237,18 @@ void add_guns(Setup& setup) {
   world.observe<ItemEvent>(follow_item);
   world.observe<Abandoned>([](World& changed, auto& event) { put_away(changed, event.object); });
   world.observe<Spawned>(fit_to_type);
+  observe_stats(world, fit_magazine);
+  declare_stat(setup, "magazine");
+  declare_stat(setup, "range", "m");
+  declare_stat(setup, "spread", "°");
+  declare_stat(setup, "inaccuracy", "°");
   add_audit(world, audit_guns);
   add_properties(world);
 
   setup.each_part("gun", [&](Type& type, const Reader& part) { read_gun(setup, type, part); });
+  if (std::ranges::any_of(world.types(),
+                          [](const Type& type) { return type.part<Gun>() != nullptr; }))
+    setup.catalog.button_hints.push_back({Button::reload, false, "reload"});
   setup.each_part("burst", [&](Type& type, const Reader& part) { read_burst(setup, type, part); });
   setup.update.add({.name = "guns.bursts",
                     .sets = {sets::inputs},

@@ -10,12 +10,11 @@ struct Gun {
   static constexpr int max_rounds = 1'000'000;
   static constexpr int max_projectiles = 64;
 
-  int magazine = 0;
   Key pouch{};  // Of its projectile type.
   ProjectileTypeId projectile{};
   double speed = 0;
-  std::vector<Vec2>
-      pattern{};  // For each projectile of a shot, its direction when aiming along +x.
+  std::vector<float> pattern{};  // For each projectile of a shot, degrees to the left of the aim.
+  double spread = 0;             // From the leftmost of those to the rightmost.
 };
 
 // A part.
@@ -54,6 +53,9 @@ struct Reload {
     return {field<&Reload::start>(6, "reload_start"), field<&Reload::end>(7, "reload_end")};
   }
 };
+
+// Its stat, as a whole number of rounds.
+int magazine_of(const Scope& scope, EntityId gun);
 
 // All that this user could fire from it: loaded, spare and in the pouch. 0 if it is not a gun.
 int rounds_for(const Scope& scope, EntityId gun, EntityId user);

@@ -17,7 +17,7 @@ void finish_reload(World& world, EntityId gun) {
   if (reload == nullptr || reload->end > world.now() + 1) return;
   world.remove<Reload>(gun);
 
-  const int magazine = world.part<Gun>(gun)->magazine;
+  const int magazine = magazine_of(world, gun);
   const Key pouch = world.part<Gun>(gun)->pouch;
   const EntityId holder = wielder_of(world, gun);
   auto& rounds = world.write<Rounds>(gun);
@@ -35,7 +35,8 @@ void start_reloads(World& world) {
     const auto* part = world.part<Gun>(gun);
     if (part == nullptr || world.has<Reload>(gun) || world.has<Burst>(gun)) continue;
     const auto [loaded, spare] = world.get<Rounds>(gun);
-    if (loaded >= part->magazine || spare + rounds_in_pouch(world, who, part->pouch) == 0) continue;
+    if (loaded >= magazine_of(world, gun) || spare + rounds_in_pouch(world, who, part->pouch) == 0)
+      continue;
 
     const Ticks ticks = std::max<Ticks>(world.rate().ticks(stat(world, gun, "reload")), 1);
     world.write<Reload>(gun) = {world.now(), world.now() + ticks};

@@ -10,6 +10,7 @@
 #include "server/game/maps/maps.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/stats/stats.hpp"
+#include "server/game/transactions/stacks.hpp"
 
 namespace patina {
 namespace {
@@ -37,10 +38,11 @@ struct Litter {
   Tick alarm = Tick::never;  // Of the timer that is waiting for this item, if one is.
 
   static Fields fields() {
-    return {field<&Litter::is_litter>(142, "is_litter", Audience::server),
-            field<&Litter::is_loot>(148, "is_untouched_loot", Audience::server),
-            field<&Litter::since>(143, "litter_since", Audience::server),
-            field<&Litter::condition>(144, "litter_condition", Audience::server)};
+    return in_stacks(Stacking::ignored,
+                     {field<&Litter::is_litter>(142, "is_litter", Audience::server),
+                      field<&Litter::is_loot>(148, "is_untouched_loot", Audience::server),
+                      field<&Litter::since>(143, "litter_since", Audience::server),
+                      field<&Litter::condition>(144, "litter_condition", Audience::server)});
   }
 };
 
@@ -130,6 +132,13 @@ void resume_count(World& world, const Spawned& spawned) {
   await_next_stage(world, item, world.now());
 }
 
+// What was not litter must not come to rust away with a stack that was.
+void follow_merge(World& world, EntityId from, EntityId into) {
+  if (world.has<Litter>(from) || !world.has<Litter>(into)) return restart_count(world, into);
+  give_condition(world, into, "");
+  world.remove<Litter>(into);
+}
+
 void audit_litter(const World& world, Faults& faults) {
   for (const EntityId item : world.all_with<Litter>()) {
     if (world.get<Litter>(item).since != Tick::never && on_ground(world, item) == nullptr)
@@ -173,6 +182,7 @@ void add_litter(Setup& setup) {
   world.observe<Produced>(mark);
   world.observe<Spawned>(resume_count);
   world.observe<ItemEvent>([](World& changed, auto& event) { restart_count(changed, event.item); });
+  on_merge(world, follow_merge);
   add_audit(world, audit_litter);
   add_property(world, "litter_seconds", {litter_seconds});
 

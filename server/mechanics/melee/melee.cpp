@@ -16,7 +16,6 @@ struct Melee {
   double length = 0;  // From the middle of the body.
   double width = 0;
   DamageType type{};
-  double knockback = 0;
 };
 
 // The point of the target that the swing touches, if it does.
@@ -45,6 +44,7 @@ void swing(World& world, const ItemEvent& event) {
   const double reach = melee->length + melee->width;
   const double damage = stat(world, event.holder, "damage") +
                         (event.item != event.holder ? stat(world, event.item, "damage") : 0);
+  const double knockback = stat(world, event.item, "knockback");
   const Surroundings near(world, from.at, reach);
   std::vector<Outline> targets;
   find_targets(world, from, reach, lag_of(world, event.holder), targets);
@@ -56,7 +56,7 @@ void swing(World& world, const ItemEvent& event) {
       continue;
     }
     harm(world, target.id,
-         {damage, melee->type, event.holder, from.facing.direction() * melee->knockback});
+         {damage, melee->type, event.holder, from.facing.direction() * knockback});
   }
 }
 
@@ -64,8 +64,8 @@ void read_melee(Setup& setup, Type& type, const Reader& reader) {
   if (type.part<Item>() == nullptr && type.part<Dexterity>() == nullptr) {
     return reader.reject("belongs on an item, or on a character with 'hands'");
   }
-  Melee melee{1.5, 1.2, read_damage_type(reader["damage_type"], DamageType::blunt),
-              reader["knockback"].number({0, 20}, 0)};
+  Melee melee{1.5, 1.2, read_damage_type(reader["damage_type"], DamageType::blunt)};
+  set_base(type, "knockback", reader["knockback"].number({0, 20}, 0));
   if (reader["size"]) {
     constexpr Range sides{0.05, 16};
     const auto size = reader["size"].tuple(2);
@@ -87,7 +87,7 @@ double melee_reach(const Scope& scope, EntityId weapon) {
 }
 
 void add_melee(Setup& setup) {
-  declare_stat(setup, "damage");
+  declare_stat(setup, "knockback", "m");
   setup.world.observe<ItemEvent>(swing);
   setup.each_part("melee", [&](Type& type, const Reader& part) { read_melee(setup, type, part); });
 }

@@ -10,6 +10,7 @@
 #include "server/game/senses/senses.hpp"
 #include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/stats/stats.hpp"
 #include "server/game/use/wielding.hpp"
 #include "server/mechanics/guns/guns.hpp"
 #include "server/mechanics/melee/melee.hpp"
@@ -26,7 +27,13 @@ constexpr double patience_seconds = 4;
 // How far it can do harm with this now. 0 for what is no weapon, or has run dry.
 double range_of(const Agent& agent, EntityId weapon) {
   if (rounds_for(agent.world, weapon, agent.id) == 0) return melee_reach(agent.world, weapon);
-  return projectile_type(agent.world, agent.world.part<Gun>(weapon)->projectile).range;
+  return stat(agent.world, weapon, "range");
+}
+
+std::span<const EntityId> in_slots(const Agent& agent) {
+  const auto* capacity = agent.world.part<Capacity>(agent.id);
+  if (capacity == nullptr) return {};
+  return items_in(agent.world, agent.id, capacity->compartments.front());
 }
 
 // Reaches for the item with the longest range, or else empties its hands.
@@ -35,7 +42,7 @@ void draw_weapon(Agent& agent) {
   if (!world.has<Hands>(agent.id) || world.has<Operating>(agent.id)) return;
   const EntityId held = equipped_by(world, agent.id);
   EntityId best = held;
-  for (const EntityId item : carried_by(world, agent.id)) {
+  for (const EntityId item : in_slots(agent)) {
     if (item != best && range_of(agent, item) > range_of(agent, best)) best = item;
   }
   if (best != held) {
@@ -95,9 +102,8 @@ Progress attack(Agent& agent, bool chases) {
 }
 
 bool is_armed(const Agent& agent) {
-  return std::ranges::any_of(carried_by(agent.world, agent.id), [&](EntityId item) {
-    return rounds_for(agent.world, item, agent.id) > 0;
-  });
+  return std::ranges::any_of(
+      in_slots(agent), [&](EntityId item) { return rounds_for(agent.world, item, agent.id) > 0; });
 }
 
 bool slot_has_ammo(const Agent& agent) {

@@ -75,7 +75,8 @@ std::optional<Contact> sweep_piece(World& world, Projectile& projectile, Vec2 mo
   projectile.floor = map.landing_floor(projectile.at, projectile.floor);
   if (!is_spared(world, victim, projectile.shooter, projectile.team)) {
     harm(world, victim,
-         {type.damage, type.damage_type, projectile.shooter, move * (type.knockback / metres)});
+         {type.damage + projectile.extra_damage, type.damage_type, projectile.shooter,
+          move * (type.knockback / metres)});
   }
   return first;
 }
@@ -100,6 +101,7 @@ struct KeptProjectile {
   EntityId shooter{};
   double lag_ticks = 0;
   TeamId team{};
+  double extra_damage = 0;
 
   static Fields fields() {
     return {field<&KeptProjectile::type>(1, "type"),
@@ -111,17 +113,19 @@ struct KeptProjectile {
             field<&KeptProjectile::range_left>(7, "range_left"),
             field<&KeptProjectile::shooter>(8, "shooter"),
             field<&KeptProjectile::lag_ticks>(9, "lag_ticks"),
-            field<&KeptProjectile::team>(10, "team")};
+            field<&KeptProjectile::team>(10, "team"),
+            field<&KeptProjectile::extra_damage>(11, "extra_damage")};
   }
 };
 
 std::vector<Bundle> pack_all(const World& world) {
   const Fields fields = KeptProjectile::fields();
   std::vector<Bundle> bundles;
-  for (const auto& [type, at, floor, velocity, range_left, shooter, lag_ticks, team] :
+  for (const auto& [type, at, floor, velocity, range_left, shooter, lag_ticks, team, extra_damage] :
        world.resource<InFlight>().list) {
     const KeptProjectile kept{name_of(world, type), at.x,       at.y,    floor,     velocity.x,
-                              velocity.y,           range_left, shooter, lag_ticks, team};
+                              velocity.y,           range_left, shooter, lag_ticks, team,
+                              extra_damage};
     pack_fields(fields, &kept, Audience::server, bundles.emplace_back());
   }
   return bundles;
@@ -152,7 +156,8 @@ void launch_all(World& world, const std::vector<Bundle>& bundles) {
                    kept.range_left,
                    kept.shooter,
                    kept.lag_ticks,
-                   kept.team});
+                   kept.team,
+                   kept.extra_damage});
   }
 }
 
@@ -160,7 +165,7 @@ ProjectileType read_type(const Reader& reader) {
   return {reader["damage"].number(Health::amounts, 0),
           read_damage_type(reader["damage_type"], DamageType::pierce),
           reader["knockback"].number({0, 20}, 0),
-          reader["range"].number({0.01, 1000}, 50),
+          reader["range"].number({0.01, ProjectileType::max_range}, 50),
           reader["size"].number({0, 4}, 0) / 2,
           reader["drag"].number({0, 100}, 0),
           reader["bounce"].number({0, 1}, 0),

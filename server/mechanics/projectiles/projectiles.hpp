@@ -13,6 +13,7 @@ enum class ProjectileTypeId : std::uint32_t {};
 
 struct ProjectileType {
   static constexpr double max_speed = 2000;
+  static constexpr double max_range = 1000;
 
   double damage = 0;
   DamageType damage_type{};
@@ -30,9 +31,10 @@ struct Projectile {
   int floor = 0;
   Vec2 velocity{};
   double range_left = 0;
-  EntityId shooter{};    // Is never hit by it, and gets the credit.
-  double lag_ticks = 0;  // It meets walkers where they were this long ago.
-  TeamId team{};         // The shooter's, when it set off.
+  EntityId shooter{};       // Is never hit by it, and gets the credit.
+  double lag_ticks = 0;     // It meets walkers where they were this long ago.
+  TeamId team{};            // The shooter's, when it set off.
+  double extra_damage = 0;  // Over its type's.
 };
 
 const ProjectileType& projectile_type(const Scope& scope, ProjectileTypeId type);

@@ -3,6 +3,7 @@
 #include "server/game/items/moves.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/stats/stats.hpp"
+#include "server/game/transactions/stacks.hpp"
 
 namespace patina {
 namespace {
@@ -54,6 +55,15 @@ void set_count(World& world, EntityId item, Ticks ticks) {
   keep_count(world, item);
 }
 
+// A merge keeps the higher count, so that it never cleans rust.
+void keep_higher_count(World& world, EntityId from, EntityId into) {
+  const auto ticks_of = [&](EntityId item) {
+    const auto* time = world.find<GroundTime>(item);
+    return time != nullptr ? time->total(world.now()) : 0;
+  };
+  if (ticks_of(from) > ticks_of(into)) set_count(world, into, ticks_of(from));
+}
+
 void follow_condition(World& world, const ConditionChanged& change) {
   const auto* rustable = world.part<Rustable>(change.id);
   if (rustable == nullptr || change.condition != rustable->rusty) return;
@@ -97,6 +107,7 @@ void add_rust(Setup& setup) {
   world.observe<Spawned>([](World& changed, auto& event) { keep_count(changed, event.id); });
   world.observe<ItemEvent>([](World& changed, auto& event) { keep_count(changed, event.item); });
   world.observe<ConditionChanged>(follow_condition);
+  on_merge(world, keep_higher_count);
   add_property(world, "ground_seconds", {ground_seconds, set_ground_seconds});
 
   const Directory& conditions = setup.content.directory("condition");

@@ -19,9 +19,10 @@ struct GroundTime {
   Tick alarm = Tick::never;  // Of the timer that is waiting for this item, if one is.
 
   static Fields fields() {
-    return {field<&GroundTime::counted>(30, "ground_ticks", Audience::server),
-            field<&GroundTime::since>(31, "ground_since", Audience::server),
-            shown_field<GroundTime, &GroundTime::start>(140, "rust_start")};
+    return in_stacks(Stacking::ignored,
+                     {field<&GroundTime::counted>(30, "ground_ticks", Audience::server),
+                      field<&GroundTime::since>(31, "ground_since", Audience::server),
+                      shown_field<GroundTime, &GroundTime::start>(140, "rust_start")});
   }
 
   // While it counts: the tick on which it would have begun, had it never been paused.

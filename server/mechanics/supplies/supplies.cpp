@@ -6,6 +6,7 @@
 #include "server/game/items/produced.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/properties.hpp"
+#include "server/game/transactions/transaction.hpp"
 #include "server/game/use/use.hpp"
 #include "server/mechanics/pouch/pouch.hpp"
 
@@ -17,7 +18,7 @@ constexpr int max_durability = 1'000'000;
 // A part.
 struct Supply {
   int durability = 0;
-  int wear = 0;  // With each use.
+  int wear = 0;  // With each use. With 0 it lasts for ever.
   Key pouch{};   // Of the rounds that it holds.
   GameEffects effects{};
 };
@@ -69,14 +70,18 @@ void consume(World& world, const ItemEvent& event) {
       !can_use(world, item)) {
     return;
   }
-  if (const int rounds = rounds_per_use(world, item); rounds > 0) {
-    world.write<Boxed>(item).rounds -= rounds;
-    set_rounds_in_pouch(world, user, supply->pouch,
-                        rounds_in_pouch(world, user, supply->pouch) + rounds);
+  const int rounds = rounds_per_use(world, item);
+  set_rounds_in_pouch(world, user, supply->pouch,
+                      rounds_in_pouch(world, user, supply->pouch) + rounds);
+  if (world.get<Durability>(item).left > supply->wear) {
+    if (rounds > 0) world.write<Boxed>(item).rounds -= rounds;
+    world.write<Durability>(item).left -= supply->wear;
+  } else if (quantity_of(world, item) == 1) {
+    world.despawn(item);
+  } else {
+    std::ignore =
+        transact(world, [&](Transaction& using_up) { return using_up.destroy(event.item, 1); });
   }
-  world.write<Durability>(item).left -= supply->wear;
-  if (world.get<Durability>(item).left <= 0) world.despawn(item);
-
   bring_about(world, supply->effects, user, item);
 }
 
@@ -99,7 +104,9 @@ void read_supply(Setup& setup, Type& type, const Reader& reader) {
   if (type.part<Item>() == nullptr) return reader.reject("only an item can be used up");
   Supply& supply = type.parts.emplace<Supply>();
   supply.durability = reader["durability"].whole(1, max_durability, 100);
-  supply.wear = reader["wear"].whole(1, max_durability, supply.durability);
+  supply.wear =
+      reader["wear"].whole(reader["effects"]["ammo"] ? 1 : 0, max_durability, supply.durability);
+  const bool wears_slowly = supply.wear > 0 && supply.wear < supply.durability;
   const Reader effects = reader["effects"];
   read_game_effects(setup, effects, supply.effects);
   setup.world.starts_with(type, Durability{supply.durability});
@@ -111,12 +118,15 @@ void read_supply(Setup& setup, Type& type, const Reader& reader) {
     setup.world.starts_with(type, Boxed{ammo["rounds"].whole(1, Pouch::max_rounds)});
     setup.world.write_resource<Boxes>().by_pouch_key.emplace(supply.pouch, type.id);
     counters.push_back(key_of<Boxed>());
-  } else if (supply.wear < supply.durability) {
+  } else if (wears_slowly) {
     counters.push_back(key_of<Durability>());
   }
-  make_usable(
-      setup, type,
-      {reader["cooldown"].number(interval_range, 0.5), reader["automatic"].flag(false), can_use});
+  make_usable(setup, type,
+              {reader["cooldown"].number(interval_range, 0.5),
+               reader["automatic"].flag(false),
+               can_use,
+               {},
+               wears_slowly});
 }
 
 }  // namespace

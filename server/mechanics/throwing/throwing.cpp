@@ -179,6 +179,10 @@ void add_throwing(Setup& setup) {
   setup.each_part("thrower",
                   [&](Type& type, const Reader& part) { read_thrower(setup, type, part); });
 
+  if (std::ranges::any_of(world.types(),
+                          [](const Type& type) { return type.part<Thrower>() != nullptr; }))
+    setup.catalog.button_hints.push_back({Button::drop, true, "throw"});
+
   setup.update.add({.name = "throwing.wind_up",
                     .sets = {sets::inputs},
                     .after = {"hands.select"},

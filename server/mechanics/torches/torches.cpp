@@ -3,6 +3,7 @@
 #include "server/game/cues.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/moves.hpp"
+#include "server/game/items/read_items.hpp"
 #include "server/game/players/players.hpp"
 
 namespace patina {
@@ -78,6 +79,7 @@ void read_torch(Setup& setup, Type& type, const Reader& reader) {
   const TickRate rate = setup.world.rate();
   const Ticks ticks = rate.ticks(reader["seconds"].number(interval_range, 60));
   type.parts.emplace<Torch>(ticks);
+  forbid_stacking(setup, type, "a torch");
   setup.world.starts_with(type, TorchTime{whole_seconds(ticks, rate), ticks});
   setup.look(type).counters.push_back(key_of<TorchTime>());
 }

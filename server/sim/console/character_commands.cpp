@@ -69,20 +69,20 @@ Result<Json> prune(World& world, Words& words) {
 
   const Ticks min_away = world.rate().ticks(*days * seconds_per_day);
   std::size_t removed = 0;
-  std::size_t orphans = 0;
+  std::size_t kept = 0;
   std::size_t dropped_items = 0;
   for (const EntityId id : absent_characters(world)) {
     const bool is_meant = *which == "guests" ? guest_seconds(world, id).has_value()
                                              : *which == "all" || !has_gear(world, id);
     if (!is_meant || time_away(world, id) < min_away) {
-      ++orphans;
+      ++kept;
       continue;
     }
     dropped_items += carried_by(world, id).size();
     world.despawn(id);
     ++removed;
   }
-  return Json{{"removed", removed}, {"kept", orphans}, {"dropped_items", dropped_items}};
+  return Json{{"removed", removed}, {"kept", kept}, {"dropped_items", dropped_items}};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/stats/stats.hpp"
+#include "server/game/transactions/totals.hpp"
 #include "server/sim/console/commands.hpp"
 
 namespace patina {
@@ -103,6 +104,13 @@ struct EntityCommands {
     PATINA_TRY(words.finish());
     return world.entities().count(*what);
   }
+
+  Result<Json> total(Words& words) const {
+    const auto what = type(words);
+    PATINA_TRY(what);
+    PATINA_TRY(words.finish());
+    return total_of(world, *what);
+  }
 };
 
 // A name that is missing, malformed or taken is left for the command itself to report.
@@ -136,6 +144,7 @@ void add_entity_commands(Console& console, World& world, const Content& content)
       &EntityCommands::teleport_to);
   add("condition WHO NAME on|off", "adds or removes a condition", &EntityCommands::condition);
   add("count TYPE", "counts the instances of a type", &EntityCommands::count);
+  add("total TYPE", "sums the quantities of the instances of a type", &EntityCommands::total);
   console.screen("player", std::bind_front(screen_player, std::cref(world)));
   console.screen("spawn", std::bind_front(screen_label, std::cref(world)));
   console.screen("give", std::bind_front(screen_label, std::cref(world)));

@@ -163,9 +163,6 @@ Result<Json> show(const World& world, Words& words) {
 void add_identity_properties(World& world) {
   add_property(world, "type",
                {[](const World& seen, EntityId id) { return Value{seen.type_of(id).name}; }});
-  add_property(world, "label", {[](const World& seen, EntityId id) {
-                 return Value{seen.resource<Catalog>().type(seen.type_of(id).id).label};
-               }});
 }
 
 void add_field_commands(Console& console, World& world) {

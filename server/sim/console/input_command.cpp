@@ -66,7 +66,9 @@ Result<> read_action(const World& world, Words& words, int slots, ConsoleInput& 
     console_input.aim = static_cast<std::uint16_t>(Angle::from_degrees(*degrees).hundredths + 1);
     return {};
   }
-  if (const auto verb = find_verb(world, *action); verb && (*verb)->parameters.size() == 1) {
+  if (const auto verb = find_verb(world, *action);
+      verb && (*verb)->parameters.size() == 1 &&
+      (*verb)->parameters[0].kind == ArgumentKind::entity) {
     console_input.verb = *action == "transfer" ? "" : *action;
     return words.entity(world, (*verb)->parameters[0].name).map([&](EntityId argument) {
       console_input.argument = argument;

@@ -54,7 +54,7 @@ Result<Json> request(World& world, Words& words) {
 
 void add_request_command(Console& console, World& world) {
   console.add_input("request WHO VERB [ARGUMENT]...",
-                    "does at once what that player could ask for, such as transfer ITEM",
+                    "does at once what that player could ask for, such as move ITEM HOLDER",
                     std::bind_front(request, std::ref(world)));
 }
 

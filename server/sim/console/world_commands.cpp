@@ -4,6 +4,7 @@
 #include "common/text.hpp"
 #include "server/ecs/schedule.hpp"
 #include "server/game/audits.hpp"
+#include "server/game/loot/tables.hpp"
 #include "server/game/npcs/mind.hpp"
 #include "server/game/templates/templates.hpp"
 #include "server/script/mods.hpp"
@@ -53,14 +54,36 @@ Result<Json> roll(const World& world, Words& words) {
   PATINA_TRY(draws);
   PATINA_TRY(words.finish());
   const SpawnTable& table = spawn_table(world, static_cast<int>(*level));
-  if (table.types().empty()) return fail("no template appears on level {}", *level);
+  if (table.values().empty()) return fail("no template appears on level {}", *level);
   std::vector<std::int64_t> counts(world.types().size());
   Random random(mix(mix(world.seed(), static_cast<std::uint64_t>(world.now())),
                     static_cast<std::uint64_t>(*level)));
   for (std::int64_t draw = 0; draw < *draws; ++draw) ++counts[raw(*table.draw(random))];
   Json shares = Json::object();
-  for (const TypeId type : table.types()) shares[world.type(type).name] = counts[raw(type)];
+  for (const TypeId type : table.values()) shares[world.type(type).name] = counts[raw(type)];
   return shares;
+}
+
+// Nor does this.
+Result<Json> loot(const World& world, Words& words) {
+  constexpr std::int64_t max_draws = 100'000'000;
+  const auto table = words.keyword("TABLE").and_then(
+      [&](const std::string& name) { return find_loot_table(world, name); });
+  PATINA_TRY(table);
+  const auto times = words.whole("N", 0, max_draws / most_draws(world, *table));
+  PATINA_TRY(times);
+  PATINA_TRY(words.finish());
+
+  std::vector<std::int64_t> quantities(world.types().size());
+  Random random(mix(mix(world.seed(), static_cast<std::uint64_t>(world.now())), raw(*table)));
+  for (std::int64_t time = 0; time < *times; ++time) {
+    for (const LootDraw& draw : draw_loot(world, *table, random))
+      quantities[raw(draw.type)] += draw.quantity;
+  }
+  Json sums = Json::object();
+  for (const TypeId type : types_in(world, *table))
+    sums[world.type(type).name] = quantities[raw(type)];
+  return sums;
 }
 
 Result<Json> mods(const World& world, Words& words) {
@@ -93,6 +116,7 @@ void add_world_commands(Console& console, const World& world) {
   add("audit", "checks every invariant of items and places", run_audit);
   add("hash", "gives the world's hash", hash);
   add("roll LEVEL N", "draws N times from the templates of a level", roll);
+  add("loot TABLE N", "draws N times from a loot table, and gives the sums", loot);
   add("schedule NAME", "gives a schedule's systems as a dot graph", schedule);
   add("mods", "gives each mod's memory, calls, errors and warnings", mods);
   add("status", "gives the tick, and counts of entities and timers", status);

@@ -77,7 +77,7 @@ class Placer {
     for (const Placing& placing : std::ranges::equal_range(held_, holder, {}, holder_in)) {
       if (world_.has<Place>(placing.id)) continue;
       relocate(world_, items.emplace_back(placing.id), whereabouts(world_, holder));
-      if (!put_back(world_, placing.id, placing.location)) displaced.push_back(placing.id);
+      if (!put_back_as_saved(world_, placing.id, placing.location)) displaced.push_back(placing.id);
     }
     moved_ += displaced.size();
     for (const EntityId id : displaced) {

@@ -50,8 +50,7 @@ TEST_F(GameUiTest, ThroughTheEyesTheMouseTurnsAndUpIsAhead) {
   EXPECT_EQ(input.move, (Vec2{-1, 0}));
   EXPECT_EQ(ui.view_options(3, false).pitch_degrees, -55);
 
-  selection.clickables = {{}};
-  ui.lean({}, selection, window, {});
+  ui.leave_to_windows(true);
   EXPECT_FALSE(ui.holds_mouse()) << "an open chest needs the cursor";
 }
 
@@ -117,7 +116,7 @@ class WithAController : public GameUiTest {
     for (int round = 0; round < 2; ++round) {
       for (const Gesture& gesture : devices_->read(1)) take(gesture);
     }
-    ui.lean(devices_->sticks(), selection, window, 100ms);
+    ui.lean(devices_->sticks(), 100ms);
   }
 
   std::optional<Devices> devices_;
@@ -143,18 +142,6 @@ TEST_F(WithAController, ItWalksAimsFiresAndSelects) {
 
   unplug();
   EXPECT_EQ(steer(), Input{.aim = input.aim});
-}
-
-TEST_F(WithAController, InAChestTheRightStickPointsAndTheTriggerTakes) {
-  selection.clickables = {{{{690, 350}, {720, 370}}, EntityId{7}}};
-  selection.verb = "take";
-  push(SDL_CONTROLLER_AXIS_RIGHTX, 1);
-  push(SDL_CONTROLLER_AXIS_RIGHTX, 0);
-  EXPECT_TRUE(ui.view_options(3, false).draws_cursor);
-  push(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 1);
-  const Input input = steer();
-  EXPECT_EQ(ui.take_requests(), (std::vector{Request{"take", {EntityId{7}}}}));
-  EXPECT_FALSE(input.pressed.any());
 }
 
 TEST(Writing, RightToLeftIsTurnedRoundAndArabicIsJoined) {

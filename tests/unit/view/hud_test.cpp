@@ -4,6 +4,7 @@
 
 #include "client/view/game_view.hpp"
 #include "client/view/hud/slots.hpp"
+#include "client/view/hud/stat_sums.hpp"
 #include "client/view/hud/tooltip.hpp"
 #include "client/view/palette.hpp"
 #include "server/game/setup.hpp"
@@ -56,8 +57,9 @@ class Hud : public testing::Test {
   std::string cooldown_of(EntityId item) {
     game.step(3);
     const TypeLook& look = ada.look_of(item);
-    const auto [value, sum] = explain(*std::ranges::find(look.stats, "cooldown", &Stat::name), look,
-                                      ada.client.catalog(), ada.view_of(item).state);
+    const auto [value, sum, number] =
+        explain(*std::ranges::find(look.stats, "cooldown", &Stat::name), look, ada.client.catalog(),
+                ada.view_of(item).state);
     EXPECT_NEAR(std::stod(value), game.number(item, "cooldown"), 1e-9);
     return value + " = " + sum;
   }

@@ -6,20 +6,25 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 
-#include "server/game/items/inventory.hpp"
+#include "common/items/compartment.hpp"
 
 namespace patina {
 
+// Slots count from the grid's first.
 class Occupancy {
  public:
   // `rows` are as `rows()` gave them, or none for an empty grid.
-  explicit Occupancy(const Capacity& grid, std::span<const std::uint64_t> rows = {});
+  explicit Occupancy(const Compartment& grid, std::span<const std::uint64_t> rows = {});
 
   // Whether the footprint, with its corner in that slot, is inside the grid and covers nothing.
   [[nodiscard]] bool is_free(Slot slot, Footprint size) const;
   // The lowest slot for which that holds.
   [[nodiscard]] std::optional<Slot> first_free(Footprint size) const;
+  // The same or, if only that fits, on its side. Gives the slot, and whether it is rotated.
+  [[nodiscard]] std::optional<std::pair<Slot, bool>> first_free_either_way(Footprint size) const;
+
   void cover(Slot slot, Footprint size);
   void uncover(Slot slot, Footprint size);
 
@@ -39,7 +44,7 @@ class Occupancy {
 
   int columns_;
   std::size_t row_count_;
-  std::array<std::uint64_t, Capacity::max_grid_side> rows_{};
+  std::array<std::uint64_t, Compartment::max_grid_side> rows_{};
 };
 
 }  // namespace patina

@@ -1,4 +1,4 @@
-#include "server/game/items/occupancy.hpp"
+#include "common/items/occupancy.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,16 +6,16 @@
 namespace patina {
 namespace {
 
-static_assert(Capacity::max_grid_side == 64, "a row is one word");
+static_assert(Compartment::max_grid_side == 64, "a row is one word");
 
 // Of 1 to 64.
 std::uint64_t lowest_bits(int count) {
-  return ~std::uint64_t{0} >> static_cast<unsigned>(Capacity::max_grid_side - count);
+  return ~std::uint64_t{0} >> static_cast<unsigned>(Compartment::max_grid_side - count);
 }
 
 }  // namespace
 
-Occupancy::Occupancy(const Capacity& grid, std::span<const std::uint64_t> rows)
+Occupancy::Occupancy(const Compartment& grid, std::span<const std::uint64_t> rows)
     : columns_(grid.columns), row_count_(static_cast<std::size_t>(grid.slots / grid.columns)) {
   std::ranges::copy(rows.first(std::min(rows.size(), row_count_)), rows_.begin());
 }
@@ -47,6 +47,13 @@ std::optional<Slot> Occupancy::first_free(Footprint size) const {
     std::uint64_t starts = ~used_beside(first, size) & lowest_bits(columns_);
     for (int width = 1; width < size.width && starts != 0; ++width) starts &= starts >> 1U;
     if (starts != 0) return static_cast<Slot>(first + std::countr_zero(starts));
+  }
+  return std::nullopt;
+}
+
+std::optional<std::pair<Slot, bool>> Occupancy::first_free_either_way(Footprint size) const {
+  for (const bool rotated : {false, true}) {
+    if (const auto slot = first_free(size.turned(rotated))) return std::pair{*slot, rotated};
   }
   return std::nullopt;
 }

@@ -1,0 +1,265 @@
+#include "client/ui/inventory/inventory_screen.hpp"
+
+#include <algorithm>
+
+#include "client/ui/inventory/scene.hpp"
+
+namespace patina {
+namespace {
+
+using Kind = Gesture::Kind;
+
+// If the server has not closed its windows by then, they are shown again.
+constexpr Time closing_patience = std::chrono::milliseconds{1500};
+// A mouse that moves less than this between a press and its release has clicked.
+constexpr float drag_pixels = 5;
+constexpr float wheel_pixels = 60;
+constexpr float stick_screens_a_second = 0.9F;
+
+glm::vec2 direction_of(Meaning meaning) {
+  if (meaning == Meaning::left || meaning == Meaning::right)
+    return {meaning == Meaning::left ? -1 : 1, 0};
+  if (meaning == Meaning::up || meaning == Meaning::down)
+    return {0, meaning == Meaning::up ? -1 : 1};
+  return {};
+}
+
+}  // namespace
+
+bool InventoryScreen::has_server_state() const {
+  const Mirrored* own = client_.mirror().find(client_.avatar());
+  return own != nullptr && !client_.is_spectator() &&
+         (!client_.windows().empty() ||
+          own->state.find(client_.catalog().key(Role::open_container)) != nullptr);
+}
+
+void InventoryScreen::update(Time now) {
+  prediction_.follow(client_.mirror(), client_.catalog(), client_.take_replies(), now);
+  if (closed_at_ && (!has_server_state() || now - *closed_at_ > closing_patience))
+    closed_at_.reset();
+  const Mirrored* own = client_.mirror().find(client_.avatar());
+  if (own == nullptr || own->state.get<bool>(client_.catalog().key(Role::inert)))
+    is_wanted_ = false;
+  if (is_open()) return;
+  carried_.reset();
+  menu_.reset();
+  scroll_drag_.reset();
+  is_cursor_lost_ = true;
+}
+
+void InventoryScreen::close(Time now) {
+  is_wanted_ = false;
+  if (!has_server_state()) return;
+  closed_at_ = now;
+  send({{"close"}});
+  for (const auto& [name, root] : client_.windows()) send({{"dismiss", {name}}});
+}
+
+// One that cannot be sent was made while reconnecting, which the screen already says.
+void InventoryScreen::send(PlannedRequest plan) {
+  if (const auto number = client_.request(std::move(plan.request)))
+    prediction_.expect(*number, std::move(plan.outcome));
+}
+
+bool InventoryScreen::take(const Gesture& gesture, glm::ivec2 screen, Time now) {
+  const bool is_press = gesture.kind == Kind::press;
+  if (gesture.kind == Kind::point || gesture.name.starts_with("Mouse ")) {
+    cursor_ = gesture.at;
+    device_ = Device::mouse;
+  } else if (is_press && (gesture.name.empty() || is_on_pad(gesture.name))) {
+    device_ = Device::pad;
+  }
+  if (gesture.name.ends_with(" Ctrl")) holds_control_ = gesture.kind != Kind::release;
+  if (gesture.kind == Kind::blur) {
+    holds_control_ = false;
+    carried_.reset();
+    scroll_drag_.reset();
+  }
+
+  const auto context = context_of(client_, now);
+  if (!context || client_.is_spectator()) return false;
+  if (is_press && keys_.action_of(gesture.name) == Action::inventory) {
+    is_open() ? close(now) : void(is_wanted_ = true);
+    return true;
+  }
+  if (!is_open()) return false;
+
+  if (gesture.kind == Kind::point) {
+    if (carried_ && carried_->pressed_at &&
+        glm::distance(*carried_->pressed_at, cursor_) > drag_pixels)
+      carried_->pressed_at.reset();
+    if (scroll_drag_) follow_scroll_drag(Scene(*this, *context, screen));
+  } else if (gesture.kind == Kind::release && gesture.meaning == Meaning::click) {
+    scroll_drag_.reset();
+    if (carried_) put_down(Scene(*this, *context, screen));
+  } else if (is_press || gesture.kind == Kind::repeat) {
+    return press(gesture, Scene(*this, *context, screen), now);
+  }
+  return false;
+}
+
+InventoryScreen::Command InventoryScreen::command_of(const Gesture& gesture) const {
+  const std::string& name = gesture.name;
+  // Enter opens the chat, unless the arrow keys are in use.
+  if (gesture.meaning == Meaning::click ||
+      (gesture.meaning == Meaning::accept && device_ != Device::mouse))
+    return Command::choose;
+  if (gesture.meaning == Meaning::back) return Command::back;
+  if (name == "Mouse Right" || name == "Pad Y") return Command::menu;
+  if (name == "Pad X") return Command::quick_move;
+  if (name == "Pad RB" || (name == "R" && carried_)) return Command::rotate;
+  if (name == "Pad LB") return Command::halve;
+  if (device_ == Device::keys && name == "Space") return Command::menu;
+  return Command::none;
+}
+
+bool InventoryScreen::press(const Gesture& gesture, const Scene& scene, Time now) {
+  if (carried_ && !scene.carried) carried_.reset();
+  if (scene.actions.empty()) menu_.reset();
+  const glm::vec2 direction = direction_of(gesture.meaning);
+  if (gesture.name.starts_with("Wheel ")) {
+    turn_wheel(static_cast<int>(direction.y), scene);
+  } else if (direction != glm::vec2() && gesture.name != "Tab") {
+    if (!gesture.name.empty() && !is_on_pad(gesture.name)) device_ = Device::keys;
+    step(direction, scene);
+  } else if (const Command command = command_of(gesture); command != Command::none) {
+    if (gesture.kind == Kind::press) run(command, scene, now);
+  } else {
+    return gesture.name.starts_with("Mouse ") ||
+           (is_on_pad(gesture.name) && !gesture.is_for_menu());
+  }
+  return true;
+}
+
+void InventoryScreen::run(Command command, const Scene& scene, Time now) {
+  const auto target = scene.windows.at(cursor_);
+  const bool is_on_item = target && target->item && target->item->id != EntityId::none && !carried_;
+  if (command == Command::choose) return carried_ ? put_down(scene) : choose(scene, now);
+  if (command == Command::rotate && carried_) carried_->rotated = !carried_->rotated;
+  if (command == Command::halve && carried_)
+    carried_->count = carried_->count > 1 ? carried_->count / 2 : scene.carried->quantity;
+  if (command == Command::quick_move && is_on_item) {
+    if (auto action =
+            quick_move(scene.context, scene.items, *target->item, scene.windows.drop_verb()))
+      send(std::move(action->plan));
+  }
+  if (command == Command::menu && is_on_item) {
+    menu_ = {target->item->id, cursor_};
+    is_cursor_lost_ = true;
+  } else if (command == Command::menu || command == Command::back) {
+    if (!carried_ && !menu_ && command == Command::back) close(now);
+    if (menu_ && device_ != Device::mouse) cursor_ = menu_->at;
+    carried_.reset();
+    menu_.reset();
+  }
+}
+
+void InventoryScreen::choose(const Scene& scene, Time now) {
+  const auto target = scene.windows.at(cursor_);
+  const Widget* widget = target && target->placed != nullptr ? target->placed->widget : nullptr;
+  if (menu_) {
+    if (widget != nullptr)
+      send(scene.actions[static_cast<std::size_t>(widget - scene.menu.children.data())].plan);
+    if (device_ != Device::mouse) cursor_ = menu_->at;
+    return menu_.reset();
+  }
+  if (!target || use_frame(*target->window, scene, now) || widget == nullptr) return;
+
+  if (const auto& item = target->item) {
+    if (item->id == EntityId::none) return;
+    carried_ = {item->id, holds_control_ ? (item->quantity + 1) / 2 : item->quantity,
+                item->rotated};
+    if (device_ == Device::mouse) carried_->pressed_at = cursor_;
+  } else if (widget->enabled && widget->request) {
+    send({*widget->request});
+  } else if (widget->enabled && !widget->key.empty()) {
+    send({{"click", {target->window->name, widget->key}}});
+  }
+}
+
+// Its close button and its scroll bars.
+bool InventoryScreen::use_frame(const PlacedWindow& window, const Scene& scene, Time now) {
+  for (const int axis : {0, 1}) {
+    if (window.most_scroll()[axis] <= 0 || !window.scroll_track(axis).grown(2).contains(cursor_))
+      continue;
+    scroll_drag_ = {window.name, axis};
+    follow_scroll_drag(scene);
+    return true;
+  }
+  if (!window.close_button.contains(cursor_)) return false;
+  scene.windows.is_from_server(window) ? send({{"dismiss", {window.name}}}) : close(now);
+  return true;
+}
+
+InventoryScreen::Drop InventoryScreen::plan_drop_here(const Scene& scene) const {
+  const ItemPlacement& item = *scene.carried;
+  const int count = std::min(carried_->count, item.quantity);
+  const auto target = scene.windows.at(cursor_);
+  if (!target) return held(item.location) != nullptr ? Drop{plan_drop(item, count)} : Drop{};
+  if (const Widget* box = scene.windows.drop_box_at(cursor_))
+    return {PlannedRequest{{box->drop_verb, {item.id}}}};
+  if (target->placed == nullptr || target->placed->compartment == nullptr) return {};
+  if (target->item && target->item->id != item.id)
+    return {plan_onto(scene.items, item, count, *target->item), target->rect};
+
+  const Footprint size = scene.items.look_of(item).footprint.turned(carried_->rotated);
+  const Held place{target->placed->widget->holder, target->placed->slot_at(cursor_, size)};
+  const Rect cells = target->placed->cells(place.slot, size);
+  const Held* present = held(item.location);
+  const bool turns = carried_->rotated != item.rotated && target->placed->compartment->columns > 0;
+  if (present != nullptr && *present == place && !turns) return {std::nullopt, cells};
+  return {plan_place(scene.items, item, count, {place, carried_->rotated}), cells};
+}
+
+void InventoryScreen::put_down(const Scene& scene) {
+  if (scene.carried && carried_->pressed_at) {
+    if (auto action =
+            quick_move(scene.context, scene.items, *scene.carried, scene.windows.drop_verb()))
+      send(std::move(action->plan));
+  } else if (scene.carried) {
+    if (auto plan = plan_drop_here(scene).plan) send(std::move(*plan));
+  }
+  carried_.reset();
+}
+
+void InventoryScreen::step(glm::vec2 direction, const Scene& scene) {
+  const auto target = scene.windows.next(cursor_, direction, carried_.has_value());
+  if (!target) return;
+  const Rect viewport = target->window->viewport;
+  const glm::vec2 shift =
+      glm::min(glm::max(target->rect.high - viewport.high, 0.F), target->rect.low - viewport.low);
+  scrolls_[target->window->name] = target->window->scroll + shift;
+  cursor_ = glm::clamp(target->rect.centre() - shift, viewport.low, viewport.high);
+  is_cursor_lost_ = false;
+}
+
+void InventoryScreen::turn_wheel(int steps, const Scene& scene) {
+  if (carried_ && scene.carried->quantity > 1) {
+    carried_->count = std::clamp(carried_->count - steps, 1, scene.carried->quantity);
+  } else if (const auto target = scene.windows.at(cursor_)) {
+    glm::vec2& scroll = scrolls_[target->window->name] = target->window->scroll;
+    const int axis = holds_control_ || target->window->most_scroll().y <= 0 ? 0 : 1;
+    scroll[axis] += static_cast<float>(steps) * wheel_pixels * scene.layout.scale;
+  }
+}
+
+void InventoryScreen::follow_scroll_drag(const Scene& scene) {
+  const auto& [name, axis] = *scroll_drag_;
+  const auto window = std::ranges::find(scene.windows.windows(), name, &PlacedWindow::name);
+  if (window == scene.windows.windows().end()) return;
+  const Rect track = window->scroll_track(axis);
+  glm::vec2& scroll = scrolls_[name] = window->scroll;
+  scroll[axis] = (cursor_[axis] - track.low[axis]) / std::max(track.size()[axis], 1.F) *
+                     window->content[axis] -
+                 window->viewport.size()[axis] / 2;
+}
+
+void InventoryScreen::lean(Vec2 stick, glm::ivec2 screen, Time elapsed) {
+  if (stick == Vec2{}) return;
+  device_ = Device::pad;
+  const glm::vec2 size = screen;
+  const glm::vec2 push = glm::vec2(stick.x, -stick.y) * static_cast<float>(to_seconds(elapsed));
+  cursor_ = glm::clamp(cursor_ + push * size.y * stick_screens_a_second, glm::vec2(0), size);
+}
+
+}  // namespace patina

@@ -1,0 +1,93 @@
+// The inventory and the server's windows: whether they are open, and what gestures do in them. One
+// cursor serves the mouse, the arrow keys and a controller.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "client/core/client.hpp"
+#include "client/ui/bindings.hpp"
+#include "client/ui/gesture.hpp"
+#include "client/ui/inventory/item_menu.hpp"
+#include "client/ui/inventory/window_set.hpp"
+#include "client/view/models/render_model.hpp"
+
+namespace patina {
+
+class InventoryScreen {
+ public:
+  // Both outlive this, which serves one connection.
+  InventoryScreen(Client& client, const Bindings& keys, KeyCaps caps)
+      : client_(client), keys_(keys), caps_(std::move(caps)) {}
+
+  // After each of the client's updates. It takes the client's replies.
+  void update(Time now);
+  // Gives whether the gesture was for this screen.
+  bool take(const Gesture& gesture, glm::ivec2 screen, Time now);
+  // The right stick moves the cursor freely.
+  void lean(Vec2 stick, glm::ivec2 screen, Time elapsed);
+
+  [[nodiscard]] bool is_open() const { return is_wanted_ || (has_server_state() && !closed_at_); }
+
+  void draw(const RenderModels& models, Time now, Frame& frame);
+
+ private:
+  enum class Device : std::uint8_t { mouse, keys, pad };
+  enum class Command : std::uint8_t { none, choose, quick_move, menu, rotate, halve, back };
+
+  struct Carried {
+    EntityId item{};
+    int count = 0;
+    bool rotated = false;
+    std::optional<glm::vec2> pressed_at{};  // Until the mouse has left that spot.
+  };
+  struct Menu {
+    EntityId item{};
+    glm::vec2 at{};
+  };
+  struct ScrollDrag {
+    std::string window{};
+    int axis = 0;
+  };
+  // What a release would do, and the pixels that show it.
+  struct Drop {
+    std::optional<PlannedRequest> plan{};
+    std::optional<Rect> rect{};
+  };
+  struct Scene;
+
+  [[nodiscard]] bool has_server_state() const;
+  [[nodiscard]] Command command_of(const Gesture& gesture) const;
+  bool press(const Gesture& gesture, const Scene& scene, Time now);
+  void run(Command command, const Scene& scene, Time now);
+  void choose(const Scene& scene, Time now);
+  bool use_frame(const PlacedWindow& window, const Scene& scene, Time now);
+  void put_down(const Scene& scene);
+  [[nodiscard]] Drop plan_drop_here(const Scene& scene) const;
+  void step(glm::vec2 direction, const Scene& scene);
+  void turn_wheel(int steps, const Scene& scene);
+  void follow_scroll_drag(const Scene& scene);
+  void send(PlannedRequest plan);
+  void close(Time now);
+
+  void draw_cursor_item(const Scene& scene, const RenderModels& models, Frame& frame) const;
+  void draw_footer(Frame& frame) const;
+
+  Client& client_;
+  const Bindings& keys_;
+  KeyCaps caps_;
+  TextWidth text_width_ = estimate_width;
+  ItemPrediction prediction_;
+  bool is_wanted_ = false;
+  std::optional<Time> closed_at_;  // Until the server has closed what was open.
+  Device device_ = Device::mouse;
+  glm::vec2 cursor_{};
+  bool is_cursor_lost_ = true;  // The next frame puts it on something, unless the mouse has it.
+  bool holds_control_ = false;
+  std::optional<Carried> carried_;
+  std::optional<Menu> menu_;
+  std::optional<ScrollDrag> scroll_drag_;
+  ScrollOffsets scrolls_;
+};
+
+}  // namespace patina

@@ -1,0 +1,33 @@
+// What the inventory screen shows at one moment. For use inside this folder only.
+#pragma once
+
+#include "client/ui/inventory/inventory_screen.hpp"
+#include "client/view/hud/panel.hpp"
+
+namespace patina {
+
+struct InventoryScreen::Scene {
+  Scene(const InventoryScreen& screen, ViewContext seen, glm::ivec2 size)
+      : context(std::move(seen)),
+        items(context.catalog, context.mirror, screen.prediction_.placements()),
+        layout{items, screen.text_width_, hud_scale(size)},
+        windows(context, screen.client_.windows(), screen.scrolls_, size, layout),
+        carried(items.find(screen.carried_ ? screen.carried_->item : EntityId::none)) {
+    const auto item = items.find(screen.menu_ ? screen.menu_->item : EntityId::none);
+    if (!item) return;
+    actions = actions_for(context, items, *item, windows.drop_verb());
+    for (const ItemAction& action : actions)
+      menu.children.push_back(button_widget(action.label, "", {}));
+    windows.add_popup(menu, screen.menu_->at);
+  }
+
+  ViewContext context;
+  ItemView items;
+  LayoutContext layout;
+  WindowSet windows;
+  std::optional<ItemPlacement> carried;
+  std::vector<ItemAction> actions;  // Of the context menu. Empty unless it is open.
+  Widget menu;
+};
+
+}  // namespace patina

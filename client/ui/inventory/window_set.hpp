@@ -1,0 +1,70 @@
+// All the windows that are on screen, side by side, and what is where in them.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+
+#include "client/view/view_context.hpp"
+#include "client/view/windows/layout.hpp"
+
+namespace patina {
+
+// Something in a window that the cursor can be on.
+struct WindowTarget {
+  const PlacedWindow* window = nullptr;
+  const PlacedWidget* placed = nullptr;  // Null for the window itself.
+  Rect rect{};
+  std::optional<ItemPlacement> item{};  // A real one, in slots or on the ground.
+};
+
+using ScrollOffsets = std::map<std::string, glm::vec2>;
+
+// Valid until the client's next update.
+class WindowSet {
+ public:
+  // Kept free for a refusal, and for a line of help.
+  static constexpr float footer_height = 64;
+
+  WindowSet(const ViewContext& context, const std::map<std::string, Widget>& from_server,
+            const ScrollOffsets& scrolls, glm::ivec2 screen, const LayoutContext& layout);
+  WindowSet(const WindowSet&) = delete;
+  WindowSet& operator=(const WindowSet&) = delete;
+  ~WindowSet() = default;
+
+  // In front of the others, which then take no clicks.
+  void add_popup(const Widget& root, glm::vec2 at);
+
+  [[nodiscard]] const std::deque<PlacedWindow>& windows() const { return windows_; }
+  [[nodiscard]] bool is_from_server(const PlacedWindow& window) const;
+  // The verb of the first box that takes dropped items. Empty if there is none.
+  [[nodiscard]] std::string drop_verb() const;
+
+  // None outside every window.
+  [[nodiscard]] std::optional<WindowTarget> at(glm::vec2 pixel) const;
+  // The innermost box there that takes dropped items. Null if there is none.
+  [[nodiscard]] const Widget* drop_box_at(glm::vec2 pixel) const;
+  // The nearest in that direction, even if it is scrolled out of sight. With no direction, the
+  // nearest of all. While an item is carried, those are where it could be put down.
+  [[nodiscard]] std::optional<WindowTarget> next(glm::vec2 from, glm::vec2 direction,
+                                                 bool carrying) const;
+
+ private:
+  struct Column {
+    std::vector<std::pair<std::string, const Widget*>> windows{};
+    float width = 0;
+    float least_width = 0;
+  };
+
+  void arrange(std::vector<Column> columns, const ScrollOffsets& scrolls);
+  void add_targets(const PlacedWindow& window, const PlacedWidget& placed, bool carrying,
+                   std::vector<WindowTarget>& targets) const;
+
+  const LayoutContext& layout_;
+  glm::vec2 screen_;
+  std::deque<Widget> own_;  // The roots that the client has built.
+  std::deque<PlacedWindow> windows_;
+  bool has_popup_ = false;
+};
+
+}  // namespace patina

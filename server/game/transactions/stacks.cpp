@@ -1,0 +1,68 @@
+#include "server/game/transactions/stacks.hpp"
+
+#include <algorithm>
+
+#include "server/game/items/inventory.hpp"
+#include "server/game/items/labels.hpp"
+
+namespace patina {
+namespace {
+
+// A resource.
+struct MergeRules {
+  std::vector<MergeRule> list;
+};
+
+}  // namespace
+
+Bundle stacking_state(const World& world, EntityId item) {
+  Bundle state;
+  for (const Store* store : world.stores()) {
+    if (!store->has(item)) continue;
+    store->pack(item, Audience::server, state);
+    for (const Field& field : store->fields()) {
+      if (field.stacking != Stacking::compared) state.erase(field.key);
+    }
+  }
+  return state;
+}
+
+Result<> check_alike(const World& world, EntityId from, EntityId into) {
+  if (from == into) return fail("a stack cannot be merged with itself");
+  if (world.type_of(from).id != world.type_of(into).id)
+    return fail("{} and {} do not stack", label_of(world, from), label_of(world, into));
+  if (world.part<Item>(from)->traits.stack == 1)
+    return fail("{} does not stack", label_of(world, from));
+  if (stacking_state(world, from) != stacking_state(world, into))
+    return fail("those two differ, and so do not stack");
+  return {};
+}
+
+int room_in_stack(const Scope& scope, EntityId stack) {
+  const Compartment* compartment = compartment_of(scope, stack);
+  if (compartment != nullptr && compartment->is_gear()) return 0;
+  return std::max(scope.part<Item>(stack)->traits.stack - quantity_of(scope, stack), 0);
+}
+
+void copy_state(World& world, EntityId from, EntityId to) {
+  Bundle state;
+  for (const Store* store : world.stores()) {
+    const bool is_own = std::ranges::count(store->fields(), Stacking::own, &Field::stacking) > 0;
+    if (is_own || (store->fields().empty() && !store->is_open())) continue;
+    state.clear();
+    store->pack(from, Audience::server, state);
+    world.assign(*store, to, store->has(from) ? &state : nullptr);
+  }
+}
+
+void on_merge(World& world, MergeRule rule) {
+  world.write_resource<MergeRules>().list.push_back(rule);
+}
+
+void apply_merge_rules(World& world, EntityId from, EntityId into) {
+  for (const MergeRule rule : world.resource<MergeRules>().list) rule(world, from, into);
+}
+
+void add_stacks(Setup& setup) { setup.world.add_resource<MergeRules>(); }
+
+}  // namespace patina

@@ -1,0 +1,48 @@
+#include "server/session/window_replicator.hpp"
+
+#include "server/game/windows/windows.hpp"
+#include "server/session/sessions.hpp"
+
+namespace patina {
+
+void WindowReplicator::send(const World& world, std::span<const std::unique_ptr<Session>> sessions,
+                            Transport& transport, Time now) {
+  if (viewers_.empty() && !is_any_window_open(world)) return;
+  std::size_t built = 0;
+  for (std::size_t left = sessions.size(); left > 0 && built < max_widgets_per_tick; --left) {
+    next_ = (next_ + 1) % sessions.size();
+    const Session& session = *sessions[next_];
+    if (session.player && session.player->has_catalog())
+      built += update(world, session, transport, now);
+  }
+}
+
+std::size_t WindowReplicator::update(const World& world, const Session& session,
+                                     Transport& transport, Time now) {
+  const auto known = viewers_.find(session.peer);
+  if (known != viewers_.end() &&
+      (now < known->second.due || transport.queued_bytes(session.peer) > max_queued_bytes)) {
+    return 0;
+  }
+  EncodedWindows windows;
+  std::size_t built = 0;
+  for (const auto& [name, root] : build_windows(world, session.player->avatar()))
+    built += windows.emplace(name, encode_window(root)).first->second.size();
+  if (known == viewers_.end() && windows.empty()) return 0;
+
+  Viewer& viewer = viewers_[session.peer];
+  const auto tell = [&](const std::string& name, const EncodedWindow& before,
+                        const EncodedWindow& after) {
+    for (const std::string& message : encode_window_update(name, before, after))
+      transport.send(session.peer, Channel::control, message);
+  };
+  for (const auto& [name, before] : viewer.sent) {
+    if (!windows.contains(name)) tell(name, before, {});
+  }
+  for (const auto& [name, after] : windows) tell(name, viewer.sent[name], after);
+  viewer = {std::move(windows), now + period};
+  if (viewer.sent.empty()) viewers_.erase(session.peer);
+  return built;
+}
+
+}  // namespace patina
