@@ -25,6 +25,9 @@ struct Buttons {
   friend constexpr bool operator==(Buttons, Buttons) = default;
 };
 
+// A bit for each of the catalog's actions.
+using ActionBits = std::uint32_t;
+
 struct Input {
   static constexpr Slot max_slots = 256;
 
@@ -39,6 +42,12 @@ struct Input {
   // With the interact key: the only thing that is meant. Only NPCs give one.
   EntityId focus{};
 
+  // As `held` and `pressed`.
+  ActionBits actions_held = 0;
+  ActionBits actions_pressed = 0;
+  // Multiplies the walker's speed. Actions set it, and it is never sent.
+  double pace = 1;
+
   friend bool operator==(const Input&, const Input&) = default;
 };
 
@@ -46,6 +55,7 @@ struct Input {
 inline Input absorb(const Input& earlier, Input later) {
   if (later.seen_tick == 0) later.seen_tick = earlier.seen_tick;
   later.pressed.add(earlier.pressed);
+  later.actions_pressed |= earlier.actions_pressed;
   if (!later.select) later.select = earlier.select;
   return later;
 }

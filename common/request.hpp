@@ -21,7 +21,7 @@ enum class ArgumentKind : std::uint8_t { entity, whole, real, text };
 struct Request {
   static constexpr std::size_t max_verb_bytes = 129;  // As long as pack:id can be.
   static constexpr std::size_t max_arguments = 8;
-  static constexpr std::size_t max_text_bytes = 255;  // Of all its arguments together.
+  static constexpr std::size_t max_text_bytes = 500;  // Of all its arguments together.
 
   std::string verb{};
   std::vector<Argument> arguments{};

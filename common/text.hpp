@@ -23,6 +23,9 @@ std::string_view truncated(std::string_view text, std::size_t max_bytes);
 // Safe on one line of a log or a screen: control characters and broken UTF-8 become '?'.
 std::string printable(std::string_view text);
 
+// The same, but it keeps line breaks.
+std::string printable_lines(std::string_view text);
+
 // Without ASCII white space at either end.
 std::string_view trimmed(std::string_view text);
 

@@ -19,6 +19,11 @@ std::string_view Catalog::name_of(Key key) const {
   return found != keys.end() ? std::string_view(found->name) : std::string_view();
 }
 
+const Effect* Catalog::effect(TypeId id, Key cue) const {
+  const auto found = std::ranges::find(cues, cue, &Effect::cue);
+  return found != cues.end() ? &*found : type(id).effect(cue);
+}
+
 std::vector<const Tint*> Catalog::tints_of(TypeId id, const Bundle& state) const {
   std::vector<const Tint*> applying;
   for (const auto* list : {&type(id).tints, &tints}) {

@@ -178,6 +178,13 @@ struct Puff {
   bool fiery = false;
 };
 
+// It shines on what is near, and fades.
+struct Light {
+  float radius = 0;
+  Color color{};
+  float seconds = 0;
+};
+
 // How a type shows one kind of cue.
 struct Effect {
   Key cue{};
@@ -186,6 +193,7 @@ struct Effect {
   bool flash = false;  // At the muzzle.
   Tracers tracers{};
   Puff puff{};
+  Light light{};
 };
 
 // Enough for a client to guess whether a press will use an item, and to show that at once.
@@ -267,6 +275,19 @@ struct RarityLook {
   Color color{};
 };
 
+// The colours of windows. The client has its own for any that is not given.
+struct Theme {
+  enum class Part : std::uint8_t { panel, border, text, faint, heading, good, bad, control, accent };
+  static constexpr std::array names{"panel", "border", "text",    "faint", "heading",
+                                    "good",  "bad",    "control", "accent"};
+
+  std::array<std::optional<Color>, names.size()> colors{};
+
+  [[nodiscard]] Color color(Part part, Color usual) const {
+    return colors[raw(part)].value_or(usual);
+  }
+};
+
 // Once decoded, every id in it is valid and every number finite.
 struct Catalog {
   static constexpr std::size_t max_bytes = std::size_t{4} * 1024 * 1024;
@@ -288,6 +309,10 @@ struct Catalog {
   std::vector<RarityLook> rarities{};
   std::vector<ButtonHint> button_hints{};
   std::vector<Shortcut> shortcuts{};
+  std::vector<ActionLook> actions{};
+  std::vector<Effect> cues{};  // Those that look the same whatever they happen to.
+  Theme theme{};
+  std::vector<Translation> translations{};
 
   void assign(Role role, Key field) { roles[raw(role)] = field; }
   // Key::none, which reads as zero, if the game has no such field.
@@ -298,6 +323,8 @@ struct Catalog {
   [[nodiscard]] Key key(std::string_view name) const;
   // Empty if there is no such key.
   [[nodiscard]] std::string_view name_of(Key key) const;
+  // Null if neither the type nor `cues` has one.
+  [[nodiscard]] const Effect* effect(TypeId id, Key cue) const;
   // The tints that apply to an entity, the type's own first.
   [[nodiscard]] std::vector<const Tint*> tints_of(TypeId id, const Bundle& state) const;
 };

@@ -5,6 +5,7 @@
 
 #include "proto/catalog/patch.hpp"
 #include "proto/request_codec.hpp"
+#include "common/text.hpp"
 
 namespace patina {
 namespace {
@@ -22,6 +23,13 @@ std::uint32_t microseconds_of(Time time) {
 
 Client::Client(Transport& transport, Hello hello, Assets* assets)
     : transport_(transport), hello_(std::move(hello)), assets_(assets) {}
+
+void Client::steer(Input controls) {
+  const Mirrored* own = controls.actions_pressed != 0 ? mirror_.find(avatar()) : nullptr;
+  const bool can_act = own != nullptr && !own->state.get<bool>(catalog_.key(Role::inert));
+  controls.actions_pressed = can_act ? actions_.admit(controls.actions_pressed, now_, rate()) : 0;
+  inputs_.steer(controls);
+}
 
 void Client::update(Time now) {
   if (now != now_) last_update_ = std::exchange(now_, now);
@@ -75,7 +83,7 @@ std::string_view Client::refusal() const {
 Result<> Client::read(const Reply& reply) {
   if (replies_.size() == max_replies) replies_.erase(replies_.begin());
   replies_.push_back(reply);
-  refusal_ = reply.outcome ? "" : reply.outcome.error();
+  refusal_ = reply.outcome ? "" : printable(translator_.translate(reply.outcome.error()));
   refused_at_ = now_;
   return {};
 }
@@ -213,6 +221,11 @@ Result<> Client::take_catalog(std::string bytes) {
   }
   catalog_bytes_ = std::move(bytes);
   catalog_ = std::move(*catalog);
+  translator_ = Translator(catalog_.translations, hello_.languages);
+  translator_.translate(catalog_);
+  for (const auto& [name, widgets] : encoded_windows_) PATINA_TRY(show_window(name));
+  actions_ = ActionPrediction(catalog_);
+  inputs_.forget_actions();
   if (assets_ != nullptr) assets_->follow(catalog_.assets);
   foresight_ = Foresight(catalog_);
   return {};
@@ -239,6 +252,7 @@ Result<> Client::read(const Watching& watching) {
 Result<> Client::read(const ChatLine& line) {
   if (chat_.size() == max_chat_lines) chat_.erase(chat_.begin());
   chat_.push_back(line);
+  if (line.speaker.empty()) chat_.back().text = printable(translator_.translate(line.text));
   return {};
 }
 
@@ -254,6 +268,7 @@ Result<> Client::read(const Pong& pong) {
 
 Result<> Client::read(const Prompt& prompt) {
   prompt_ = prompt;
+  prompt_.text = printable(translator_.translate(prompt.text));
   return {};
 }
 
@@ -263,10 +278,15 @@ Result<> Client::read(const WindowPiece& piece) {
   if (!piece.last) return {};
   const auto name = apply_window_update(std::exchange(window_bytes_, {}), encoded_windows_);
   PATINA_TRY(name);
-  windows_.erase(*name);
-  if (!encoded_windows_.contains(*name)) return {};
-  return decode_window(encoded_windows_.at(*name)).map([&](Widget root) {
-    windows_.emplace(*name, std::move(root));
+  return show_window(*name);
+}
+
+Result<> Client::show_window(const std::string& name) {
+  windows_.erase(name);
+  if (!encoded_windows_.contains(name)) return {};
+  return decode_window(encoded_windows_.at(name)).map([&](Widget root) {
+    translator_.translate(root);
+    windows_.emplace(name, std::move(root));
   });
 }
 
@@ -302,17 +322,28 @@ Result<> Client::read_delta(std::string_view bytes) {
   const Mirrored* own = mirror_.find(avatar());
   const Ground* ground = own != nullptr ? std::get_if<Ground>(&own->location) : nullptr;
   if (ground == nullptr) return {};
-  gait_ = {std::clamp(own->state.number(catalog_.key(Role::speed)), 0.0, Gait::max_speed),
-           std::clamp(own->state.number(catalog_.key(Role::radius)), Gait::min_radius,
+  correct_prediction(*own, *ground, delta.header.tick);
+  state_ = State::playing;
+  return {};
+}
+
+void Client::correct_prediction(const Mirrored& own, const Ground& ground, Tick tick) {
+  gait_ = {std::clamp(own.state.number(catalog_.key(Role::speed)), 0.0, Gait::max_speed),
+           std::clamp(own.state.number(catalog_.key(Role::radius)), Gait::min_radius,
                       Gait::max_radius)};
-  if (own->state.get<bool>(catalog_.key(Role::inert))) gait_.speed = 0;
-  prediction_.correct(*ground, inputs_.unacknowledged(), course(), now_);
+  if (own.state.get<bool>(catalog_.key(Role::inert))) gait_.speed = 0;
+  if (catalog_.actions.empty()) {
+    prediction_.correct(ground, inputs_.unacknowledged(), course(), now_);
+  } else {
+    prediction_.correct(ground,
+                        actions_.correct(own.state, tick, inputs_.unacknowledged(), now_, rate(),
+                                         inputs_.controls().actions_pressed),
+                        course(), now_);
+  }
   if (!is_spectator() && prediction_.last_correction() >= least_correction_metres) {
     ++link_.corrections;
     link_.last_correction_metres = prediction_.last_correction();
   }
-  state_ = State::playing;
-  return {};
 }
 
 void Client::note_cues(const std::vector<Cue>& cues) {
@@ -327,11 +358,12 @@ void Client::send_inputs() {
   const Time since = std::max(last_update_, now_ - rate().time(1) / 4);
   bool fresh = false;
   while (state_ == State::playing) {
-    const auto input = inputs_.produce(now_, rate(), clock_.drawn_tick(last_update_, rate()));
+    const auto input = inputs_.produce(now_, rate(), clock_.drawn_tick(last_update_, rate()),
+ !is_spectator() && actions_.is_dashing());
     if (!input) break;
     fresh = true;
     if (is_spectator()) continue;
-    prediction_.step(*input, course(), since, inputs_.next_due());
+    prediction_.step(actions_.step(*input), course(), since, inputs_.next_due());
     foresight_.note(*input, static_cast<Sequence>(inputs_.produced()), scene());
   }
   foresight_.advance(scene(), cues_);

@@ -16,6 +16,8 @@
 #include "common/transport.hpp"
 #include "proto/wire/control.hpp"
 #include "proto/wire/windows.hpp"
+#include "client/core/action_prediction.hpp"
+#include "client/core/translator.hpp"
 
 namespace patina {
 
@@ -57,11 +59,12 @@ class Client {
   Client(Transport& transport, Hello hello, Assets* assets = nullptr);
 
   // The present state of the controls. Presses and selections add up until they are sent.
-  void steer(const Input& controls) { inputs_.steer(controls); }
+  // An action that is pressed during its cooldown is left out.
+  void steer(Input controls);
   // Receives, predicts and sends. Call at least once a tick, with a steady clock's reading.
   void update(Time now);
   void leave();
-  // To every player, this one included. The server answers one who talks too fast.
+  // To every player, this one included, unless it is a command. The server answers one who talks too fast.
   Result<> say(std::string_view text);
   // What has been said since the last call, oldest first.
   std::vector<ChatLine> take_chat();
@@ -114,6 +117,10 @@ class Client {
   std::vector<Cue> take_cues();
 
   [[nodiscard]] const Foresight& foresight() const { return foresight_; }
+  // By their places in the catalog.
+  [[nodiscard]] const ActionPrediction& actions() const { return actions_; }
+  // The catalog, windows, prompts, refusals and the server's lines of chat are already translated.
+  [[nodiscard]] const Translator& translator() const { return translator_; }
   [[nodiscard]] const Prediction& prediction() const { return prediction_; }
   // Grows whenever the controls have gone into an input.
   [[nodiscard]] std::uint64_t inputs_made() const { return inputs_.produced(); }
@@ -128,7 +135,7 @@ class Client {
   [[nodiscard]] const Scores& scores() const { return scores_; }
   // What the interact key would do.
   [[nodiscard]] const Prompt& prompt() const { return prompt_; }
-  // Those that the server shows this player, by name. Just after a reload, an item's type in one
+  // Those that the server shows this player, by name. Just after a reload, an item's type or an image's model in one
   // may be out of the catalog's range.
   [[nodiscard]] const std::map<std::string, Widget>& windows() const { return windows_; }
 
@@ -154,6 +161,8 @@ class Client {
   bool may_ask(std::optional<Time>& asked_at) const;
   Result<> read_delta(std::string_view bytes);
   Result<> take_catalog(std::string bytes);
+  Result<> show_window(const std::string& name);
+  void correct_prediction(const Mirrored& own, const Ground& ground, Tick tick);
   void send_inputs();
   void end(std::string reason, bool may_return = false);
   [[nodiscard]] bool has_catalog() const { return !catalog_.types.empty(); }
@@ -183,6 +192,7 @@ class Client {
   std::uint32_t new_catalogs_ = 0;
   std::string catalog_bytes_;
   Catalog catalog_;
+  Translator translator_;
   TileMap map_;
   std::string globals_bytes_;
   Bundle globals_;
@@ -204,6 +214,7 @@ class Client {
 
   InputStream inputs_;
   Prediction prediction_;
+  ActionPrediction actions_;
   Foresight foresight_;
   Gait gait_;
   ServerClock clock_;

@@ -23,10 +23,12 @@ class InputStream {
 
   // The next input, if one is due. Call until there is none. A press or a turn is due up to a tick
   // early, and the next input is then as much later. `seen_tick` goes with a use.
-  std::optional<Input> produce(Time now, TickRate rate, double seen_tick = 0);
+  std::optional<Input> produce(Time now, TickRate rate, double seen_tick = 0, bool even_if_idle = false);
   // After an input has been made, when the next is due.
   [[nodiscard]] Time next_due() const { return due_.value_or(Time{}); }
   void acknowledge(const DeltaHeader& header);
+  // For a new catalog, in which their bits may mean others.
+  void forget_actions();
 
   [[nodiscard]] std::uint64_t produced() const { return first_ - 1 + unacknowledged_.size(); }
   // Oldest first.

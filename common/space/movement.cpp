@@ -86,7 +86,7 @@ Ground slide(const Terrain& terrain, Ground from, Vec2 move, double radius) {
 Ground walk(const Terrain& terrain, Ground from, const Input& input, Gait gait, TickRate rate) {
   from.facing = input.aim;
   if (input.move == Vec2{}) return from;
-  return slide(terrain, from, normalised(input.move) * (gait.speed / rate.per_second), gait.radius);
+  return slide(terrain, from, normalised(input.move) * step_metres(input, gait, rate), gait.radius);
 }
 
 }  // namespace patina

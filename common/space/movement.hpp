@@ -1,6 +1,8 @@
 // Walking. The server and a client's prediction both run this, so they agree.
 #pragma once
 
+#include <algorithm>
+
 #include "common/input.hpp"
 #include "common/location.hpp"
 #include "common/space/terrain.hpp"
@@ -16,6 +18,10 @@ struct Gait {
   double speed = 0;  // Metres a second.
   double radius = min_radius;
 };
+
+inline double step_metres(const Input& input, Gait gait, TickRate rate) {
+  return std::min(gait.speed * input.pace, Gait::max_speed) / rate.per_second;
+}
 
 // Where a round body is after a move. It slides along what is solid and never enters it, takes
 // stairs, and falls over open edges.

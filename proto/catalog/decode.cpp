@@ -43,6 +43,15 @@ class CatalogUnpacker {
     require(read.readouts.size() <= Readout::max_count, "too many readouts");
     read.stat_changes = stat_changes(message_.stat_changes());
     display(read);
+    for (const pb::Action& entry : message_.actions()) read.actions.push_back(action(entry));
+    require(read.actions.size() <= ActionRule::max_count, "too many actions");
+    for (const pb::Effect& entry : message_.cues()) read.cues.push_back(effect(entry));
+    for (const pb::ThemeColor& entry : message_.theme()) {
+      if (pb::ThemeColor::Part_IsValid(entry.part()))
+        read.theme.colors[static_cast<std::size_t>(entry.part())] = color(entry.color());
+    }
+    for (const pb::Translation& entry : message_.translations())
+      read.translations.push_back(translation(entry));
     if (!problem_.empty()) return fail("the catalog has {}", problem_);
     return read;
   }
@@ -100,6 +109,25 @@ class CatalogUnpacker {
       std::vector<ArgumentKind>& kinds = read.verbs.emplace_back(VerbLook{verb.name()}).kinds;
       for (const int kind : verb.kinds()) kinds.push_back(choice(kind, ArgumentKind::text));
     }
+  }
+
+  ActionLook action(const pb::Action& entry) {
+    require(entry.keys_size() <= int{ActionLook::max_keys}, "too many keys");
+    ActionLook read{printable(entry.name()),
+                    printable(entry.label()),
+                    {},
+                    {entry.held(), entry.cooldown_ticks(), up_to(entry.pace(), ActionRule::max_pace),
+                     count(entry.dash_steps(), 0)}};
+    for (const std::string& name : entry.keys()) read.keys.push_back(printable(name));
+    return read;
+  }
+
+  Translation translation(const pb::Translation& entry) {
+    Translation read{printable(entry.language())};
+    require(entry.originals_size() == entry.texts_size(), "a bad translation");
+    for (int at = 0; at < std::min(entry.originals_size(), entry.texts_size()); ++at)
+      read.texts.emplace(entry.originals(at), printable_lines(entry.texts(at)));
+    return read;
   }
 
   int count(std::uint32_t value, std::uint32_t least) {
@@ -177,7 +205,9 @@ class CatalogUnpacker {
                     number(shown.tracer_speed()),
                     up_to(shown.tracer_range(), 1e4),
                     color(shown.tracer_color())},
-        .puff = {number(shown.puff_radius()), color(shown.puff_color()), shown.puff_fiery()}};
+        .puff = {number(shown.puff_radius()), color(shown.puff_color()), shown.puff_fiery()},
+        .light = {up_to(shown.light_radius(), 1e3), color(shown.light_color()),
+                  up_to(shown.light_seconds(), 1e3)}};
     if (shown.has_sound())
       read.sound = SoundId{below(shown.sound(), message_.sounds_size(), "a bad sound")};
     for (const pb::Keyframe& keyframe : shown.keyframes()) {

@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <string>
 #include <vector>
+#include <map>
 
 #include "common/ids.hpp"
 #include "common/input.hpp"
 #include "common/request.hpp"
+#include "common/actions.hpp"
 
 namespace patina {
 
@@ -38,8 +40,9 @@ enum class Role : std::uint8_t {
   modifiers,
   weight_limit,
   trade_asker,
+  actions,
 };
-inline constexpr std::size_t role_count = raw(Role::trade_asker) + 1;
+inline constexpr std::size_t role_count = raw(Role::actions) + 1;
 
 // The keys in each Bundle of the list under Role::modifiers.
 namespace modifier_keys {
@@ -49,6 +52,16 @@ inline constexpr Key flat{3};
 inline constexpr Key multiplier{4};
 inline constexpr Key end{5};
 }  // namespace modifier_keys
+
+// The same under Role::actions.
+namespace action_keys {
+inline constexpr Key name{1};
+inline constexpr Key ready{2};
+inline constexpr Key held{3};
+inline constexpr Key latched{4};
+inline constexpr Key dash_steps{5};
+inline constexpr Key heading{6};
+}  // namespace action_keys
 
 struct KeyName {
   enum class Kind : std::uint8_t { number, flag, text, entity, tick };
@@ -113,6 +126,22 @@ struct Shortcut {
 
   std::string label{};
   std::string verb{};
+};
+
+// Something from content that a player does with a key.
+struct ActionLook {
+  static constexpr std::size_t max_keys = 3;
+
+  std::string name{};  // pack:id
+  std::string label{};
+  std::vector<std::string> keys{};  // Unless the player has chosen others.
+  ActionRule rule{};
+};
+
+// The game's texts in one language. In a text, {1} to {9} stand for parts that vary.
+struct Translation {
+  std::string language{};  // In lower case, such as "de" or "pt-br".
+  std::map<std::string, std::string, std::less<>> texts{};
 };
 
 struct VerbLook {

@@ -55,6 +55,9 @@ void pack(const Effect& effect, pb::Effect& message) {
   message.set_puff_radius(effect.puff.radius);
   message.set_puff_color(packed(effect.puff.color));
   message.set_puff_fiery(effect.puff.fiery);
+  message.set_light_radius(effect.light.radius);
+  message.set_light_color(packed(effect.light.color));
+  message.set_light_seconds(effect.light.seconds);
 }
 
 void pack(const UseHint& use, pb::UseHint& message) {
@@ -236,6 +239,34 @@ void pack_display(const Catalog& catalog, pb::Catalog& message) {
   }
 }
 
+void pack(const ActionLook& action, pb::Action& message) {
+  message.set_name(action.name);
+  message.set_label(action.label);
+  for (const std::string& key : action.keys) message.add_keys(key);
+  message.set_held(action.rule.is_held);
+  message.set_cooldown_ticks(static_cast<std::uint32_t>(action.rule.cooldown_ticks));
+  message.set_pace(action.rule.pace);
+  message.set_dash_steps(static_cast<std::uint32_t>(action.rule.dash_steps));
+}
+
+void pack(const Theme& theme, Repeated<pb::ThemeColor>& messages) {
+  for (std::size_t part = 0; part < theme.colors.size(); ++part) {
+    const std::optional<Color> color = theme.colors[part];
+    if (!color) continue;
+    pb::ThemeColor& message = *messages.Add();
+    message.set_part(static_cast<pb::ThemeColor::Part>(part));
+    message.set_color(packed(*color));
+  }
+}
+
+void pack(const Translation& translation, pb::Translation& message) {
+  message.set_language(translation.language);
+  for (const auto& [original, text] : translation.texts) {
+    message.add_originals(original);
+    message.add_texts(text);
+  }
+}
+
 }  // namespace
 
 std::string encode(const Catalog& catalog) {
@@ -266,6 +297,10 @@ std::string encode(const Catalog& catalog) {
   }
   for (const StatChange& change : catalog.stat_changes) pack(change, *message.add_stat_changes());
   pack_display(catalog, message);
+  for (const ActionLook& action : catalog.actions) pack(action, *message.add_actions());
+  for (const Effect& effect : catalog.cues) pack(effect, *message.add_cues());
+  pack(catalog.theme, *message.mutable_theme());
+  for (const Translation& texts : catalog.translations) pack(texts, *message.add_translations());
   return message.SerializeAsString();
 }
 

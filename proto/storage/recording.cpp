@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <functional>
 
 #include "common/text.hpp"
 #include "proto/bundle_codec.hpp"
@@ -57,7 +58,10 @@ struct Packer {
       packed.add_targets(0);
       packed.add_targets(raw(input.focus));
       packed.add_seen_ticks(input.seen_tick);
+      packed.add_actions(input.actions_held);
+      packed.add_actions(input.actions_pressed);
     }
+    if (std::ranges::all_of(packed.actions(), std::logical_not{})) packed.clear_actions();
     for (const PlayerRequest& asked : step.input.requests) {
       packed.add_requesters(raw(asked.player));
       pack(asked.request, *packed.add_requests());
@@ -105,6 +109,10 @@ Result<Input> input_at(const Message::Step& packed, int index) {
               .pressed = {static_cast<std::uint8_t>(buttons / 16 % 16)},
               .seen_tick = packed.seen_ticks(index),
               .focus = EntityId{packed.targets(2 * index + 1)}};
+  if (2 * index + 1 < packed.actions_size()) {
+    input.actions_held = packed.actions(2 * index);
+    input.actions_pressed = packed.actions(2 * index + 1);
+  }
   if (buttons >= 256) input.select = static_cast<Slot>(buttons / 256 - 1);
   const bool in_range = std::abs(input.move.x) <= farthest && std::abs(input.move.y) <= farthest &&
                         std::isfinite(input.seen_tick) && packed.aims(index) < Angle::full_turn &&

@@ -162,6 +162,7 @@ std::string encode(const ChatLine& line) {
   pb::ServerControl message;
   message.mutable_chat()->set_speaker(line.speaker);
   message.mutable_chat()->set_text(line.text);
+  message.mutable_chat()->set_kind(static_cast<pb::ChatLine::Kind>(line.kind));
   return message.SerializeAsString();
 }
 
@@ -317,7 +318,10 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
   }
   if (message.has_chat()) {
     return ChatLine{printable(truncated(message.chat().speaker(), max_name_bytes)),
-                    printable(truncated(message.chat().text(), ChatMessage::max_bytes))};
+                    printable(truncated(message.chat().text(), ChatLine::max_bytes)),
+                    pb::ChatLine::Kind_IsValid(message.chat().kind())
+                        ? static_cast<ChatLine::Kind>(message.chat().kind())
+                        : ChatLine::Kind::to_all};
   }
   if (message.has_scores()) return unpack(message.scores());
   if (message.has_pong()) return Pong{message.pong()};

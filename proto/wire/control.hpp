@@ -25,6 +25,8 @@ struct Hello {
 
   std::string name{};
   std::string password{};  // Never encoded: a Connection proves it in the handshake.
+  // Nor these: the languages in which the client shows the game's texts, the best first.
+  std::vector<std::string> languages{};
 };
 
 struct Fetch {
@@ -34,7 +36,7 @@ struct Fetch {
   AssetHash hash{};
 };
 
-// What a player says to everyone.
+// What a player says. With a leading slash, it is a command.
 struct ChatMessage {
   static constexpr std::size_t max_bytes = 200;
 
@@ -126,8 +128,14 @@ struct Watching {
 };
 
 struct ChatLine {
+  static constexpr std::size_t max_bytes = 400;
+
+  // For one's own whisper, `speaker` is who it went to.
+  enum class Kind : std::uint8_t { to_all, to_team, whisper, own_whisper };
+
   std::string speaker{};  // Empty if the server speaks.
   std::string text{};
+  Kind kind = Kind::to_all;
 
   friend bool operator==(const ChatLine&, const ChatLine&) = default;
 };

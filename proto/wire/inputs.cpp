@@ -29,6 +29,8 @@ Result<Input> unpack(const pb::Input& message) {
               {static_cast<std::uint8_t>(message.pressed())}};
   if (message.seen() > max_seen_steps) return fail("the tick that was seen is out of range");
   input.seen_tick = static_cast<double>(message.seen()) / steps_per_tick;
+  input.actions_held = message.actions_held();
+  input.actions_pressed = message.actions_pressed();
   if (message.select() > 0) input.select = static_cast<Slot>(message.select() - 1);
   return input;
 }
@@ -72,6 +74,8 @@ std::string encode(const Inputs& inputs) {
     entry.set_aim(input.aim.hundredths);
     entry.set_held(input.held.bits);
     entry.set_pressed(input.pressed.bits);
+    entry.set_actions_held(input.actions_held);
+    entry.set_actions_pressed(input.actions_pressed);
     entry.set_select(input.select ? *input.select + 1U : 0U);
     entry.set_seen(static_cast<std::uint64_t>(input.seen_tick * steps_per_tick));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "common/text.hpp"
 #include "proto/bundle_codec.hpp"
@@ -12,7 +13,11 @@ namespace patina {
 namespace {
 
 std::string shown(std::string_view text) {
-  return printable(truncated(text, Widget::max_text_bytes));
+  return printable_lines(truncated(text, Widget::max_text_bytes));
+}
+
+std::string shown_value(std::string_view text) {
+  return printable(truncated(text, Widget::max_value_bytes));
 }
 
 void encode_from(const Widget& widget, int depth, EncodedWindow& window) {
@@ -29,30 +34,104 @@ void encode_from(const Widget& widget, int depth, EncodedWindow& window) {
   message.set_share(static_cast<float>(widget.share));
   message.set_type(raw(widget.type));
   if (!widget.state.empty()) pack(widget.state, *message.mutable_state());
-  message.set_holder(raw(widget.holder));
+  message.set_entity(raw(widget.holder));
+  message.set_placement(static_cast<pb::Widget::Placement>(widget.placement));
+  message.set_scrolls(widget.scrolls);
+  message.set_columns(static_cast<std::uint32_t>(widget.columns));
+  message.set_size(static_cast<std::uint32_t>(widget.size));
+  message.set_model(raw(widget.model));
+  message.set_value(widget.value);
+  for (const std::string& option : widget.options) message.add_options(option);
+  message.set_min(widget.min);
+  message.set_max(widget.max);
+  message.set_step(widget.step);
   message.set_compartment(static_cast<std::uint32_t>(widget.compartment));
   window.push_back(message.SerializeAsString());
   for (const Widget& child : widget.children) encode_from(child, depth + 1, window);
 }
 
-Result<Widget> unpack_widget(const pb::Widget& message) {
-  if (!pb::Widget::Kind_IsValid(message.kind()) || !pb::Widget::Style_IsValid(message.style()) ||
-      !pb::Widget::Flow_IsValid(message.flow()) || !std::isfinite(message.share())) {
+Result<> check_widget(const pb::Widget& message) {
+  using Message = pb::Widget;
+  if (!Message::Kind_IsValid(message.kind()) || !Message::Style_IsValid(message.style()) ||
+      !Message::Flow_IsValid(message.flow()) || !Message::Placement_IsValid(message.placement())) {
     return fail("a widget is of an unknown kind");
   }
+  const bool are_numbers_valid = std::isfinite(message.share()) &&
+                                 -Widget::max_number <= message.min() &&
+                                 message.min() <= message.max() && message.max() <= Widget::max_number &&
+                                 std::isfinite(message.step()) &&
+                                 (message.kind() != Message::NUMBER || message.step() > 0);
+  if (!are_numbers_valid || message.columns() > Widget::max_columns ||
+      message.size() > Widget::max_size_lines || message.key().size() > Widget::max_key_bytes ||
+      message.options_size() > int{Widget::max_options}) {
+    return fail("a widget is out of range");
+  }
+  return {};
+}
+
+Result<Widget> unpack_widget(const pb::Widget& message) {
+  PATINA_TRY(check_widget(message));
   Widget widget{.kind = static_cast<Widget::Kind>(message.kind()),
                 .text = shown(message.text()),
                 .style = static_cast<Widget::Style>(message.style()),
                 .key = message.key(),
                 .enabled = !message.disabled(),
+                .placement = static_cast<Widget::Placement>(message.placement()),
                 .flow = static_cast<Widget::Flow>(message.flow()),
+                .columns = static_cast<int>(message.columns()),
+                .scrolls = message.scrolls(),
                 .drop_verb = message.drop_verb(),
+                .size = static_cast<int>(message.size()),
+                .model = ModelId{message.model()},
                 .share = std::clamp<double>(message.share(), 0, 1),
                 .type = TypeId{message.type()},
-                .holder = EntityId{message.holder()},
-                .compartment = message.compartment()};
+                .holder = EntityId{message.entity()},
+                .compartment = message.compartment(),
+                .value = shown_value(message.value()),
+                .min = message.min(),
+                .max = message.max(),
+                .step = message.step()};
+  for (const std::string& option : message.options()) widget.options.push_back(shown_value(option));
+  widget.option_labels = widget.options;
   PATINA_TRY(unpack(message.state(), widget.state));
   return widget;
+}
+
+// A widget that was sent before costs only its place, wherever it has moved.
+void list_runs(const EncodedWindow& before, const EncodedWindow& after, pb::WindowUpdate& update) {
+  std::map<std::string_view, std::uint32_t> places;
+  for (std::uint32_t at = 0; at < before.size(); ++at) places.emplace(before[at], at);
+  pb::WindowUpdate::Run* copying = nullptr;
+  for (const std::string& widget : after) {
+    const std::size_t next = copying != nullptr ? copying->first() + copying->count() : before.size();
+    if (copying != nullptr && next < before.size() && before[next] == widget) {
+      copying->set_count(copying->count() + 1);
+    } else if (const auto place = places.find(widget); place != places.end()) {
+      copying = update.add_runs();
+      copying->set_first(place->second);
+      copying->set_count(1);
+    } else {
+      update.add_runs()->set_widget(widget);
+      copying = nullptr;
+    }
+  }
+}
+
+Result<EncodedWindow> join_runs(const pb::WindowUpdate& update, const EncodedWindow& before) {
+  EncodedWindow window;
+  std::size_t bytes = 0;
+  for (const pb::WindowUpdate::Run& run : update.runs()) {
+    if (std::size_t{run.first()} + run.count() > before.size())
+      return fail("a widget is outside its window");
+    for (const std::string& widget : run.count() > 0
+                                         ? std::span(before).subspan(run.first(), run.count())
+                                         : std::span(&run.widget(), 1)) {
+      bytes += window.emplace_back(widget).size();
+      if (window.size() > Widget::max_count || bytes > WindowPiece::max_total_bytes)
+        return fail("a window is too large");
+    }
+  }
+  return window;
 }
 
 }  // namespace
@@ -89,12 +168,7 @@ std::vector<std::string> encode_window_update(const std::string& name, const Enc
   if (before == after) return {};
   pb::WindowUpdate update;
   update.set_name(name);
-  update.set_count(static_cast<std::uint32_t>(after.size()));
-  for (std::uint32_t at = 0; at < after.size(); ++at) {
-    if (at < before.size() && before[at] == after[at]) continue;
-    update.add_places(at);
-    update.add_widgets(after[at]);
-  }
+  list_runs(before, after, update);
   const std::string bytes = update.SerializeAsString();
   std::vector<std::string> messages;
   for (std::size_t at = 0; at < bytes.size(); at += CatalogPiece::max_bytes) {
@@ -109,19 +183,14 @@ std::vector<std::string> encode_window_update(const std::string& name, const Enc
 Result<std::string> apply_window_update(std::string_view joined_pieces, EncodedWindows& windows) {
   pb::WindowUpdate update;
   PATINA_TRY(parse(joined_pieces, update));
-  if (update.count() > Widget::max_count || update.places_size() != update.widgets_size())
-    return fail("a window has too many widgets");
-  EncodedWindow& window = windows[update.name()];
-  window.resize(update.count());
-  for (int at = 0; at < update.places_size(); ++at) {
-    if (update.places(at) >= window.size()) return fail("a widget is outside its window");
-    window[update.places(at)] = update.widgets(at);
-  }
-  std::size_t bytes = 0;
-  for (const std::string& widget : window) bytes += widget.size();
-  if (window.empty()) windows.erase(update.name());
-  if (windows.size() > max_windows || bytes > WindowPiece::max_total_bytes)
-    return fail("the windows are too many or too large");
+  const auto known = windows.find(update.name());
+  const EncodedWindow closed;
+  auto window = join_runs(update, known != windows.end() ? known->second : closed);
+  PATINA_TRY(window);
+  if (known != windows.end()) windows.erase(known);
+  if (window->empty()) return update.name();
+  if (windows.size() == max_windows) return fail("there are too many windows");
+  windows.emplace(update.name(), std::move(*window));
   return update.name();
 }
 

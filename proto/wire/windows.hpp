@@ -10,8 +10,8 @@
 
 namespace patina {
 
-// That one player has open.
-inline constexpr std::size_t max_windows = 8;
+// That one player is sent, with panels and those over entities.
+inline constexpr std::size_t max_windows = 96;
 
 // Each widget's message, parents before their children. Empty for a window that is closed.
 using EncodedWindow = std::vector<std::string>;
