@@ -1,6 +1,7 @@
 #include "server/game/properties.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "common/text.hpp"
 
@@ -40,9 +41,23 @@ Property key_property(const World& declared, Key key) {
   return {std::bind_front(get_field, key, of_some_types)};
 }
 
+// These are not reserved: where a pack has a condition of the same name, the name means that.
+void yield_unreserved_names(Properties& properties) {
+  constexpr std::array unreserved{"blast_damage",  "blast_radius", "carry_capacity", "damage_taken",
+                                  "inaccuracy",    "knockback",    "magazine",       "max_health",
+                                  "quantity",      "range",        "resist_blast",   "resist_blunt",
+                                  "resist_pierce", "resist_slash", "spread",         "weight"};
+  for (const auto& [name, property] : properties.by_name) {
+    const std::string short_name = without_pack(name);
+    if (short_name != name && std::ranges::count(unreserved, short_name) > 0)
+      properties.by_name[short_name] = property;
+  }
+}
+
 }  // namespace
 
 void add_field_properties(World& world) {
+  yield_unreserved_names(world.write_resource<Properties>());
   for (const auto& [key, info] : world.keys().all()) {
     if (info.field == nullptr || !info.field->is_settable) continue;
     add_property(world, info.name,

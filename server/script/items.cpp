@@ -29,7 +29,7 @@ int count_at(lua_State* lua, int index, int usual) {
   if (lua_isnoneornil(lua, index)) return usual;
   int is_whole = 0;
   const lua_Integer count = lua_tointegerx(lua, index, &is_whole);
-  if (is_whole == 0 || count < 1 || count > any_count.max)
+  if (is_whole == 0 || count < 1 || static_cast<double>(count) > any_count.max)
     raise(lua, "a count must be a whole number from 1 to {}", any_count.max);
   return static_cast<int>(count);
 }

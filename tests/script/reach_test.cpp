@@ -1,5 +1,7 @@
 // What mods can do: events, vetoes, words for content, entities' scripts, and the examples.
 
+#include <set>
+
 #include "server/game/health/health.hpp"
 #include "tests/script/modded.hpp"
 
@@ -193,7 +195,8 @@ TEST(Commands, AreListedAndCannotDisplaceTheGames) {
        at = help.find("\",\"", at + 1)) {
     const std::string name = help.substr(at + 3, help.find_first_of(" \"", at + 3) - at - 3);
     // These came after the first release, whose mods may have commands of the same names.
-    if (name == "characters" || name == "prune" || name == "request") continue;
+    if (std::set<std::string>{"characters", "loot", "prune", "request", "total"}.contains(name))
+      continue;
     if (!plain.ask("help " + name).ok) continue;
     EXPECT_THAT(game.error("call usurp " + name), HasSubstr("already a command")) << name;
   }

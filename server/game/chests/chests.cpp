@@ -191,7 +191,11 @@ void add_chests(Setup& setup) {
     if (type.part<Capacity>() == nullptr) return reader.reject("needs an 'inventory' part");
     read_chest(setup, type, reader);
   });
-  setup.each_part("stash", [&](Type& type, const Reader& part) { read_chest(setup, type, part); });
+  setup.each_part("stash", [&](Type& type, const Reader& reader) {
+    if (type.part<Capacity>() != nullptr)
+      return reader.reject("cannot be on what holds things itself");
+    read_chest(setup, type, reader);
+  });
   add_stashes(setup);
 
   setup.update.add({.name = "chests.browse",

@@ -40,7 +40,7 @@ void remove_if_stray(World& world, const Spawned& spawned) {
 
 void read_stash(Setup& setup, Type& type, const Reader& reader) {
   const auto number = setup.content.directory("type").find(storage_name(type.name));
-  if (!number) return;
+  if (!number) return reader.reject("belongs on an object");
   Type& storage = setup.world.types()[*number];
   ItemTraits& traits = storage.parts.find<Item>()->traits;
   traits.is_stash = true;

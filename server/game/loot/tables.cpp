@@ -31,6 +31,7 @@ struct LootTable {
   Count rolls{};
   Weighted<LootEntry> entries{};
   std::int64_t most_stacks = -1;  // Until it is worked out. A draw of nothing counts as one.
+  int levels = 1;                 // Of tables, with this one.
 };
 
 // A resource.
@@ -98,13 +99,17 @@ std::int64_t measure(World& world, LootTableId id, int depth) {
   if (depth > max_nesting) return too_many;
   std::int64_t most = 1;
   for (const LootEntry& entry : table.entries.values()) {
-    if (entry.table)
+    if (entry.table) {
       most = std::max(most, entry.quantity.most * measure(world, *entry.table, depth + 1));
+      const int below = world.resource<LootTables>().list[raw(*entry.table)].levels;
+      table.levels = std::max(table.levels, below + 1);
+    }
     if (entry.type) {
       const int stack = world.type(*entry.type).part<Item>()->traits.stack;
       most = std::max<std::int64_t>(most, (entry.quantity.most + stack - 1) / stack);
     }
   }
+  if (table.levels > max_nesting) return too_many;
   return table.most_stacks = std::min(most * std::max(table.rolls.most, 1), too_many);
 }
 

@@ -47,10 +47,16 @@ int room_in_stack(const Scope& scope, EntityId stack) {
 void copy_state(World& world, EntityId from, EntityId to) {
   Bundle state;
   for (const Store* store : world.stores()) {
-    const bool is_own = std::ranges::count(store->fields(), Stacking::own, &Field::stacking) > 0;
-    if (is_own || (store->fields().empty() && !store->is_open())) continue;
+    const auto is_own = [](const Field& field) { return field.stacking == Stacking::own; };
+    if (!store->is_open() && std::ranges::all_of(store->fields(), is_own)) continue;
     state.clear();
     store->pack(from, Audience::server, state);
+    for (const Field& field : store->fields()) {
+      if (!is_own(field)) continue;
+      state.erase(field.key);
+      if (const Value* fresh = world.type_of(to).initial.find(field.key))
+        state.set(field.key, *fresh);
+    }
     world.assign(*store, to, store->has(from) ? &state : nullptr);
   }
 }

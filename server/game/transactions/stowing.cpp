@@ -96,10 +96,11 @@ class Stowing {
 
   // As many as each limit of weight leaves room for.
   bool place_in_parts() {
-    if (part_.traits.weight == 0) return false;
+    // What holds things cannot be split, and weighs more than its type says.
+    if (part_.traits.weight == 0 || !carried_by(world_, item_).empty()) return false;
     for (const Container& container : containers_) {
       auto move = place_in(container);
-      if (!move) continue;
+      if (!move || !check_fit(world_, *move)) continue;
       const Milligrams count =
           weight_allowed(world_, container.first(), item_) / part_.traits.weight;
       if (count == 0) continue;

@@ -1,6 +1,7 @@
 #include "server/game/transactions/transaction.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/labels.hpp"
@@ -15,6 +16,13 @@
 namespace patina {
 namespace {
 
+// For an item that nothing outside its transaction has seen, and so has no history to end.
+void despawn_unnoted(World& world, EntityId item) {
+  const bool open = std::exchange(world.write_resource<Ledger>().open, false);
+  world.despawn(item);
+  world.write_resource<Ledger>().open = open;
+}
+
 // Some of a stack leave or join its slot, and never the hands.
 Location beside(const Location& location) {
   const Held* place = held(location);
@@ -27,7 +35,7 @@ Transaction::~Transaction() {
   if (committed_) return;
   undo();
   for (const EntityId item : touched_) {
-    if (origins_.at(item).is_new) world_.despawn(item);
+    if (origins_.at(item).is_new) despawn_unnoted(world_, item);
   }
 }
 
@@ -201,23 +209,30 @@ void Transaction::note_history() const {
     return fmt::format("{} {}", way, raw(id));
   };
   for (const auto& [item, origin] : origins_) {
-    if (!origin.is_new) continue;
+    if (!origin.is_new || quantity_of(world_, item) == 0) continue;
     note_maker(
         world_, item,
         origin.split_from != EntityId::none ? stack("a split of", origin.split_from) : cause);
   }
-  for (const auto& [kind, item, count, other] : changes_) {
-    if (kind == Change::Kind::made) note_quantity(world_, item, LedgerAction::added, count, cause);
-    if (kind == Change::Kind::used) note_quantity(world_, item, LedgerAction::used, count, cause);
-    if (kind == Change::Kind::split)
-      note_quantity(world_, item, LedgerAction::split, count, stack("into", other));
-    if (kind != Change::Kind::merged) continue;
-    note_quantity(world_, item, LedgerAction::merged, count, stack("into", other));
-    // A stack that never outlived this transaction has no history to point to.
+  // A stack that does not outlive the transaction has no history, so its lines go to its source.
+  const auto source_of = [&](EntityId item) {
     const Origin& origin = origins_.at(item);
-    const EntityId source = origin.is_new ? origin.split_from : item;
-    note_quantity(world_, other, LedgerAction::added, count,
-                  source != EntityId::none ? stack("a merge of", source) : cause);
+    return origin.is_new && quantity_of(world_, item) == 0 ? origin.split_from : item;
+  };
+  for (const auto& [kind, item, count, other] : changes_) {
+    const EntityId source = source_of(item);
+    if (kind == Change::Kind::made)
+      note_quantity(world_, source, LedgerAction::added, count, cause);
+    if (kind == Change::Kind::used) note_quantity(world_, source, LedgerAction::used, count, cause);
+    if (kind == Change::Kind::split && source_of(other) == other) {
+      note_quantity(world_, source, LedgerAction::split,
+                    std::min(count, quantity_of(world_, other)), stack("into", other));
+    }
+    if (kind != Change::Kind::merged) continue;
+    const EntityId whole = origins_.at(item).is_new ? origins_.at(item).split_from : item;
+    note_quantity(world_, whole, LedgerAction::merged, count, stack("into", other));
+    note_quantity(world_, source_of(other), LedgerAction::added, count,
+                  whole != EntityId::none ? stack("a merge of", whole) : cause);
   }
 }
 
@@ -250,8 +265,8 @@ void Transaction::commit() {
   }
   for (const EntityId item : touched_) {
     if (quantity_of(world_, item) > 0) continue;
-    despawn_by(world_, item,
-               cause_.empty() ? world_.resource<Ledger>().usual_maker : cause_.c_str());
+    const char* cause = cause_.empty() ? world_.resource<Ledger>().usual_maker : cause_.c_str();
+    origins_.at(item).is_new ? despawn_unnoted(world_, item) : despawn_by(world_, item, cause);
   }
 }
 

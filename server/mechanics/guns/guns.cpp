@@ -43,7 +43,7 @@ void shoot(World& world, EntityId gun) {
   }
   const ProjectileType& round = projectile_type(world, part.projectile);
   const double damage = stat_from(world, gun, "damage", round.damage);
-  const double range = std::min(stat(world, gun, "range"), ProjectileType::max_range);
+  const double range = std::clamp(stat(world, gun, "range"), 0.01, ProjectileType::max_range);
   const double widening = part.spread > 0 ? stat(world, gun, "spread") / part.spread : 1;
   const double inaccuracy = std::min(stat(world, gun, "inaccuracy"), 180.0);
   const double error = inaccuracy > 0 ? world.random().between(-inaccuracy, inaccuracy) : 0;

@@ -11,6 +11,8 @@
 namespace patina {
 namespace {
 
+constexpr Range knockbacks{0, 20};
+
 // A part.
 struct Melee {
   double length = 0;  // From the middle of the body.
@@ -44,7 +46,7 @@ void swing(World& world, const ItemEvent& event) {
   const double reach = melee->length + melee->width;
   const double damage = stat(world, event.holder, "damage") +
                         (event.item != event.holder ? stat(world, event.item, "damage") : 0);
-  const double knockback = stat(world, event.item, "knockback");
+  const double knockback = std::min(stat(world, event.item, "knockback"), knockbacks.max);
   const Surroundings near(world, from.at, reach);
   std::vector<Outline> targets;
   find_targets(world, from, reach, lag_of(world, event.holder), targets);
@@ -65,7 +67,7 @@ void read_melee(Setup& setup, Type& type, const Reader& reader) {
     return reader.reject("belongs on an item, or on a character with 'hands'");
   }
   Melee melee{1.5, 1.2, read_damage_type(reader["damage_type"], DamageType::blunt)};
-  set_base(type, "knockback", reader["knockback"].number({0, 20}, 0));
+  set_base(type, "knockback", reader["knockback"].number(knockbacks, 0));
   if (reader["size"]) {
     constexpr Range sides{0.05, 16};
     const auto size = reader["size"].tuple(2);

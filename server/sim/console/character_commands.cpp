@@ -19,9 +19,20 @@ std::vector<EntityId> absent_characters(const World& world) {
   return absent;
 }
 
+// What its removal would drop: what is in its stashes, and not their storage.
+std::vector<EntityId> possessions_of(const World& world, EntityId id) {
+  std::vector<EntityId> items;
+  for (const EntityId& item : carried_by(world, id)) {
+    const bool is_stash = world.part<Item>(item)->traits.is_stash;
+    std::ranges::copy(is_stash ? carried_by(world, item) : std::span(&item, 1),
+                      std::back_inserter(items));
+  }
+  return items;
+}
+
 Json describe(const World& world, EntityId id) {
   Json items = Json::array();
-  for (const EntityId item : carried_by(world, id))
+  for (const EntityId item : possessions_of(world, id))
     items.push_back({{"id", raw(item)}, {"type", world.type_of(item).name}});
   const int rate = world.rate().per_second;
   const auto* name = world.find<Name>(id);
@@ -78,7 +89,7 @@ Result<Json> prune(World& world, Words& words) {
       ++kept;
       continue;
     }
-    dropped_items += carried_by(world, id).size();
+    dropped_items += possessions_of(world, id).size();
     world.despawn(id);
     ++removed;
   }

@@ -1,0 +1,181 @@
+// Transactions, modifiers, loot and requests from Lua.
+
+#include "tests/script/modded.hpp"
+#include "tests/support/item_game.hpp"
+
+namespace patina {
+namespace {
+
+struct ItemMod : ItemGame {
+  explicit ItemMod(std::string_view script, std::string_view content = {})
+      : ItemGame(content, {.script = with_props(script)}) {}
+
+  // Calls a global function with the entities of these names.
+  std::string call_line(std::string_view function, std::initializer_list<const char*> names) {
+    std::string line = fmt::format("call {}", function);
+    for (const char* name : names) line += fmt::format(" {}", raw(id(name)));
+    return line;
+  }
+  std::string call(std::string_view function, std::initializer_list<const char*> names) {
+    return play(call_line(function, names));
+  }
+};
+
+TEST(LuaTransactions, OfTwoWhoBuyTheLastOneOnePays) {
+  ItemMod game(R"(
+    function buy(who, shop)
+      local done, why = patina.transact({ { "take", who, "coin", 3 }, { "take", shop, "nail", 1 },
+                                          { "give", who, "nail", 1 } })
+      return done and "sold" or why
+    end)");
+  game.play("spawn chest 20 20 as shop; give shop nail");
+  game.stack("ada", "coin", 3, "hers");
+  game.stack("bob", "coin", 3, "his");
+  EXPECT_EQ(game.call("buy", {"ada", "shop"}), "sold");
+  EXPECT_THAT(game.call("buy", {"bob", "shop"}), HasSubstr("have 0"));
+  game.play("expect his quantity 3; expect his location equipped");
+  EXPECT_EQ(game.total("coin"), 3);
+  EXPECT_EQ(game.total("nail"), 1);
+}
+
+TEST(LuaTransactions, HaveEveryOperationAndTellOfItAfterwards) {
+  ItemMod game(R"(
+    for _, event in ipairs({ "split", "merged" }) do
+      patina.on(event, function(_, _, count) note(event .. count) end)
+    end
+    function shuffle(ada, bob, pile)
+      local made = assert(patina.transact({ { "quantity", pile, 40 }, { "split", pile, 10 },
+        { "move", pile, bob, 5 }, { "drop", pile, 4 }, { "destroy", pile, 1 } }))
+      assert(patina.transact({ { "merge", made[2], pile, 3 } }))
+      assert(patina.give(bob, "scrap", 60))
+      return { patina.get(pile, "quantity"), patina.count(ada, "scrap"), patina.count(bob, "scrap") }
+    end)");
+  game.play("give ada scrap as pile");
+  EXPECT_EQ(game.call("shuffle", {"ada", "bob", "pile"}), "[23,30,65]");
+  EXPECT_THAT(game.value("notes"), HasSubstr("split10 split5 split4 merged3"));
+  EXPECT_EQ(game.total("scrap"), 99);
+}
+
+TEST(LuaTransactions, BadOperationsChangeNothing) {
+  ItemMod game(R"(
+    function try(which, ada, pile, bag)
+      local bad = {
+        { "explode", pile }, { "split", pile, 0 }, { "split", pile }, { "split", pile, 1.5 },
+        { "destroy", pile, 99 }, { "destroy", ada }, { "merge", pile, pile }, { "merge", pile, ada },
+        { "move", ada, bag }, { "move", bag, bag }, { "move", bag, pile }, { "drop", ada },
+        { "give", pile, "coin" }, { "give", ada, "anvil" }, { "give", ada, "key", 1000000000 },
+        { "take", ada, "anvil" }, { "quantity", pile, 51 }, { "quantity", bag, 2 }, { "split", ada, 1 },
+        7 }
+      assert(patina.transact({ { "split", pile, 2 }, { "give", bag, "coin", 150 }, bad[tonumber(which)] }))
+    end
+    function reuse(pile, bag)
+      assert(patina.transact({ { "destroy", bag }, { "move", pile, bag } }))
+    end)");
+  game.stack("ada", "scrap", 10, "pile");
+  game.play("give ada sack as bag");
+  for (int which = 1; which <= 20; ++which) {
+    EXPECT_REFUSED(game, game.call_line(fmt::format("try {}", which), {"ada", "pile", "bag"}), "");
+  }
+  EXPECT_REFUSED(game, game.call_line("reuse", {"pile", "bag"}), "used up");
+  game.call("try 21", {"ada", "pile", "bag"});
+}
+
+TEST(LuaTransactions, AVetoCancelsAllOfOneAndSeesTheWorldAsItWas) {
+  ItemMod game(R"(
+    patina.veto("dropped", function(item) return "all " .. patina.get(item, "quantity") .. " stay" end)
+    patina.veto("worn", function() return "it itches" end)
+    patina.veto("picked_up", function(item) return patina.get(item, "label") == "Bound" end))");
+  game.stack("ada", "scrap", 10, "pile");
+  game.play("give ada vest as vest; give bob key as key");
+  EXPECT_REFUSED(game, "request ada drop pile 3", "all 10 stay");
+  EXPECT_REFUSED(game, "request ada wear vest", "it itches");
+  game.play(R"(set vest label Bound; request ada trade bob; request bob trade ada
+               request ada offer vest; request bob offer key; request bob accept)");
+  EXPECT_REFUSED(game, "request ada accept", "");
+}
+
+TEST(LuaTransactions, AHandlerMayDespawnWhatItIsToldOf) {
+  ItemMod game(R"(
+    for _, event in ipairs({ "split", "merged", "worn", "attached", "crafted", "traded" }) do
+      patina.on(event, function(subject) note(event) patina.despawn(subject) end)
+    end)");
+  game.stack("ada", "scrap", 20, "pile");
+  game.play(R"(request ada split pile 1; give ada scrap as one; request ada merge pile one 2
+               give ada vest as vest; request ada wear vest; give ada rifle as gun
+               give ada scope as sight; request ada attach sight gun; request ada trade bob
+               request bob trade ada; request bob accept; request ada accept; request ada craft vest
+               step 2)");
+  EXPECT_EQ(game.value("notes"), "split merged worn attached traded crafted");
+  EXPECT_EQ(game.total("scrap"), 12);
+  EXPECT_EQ(game.script_messages(), "");
+}
+
+TEST(LuaModifiers, TheSameSourceReplacesAndEachEndsOnTime) {
+  ItemMod game(R"(
+    function boost(who) patina.modify(who, "source", { speed = { multiplier = 1.5 } }, { seconds = 5 }) end
+    function boots(who) patina.modify(who, "boots", { speed = { flat = 1 } }) end
+    function bare(who) patina.modify(who, "boots", {}) end
+    function typo(who) patina.modify(who, "boots", { sped = { flat = 1 } }) end
+    function nan(who) patina.modify(who, "boots", { speed = { flat = 0 / 0 } }) end)");
+  game.call("boost", {"ada"});
+  game.play("input ada move 1 0; step 30; input ada move 0 0");
+  EXPECT_NEAR(game.number(game.id("ada"), "x"), 17.5, 0.01);
+  game.call("boost", {"ada"});
+  game.call("boots", {"ada"});
+  game.play("step 149; expect ada speed 9; step 1; expect ada speed 6");
+  EXPECT_REFUSED(game, game.call_line("typo", {"ada"}), "did you mean 'speed'");
+  EXPECT_REFUSED(game, game.call_line("nan", {"ada"}), "");
+  game.call("bare", {"ada"});
+  game.play("expect ada speed 5");
+}
+
+TEST(LuaItems, AModDrawsLootMakesRequestsAndTimesItsConditions) {
+  ItemMod game(R"(
+    patina.condition("dazed", { duration = 1, modifiers = { speed = { multiplier = 0.5 } } })
+    function arm(who)
+      local gun = patina.loot("weapon", who)[1]
+      return { patina.get(gun, "rarity"), select(2, patina.request(who, "wear", gun)) }
+    end)",
+               "[item.gas]\nsupply = { effects = { condition = 'dazed' } }");
+  EXPECT_EQ(game.call("arm", {"ada"}), R"(["own:fine","Keen Magnum of Haste cannot be worn"])");
+  game.play(
+      "give bob gas; input bob use; step 2; expect bob speed 2.5; step 30; expect bob speed 5");
+}
+
+TEST(LuaItems, ASplitCopiesAModsFieldsAndStacksThatDifferInThemStayApart) {
+  ItemMod game("", "[item.gem]\nstack = 9\ncomponents = { A = { n = 1 } }");
+  game.stack("ada", "gem", 4, "marked");
+  game.play("give ada gem as plain; set marked A.n 5");
+  game.play("expect " + game.play("request ada split marked 1") + " A.n 5");
+  EXPECT_REFUSED(game, "request ada merge marked plain", "differ");
+}
+
+TEST(LuaItems, AModKeepsItsOwnCommandsEffectsTasksAndFieldsOfTheSameNames) {
+  Scenario game({.content = R"(
+    [item.charm]
+    supply = { effects = { condition = 7, cure = true } }
+    components = { Quantity = { n = 3 } }
+    [condition.locked]
+    [condition.weight]
+    [condition.range]
+    [tree.own]
+    craft = 1)",
+                 .script = with_props(R"(
+    patina.command("total", "", function() return "the mod's" end)
+    patina.command("loot", "", function() return "the mod's" end)
+    patina.component("Quantity", { n = 0 })
+    patina.task("craft", function() return "success" end)
+    patina.effect("condition", function(_, value) note(value) end)
+    patina.effect("cure", function() note("cured") end))")});
+  EXPECT_EQ(game.value("total"), "the mod's");
+  EXPECT_EQ(game.value("loot"), "the mod's");
+  for (const char* command :
+       {"player ada 10 10", "give ada charm as charm", "expect charm Quantity.n 3",
+        "set charm locked true", "set charm weight true", "set charm range true",
+        "expect charm own:weight true", "input ada use", "step 1"})
+    game.value(command);
+  EXPECT_EQ(game.value("notes"), "7 cured");
+}
+
+}  // namespace
+}  // namespace patina
