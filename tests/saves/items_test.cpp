@@ -3,6 +3,7 @@
 #include "server/replay/playback.hpp"
 #include "tests/saves/saved_game.hpp"
 #include "tests/support/item_content.hpp"
+#include "server/sim/saving/capture.hpp"
 
 namespace patina {
 namespace {
@@ -83,7 +84,7 @@ class SavedItems : public testing::Test {
 
 TEST_F(SavedItems, AllOfItReplaysToTheSameHashes) {
   play_everything();
-  game.error("request ada split pile 20");
+  EXPECT_THAT(game.error("request ada split pile 20"), HasSubstr("gives 1 to 19"));
   run("reload");
   expect_everything_goes_on();
   run("step 1");
@@ -192,7 +193,7 @@ TEST_F(SavedItems, HistoryNamesNoStackThatNeverOutlivedItsTransaction) {
   run(R"(give ada coin as purse; set purse quantity 30; give ada sack as bag; give ada key
          give bag coin as other; step 1)");
   must(game.saver->save());
-  game.error("request ada split purse 4");
+  EXPECT_THAT(game.error("request ada split purse 4"), HasSubstr("no room"));
   EXPECT_THAT(game.simulation->capture(false).ledger, testing::IsEmpty());
   run("request ada stow purse bag 5");
   EXPECT_EQ(history_of("purse").back(), "merged 5");

@@ -172,8 +172,9 @@ TEST(LuaItems, AModKeepsItsOwnCommandsEffectsTasksAndFieldsOfTheSameNames) {
   for (const char* command :
        {"player ada 10 10", "give ada charm as charm", "expect charm Quantity.n 3",
         "set charm locked true", "set charm weight true", "set charm range true",
-        "expect charm own:weight true", "input ada use", "step 1"})
+        "expect charm own:weight true", "input ada use"})
     game.value(command);
+  game.step();
   EXPECT_EQ(game.value("notes"), "7 cured");
 }
 

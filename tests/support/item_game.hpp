@@ -35,10 +35,13 @@ struct ItemGame : Scenario {
     std::ranges::replace(commands, ';', '\n');
     std::istringstream lines(commands);
     std::string last;
-    for (std::string line; std::getline(lines, line);) {
-      if (line.find_first_not_of(' ') == std::string::npos) continue;
-      last = value(line);
-      value("audit");
+    for (std::string line; std::getline(lines >> std::ws, line);) {
+      if (line.starts_with("step ")) {
+        step(std::stoi(line.substr(line.find(' '))));
+      } else {
+        last = value(line);
+        value("audit");
+      }
     }
     return last;
   }
