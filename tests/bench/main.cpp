@@ -15,6 +15,7 @@
 #include "tests/bench/scripts.hpp"
 #include "tests/bench/soak.hpp"
 #include "tests/bench/storms.hpp"
+#include "tests/bench/stash.hpp"
 
 namespace patina {
 namespace {
@@ -77,6 +78,9 @@ Result<> serve(const BenchOptions& request) {
       return take_counts(request).map(print);
     case BenchOptions::Subject::scale:
       return measure_scale(request).map(print);
+    case BenchOptions::Subject::stash:
+      print(measure_stash());
+      return {};
     case BenchOptions::Subject::game:
       break;
   }

@@ -68,6 +68,8 @@ void add_modes(CLI::App& app, BenchOptions& request) {
            "Count bytes, allocations and instructions in a small world that repeats"),
       flag("--scale", request.subject, Subject::scale,
            "Measure piles, crowds and full containers in two sizes instead"),
+      flag("--stash", request.subject, Subject::stash,
+           "Count the bytes for one move in a stash of 2,000 items instead"),
       flag("--scripts", request.subject, Subject::scripts,
            "Measure Lua systems and reloading instead, as JSON"),
       flag("--saves", request.subject, Subject::saves,

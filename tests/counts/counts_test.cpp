@@ -45,5 +45,17 @@ TEST(Counts, StayWithinTheirLimits) {
   }
 }
 
+TEST(Counts, AMoveInAStashOf2000SendsThatItemAlone) {
+  const Outcome outcome =
+      run({{program_path("patina-bench"), "--stash", "--json"}}, {}, 4 * patience);
+  ASSERT_EQ(outcome.status, 0) << outcome.errors;
+  fmt::print("{}", outcome.output);
+  const json counts = json::parse(outcome.output);
+  EXPECT_EQ(counts.at("large_items_placed"), 1);
+  EXPECT_GT(counts.at("small_bytes"), 0);
+  // A number may take a byte more, but no second record fits in this.
+  EXPECT_LE(counts.at("large_bytes").get<double>(), counts.at("small_bytes").get<double>() + 4);
+}
+
 }  // namespace
 }  // namespace patina

@@ -5,7 +5,7 @@ add_executable(patina-faults ${sources})
 target_link_libraries(patina-faults PRIVATE patina_scenario patina_bots patina_persist patina_replay
                       patina_allocator CLI11::CLI11 spdlog::spdlog SQLite::SQLite3)
 
-add_test(NAME Faults.NothingIsLostOrDoubled COMMAND patina-faults --seeds 3 --ticks 12000)
+add_test(NAME Faults.NothingIsLostOrDoubled COMMAND patina-faults --seeds 3 --ticks 12000 --cover)
 add_test(NAME Faults.EveryLifeOfTheServerReplays
          COMMAND patina-faults --first-seed 4 --ticks 8000 --replay)
 
@@ -17,3 +17,5 @@ endfunction()
 fault_test(CatchesADoubledPickUp "seed 1, tick .* where there should be" --plant doubled-pick-up)
 fault_test(CatchesAForgottenRemoval "seed 1, tick .* mirror" --plant forgotten-removal)
 fault_test(CatchesATornSave "seed 1, tick .* not the world" --plant torn-save)
+fault_test(CatchesAGenerousSplit "seed 1, tick .* the simulator has counted" --plant generous-split)
+fault_test(CatchesACopyingTrade "seed 1, tick .* the simulator has counted" --plant copying-trade)

@@ -6,8 +6,10 @@
 
 #include "server/game/audits.hpp"
 #include "server/game/items/moves.hpp"
+#include "server/game/npcs/mind.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/space/bodies.hpp"
+#include "tests/faults/goods.hpp"
 #include "tests/faults/mod_state.hpp"
 
 namespace patina {
@@ -16,10 +18,15 @@ namespace {
 constexpr std::array treasure_types{"old_magnum", "old_rifle", "old_bat", "old_sword", "old_bag"};
 constexpr std::array passing_types{"banana", "grenade", "ammo_9mm", "plank"};
 constexpr std::size_t max_passing = 30;
+constexpr std::size_t max_npcs = 5;
 
 constexpr const char* content = R"(
   [patch."base:player"]
   view = 10
+  equipment = ["body", "back"]
+  carry_capacity = 25
+  collector = { reach = 2 }
+  trade = { range = 16 }
   [item.old_magnum]
   extends = "base:magnum"
   components = { Past = {} }
@@ -60,45 +67,9 @@ constexpr const char* script = R"(
   end
 )";
 
-bool is_treasure(const Type& type) { return type.name.starts_with("arena:old_"); }
-
-void double_some_pick_ups(World& world, const ItemEvent& event) {
-  if (event.kind != ItemEvent::Kind::picked_up || !world.alive(event.item) ||
-      raw(world.now()) % 50 != 0)
-    return;
-  std::ignore = spawn_at(world, world.type_of(event.item).id, whereabouts(world, event.item));
-}
-
-// To a corner, so that the save hears of it and clients never do.
-void remove_some_in_silence(World& world) {
-  if (raw(world.now()) % 100 != 0) return;
-  auto& places = const_cast<Store&>(world.store_of<Place>());
-  for (const EntityId id : world.all_with<Place>()) {
-    if (on_ground(world, id) == nullptr || !is_treasure(world.type_of(id)) || raw(id) % 4 != 0 ||
-        !places.changed_this_tick().empty()) {
-      continue;
-    }
-    relocate(world, id, Ground{{47, 39}});
-    std::ignore = world.hash();
-    places.forget_changes();
-  }
-}
-
-// So that the next commit holds only a part of what has changed.
-void leave_some_unsaved(World& world) {
-  if (raw(world.now()) % 40 == 0) world.take_unsaved();
-}
-
-void plant(Setup& setup, Plant bug) {
-  if (bug == Plant::doubled_pick_up) setup.world.observe<ItemEvent>(double_some_pick_ups);
-  if (bug != Plant::forgotten_removal && bug != Plant::torn_save) return;
-  setup.update.add(
-      {.name = "planted",
-       .before = {sets::control},
-       .run_alone = bug == Plant::torn_save ? leave_some_unsaved : remove_some_in_silence});
-}
-
 }  // namespace
+
+bool is_treasure(const Type& type) { return type.name.starts_with("arena:old_"); }
 
 Arena::Arena(std::uint64_t seed, Plant plant)
     : seed_(seed), plant_(plant), random_(mix(seed, "arena")) {
@@ -118,8 +89,9 @@ void Arena::write_pack(bool broken) {
     extra_content += fmt::format("[item.a{0}]\n[condition.a{0}]\n[projectile.a{0}]\n", count);
     extra_script += fmt::format("patina.component('A{}', {{ unused = 1 }})\n", count);
   }
-  extra_content += mod_state_content(++edition_);
-  extra_script += mod_state_script();
+  if (!broken && edition_ > 0) cramped_ = random_.chance(0.3);
+  extra_content += mod_state_content(++edition_) + goods_content(cramped_);
+  extra_script += mod_state_script() + goods_script();
   pack_.write("arena.toml", content + extra_content);
   pack_.write("main.lua", extra_script + script + (broken ? "end" : ""));
 }
@@ -153,6 +125,7 @@ void Arena::populate(Simulation& simulation) {
   PATINA_ASSERT(treasures_.size() == treasure_count);
   for (const char* type : {"chest", "chest", "chair", "turret", "ammo_crate", "guard", "goblin"})
     PATINA_ASSERT(simulation.command(fmt::format("spawn {} {}", type, spot()))->ok);
+  furnish(simulation, random_);
 }
 
 void Arena::meddle(Simulation& simulation) {
@@ -160,7 +133,7 @@ void Arena::meddle(Simulation& simulation) {
   const auto any_of = [this](const auto& list) { return list[random_.below(list.size())]; };
   std::vector<EntityId> passing = world.entities().all();
   std::erase_if(passing, [&](EntityId id) {
-    return world.part<Item>(id) == nullptr || is_treasure(world.type_of(id));
+    return world.part<Item>(id) == nullptr || !world.type_of(id).name.starts_with("base:");
   });
   const std::vector<EntityId> players = world.all_with<Identity>();
   const auto treasure = raw(any_of(treasures_));
@@ -193,7 +166,7 @@ void Arena::meddle(Simulation& simulation) {
   } else if (choice < 88) {
     simulation.command(fmt::format("condition {} rusty off", treasure));
   } else if (choice < 90 || players.empty()) {
-    if (world.entities().count() < treasure_count + 50) simulation.command("spawn goblin " + place);
+    if (world.store_of<Mind>().ids().size() < max_npcs) simulation.command("spawn goblin " + place);
   } else if (const auto player = raw(any_of(players)); choice < 97) {
     simulation.command(fmt::format("set {} pouch.9mm 20", player));
   } else {

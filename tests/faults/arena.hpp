@@ -1,5 +1,6 @@
 // The world of the fault simulator: a small map with a short view, full of treasures that nothing
-// in the game may ever make or use up, and a mod that is rewritten as it runs.
+// in the game may ever make or use up, with goods that it does, and a mod that is rewritten as it
+// runs.
 #pragma once
 
 #include <cstdint>
@@ -9,12 +10,15 @@
 
 #include "common/random.hpp"
 #include "server/sim/simulation.hpp"
+#include "tests/faults/expected_totals.hpp"
+#include "tests/faults/plants.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
 
-// A bug that the checks must catch.
-enum class Plant : std::uint8_t { none, doubled_pick_up, forgotten_removal, torn_save };
+struct Type;
+
+bool is_treasure(const Type& type);
 
 class Arena {
  public:
@@ -30,6 +34,8 @@ class Arena {
   // Edits the pack, which numbers its types and keys anew, and reloads it. Now and then the edit
   // has an error, and must be refused.
   Result<> rewrite(Simulation& simulation);
+  // Whether the pack now has the smaller containers, into which a load may move items.
+  [[nodiscard]] bool is_cramped() const { return cramped_; }
   // The audit, and that each treasure exists once, under the id that it has always had.
   [[nodiscard]] Result<> check(const World& world) const;
 
@@ -42,6 +48,7 @@ class Arena {
   Random random_;
   TempFolder pack_;
   int edition_ = 0;
+  bool cramped_ = false;
   std::vector<EntityId> treasures_;
 };
 

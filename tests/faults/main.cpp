@@ -28,17 +28,40 @@ void print_tally(std::uint64_t seeds, std::uint64_t failures, const Tally& tally
       "replayed\n",
       tally.commits, tally.failed_commits, tally.reloads, tally.cut_offs, tally.healings,
       tally.replayed_ticks);
+  fmt::print("requests granted and refused:\n");
+  for (const auto& [verb, outcomes] : tally.requests)
+    fmt::print("  {:<20}{:>10}{:>10}\n", verb, outcomes.granted, outcomes.refused);
+  fmt::print("events with goods:\n");
+  for (const auto& [event, count] : tally.events) fmt::print("  {:<20}{:>10}\n", event, count);
   fmt::print("{} failures\n", failures == 0 ? "no" : std::to_string(failures));
+}
+
+// A run in which something never succeeds shows nothing about it.
+std::vector<std::string> never_happened(Tally tally) {
+  std::vector<std::string> missing;
+  for (const std::string& verb : aimed_verbs()) {
+    if (tally.requests[verb].granted == 0) missing.push_back(verb + " was never granted");
+    if (tally.requests[verb].refused == 0) missing.push_back(verb + " was never refused");
+  }
+  for (const std::string event :
+       {"a split", "a merge", "a trade", "an instant recipe", "a timed recipe", "loot", "litter",
+        "a supply used up", "a mod's sale", "a mod's moves"}) {
+    if (tally.events[event] == 0) missing.push_back(event + " never happened");
+  }
+  return missing;
 }
 
 int run(int argc, char** argv) {
   const std::map<std::string, Plant> plants{{"doubled-pick-up", Plant::doubled_pick_up},
                                             {"forgotten-removal", Plant::forgotten_removal},
-                                            {"torn-save", Plant::torn_save}};
+                                            {"torn-save", Plant::torn_save},
+{"generous-split", Plant::generous_split},
+{"copying-trade", Plant::copying_trade}};
   TrialOptions options;
   std::uint64_t seeds = 1;
   std::string plant;
   bool logs = false;
+  bool covers = false;
   CLI::App app("Runs the real server and clients under seeded faults, and checks every tick.",
                "patina-faults");
   app.option_defaults()->always_capture_default();
@@ -49,6 +72,7 @@ int run(int argc, char** argv) {
   app.add_option("--plant", plant, "A bug that the checks must catch")
       ->check(CLI::IsMember(plants));
   app.add_flag("--replay", options.replays, "Also record each life of the server, and replay it");
+  app.add_flag("--cover", covers, "Also fail unless every kind of request and event has happened");
   app.add_flag("--log", logs, "Show the server's log");
   try {
     app.parse(argc, argv);
@@ -71,6 +95,12 @@ int run(int argc, char** argv) {
     seed_notice = fmt::format("seed {} crashed\n", options.seed);
     if (const Result<> outcome = run_trial(options, tally); !outcome) {
       fmt::print(stderr, "{}\n", outcome.error());
+      ++failures;
+    }
+  }
+  if (covers) {
+    for (const std::string& missing : never_happened(tally)) {
+      fmt::print(stderr, "{}\n", missing);
       ++failures;
     }
   }

@@ -21,6 +21,7 @@ void SimulatedClient::connect() {
                                                    .reconnect = Reconnect::always,
                                                    .ephemerals = seeded_keys(random_.next())}));
   bot_.reset();
+  requester_.reset();
 }
 
 void SimulatedClient::change_line(bool calm) {
@@ -46,7 +47,7 @@ Input SimulatedClient::decide(const Client& client) {
   return input;
 }
 
-bool SimulatedClient::act(Time now, bool calm) {
+bool SimulatedClient::act(Time now, bool calm, RequestTally& tally) {
   if (calm != calm_ || (!calm && random_.chance(1.0 / 300))) change_line(calm);
   if (now < idle_until_ && !calm) return false;
   if (!connection_ || connection_->ended()) connect();
@@ -60,9 +61,14 @@ bool SimulatedClient::act(Time now, bool calm) {
   }
   Client& client = connection_->client();
   client.steer(calm ? Input{} : decide(client));
-  // Most name an item that is out of reach, and are refused.
-  if (!calm && random_.chance(0.2))
-    std::ignore = client.request({"transfer", {EntityId{1 + random_.below(200)}}});
+  const std::uint64_t attempt = connection_->attempts();
+  if (std::exchange(requester_made_for_, attempt) != attempt || !requester_)
+    requester_.emplace(random_.next());
+  requester_->take_replies(client, tally);
+  if (!calm) {
+    requester_->ask_at_random(client);
+    if (const auto request = bot_->ask(client)) requester_->ask(client, *request);
+  }
   connection_->update(now);
   client.take_cues();
   return false;

@@ -6,6 +6,7 @@
 
 #include "client/bot/bot.hpp"
 #include "client/core/connection.hpp"
+#include "tests/faults/requester.hpp"
 #include "tests/support/lossy_network.hpp"
 
 namespace patina {
@@ -17,7 +18,7 @@ class SimulatedClient {
 
   // While `calm`, its line is perfect, it stands still, and nothing befalls it. Gives whether it
   // was cut off in this tick.
-  bool act(Time now, bool calm);
+  bool act(Time now, bool calm, RequestTally& tally);
   // Null unless it is in the game.
   [[nodiscard]] const Client* playing() const;
 
@@ -35,6 +36,8 @@ class SimulatedClient {
   bool calm_ = false;
   std::optional<Bot> bot_;
   std::pair<std::uint64_t, std::uint32_t> bot_made_for_;  // An attempt, and a catalog.
+  std::optional<Requester> requester_;
+  std::uint64_t requester_made_for_ = 0;  // An attempt.
   Time idle_until_{};
 };
 

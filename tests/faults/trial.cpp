@@ -3,13 +3,16 @@
 #include <deque>
 
 #include "server/game/items/moves.hpp"
+#include "server/game/windows/windows.hpp"
 #include "server/persist/saver.hpp"
 #include "server/replay/playback.hpp"
 #include "server/replay/recorder.hpp"
 #include "server/session/server.hpp"
 #include "tests/faults/disk.hpp"
+#include "tests/faults/goods.hpp"
 #include "tests/faults/simulated_client.hpp"
 #include "tests/support/expected_view.hpp"
+#include "server/script/mods.hpp"
 
 namespace patina {
 namespace {
@@ -28,6 +31,20 @@ struct Life {
   std::unique_ptr<Server> server;
 };
 
+// What is known of a world that was to be saved.
+struct Checkpoint {
+  std::uint64_t digest = 0;
+  Counts totals;
+  bool is_cramped = false;
+};
+
+bool has_true_windows(const World& world, const Client& client) {
+  const auto is_same = [](const auto& built, const auto& shown) {
+    return built.first == shown.first && encode_window(built.second) == encode_window(shown.second);
+  };
+  return std::ranges::equal(build_windows(world, client.avatar()), client.windows(), is_same);
+}
+
 class Trial {
  public:
   Trial(const TrialOptions& options, Tally& tally)
@@ -35,6 +52,7 @@ class Trial {
         tally_(tally),
         random_(mix(options.seed, "trial")),
         arena_(options.seed, options.plant),
+        totals_(tally.events),
         disk_(options.seed) {
     for (std::size_t count = 0; count < options.clients; ++count)
       simulated_clients_.emplace_back(mix(options.seed, count), network_);
@@ -58,13 +76,26 @@ class Trial {
  private:
   [[nodiscard]] const World& world() const { return life_->simulation->world(); }
 
+  void note_checkpoint() {
+    captured_[world().now() - 1] = {digest_of(world()), totals_.by_type, arena_.is_cramped()};
+  }
+
+  [[nodiscard]] Result<> check() const {
+    PATINA_TRY(arena_.check(world()));
+    return totals_.check(world());
+  }
+
   Result<> start_server() {
     Life& life = life_.emplace();
     life.archive = std::make_unique<Archive>(data_.path(), ArchiveOptions{Disk::name});
     const auto saved = life.archive->read();
     PATINA_TRY(saved);
-    SimOptions options = arena_.options([this](const World& seen) { loaded_ = digest_of(seen); });
+    SimOptions options = arena_.options([this](const World& seen) {
+      loaded_ = digest_of(seen);
+      totals_.by_type = captured_[seen.now() - 1].totals;
+    });
     options.features.emplace_back([this](Setup& setup) {
+      totals_.follow(setup);
       setup.world.observe<ItemEvent>([this](World& /*world*/, const ItemEvent& event) {
         if (event.kind == ItemEvent::Kind::picked_up) ++tally_.pick_ups;
       });
@@ -86,7 +117,7 @@ class Trial {
         AuthConfig{KeyPair::from_seed(options_.seed), seeded_keys(random_.next())});
     if (ticks_ > 0) return arena_.check(world());
     arena_.populate(*life.simulation);
-    captured_[world().now() - 1] = digest_of(world());
+    note_checkpoint();
     return life.saver->save();
   }
 
@@ -120,10 +151,12 @@ class Trial {
       return fail("it opened at {}, though {} was saved", raw(opened), raw(promised));
     if (was_keeping_up && last - opened > rate.per_second)
       return fail("it opened at {}, over a second before {}", raw(opened), raw(last));
-    if (captured_[opened] != loaded_)
+    // A save from before a reload that changed the containers has its items placed anew.
+    if (captured_[opened].digest != loaded_ && captured_[opened].is_cramped == arena_.is_cramped())
       return fail("what opened is not the world of tick {}", raw(opened));
     captured_.erase(captured_.upper_bound(opened), captured_.end());
-    return {};
+    captured_.erase(captured_.begin(), captured_.find(opened));
+    return totals_.check(world());
   }
 
   Result<> replay() {
@@ -144,7 +177,7 @@ class Trial {
     disk_.mend();
     std::filesystem::remove(data_.path() / (random_.chance(0.5) ? "world.db" : "world.db-wal"));
     ++tally_.removed_files;
-    captured_[world().now() - 1] = digest_of(world());
+    note_checkpoint();
     PATINA_TRY(life_->saver->save());
     disk_.forget_unsynced();
     return {};
@@ -152,6 +185,7 @@ class Trial {
 
   Result<> strike() {
     if (random_.chance(1.0 / 20)) arena_.meddle(*life_->simulation);
+    if (random_.chance(1.0 / 6)) deal_in_goods(*life_->simulation, random_, totals_);
     if (random_.chance(1.0 / 2500)) {
       PATINA_TRY(arena_.rewrite(*life_->simulation));
       ++tally_.reloads;
@@ -169,7 +203,7 @@ class Trial {
     ++tally_.ticks;
     network_->set_time(now);
     for (SimulatedClient& simulated : simulated_clients_)
-      tally_.cut_offs += simulated.act(now, calm) ? 1 : 0;
+      tally_.cut_offs += simulated.act(now, calm, tally_.requests) ? 1 : 0;
     life_->server->tick(now);
     tally_.client_ticks += life_->server->players();
     if (ticks_ >= disk_sick_until_) disk_.mend();
@@ -180,10 +214,10 @@ class Trial {
     saver.keep_up(now);
     if (life_->recorder) life_->recorder->keep_up(now);
     if (was_idle && !saver.worker().idle()) {
-      captured_[world().now() - 1] = digest_of(world());
+      note_checkpoint();
       commit_done_at_ = ticks_ + 1 + static_cast<Ticks>(random_.below(longest_commit));
     }
-    return arena_.check(world());
+    return check();
   }
 
   [[nodiscard]] bool sees_the_truth(const SimulatedClient& simulated) const {
@@ -191,7 +225,7 @@ class Trial {
     if (client == nullptr) return false;
     const ViewSummary truth = expected_view(world(), client->avatar());
     return truth.entities == client->mirror().entities().size() &&
-           truth.digest == client->mirror().digest();
+           truth.digest == client->mirror().digest() && has_true_windows(world(), *client);
   }
 
   // NPCs and fuses go on, so each mirror need only be right at some moment.
@@ -202,13 +236,16 @@ class Trial {
     for (Ticks waited = 0; !waiting.empty(); ++waited) {
       if (waited == longest_healing) {
         return fail("after healing, a client {}",
-                    waiting[0]->playing() != nullptr ? "has a wrong mirror" : "cannot join");
+                    waiting[0]->playing() != nullptr ? "has a wrong mirror or window" : "cannot join");
       }
       PATINA_TRY(tick(true));
       std::erase_if(
           waiting, [this](const SimulatedClient* simulated) { return sees_the_truth(*simulated); });
     }
     ++tally_.healings;
+    for (const ModReport& mod : report_on_mods(world())) {
+      if (!mod.errors.empty()) return fail("the mod has failed: {}", mod.errors.front());
+    }
     return {};
   }
 
@@ -216,6 +253,7 @@ class Trial {
   Tally& tally_;
   Random random_;
   Arena arena_;
+  ExpectedTotals totals_;
   TempFolder data_;
   TempFolder recordings_;
   Disk disk_;
@@ -225,7 +263,7 @@ class Trial {
   Ticks ticks_ = 0;
   Ticks disk_sick_until_ = 0;
   Ticks commit_done_at_ = 0;
-  std::map<Tick, std::uint64_t> captured_;  // The digest of each world that was to be saved.
+  std::map<Tick, Checkpoint> captured_;
   std::uint64_t loaded_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "tests/faults/arena.hpp"
+#include "tests/faults/requester.hpp"
 
 namespace patina {
 
@@ -31,6 +32,8 @@ struct Tally {
   std::uint64_t healings = 0;
   std::uint64_t pick_ups = 0;
   std::uint64_t replayed_ticks = 0;
+  RequestTally requests;
+  Counts events;  // With goods, by kind.
 };
 
 // The error starts with the seed and the tick.

@@ -26,6 +26,8 @@ struct Target {
 void bundle(std::string_view input);
 void server_messages(std::string_view input);
 void client_messages(std::string_view input);
+void requests(std::string_view input);
+void windows(std::string_view input);
 void content(std::string_view input);
 void maps(std::string_view input);
 void console(std::string_view input);
@@ -36,6 +38,8 @@ void replay(std::string_view input);
 Seeds bundle_seeds();
 Seeds server_messages_seeds();
 Seeds client_messages_seeds();
+Seeds requests_seeds();
+Seeds windows_seeds();
 Seeds handshake_seeds();
 Seeds save_rows_seeds();
 Seeds replay_seeds();
@@ -46,6 +50,8 @@ inline constexpr std::array targets{
     Target{"maps", Target::Form::text, maps},
     Target{"server_messages", Target::Form::fields, server_messages, server_messages_seeds},
     Target{"client_messages", Target::Form::fields, client_messages, client_messages_seeds},
+    Target{"requests", Target::Form::fields, requests, requests_seeds},
+    Target{"windows", Target::Form::fields, windows, windows_seeds},
     Target{"console", Target::Form::text, console},
     Target{"handshake", Target::Form::fields, handshake, handshake_seeds},
     Target{"save_rows", Target::Form::fields, save_rows, save_rows_seeds},
