@@ -77,7 +77,12 @@ void ExpectedTotals::follow(Setup& setup) {
   world.observe<StackEvent>([this](World& /*world*/, const StackEvent& event) {
     note(event.kind == StackEvent::Kind::split ? "a split" : "a merge");
   });
-  world.observe<Traded>([this](World& /*world*/, const Traded& /*event*/) { note("a trade"); });
+  world.observe<ItemEvent>([this](World& seen, const ItemEvent& event) {
+    if (event.kind == ItemEvent::Kind::picked_up) last_handover_ = seen.settlings();
+  });
+  world.observe<Traded>([this](World& seen, const Traded& /*event*/) {
+    note(last_handover_ == seen.settlings() ? "a trade" : "a trade of nothing");
+  });
 }
 
 Result<> ExpectedTotals::check(const World& world) const {

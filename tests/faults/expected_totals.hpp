@@ -45,6 +45,7 @@ class ExpectedTotals {
   Counts& events_;
   // What is about to be used for the last time. It may be gone before the event comes.
   std::pair<EntityId, std::string> last_use_;
+  std::uint64_t last_handover_ = 0;  // The settling in which an item last changed its holder.
 };
 
 }  // namespace patina

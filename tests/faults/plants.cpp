@@ -30,9 +30,14 @@ void remove_some_in_silence(World& world) {
   }
 }
 
-// So that the next commit holds only a part of what has changed.
-void leave_some_unsaved(World& world) {
-  if (raw(world.now()) % 40 == 0) world.take_unsaved();
+// So that the next commit holds only a part of what has changed. It waits until the entity table has
+// stopped growing, as the save itself notices a missing row.
+std::function<void(World&)> leave_some_unsaved() {
+  return [rows = std::size_t{0}, grown = Tick{}](World& world) mutable {
+    const std::size_t now = world.entities().indexes();
+    if (std::exchange(rows, now) != now) grown = world.now();
+    if (raw(world.now()) % 40 == 0 && world.now() - grown > 60) world.take_unsaved();
+  };
 }
 
 // These two make their copies by transactions, so the engine's own totals agree with them.
@@ -71,7 +76,7 @@ void plant(Setup& setup, Plant bug) {
   setup.update.add(
       {.name = "planted",
        .before = {sets::control},
-       .run_alone = bug == Plant::torn_save ? leave_some_unsaved : remove_some_in_silence});
+       .run_alone = bug == Plant::torn_save ? leave_some_unsaved() : remove_some_in_silence});
 }
 
 }  // namespace patina

@@ -64,6 +64,7 @@ std::vector<Form> usual_forms() {
           {"click", {window, widget}},
           {"dismiss", {window}},
           {"trade", {character}},
+          {"trade", {character}},
           {"decline"}};
 }
 
@@ -74,8 +75,8 @@ std::vector<Form> forms_at_a_container() {
 
 std::vector<Form> forms_in_a_trade() {
   using enum Aim;
-  return {{"offer", {own}}, {"offer", {own}}, {"offer", {stack}},         {"withdraw", {own}},
-          {"accept"},       {"accept"},       {"click", {window, widget}}};
+  return {{"offer", {own}}, {"offer", {stack}}, {"withdraw", {own}},
+          {"accept"}, {"accept"}, {"accept"}, {"click", {window, widget}}};
 }
 
 void list_keys(const Widget& widget, std::vector<std::string>& keys) {
@@ -118,7 +119,7 @@ class Choice {
   }
 
   std::vector<Form> forms() {
-    if (client_.windows().contains("trade") && random_.chance(0.7)) return forms_in_a_trade();
+    if (client_.windows().contains("trade") && random_.chance(0.85)) return forms_in_a_trade();
     if (items_.open_storage_of(self_) != EntityId::none && random_.chance(0.4))
       return forms_at_a_container();
     return usual_forms();
