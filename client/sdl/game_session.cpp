@@ -175,8 +175,8 @@ void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
 
   view_->draw(context, client.take_cues(), view_options, frame);
   if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(context, frame);
-  ui_.chat().draw(now, frame);
   inventory_->draw(view_->render_models(), now, frame);
+  ui_.chat().draw(now, frame, inventory_->free_corner());
   if (audio_) audio_->play(frame.noises, static_cast<float>(preferences_.volume) / 100);
   for (const std::string& warning : view_->take_warnings()) say(warning);
   if (const std::string warning = assets_.take_warning(); !warning.empty()) say(warning);

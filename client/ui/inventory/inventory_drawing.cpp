@@ -32,19 +32,20 @@ void draw_strip(std::string words, float above_bottom, float size, Color color, 
 
 void InventoryScreen::draw(const RenderModels& models, Time now, Frame& frame) {
   text_width_ = frame.text_width;
+  free_corner_.reset();
   const auto context = context_of(client_, now);
   if (!context || !is_open()) return;
   const Scene scene(*this, *context, frame.window);
-  if (device_ != Device::mouse && std::exchange(is_cursor_lost_, false)) {
-    const auto first = scene.windows.next(
-        menu_ ? scene.windows.windows().back().frame.low : glm::vec2(), {}, false);
-    if (first) cursor_ = first->rect.centre();
-  }
+  find_cursor(scene);
+  const Rect inventory = scene.windows.windows().front().frame;
+  free_corner_ = {{inventory.low.x, inventory.high.y}, {inventory.high.x, frame.window.y}};
 
   const bool is_dragging = scene.carried && !carried_->pressed_at;
-  const PaintContext painting{scene.context, scene.items,
-                              models,        scene.layout.scale,
-                              cursor_,       is_dragging ? scene.carried->id : EntityId::none};
+  PaintContext painting{scene.context, scene.items, models, text_width_, scene.layout.scale, cursor_};
+  if (is_dragging) {
+    painting.dragged = scene.carried->id;
+    painting.dragged_count = std::min(carried_->count, scene.carried->quantity);
+  }
   PaintContext behind = painting;
   if (!scene.actions.empty()) behind.cursor = {-1, -1};
   for (const PlacedWindow& window : scene.windows.windows()) {
@@ -62,7 +63,9 @@ void InventoryScreen::draw(const RenderModels& models, Time now, Frame& frame) {
     if (const auto shown = item_of(*target->placed->widget, scene.context.catalog))
       draw_comparing_tooltip(scene.context, *shown, target->rect, frame);
   }
-  if (device_ != Device::mouse) draw_pointer(cursor_, frame);
+  // Otherwise the outline of what it is on shows it, and a ring would hide that thing.
+  const bool is_outlined = target && (target->item || (target->placed != nullptr && target->placed->widget->kind == Widget::Kind::button));
+  if (device_ != Device::mouse && !is_outlined && !is_dragging) draw_pointer(cursor_, frame);
   draw_footer(frame);
 }
 
@@ -88,7 +91,7 @@ void InventoryScreen::draw_cursor_item(const Scene& scene, const RenderModels& m
       cells * std::min(carried_cell, most_carried_side / std::max(cells.x, cells.y)) * scale;
   paint_dragged(scene.items.entity_of(*scene.carried),
                 std::min(carried_->count, scene.carried->quantity), Rect::around(cursor_, size),
-                {scene.context, scene.items, models, scale}, frame.front);
+                {scene.context, scene.items, models, text_width_, scale}, frame.front);
   if (!target && drop.plan) {
     frame.front.texts.push_back({"Drop", cursor_ + glm::vec2(0, size.y / 2 + 12 * scale),
                                  14 * scale, palette::text, Text::Align::centre, 200 * scale});
@@ -104,7 +107,7 @@ void InventoryScreen::draw_footer(Frame& frame) const {
   if (device_ == Device::keys)
     help = "Arrows move  ·  Enter picks up or chooses  ·  Space: menu  ·  Esc closes";
   if (device_ == Device::pad)
-    help = "A picks up or chooses  ·  X: quick move  ·  Y: menu  ·  B closes";
+    help = "A picks up or chooses  ·  X or RT: quick move  ·  Y: menu  ·  B closes";
   if (carried_ && !carried_->pressed_at) {
     help = device_ == Device::mouse
                ? rotate + "  ·  The wheel sets how many  ·  Release outside to drop it"

@@ -12,7 +12,7 @@ using Kind = Gesture::Kind;
 // If the server has not closed its windows by then, they are shown again.
 constexpr Time closing_patience = std::chrono::milliseconds{1500};
 // A mouse that moves less than this between a press and its release has clicked.
-constexpr float drag_pixels = 5;
+constexpr float drag_pixels = 10;
 constexpr float wheel_pixels = 60;
 constexpr float stick_screens_a_second = 0.9F;
 
@@ -106,7 +106,7 @@ InventoryScreen::Command InventoryScreen::command_of(const Gesture& gesture) con
     return Command::choose;
   if (gesture.meaning == Meaning::back) return Command::back;
   if (name == "Mouse Right" || name == "Pad Y") return Command::menu;
-  if (name == "Pad X") return Command::quick_move;
+  if (name == "Pad X" || name == "Pad RT") return Command::quick_move;
   if (name == "Pad RB" || (name == "R" && carried_)) return Command::rotate;
   if (name == "Pad LB") return Command::halve;
   if (device_ == Device::keys && name == "Space") return Command::menu;
@@ -120,8 +120,10 @@ bool InventoryScreen::press(const Gesture& gesture, const Scene& scene, Time now
   if (gesture.name.starts_with("Wheel ")) {
     turn_wheel(static_cast<int>(direction.y), scene);
   } else if (direction != glm::vec2() && gesture.name != "Tab") {
+    const bool had_cursor = device_ != Device::mouse || scene.windows.at(cursor_).has_value();
     if (!gesture.name.empty() && !is_on_pad(gesture.name)) device_ = Device::keys;
-    step(direction, scene);
+    is_cursor_lost_ = !had_cursor;
+    had_cursor ? step(direction, scene) : find_cursor(scene);
   } else if (const Command command = command_of(gesture); command != Command::none) {
     if (gesture.kind == Kind::press) run(command, scene, now);
   } else {
@@ -132,6 +134,8 @@ bool InventoryScreen::press(const Gesture& gesture, const Scene& scene, Time now
 }
 
 void InventoryScreen::run(Command command, const Scene& scene, Time now) {
+  find_cursor(scene);
+  is_cursor_lost_ = false;
   const auto target = scene.windows.at(cursor_);
   const bool is_on_item = target && target->item && target->item->id != EntityId::none && !carried_;
   if (command == Command::choose) return carried_ ? put_down(scene) : choose(scene, now);
@@ -222,6 +226,12 @@ void InventoryScreen::put_down(const Scene& scene) {
   carried_.reset();
 }
 
+// A container's items may arrive after it has opened, so this goes on until the player acts.
+void InventoryScreen::find_cursor(const Scene& scene) {
+  if (device_ == Device::mouse || !is_cursor_lost_) return;
+  if (const auto first = scene.windows.first()) cursor_ = first->rect.centre();
+}
+
 void InventoryScreen::step(glm::vec2 direction, const Scene& scene) {
   const auto target = scene.windows.next(cursor_, direction, carried_.has_value());
   if (!target) return;
@@ -230,7 +240,6 @@ void InventoryScreen::step(glm::vec2 direction, const Scene& scene) {
       glm::min(glm::max(target->rect.high - viewport.high, 0.F), target->rect.low - viewport.low);
   scrolls_[target->window->name] = target->window->scroll + shift;
   cursor_ = glm::clamp(target->rect.centre() - shift, viewport.low, viewport.high);
-  is_cursor_lost_ = false;
 }
 
 void InventoryScreen::turn_wheel(int steps, const Scene& scene) {
@@ -257,6 +266,7 @@ void InventoryScreen::follow_scroll_drag(const Scene& scene) {
 void InventoryScreen::lean(Vec2 stick, glm::ivec2 screen, Time elapsed) {
   if (stick == Vec2{}) return;
   device_ = Device::pad;
+  is_cursor_lost_ = false;
   const glm::vec2 size = screen;
   const glm::vec2 push = glm::vec2(stick.x, -stick.y) * static_cast<float>(to_seconds(elapsed));
   cursor_ = glm::clamp(cursor_ + push * size.y * stick_screens_a_second, glm::vec2(0), size);

@@ -30,6 +30,8 @@ class InventoryScreen {
   [[nodiscard]] bool is_open() const { return is_wanted_ || (has_server_state() && !closed_at_); }
 
   void draw(const RenderModels& models, Time now, Frame& frame);
+  // What the last `draw` left free below the first window. None if it drew nothing.
+  [[nodiscard]] std::optional<Rect> free_corner() const { return free_corner_; }
 
  private:
   enum class Device : std::uint8_t { mouse, keys, pad };
@@ -64,6 +66,7 @@ class InventoryScreen {
   bool use_frame(const PlacedWindow& window, const Scene& scene, Time now);
   void put_down(const Scene& scene);
   [[nodiscard]] Drop plan_drop_here(const Scene& scene) const;
+  void find_cursor(const Scene& scene);
   void step(glm::vec2 direction, const Scene& scene);
   void turn_wheel(int steps, const Scene& scene);
   void follow_scroll_drag(const Scene& scene);
@@ -82,12 +85,13 @@ class InventoryScreen {
   std::optional<Time> closed_at_;  // Until the server has closed what was open.
   Device device_ = Device::mouse;
   glm::vec2 cursor_{};
-  bool is_cursor_lost_ = true;  // The next frame puts it on something, unless the mouse has it.
+  bool is_cursor_lost_ = true;  // Each frame puts it on something, unless the mouse has it.
   bool holds_control_ = false;
   std::optional<Carried> carried_;
   std::optional<Menu> menu_;
   std::optional<ScrollDrag> scroll_drag_;
   ScrollOffsets scrolls_;
+  std::optional<Rect> free_corner_;
 };
 
 }  // namespace patina

@@ -50,11 +50,14 @@ WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Wid
   add_own(columns[1], "bags", bags_window(context, layout.items));
   add_own(columns[2], "container", container_window(context, layout.items));
   for (const auto& [name, root] : from_server) add(columns[2], name, root, server_width);
+  columns[2].keeps_right = true;
+  // A trade starts with choosing among one's own things.
+  has_other_side_ = !columns[2].windows.empty() && std::ranges::none_of(from_server, takes_drops);
   std::erase_if(columns, [](const Column& column) { return column.windows.empty(); });
   arrange(std::move(columns), scrolls);
 }
 
-// From the left, so that no window moves when another opens beside it.
+// The player's own are at the left and the rest at the right, so that the character shows between.
 void WindowSet::arrange(std::vector<Column> columns, const ScrollOffsets& scrolls) {
   const float margin = hud_margin * layout_.scale;
   const float between = gap * layout_.scale;
@@ -70,6 +73,7 @@ void WindowSet::arrange(std::vector<Column> columns, const ScrollOffsets& scroll
   float left = margin;
   for (const Column& column : columns) {
     const float width = std::lerp(column.width, column.least_width, squeeze);
+    if (column.keeps_right) left = screen_.x - margin - width;
     float top = margin;
     auto sharers = static_cast<float>(column.windows.size());
     for (const auto& [name, root] : column.windows) {
@@ -92,6 +96,18 @@ void WindowSet::add_popup(const Widget& root, glm::vec2 at) {
   const glm::vec2 size = lay_out_at(at).frame.size();
   windows_.push_back(lay_out_at(glm::max(glm::min(at, screen_ - size), 0.F)));
   has_popup_ = true;
+}
+
+std::optional<WindowTarget> WindowSet::first() const {
+  const PlacedWindow& window = has_popup_ || has_other_side_ ? windows_.back() : windows_.front();
+  std::vector<WindowTarget> targets;
+  for (const PlacedWidget& placed : window.widgets) add_targets(window, placed, false, targets);
+  std::erase_if(targets, [&](const WindowTarget& target) {
+    return !window.viewport.contains(target.rect.centre());
+  });
+  if (targets.empty()) return next({}, {}, false);
+  const auto in_slots = std::ranges::find(targets, Kind::slots, [](const WindowTarget& target) { return target.placed->widget->kind; });
+  return in_slots != targets.end() ? *in_slots : targets.front();
 }
 
 bool WindowSet::is_from_server(const PlacedWindow& window) const {

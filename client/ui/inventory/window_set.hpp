@@ -44,6 +44,8 @@ class WindowSet {
   [[nodiscard]] std::optional<WindowTarget> at(glm::vec2 pixel) const;
   // The innermost box there that takes dropped items. Null if there is none.
   [[nodiscard]] const Widget* drop_box_at(glm::vec2 pixel) const;
+  // Where the keys' cursor starts: in the popup, in what was opened, or else in the inventory.
+  [[nodiscard]] std::optional<WindowTarget> first() const;
   // The nearest in that direction, even if it is scrolled out of sight. With no direction, the
   // nearest of all. While an item is carried, those are where it could be put down.
   [[nodiscard]] std::optional<WindowTarget> next(glm::vec2 from, glm::vec2 direction,
@@ -54,6 +56,7 @@ class WindowSet {
     std::vector<std::pair<std::string, const Widget*>> windows{};
     float width = 0;
     float least_width = 0;
+    bool keeps_right = false;
   };
 
   void arrange(std::vector<Column> columns, const ScrollOffsets& scrolls);
@@ -65,6 +68,7 @@ class WindowSet {
   std::deque<Widget> own_;  // The roots that the client has built.
   std::deque<PlacedWindow> windows_;
   bool has_popup_ = false;
+  bool has_other_side_ = false;
 };
 
 }  // namespace patina

@@ -6,6 +6,7 @@
 
 #include "client/view/hud/panel.hpp"
 #include "common/text.hpp"
+#include "client/view/hud/wording.hpp"
 
 namespace patina {
 namespace {
@@ -13,9 +14,12 @@ namespace {
 constexpr float left = 14;
 // Clear of the health panel.
 constexpr float above_bottom = 190;
+constexpr float above_bottom_with_windows = 120;
 constexpr float width = 430;
 constexpr float padding = 8;
 constexpr float row_height = 19;
+constexpr float text_size = 13;
+constexpr const char* indent = "    ";
 
 // A guess, in ordinary letters, from a character's first byte. It errs on the wide side.
 double width_of(char first) {
@@ -42,7 +46,7 @@ std::string left_to_right_mark(std::string_view text) {
 }
 
 // Later rows are indented, so that none can pass for another speaker's line.
-std::vector<std::string> wrapped(std::string_view text) {
+std::vector<std::string> in_rows(std::string_view text) {
   std::vector<std::string> rows;
   while (!text.empty()) {
     std::string_view row = first_row(text);
@@ -50,7 +54,7 @@ std::vector<std::string> wrapped(std::string_view text) {
         row.size() < text.size() && gap != std::string_view::npos && gap > row.size() / 2) {
       row = row.substr(0, gap + 1);
     }
-    rows.push_back((rows.empty() ? "" : "    ") + left_to_right_mark(row).append(row));
+    rows.push_back((rows.empty() ? "" : indent) + left_to_right_mark(row).append(row));
     text.remove_prefix(row.size());
   }
   return rows;
@@ -61,7 +65,7 @@ std::vector<std::string> wrapped(std::string_view text) {
 void ChatBox::hear(const ChatLine& line, Time now) {
   const bool official = line.speaker.empty();
   const std::string lead = official ? "" : line.speaker + left_to_right_mark(line.speaker) + ": ";
-  for (std::string& row : wrapped(lead + line.text))
+  for (std::string& row : in_rows(lead + line.text))
     rows_.push_back({std::move(row), official ? palette::flash : palette::text, now});
   while (rows_.size() > max_rows) rows_.pop_front();
 }
@@ -78,26 +82,41 @@ std::string ChatBox::close() {
   return std::string(trimmed(std::exchange(draft_, std::nullopt).value_or("")));
 }
 
-void ChatBox::draw(Time now, Frame& frame) const {
-  std::vector<Row> shown;
-  for (const Row& row : rows_) {
-    if (draft_ || now - row.heard_at < reading_time) shown.push_back(row);
-  }
-  for (std::string& row : wrapped(draft_ ? "Say: " + *draft_ + "_" : ""))
-    shown.push_back({std::move(row), palette::accent});
-  if (shown.empty()) return;
-
+void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
   const float scale = hud_scale(frame.window);
-  const float bottom = static_cast<float>(frame.window.y) - above_bottom * scale;
+  const float right = room ? room->high.x : (left + width) * scale;
+  const float bottom = static_cast<float>(frame.window.y) - (room ? above_bottom_with_windows : above_bottom) * scale;
+  std::vector<Row> shown;
+  const auto show = [&](std::string words, Color color) {
+    if (!room) return shown.push_back({std::move(words), color});
+    const float narrow = right - (left + 2 * padding) * scale - frame.text_width(indent, text_size * scale);
+    std::string lead = words.starts_with(indent) ? indent : "";
+    for (const std::string& part : wrapped(trimmed(words), text_size * scale, narrow, frame.text_width))
+      shown.push_back({std::exchange(lead, indent) + left_to_right_mark(part) + part, color});
+  };
+  for (const Row& row : rows_) {
+    if (draft_ || now - row.heard_at < reading_time) show(row.words, row.color);
+  }
+  for (std::string& row : in_rows(draft_ ? "Say: " + *draft_ + "_" : ""))
+    show(std::move(row), palette::accent);
+  if (shown.empty()) return;
+  if (room) {
+    const float rows = ((bottom - room->low.y) / scale - 3 * padding) / row_height;
+    shown.erase(shown.begin(), shown.end() - std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(rows), 1, std::ssize(shown)));
+  }
+
+  // What is being typed shows even where a window leaves no room.
+  Overlay& overlay = room && draft_ ? frame.menu : frame.hud;
   const float height = static_cast<float>(shown.size()) * row_height + 2 * padding;
-  const Rect panel{{left * scale, bottom - height * scale}, {(left + width) * scale, bottom}};
-  frame.hud.patches.push_back(
-      {.rect = panel, .rounding = padding * scale, .color = palette::panel, .opacity = 170});
+  const Rect panel{{left * scale, bottom - height * scale}, {right, bottom}};
+  const std::uint8_t opacity = room ? 235 : 170;
+  overlay.patches.push_back(
+      {.rect = panel, .rounding = padding * scale, .color = palette::panel, .opacity = opacity});
   const Rect inside = panel.grown(-padding * scale);
   glm::vec2 at = inside.low + glm::vec2(0, row_height / 2 * scale);
   for (Row& row : shown) {
-    frame.hud.texts.push_back(
-        {std::move(row.words), at, 13 * scale, row.color, Text::Align::left, inside.size().x});
+    overlay.texts.push_back(
+        {std::move(row.words), at, text_size * scale, row.color, Text::Align::left, inside.size().x});
     at.y += row_height * scale;
   }
 }

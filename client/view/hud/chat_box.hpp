@@ -28,7 +28,8 @@ class ChatBox {
   // Gives what was typed, without blanks at its ends.
   std::string close();
 
-  void draw(Time now, Frame& frame) const;
+  // With windows open, it keeps to the `room` that they leave, and shows the last rows that fit.
+  void draw(Time now, Frame& frame, std::optional<Rect> room = {}) const;
 
  private:
   struct Row {

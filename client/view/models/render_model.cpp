@@ -98,7 +98,9 @@ float RenderModel::reach() const { return std::max({-low_.x, -low_.y, high_.x, h
 glm::mat4 fitted(const RenderModel& render_model, Rect rect) {
   glm::vec3 extent = glm::max(render_model.high() - render_model.low(), 1e-3F);
   const glm::vec2 room = rect.size();
-  const bool turns = (extent.y > extent.x) != (room.y > room.x + 1);
+  // It stays upright unless it would be much larger on its side.
+  const bool turns = std::min(room.x / extent.y, room.y / extent.x) >
+                     1.3F * std::min(room.x / extent.x, room.y / extent.y);
   if (turns) std::swap(extent.x, extent.y);
   const float scale = std::min({room.x / extent.x, room.y / extent.y, room.x * 4 / extent.z});
   return stretched({rect.centre().x, -rect.centre().y, 0}, glm::vec3(scale)) *

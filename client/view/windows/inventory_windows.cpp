@@ -31,18 +31,21 @@ std::string limit_text(const ItemView& items, EntityId holder, const Compartment
                      amount(to_kilograms(compartment.max_weight), "kg"));
 }
 
-// Its gear in rows, and then each container with what that takes.
-void add_compartments(const ItemView& items, EntityId holder, Widget& box) {
+// Its gear in rows, and then each container with what that takes. `unnamed` is the caption of a
+// container that has no label and comes after gear.
+void add_compartments(const ItemView& items, EntityId holder, Widget& box, std::string_view unnamed = "") {
   const std::span<const Compartment> all = items.compartments_of(holder);
   Widget gear = box_widget(Flow::grid);
   for (std::size_t number = 0; number < all.size(); ++number) {
     if (all[number].is_gear()) gear.children.push_back(slots_widget(holder, number));
   }
-  if (!gear.children.empty()) box.children.push_back(std::move(gear));
+  const bool has_gear = !gear.children.empty();
+  if (has_gear) box.children.push_back(std::move(gear));
   for (std::size_t number = 0; number < all.size(); ++number) {
     const Compartment& compartment = all[number];
     if (compartment.kind != Kind::container || compartment.slots == 0) continue;
     std::string caption = capitalised(in_plain_words(compartment.label));
+    if (caption.empty() && has_gear) caption = unnamed;
     const std::string limit = limit_text(items, holder, compartment);
     caption += caption.empty() || limit.empty() ? limit : ". " + limit;
     if (!caption.empty()) box.children.push_back(text_widget(std::move(caption), Style::faint));
@@ -115,7 +118,7 @@ void add_partners(const ViewContext& context, Widget& box) {
 
 Widget character_window(const ViewContext& context, const ItemView& items, bool offers_trade) {
   Widget root{.text = "Inventory"};
-  add_compartments(items, context.avatar.id, root);
+  add_compartments(items, context.avatar.id, root, "At hand");
   add_weight(context, items, root);
   add_ground_item(context, items, root);
   for (const auto& [label, verb] : context.catalog.shortcuts)
@@ -152,9 +155,12 @@ std::optional<Widget> container_window(const ViewContext& context, const ItemVie
   const bool is_stash = context.catalog.type(storage->type).traits.is_stash;
   if (!is_stash && items.is_within(storage->id, context.avatar.id)) return std::nullopt;
   Widget root{.text = context.label_of(*storage)};
+  const std::size_t count = items.held_by(storage->id).size();
+  std::string caption = count == 0 ? "Empty" : fmt::format("{} item{}", count, count == 1 ? "" : "s");
+  if (is_stash) caption += ". Only you can see inside.";
   root.children.push_back(box_widget(
       Flow::row,
-      {text_widget(is_stash ? "Only you can see these." : "Walk away to close it.", Style::faint),
+      {text_widget(std::move(caption), Style::faint),
        sort_button(storage->id)}));
   add_compartments(items, storage->id, root);
   return root;

@@ -19,9 +19,16 @@ constexpr float button_height = 28;
 constexpr float bar_height = 10;
 constexpr float least_drop_height = 72;
 constexpr float slot_side = 66;
-constexpr float item_side = 54;
+constexpr float item_side = 66;
 constexpr float least_cell = 20;
 constexpr float most_cell = 40;
+// A grid of many columns has smaller cells, so as not to fill the screen.
+constexpr float usual_grid_width = 400;
+constexpr std::size_t usual_gear_columns = 4;
+
+float largest_cell(int columns) {
+  return std::clamp(usual_grid_width / static_cast<float>(columns), least_cell, most_cell);
+}
 
 const Compartment* compartment_of(const Widget& slots, const ItemView& items) {
   const std::span<const Compartment> all = items.compartments_of(slots.holder);
@@ -86,7 +93,7 @@ class Layouter {
     slots.columns = slots.compartment->columns;
     if (slots.columns > 0) {
       slots.cell = std::clamp(width / static_cast<float>(slots.columns), least_cell * scale_,
-                              most_cell * scale_);
+largest_cell(slots.columns) * scale_);
     } else {
       slots.cell = slot_side * scale_;
       slots.columns = std::clamp(static_cast<int>(width / std::floor(slots.cell)), 1, count);
@@ -173,9 +180,13 @@ float widest(const Widget& widget, const LayoutContext& context) {
   if (const Compartment* slots =
           widget.kind == Kind::slots ? compartment_of(widget, context.items) : nullptr) {
     const float cells = slots->columns > 0
-                            ? static_cast<float>(slots->columns) * most_cell
+                            ? static_cast<float>(slots->columns) * largest_cell(slots->columns)
                             : std::ceil(std::sqrt(static_cast<float>(slots->slots))) * slot_side;
     width = cells * context.scale;
+  }
+  if (widget.flow == Flow::grid && !widget.children.empty()) {
+    const auto columns = static_cast<float>(std::min(widget.children.size(), usual_gear_columns));
+    width = columns * (fixed_width(widget.children.front(), context) + gap * context.scale / 2);
   }
   for (const Widget& child : widget.children) width = std::max(width, widest(child, context));
   return width;

@@ -4,6 +4,7 @@
 
 #include "client/view/hud/panel.hpp"
 #include "client/view/hud/wording.hpp"
+#include "common/text.hpp"
 
 namespace patina {
 namespace {
@@ -15,7 +16,7 @@ Color color_of(Widget::Style style) {
                     palette::alarm}[raw(style)];
 }
 
-// Such as "12" or "1.5k", to fit a cell.
+// Such as "12" or "15k", to fit a cell.
 std::string short_count(int count) {
   if (count < 10'000) return std::to_string(count);
   return fmt::format("{}k", count / 1000);
@@ -58,6 +59,35 @@ struct Painter {
     overlay.texts.push_back({std::move(words), at, size * scale, color, align, width});
   }
 
+  // On one or two lines at the bottom. Gives the height that they take.
+  [[nodiscard]] float label(const std::string& words, Rect rect, Color color) const {
+    constexpr float size = 11;
+    const float width = rect.size().x - 3 * scale;
+    std::vector<std::string> lines{words};
+    if (rect.size().y >= 56 * scale && words.find(' ') != std::string::npos)
+      lines = wrapped(words, size * scale, width, context.text_width);
+    if (lines.size() > 2) lines = {lines[0], std::string(trimmed(std::string_view(words).substr(lines[0].size())))};
+    const float height = (static_cast<float>(lines.size()) * 12 + 3) * scale;
+    float y = rect.high.y - height + 7 * scale;
+    for (std::string& line : lines) {
+      write(std::move(line), {rect.centre().x, y}, size, color, Text::Align::centre, width);
+      y += 12 * scale;
+    }
+    return height;
+  }
+
+  // On a dark plate, which is a solid because patches lie behind pictures.
+  void count(int quantity, Rect rect) const {
+    const std::string digits = short_count(quantity);
+    const glm::vec2 size{context.text_width(digits, 12 * scale) + 4 * scale, 14 * scale};
+    if (rect.size().y < size.y + 2 * scale) return;
+    const glm::vec2 centre{rect.high.x - size.x / 2 - scale, rect.low.y + size.y / 2 + scale};
+    overlay.pictures.add(Shape::box,
+                         {stretched({centre.x, -centre.y, nearness + 140 * scale}, {size, 1}),
+                          palette::panel, true});
+    write(digits, centre, 12, palette::text, Text::Align::centre, 60 * scale);
+  }
+
   void item(const Mirrored& entity, int quantity, Rect whole) const {
     const auto shown = visible(whole);
     if (!shown) return;
@@ -65,30 +95,24 @@ struct Painter {
     const TypeLook& look = context.view.catalog.type(entity.type);
     const Tint* tint = context.view.tint_of(entity);
     const RarityLook* rarity = context.view.rarity_of(entity);
-    const bool is_dimmed = entity.id != EntityId::none && entity.id == context.dimmed;
-    fill(rect, tint != nullptr ? tint->color : look.background, is_dimmed ? 70 : 255);
+    fill(rect, tint != nullptr ? tint->color : look.background, quantity == 0 ? 110 : 255);
+    if (quantity == 0) return;
     if (rarity != nullptr) fill(rect, rarity->color, 200, std::max(1.5F * scale, 1.F));
     if (is_hovered(rect)) fill(rect, palette::accent, 255, 2 * scale);
 
-    const float inset = 3 * scale;
-    const bool is_labelled = rect.size().x >= 46 * scale && rect.size().y >= 34 * scale;
-    Rect picture = rect.grown(-std::min(rect.size().x, rect.size().y) / 7);
-    if (is_labelled) {
-      picture.high.y = std::min(picture.high.y, rect.high.y - 15 * scale);
-      write(context.view.label_of(entity), {rect.centre().x, rect.high.y - 8 * scale}, 11,
-            rarity != nullptr ? rarity->color : palette::text, Text::Align::centre,
-            rect.size().x - inset);
+    Rect picture = rect.grown(-std::min(rect.size().x, rect.size().y) / 8);
+    if (rect.size().x >= 46 * scale && rect.size().y >= 34 * scale) {
+      const Color color = rarity != nullptr ? rarity->color : palette::text;
+      picture.high.y =
+          std::min(picture.high.y, rect.high.y - label(context.view.label_of(entity), rect, color));
     }
     const RenderModel& model = context.models.of(entity.type).inventory;
-    if (!is_dimmed && rect.size().y >= 10 * scale && rect.size().x >= 10 * scale)
+    if (rect.size().y >= 10 * scale && rect.size().x >= 10 * scale)
       model.draw(placed({0, 0, nearness}) * fitted(model, picture), entity.state, nullptr,
                  overlay.pictures);
-    const float top = rect.low.y + 8 * scale;
-    if (quantity > 1)
-      write(short_count(quantity), {rect.high.x - inset, top}, 12, palette::text,
-            Text::Align::right, 60 * scale);
+    if (quantity > 1) count(quantity, rect);
     if (tint != nullptr)
-      write(tint->mark, {rect.low.x + inset, top}, 12, palette::text, Text::Align::left,
+      write(tint->mark, rect.low + glm::vec2(3, 8) * scale, 12, palette::text, Text::Align::left,
             30 * scale);
   }
 
@@ -103,7 +127,8 @@ struct Painter {
       if (!compartment.has(slot)) continue;
       is_empty = false;
       const Footprint size = context.items.look_of(held_item).footprint.turned(held_item.rotated);
-      item(context.items.entity_of(held_item), held_item.quantity,
+      const int lifted = held_item.id == context.dragged ? context.dragged_count : 0;
+      item(context.items.entity_of(held_item), held_item.quantity - lifted,
            placed.cells(slot, size).grown(-1));
     }
     if (is_empty && compartment.is_gear()) {
@@ -134,7 +159,7 @@ struct Painter {
     if (!visible(rect)) return;
     if (shown.kind == Kind::box && !shown.drop_verb.empty()) {
       fill(rect, palette::drop_area);
-      if (context.dimmed != EntityId::none)
+      if (context.dragged != EntityId::none)
         fill(rect, palette::accent, is_hovered(rect) ? 255 : 90, 2 * scale);
     }
     const float height = text_size(shown.style) * line_height * scale;
@@ -166,9 +191,9 @@ std::optional<Mirrored> item_of(const Widget& widget, const Catalog& catalog) {
 void paint(const PlacedWindow& window, const PaintContext& context, Overlay& overlay) {
   const float scale = context.scale;
   overlay.patches.push_back(
-      {.rect = window.frame, .rounding = 10 * scale, .color = palette::panel, .opacity = 250});
+      {.rect = window.frame, .rounding = 10 * scale, .color = palette::panel});
   overlay.patches.push_back(
-      {.rect = window.frame, .rounding = 10 * scale, .outline = 1, .color = palette::row});
+      {.rect = window.frame, .rounding = 10 * scale, .outline = 1, .color = window.root->text.empty() ? palette::faint_text : palette::row});
 
   const Painter border{context, overlay, window.frame};
   if (!window.root->text.empty()) {
@@ -190,9 +215,7 @@ void paint(const PlacedWindow& window, const PaintContext& context, Overlay& ove
 
 void paint_dragged(const Mirrored& item, int quantity, Rect rect, const PaintContext& context,
                    Overlay& overlay) {
-  PaintContext plain = context;
-  plain.dimmed = EntityId::none;
-  Painter{plain, overlay, rect, 300 * context.scale}.item(item, quantity, rect);
+  Painter{context, overlay, rect, 300 * context.scale}.item(item, quantity, rect);
 }
 
 }  // namespace patina

@@ -11,9 +11,11 @@ struct PaintContext {
   const ViewContext& view;
   const ItemView& items;
   const RenderModels& models;
+  const TextWidth& text_width;
   float scale = 1;
   glm::vec2 cursor{-1, -1};
-  EntityId dimmed{};  // The item that is being dragged.
+  EntityId dragged{};
+  int dragged_count = 0;  // Its slot shows the rest.
 };
 
 void paint(const PlacedWindow& window, const PaintContext& context, Overlay& overlay);

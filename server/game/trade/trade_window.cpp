@@ -46,8 +46,8 @@ Widget offers_box(const World& world, EntityId side, bool is_own) {
     const std::size_t count = add_contents(world, item, inside);
     if (count == 0) continue;
     const std::size_t more = count - inside.children.size();
-    contents.push_back(text_widget(fmt::format("With {}{}:", label_of(world, item),
-                                               more > 0 ? fmt::format(", and {} more", more) : ""),
+    contents.push_back(text_widget(fmt::format("{} comes with{}:", label_of(world, item),
+                                               more > 0 ? fmt::format(" these and {} more", more) : ""),
                                    Style::faint));
     contents.push_back(std::move(inside));
   }
@@ -71,7 +71,7 @@ Widget build(const World& world, EntityId viewer) {
   const std::string partner = name_of(world, own->partner);
   const bool has_settled = world.now() - own->changed >= world.rate().ticks(settling_seconds);
 
-  Widget status = text_widget("Any change cancels both acceptances.", Style::faint);
+  Widget status = text_widget("After any change, both must accept again.", Style::faint);
   if (own->accepted) status = text_widget(fmt::format("Waiting for {}.", partner), Style::good);
   if (world.get<Trading>(own->partner).accepted)
     status = text_widget(partner + " has accepted.", Style::good);
