@@ -5,7 +5,9 @@
 ---@alias Value boolean|number|string|nil
 ---@alias Fields table<string, Value>
 ---@alias Progress "success"|"failure"|"running"
----@alias ItemEvent "picked_up"|"equipped"|"unequipped"|"stored"|"dropped"|"thrown"|"used"
+---@alias ItemEvent "picked_up"|"equipped"|"unequipped"|"stored"|"dropped"|"thrown"|"used"|"worn"|"taken_off"|"attached"|"detached"
+---@alias Modifiers table<string, { flat?: number, multiplier?: number }>
+---@alias Operation { [1]: "give"|"take"|"move"|"merge"|"drop"|"destroy"|"split"|"quantity", [2]: Entity, [3]?: Entity|string|integer, [4]?: integer }
 
 ---@class ComponentOptions
 ---@field seen_by? "everyone"|"owner"|"server"
@@ -230,8 +232,8 @@ function Schedule:systems() end
 ---@return string
 function Schedule:dot() end
 
----@param event ItemEvent|"spawned"|"joined"|"left"|"returned"|"hurt"|"died"|"claimed"|"released"
----@param handler fun(...: Entity)
+---@param event ItemEvent|"spawned"|"joined"|"left"|"returned"|"hurt"|"died"|"claimed"|"released"|"split"|"merged"|"crafted"|"traded"
+---@param handler fun(...: Entity|integer|string)
 function patina.on(event, handler) end
 
 ---An error in `forbids` also forbids that move.
@@ -247,7 +249,7 @@ function patina.later(action) end
 function patina.effect(name, apply) end
 
 ---@param name string
----@param rules? { label?: string, color?: string, modifiers?: table<string, { flat?: number, multiplier?: number }> }
+---@param rules? { label?: string, color?: string, modifiers?: Modifiers, duration?: number }
 ---@return string field
 function patina.condition(name, rules) end
 
@@ -336,7 +338,39 @@ function patina.spawn(type, x, y, floor) end
 ---@param type string
 ---@return Entity?
 ---@return string? why_not
+---@overload fun(who: Entity, type: string, count: integer): boolean?, string?
 function patina.give(who, type) end
+
+---@param who Entity
+---@param type string
+---@return integer
+function patina.count(who, type) end
+
+---All of them happen, or none does.
+---@param operations Operation[]
+---@return Entity[]? stacks
+---@return string? why_not
+function patina.transact(operations) end
+
+---@param who Entity
+---@param verb string
+---@param ... Entity|number|string
+---@return Value result
+---@return string? why_not
+function patina.request(who, verb, ...) end
+
+---@param loot_table string
+---@param where Entity
+---@return Entity[]
+function patina.loot(loot_table, where) end
+
+---@param who Entity
+---@param source string
+---@param modifiers Modifiers
+---@param options? { seconds?: number }
+---@return boolean? done
+---@return string? why_not
+function patina.modify(who, source, modifiers, options) end
 
 ---@param who Entity
 function patina.despawn(who) end
