@@ -8,9 +8,9 @@ namespace patina {
 namespace {
 
 std::vector<std::string> all_input_names() {
-  std::vector<std::string> names{"Space", "Tab",    "Return", "Backspace", "CapsLock",
-                                 "Insert", "Delete", "Home",   "End",       "PageUp",
-                                 "PageDown", "Up",   "Down",   "Left",      "Right"};
+  std::vector<std::string> names{"Space",    "Tab",    "Return", "Backspace", "CapsLock",
+                                 "Insert",   "Delete", "Home",   "End",       "PageUp",
+                                 "PageDown", "Up",     "Down",   "Left",      "Right"};
   for (const char key : std::string_view(R"(ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-=[]\;'`,./)"))
     names.emplace_back(1, key);
   for (int number = 1; number <= 12; ++number) names.push_back(fmt::format("F{}", number));

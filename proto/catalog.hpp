@@ -277,7 +277,17 @@ struct RarityLook {
 
 // The colours of windows. The client has its own for any that is not given.
 struct Theme {
-  enum class Part : std::uint8_t { panel, border, text, faint, heading, good, bad, control, accent };
+  enum class Part : std::uint8_t {
+    panel,
+    border,
+    text,
+    faint,
+    heading,
+    good,
+    bad,
+    control,
+    accent
+  };
   static constexpr std::array names{"panel", "border", "text",    "faint", "heading",
                                     "good",  "bad",    "control", "accent"};
 

@@ -53,8 +53,8 @@ struct Widget {
   };
 
   Kind kind = Kind::box;
-  // Of the root, the window's title. Of a bar, a choice, a number or a field, its label. It may have
-  // line breaks.
+  // Of the root, the window's title. Of a bar, a choice, a number or a field, its label. It may
+  // have line breaks.
   std::string text{};
   Style style = Style::plain;
   std::string key{};  // What a click names. A widget without one takes none.

@@ -2,9 +2,9 @@
 // server has yet to confirm.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <vector>
-#include <algorithm>
 
 #include "proto/catalog.hpp"
 
@@ -21,8 +21,8 @@ class ActionPrediction {
   Input step(Input input);
   // Starts again from the player's own state as of `tick`, and gives the `step` of each input.
   // `unsent` are the presses that are in no input yet.
-  std::deque<Input> correct(const Bundle& own, Tick tick, std::deque<Input> unacknowledged, Time now,
-                            TickRate rate, ActionBits unsent);
+  std::deque<Input> correct(const Bundle& own, Tick tick, std::deque<Input> unacknowledged,
+                            Time now, TickRate rate, ActionBits unsent);
 
   // Inputs must go on, even if the player presses nothing.
   [[nodiscard]] bool is_dashing() const;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/text.hpp"
 #include "proto/catalog/patch.hpp"
 #include "proto/request_codec.hpp"
-#include "common/text.hpp"
 
 namespace patina {
 namespace {
@@ -328,9 +328,9 @@ Result<> Client::read_delta(std::string_view bytes) {
 }
 
 void Client::correct_prediction(const Mirrored& own, const Ground& ground, Tick tick) {
-  gait_ = {std::clamp(own.state.number(catalog_.key(Role::speed)), 0.0, Gait::max_speed),
-           std::clamp(own.state.number(catalog_.key(Role::radius)), Gait::min_radius,
-                      Gait::max_radius)};
+  gait_ = {
+      std::clamp(own.state.number(catalog_.key(Role::speed)), 0.0, Gait::max_speed),
+      std::clamp(own.state.number(catalog_.key(Role::radius)), Gait::min_radius, Gait::max_radius)};
   if (own.state.get<bool>(catalog_.key(Role::inert))) gait_.speed = 0;
   if (catalog_.actions.empty()) {
     prediction_.correct(ground, inputs_.unacknowledged(), course(), now_);
@@ -359,7 +359,7 @@ void Client::send_inputs() {
   bool fresh = false;
   while (state_ == State::playing) {
     const auto input = inputs_.produce(now_, rate(), clock_.drawn_tick(last_update_, rate()),
- !is_spectator() && actions_.is_dashing());
+                                       !is_spectator() && actions_.is_dashing());
     if (!input) break;
     fresh = true;
     if (is_spectator()) continue;

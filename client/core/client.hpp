@@ -7,17 +7,17 @@
 #include <string>
 #include <vector>
 
+#include "client/core/action_prediction.hpp"
 #include "client/core/assets.hpp"
 #include "client/core/foresight.hpp"
 #include "client/core/input_stream.hpp"
 #include "client/core/mirror.hpp"
 #include "client/core/prediction.hpp"
 #include "client/core/server_clock.hpp"
+#include "client/core/translator.hpp"
 #include "common/transport.hpp"
 #include "proto/wire/control.hpp"
 #include "proto/wire/windows.hpp"
-#include "client/core/action_prediction.hpp"
-#include "client/core/translator.hpp"
 
 namespace patina {
 
@@ -64,7 +64,8 @@ class Client {
   // Receives, predicts and sends. Call at least once a tick, with a steady clock's reading.
   void update(Time now);
   void leave();
-  // To every player, this one included, unless it is a command. The server answers one who talks too fast.
+  // To every player, this one included, unless it is a command. The server answers one who talks
+  // too fast.
   Result<> say(std::string_view text);
   // What has been said since the last call, oldest first.
   std::vector<ChatLine> take_chat();
@@ -135,8 +136,8 @@ class Client {
   [[nodiscard]] const Scores& scores() const { return scores_; }
   // What the interact key would do.
   [[nodiscard]] const Prompt& prompt() const { return prompt_; }
-  // Those that the server shows this player, by name. Just after a reload, an item's type or an image's model in one
-  // may be out of the catalog's range.
+  // Those that the server shows this player, by name. Just after a reload, an item's type or an
+  // image's model in one may be out of the catalog's range.
   [[nodiscard]] const std::map<std::string, Widget>& windows() const { return windows_; }
 
  private:

@@ -14,16 +14,18 @@ bool says_nothing(const Input& input, const Input& previous) {
 
 bool is_news(const Input& input, const Input& previous) {
   return input.pressed.any() || input.select || input.held != previous.held ||
- input.actions_pressed != 0 || input.actions_held != previous.actions_held ||
+         input.actions_pressed != 0 || input.actions_held != previous.actions_held ||
          as_sent(input).move != previous.move;
 }
 
 }  // namespace
 
-std::optional<Input> InputStream::produce(Time now, TickRate rate, double seen_tick, bool even_if_idle) {
+std::optional<Input> InputStream::produce(Time now, TickRate rate, double seen_tick,
+                                          bool even_if_idle) {
   if (due_ && now < *due_ - (is_news(controls_, previous_) ? rate.time(1) - Time{1} : Time{}))
     return std::nullopt;
-  if ((!even_if_idle && says_nothing(controls_, previous_)) || unacknowledged_.size() == max_unacknowledged) {
+  if ((!even_if_idle && says_nothing(controls_, previous_)) ||
+      unacknowledged_.size() == max_unacknowledged) {
     due_.reset();
     return std::nullopt;
   }
@@ -36,7 +38,10 @@ std::optional<Input> InputStream::produce(Time now, TickRate rate, double seen_t
   controls_.seen_tick = uses ? seen_tick : 0;
   previous_ = as_sent(controls_);
   unacknowledged_.push_back(previous_);
-  controls_ = {.move = controls_.move, .aim = controls_.aim, .held = controls_.held, .actions_held = controls_.actions_held};
+  controls_ = {.move = controls_.move,
+               .aim = controls_.aim,
+               .held = controls_.held,
+               .actions_held = controls_.actions_held};
   return previous_;
 }
 

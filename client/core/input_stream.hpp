@@ -23,7 +23,8 @@ class InputStream {
 
   // The next input, if one is due. Call until there is none. A press or a turn is due up to a tick
   // early, and the next input is then as much later. `seen_tick` goes with a use.
-  std::optional<Input> produce(Time now, TickRate rate, double seen_tick = 0, bool even_if_idle = false);
+  std::optional<Input> produce(Time now, TickRate rate, double seen_tick = 0,
+                               bool even_if_idle = false);
   // After an input has been made, when the next is due.
   [[nodiscard]] Time next_due() const { return due_.value_or(Time{}); }
   void acknowledge(const DeltaHeader& header);

@@ -116,8 +116,8 @@ class CatalogUnpacker {
     ActionLook read{printable(entry.name()),
                     printable(entry.label()),
                     {},
-                    {entry.held(), entry.cooldown_ticks(), up_to(entry.pace(), ActionRule::max_pace),
-                     count(entry.dash_steps(), 0)}};
+                    {entry.held(), entry.cooldown_ticks(),
+                     up_to(entry.pace(), ActionRule::max_pace), count(entry.dash_steps(), 0)}};
     for (const std::string& name : entry.keys()) read.keys.push_back(printable(name));
     return read;
   }

@@ -3,14 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
-#include <map>
 
+#include "common/actions.hpp"
 #include "common/ids.hpp"
 #include "common/input.hpp"
 #include "common/request.hpp"
-#include "common/actions.hpp"
 
 namespace patina {
 

@@ -56,11 +56,10 @@ Result<> check_widget(const pb::Widget& message) {
       !Message::Flow_IsValid(message.flow()) || !Message::Placement_IsValid(message.placement())) {
     return fail("a widget is of an unknown kind");
   }
-  const bool are_numbers_valid = std::isfinite(message.share()) &&
-                                 -Widget::max_number <= message.min() &&
-                                 message.min() <= message.max() && message.max() <= Widget::max_number &&
-                                 std::isfinite(message.step()) &&
-                                 (message.kind() != Message::NUMBER || message.step() > 0);
+  const bool are_numbers_valid =
+      std::isfinite(message.share()) && -Widget::max_number <= message.min() &&
+      message.min() <= message.max() && message.max() <= Widget::max_number &&
+      std::isfinite(message.step()) && (message.kind() != Message::NUMBER || message.step() > 0);
   if (!are_numbers_valid || message.columns() > Widget::max_columns ||
       message.size() > Widget::max_size_lines || message.key().size() > Widget::max_key_bytes ||
       message.options_size() > int{Widget::max_options}) {
@@ -103,7 +102,8 @@ void list_runs(const EncodedWindow& before, const EncodedWindow& after, pb::Wind
   for (std::uint32_t at = 0; at < before.size(); ++at) places.emplace(before[at], at);
   pb::WindowUpdate::Run* copying = nullptr;
   for (const std::string& widget : after) {
-    const std::size_t next = copying != nullptr ? copying->first() + copying->count() : before.size();
+    const std::size_t next =
+        copying != nullptr ? copying->first() + copying->count() : before.size();
     if (copying != nullptr && next < before.size() && before[next] == widget) {
       copying->set_count(copying->count() + 1);
     } else if (const auto place = places.find(widget); place != places.end()) {

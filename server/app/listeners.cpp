@@ -30,7 +30,8 @@ Result<AuthConfig> load_auth_config(const Settings& settings) {
   const auto key =
       settings.data.empty() ? KeyPair::random() : load_or_create_key(kept(server_key_file));
   PATINA_TRY(key);
-  auto admission = Admission::open({settings.password, settings.allow_list, kept("bans.txt")});
+  auto admission = Admission::open(
+      {settings.password, settings.allow_list, kept("bans.txt"), settings.operators});
   PATINA_TRY(admission);
   spdlog::info("the server's key is {}{}", key->public_key.hex(),
                settings.data.empty() ? ", for this run only" : "");

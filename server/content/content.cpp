@@ -23,6 +23,13 @@ Content::Content(Sections sections) : sections_(std::move(sections)) {
 }
 
 Result<std::unique_ptr<Content>> Content::load(const std::vector<Pack>& packs, Sections sections) {
+  for (const Pack& pack : packs) {
+    for (const std::string& section : pack.sections) {
+      if (section == "patch" || section == "type" || !sections.emplace(section, section).second)
+        return fail("{}:1: sections: there is already a section '{}'", pack.manifest.string(),
+                    section);
+    }
+  }
   std::unique_ptr<Content> content(new Content(std::move(sections)));
   content->packs_ = packs;
   PATINA_TRY(content->read_game());

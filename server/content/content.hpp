@@ -36,6 +36,7 @@ class Content {
   // In the order of their numbers: by pack, then file, then id.
   [[nodiscard]] const std::vector<Definition>& all(std::string_view kind) const;
   [[nodiscard]] const Directory& directory(std::string_view kind) const;
+  [[nodiscard]] bool has_kind(std::string_view kind) const { return kinds_.contains(kind); }
   Reader read(const Definition& definition);
 
   // The `game` table of the game's pack.toml, over those of the games that it builds on.

@@ -20,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_needs = 256;
+constexpr std::size_t max_sections = 16;
 constexpr std::array used_kinds{".toml", ".lua", ".gltf", ".glb", ".bin",
                                 ".png",  ".jpg", ".jpeg", ".wav", ".ogg"};
 
@@ -81,6 +82,10 @@ Result<Found> read_pack(const fs::path& manifest) {
   for (const Reader& need : reader["requires"].list(max_needs)) {
     pack.needs.push_back(lower_case(need.text()));
     if (const auto valid = check_id(pack.needs.back()); !valid) need.reject(valid.error());
+  }
+  for (const Reader& section : reader["sections"].list(max_sections)) {
+    pack.sections.push_back(lower_case(section.text()));
+    if (const auto valid = check_id(pack.sections.back()); !valid) section.reject(valid.error());
   }
   for (const char* note : {"description", "version"}) std::ignore = reader[note].text("");
   // Its keys are read with the content.

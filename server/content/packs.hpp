@@ -23,8 +23,9 @@ struct Pack {
   std::vector<std::string> needs{};
   std::vector<std::filesystem::path> files{};    // Its TOML files but pack.toml, by name.
   std::vector<std::filesystem::path> scripts{};  // Its Lua files, by name.
-  bool asked_for = false;  // Or else it is the default game, or only required.
-  bool is_game = false;    // Its manifest has a `game` table.
+  bool asked_for = false;               // Or else it is the default game, or only required.
+  bool is_game = false;                 // Its manifest has a `game` table.
+  std::vector<std::string> sections{};  // Kinds of definition that its scripts read.
 };
 
 // The game, then the others that are asked for (each a folder, or the name of a shipped pack) in

@@ -21,9 +21,25 @@ void bind_world(Binder& binder);
 // give, count, transact, modify, loot, request
 void bind_items(Binder& binder);
 
-// on, veto
+// tile, set_tile, line_of_sight, in_zone, cue
+void bind_map(Binder& binder);
+// definitions, parts
+void bind_data(Binder& binder);
+
+// on, veto, before
+void add_hooks(Setup& setup);
+void bind_hooks(Binder& binder);
+// The game's events, and later
 void add_events(Setup& setup);
 void bind_events(Binder& binder);
+// event, emit, allows, after, cancel
+void add_mod_events(Setup& setup);
+void bind_mod_events(Binder& binder);
+
+// show, hide, shown, tell, chat_command, verb
+void add_window_hooks(World& world);
+void listen_to_own_windows(Mod& mod);
+void bind_players(Binder& binder, lua_State* lua);
 
 // effect, task, tree_condition, condition
 void bind_words(Binder& binder);

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "common/text.hpp"
+#include "server/content/node.hpp"
 #include "server/ecs/written_fields.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/health/health.hpp"
@@ -54,7 +55,18 @@ ScriptComponent& show_to_scripts(World& world, const char* name, bool with_field
   return show_to_scripts(world, name, world.store_of<Component>(), with_fields);
 }
 
+bool is_table(const ScriptComponent::Member& member) {
+  return std::holds_alternative<PlainTable>(member.fallback);
+}
+
 Property property_of(const ScriptComponent& component, const ScriptComponent::Member& member) {
+  if (is_table(member)) {
+    return {[&component, key = member.key](const World&, EntityId id) -> std::optional<Value> {
+      const OpenComponent* found = component.own_store->find(id);
+      if (found == nullptr) return std::nullopt;
+      return text_of(found->values.get<PlainTable>(key));
+    }};
+  }
   const bool is_number = std::holds_alternative<double>(member.fallback);
   return {[&component, member](const World&, EntityId id) -> std::optional<Value> {
             const OpenComponent* found = component.own_store->find(id);
@@ -101,10 +113,12 @@ std::vector<ScriptComponent::Member> members_at(lua_State* lua, int index) {
   each_member(lua, index, {}, [&](const std::string& name) {
     if (members.size() == max_members) raise(lua, "a component may have {} fields", max_members);
     const int type = lua_type(lua, -1);
-    if (type >= LUA_TTABLE)
-      raise(lua, "the field '{}' must be a number, a text, true, false or patina.nobody", name);
+    if (type > LUA_TTABLE)
+      raise(lua, "the field '{}' must be a number, a text, a table, true, false or patina.nobody",
+            name);
     const Value like = type == LUA_TNUMBER    ? Value(0.0)
                        : type == LUA_TBOOLEAN ? Value(false)
+                       : type == LUA_TTABLE   ? Value(PlainTable())
                        : type == LUA_TSTRING  ? Value(std::string())
                                               : Value(EntityId::none);
     members.push_back(
@@ -124,9 +138,11 @@ void add_readouts(lua_State* lua, Catalog& catalog, const ScriptComponent& compo
   });
 }
 
-Audience audience_at(lua_State* lua, int options) {
-  Audience audience = Audience::everyone;
+Audience audience_at(lua_State* lua, int options, bool has_table) {
+  Audience audience = has_table ? Audience::server : Audience::everyone;
   each_member(lua, options, {"seen_by", "hud", "present"}, [&](const std::string& key) {
+    if (has_table && (key == "hud" || (key == "seen_by" && text_at(lua, -1) != "server")))
+      raise(lua, "clients are not sent a component that has a table: show it in a window");
     if (key != "seen_by") return;
     const std::vector<std::string> words{"everyone", "owner", "server"};
     const auto word = std::ranges::find(words, text_at(lua, -1));
@@ -146,7 +162,7 @@ const ScriptComponent& declare_new(lua_State* lua, const std::string& name, bool
                         .members = members_at(lua, 2),
                         .is_resource = is_resource,
                         .is_inserted_at_start = is_resource};
-  const Audience audience = audience_at(lua, 3);
+  const Audience audience = audience_at(lua, 3, std::ranges::any_of(draft.members, is_table));
   for (const auto& member : draft.members) {
     if (audience == Audience::server) continue;
     components.sent_bytes +=
@@ -212,6 +228,12 @@ int of(lua_State* lua) {
   return 1;
 }
 
+void forget_table(lua_State* lua, const ScriptComponent& component,
+                  const ScriptComponent::Member& member, EntityId id) {
+  Mod::of(lua).open_tables.forget(
+      {&component, static_cast<std::size_t>(&member - component.members.data()), id});
+}
+
 int add(lua_State* lua) {
   const auto [component, id] = subject(lua, Rights::everything);
   std::vector<std::pair<const ScriptComponent::Member*, Value>> given;
@@ -225,6 +247,7 @@ int add(lua_State* lua) {
   for (auto& [member, value] : given) {
     values.set(member->key, std::move(value));
     note_write(world, component, *member, id);
+    forget_table(lua, component, *member, id);
   }
   push_fields(lua, component, id, true);
   return 1;
@@ -233,6 +256,7 @@ int add(lua_State* lua) {
 int remove(lua_State* lua) {
   const auto [component, id] = subject(lua, Rights::everything);
   remove_component(Mod::of(lua).home(), component, id);
+  for (const auto& member : component.members) forget_table(lua, component, member, id);
   return 0;
 }
 
@@ -242,6 +266,10 @@ Bundle read_start(const ScriptComponent& component, const Reader& reader) {
     if (const auto* number = std::get_if<double>(&fallback))
       start.set(key, reader[name].number({-1e15, 1e15}, *number));
     if (const auto* flag = std::get_if<bool>(&fallback)) start.set(key, reader[name].flag(*flag));
+    if (std::holds_alternative<PlainTable>(fallback) && reader[name]) {
+      auto table = table_of(*reader[name].take_whole());
+      table ? start.set(key, std::move(*table)) : reader[name].reject(table.error());
+    }
     if (const auto* text = std::get_if<std::string>(&fallback)) {
       start.set(key, reader[name].text(*text));
       if (reader[name].text("").size() > Bundle::max_text_bytes)

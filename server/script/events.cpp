@@ -1,119 +1,184 @@
-// Scripts' handlers of events, their vetoes, and what they put off until later.
+// The game's events as scripts hear them, and what scripts put off until later.
 
 #include <algorithm>
 #include <array>
 
-#include "common/text.hpp"
+#include "server/game/actions/actions.hpp"
+#include "server/game/chat/chat.hpp"
 #include "server/game/crafting/crafting.hpp"
-#include "server/game/health/health.hpp"
+#include "server/game/health/harm_vetoes.hpp"
+#include "server/game/interaction/object_verbs.hpp"
 #include "server/game/items/moves.hpp"
+#include "server/game/maps/zones.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/trade/trade.hpp"
 #include "server/game/transactions/transaction.hpp"
 #include "server/game/use/use.hpp"
+#include "server/game/vetoes.hpp"
 #include "server/script/bindings.hpp"
+#include "server/script/hooks.hpp"
 
 namespace patina {
 namespace {
 
-// The first are in the order of ItemEvent::Kind.
-constexpr std::array event_names{
-    "picked_up", "equipped", "unequipped", "stored",  "dropped", "thrown",  "used",  "worn",
-    "taken_off", "attached", "detached",   "spawned", "joined",  "hurt",    "died",  "claimed",
-    "released",  "left",     "returned",   "split",   "merged",  "crafted", "traded"};
-enum class Event : std::uint8_t {
-  spawned = raw(ItemEvent::Kind::detached) + 1,
-  joined,
-  hurt,
-  died,
-  claimed,
-  released,
-  left,
-  returned,
-  split,
-  merged,
-  crafted,
-  traded
-};
-constexpr std::size_t item_events = raw(Event::spawned);
+// In the order of ItemEvent::Kind.
+constexpr std::array item_event_names{"picked_up", "equipped", "unequipped", "stored",
+                                      "dropped",   "thrown",   "used",       "worn",
+                                      "taken_off", "attached", "detached"};
 
-using Listeners = std::vector<std::shared_ptr<Callback>>;
-using Subjects = std::initializer_list<EntityId>;
-
-// A resource.
-struct Hooks {
-  std::array<Listeners, event_names.size()> handlers;
-  std::array<Listeners, item_events> vetoes;
-};
-
-// An entity's script hears only of what names its entity.
-bool concerns(const Callback& callback, Subjects subjects) {
-  const EntityId own = callback.script->entity;
-  return own == the_world || std::ranges::find(subjects, own) != subjects.end();
+// The text outlives the result.
+PushDetails with_text(const char* text) {
+  return [text](lua_State* lua) {
+    push(lua, text);
+    return 1;
+  };
 }
 
-void call_with(lua_State* lua, Subjects subjects, int results, const Value* detail = nullptr) {
-  for (const EntityId id : subjects) push(lua, id);
-  if (detail != nullptr) push_value(lua, *detail);
-  lua_call(lua, static_cast<int>(subjects.size()) + (detail != nullptr ? 1 : 0), results);
+void hook_items(World& world) {
+  std::array<const Hook*, item_event_names.size()> hooks{};
+  std::ranges::transform(item_event_names, hooks.begin(), [&](const char* name) {
+    return &add_hook(world, name, {.has_vetoes = true, .names_the_mod = true});
+  });
+  world.observe<ItemEvent>([hooks](World& in, const ItemEvent& event) {
+    announce(in, *hooks[raw(event.kind)], {event.item, event.holder});
+  });
+  const auto allows = [hooks](const World& in, const ItemEvent& event) {
+    return ask(in, *hooks[raw(event.kind)], {event.item, event.holder});
+  };
+  world.write_resource<MoveVetoes>().checks.emplace_back(
+      [allows](const World& in, const Move& move) -> Result<> {
+        const Location from = in.get<Place>(move.item).location;
+        for (const ItemEvent& event : events_of(move, from)) PATINA_TRY(allows(in, event));
+        for (const ItemEvent& event : gear_events_of(in, move, from)) PATINA_TRY(allows(in, event));
+        return {};
+      });
+  world.write_resource<UseVetoes>().checks.emplace_back(
+      [allows](const World& in, EntityId item, EntityId user) {
+        return allows(in, {ItemEvent::Kind::used, item, user}).has_value();
+      });
+  world.observe<StackEvent>(
+      [&split = add_hook(world, "split"), &merged = add_hook(world, "merged")](
+          World& in, const StackEvent& event) {
+        announce(in, event.kind == StackEvent::Kind::split ? split : merged,
+                 {event.into, event.from}, [&](lua_State* lua) {
+                   lua_pushinteger(lua, event.count);
+                   return 1;
+                 });
+      });
 }
 
-// A handler is not told of what an earlier one has despawned, unless it is a release.
-void tell(World& world, std::size_t event, Subjects subjects, const Value* detail = nullptr) {
-  const Listeners& listeners = world.resource<Hooks>().handlers[event];
-  if (listeners.empty() || !world.resource<Mods>().started || *subjects.begin() == the_world)
-    return;
-  for (const auto& callback : Listeners(listeners)) {
-    if (event != raw(Event::released) && !world.alive(*subjects.begin())) return;
-    if (!concerns(*callback, subjects)) continue;
-    callback->mod->run(*callback, {Rights::everything},
-                       [&](lua_State* lua) { call_with(lua, subjects, 0, detail); });
-  }
+void hook_entities(World& world) {
+  world.observe<Spawned>([&hook = add_hook(world, "spawned")](World& in, const Spawned& event) {
+    announce(in, hook, {event.id});
+  });
+  world.observe<Arrived>(
+      [&joined = add_hook(world, "joined"), &returned = add_hook(world, "returned")](
+          World& in, const Arrived& event) {
+        announce(in, event.returns ? returned : joined, {event.id});
+      });
+  world.observe<Departed>([&hook = add_hook(world, "left")](World& in, const Departed& event) {
+    announce(in, hook, {event.id});
+  });
+  world.observe<Died>([&hook = add_hook(world, "died")](World& in, const Died& event) {
+    announce(in, hook, {event.id, event.killer});
+  });
+  world.observe<ClaimEvent>([&claimed = add_hook(world, "claimed"),
+                             &released = add_hook(world, "released", {.outlives_subject = true})](
+                                World& in, const ClaimEvent& event) {
+    announce(in, event.claimed ? claimed : released, {event.claimant, event.slot, event.object});
+  });
+  world.observe<ZoneEvent>(
+      [&entered = add_hook(world, "entered"), &exited = add_hook(world, "exited")](
+          World& in, const ZoneEvent& event) {
+        announce(in, event.entered ? entered : exited, {event.who}, with_text(event.zone->c_str()));
+      });
+  world.observe<ActionEnded>([&hook = add_hook(world, "action_ended", {.is_from_players = true})](
+                                 World& in, const ActionEnded& event) {
+    announce(in, hook, {event.who}, with_text(event.action->name.c_str()));
+  });
 }
 
-Result<> ask(const World& world, const ItemEvent& event) {
-  const Subjects subjects{event.item, event.holder};
-  for (const auto& callback : Listeners(world.resource<Hooks>().vetoes[raw(event.kind)])) {
-    if (!callback->is_live() || !concerns(*callback, subjects) || !world.resource<Mods>().started)
-      continue;
-    Result<> verdict;
-    const bool answered = callback->mod->run_veto(*callback, [&](lua_State* lua) {
-      call_with(lua, subjects, 1);
-      if (lua_toboolean(lua, -1) == 0) return;
-      const bool has_reason = lua_type(lua, -1) == LUA_TSTRING;
-      verdict =
-          fail("the mod {} forbids it{}{}", callback->mod->name(), has_reason ? ": " : "",
-               has_reason ? printable(truncated(text_at(lua, -1), Bundle::max_text_bytes)) : "");
+// `call(to, event)` gives `to` the event's subjects and details, and returns what that does.
+template <class Event, class Call>
+void hook_with_vetoes(World& world, const char* name, Call call) {
+  const Hook& hook = add_hook(world, name, {.has_vetoes = true, .is_from_players = true});
+  world.observe<Event>([&hook, call](World& in, const Event& event) {
+    call([&](Subjects subjects,
+             const PushDetails& details) { return announce(in, hook, subjects, details); },
+         event);
+  });
+  add_veto<Event>(world, [&hook, call](const World& in, const Event& event) {
+    return call([&](Subjects subjects,
+                    const PushDetails& details) { return ask(in, hook, subjects, details); },
+                event);
+  });
+}
+
+void hook_requests(World& world) {
+  hook_with_vetoes<ActionStarted>(world, "action", [](const auto& to, const ActionStarted& event) {
+    return to({event.who}, with_text(event.action->name.c_str()));
+  });
+  hook_with_vetoes<Interacted>(world, "interacted", [](const auto& to, const Interacted& event) {
+    return to({event.who, event.object}, with_text(event.verb));
+  });
+  hook_with_vetoes<Opening>(world, "opened", [](const auto& to, const Opening& event) {
+    return to({event.who, event.object}, {});
+  });
+  hook_with_vetoes<Crafted>(world, "crafted", [](const auto& to, const Crafted& event) {
+    return to({event.who}, with_text(event.recipe->name.c_str()));
+  });
+  hook_with_vetoes<Traded>(world, "traded", [](const auto& to, const Traded& event) {
+    return to({event.one, event.other}, {});
+  });
+
+  const Hook& said = add_hook(world, "said", {.has_vetoes = true, .is_from_players = true});
+  auto& listeners = world.write_resource<SpeechListeners>();
+  listeners.is_anyone_listening = [&said] { return said.is_heard(); };
+  listeners.all.emplace_back([&said](World& in, const Said& event) {
+    announce(in, said, {event.speaker}, with_text(event.text.c_str()));
+  });
+  add_veto<Said>(world, [&said](const World& in, const Said& event) {
+    return ask(in, said, {event.speaker}, with_text(event.text.c_str()));
+  });
+}
+
+void adjust(lua_State* lua, const World& world, EntityId victim, Harm& harm) {
+  lua_createtable(lua, 0, 3);
+  lua_pushnumber(lua, harm.amount);
+  lua_setfield(lua, -2, "amount");
+  push(lua, name_of(harm.type));
+  lua_setfield(lua, -2, "type");
+  push(lua, world.alive(harm.attacker) ? harm.attacker : EntityId::none);
+  lua_setfield(lua, -2, "attacker");
+  // The table goes below the function too, to be read afterwards.
+  lua_insert(lua, -2);
+  push(lua, victim);
+  lua_pushvalue(lua, -3);
+  lua_call(lua, 2, 0);
+  lua_getfield(lua, -1, "amount");
+  harm.amount =
+      std::clamp(std::get<double>(value_at(lua, -1, 0.0, "amount")), 0.0, Health::amounts.max);
+}
+
+void hook_harm(World& world) {
+  const Hook& hurt = add_hook(world, "hurt", {.has_adjusters = true});
+  world.observe<Hurt>([&hurt](World& in, const Hurt& event) {
+    announce(in, hurt, {event.id, event.attacker}, [&](lua_State* lua) {
+      lua_pushnumber(lua, event.amount);
+      return 1;
     });
-    // Scripts can read this reason, so it leaves out the error, whose path differs in a replay.
-    if (!answered) return fail("the mod {} forbids it: its veto has failed", callback->mod->name());
-    PATINA_TRY(verdict);
-  }
-  return {};
-}
-
-template <bool is_veto>
-int listen(lua_State* lua) {
-  Mod& mod = Mod::of(lua);
-  const std::vector<std::string> names(
-      event_names.begin(), is_veto ? event_names.begin() + item_events : event_names.end());
-  const std::string_view name = text_at(lua, 1);
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end())
-    raise(lua, "there is no {}event '{}'{}", is_veto ? "item " : "", name,
-          did_you_mean(name, names));
-  const auto event = static_cast<std::size_t>(found - names.begin());
-  auto& hooks = mod.home().write_resource<Hooks>();
-  mod.when_safe(lua,
-                [&listeners = is_veto ? hooks.vetoes[event] : hooks.handlers[event],
-                 callback = mod.keep(
-                     lua, 2, fmt::format("the {} of '{}'", is_veto ? "veto" : "handler", name))] {
-                  std::erase_if(listeners, [](const auto& other) { return !other->is_live(); });
-                  listeners.push_back(callback);
-                });
-  return 0;
+  });
+  world.write_resource<HarmAdjusters>().all.emplace_back(
+      [&hurt](World& in, EntityId victim, Harm& harm) {
+        for (const auto& callback : Hook::Listeners(hurt.adjusters)) {
+          if (!in.resource<Mods>().started || !concerns(*callback, {victim, harm.attacker}))
+            continue;
+          callback->mod->run(*callback, {Rights::fields},
+                             [&](lua_State* lua) { adjust(lua, in, victim, harm); });
+        }
+      });
 }
 
 int later(lua_State* lua) {
@@ -138,54 +203,12 @@ int later(lua_State* lua) {
 }  // namespace
 
 void add_events(Setup& setup) {
-  World& world = setup.world;
-  world.add_resource<Hooks>();
-  world.observe<ItemEvent>([](World& in, const ItemEvent& event) {
-    tell(in, raw(event.kind), {event.item, event.holder});
-  });
-  world.observe<Spawned>(
-      [](World& in, const Spawned& event) { tell(in, raw(Event::spawned), {event.id}); });
-  world.observe<Arrived>([](World& in, const Arrived& event) {
-    tell(in, raw(event.returns ? Event::returned : Event::joined), {event.id});
-  });
-  world.observe<Departed>(
-      [](World& in, const Departed& event) { tell(in, raw(Event::left), {event.id}); });
-  world.observe<Hurt>(
-      [](World& in, const Hurt& event) { tell(in, raw(Event::hurt), {event.id, event.attacker}); });
-  world.observe<Died>(
-      [](World& in, const Died& event) { tell(in, raw(Event::died), {event.id, event.killer}); });
-  world.observe<ClaimEvent>([](World& in, const ClaimEvent& event) {
-    tell(in, raw(event.claimed ? Event::claimed : Event::released),
-         {event.claimant, event.slot, event.object});
-  });
-  world.observe<StackEvent>([](World& in, const StackEvent& event) {
-    const Value count{std::int64_t{event.count}};
-    const bool is_split = event.kind == StackEvent::Kind::split;
-    tell(in, raw(is_split ? Event::split : Event::merged), {event.into, event.from}, &count);
-  });
-  world.observe<Crafted>([](World& in, const Crafted& event) {
-    const Value recipe{event.recipe->name};
-    tell(in, raw(Event::crafted), {event.who}, &recipe);
-  });
-  world.observe<Traded>([](World& in, const Traded& event) {
-    tell(in, raw(Event::traded), {event.one, event.other});
-  });
-
-  world.write_resource<MoveVetoes>().checks.emplace_back(
-      [](const World& in, const Move& move) -> Result<> {
-        const Location from = in.get<Place>(move.item).location;
-        for (const ItemEvent& event : events_of(move, from)) PATINA_TRY(ask(in, event));
-        for (const ItemEvent& event : gear_events_of(in, move, from)) PATINA_TRY(ask(in, event));
-        return {};
-      });
-  world.write_resource<UseVetoes>().checks.emplace_back(
-      [](const World& in, EntityId item, EntityId user) {
-        return ask(in, {ItemEvent::Kind::used, item, user}).has_value();
-      });
+  hook_items(setup.world);
+  hook_entities(setup.world);
+  hook_requests(setup.world);
+  hook_harm(setup.world);
 }
 
-void bind_events(Binder& binder) {
-  binder.functions({{"on", listen<false>}, {"veto", listen<true>}, {"later", later}});
-}
+void bind_events(Binder& binder) { binder.functions({{"later", later}}); }
 
 }  // namespace patina

@@ -54,6 +54,11 @@ void push_own(lua_State* lua, const ScriptComponent::Member& member, const Value
   push_value(lua, value);
 }
 
+OpenTables::Place place_of(const FieldsHandle& handle, const ScriptComponent::Member& member) {
+  return {handle.component, static_cast<std::size_t>(&member - handle.component->members.data()),
+          handle.id};
+}
+
 int read_field(lua_State* lua) {
   const FieldsHandle& handle = handle_of(lua);
   const auto& member = member_named(lua, *handle.component, text_at(lua, 2));
@@ -62,6 +67,12 @@ int read_field(lua_State* lua) {
     push_value(lua, member.field->read(component));
   } else if (handle.component->own_store == nullptr) {
     push_place(lua, static_cast<const Place*>(component)->location, member.name);
+  } else if (std::holds_alternative<PlainTable>(member.fallback)) {
+    Mod& mod = Mod::of(lua);
+    mod.open_tables.push(
+        lua, place_of(handle, member),
+        static_cast<const OpenComponent*>(component)->values.get<PlainTable>(member.key),
+        handle.writable && mod.call().rights != Rights::reading);
   } else {
     const Value* value = static_cast<const OpenComponent*>(component)->values.find(member.key);
     value != nullptr ? push_own(lua, member, *value)
@@ -74,7 +85,7 @@ int write_field(lua_State* lua) {
   const FieldsHandle& handle = handle_of(lua);
   const ScriptComponent& component = *handle.component;
   const auto& member = member_named(lua, component, text_at(lua, 2));
-  const Mod& mod = Mod::of(lua);
+  Mod& mod = Mod::of(lua);
   find_or_raise(lua, mod, handle);
   const Mod::Call& call = mod.call();
   if (component.own_store == nullptr)
@@ -82,6 +93,8 @@ int write_field(lua_State* lua) {
   if (!handle.writable || call.rights == Rights::reading)
     raise(lua, "{} may only be read here", component.name);
   Value value = value_at(lua, 3, member.fallback, member.name);
+  if (const auto* table = std::get_if<PlainTable>(&value))
+    mod.open_tables.adopt(lua, place_of(handle, member), 3, *table);
   call.scope->write(*component.own_store, handle.id).set(member.key, std::move(value));
   note_write(*call.scope, component, member, handle.id);
   return 0;

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "common/text.hpp"
+#include "server/script/plain_data.hpp"
 #include "server/script/sandbox.hpp"
 
 namespace patina {
@@ -87,6 +88,7 @@ Value value_at(lua_State* lua, int index, const Value& like, std::string_view wh
           type == LUA_TNUMBER ? fmt::format("{}", lua_tonumber(lua, index))
                               : fmt::format("this {}", lua_typename(lua, type)));
   };
+  if (std::holds_alternative<PlainTable>(like)) return table_at(lua, index, what);
   if (std::holds_alternative<double>(like)) {
     const double number = lua_tonumber(lua, index);
     require(type == LUA_TNUMBER && std::isfinite(number), "a finite number");

@@ -14,6 +14,7 @@ namespace {
 constexpr int max_lines_per_tick = 50;
 constexpr std::size_t max_line_bytes = 2000;
 constexpr std::size_t max_callbacks = 4096;
+constexpr int max_faulty_tables = 8;
 // What a function of the API counts as.
 constexpr std::int64_t instructions_per_binding = 100;
 constexpr std::int64_t instructions_per_call = 1000;
@@ -50,12 +51,27 @@ Result<> Mod::enter(Call call, std::string_view place,
   if (depth_++ == 0) ++report_.calls;
   if (call.scope == nullptr) call.scope = &world_;
   std::swap(call_, call);
-  Result<> outcome = protect(place, body);
+  Result<> outcome = protect(place, [&](lua_State* lua) {
+    body(lua);
+    if (depth_ == 1 && !open_tables.empty()) open_tables.write_back(lua, *call_.scope);
+  });
+  if (depth_ == 1) {
+    was_dear_ = ran_out_of_memory() || instructions_used() > max_instructions_after_overrun;
+    if (may_chain) instructions_in_a_row_ += instructions_per_call + instructions_used();
+    if (!open_tables.empty()) close_tables_after_error(place);
+    report_.busy += steady_now() - began;
+  }
   std::swap(call_, call);
-  if (--depth_ > 0) return outcome;
-  report_.busy += steady_now() - began;
-  if (may_chain) instructions_in_a_row_ += instructions_per_call + instructions_used();
+  --depth_;
   return outcome;
+}
+
+// What was done before an error stays done, so the tables must show it too.
+void Mod::close_tables_after_error(std::string_view place) {
+  for (int tries = 0; tries < max_faulty_tables && open_tables.has_writable(); ++tries)
+    std::ignore =
+        protect(place, [&](lua_State* lua) { open_tables.write_back(lua, *call_.scope); });
+  open_tables.clear();
 }
 
 Result<> Mod::invoke(const Callback& callback, Call call,
@@ -90,13 +106,23 @@ bool Mod::run_veto(const Callback& veto, const std::function<void(lua_State*)>& 
     body(lua);
   });
   if (outcome) return true;
-  if (is_outermost &&
-      (ran_out_of_memory() || instructions_used() > max_instructions_after_overrun)) {
+  if (is_outermost && was_dear_) {
     Overruns& overruns = overruns_[veto.place];
     if (overruns.tick != world_.now()) overruns = {world_.now()};
     ++overruns.count;
   }
   report_error(fmt::format("{}; {} forbids that move", outcome.error(), veto.role));
+  return false;
+}
+
+bool Mod::run_for_player(Callback& callback, const std::function<void(lua_State*)>& body) {
+  if (!callback.is_live()) return false;
+  const Result<> outcome = invoke(callback, {Rights::everything}, body);
+  if (outcome) return true;
+  const bool stops = depth_ == 0 && was_dear_;
+  report_error(fmt::format("{}; {} {}", outcome.error(), callback.role,
+                           stops ? "is stopped" : "has failed"));
+  if (stops) stop(callback);
   return false;
 }
 

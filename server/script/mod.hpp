@@ -14,6 +14,7 @@
 #include "server/script/lua.hpp"
 #include "server/script/mods.hpp"
 #include "server/script/sandbox.hpp"
+#include "server/script/table_fields.hpp"
 
 namespace patina {
 
@@ -94,6 +95,9 @@ class Mod : public Sandbox {
   bool run(Callback& callback, Call call, const std::function<void(lua_State*)>& body);
   // The same for a veto, which is asked again after an error.
   bool run_veto(const Callback& veto, const std::function<void(lua_State*)>& body);
+  // The same for what a player causes and gives arguments to. So that no player can turn it off for
+  // all, an error stops it only if the call was dear.
+  bool run_for_player(Callback& callback, const std::function<void(lua_State*)>& body);
   void stop(Callback& callback) { let_go(std::exchange(callback.reference, LUA_NOREF)); }
   void let_go(int reference);
 
@@ -128,6 +132,7 @@ class Mod : public Sandbox {
   std::vector<std::shared_ptr<Script>> scripts;  // The first is main.lua's, even if there is none.
   std::set<std::string> failed_later;            // The places whose calls of `later` are ignored.
   Setup* declaring = nullptr;
+  OpenTables open_tables;
 
  private:
   struct Overruns {
@@ -135,10 +140,13 @@ class Mod : public Sandbox {
     int count = 0;  // In that tick.
   };
 
+  void close_tables_after_error(std::string_view place);
+
   World& world_;
   ModReport report_;
   Call call_;
   int depth_ = 0;
+  bool was_dear_ = false;  // The last call from outside.
   std::uint64_t settling_ = 0;
   std::int64_t instructions_in_a_row_ = 0;
   std::deque<std::function<void()>> deferred_;
@@ -150,8 +158,10 @@ class Mod : public Sandbox {
 // A resource.
 struct Mods {
   std::vector<std::unique_ptr<Mod>> all;  // In the order of their packs.
+  const Content* content = nullptr;
   const Directory* types = nullptr;
   bool started = false;
+  bool is_starting = false;  // The scripts are being told that they have loaded.
   // The mods whose `on_world_created` has run in this world, whether they are loaded or not.
   std::set<std::string> created{};
 };

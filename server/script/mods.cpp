@@ -54,7 +54,12 @@ std::vector<std::string> bind_all(lua_State* lua) {
   bind_schedules(binder);
   bind_world(binder);
   bind_items(binder);
+  bind_map(binder);
+  bind_data(binder);
+  bind_hooks(binder);
   bind_events(binder);
+  bind_mod_events(binder);
+  bind_players(binder, lua);
   bind_words(binder);
   bind_commands(binder);
   bind_scripts(binder, lua);
@@ -114,15 +119,22 @@ Result<> create_once(Mods& mods, Mod& mod) {
 
 void add_mods(Setup& setup, std::vector<std::string> reserved_commands) {
   auto& mods = setup.world.add_resource<Mods>();
+  mods.content = &setup.content;
   mods.types = &setup.content.directory("type");
   setup.world.write_resource<Keepsakes>().push_back({"created_mods", pack_created, unpack_created});
   add_condition_states(setup);
   add_components(setup);
+  add_hooks(setup);
+  add_mod_events(setup);
   add_commands(setup, std::move(reserved_commands));
   for (const Pack& pack : setup.content.packs()) {
     if (pack.scripts.empty()) continue;
-    if (mods.all.empty()) add_events(setup);
+    if (mods.all.empty()) {
+      add_events(setup);
+      add_window_hooks(setup.world);
+    }
     Mod& mod = *mods.all.emplace_back(std::make_unique<Mod>(setup.world, pack));
+    listen_to_own_windows(mod);
     if (const Result<> declared = declare(setup, mod, pack); !declared)
       mod.report_error(declared.error());
     for (std::string& error : mod.report().errors) setup.content.reject(std::move(error));
@@ -133,7 +145,7 @@ void add_mods(Setup& setup, std::vector<std::string> reserved_commands) {
 
 Result<> start_mods(World& world) {
   auto& mods = world.write_resource<Mods>();
-  mods.started = true;
+  mods.started = mods.is_starting = true;
   insert_resources(world);
   for (const auto& mod : mods.all) {
     PATINA_TRY(create_once(mods, *mod));
@@ -141,6 +153,7 @@ Result<> start_mods(World& world) {
   }
   load_attached_scripts(world);
   world.settle();
+  mods.is_starting = false;
   resume_conditions(world);
   return {};
 }

@@ -53,19 +53,32 @@ std::shared_ptr<Callback> meaning_at(lua_State* lua, const char* kind) {
   return Mod::of(lua).keep(lua, 2, fmt::format("the {} '{}'", kind, word_at(lua)));
 }
 
+// With a kind, the value is the full name of one of its definitions.
+Node read_effect_value(const Content& content, const std::string& kind, const Reader& reader) {
+  if (kind.empty()) return *reader.take_whole();
+  const auto number = reader.reference(content.directory(kind));
+  return {number ? content.all(kind)[*number].name : ""};
+}
+
 int effect(lua_State* lua) {
   Setup& setup = Mod::of(lua).setup(lua);
+  std::string kind;
+  each_member(lua, 3, {"names"}, [&](const std::string& /*key*/) {
+    kind = text_at(lua, -1);
+    if (!setup.content.has_kind(kind)) raise(lua, "there is no section '{}'", kind);
+  });
   declare_game_effect(
-      setup, word_at(lua), [callback = meaning_at(lua, "effect")](const Reader& reader) {
-        return
-            [callback, value = reader.take_whole()](World& world, EntityId user, EntityId source) {
-              callback->mod->run(*callback, {Rights::everything}, [&](lua_State* state) {
-                push(state, user);
-                push_node(state, *value);
-                push(state, world.alive(source) ? source : EntityId::none);
-                lua_call(state, 3, 0);
-              });
-            };
+      setup, word_at(lua),
+      [callback = meaning_at(lua, "effect"), kind, &content = setup.content](const Reader& reader) {
+        return [callback, value = read_effect_value(content, kind, reader)](
+                   World& world, EntityId user, EntityId source) {
+          callback->mod->run(*callback, {Rights::everything}, [&](lua_State* state) {
+            push(state, user);
+            push_node(state, value);
+            push(state, world.alive(source) ? source : EntityId::none);
+            lua_call(state, 3, 0);
+          });
+        };
       });
   return 0;
 }

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "server/game/actions/actions.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/items/labels.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/items/setting_down.hpp"
 #include "server/game/ledger/ledger.hpp"
@@ -16,21 +18,14 @@
 #include "server/game/properties.hpp"
 #include "server/game/space/grid.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/trade/trade.hpp"
 #include "server/game/transactions/stowing.hpp"
+#include "server/game/walking/walking.hpp"
 #include "server/script/bindings.hpp"
 #include "server/script/world_arguments.hpp"
 
 namespace patina {
 namespace {
-
-// X Y [FLOOR]
-Ground ground_at(lua_State* lua, int index, int usual_floor = 0) {
-  constexpr double far = 1e6;
-  return {{number_at(lua, index, -far, far), number_at(lua, index + 1, -far, far)},
-          lua_isnoneornil(lua, index + 2)
-              ? usual_floor
-              : static_cast<int>(number_at(lua, index + 2, 0, MapSize::max_floors - 1))};
-}
 
 Property property_at(lua_State* lua, const World& world, int index) {
   const std::string name(text_at(lua, index));
@@ -175,6 +170,49 @@ int do_heal(lua_State* lua) {
   return 0;
 }
 
+int label(lua_State* lua) {
+  const World& world = to_read(lua);
+  push(lua, lua_type(lua, 1) == LUA_TSTRING ? label_of(world, type_at(lua, 1))
+                                            : label_of(world, entity_at(lua, 1, world)));
+  return 1;
+}
+
+int offers(lua_State* lua) {
+  const World& world = to_read(lua);
+  const EntityId who = entity_at(lua, 1, world);
+  push_array(lua, world.has<Trading>(who) ? offers_of(world, who) : std::vector<EntityId>());
+  return 1;
+}
+
+const ActionLook& action_at(lua_State* lua, int index, const World& world) {
+  const Directory& actions = world.resource<Mods>().content->directory("action");
+  return world.resource<Catalog>()
+      .actions[or_raise(lua, actions.find(text_at(lua, index), Mod::of(lua).name()))];
+}
+
+int holding(lua_State* lua) {
+  const World& world = to_read(lua);
+  lua_pushboolean(
+      lua, static_cast<int>(is_holding(world, entity_at(lua, 1, world), action_at(lua, 2, world))));
+  return 1;
+}
+
+int stop_own_action(lua_State* lua) {
+  World& world = to_change(lua);
+  stop_action(world, entity_at(lua, 1, world), action_at(lua, 2, world));
+  return 0;
+}
+
+// ENTITY METRES [DEGREES]
+int shove(lua_State* lua) {
+  World& world = to_change(lua);
+  const EntityId id = entity_at(lua, 1, world);
+  const Angle way = lua_isnoneornil(lua, 3) ? whereabouts(world, id).facing
+                                            : Angle::from_degrees(number_at(lua, 3, -1e6, 1e6));
+  if (!world.has<Away>(id)) knock_back(world, id, way.direction() * number_at(lua, 2, -20, 20));
+  return 0;
+}
+
 int tick(lua_State* lua) {
   lua_pushinteger(lua, raw(Mod::of(lua).home().now()));
   return 1;
@@ -187,23 +225,26 @@ int tick_rate(lua_State* lua) {
 
 }  // namespace
 
+Ground ground_at(lua_State* lua, int index, int usual_floor) {
+  constexpr double far = 1e6;
+  return {{number_at(lua, index, -far, far), number_at(lua, index + 1, -far, far)},
+          lua_isnoneornil(lua, index + 2)
+              ? usual_floor
+              : static_cast<int>(number_at(lua, index + 2, 0, MapSize::max_floors - 1))};
+}
+
 void bind_world(Binder& binder) {
-  binder.functions({{"tick", tick},
-                    {"tick_rate", tick_rate},
-                    {"alive", alive},
-                    {"find", find},
-                    {"is", is},
-                    {"get", get},
-                    {"carried", carried},
-                    {"near", near},
-                    {"set", set},
-                    {"spawn", spawn},
-                    {"despawn", despawn},
-                    {"move", move},
-                    {"drop", drop},
-                    {"teleport", teleport_to},
-                    {"harm", do_harm},
-                    {"heal", do_heal}});
+  binder.functions({{"tick", tick},       {"tick_rate", tick_rate},
+                    {"alive", alive},     {"find", find},
+                    {"is", is},           {"get", get},
+                    {"carried", carried}, {"near", near},
+                    {"set", set},         {"spawn", spawn},
+                    {"despawn", despawn}, {"move", move},
+                    {"drop", drop},       {"teleport", teleport_to},
+                    {"harm", do_harm},    {"heal", do_heal},
+                    {"label", label},     {"offers", offers},
+                    {"holding", holding}, {"stop_action", stop_own_action},
+                    {"push", shove}});
 }
 
 }  // namespace patina

@@ -1,6 +1,7 @@
 // What the bindings that read and change the world share.
 #pragma once
 
+#include "common/location.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/script/lua.hpp"
 #include "server/script/mod.hpp"
@@ -25,6 +26,22 @@ int answer(lua_State* lua, const Result<T>& result) {
   }
   return 1;
 }
+
+// For what any code may do once there is a world.
+inline void check_running(lua_State* lua) { Mod::of(lua).world(lua, Rights::parameters); }
+
+// Does it at once and answers, if the call may change the world. Otherwise it is done later, and
+// the answer is true.
+inline int now_or_later(lua_State* lua, std::function<Result<>(World&)> action) {
+  Mod& mod = Mod::of(lua);
+  if (mod.call().rights == Rights::everything) return answer(lua, action(mod.home()));
+  mod.defer(lua,
+            [&world = mod.home(), action = std::move(action)] { std::ignore = action(world); });
+  return answer(lua, Result<>());
+}
+
+// X Y [FLOOR]
+Ground ground_at(lua_State* lua, int index, int usual_floor = 0);
 
 // A table of stats, each with `flat` and `multiplier`.
 Modifiers modifiers_at(lua_State* lua, int index, const World& world);

@@ -12,10 +12,12 @@ namespace patina {
 Result<Admission> Admission::open(const AdmissionOptions& options) {
   Admission admission;
   admission.password_ = trimmed(options.password);
-  if (!options.allow_list.empty()) {
-    auto allowed = KeyList::open(options.allow_list, KeyList::IfMissing::fail);
-    PATINA_TRY(allowed);
-    admission.allowed_ = std::move(*allowed);
+  for (const auto& [file, list] : {std::pair{options.allow_list, &admission.allowed_},
+                                   std::pair{options.operators, &admission.operators_}}) {
+    if (file.empty()) continue;
+    auto keys = KeyList::open(file, KeyList::IfMissing::fail);
+    PATINA_TRY(keys);
+    *list = std::move(*keys);
   }
   if (!options.bans.empty()) {
     auto bans = KeyList::open(options.bans, KeyList::IfMissing::empty);
@@ -64,6 +66,7 @@ void Admission::refresh_lists() {
   };
   refresh(bans_);
   if (allowed_) refresh(*allowed_);
+  if (operators_) refresh(*operators_);
 }
 
 std::optional<Farewell> Admission::judge_password(PasswordVerdict password, const std::string& host,

@@ -1,4 +1,4 @@
-// Who may join: the bans, the allow-list and the password.
+// Who may join: the bans, the allow-list and the password. Also who is an operator.
 #pragma once
 
 #include <chrono>
@@ -20,6 +20,7 @@ struct AdmissionOptions {
   std::string password{};
   std::string allow_list{};  // A file.
   std::string bans{};        // A file, which is made by the first ban.
+  std::string operators{};   // A file.
 };
 
 class Admission {
@@ -45,6 +46,11 @@ class Admission {
   // Call often. True when a file has been edited, and the players must be judged again.
   bool follow_edits(Time now);
 
+  [[nodiscard]] bool has_operators() const { return operators_.has_value(); }
+  [[nodiscard]] bool is_operator(const PublicKey& key) const {
+    return operators_ && operators_->entries().contains(key);
+  }
+
   // A key's comment is the reason.
   KeyList& bans() { return bans_; }
 
@@ -55,6 +61,7 @@ class Admission {
 
   std::string password_;
   std::optional<KeyList> allowed_;
+  std::optional<KeyList> operators_;
   KeyList bans_;
   std::map<std::string, Time> forgiven_at_;  // By host.
   Time next_file_check_ = Time::min();

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include <spdlog/spdlog.h>
 
 #include "common/text.hpp"
+#include "server/game/health/health.hpp"
+#include "server/game/items/labels.hpp"
 #include "server/game/names/name_policy.hpp"
+#include "server/game/names/names.hpp"
 #include "server/session/sessions.hpp"
 
 namespace patina {
@@ -23,6 +27,17 @@ double faded(double lines, Time age) {
   return lines * std::exp2(-to_seconds(age) / half_life_seconds);
 }
 
+std::string name_in_chat(const std::string& name) {
+  return std::string(truncated(shown_name(name), max_name_bytes));
+}
+
+// Empty for the server.
+std::string name_in_chat(const World& world, EntityId id) {
+  if (!world.alive(id)) return id == EntityId::none ? "" : "?";
+  const auto* name = world.find<Name>(id);
+  return name_in_chat(name != nullptr ? name->text : label_of(world, id));
+}
+
 }  // namespace
 
 double Chat::Usage::at(Time now) const { return faded(lines_, now - counted_at_); }
@@ -32,12 +47,18 @@ void Chat::Usage::add(double lines, Time now) {
   counted_at_ = now;
 }
 
-void Chat::hear(const Session& speaker, std::string_view text, Time now) {
-  if (!open_) return refuse(speaker, "Chat is off on this server.", now);
+bool Chat::admit(const Session& speaker, Time now) {
   SenderState& voice = voices_.use(speaker.key);
-  if (!voice.lines.take(now)) return refuse(speaker, "Not sent: you are talking too fast.", now);
-  voice.usage.add(attempt_lines, now);
-  Line line{&speaker, std::string(text), now};
+  if (open_ && voice.lines.take(now)) return true;
+  refuse(speaker, open_ ? "Not sent: you are talking too fast." : "Chat is off on this server.",
+         now);
+  return false;
+}
+
+void Chat::pass_on(const Session& speaker, Speech speech, Time now) {
+  if (speech.kind == ChatLine::Kind::whisper) return whisper(speaker, speech);
+  voices_.use(speaker.key).usage.add(attempt_lines, now);
+  Line line{&speaker, std::move(speech), now};
   // The last token is left for `keep_up`, or whoever is read first in a tick would always have it.
   if (waiting_.empty() && players_.has_tokens(2, now) && players_.take(now)) return send(line, now);
   waiting_.push_back(std::move(line));
@@ -68,14 +89,64 @@ void Chat::send(const Line& line, Time now) {
   const Session& speaker = *line.speaker;
   voices_.use(speaker.key).usage.add(1 - attempt_lines, now);
   hosts_.use(speaker.host).add(1, now);
-  const std::string name = shown_name(speaker.name);
-  spdlog::info("chat: <{}> {}", name, line.text);
-  tell_everyone(truncated(name, max_name_bytes), line.text);
+  const bool is_for_all = line.speech.kind == ChatLine::Kind::to_all;
+  spdlog::info("chat{}: <{}> {}", is_for_all ? "" : " (team)", shown_name(speaker.name),
+               line.speech.text);
+  tell({name_in_chat(speaker.name), line.speech.text, line.speech.kind}, [&](EntityId hearer) {
+    return is_for_all || hearer == line.speech.speaker ||
+           are_teammates(sessions_.world(), hearer, line.speech.speaker);
+  });
 }
 
-void Chat::refuse(const Session& speaker, const char* reason, Time now) {
+// It is not logged.
+void Chat::whisper(const Session& speaker, const Speech& speech) {
+  tell({name_in_chat(speaker.name), speech.text, speech.kind},
+       [&](EntityId hearer) { return hearer == speech.hearer; });
+  const ChatLine echo{name_in_chat(sessions_.world(), speech.hearer), speech.text,
+                      ChatLine::Kind::own_whisper};
+  sessions_.transport().send(speaker.peer, Channel::control, encode(echo));
+}
+
+void Chat::deliver(const World& world, Time now) {
+  const std::vector<Speech>& lines = world.resource<Outbox>().of_last_tick;
+  if (lines.empty()) return;
+  struct Hearer {
+    const Session* session = nullptr;
+    int told = 0;
+  };
+  std::map<EntityId, Hearer> hearers;
+  for (const auto& session : sessions_.all()) {
+    if (session->player) hearers[session->player->avatar()] = {session.get()};
+  }
+  const auto send_to = [&](Hearer& hearer, const std::string& message) {
+    const PeerId peer = hearer.session->peer;
+    if (++hearer.told <= max_told_per_tick &&
+        sessions_.transport().queued_bytes(peer) < max_queued_bytes)
+      sessions_.transport().send(peer, Channel::control, message);
+  };
+  int told_all = 0;
+  for (const Speech& speech : lines) {
+    if (const auto speaker = hearers.find(speech.speaker); speaker != hearers.end()) {
+      if (open_ && waiting_.size() < max_tracked_keys)
+        pass_on(*speaker->second.session, speech, now);
+      continue;
+    }
+    const std::string message =
+        encode(ChatLine{name_in_chat(world, speech.speaker), speech.text, speech.kind});
+    if (const auto hearer = hearers.find(speech.hearer); hearer != hearers.end())
+      send_to(hearer->second, message);
+    if (speech.hearer != EntityId::none || ++told_all > max_told_per_tick) continue;
+    for (auto& [id, hearer] : hearers) {
+      if (speech.kind == ChatLine::Kind::to_all || are_teammates(world, id, speech.speaker))
+        send_to(hearer, message);
+    }
+  }
+}
+
+void Chat::refuse(const Session& speaker, std::string reason, Time now) {
   if (voices_.use(speaker.key).refusals.take(now))
-    sessions_.transport().send(speaker.peer, Channel::control, encode(ChatLine{.text = reason}));
+    sessions_.transport().send(speaker.peer, Channel::control,
+                               encode(ChatLine{.text = std::move(reason)}));
 }
 
 Result<std::size_t> Chat::announce(std::string_view text, Time now) {
@@ -85,14 +156,15 @@ Result<std::size_t> Chat::announce(std::string_view text, Time now) {
                 for_the_console.per_second);
   }
   spdlog::info("announced: {}", text);
-  return tell_everyone("", text);
+  return tell({.text = std::string(text)}, [](EntityId) { return true; });
 }
 
-std::size_t Chat::tell_everyone(std::string_view speaker, std::string_view text) {
-  const std::string message = encode(ChatLine{std::string(speaker), std::string(text)});
+std::size_t Chat::tell(const ChatLine& line, const std::function<bool(EntityId)>& hears) {
+  const std::string message = encode(line);
   std::size_t hearers = 0;
   for (const auto& session : sessions_.all()) {
-    if (!session->player || !session->player->ready()) continue;
+    if (!session->player || !session->player->ready() || !hears(session->player->avatar()))
+      continue;
     sessions_.transport().send(session->peer, Channel::control, message);
     ++hearers;
   }

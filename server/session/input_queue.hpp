@@ -34,10 +34,12 @@ class InputQueue {
            input == Input{.move = input.move,
                           .aim = input.aim,
                           .held = held_,
-                          .seen_tick = input.seen_tick}) {
+                          .seen_tick = input.seen_tick,
+                          .actions_held = actions_held_}) {
       input = pop();
     }
     held_ = input.held;
+    actions_held_ = input.actions_held;
     return input;
   }
 
@@ -58,6 +60,7 @@ class InputQueue {
   std::vector<Input> waiting_;
   Sequence applied_ = 0;
   Buttons held_;
+  ActionBits actions_held_ = 0;
 };
 
 }  // namespace patina

@@ -5,6 +5,7 @@
 
 #include "proto/wire/control.hpp"
 #include "server/game/exploring/exploring.hpp"
+#include "server/game/maps/tile_changes.hpp"
 #include "server/replication/fog_of_war.hpp"
 
 namespace patina {
@@ -26,6 +27,7 @@ MapDownload::MapDownload(const World& world, EntityId avatar)
 
 void MapDownload::start_over(const World& world) {
   world_ = &world;
+  latest_change_ = 0;
   forget_queued();
 }
 
@@ -42,6 +44,20 @@ void MapDownload::forget_queued() {
   chunks_.clear();
 }
 
+// One that is still waiting will be sent as it is by then.
+void MapDownload::forget_changed() {
+  const auto& changed = world_->resource<ChangedChunks>();
+  const auto& map = world_->resource<TileMap>();
+  const auto number_of = [&](ChunkPlace place) { return map.chunk_number(place); };
+  for (const auto& [number, entry] : changed.by_number) {
+    if (entry.change <= latest_change_ || std::ranges::count(chunks_, number, number_of) > 0)
+      continue;
+    if (number < known_.size()) known_[number] = 0;
+    if (number < queued_.size() && queued_[number]) chunks_.push_back(entry.place);
+  }
+  latest_change_ = changed.latest;
+}
+
 void MapDownload::follow(const Ground& avatar) {
   if (const int run = run_number(*world_); std::exchange(run_, run) != run)
     has_stale_levels_ = true;
@@ -52,6 +68,7 @@ void MapDownload::follow(const Ground& avatar) {
     forget_queued();
   }
   const std::size_t before = chunks_.size();
+  if (world_->resource<ChangedChunks>().latest != latest_change_) forget_changed();
   if (is_hidden(avatar.floor)) {
     queue_known();
   } else {

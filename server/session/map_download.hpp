@@ -32,6 +32,7 @@ class MapDownload {
  private:
   [[nodiscard]] bool is_hidden(int floor) const { return hidden_ && floor >= first_level_; }
   void forget_queued();
+  void forget_changed();
   void queue_near(const Ground& avatar);
   void queue_known();
   [[nodiscard]] TileMap::Chunk known_part_of(ChunkPlace place) const;
@@ -45,6 +46,7 @@ class MapDownload {
   bool is_void_ = false;           // The client has yet to be told that its map is.
   std::optional<Vec2> followed_;
   std::uint32_t revealed_ = 0;
+  std::uint64_t latest_change_ = 0;
   // By chunk number, a hash of which of its tiles were queued. 0 for none.
   std::vector<std::uint64_t> known_;
   std::vector<bool> queued_;        // The same for open floors.

@@ -46,7 +46,12 @@ class PlayerConnection {
   void watch(EntityId avatar);
 
   Result<> accept(const Inputs& message);
-  std::optional<Input> take_input() { return inputs_.take(rate_); }
+  std::optional<Input> take_input() {
+    std::optional<Input> input = inputs_.take(rate_);
+    // They may be numbered by an earlier catalog.
+    if (input && input->actions_pressed != 0 && !has_catalog()) input->actions_pressed = 0;
+    return input;
+  }
   // The two steps of `each_prefetched`, for that.
   void prefetch_queue() const { prefetch(&inputs_, sizeof inputs_); }
   void prefetch_input() const { inputs_.prefetch_next(); }

@@ -73,9 +73,19 @@ Result<> Sessions::serve(const Session& session, const Fetch& request) {
   return asset_server_.ask(session.peer, file != files.end() ? file->second : nullptr);
 }
 
-Result<> Sessions::serve(const Session& session, const ChatMessage& chat_message) {
+Result<> Sessions::serve(Session& session, const ChatMessage& chat_message) {
   if (!session.player) return fail("bad message: chat came before the welcome");
-  chat_.hear(session, chat_message.text, now_);
+  const std::string& line = chat_message.text;
+  const EntityId speaker = session.player->avatar();
+  if (is_replay_) {
+    if (chat_.admit(session, now_)) chat_.pass_on(session, {.text = line}, now_);
+  } else if (needs_a_request(world(), line)) {
+    queue_request(session, {0, {"say", {line}}});
+  } else if (chat_.admit(session, now_)) {
+    auto speech = address_speech(world(), speaker, line);
+    speech ? chat_.pass_on(session, std::move(*speech), now_)
+           : chat_.refuse(session, "Not sent: " + speech.error() + ".", now_);
+  }
   return {};
 }
 
@@ -103,15 +113,27 @@ Result<> Sessions::serve(const Session& session, const PromptsWanted& /*request*
 
 Result<> Sessions::serve(Session& session, const NumberedRequest& numbered) {
   if (!session.player) return fail("bad message: a request came before the welcome");
-  const auto& [number, request] = numbered;
-  if (!session.requests.is_new(number)) return {};
-  if (!is_replay_ && session.requests.allows(now_)) {
-    next_tick_.requests.push_back({session.player->avatar(), request, number});
-    return {};
-  }
-  const char* why = is_replay_ ? "a replay cannot be changed" : "too many requests at once";
-  transport().send(session.peer, Channel::control, encode(Reply{number, fail("{}", why)}));
+  if (session.requests.is_new(numbered.number)) queue_request(session, numbered);
   return {};
+}
+
+void Sessions::queue_request(Session& session, const NumberedRequest& numbered) {
+  const auto& [number, request] = numbered;
+  const auto refuse = [&](const char* why) {
+    transport().send(session.peer, Channel::control,
+                     encode(Reply{numbered.number, fail("{}", why)}));
+  };
+  if (is_replay_) return refuse("a replay cannot be changed");
+  if (!session.requests.allows(now_)) return refuse("too many requests at once");
+  // Speech has the limits of chat, however it comes.
+  const std::string* line = request.verb == "say" && !request.arguments.empty()
+                                ? std::get_if<std::string>(request.arguments.data())
+                                : nullptr;
+  if (line != nullptr && !is_chat_command(*line) && !chat_.admit(session, now_)) {
+    if (number != 0) refuse("that was not sent");
+    return;
+  }
+  next_tick_.requests.push_back({session.player->avatar(), request, number});
 }
 
 }  // namespace patina

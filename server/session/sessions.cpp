@@ -4,6 +4,7 @@
 
 #include "common/memory/prefetch.hpp"
 #include "common/text.hpp"
+#include "server/game/chat/chat_commands.hpp"
 #include "server/game/control/replies.hpp"
 #include "server/game/names/name_policy.hpp"
 #include "server/game/names/names.hpp"
@@ -51,7 +52,18 @@ void Sessions::receive(Time now) {
   read_held();
   chat_.keep_up(now);
   log_.keep_up(now);
-  if (admission_.follow_edits(now)) drop_the_unwelcome();
+  if (!admission_.follow_edits(now)) return;
+  drop_the_unwelcome();
+  for (const auto& session : sessions_) follow_operators(*session);
+}
+
+// Through the console, so that it is recorded.
+void Sessions::follow_operators(const Session& session) {
+  if (is_replay_ || !session.player || !admission_.has_operators()) return;
+  const EntityId avatar = session.player->avatar();
+  const bool is_listed = admission_.is_operator(session.key);
+  if (is_listed != world().has<Operator>(avatar))
+    simulation_.command(fmt::format("set {} operator {}", raw(avatar), is_listed));
 }
 
 void Sessions::read_held() {
@@ -198,10 +210,12 @@ void Sessions::simulate() {
     session.player.emplace(broadcast_, session.peer, avatar);
     if (const auto* name = simulation_.world().find<Name>(avatar)) session.name = name->text;
     quota_.note_arrival(avatar, session.host);
+    follow_operators(session);
     if (!log_.allows(session.host, now_)) continue;
     spdlog::info("{} joined from {}, with the id {} and the key {}", logged_name(session.name),
                  transport().address(session.peer), raw(avatar), session.key.hex());
   }
+  chat_.deliver(world(), now_);
 }
 
 // Leaves in `joining` those who were not refused.

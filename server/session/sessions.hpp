@@ -70,6 +70,7 @@ class Sessions {
   [[nodiscard]] LossStats losses() const { return losses_; }
   [[nodiscard]] JoinStats join_stats() const;
   [[nodiscard]] Transport& transport() const { return broadcast_.transport; }
+  [[nodiscard]] const World& world() const { return simulation_.world(); }
   Admission& admission() { return admission_; }
 
  private:
@@ -78,12 +79,14 @@ class Sessions {
   Result<> read(Session& session, const TransportEvent& event);
   Result<> serve(Session& session, const Hello& hello);
   Result<> serve(const Session& session, const Fetch& request);
-  Result<> serve(const Session& session, const ChatMessage& chat_message);
+  Result<> serve(Session& session, const ChatMessage& chat_message);
   Result<> serve(Session& session, const ScoresWanted& request);
   Result<> serve(const Session& session, const Ping& ping);
   Result<> serve(const Session& session, const PromptsWanted& request);
   Result<> serve(Session& session, const NumberedRequest& numbered);
+  void queue_request(Session& session, const NumberedRequest& numbered);
   void send_replies();
+  void follow_operators(const Session& session);
   bool make_place_for(const Session& newcomer);
   void queue_joins(std::vector<Session*>& joining);
   void begin_tick();

@@ -1,5 +1,7 @@
 #include "server/session/window_replicator.hpp"
 
+#include <algorithm>
+
 #include "server/game/windows/windows.hpp"
 #include "server/session/sessions.hpp"
 
@@ -24,23 +26,31 @@ std::size_t WindowReplicator::update(const World& world, const Session& session,
       (now < known->second.due || transport.queued_bytes(session.peer) > max_queued_bytes)) {
     return 0;
   }
-  EncodedWindows windows;
-  std::size_t built = 0;
-  for (const auto& [name, root] : build_windows(world, session.player->avatar()))
-    built += windows.emplace(name, encode_window(root)).first->second.size();
-  if (known == viewers_.end() && windows.empty()) return 0;
+  const ShownWindows shown = windows_of(world, session.player->avatar());
+  if (known == viewers_.end() && shown.empty()) return 0;
 
   Viewer& viewer = viewers_[session.peer];
+  viewer.due = now + period;
   const auto tell = [&](const std::string& name, const EncodedWindow& before,
                         const EncodedWindow& after) {
     for (const std::string& message : encode_window_update(name, before, after))
       transport.send(session.peer, Channel::control, message);
   };
-  for (const auto& [name, before] : viewer.sent) {
-    if (!windows.contains(name)) tell(name, before, {});
+  std::erase_if(viewer.sent, [&](const auto& sent) {
+    if (std::ranges::binary_search(shown, sent.first, {}, &ShownWindows::value_type::first))
+      return false;
+    tell(sent.first, sent.second.widgets, {});
+    return true;
+  });
+  std::size_t built = 0;
+  for (const auto& [name, root] : shown) {
+    Sent& sent = viewer.sent[name];
+    if (sent.root == root) continue;
+    EncodedWindow widgets = encode_window(*root);
+    built += widgets.size();
+    tell(name, sent.widgets, widgets);
+    sent = {root, std::move(widgets)};
   }
-  for (const auto& [name, after] : windows) tell(name, viewer.sent[name], after);
-  viewer = {std::move(windows), now + period};
   if (viewer.sent.empty()) viewers_.erase(session.peer);
   return built;
 }

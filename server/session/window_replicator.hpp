@@ -30,8 +30,13 @@ class WindowReplicator {
             Transport& transport, Time now);
 
  private:
+  struct Sent {
+    std::shared_ptr<const Widget> root{};
+    EncodedWindow widgets{};
+  };
+
   struct Viewer {
-    EncodedWindows sent{};
+    std::map<std::string, Sent> sent{};
     Time due{};
   };
 

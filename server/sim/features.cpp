@@ -1,6 +1,8 @@
 #include "server/sim/features.hpp"
 
+#include "server/game/actions/actions.hpp"
 #include "server/game/attendance/attendance.hpp"
+#include "server/game/chat/chat.hpp"
 #include "server/game/chests/chests.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/crafting/crafting.hpp"
@@ -10,6 +12,7 @@
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/interaction/interaction.hpp"
+#include "server/game/interaction/object_verbs.hpp"
 #include "server/game/item_verbs/item_verbs.hpp"
 #include "server/game/items/items.hpp"
 #include "server/game/ledger/ledger.hpp"
@@ -74,7 +77,11 @@ Sections content_sections() {
           {"loot", "loot"},
           {"rarity", "rarity"},
           {"affix", "affix"},
-          {"recipe", "recipe"}};
+          {"recipe", "recipe"},
+          {"action", "action"},
+          {"cue", "cue"},
+          {"theme", "theme"},
+          {"translation", "translation"}};
 }
 
 // Each may use those above it.
@@ -102,6 +109,8 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_templates(setup);
   add_maps(setup);
   add_game_effects(setup);
+  add_object_verbs(setup);
+  add_chat(setup);
   add_respawn(setup);
   add_pouch(setup);
   add_rust(setup);
@@ -134,6 +143,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_npcs(setup);
   add_npc_items(setup);
   add_npc_combat(setup);
+  add_actions(setup);
   for (const auto& add_own : options.features) add_own(setup);
   add_rebalancing(setup);
   add_mods(setup, std::move(commands));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/content/packs.hpp"
+#include "server/game/chat/chat.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/control/replies.hpp"
 #include "server/game/cues.hpp"
@@ -80,6 +81,7 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
   parts->warn(warnings_of(parts->orphans));
   parts->ledger().open = options.keeps_ledger;
   parts->ledger().waiting = parts_->ledger().waiting;
+  parts->world.write_resource<Outbox>().fresh = parts_->world.resource<Outbox>().fresh;
   PATINA_TRY(parts->populate());
   PATINA_TRY(start_mods(parts->world));
   PATINA_TRY(parts->verdict_on_mods());
@@ -137,6 +139,7 @@ std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   parts_->update->run(world);
   world.end_tick();
   world.write_resource<Cues>().end_tick();
+  world.write_resource<Outbox>().end_tick();
   if (onlooker_.stepped) onlooker_.stepped(input);
   return joined;
 }

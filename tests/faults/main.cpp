@@ -55,8 +55,8 @@ int run(int argc, char** argv) {
   const std::map<std::string, Plant> plants{{"doubled-pick-up", Plant::doubled_pick_up},
                                             {"forgotten-removal", Plant::forgotten_removal},
                                             {"torn-save", Plant::torn_save},
-{"generous-split", Plant::generous_split},
-{"copying-trade", Plant::copying_trade}};
+                                            {"generous-split", Plant::generous_split},
+                                            {"copying-trade", Plant::copying_trade}};
   TrialOptions options;
   std::uint64_t seeds = 1;
   std::string plant;

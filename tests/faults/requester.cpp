@@ -75,8 +75,8 @@ std::vector<Form> forms_at_a_container() {
 
 std::vector<Form> forms_in_a_trade() {
   using enum Aim;
-  return {{"offer", {own}}, {"offer", {stack}}, {"withdraw", {own}},
-          {"accept"}, {"accept"}, {"accept"}, {"click", {window, widget}}};
+  return {{"offer", {own}}, {"offer", {stack}}, {"withdraw", {own}},        {"accept"},
+          {"accept"},       {"accept"},         {"click", {window, widget}}};
 }
 
 void list_keys(const Widget& widget, std::vector<std::string>& keys) {
@@ -217,8 +217,8 @@ class Choice {
 
   Argument wild(ArgumentKind kind) {
     using Limits = std::numeric_limits<std::int64_t>;
-    constexpr std::array<std::int64_t, 10> wholes{0,  1,     2,       3,             -1,
-                                                  20, 65536, 1 << 30, Limits::min(), Limits::max()};
+    constexpr std::array<std::int64_t, 10> wholes{
+        0, 1, 2, 3, -1, 20, 65536, 1 << 30, Limits::min(), Limits::max()};
     if (kind == ArgumentKind::whole) return any_of(wholes);
     if (kind == ArgumentKind::real) return any_of(std::array{0.0, -1.0, 0.5, 1e300});
     if (kind == ArgumentKind::text)

@@ -7,12 +7,12 @@
 #include "server/persist/saver.hpp"
 #include "server/replay/playback.hpp"
 #include "server/replay/recorder.hpp"
+#include "server/script/mods.hpp"
 #include "server/session/server.hpp"
 #include "tests/faults/disk.hpp"
 #include "tests/faults/goods.hpp"
 #include "tests/faults/simulated_client.hpp"
 #include "tests/support/expected_view.hpp"
-#include "server/script/mods.hpp"
 
 namespace patina {
 namespace {
@@ -40,9 +40,10 @@ struct Checkpoint {
 
 bool has_true_windows(const World& world, const Client& client) {
   const auto is_same = [](const auto& built, const auto& shown) {
-    return built.first == shown.first && encode_window(built.second) == encode_window(shown.second);
+    return built.first == shown.first &&
+           encode_window(*built.second) == encode_window(shown.second);
   };
-  return std::ranges::equal(build_windows(world, client.avatar()), client.windows(), is_same);
+  return std::ranges::equal(windows_of(world, client.avatar()), client.windows(), is_same);
 }
 
 class Trial {
@@ -235,8 +236,9 @@ class Trial {
     for (const SimulatedClient& simulated : simulated_clients_) waiting.push_back(&simulated);
     for (Ticks waited = 0; !waiting.empty(); ++waited) {
       if (waited == longest_healing) {
-        return fail("after healing, a client {}",
-                    waiting[0]->playing() != nullptr ? "has a wrong mirror or window" : "cannot join");
+        return fail("after healing, a client {}", waiting[0]->playing() != nullptr
+                                                      ? "has a wrong mirror or window"
+                                                      : "cannot join");
       }
       PATINA_TRY(tick(true));
       std::erase_if(

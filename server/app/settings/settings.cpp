@@ -190,8 +190,8 @@ std::vector<Setting> settings_table(Settings& settings) {
   constexpr std::size_t max_client_bytes_per_second = 100'000'000;
   constexpr int day_seconds = 86'400;
   auto& [sim, server, listen, log, watch, data, no_save, record, serve, password, allow_list,
-         http_port, http_bind, agones_port, stall_seconds, stop_when_empty_seconds, timeout_seconds,
-         chosen] = settings;
+         operators, http_port, http_bind, agones_port, stall_seconds, stop_when_empty_seconds,
+         timeout_seconds, chosen] = settings;
   return {
       {"pack", Modes::all, "A game or a mod to load; may be repeated", packs(sim.packs)},
       {"log-level", Modes::all, "The least that is logged",
@@ -228,6 +228,8 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"password", Modes::serving, "Players must give this to join", secret(password)},
       {"allow-list", Modes::serving, "Only the keys in this file may join",
        path(allow_list, "FILE")},
+      {"operators", Modes::serving, "The keys in this file may use operators' chat commands",
+       path(operators, "FILE")},
       {"client-bytes-per-second", Modes::serving, "The most that is sent to one client",
        number(server.client_bytes_per_second, ServerOptions::min_client_bytes_per_second,
               max_client_bytes_per_second)},

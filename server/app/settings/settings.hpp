@@ -61,6 +61,7 @@ struct Settings {
   bool serve = false;  // A replay, to spectators.
   std::string password{};
   std::string allow_list{};
+  std::string operators{};
   std::optional<std::uint16_t> http_port{};
   std::string http_bind = "127.0.0.1";
   std::optional<std::uint16_t> agones_port{};  // 0 turns it off.

@@ -6,6 +6,7 @@
 #include "server/game/cues.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/interaction/interaction.hpp"
+#include "server/game/interaction/object_verbs.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/locks/locks.hpp"
@@ -13,6 +14,7 @@
 #include "server/game/requests/requests.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/vetoes.hpp"
 
 namespace patina {
 namespace {
@@ -79,6 +81,7 @@ Result<std::string> describe(const World& world, EntityId who, EntityId chest,
 
 Result<> begin_browsing(World& world, EntityId who, const Browsing& browsing) {
   const EntityId container = browsing.chest;
+  PATINA_TRY(ask_vetoes(world, Opening{who, container}));
   PATINA_TRY(unlock(world, who, container));
   PATINA_TRY(provide_storage(world, who, container));
   close_container(world, who);
@@ -86,6 +89,7 @@ Result<> begin_browsing(World& world, EntityId who, const Browsing& browsing) {
   ++world.write<Opened>(container).browsers;
   show_cue(world, open_cue, world.type_of(container).id, whereabouts(world, container),
            root_holder_of(world, container));
+  world.raise(Opening{who, container});
   return {};
 }
 
@@ -152,7 +156,10 @@ Result<> open_container(World& world, EntityId who, EntityId container) {
   if (!is_at_hand(world, who, browsing)) return fail("there is nothing in reach to open");
   if (browsing.is_carried && !is_bag(world, container))
     return fail("the {} does not open", noun_for(world, container));
-  return begin_browsing(world, who, browsing);
+  if (world.part<Chest>(container) == nullptr) return begin_browsing(world, who, browsing);
+  // It is what the interact key does, and so has the same vetoes.
+  PATINA_TRY(ask_vetoes(world, Interacted{who, container}));
+  return begin_browsing(world, who, browsing).map([&] { world.raise(Interacted{who, container}); });
 }
 
 void close_container(World& world, EntityId who) {

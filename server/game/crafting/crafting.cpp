@@ -8,6 +8,7 @@
 #include "server/game/requests/requests.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/transactions/stowing.hpp"
+#include "server/game/vetoes.hpp"
 
 namespace patina {
 namespace {
@@ -31,6 +32,7 @@ Result<> follow_recipe(Transaction& crafting, EntityId who, const Recipe& recipe
 }
 
 Result<> make(World& world, EntityId who, const Recipe& recipe) {
+  PATINA_TRY(ask_vetoes(world, Crafted{who, &recipe}));
   PATINA_TRY(transact(
       world, [&](Transaction& crafting) { return follow_recipe(crafting, who, recipe); },
       fmt::format("the recipe {} of {}", recipe.name, name_in_ledger(world, who))));
@@ -59,6 +61,7 @@ Result<RequestValue> craft(World& world, EntityId who, std::span<const Argument>
   PATINA_TRY(check_recipe(world, who, recipe));
   if (recipe.ticks == 0) return make(world, who, recipe).map([] { return RequestValue(); });
 
+  PATINA_TRY(ask_vetoes(world, Crafted{who, &recipe}));
   PATINA_TRY(
       rehearse(world, [&](Transaction& trial) { return follow_recipe(trial, who, recipe); }));
   world.write<Crafting>(who) = {recipe.name, world.now(), world.now() + recipe.ticks};
@@ -77,6 +80,7 @@ Result<> check_recipe(const World& world, EntityId who, const Recipe& recipe) {
 void add_crafting(Setup& setup) {
   World& world = setup.world;
   add_recipes(setup);
+  world.add_resource<Vetoes<Crafted>>();
   world.declare<Crafting>(is_not_the_world);
   add_verb(setup, {"craft", {{"RECIPE", ArgumentKind::text}}, craft});
   add_verb(setup,

@@ -19,6 +19,7 @@ struct Crafting {
   }
 };
 
+// Its Vetoes are asked at the start of a recipe, and again at its end.
 struct Crafted {
   EntityId who{};
   const Recipe* recipe = nullptr;

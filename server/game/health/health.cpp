@@ -100,12 +100,17 @@ void harm(World& world, EntityId victim, const Harm& harm) {
   }
   knock_back(world, victim, harm.push);
   const double resisted = std::min(stat(world, victim, resistances[raw(harm.type)]), 1.0);
-  const double amount = harm.amount * (1 - resisted) * stat(world, victim, "damage_taken");
+  Harm landing = harm;
+  landing.amount = harm.amount * (1 - resisted) * stat(world, victim, "damage_taken");
+  for (const auto& adjust : world.resource<HarmAdjusters>().all) {
+    if (landing.amount > 0) adjust(world, victim, landing);
+  }
+  const double amount = landing.amount;
   if (amount <= 0) return;
   double& health = world.write<Health>(victim).now;
   health -= amount;
   if (health < least_health) return die(world, victim, harm.attacker);
-  world.raise(Hurt{victim, harm.attacker});
+  world.raise(Hurt{victim, harm.attacker, amount});
   show_cue(world, hurt_cue, world.type_of(victim).id, whereabouts(world, victim), victim);
 }
 
@@ -114,6 +119,8 @@ void heal(World& world, EntityId id, double amount) {
   auto& health = world.write<Health>(id);
   health.now = std::min(health.now + amount, health.max);
 }
+
+const char* name_of(DamageType type) { return damage_names[raw(type)]; }
 
 DamageType read_damage_type(const Reader& reader, DamageType fallback) {
   if (!reader) return fallback;
@@ -129,6 +136,7 @@ void add_health(Setup& setup) {
   setup.catalog.assign(Role::max_health, key_of<Health>("max_health"));
   setup.catalog.counters.push_back({key_of<Score>("kills"), "Kills"});
   world.add_resource<HarmVetoes>();
+  world.add_resource<HarmAdjusters>();
   add_attack_teams(setup);
   world.observe<Spawned>([](World& changed, auto& event) { follow_maximum(changed, event.id); });
   observe_stats(world, follow_maximum);

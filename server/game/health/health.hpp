@@ -51,6 +51,7 @@ struct Harm {
 struct Hurt {
   EntityId id{};
   EntityId attacker{};
+  double amount = 0;
 };
 
 // Raised once, when health reaches 0. Unless the type is Lasting, the entity is despawned after
@@ -69,6 +70,7 @@ bool is_dead(const Scope& scope, EntityId id);
 void harm(World& world, EntityId victim, const Harm& harm);
 void heal(World& world, EntityId id, double amount);
 
+const char* name_of(DamageType type);
 DamageType read_damage_type(const Reader& reader, DamageType fallback);
 void add_health(Setup& setup);
 

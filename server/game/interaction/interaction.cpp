@@ -4,10 +4,14 @@
 
 #include "common/text.hpp"
 #include "server/game/control/control.hpp"
+#include "server/game/control/replies.hpp"
+#include "server/game/interaction/interactive.hpp"
+#include "server/game/interaction/object_verbs.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/labels.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/pickups/pickups.hpp"
+#include "server/game/players/players.hpp"
 #include "server/game/space/bodies.hpp"
 
 namespace patina {
@@ -15,12 +19,6 @@ namespace {
 
 // Of things that are about equally well aimed at, the nearer is meant.
 constexpr double aim_step_degrees = 15;
-
-// A part of objects.
-struct Interactive {
-  void (*act)(World&, EntityId who, EntityId object) = nullptr;
-  DescribeInteraction describe = nullptr;
-};
 
 // A part of the characters that work what they face. Others work the nearest thing.
 struct FacingCone {
@@ -45,12 +43,18 @@ struct Candidates {
   std::size_t searched = 0;
 };
 
+// As opposed to an item, which is taken.
+bool is_worked(const World& world, EntityId who, EntityId target) {
+  return world.part<Interactive>(target) != nullptr ||
+         (has_verbs(world, target) && world.has<Player>(who));
+}
+
 // What lies at one's feet is never faced. So an item that was just put down in a swap does not hide
 // the door behind it.
 void rank_by_facing(const World& world, EntityId who, Vec2 point, Candidate& candidate) {
   const Ground& from = *on_ground(world, who);
   const EntityId target = candidate.target;
-  const bool is_object = world.part<Interactive>(target) != nullptr;
+  const bool is_object = is_worked(world, who, target);
   const auto* body = world.part<Body>(who);
   const double metres = distance(from.at, point);
   if (!is_solid(world, target) && metres <= (body != nullptr ? body->half.x : 0)) {
@@ -81,7 +85,7 @@ Candidates find_candidates(const World& world, EntityId who, EntityId focus) {
     ++found.searched;
     if (id == who || (focus != EntityId::none && id != focus)) return;
     if (world.part<Item>(id) == nullptr && world.part<Pad>(id) == nullptr &&
-        world.part<Interactive>(id) == nullptr) {
+        !is_worked(world, who, id)) {
       return;
     }
     Ground to = *on_ground(world, id);
@@ -104,7 +108,7 @@ std::optional<Candidate> choose(const World& world, EntityId who, std::vector<Ca
   for (; !list.empty(); list.pop_back()) {
     std::ranges::pop_heap(list, std::greater{});
     const EntityId target = list.back().target;
-    if ((world.part<Interactive>(target) != nullptr || plan_taking(world, who, target)) &&
+    if ((is_worked(world, who, target) || plan_taking(world, who, target)) &&
         can_reach(world, who, target)) {
       return list.back();
     }
@@ -144,23 +148,16 @@ void interact(World& world) {
   std::ranges::sort(attempts);
   std::set<EntityId> served;
   for (const auto& [nanometres, who, target] : attempts) {
-    if (served.contains(who)) continue;
-    const auto* object = world.part<Interactive>(target);
-    if (object != nullptr) object->act(world, who, target);
-    if (object != nullptr || take_by_hand(world, who, target)) served.insert(who);
+    // An earlier verb may have done anything.
+    if (served.contains(who) || on_ground(world, who) == nullptr || !world.alive(target)) continue;
+    const bool is_object = is_worked(world, who, target);
+    if (is_object) explain_failure(world, who, interact_with(world, who, target));
+    if (is_object || take_by_hand(world, who, target)) served.insert(who);
   }
-}
-
-const TypeLook& look_of(const World& world, EntityId id) {
-  return world.resource<Catalog>().type(world.type_of(id).id);
 }
 
 Result<std::string> describe_target(const World& world, EntityId who, EntityId target) {
-  if (const auto* object = world.part<Interactive>(target)) {
-    const std::string& verb = look_of(world, target).verb;
-    if (object->describe != nullptr) return object->describe(world, who, target, verb);
-    return verb;
-  }
+  if (is_worked(world, who, target)) return describe_interaction(world, who, target);
   const auto [type, put_down] = plan_taking(world, who, target).value();
   const std::string& label =
       world.type_of(target).id == type ? label_of(world, target) : label_of(world, type);

@@ -57,6 +57,11 @@ struct EffectReader {
       effect.puff = {read_float(puff["radius"], {0, 64}, effect.puff.radius),
                      puff["color"].color(effect.puff.color), puff["fiery"].flag(effect.puff.fiery)};
     }
+    if (const Reader light = reader["light"]) {
+      effect.light = {read_float(light["radius"], {0, 64}),
+                      light["color"].color(Color{255, 240, 200}),
+                      read_float(light["seconds"], {0.01, 60}, 0.5)};
+    }
   }
 
   void read_all(Type& type, const Reader& table) const {
@@ -93,6 +98,12 @@ void add_effects(Setup& setup) {
   }
   for (const auto& [key, info] : setup.world.keys().all()) {
     if (info.store == nullptr) effects.cues.emplace(info.name, key);
+  }
+  for (const Definition& cue : setup.content.all("cue")) {
+    const auto key = setup.world.keys().allocate({"cue." + cue.name});
+    if (!key) setup.content.read(cue).reject(key.error());
+    effects.read(setup.content.read(cue),
+                 setup.catalog.cues.emplace_back(Effect{key.value_or(Key::none)}));
   }
   setup.each_type(
       "", [&](Type& type, const Reader& reader) { effects.read_all(type, reader["look"]["on"]); });

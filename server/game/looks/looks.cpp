@@ -2,6 +2,7 @@
 
 #include "server/game/looks/assets.hpp"
 #include "server/game/looks/effects.hpp"
+#include "server/game/looks/presentation.hpp"
 #include "server/game/players/players.hpp"
 
 namespace patina {
@@ -94,6 +95,8 @@ struct LookReader {
 void add_looks(Setup& setup) {
   setup.world.add_resource<AssetFiles>();
   add_effects(setup);
+  read_theme(setup);
+  read_translations(setup);
   for (const Definition& model : setup.content.all("model")) {
     const Reader reader = setup.content.read(model);
     setup.catalog.models.push_back(read_model(model.name, reader));

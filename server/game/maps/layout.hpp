@@ -69,12 +69,19 @@ struct Layout {
     bool by_chance = false;  // Its type was drawn for a spawn point.
   };
 
+  // Several may have one name, and are then one zone.
+  struct ZoneArea {
+    std::string name{};
+    Area area{};
+  };
+
   TileMap tiles{};
   std::vector<Area> starts{};
   std::vector<Spawn> spawns{};
   std::vector<Ground> spawn_points{};  // Each draws from its level's templates.
   Levels levels{};
   std::string team{};  // That players join.
+  std::vector<ZoneArea> zones{};
 };
 
 // The seed matters only to a map that is generated.

@@ -4,6 +4,8 @@
 
 #include "server/game/maps/level_shift.hpp"
 #include "server/game/maps/map_spawns.hpp"
+#include "server/game/maps/tile_changes.hpp"
+#include "server/game/maps/zones.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/templates/templates.hpp"
 
@@ -63,8 +65,10 @@ Result<> open_map(World& world, Content& content, std::string_view name) {
   };
   Layout layout = lay_out(seed_of_run(world));
   world.write_resource<OpenMap>() = {definition.name, lay_out,     layout.starts,
-                                     layout.levels,   layout.team, draw_spawns(world, layout)};
+                                     layout.levels,   layout.team, draw_spawns(world, layout),
+                                     layout.zones};
   set_map(world, std::move(layout.tiles));
+  apply_tile_changes(world);
   return {};
 }
 
@@ -74,6 +78,8 @@ void lay_out_run(World& world) {
   map.starts = layout.starts;
   map.spawns = draw_spawns(world, layout);
   world.write_resource<TileMap>() = std::move(layout.tiles);
+  forget_changes_to_levels(world);
+  apply_tile_changes(world);
 }
 
 std::optional<Ground> pick_start_on(World& world, int floor) {
@@ -101,9 +107,13 @@ void add_maps(Setup& setup) {
   setup.world.add_resource<SpawnRecord>();
   setup.world.add_resource<LevelShift>();
   setup.world.observe<Inherited>(shift_revealed);
+  add_tile_changes(setup);
+  bool has_zones = false;
   for (const Definition& map : setup.content.all("map")) {
-    read_layout(setup.content.read(map), setup.content.directory("type"), 0);
+    const Layout layout = read_layout(setup.content.read(map), setup.content.directory("type"), 0);
+    has_zones = has_zones || !layout.zones.empty();
   }
+  add_zones(setup, has_zones);
 }
 
 }  // namespace patina

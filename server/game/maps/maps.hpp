@@ -25,6 +25,7 @@ struct OpenMap {
   Levels levels{};
   std::string team{};
   std::vector<Layout::Spawn> spawns{};  // Followed by what the spawn points drew for this run.
+  std::vector<Layout::ZoneArea> zones{};
 };
 
 // On the world. Each run has its own tiles and draws, which follow from the seed.
@@ -49,7 +50,8 @@ inline void reveal_floor(Scope& scope, EntityId who, int floor) {
 
 // Once, when the set-up is finished. It spawns nothing.
 Result<> open_map(World& world, Content& content, std::string_view name);
-// Gives the map the present run's tiles, starts and spawns. It spawns nothing.
+// For a new run: forgets the changes to its levels, and gives the map the run's tiles, starts and
+// spawns. It spawns nothing.
 void lay_out_run(World& world);
 
 // The middle of a tile where players start, chosen at random. None if that floor has no start.

@@ -1,6 +1,7 @@
 #include <map>
 #include <optional>
 
+#include "common/text.hpp"
 #include "server/content/character_names.hpp"
 #include "server/game/maps/dungeon.hpp"
 #include "server/game/maps/layout.hpp"
@@ -10,6 +11,8 @@ namespace patina {
 namespace {
 
 constexpr std::string_view built_in_marks = "#.@^~* ";
+constexpr std::size_t max_zones_of_a_mark = 8;
+constexpr std::size_t max_listed_zones = 1024;
 
 // One floor, drawn with a character for each tile. The first row is the one with the highest y.
 struct Plan {
@@ -17,7 +20,18 @@ struct Plan {
   std::vector<std::string> rows{};
 };
 
-using Legend = std::map<char, Layout::Spawn>;
+struct Mark {
+  std::optional<Layout::Spawn> spawn{};
+  std::vector<std::string> zones{};
+};
+
+using Legend = std::map<char, Mark>;
+
+std::string read_zone_name(const Reader& reader) {
+  const std::string name = reader.text();
+  if (const auto valid = check_id(name); !valid && reader.is_text()) reader.reject(valid.error());
+  return lower_case(name);
+}
 
 // A type's name, or a table with more. The place is left to the caller.
 Layout::Spawn read_spawn(const Reader& reader, const Directory& types) {
@@ -53,13 +67,34 @@ std::vector<Plan> read_plans(const Reader& reader) {
   return plans;
 }
 
+Mark read_mark(const Reader& reader, const Directory& types) {
+  if (reader.is_text() || !reader["zone"]) return {read_spawn(reader, types)};
+  Mark mark;
+  if (reader["type"]) mark.spawn = read_spawn(reader, types);
+  for (const Reader& zone : reader["zone"].is_list() ? reader["zone"].list(max_zones_of_a_mark)
+                                                     : std::vector{reader["zone"]})
+    mark.zones.push_back(read_zone_name(zone));
+  return mark;
+}
+
+// A row of marks is one area.
+void add_to_zone(const std::string& name, const Area& tile, Layout& layout) {
+  Layout::ZoneArea* last = layout.zones.empty() ? nullptr : &layout.zones.back();
+  if (last != nullptr && last->name == name && last->area.floor == tile.floor &&
+      last->area.y == tile.y && last->area.x + last->area.width == tile.x) {
+    ++last->area.width;
+  } else {
+    layout.zones.push_back({name, tile});
+  }
+}
+
 Legend read_legend(const Reader& reader, const Directory& types) {
   Legend legend;
   for (const auto& [mark, name] : reader.members()) {
     if (mark.size() != 1 || built_in_marks.find(mark) != std::string_view::npos) {
       name.reject("a mark is one ASCII character, other than a space and those of #.@^~*");
     } else {
-      legend[mark[0]] = read_spawn(name, types);
+      legend[mark[0]] = read_mark(name, types);
     }
   }
   return legend;
@@ -101,7 +136,11 @@ void draw(const Plan& plan, int floor, const Legend& legend, Layout& layout) {
       if (mark == '@') layout.starts.push_back({.x = x, .y = y, .floor = floor});
       if (mark == '*') layout.spawn_points.push_back({{x + 0.5, y + 0.5}, floor});
       if (legend.contains(mark)) {
-        Ground& ground = layout.spawns.emplace_back(legend.at(mark)).ground;
+        const auto& [spawn, zones] = legend.at(mark);
+        for (const std::string& zone : zones)
+          add_to_zone(zone, {.x = x, .y = y, .floor = floor}, layout);
+        if (!spawn) continue;
+        Ground& ground = layout.spawns.emplace_back(*spawn).ground;
         ground = {{x + 0.5, y + 0.5}, floor, ground.facing};
       } else if (built_in_marks.find(mark) == std::string_view::npos) {
         // Only a plan's first fault is reported, and all before it is ASCII: a byte for each
@@ -203,6 +242,8 @@ Layout read_drawn(const Reader& map, const Directory& types) {
   if (!plans.empty() || map["air"] || map["stairs"]) join_floors(map, layout.tiles);
   read_starts(map, layout);
   read_spawns(map, types, layout);
+  for (const Reader& zone : map["zones"].list(max_listed_zones))
+    layout.zones.push_back({read_zone_name(zone["name"]), read_area(zone, *size)});
   return layout;
 }
 

@@ -60,6 +60,12 @@ void add_verb(Setup& setup, Verb verb) {
 Result<const Verb*> find_verb(const World& world, std::string_view name) {
   const Verbs& verbs = world.resource<Verbs>();
   if (const Verb* verb = verbs.find(name)) return verb;
+  std::vector<std::string_view> matches;
+  for (const VerbLook& look : world.resource<Catalog>().verbs) {
+    if (without_pack(look.name) == name) matches.emplace_back(look.name);
+  }
+  if (matches.size() == 1) return verbs.find(matches.front());
+  if (!matches.empty()) return fail("'{}' may be '{}' or '{}'", name, matches[0], matches[1]);
   return fail("unknown verb '{}'{}", name, verbs.hint(name));
 }
 
@@ -68,8 +74,10 @@ Result<RequestValue> apply_request(World& world, EntityId who, const Request& re
   PATINA_TRY(verb);
   if (world.alive(who) && world.part<Requester>(who) == nullptr)
     return fail("only a character can do that");
-  if (on_ground(world, who) == nullptr || world.has<Inert>(who) || world.has<Away>(who))
+  if (on_ground(world, who) == nullptr || world.has<Away>(who) ||
+      (world.has<Inert>(who) && !(*verb)->works_while_inert)) {
     return fail("you cannot do that now");
+  }
   const std::vector<Verb::Parameter>& parameters = (*verb)->parameters;
   const std::size_t given = request.arguments.size();
   if (given > parameters.size()) return fail("'{}' was given too many arguments", request.verb);

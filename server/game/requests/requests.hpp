@@ -19,6 +19,7 @@ struct Verb {
     ArgumentKind kind = ArgumentKind::entity;
     Range range = any_number;  // Of a number.
     bool is_optional = false;  // Only the last ones may be.
+    bool takes_rest = false;   // On the console, this text is all the words that are left.
   };
 
   std::string name{};  // In lower case.
@@ -27,10 +28,11 @@ struct Verb {
   // entity exists, but it may be anyone's: check afresh that `who` may touch it. The error is shown
   // to the player, and nothing may have changed then.
   std::function<Result<RequestValue>(World&, EntityId who, std::span<const Argument>)> apply{};
+  bool works_while_inert = false;  // Such as for the dead.
 };
 
 void add_verb(Setup& setup, Verb verb);
-// The error suggests the nearest.
+// A pack's verb may be named without its pack, if no other has that name.
 Result<const Verb*> find_verb(const World& world, std::string_view name);
 
 // Checks a request and applies it at once, as the tick does with those of clients.

@@ -14,6 +14,7 @@
 #include "server/game/trade/trade_window.hpp"
 #include "server/game/transactions/stacks.hpp"
 #include "server/game/transactions/stowing.hpp"
+#include "server/game/vetoes.hpp"
 #include "server/game/windows/windows.hpp"
 
 namespace patina {
@@ -141,6 +142,7 @@ Result<RequestValue> accept(World& world, EntityId who, Arguments arguments) {
     world.write<Trading>(who).accepted = true;
     return {};
   }
+  PATINA_TRY(ask_vetoes(world, Traded{*partner, who}));
   PATINA_TRY(transact(
       world, [&](Transaction& trade) { return exchange(trade, who, *partner); }, "a trade"));
   close(world, who);
@@ -212,6 +214,7 @@ void end_trade(World& world, EntityId who, std::string_view why) {
 void add_trade(Setup& setup) {
   World& world = setup.world;
   world.declare<Trading>(is_not_the_world);
+  world.add_resource<Vetoes<Traded>>();
   add_invitations(setup);
   add_trade_window(setup);
   add_audit(world, audit_trades);

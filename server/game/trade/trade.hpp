@@ -37,7 +37,7 @@ struct Trading {
   }
 };
 
-// Raised after the exchange.
+// Raised after the exchange. Its Vetoes are asked just before.
 struct Traded {
   EntityId one{};
   EntityId other{};

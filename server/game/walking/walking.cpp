@@ -40,10 +40,9 @@ void take_step(Scope& scope, const Intent& intent) {
   const auto* walker = scope.find<Walker>(who);
   const Ground* from = on_ground(scope, who);
   if (walker == nullptr || from == nullptr || input.move == Vec2{}) return;
-  const Surroundings near(scope, from->at,
-                          walker->radius + walker->speed / scope.rate().per_second);
-  step_to(scope, who, *from,
-          walk(near.terrain(), *from, input, {walker->speed, walker->radius}, scope.rate()));
+  const Gait gait{walker->speed, walker->radius};
+  const Surroundings near(scope, from->at, gait.radius + step_metres(input, gait, scope.rate()));
+  step_to(scope, who, *from, walk(near.terrain(), *from, input, gait, scope.rate()));
 }
 
 void take_steps(Scope& scope) {

@@ -5,9 +5,12 @@
 #include "proto/wire/windows.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/players/players.hpp"
+#include "server/game/properties.hpp"
 #include "server/game/requests/requests.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/vocabulary.hpp"
+#include "server/game/windows/window_store.hpp"
 
 namespace patina {
 namespace {
@@ -36,22 +39,28 @@ const WindowKind* find_open(const World& world, EntityId viewer, const std::stri
   return world.resource<WindowKinds>().find(name);
 }
 
-const Widget* find_widget(const Widget& widget, const std::string& key) {
-  if (widget.key == key) return &widget;
-  for (const Widget& child : widget.children) {
-    if (const Widget* found = find_widget(child, key)) return found;
-  }
-  return nullptr;
-}
-
 Result<RequestValue> click(World& world, EntityId who, std::span<const Argument> arguments) {
-  const WindowKind* kind = find_open(world, who, std::get<std::string>(arguments[0]));
-  if (kind == nullptr) return fail("that window is not open");
+  const auto& name = std::get<std::string>(arguments[0]);
+  const auto& key = std::get<std::string>(arguments[1]);
+  const std::string* value = arguments.size() > 2 ? &std::get<std::string>(arguments[2]) : nullptr;
+  const WindowKind* kind = find_open(world, who, name);
+  if (kind == nullptr) {
+    const auto stored = find_stored(world, who, name);
+    if (!stored) return fail("that window is not open");
+    return click_stored(world, who, *stored, key, value).map([] { return RequestValue(); });
+  }
   const Widget root = kind->build(world, who);
-  const Widget* widget = find_widget(root, std::get<std::string>(arguments[1]));
+  const Widget* widget = find_widget(root, key);
   if (widget == nullptr || !widget->request) return fail("that has changed: look again");
   if (!widget->enabled) return fail("you cannot do that now");
-  return apply_request(world, who, *widget->request);
+  Request request = *widget->request;
+  if (value == nullptr && widget->takes_a_value()) return fail("VALUE is missing");
+  if (value != nullptr) {
+    auto checked = check_value(*widget, *value);
+    PATINA_TRY(checked);
+    request.arguments.emplace_back(std::move(*checked));
+  }
+  return apply_request(world, who, request);
 }
 
 void dismiss(World& world, EntityId viewer, const std::string& name) {
@@ -64,6 +73,33 @@ void dismiss_all(World& world, EntityId viewer) {
   if (!world.has<OpenWindows>(viewer)) return;
   for (const auto& [name] : std::vector(world.get<OpenWindows>(viewer).list))
     dismiss(world, viewer, name);
+}
+
+Result<RequestValue> dismiss_by_name(World& world, EntityId who,
+                                     std::span<const Argument> arguments) {
+  const auto& name = std::get<std::string>(arguments[0]);
+  if (find_open(world, who, name) != nullptr) {
+    dismiss(world, who, name);
+  } else if (const auto stored = find_stored(world, who, name)) {
+    dismiss_stored(world, who, *stored);
+  }
+  return {};
+}
+
+// A line for each window, and one for each widget that says or takes anything.
+void describe(const World& world, EntityId id, Details& details) {
+  if (!world.has<Player>(id)) return;
+  std::vector<std::string> lines;
+  for (const auto& [name, root] : windows_of(world, id)) {
+    lines.push_back(fmt::format("{}: {}", name, root->text));
+    each_widget(*root, [&, top = root.get()](const Widget& widget) {
+      if (&widget == top || (widget.text.empty() && widget.key.empty())) return;
+      lines.push_back(fmt::format("  {}{}{}{}", widget.key.empty() ? "" : "[" + widget.key + "] ",
+                                  widget.text, widget.takes_a_value() ? " = " + widget.value : "",
+                                  widget.enabled ? "" : " (disabled)"));
+    });
+  }
+  if (!lines.empty()) details.emplace_back("windows", std::move(lines));
 }
 
 }  // namespace
@@ -87,17 +123,21 @@ void hide_window(World& world, EntityId viewer, const std::string& name) {
   if (list.empty()) world.remove<OpenWindows>(viewer);
 }
 
-bool is_any_window_open(const World& world) { return !world.store_of<OpenWindows>().ids().empty(); }
+bool is_any_window_open(const World& world) {
+  return !world.store_of<OpenWindows>().ids().empty() || is_any_stored(world);
+}
 
-std::vector<std::pair<std::string, Widget>> build_windows(const World& world, EntityId viewer) {
-  std::vector<std::pair<std::string, Widget>> windows;
-  const auto* open = world.find<OpenWindows>(viewer);
-  if (open == nullptr) return windows;
-  for (const auto& [name] : open->list) {
-    const WindowKind* kind = world.resource<WindowKinds>().find(name);
-    if (kind != nullptr && windows.size() < max_windows)
-      windows.emplace_back(name, kind->build(world, viewer));
+ShownWindows windows_of(const World& world, EntityId viewer) {
+  ShownWindows windows;
+  if (const auto* open = world.find<OpenWindows>(viewer)) {
+    for (const auto& [name] : open->list) {
+      if (const WindowKind* kind = world.resource<WindowKinds>().find(name))
+        windows.emplace_back(name, std::make_shared<const Widget>(kind->build(world, viewer)));
+    }
   }
+  list_stored(world, viewer, windows);
+  windows.resize(std::min(windows.size(), max_windows));
+  std::ranges::sort(windows, {}, &ShownWindows::value_type::first);
   return windows;
 }
 
@@ -124,14 +164,13 @@ void add_windows(Setup& setup) {
   world.observe<Died>(close_all);
   world.observe<Departed>(close_all);
 
+  add_stored_windows(setup);
+  world.write_resource<Properties>().describers.push_back(describe);
+
   const Verb::Parameter window{"WINDOW", ArgumentKind::text};
-  add_verb(setup, {"click", {window, {"KEY", ArgumentKind::text}}, click});
-  add_verb(
-      setup,
-      {"dismiss", {window}, [](World& changed, EntityId who, std::span<const Argument> arguments) {
-         dismiss(changed, who, std::get<std::string>(arguments[0]));
-         return Result<RequestValue>();
-       }});
+  const Verb::Parameter value{"VALUE", ArgumentKind::text, any_number, true, true};
+  add_verb(setup, {"click", {window, {"KEY", ArgumentKind::text}, value}, click, true});
+  add_verb(setup, {"dismiss", {window}, dismiss_by_name, true});
 }
 
 }  // namespace patina

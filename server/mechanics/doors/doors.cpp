@@ -4,10 +4,12 @@
 #include "server/game/cues.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/interaction/interaction.hpp"
+#include "server/game/interaction/object_verbs.hpp"
 #include "server/game/locks/locks.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/space/clearance.hpp"
+#include "server/game/vetoes.hpp"
 
 namespace patina {
 namespace {
@@ -41,8 +43,12 @@ Result<> set_open(World& world, EntityId door, bool open) {
 }
 
 void toggle(World& world, EntityId who, EntityId door) {
-  if (is_solid(world, door) && !explain_failure(world, who, unlock(world, who, door))) return;
-  set_open(world, door, is_solid(world, door));
+  const bool opens = is_solid(world, door);
+  if (opens && !(explain_failure(world, who, ask_vetoes(world, Opening{who, door})) &&
+                 explain_failure(world, who, unlock(world, who, door)))) {
+    return;
+  }
+  if (set_open(world, door, opens) && opens) world.raise(Opening{who, door});
 }
 
 Result<std::string> describe(const World& world, EntityId who, EntityId door,

@@ -22,7 +22,9 @@ Result<Argument> read_argument(const World& world, Words& words, const Verb::Par
     case ArgumentKind::text:
       break;
   }
-  return words.word(parameter.name).map([](const Word& word) { return Argument{word.text}; });
+  Result<std::string> text = words.word(parameter.name).map(&Word::text);
+  while (text && parameter.takes_rest && !words.empty()) *text += " " + words.word("")->text;
+  return text.map(as_argument);
 }
 
 struct ToJson {

@@ -1,0 +1,60 @@
+// The events that scripts can hear or veto, by name, and who listens to each.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/script/mod.hpp"
+
+namespace patina {
+
+struct Hook {
+  using Listeners = std::vector<std::shared_ptr<Callback>>;
+
+  struct Traits {
+    bool has_vetoes = false;
+    bool has_adjusters = false;
+    bool is_from_players = false;  // See Mod::run_for_player.
+    bool names_the_mod = false;    // In the reason that a veto gives.
+    bool outlives_subject = false;
+  };
+
+  Traits traits{};
+  // Only while a mod listens to one that a later mod has yet to declare: where it does.
+  std::string awaited_at{};
+  Listeners handlers{};
+  Listeners vetoes{};
+  Listeners adjusters{};
+
+  [[nodiscard]] bool is_heard() const;
+};
+
+// A resource. A mod's own are named pack:name.
+struct Hooks {
+  std::map<std::string, Hook, std::less<>> by_name;
+};
+
+// The first arguments. An entity's script hears only of what names its entity.
+using Subjects = std::initializer_list<EntityId>;
+// Pushes the rest, and gives their number.
+using PushDetails = std::function<int(lua_State*)>;
+
+// It stays where it is.
+Hook& add_hook(World& world, const std::string& name, Hook::Traits traits = {});
+bool concerns(const Callback& callback, Subjects subjects);
+
+// A handler is not told of what an earlier one has despawned. Gives whether none had an error.
+bool announce(World& world, const Hook& hook, Subjects subjects, const PushDetails& details = {},
+              const Mod* only_to = nullptr);
+Result<> ask(const World& world, const Hook& hook, Subjects subjects,
+             const PushDetails& details = {});
+
+// The event that the text at that index names, for the running mod. Null for one of a pack that is
+// not loaded.
+Hook* hook_at(lua_State* lua, int index);
+
+}  // namespace patina
