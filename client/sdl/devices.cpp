@@ -97,7 +97,10 @@ void read_wheel(int upward, std::vector<Gesture>& gestures) {
 
 }  // namespace
 
-Devices::Devices() { SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); }
+Devices::Devices() {
+  SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+  SDL_SetHint(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, "1");
+}
 
 std::vector<Gesture> Devices::read(float pixels_per_point) {
   std::vector<Gesture> gestures;
@@ -113,6 +116,13 @@ std::vector<Gesture> Devices::read(float pixels_per_point) {
         break;
       case SDL_TEXTINPUT:
         gestures.push_back({Kind::text, event.text.text});
+        break;
+      case SDL_TEXTEDITING:
+        gestures.push_back({Kind::compose, event.edit.text});
+        break;
+      case SDL_TEXTEDITING_EXT:
+        gestures.push_back({Kind::compose, event.editExt.text});
+        SDL_free(event.editExt.text);
         break;
       case SDL_MOUSEMOTION:
         gestures.push_back({.kind = Kind::point,
@@ -181,6 +191,23 @@ Sticks Devices::sticks() const {
 void Devices::set_typing(bool typing) {
   if (typing == (SDL_IsTextInputActive() == SDL_TRUE)) return;
   typing ? SDL_StartTextInput() : SDL_StopTextInput();
+}
+
+void Devices::place_candidates(Rect beside, float pixels_per_point) {
+  const glm::ivec2 low = beside.low / pixels_per_point;
+  const glm::ivec2 size = beside.size() / pixels_per_point;
+  const SDL_Rect rect{low.x, low.y, size.x, size.y};
+  SDL_SetTextInputRect(&rect);
+}
+
+std::vector<std::string> system_languages() {
+  const Owned<SDL_Locale> locales{SDL_GetPreferredLocales(),
+                                  [](SDL_Locale* list) { SDL_free(list); }};
+  std::vector<std::string> languages;
+  for (const SDL_Locale* one = locales.get(); one != nullptr && one->language != nullptr; ++one)
+    languages.push_back(one->country != nullptr ? fmt::format("{}-{}", one->language, one->country)
+                                                : one->language);
+  return languages;
 }
 
 void Devices::hold_mouse(bool held) {

@@ -12,6 +12,7 @@
 
 #include "client/sdl/owned.hpp"
 #include "client/ui/gesture.hpp"
+#include "client/view/frame.hpp"
 
 namespace patina {
 
@@ -26,6 +27,8 @@ class Devices {
 
   // Only while the player types may an input method take the keys.
   static void set_typing(bool typing);
+  // Where an input method shows its list.
+  static void place_candidates(Rect beside, float pixels_per_point);
   static void hold_mouse(bool held);
 
  private:
@@ -36,6 +39,9 @@ class Devices {
   std::array<double, SDL_CONTROLLER_AXIS_MAX> axes_{};
   std::array<bool, SDL_CONTROLLER_AXIS_MAX> pushed_{};  // So far that it counts as a button.
 };
+
+// The best first.
+std::vector<std::string> system_languages();
 
 // For InputNames and KeyCaps.
 std::optional<std::string> input_named(const std::string& typed);

@@ -36,6 +36,7 @@ GameSession::GameSession(menu_action::Join join, Preferences& preferences, Asset
       ui_(preferences, key_cap) {}
 
 GameSession::~GameSession() {
+  preferences_.keys.follow_game({});
   if (!connection_) return;
   connection_->leave();
   socket_->linger(linger_time);
@@ -64,7 +65,9 @@ Result<> GameSession::connect(const PlayOptions& options) {
   // A script that waits for a screenshot must not wait for ever.
   return Connection::open(
              dial,
-             {.hello = {name, password},
+             {.hello = {name, password,
+                        preferences_.language.empty() ? system_languages()
+                                                      : std::vector{preferences_.language}},
               .key = *key,
               .reconnect = options.screenshot.empty() ? Reconnect::once_joined : Reconnect::never,
               .trust =
@@ -81,13 +84,18 @@ Selection GameSession::selection(Time now) const {
 }
 
 bool GameSession::take(const Gesture& gesture, glm::ivec2 window, Time now) {
-  if (inventory_ && !ui_.chat().typing() && inventory_->take(gesture, window, now)) return true;
+  if (inventory_ && !ui_.chat().typing() && inventory_->take(gesture, window, now)) {
+    if (inventory_->typing()) ui_.let_go();
+    return true;
+  }
   return ui_.take(gesture, selection(now), now);
 }
 
 void GameSession::update(std::optional<Sticks> sticks, glm::ivec2 window, Time now) {
   Client& client = connection_->client();
   const Time elapsed = std::min(now - std::exchange(updated_at_, now).value_or(now), longest_step);
+  preferences_.keys.follow_game(client.is_spectator() ? std::span<const ActionLook>()
+                                                      : client.catalog().actions);
   if (sticks) {
     ui_.lean(*sticks, elapsed);
     if (inventory_ && inventory_->is_open()) inventory_->lean(sticks->aim, window, elapsed);
@@ -163,6 +171,21 @@ std::optional<Failure> GameSession::failure() const {
                  connection_->reason(), connection_->client().wants_password(), trust_->change()};
 }
 
+std::vector<ActionStatus> GameSession::action_statuses(Time now) {
+  const Client& client = connection_->client();
+  preferences_.keys.follow_game(client.catalog().actions);
+  std::vector<ActionStatus> statuses;
+  for (std::size_t number = 0; number < client.catalog().actions.size(); ++number) {
+    const ActionLook& action = client.catalog().actions[number];
+    if (action.rule.cooldown_ticks == 0 && !action.rule.is_held) continue;
+    statuses.push_back({ui_.key_for_game(number), action.label,
+                        to_seconds(client.actions().cooldown_left(number, now)),
+                        client.rate().seconds(action.rule.cooldown_ticks),
+                        client.actions().is_active(number)});
+  }
+  return statuses;
+}
+
 void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
   Client& client = connection_->client();
   const ViewContext context = context_of(client, now).value();
@@ -175,6 +198,8 @@ void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
 
   view_->draw(context, client.take_cues(), view_options, frame);
   if (client.is_spectator() && assets_.bytes_missing() == 0) draw_replay_banner(context, frame);
+  if (!inventory_->is_open() && !client.is_spectator())
+    draw_action_bar(action_statuses(now), frame);
   inventory_->draw(view_->render_models(), now, frame);
   ui_.chat().draw(now, frame, inventory_->free_corner());
   if (audio_) audio_->play(frame.noises, static_cast<float>(preferences_.volume) / 100);

@@ -11,6 +11,7 @@
 #include "client/ui/game_ui.hpp"
 #include "client/ui/inventory/inventory_screen.hpp"
 #include "client/ui/menus.hpp"
+#include "client/view/hud/action_bar.hpp"
 #include "common/net/enet_transport.hpp"
 
 namespace patina {
@@ -47,6 +48,9 @@ class GameSession {
   }
   [[nodiscard]] std::optional<Time> joined_at() const { return joined_at_; }
   [[nodiscard]] std::size_t items_in_view() const { return view_ ? view_->items_in_view() : 0; }
+  [[nodiscard]] bool typing() {
+    return ui_.chat().typing() || (inventory_ && inventory_->typing());
+  }
   GameUi& ui() { return ui_; }
 
  private:
@@ -54,6 +58,7 @@ class GameSession {
   [[nodiscard]] Selection selection(Time now) const;
   void follow_connection(Time now);
   void exchange_chat(Time now);
+  std::vector<ActionStatus> action_statuses(Time now);
 
   menu_action::Join join_;
   Preferences& preferences_;

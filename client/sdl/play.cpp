@@ -97,7 +97,7 @@ class App {
   }
 
   [[nodiscard]] bool playing() const { return session_ && menus_.screen() == Screen::none; }
-  bool typing() { return playing() ? session_->ui().chat().typing() : menus_.typing(); }
+  bool typing() { return playing() ? session_->typing() : menus_.typing(); }
 
   void take(const Gesture& gesture, Time now) {
     if (gesture.kind == Gesture::Kind::quit) return perform(menu_action::Quit{});
@@ -227,6 +227,7 @@ class App {
     const bool in_game = session_ && !session_->awaited(now);
     in_game ? session_->draw(cost_, now, frame_) : draw_backdrop(frame_);
     menus_.draw(frame_);
+    if (frame_.typing_in) Devices::place_candidates(*frame_.typing_in, window_.pixels_per_point());
     cost_.cpu = cpu_time() - cpu_at_start;
     const bool shoots = in_game && !options_.screenshot.empty() &&
                         to_seconds(now - *session_->joined_at()) >= options_.after_seconds;

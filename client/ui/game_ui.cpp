@@ -5,6 +5,8 @@
 
 #include <glm/common.hpp>
 
+#include "common/text.hpp"
+
 namespace patina {
 namespace {
 
@@ -12,6 +14,8 @@ using Kind = Gesture::Kind;
 
 constexpr float degrees_a_pixel = 0.12F;
 constexpr float stick_degrees_a_second = 200;
+// The rest are in the settings.
+constexpr std::size_t max_game_hints = 10;
 constexpr float lowest_pitch = -55;
 constexpr float highest_pitch = 22;
 
@@ -37,6 +41,12 @@ bool GameUi::take(const Gesture& gesture, const Selection& selection, Time now) 
     if (gesture.is_for_menu()) return false;
     if (!gesture.name.empty()) on_pad_ = is_on_pad(gesture.name);
   }
+  if (gesture.kind == Kind::release) held_for_game_.erase(gesture.name);
+  if (const auto own = gesture.kind == Kind::press ? preferences_.keys.game_action_of(gesture.name)
+                                                   : std::nullopt) {
+    held_for_game_.insert(gesture.name);
+    pressed_for_game_ |= action_bit(*own);
+  }
   const auto action = preferences_.keys.action_of(gesture.name);
   if (action && gesture.kind == Kind::press) press(*action, selection, now);
   if (action && gesture.kind == Kind::release) {
@@ -48,6 +58,7 @@ bool GameUi::take(const Gesture& gesture, const Selection& selection, Time now) 
 
 void GameUi::type(const Gesture& gesture) {
   if (gesture.kind == Kind::text) chat_.type(gesture.name);
+  if (gesture.kind == Kind::compose) chat_.compose(gesture.name);
   if (gesture.kind != Kind::press && gesture.kind != Kind::repeat) return;
   if (gesture.meaning == Meaning::erase) chat_.erase_last();
   if (gesture.meaning == Meaning::clear) chat_.open();
@@ -100,6 +111,8 @@ void GameUi::turn(glm::vec2 degrees) {
 void GameUi::let_go() {
   controls_.release_all();
   controls_.forget_taps();
+  held_for_game_.clear();
+  pressed_for_game_ = 0;
   shows_scores_ = false;
 }
 
@@ -109,7 +122,13 @@ Input GameUi::steer(const Camera& above, std::uint64_t inputs_made) {
     if (const auto aim = above.aim_at(*cursor_)) controls_.aim(*aim);
   }
   controls_.walk_as_aimed(preferences_.first_person);
-  return controls_.take(inputs_made);
+  Input input = controls_.take(inputs_made);
+  input.actions_pressed = std::exchange(pressed_for_game_, 0);
+  for (const std::string& held : held_for_game_) {
+    if (const auto action = preferences_.keys.game_action_of(held))
+      input.actions_held |= action_bit(*action);
+  }
+  return input;
 }
 
 ViewOptions GameUi::view_options(int slots, bool spectating, std::span<const ButtonHint> of_game) {
@@ -125,8 +144,7 @@ ViewOptions GameUi::view_options(int slots, bool spectating, std::span<const But
           .inventory_key = inventory_key_};
 }
 
-std::string GameUi::key_for(Action action) const {
-  const std::vector<std::string>& inputs = preferences_.keys.of(action);
+std::string GameUi::key_among(const std::vector<std::string>& inputs) const {
   const auto input = std::ranges::find(inputs, on_pad_, is_on_pad);
   if (input == inputs.end()) return "";
   return on_pad_ ? input->substr(input->find(' ') + 1) : caps_(*input);
@@ -141,7 +159,7 @@ std::vector<Hint> GameUi::list_hints(int slots, bool spectating,
   };
   std::string use = key_for(Action::use);
   if (!on_pad_ && preferences_.keys.action_of("Mouse Left") == Action::use &&
-      preferences_.keys.of(Action::use).size() > 1) {
+      preferences_.keys.in_effect(Action::use).size() > 1) {
     use = "Click, " + use;
   }
   if (spectating) {
@@ -160,6 +178,10 @@ std::vector<Hint> GameUi::list_hints(int slots, bool spectating,
       const std::string key = key_for(
           action_at(raw(Action::use) + static_cast<unsigned>(std::countr_zero(raw(button)))));
       add(is_held && !key.empty() ? "Hold " + key : key, label);
+    }
+    for (std::size_t action = 0; action < preferences_.keys.game_actions().size(); ++action) {
+      if (action < max_game_hints)
+        add(key_for_game(action), lower_case(preferences_.keys.game_actions()[action].label));
     }
     add(key_for(Action::interact), "interact");
     add(key_for(Action::inventory), "inventory");

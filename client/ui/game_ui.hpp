@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,11 @@ class GameUi {
   // Without the scores and the debug overlay. It is valid until the next call.
   ViewOptions view_options(int slots, bool spectating, std::span<const ButtonHint> of_game = {});
 
+  // What shows on the cap of the key for one of the game's actions. Empty if it has none.
+  [[nodiscard]] std::string key_for_game(std::size_t action) const {
+    return key_among(preferences_.keys.of_game(action));
+  }
+
   ChatBox& chat() { return chat_; }
   // Lines of chat that Enter has ended.
   std::vector<std::string> take_unsent() { return std::exchange(unsent_, {}); }
@@ -46,13 +52,18 @@ class GameUi {
   void press(Action action, const Selection& selection, Time now);
   void turn(glm::vec2 degrees);
   // The first on the side that the player last used. Empty if there is none.
-  [[nodiscard]] std::string key_for(Action action) const;
+  [[nodiscard]] std::string key_among(const std::vector<std::string>& inputs) const;
+  [[nodiscard]] std::string key_for(Action action) const {
+    return key_among(preferences_.keys.in_effect(action));
+  }
   [[nodiscard]] std::vector<Hint> list_hints(int slots, bool spectating,
                                              std::span<const ButtonHint> of_game) const;
 
   Preferences& preferences_;
   KeyCaps caps_;
   Controls controls_;
+  std::set<std::string> held_for_game_;  // Inputs.
+  ActionBits pressed_for_game_ = 0;
   ChatBox chat_;
   std::vector<std::string> unsent_;
   std::optional<glm::vec2> cursor_;  // None until the mouse has moved, and while a stick aims.

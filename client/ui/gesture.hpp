@@ -33,6 +33,7 @@ struct Gesture {
     point,
     blur,  // The window has lost the keyboard.
     quit,
+    compose,  // What an input method has so far, which is not yet text. Empty when that ends.
   };
 
   Kind kind{};

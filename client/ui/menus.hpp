@@ -126,7 +126,8 @@ class Menus {
   std::string countdown_;
   Wait wait_;
   std::string game_;
-  std::optional<Action> rebinding_;
+  // One of the client's actions, or the place of one of the game's.
+  std::optional<std::variant<Action, std::size_t>> rebinding_;
   std::string rebound_;
 };
 

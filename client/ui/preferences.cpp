@@ -46,9 +46,17 @@ Result<> read_setting(const std::string& key, const toml::node& node, Preference
     return read_percentage(node, Preferences::least_turn_speed, Preferences::most_turn_speed,
                            chosen.turn_speed);
   }
-  if (key == "keys") return fail("must be a table");
-  const std::vector<std::string> known{"name",   "first_person", "fullscreen", "hints",
-                                       "volume", "turn_speed",   "keys"};
+  if (key == "language") {
+    const auto text = node.value<std::string>();
+    if (!text || printable(*text) != *text)
+      return fail(R"(must be a text such as "de" or "pt-BR")");
+    chosen.language = trimmed(*text);
+    return {};
+  }
+  if (key == "keys" || key == "actions") return fail("must be a table");
+  const std::vector<std::string> known{"name",     "first_person", "fullscreen",
+                                       "hints",    "volume",       "turn_speed",
+                                       "language", "keys",         "actions"};
   return fail("is not a setting{}", did_you_mean(key, known));
 }
 
@@ -80,6 +88,13 @@ Result<> read_binding(const std::string& key, const toml::node& node, const Inpu
   return fail("is not an action{}", did_you_mean(key, known));
 }
 
+Result<> read_game_binding(const std::string& key, const toml::node& node, const InputNames& names,
+                           Bindings& bindings) {
+  if (key.find(':') == std::string::npos)
+    return fail(R"(must be a full name, such as "village:dash")");
+  return read_inputs(node, names).map([&](const auto& inputs) { bindings.choose(key, inputs); });
+}
+
 std::string quoted(const std::string& text) {
   std::ostringstream out;
   out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
@@ -90,15 +105,19 @@ std::string as_toml(const Preferences& chosen) {
   std::string text = fmt::format(
       "# patina-client writes this file anew whenever a setting is changed in the game.\n"
       "name = {}\nfirst_person = {}\nfullscreen = {}\nhints = {}\nvolume = {}\nturn_speed = {}\n"
+      "language = {}\n"
       "\n# A key is named for what a US keyboard has in its place.\n[keys]\n",
       quoted(chosen.name), chosen.first_person, chosen.fullscreen, chosen.hints, chosen.volume,
-      chosen.turn_speed);
-  for (std::size_t action = 0; action < action_count; ++action) {
+      chosen.turn_speed, quoted(chosen.language));
+  const auto add = [&](const std::string& key, const std::vector<std::string>& inputs) {
     std::string list;
-    for (const std::string& input : chosen.keys.of(action_at(action)))
-      list += (list.empty() ? "" : ", ") + quoted(input);
-    text += fmt::format("{} = [{}]\n", name_of(action_at(action)), list);
-  }
+    for (const std::string& input : inputs) list += (list.empty() ? "" : ", ") + quoted(input);
+    text += fmt::format("{} = [{}]\n", key, list);
+  };
+  for (std::size_t action = 0; action < action_count; ++action)
+    add(name_of(action_at(action)), chosen.keys.of(action_at(action)));
+  if (!chosen.keys.chosen().empty()) text += "\n[actions]\n";
+  for (const auto& [name, inputs] : chosen.keys.chosen()) add(quoted(name), inputs);
   return text;
 }
 
@@ -123,12 +142,14 @@ Preferences PreferenceFolder::load() {
   try {
     const toml::table settings = toml::parse(*text);
     for (const auto& [key, node] : settings) {
-      if (const std::string name = lower_case(key.str()); name != "keys" || !node.is_table()) {
+      const std::string name = lower_case(key.str());
+      if ((name != "keys" && name != "actions") || !node.is_table()) {
         check(key, read_setting(name, node, chosen));
         continue;
       }
+      const auto read = name == "keys" ? read_binding : read_game_binding;
       for (const auto& [action, inputs] : *node.as_table())
-        check(action, read_binding(lower_case(action.str()), inputs, names_, chosen.keys));
+        check(action, read(lower_case(action.str()), inputs, names_, chosen.keys));
     }
   } catch (const toml::parse_error& error) {
     blame(error.source(), error.description());
@@ -144,11 +165,18 @@ Result<> PreferenceFolder::save(const Preferences& before, const Preferences& af
     ((merged.*members = before.*members != after.*members ? after.*members : merged.*members), ...);
   };
   take(&Preferences::name, &Preferences::first_person, &Preferences::fullscreen,
-       &Preferences::hints, &Preferences::volume, &Preferences::turn_speed);
+       &Preferences::hints, &Preferences::volume, &Preferences::turn_speed, &Preferences::language);
   for (std::size_t number = 0; number < action_count; ++number) {
     const Action action = action_at(number);
     if (before.keys.of(action) != after.keys.of(action))
       merged.keys.set(action, after.keys.of(action));
+  }
+  const Bindings::Chosen& earlier = before.keys.chosen();
+  for (const auto& [name, inputs] : earlier) {
+    if (!after.keys.chosen().contains(name)) merged.keys.choose(name, std::nullopt);
+  }
+  for (const auto& [name, inputs] : after.keys.chosen()) {
+    if (!earlier.contains(name) || earlier.at(name) != inputs) merged.keys.choose(name, inputs);
   }
   return replace_file(folder_ / settings_file, as_toml(merged));
 }

@@ -21,6 +21,7 @@ struct Preferences {
   int volume = 100;  // This and the next are percentages.
   int turn_speed = 100;
   Bindings keys{};
+  std::string language{};  // Of games' texts. Empty for the system's.
 
   friend bool operator==(const Preferences&, const Preferences&) = default;
 };
@@ -30,7 +31,7 @@ using InputNames = std::function<std::optional<std::string>(const std::string& t
 
 class PreferenceFolder {
  public:
-  static constexpr std::size_t max_file_bytes = std::size_t{16} * 1024;
+  static constexpr std::size_t max_file_bytes = std::size_t{64} * 1024;
   static constexpr std::size_t max_recent = 4;
 
   // With an empty path nothing lasts.

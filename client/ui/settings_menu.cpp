@@ -53,15 +53,19 @@ Page Menus::keys_page() {
             .back = going(Screen::settings, keys_row)};
   if (!rebound_.empty()) page.footer = rebound_;
   if (rebinding_) page.footer = "Esc keeps the present one.";
-  for (std::size_t number = 0; number < action_count; ++number) {
-    const Action action = action_at(number);
-    std::string inputs;
-    for (const std::string& input : preferences_.keys.of(action))
-      inputs += (inputs.empty() ? "" : ",  ") + caps_(input);
-    if (inputs.empty()) inputs = "nothing";
-    page.rows.push_back({label_of(action), [this, action] { rebinding_ = action; },
-                         rebinding_ == action ? "Press a key or a button…" : inputs});
-  }
+  const auto add_row = [&](std::string label, const std::vector<std::string>& inputs,
+                           std::variant<Action, std::size_t> action) {
+    std::string caps;
+    for (const std::string& input : inputs) caps += (caps.empty() ? "" : ",  ") + caps_(input);
+    if (caps.empty()) caps = "nothing";
+    page.rows.push_back({std::move(label), [this, action] { rebinding_ = action; },
+                         rebinding_ == action ? "Press a key or a button…" : caps});
+  };
+  const Bindings& keys = preferences_.keys;
+  for (std::size_t number = 0; number < keys.game_actions().size(); ++number)
+    add_row(keys.game_actions()[number].label, keys.of_game(number), number);
+  for (std::size_t number = 0; number < action_count; ++number)
+    add_row(label_of(action_at(number)), keys.in_effect(action_at(number)), action_at(number));
   page.rows.push_back({"Reset them all", [this] { preferences_.keys = Bindings(); }});
   page.rows.push_back({"Back", page.back});
   return page;
@@ -69,12 +73,23 @@ Page Menus::keys_page() {
 
 void Menus::rebind(const Gesture& gesture) {
   if (gesture.kind != Gesture::Kind::press || gesture.name.empty()) return;
-  const Action action = *std::exchange(rebinding_, std::nullopt);
+  const auto action = *std::exchange(rebinding_, std::nullopt);
   rebound_.clear();
   if (gesture.is_for_menu()) return;
-  if (const auto loser = preferences_.keys.action_of(gesture.name); loser && loser != action)
-    rebound_ = fmt::format("{} was taken from \"{}\".", caps_(gesture.name), label_of(*loser));
-  preferences_.keys.rebind(action, gesture.name);
+  Bindings& keys = preferences_.keys;
+  const auto* own = std::get_if<Action>(&action);
+  const auto* of_game = std::get_if<std::size_t>(&action);
+  // A reload may have taken it away.
+  if (of_game != nullptr && *of_game >= keys.game_actions().size()) return;
+  std::string loser;
+  if (const auto other = keys.action_of(gesture.name); other && (own == nullptr || other != *own))
+    loser = label_of(*other);
+  if (const auto other = keys.game_action_of(gesture.name);
+      other && (of_game == nullptr || other != *of_game))
+    loser = keys.game_actions()[*other].label;
+  if (!loser.empty())
+    rebound_ = fmt::format("{} was taken from \"{}\".", caps_(gesture.name), loser);
+  own != nullptr ? keys.rebind(*own, gesture.name) : keys.rebind_game(*of_game, gesture.name);
 }
 
 }  // namespace patina

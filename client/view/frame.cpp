@@ -30,6 +30,7 @@ void Frame::start(glm::ivec2 window_size) {
   haze_metres = 0;
   tiles.clear();
   noises.clear();
+  typing_in.reset();
   pads.clear();
   clear(solids);
   clear(own_hands);

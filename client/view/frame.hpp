@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -110,6 +111,7 @@ struct Frame {
   Overlay front{};
   Overlay menu{};
   std::vector<Noise> noises{};
+  std::optional<Rect> typing_in{};
 
   // Empties every list and keeps its memory.
   void start(glm::ivec2 window_size);

@@ -7,6 +7,7 @@
 #include "client/view/hud/scoreboard.hpp"
 #include "client/view/hud/slots.hpp"
 #include "client/view/hud/tooltip.hpp"
+#include "client/view/windows/panels.hpp"
 
 namespace patina {
 
@@ -32,6 +33,7 @@ void GameView::draw(const ViewContext& context, std::span<const Cue> cues,
   draw_scene(context, visible_, render_models_, effects_, mesh_cache_, frame);
   if (view_options.has_windows) return draw_vitals(context, frame);
   draw_labels(context, visible_, frame);
+  draw_windows_over_entities(context, visible_, render_models_, frame);
   if (first_person) draw_crosshair(visible_, frame);
   draw_hud(context, view_options, frame);
 

@@ -31,6 +31,7 @@ inline constexpr Color minimap_floor{40, 54, 56};
 inline constexpr Color text{245, 247, 250};
 inline constexpr Color faint_text{186, 195, 207};
 inline constexpr Color npc_name{255, 214, 200};
+inline constexpr Color whisper{226, 170, 255};
 inline constexpr Color accent{120, 222, 255};
 inline constexpr Color health{96, 208, 128};
 inline constexpr Color alarm{255, 138, 138};

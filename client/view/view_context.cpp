@@ -99,7 +99,8 @@ std::optional<ViewContext> context_of(const Client& client, Time now) {
                      client.map_hidden(),
                      client.first_level(),
                      &client.prompt(),
-                     client.refusal()};
+                     client.refusal(),
+                     &client.windows()};
 }
 
 std::optional<double> progress(const Bundle& state, Key start, Key end, double tick) {

@@ -27,6 +27,7 @@ struct ViewContext {
   int first_level = 0;
   const Prompt* prompt = nullptr;
   std::string_view refusal{};
+  const std::map<std::string, Widget>* windows = nullptr;
 
   [[nodiscard]] Terrain terrain() const { return {map, mirror.obstacles()}; }
   // For the player's own, these are ahead of the server.

@@ -55,14 +55,22 @@ bool concerns(const Callback& callback, Subjects subjects) {
          std::ranges::find(subjects, own) != subjects.end();
 }
 
-bool announce(World& world, const Hook& hook, Subjects subjects, const PushDetails& details,
-              const Mod* only_to) {
+Result<> refusal_in_results(lua_State* lua) {
+  if (lua_toboolean(lua, -2) != 0 || lua_type(lua, -1) != LUA_TSTRING) return {};
+  return tl::unexpected(printable(truncated(text_at(lua, -1), Bundle::max_text_bytes)));
+}
+
+Result<> announce(World& world, const Hook& hook, Subjects subjects, const PushDetails& details,
+                  const Mod* only_to) {
   const bool has_subject = subjects.size() > 0;
   if (hook.handlers.empty() || !world.resource<Mods>().started ||
       (has_subject && *subjects.begin() == the_world))
-    return true;
-  bool went_well = true;
-  const auto call = [&](lua_State* lua) { call_with(lua, subjects, details, 0); };
+    return {};
+  Result<> outcome;
+  const auto call = [&](lua_State* lua) {
+    call_with(lua, subjects, details, 2);
+    if (Result<> refusal = refusal_in_results(lua); !refusal) outcome = std::move(refusal);
+  };
   for (const auto& callback : Hook::Listeners(hook.handlers)) {
     if (has_subject && !hook.traits.outlives_subject && !world.alive(*subjects.begin())) break;
     Mod& mod = *callback->mod;
@@ -71,9 +79,9 @@ bool announce(World& world, const Hook& hook, Subjects subjects, const PushDetai
       continue;
     const bool ran = hook.traits.is_from_players ? mod.run_for_player(*callback, call)
                                                  : mod.run(*callback, {Rights::everything}, call);
-    went_well = went_well && ran;
+    if (!ran) outcome = fail("{}", script_has_failed);
   }
-  return went_well;
+  return outcome;
 }
 
 Result<> ask(const World& world, const Hook& hook, Subjects subjects, const PushDetails& details) {

@@ -47,9 +47,14 @@ using PushDetails = std::function<int(lua_State*)>;
 Hook& add_hook(World& world, const std::string& name, Hook::Traits traits = {});
 bool concerns(const Callback& callback, Subjects subjects);
 
-// A handler is not told of what an earlier one has despawned. Gives whether none had an error.
-bool announce(World& world, const Hook& hook, Subjects subjects, const PushDetails& details = {},
-              const Mod* only_to = nullptr);
+// What a player is told of a script's error.
+inline constexpr const char* script_has_failed = "that has failed: the server's log says why";
+// Of the last two values on the stack: nil or false, and then a reason, is a refusal.
+Result<> refusal_in_results(lua_State* lua);
+
+// A handler is not told of what an earlier one has despawned. Gives the last error or refusal.
+Result<> announce(World& world, const Hook& hook, Subjects subjects,
+                  const PushDetails& details = {}, const Mod* only_to = nullptr);
 Result<> ask(const World& world, const Hook& hook, Subjects subjects,
              const PushDetails& details = {});
 

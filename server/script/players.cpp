@@ -19,7 +19,6 @@ namespace {
 
 constexpr std::size_t max_window_name_bytes = 64;
 constexpr std::size_t max_told_bytes = 4000;
-constexpr const char* has_failed = "that has failed: the server's log says why";
 // Its address is `patina.everyone`.
 constexpr char everyone_mark = 0;
 
@@ -112,10 +111,10 @@ Result<RequestValue> answer_player(World& world, EntityId player, Callback& call
     lua_call(lua, 1 + arguments(lua), 2);
     if (lua_type(lua, -2) == LUA_TSTRING)
       outcome = RequestValue(std::string(truncated(text_at(lua, -2), max_told_bytes)));
-    if (lua_toboolean(lua, -2) == 0 && lua_type(lua, -1) == LUA_TSTRING)
-      outcome = tl::unexpected(printable(truncated(text_at(lua, -1), Bundle::max_text_bytes)));
+    if (const Result<> refusal = refusal_in_results(lua); !refusal)
+      outcome = tl::unexpected(refusal.error());
   });
-  if (!ran) return fail("{}", has_failed);
+  if (!ran) return fail("{}", script_has_failed);
   if (outcome && *outcome) std::ignore = tell(world, player, std::get<std::string>(**outcome));
   return outcome;
 }
@@ -170,11 +169,8 @@ void listen_to_own_windows(Mod& mod) {
   const auto& hooks = mod.home().resource<Hooks>().by_name;
   const auto clicked = [&mod, &hook = hooks.at("clicked")](World& world,
                                                            const Click& click) -> Result<> {
-    if (announce(
-            world, hook, {click.player}, [&](lua_State* lua) { return push_click(lua, click); },
-            &mod))
-      return {};
-    return fail("{}", has_failed);
+    return announce(
+        world, hook, {click.player}, [&](lua_State* lua) { return push_click(lua, click); }, &mod);
   };
   const auto dismissed = [&mod, &hook = hooks.at("dismissed")](World& world, EntityId player,
                                                                const std::string& window) {

@@ -34,15 +34,28 @@ void InventoryScreen::draw(const RenderModels& models, Time now, Frame& frame) {
   text_width_ = frame.text_width;
   free_corner_.reset();
   const auto context = context_of(client_, now);
-  if (!context || !is_open()) return;
+  shows_panels_ = context && !is_open() && !client_.windows().empty();
+  if (!context || (!is_open() && !shows_panels_)) return;
+  if (shows_panels_) hud_ = taken_by_hud(frame);
   const Scene scene(*this, *context, frame.window);
-  find_cursor(scene);
-  const Rect inventory = scene.windows.windows().front().frame;
-  free_corner_ = {{inventory.low.x, inventory.high.y}, {inventory.high.x, frame.window.y}};
+  if (is_open()) {
+    find_cursor(scene);
+    const Rect first = scene.windows.windows().front().frame;
+    const float left = hud_margin * scene.layout.scale;
+    free_corner_ = scene.windows.has_inventory()
+                       ? Rect{{first.low.x, first.high.y}, {first.high.x, frame.window.y}}
+                       : Rect{{left, 0}, {std::max(first.low.x - left, 14 * left), frame.window.y}};
+  }
+  if (const auto place = editor_.typing_in()) {
+    if (const auto field = scene.windows.find(place->first, place->second))
+      frame.typing_in = field->placed->control();
+  }
 
   const bool is_dragging = scene.carried && !carried_->pressed_at;
   PaintContext painting{scene.context, scene.items,        models,
                         text_width_,   scene.layout.scale, cursor_};
+  painting.value_of = std::bind_front(&ValueEditor::value_of, &editor_);
+  if (shows_panels_ && device_ != Device::mouse) painting.cursor = {-1, -1};
   if (is_dragging) {
     painting.dragged = scene.carried->id;
     painting.dragged_count = std::min(carried_->count, scene.carried->quantity);
@@ -51,8 +64,12 @@ void InventoryScreen::draw(const RenderModels& models, Time now, Frame& frame) {
   if (!scene.actions.empty()) behind.cursor = {-1, -1};
   for (const PlacedWindow& window : scene.windows.windows()) {
     const bool is_menu = window.root == &scene.menu;
-    paint(window, is_menu ? painting : behind, is_menu ? frame.front : frame.windows);
+    paint(window, is_menu ? painting : behind,
+          is_menu         ? frame.front
+          : shows_panels_ ? frame.hud
+                          : frame.windows);
   }
+  if (shows_panels_) return;
 
   const auto target = scene.windows.at(cursor_);
   if (is_dragging) {
@@ -65,11 +82,12 @@ void InventoryScreen::draw(const RenderModels& models, Time now, Frame& frame) {
       draw_comparing_tooltip(scene.context, *shown, target->rect, frame);
   }
   // Otherwise the outline of what it is on shows it, and a ring would hide that thing.
+  const Widget* under = target && target->placed != nullptr ? target->placed->widget : nullptr;
   const bool is_outlined =
-      target && (target->item || (target->placed != nullptr &&
-                                  target->placed->widget->kind == Widget::Kind::button));
+      (target && target->item) ||
+      (under != nullptr && (under->kind == Widget::Kind::button || under->takes_a_value()));
   if (device_ != Device::mouse && !is_outlined && !is_dragging) draw_pointer(cursor_, frame);
-  draw_footer(frame);
+  draw_footer(scene.windows.has_inventory(), frame);
 }
 
 void InventoryScreen::draw_cursor_item(const Scene& scene, const RenderModels& models,
@@ -101,7 +119,7 @@ void InventoryScreen::draw_cursor_item(const Scene& scene, const RenderModels& m
   }
 }
 
-void InventoryScreen::draw_footer(Frame& frame) const {
+void InventoryScreen::draw_footer(bool has_inventory, Frame& frame) const {
   if (!client_.refusal().empty())
     draw_strip(capitalised(std::string(client_.refusal())), 47, 15, palette::alarm, frame);
   const std::string rotate = caps_("R") + " rotates";
@@ -111,6 +129,17 @@ void InventoryScreen::draw_footer(Frame& frame) const {
     help = "Arrows move  ·  Enter picks up or chooses  ·  Space: menu  ·  Esc closes";
   if (device_ == Device::pad)
     help = "A picks up or chooses  ·  X or RT: quick move  ·  Y: menu  ·  B closes";
+  if (!has_inventory) {
+    help = device_ == Device::pad    ? "The D-pad moves  ·  A chooses  ·  B closes"
+           : device_ == Device::keys ? "Arrows move  ·  Enter chooses  ·  Esc closes"
+                                     : "Click, or use the arrows  ·  Esc closes";
+  }
+  if (typing()) {
+    help =
+        device_ == Device::pad
+            ? "Up, down: the letter  ·  Right adds one  ·  Left erases  ·  A accepts  ·  B cancels"
+            : "Enter accepts  ·  Esc cancels";
+  }
   if (carried_ && !carried_->pressed_at) {
     help = device_ == Device::mouse
                ? rotate + "  ·  The wheel sets how many  ·  Release outside to drop it"

@@ -29,12 +29,26 @@ glm::vec2 direction_of(Meaning meaning) {
 bool InventoryScreen::has_server_state() const {
   const Mirrored* own = client_.mirror().find(client_.avatar());
   return own != nullptr && !client_.is_spectator() &&
-         (!client_.windows().empty() ||
+         (std::ranges::any_of(client_.windows(),
+                              [](const auto& named) { return can_be_closed(named.second); }) ||
           own->state.find(client_.catalog().key(Role::open_container)) != nullptr);
 }
 
 void InventoryScreen::update(Time now) {
-  prediction_.follow(client_.mirror(), client_.catalog(), client_.take_replies(), now);
+  const std::vector<Reply> replies = client_.take_replies();
+  prediction_.follow(client_.mirror(), client_.catalog(), replies, now);
+  editor_.follow(replies, now);
+  // The client's own windows keep their place.
+  std::erase_if(scrolls_, [&](const auto& entry) {
+    const std::string window = entry.first.substr(0, entry.first.find('\n'));
+    return !window.empty() && !client_.windows().contains(window);
+  });
+  // A window that was opened anew while another was closing is not hidden with it.
+  if (closed_at_ && std::ranges::any_of(client_.windows(), [&](const auto& named) {
+        return can_be_closed(named.second) && !closing_.contains(named.first);
+      })) {
+    closed_at_.reset();
+  }
   if (closed_at_ && (!has_server_state() || now - *closed_at_ > closing_patience))
     closed_at_.reset();
   const Mirrored* own = client_.mirror().find(client_.avatar());
@@ -43,16 +57,22 @@ void InventoryScreen::update(Time now) {
   if (is_open()) return;
   carried_.reset();
   menu_.reset();
-  scroll_drag_.reset();
+  focus_.reset();
   is_cursor_lost_ = true;
 }
 
 void InventoryScreen::close(Time now) {
+  editor_.finish();
+  scroll_drag_.reset();
   is_wanted_ = false;
   if (!has_server_state()) return;
   closed_at_ = now;
-  send({{"close"}});
-  for (const auto& [name, root] : client_.windows()) send({{"dismiss", {name}}});
+  closing_.clear();
+  const Bundle& own = client_.mirror().find(client_.avatar())->state;
+  if (own.find(client_.catalog().key(Role::open_container)) != nullptr) send({{"close"}});
+  for (const auto& [name, root] : client_.windows()) {
+    if (can_be_closed(root)) send({{"dismiss", {*closing_.insert(name).first}}});
+  }
 }
 
 // One that cannot be sent was made while reconnecting, which the screen already says.
@@ -78,11 +98,12 @@ bool InventoryScreen::take(const Gesture& gesture, glm::ivec2 screen, Time now) 
 
   const auto context = context_of(client_, now);
   if (!context || client_.is_spectator()) return false;
+  if (editor_.take(gesture)) return true;
   if (is_press && keys_.action_of(gesture.name) == Action::inventory) {
     is_open() ? close(now) : void(is_wanted_ = true);
     return true;
   }
-  if (!is_open()) return false;
+  if (!is_open() && !shows_panels_) return false;
 
   if (gesture.kind == Kind::point) {
     if (carried_ && carried_->pressed_at &&
@@ -93,9 +114,23 @@ bool InventoryScreen::take(const Gesture& gesture, glm::ivec2 screen, Time now) 
     scroll_drag_.reset();
     if (carried_) put_down(Scene(*this, *context, screen));
   } else if (is_press || gesture.kind == Kind::repeat) {
-    return press(gesture, Scene(*this, *context, screen), now);
+    const Scene scene(*this, *context, screen);
+    return is_open() ? press(gesture, scene, now) : press_on_panel(gesture, scene, now);
   }
   return false;
+}
+
+// Any other press is for the game.
+bool InventoryScreen::press_on_panel(const Gesture& gesture, const Scene& scene, Time now) {
+  const auto target = device_ == Device::mouse ? scene.windows.at(cursor_) : std::nullopt;
+  if (!target) return false;
+  if (gesture.name.starts_with("Wheel "))
+    return scroll_here(direction_of(gesture.meaning).y * wheel_pixels * scene.layout.scale, scene);
+  if (gesture.meaning != Meaning::click) return false;
+  if (use_frame(*target->window, scene, now)) return true;
+  if (target->placed == nullptr || !takes_clicks(*target->placed->widget)) return false;
+  choose(scene, now);
+  return true;
 }
 
 InventoryScreen::Command InventoryScreen::command_of(const Gesture& gesture) const {
@@ -119,13 +154,17 @@ bool InventoryScreen::press(const Gesture& gesture, const Scene& scene, Time now
   const glm::vec2 direction = direction_of(gesture.meaning);
   if (gesture.name.starts_with("Wheel ")) {
     turn_wheel(static_cast<int>(direction.y), scene);
-  } else if (direction != glm::vec2() && gesture.name != "Tab") {
+  } else if (direction != glm::vec2() &&
+             (gesture.name != "Tab" || !scene.windows.has_inventory())) {
     const bool had_cursor = device_ != Device::mouse || scene.windows.at(cursor_).has_value();
     if (!gesture.name.empty() && !is_on_pad(gesture.name)) device_ = Device::keys;
+    if (had_cursor) find_cursor(scene);
     is_cursor_lost_ = !had_cursor;
     had_cursor ? step(direction, scene) : find_cursor(scene);
   } else if (const Command command = command_of(gesture); command != Command::none) {
-    if (gesture.kind == Kind::press) run(command, scene, now);
+    // A key that is held on a number's button goes on stepping.
+    if (gesture.kind == Kind::press || (command == Command::choose && focus_ && focus_->part != 0))
+      run(command, scene, now);
   } else {
     return gesture.name.starts_with("Mouse ") ||
            (is_on_pad(gesture.name) && !gesture.is_for_menu());
@@ -136,6 +175,7 @@ bool InventoryScreen::press(const Gesture& gesture, const Scene& scene, Time now
 void InventoryScreen::run(Command command, const Scene& scene, Time now) {
   find_cursor(scene);
   is_cursor_lost_ = false;
+  note_focus(scene);
   const auto target = scene.windows.at(cursor_);
   const bool is_on_item = target && target->item && target->item->id != EntityId::none && !carried_;
   if (command == Command::choose) return carried_ ? put_down(scene) : choose(scene, now);
@@ -174,6 +214,8 @@ void InventoryScreen::choose(const Scene& scene, Time now) {
     carried_ = {item->id, holds_control_ ? (item->quantity + 1) / 2 : item->quantity,
                 item->rotated};
     if (device_ == Device::mouse) carried_->pressed_at = cursor_;
+  } else if (widget->takes_a_value()) {
+    editor_.press(target->window->name, *widget, target->placed->part_at(cursor_));
   } else if (widget->enabled && widget->request) {
     send({*widget->request});
   } else if (widget->enabled && !widget->key.empty()) {
@@ -190,7 +232,14 @@ bool InventoryScreen::use_frame(const PlacedWindow& window, const Scene& scene, 
     follow_scroll_drag(scene);
     return true;
   }
-  if (!window.close_button.contains(cursor_)) return false;
+  if (const PlacedWidget* box = scene.windows.scroll_box_at(cursor_);
+      box != nullptr && device_ == Device::mouse &&
+      box->scroll_track(scene.layout.scale).grown(2).contains(cursor_)) {
+    scroll_drag_ = {window.name, 1, box->scroll_name};
+    follow_scroll_drag(scene);
+    return true;
+  }
+  if (window.close_button.size().x <= 0 || !window.close_button.contains(cursor_)) return false;
   scene.windows.is_from_server(window) ? send({{"dismiss", {window.name}}}) : close(now);
   return true;
 }
@@ -228,34 +277,103 @@ void InventoryScreen::put_down(const Scene& scene) {
 
 // A container's items may arrive after it has opened, so this goes on until the player acts.
 void InventoryScreen::find_cursor(const Scene& scene) {
-  if (device_ == Device::mouse || !is_cursor_lost_) return;
+  if (device_ == Device::mouse) return focus_.reset();
+  if (focus_ && !menu_ && !carried_) {
+    const auto target = scene.windows.find(focus_->place.first, focus_->place.second);
+    if (target) {
+      const Rect rect = target->placed->widget->takes_a_value() ? target->placed->part(focus_->part)
+                                                                : target->rect;
+      cursor_ = glm::clamp(rect.centre(), target->placed->clip.low,
+                           glm::max(target->placed->clip.low, target->placed->clip.high));
+      return;
+    }
+    focus_.reset();
+    is_cursor_lost_ = true;
+  }
+  if (!is_cursor_lost_) return;
   if (const auto first = scene.windows.first()) cursor_ = first->rect.centre();
 }
 
+void InventoryScreen::note_focus(const Scene& scene) {
+  const auto target = device_ != Device::mouse ? scene.windows.at(cursor_) : std::nullopt;
+  focus_.reset();
+  if (!target || target->placed == nullptr || target->placed->widget->key.empty() ||
+      target->placed->compartment != nullptr)
+    return;
+  const Widget& widget = *target->placed->widget;
+  focus_ = {{target->window->name, widget.key},
+            widget.takes_a_value() ? target->placed->part_at(cursor_) : 0};
+}
+
+// With nothing further to go to, it scrolls, so that all of a long text can be read.
 void InventoryScreen::step(glm::vec2 direction, const Scene& scene) {
   const auto target = scene.windows.next(cursor_, direction, carried_.has_value());
-  if (!target) return;
+  if (!target) {
+    if (!scene.windows.at(cursor_)) cursor_ = scene.windows.windows().back().viewport.centre();
+    if (scroll_here(direction.y * wheel_pixels * scene.layout.scale, scene)) focus_.reset();
+    return;
+  }
+  Rect rect = target->rect;
+  const auto reveal = [&](Rect within) {
+    const glm::vec2 shift = glm::min(glm::max(rect.high - within.high, 0.F), rect.low - within.low);
+    rect = {rect.low - shift, rect.high - shift};
+    return shift;
+  };
+  for (const PlacedWidget* box = target->placed; box != target->window->widgets.data();) {
+    --box;
+    if (box->most_scroll > 0 && target->placed <= box + box->descendants)
+      scrolls_[box->scroll_name] = {0, box->scroll + reveal(box->rect).y};
+  }
   const Rect viewport = target->window->viewport;
-  const glm::vec2 shift =
-      glm::min(glm::max(target->rect.high - viewport.high, 0.F), target->rect.low - viewport.low);
-  scrolls_[target->window->name] = target->window->scroll + shift;
-  cursor_ = glm::clamp(target->rect.centre() - shift, viewport.low, viewport.high);
+  scrolls_[target->window->name] = target->window->scroll + reveal(viewport);
+  cursor_ = glm::clamp(rect.centre(), viewport.low, viewport.high);
+  const Widget& widget = *target->placed->widget;
+  focus_.reset();
+  if (!widget.key.empty() && target->placed->compartment == nullptr)
+    focus_ = {{target->window->name, widget.key},
+              widget.takes_a_value() ? target->placed->part_at(target->rect.centre()) : 0};
+}
+
+// Gives whether there was anything to scroll.
+bool InventoryScreen::scroll_here(float pixels, const Scene& scene) {
+  const auto target = scene.windows.at(cursor_);
+  if (!target) return false;
+  const PlacedWindow& window = *target->window;
+  const PlacedWidget* box = scene.windows.scroll_box_at(cursor_);
+  if (box == nullptr && window.most_scroll().y <= 0) {
+    const auto first = std::ranges::find_if(
+        window.widgets, [](const PlacedWidget& one) { return one.most_scroll > 0; });
+    if (first != window.widgets.end()) box = &*first;
+  }
+  if (box != nullptr) {
+    scrolls_[box->scroll_name] = {0, box->scroll + pixels};
+    return true;
+  }
+  const int axis = holds_control_ || window.most_scroll().y <= 0 ? 0 : 1;
+  (scrolls_[window.name] = window.scroll)[axis] += pixels;
+  return window.most_scroll()[axis] > 0;
 }
 
 void InventoryScreen::turn_wheel(int steps, const Scene& scene) {
   if (carried_ && scene.carried->quantity > 1) {
     carried_->count = std::clamp(carried_->count - steps, 1, scene.carried->quantity);
-  } else if (const auto target = scene.windows.at(cursor_)) {
-    glm::vec2& scroll = scrolls_[target->window->name] = target->window->scroll;
-    const int axis = holds_control_ || target->window->most_scroll().y <= 0 ? 0 : 1;
-    scroll[axis] += static_cast<float>(steps) * wheel_pixels * scene.layout.scale;
+  } else {
+    scroll_here(static_cast<float>(steps) * wheel_pixels * scene.layout.scale, scene);
   }
 }
 
 void InventoryScreen::follow_scroll_drag(const Scene& scene) {
-  const auto& [name, axis] = *scroll_drag_;
+  const auto& [name, axis, box_name] = *scroll_drag_;
   const auto window = std::ranges::find(scene.windows.windows(), name, &PlacedWindow::name);
   if (window == scene.windows.windows().end()) return;
+  if (!box_name.empty()) {
+    const auto box = std::ranges::find(window->widgets, box_name, &PlacedWidget::scroll_name);
+    if (box == window->widgets.end()) return;
+    const float height = std::max(box->rect.size().y, 1.F);
+    scrolls_[box_name] = {
+        0, (cursor_.y - box->rect.low.y) / height * (height + box->most_scroll) - height / 2};
+    return;
+  }
   const Rect track = window->scroll_track(axis);
   glm::vec2& scroll = scrolls_[name] = window->scroll;
   scroll[axis] = (cursor_[axis] - track.low[axis]) / std::max(track.size()[axis], 1.F) *
@@ -267,6 +385,7 @@ void InventoryScreen::lean(Vec2 stick, glm::ivec2 screen, Time elapsed) {
   if (stick == Vec2{}) return;
   device_ = Device::pad;
   is_cursor_lost_ = false;
+  focus_.reset();
   const glm::vec2 size = screen;
   const glm::vec2 push = glm::vec2(stick.x, -stick.y) * static_cast<float>(to_seconds(elapsed));
   cursor_ = glm::clamp(cursor_ + push * size.y * stick_screens_a_second, glm::vec2(0), size);

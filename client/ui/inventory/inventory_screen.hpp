@@ -3,12 +3,14 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "client/core/client.hpp"
 #include "client/ui/bindings.hpp"
 #include "client/ui/gesture.hpp"
 #include "client/ui/inventory/item_menu.hpp"
+#include "client/ui/inventory/value_editor.hpp"
 #include "client/ui/inventory/window_set.hpp"
 #include "client/view/models/render_model.hpp"
 
@@ -18,7 +20,7 @@ class InventoryScreen {
  public:
   // Both outlive this, which serves one connection.
   InventoryScreen(Client& client, const Bindings& keys, KeyCaps caps)
-      : client_(client), keys_(keys), caps_(std::move(caps)) {}
+      : client_(client), keys_(keys), caps_(std::move(caps)), editor_(client) {}
 
   // After each of the client's updates. It takes the client's replies.
   void update(Time now);
@@ -28,7 +30,9 @@ class InventoryScreen {
   void lean(Vec2 stick, glm::ivec2 screen, Time elapsed);
 
   [[nodiscard]] bool is_open() const { return is_wanted_ || (has_server_state() && !closed_at_); }
+  [[nodiscard]] bool typing() const { return editor_.typing(); }
 
+  // While it is not open, this draws the server's panels, after the rest of the HUD.
   void draw(const RenderModels& models, Time now, Frame& frame);
   // What the last `draw` left free below the first window. None if it drew nothing.
   [[nodiscard]] std::optional<Rect> free_corner() const { return free_corner_; }
@@ -50,6 +54,12 @@ class InventoryScreen {
   struct ScrollDrag {
     std::string window{};
     int axis = 0;
+    std::string box{};  // Its `scroll_name`, if it is not the whole window that scrolls.
+  };
+  // The widget that the keys' cursor is on, wherever an update moves it.
+  struct Focus {
+    ValueEditor::Place place{};
+    int part = 0;
   };
   // What a release would do, and the pixels that show it.
   struct Drop {
@@ -66,7 +76,10 @@ class InventoryScreen {
   bool use_frame(const PlacedWindow& window, const Scene& scene, Time now);
   void put_down(const Scene& scene);
   [[nodiscard]] Drop plan_drop_here(const Scene& scene) const;
+  bool press_on_panel(const Gesture& gesture, const Scene& scene, Time now);
   void find_cursor(const Scene& scene);
+  void note_focus(const Scene& scene);
+  bool scroll_here(float pixels, const Scene& scene);
   void step(glm::vec2 direction, const Scene& scene);
   void turn_wheel(int steps, const Scene& scene);
   void follow_scroll_drag(const Scene& scene);
@@ -74,15 +87,20 @@ class InventoryScreen {
   void close(Time now);
 
   void draw_cursor_item(const Scene& scene, const RenderModels& models, Frame& frame) const;
-  void draw_footer(Frame& frame) const;
+  void draw_footer(bool has_inventory, Frame& frame) const;
 
   Client& client_;
   const Bindings& keys_;
   KeyCaps caps_;
+  ValueEditor editor_;
+  std::optional<Focus> focus_;
+  std::vector<Rect> hud_;  // What panels kept clear of in the last frame.
+  bool shows_panels_ = false;
   TextWidth text_width_ = estimate_width;
   ItemPrediction prediction_;
   bool is_wanted_ = false;
   std::optional<Time> closed_at_;  // Until the server has closed what was open.
+  std::set<std::string> closing_;
   Device device_ = Device::mouse;
   glm::vec2 cursor_{};
   bool is_cursor_lost_ = true;  // Each frame puts it on something, unless the mouse has it.

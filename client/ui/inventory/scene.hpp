@@ -3,6 +3,7 @@
 
 #include "client/ui/inventory/inventory_screen.hpp"
 #include "client/view/hud/panel.hpp"
+#include "client/view/windows/panels.hpp"
 
 namespace patina {
 
@@ -10,8 +11,12 @@ struct InventoryScreen::Scene {
   Scene(const InventoryScreen& screen, ViewContext seen, glm::ivec2 size)
       : context(std::move(seen)),
         items(context.catalog, context.mirror, screen.prediction_.placements()),
-        layout{items, screen.text_width_, hud_scale(size)},
-        windows(context, screen.client_.windows(), screen.scrolls_, size, layout),
+        layout{items, screen.text_width_, hud_scale(size), &screen.scrolls_},
+        windows(screen.is_open()
+                    ? WindowSet(context, screen.client_.windows(), screen.scrolls_, size, layout,
+                                screen.is_wanted_)
+                    : WindowSet(lay_out_panels(screen.client_.windows(), screen.hud_, size, layout),
+                                size, layout)),
         carried(items.find(screen.carried_ ? screen.carried_->item : EntityId::none)) {
     const auto item = items.find(screen.menu_ ? screen.menu_->item : EntityId::none);
     if (!item) return;

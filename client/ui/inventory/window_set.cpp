@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <span>
 
 #include "client/view/hud/panel.hpp"
 #include "client/view/windows/inventory_windows.hpp"
@@ -16,6 +18,8 @@ constexpr float gap = 10;
 constexpr float least_width = 230;
 constexpr float server_width = 380;
 constexpr float most_width = 700;
+constexpr float most_centred_width = 500;
+constexpr float centred_top = 0.14F;  // Of the screen.
 
 // Keeps the names of the client's own windows apart from the server's.
 constexpr char own_mark = '\n';
@@ -24,11 +28,50 @@ Rect cells_of(const PlacedWidget& slots, const ItemView& items, const ItemPlacem
   return slots.cells(held(item.location)->slot, items.look_of(item).footprint.turned(item.rotated));
 }
 
+bool has_any(const Widget& root, const std::function<bool(const Widget&)>& test) {
+  return test(root) || std::ranges::any_of(root.children, [&](const Widget& child) {
+           return has_any(child, test);
+         });
+}
+
+bool deals_in_items(const Widget& widget) {
+  return widget.kind == Kind::item || widget.kind == Kind::slots || !widget.drop_verb.empty();
+}
+
+// Whether a step would leave a box that has more in that direction.
+bool leaves_early(const PlacedWidget& box, const PlacedWidget& target, glm::vec2 from,
+                  glm::vec2 direction) {
+  const std::span inner(&box + 1, box.descendants);
+  const auto is_it = [&](const PlacedWidget& one) { return &one == &target; };
+  const auto is_ahead = [&](const PlacedWidget& one) {
+    return takes_clicks(*one.widget) &&
+           (direction.y > 0 ? one.rect.low.y > from.y : one.rect.high.y < from.y);
+  };
+  return direction.y != 0 && std::ranges::none_of(inner, is_it) &&
+         std::ranges::any_of(inner, is_ahead);
+}
+
+glm::vec2 scroll_of(const ScrollOffsets& scrolls, const std::string& name) {
+  const auto found = scrolls.find(name);
+  return found != scrolls.end() ? found->second : glm::vec2();
+}
+
 }  // namespace
 
 WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Widget>& from_server,
-                     const ScrollOffsets& scrolls, glm::ivec2 screen, const LayoutContext& layout)
+                     const ScrollOffsets& scrolls, glm::ivec2 screen, const LayoutContext& layout,
+                     bool wanted)
     : layout_(layout), screen_(screen) {
+  const auto any_window = [&](const std::function<bool(const Widget&)>& test) {
+    return std::ranges::any_of(from_server, [&](const auto& named) {
+      return can_be_closed(named.second) && has_any(named.second, test);
+    });
+  };
+  const EntityId storage = layout.items.open_storage_of(context.avatar);
+  if (!wanted && storage == EntityId::none && !any_window(deals_in_items)) {
+    centre(from_server, scrolls);
+    if (!windows_.empty()) return;
+  }
   const auto add = [&](Column& column, std::string name, const Widget& root, float least) {
     column.windows.emplace_back(std::move(name), &root);
     column.width = std::max({column.width, least * layout.scale,
@@ -48,8 +91,14 @@ WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Wid
   add_own(columns[0], "character",
           character_window(context, layout.items, std::ranges::none_of(from_server, takes_drops)));
   add_own(columns[1], "bags", bags_window(context, layout.items));
-  add_own(columns[2], "container", container_window(context, layout.items));
-  for (const auto& [name, root] : from_server) add(columns[2], name, root, server_width);
+  if (!any_window([&](const Widget& widget) {
+        return widget.kind == Kind::slots && widget.holder == storage;
+      }))
+    add_own(columns[2], "container", container_window(context, layout.items));
+  for (const auto& [name, root] : from_server) {
+    if (can_be_closed(root) || (wanted && has_any(root, takes_clicks)))
+      add(columns[2], name, root, server_width);
+  }
   columns[2].keeps_right = true;
   // A trade starts with choosing among one's own things.
   has_other_side_ = !columns[2].windows.empty() && std::ranges::none_of(from_server, takes_drops);
@@ -78,13 +127,66 @@ void WindowSet::arrange(std::vector<Column> columns, const ScrollOffsets& scroll
     auto sharers = static_cast<float>(column.windows.size());
     for (const auto& [name, root] : column.windows) {
       const Rect room{{left, top}, {left + width, top + (bottom - top) / sharers--}};
-      const auto scroll = scrolls.find(name);
-      windows_.push_back(lay_out(name, *root, room,
-                                 scroll != scrolls.end() ? scroll->second : glm::vec2(), layout_));
+      windows_.push_back(lay_out(name, *root, room, scroll_of(scrolls, name), layout_));
       top = windows_.back().frame.high.y + between;
     }
     left += width + between;
   }
+}
+
+// Each keeps its top where it is, so that nothing jumps as its contents change.
+void WindowSet::centre(const std::map<std::string, Widget>& from_server,
+                       const ScrollOffsets& scrolls) {
+  std::vector<std::pair<const std::string*, const Widget*>> shown;
+  for (const auto& [name, root] : from_server) {
+    if (can_be_closed(root)) shown.emplace_back(&name, &root);
+  }
+  if (shown.empty()) return;
+  const float between = gap * layout_.scale;
+  const std::size_t columns = std::min<std::size_t>(shown.size(), 3);
+  const std::size_t rows = (shown.size() + columns - 1) / columns;
+  const float top = rows > 1 ? between : screen_.y * centred_top;
+  const glm::vec2 cell{
+      (screen_.x - between) / static_cast<float>(columns),
+      (screen_.y - footer_height * layout_.scale - top) / static_cast<float>(rows)};
+  for (std::size_t first = 0; first < shown.size(); first += columns) {
+    const std::size_t row = first / columns;
+    const std::size_t count = std::min(columns, shown.size() - first);
+    glm::vec2 corner{0, top + cell.y * static_cast<float>(row)};
+    for (const auto& [name, root] : std::span(shown).subspan(first, count)) {
+      const float width = std::min(
+          std::max(snug_width(*root, most_centred_width, layout_), server_width * layout_.scale),
+          cell.x - between);
+      windows_.push_back(lay_out(*name, *root,
+                                 {corner, corner + glm::vec2(width, cell.y - between)},
+                                 scroll_of(scrolls, *name), layout_));
+      corner.x += width + between;
+    }
+    for (std::size_t at = first; at < first + count; ++at)
+      move_by(windows_[at], {(screen_.x - corner.x + between) / 2, 0});
+  }
+  has_other_side_ = true;
+}
+
+const PlacedWidget* WindowSet::scroll_box_at(glm::vec2 pixel) const {
+  const PlacedWidget* box = nullptr;
+  for (const PlacedWindow& window : windows_) {
+    for (const PlacedWidget& placed : window.widgets) {
+      if (placed.most_scroll > 0 && placed.rect.contains(pixel) && placed.clip.contains(pixel))
+        box = &placed;
+    }
+  }
+  return box;
+}
+
+std::optional<WindowTarget> WindowSet::find(const std::string& window,
+                                            const std::string& key) const {
+  const auto found = std::ranges::find(windows_, window, &PlacedWindow::name);
+  if (found == windows_.end() || key.empty()) return std::nullopt;
+  for (const PlacedWidget& placed : found->widgets) {
+    if (placed.widget->key == key) return WindowTarget{&*found, &placed, placed.rect};
+  }
+  return std::nullopt;
 }
 
 void WindowSet::add_popup(const Widget& root, glm::vec2 at) {
@@ -103,7 +205,7 @@ std::optional<WindowTarget> WindowSet::first() const {
   std::vector<WindowTarget> targets;
   for (const PlacedWidget& placed : window.widgets) add_targets(window, placed, false, targets);
   std::erase_if(targets, [&](const WindowTarget& target) {
-    return !window.viewport.contains(target.rect.centre());
+    return !target.placed->clip.contains(target.rect.centre());
   });
   if (targets.empty()) return next({}, {}, false);
   const auto in_slots = std::ranges::find(
@@ -132,7 +234,13 @@ std::optional<WindowTarget> WindowSet::at(glm::vec2 pixel) const {
   WindowTarget target{&*window, nullptr, window->frame};
   if (!window->viewport.contains(pixel)) return target;
   for (const PlacedWidget& placed : window->widgets) {
-    if (placed.widget->kind != Kind::box && placed.rect.contains(pixel))
+    // What is in a box that takes clicks is part of it, unless it takes them itself.
+    const bool is_part = target.placed != nullptr && takes_clicks(*target.placed->widget) &&
+                         placed.widget->kind != Kind::slots;
+    const bool is_own_target = takes_clicks(*placed.widget)
+                                   ? !placed.widget->scrolls
+                                   : placed.widget->kind != Kind::box && !is_part;
+    if (is_own_target && placed.rect.contains(pixel) && placed.clip.contains(pixel))
       target = {&*window, &placed, placed.rect};
   }
   if (target.placed == nullptr) return target;
@@ -163,9 +271,17 @@ const Widget* WindowSet::drop_box_at(glm::vec2 pixel) const {
 void WindowSet::add_targets(const PlacedWindow& window, const PlacedWidget& placed, bool carrying,
                             std::vector<WindowTarget>& targets) const {
   const Widget& widget = *placed.widget;
-  const bool is_whole_target = carrying ? !widget.drop_verb.empty()
-                                        : widget.kind == Kind::button || widget.kind == Kind::item;
-  if (is_whole_target) targets.push_back({&window, &placed, placed.rect});
+  const bool is_whole_target =
+      carrying ? !widget.drop_verb.empty()
+               : (takes_clicks(widget) && !widget.scrolls) || widget.kind == Kind::item;
+  if (is_whole_target && widget.takes_a_value()) {
+    targets.push_back({&window, &placed, placed.part(0)});
+    if (widget.kind != Kind::field)
+      targets.insert(targets.end(),
+                     {{&window, &placed, placed.part(-1)}, {&window, &placed, placed.part(1)}});
+  } else if (is_whole_target) {
+    targets.push_back({&window, &placed, placed.rect});
+  }
   const Compartment* compartment = placed.compartment;
   if (compartment == nullptr) return;
   if (carrying || compartment->columns == 0) {
@@ -193,7 +309,12 @@ std::optional<WindowTarget> WindowSet::next(glm::vec2 from, glm::vec2 direction,
   float least = 0;
   for (const WindowTarget& target : targets) {
     const bool is_near = current && current->window == target.window;
-    if (!is_near && !target.window->viewport.contains(target.rect.centre())) continue;
+    // What is scrolled out of sight is reached from beside it.
+    const Rect clip = target.placed->clip;
+    if (!clip.contains(target.rect.centre()) && !(is_near && clip.contains(from))) continue;
+    if (const PlacedWidget* box = scroll_box_at(from);
+        box != nullptr && leaves_early(*box, *target.placed, from, direction))
+      continue;
     const glm::vec2 way = target.rect.centre() - from;
     const glm::vec2 outside = glm::clamp(from, target.rect.low, target.rect.high) - from;
     const float ahead = glm::dot(way, direction);

@@ -18,7 +18,14 @@ struct WindowTarget {
   std::optional<ItemPlacement> item{};  // A real one, in slots or on the ground.
 };
 
-using ScrollOffsets = std::map<std::string, glm::vec2>;
+// Whether the player can close it. The others are part of the HUD.
+inline bool can_be_closed(const Widget& root) {
+  return root.placement == Widget::Placement::window;
+}
+// Whether a click on it does anything.
+inline bool takes_clicks(const Widget& widget) {
+  return !widget.key.empty() || widget.kind == Widget::Kind::button;
+}
 
 // Valid until the client's next update.
 class WindowSet {
@@ -26,8 +33,14 @@ class WindowSet {
   // Kept free for a refusal, and for a line of help.
   static constexpr float footer_height = 64;
 
+  // Unless it is `wanted`, the inventory shows only beside a window that deals in items. With it
+  // come the panels that take clicks.
   WindowSet(const ViewContext& context, const std::map<std::string, Widget>& from_server,
-            const ScrollOffsets& scrolls, glm::ivec2 screen, const LayoutContext& layout);
+            const ScrollOffsets& scrolls, glm::ivec2 screen, const LayoutContext& layout,
+            bool wanted = true);
+  // Of the HUD.
+  WindowSet(std::deque<PlacedWindow> panels, glm::ivec2 screen, const LayoutContext& layout)
+      : layout_(layout), screen_(screen), windows_(std::move(panels)) {}
   WindowSet(const WindowSet&) = delete;
   WindowSet& operator=(const WindowSet&) = delete;
   ~WindowSet() = default;
@@ -36,6 +49,7 @@ class WindowSet {
   void add_popup(const Widget& root, glm::vec2 at);
 
   [[nodiscard]] const std::deque<PlacedWindow>& windows() const { return windows_; }
+  [[nodiscard]] bool has_inventory() const { return !own_.empty(); }
   [[nodiscard]] bool is_from_server(const PlacedWindow& window) const;
   // The verb of the first box that takes dropped items. Empty if there is none.
   [[nodiscard]] std::string drop_verb() const;
@@ -44,6 +58,11 @@ class WindowSet {
   [[nodiscard]] std::optional<WindowTarget> at(glm::vec2 pixel) const;
   // The innermost box there that takes dropped items. Null if there is none.
   [[nodiscard]] const Widget* drop_box_at(glm::vec2 pixel) const;
+  // The innermost box there that can scroll. Null if there is none.
+  [[nodiscard]] const PlacedWidget* scroll_box_at(glm::vec2 pixel) const;
+  // None if it is not on the screen.
+  [[nodiscard]] std::optional<WindowTarget> find(const std::string& window,
+                                                 const std::string& key) const;
   // Where the keys' cursor starts: in the popup, in what was opened, or else in the inventory.
   [[nodiscard]] std::optional<WindowTarget> first() const;
   // The nearest in that direction, even if it is scrolled out of sight. With no direction, the
@@ -60,6 +79,7 @@ class WindowSet {
   };
 
   void arrange(std::vector<Column> columns, const ScrollOffsets& scrolls);
+  void centre(const std::map<std::string, Widget>& from_server, const ScrollOffsets& scrolls);
   void add_targets(const PlacedWindow& window, const PlacedWidget& placed, bool carrying,
                    std::vector<WindowTarget>& targets) const;
 

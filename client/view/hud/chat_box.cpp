@@ -1,6 +1,7 @@
 #include "client/view/hud/chat_box.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -64,13 +65,22 @@ std::vector<std::string> in_rows(std::string_view text) {
 
 void ChatBox::hear(const ChatLine& line, Time now) {
   const bool official = line.speaker.empty();
-  const std::string lead = official ? "" : line.speaker + left_to_right_mark(line.speaker) + ": ";
-  for (std::string& row : in_rows(lead + line.text))
-    rows_.push_back({std::move(row), official ? palette::flash : palette::text, now});
+  const std::string name = line.speaker + left_to_right_mark(line.speaker);
+  // The colour tells the kind, whatever a name looks like.
+  const std::array leads{name + ": ", "[Team] " + name + ": ",
+                         name + " whispers: ", "To " + name + ": "};
+  constexpr std::array colors{palette::text, palette::health, palette::whisper, palette::whisper};
+  for (std::string& row : in_rows((official ? "" : leads[raw(line.kind)]) + line.text))
+    rows_.push_back({std::move(row), official ? palette::flash : colors[raw(line.kind)], now});
   while (rows_.size() > max_rows) rows_.pop_front();
 }
 
+void ChatBox::compose(std::string_view text) {
+  composition_ = truncated(printable(text), ChatMessage::max_bytes);
+}
+
 void ChatBox::type(std::string_view text) {
+  composition_.clear();
   if (draft_) *draft_ += truncated(printable(text), ChatMessage::max_bytes - draft_->size());
 }
 
@@ -79,6 +89,7 @@ void ChatBox::erase_last() {
 }
 
 std::string ChatBox::close() {
+  composition_.clear();
   return std::string(trimmed(std::exchange(draft_, std::nullopt).value_or("")));
 }
 
@@ -100,7 +111,9 @@ void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
   for (const Row& row : rows_) {
     if (draft_ || now - row.heard_at < reading_time) show(row.words, row.color);
   }
-  for (std::string& row : in_rows(draft_ ? "Say: " + *draft_ + "_" : ""))
+  for (std::string& row :
+       in_rows(draft_ ? "Say: " + *draft_ + (composition_.empty() ? "_" : "[" + composition_ + "]")
+                      : ""))
     show(std::move(row), palette::accent);
   if (shown.empty()) return;
   if (room) {
@@ -117,6 +130,7 @@ void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
   const std::uint8_t opacity = room ? 235 : 170;
   overlay.patches.push_back(
       {.rect = panel, .rounding = padding * scale, .color = palette::panel, .opacity = opacity});
+  if (draft_) frame.typing_in = panel;
   const Rect inside = panel.grown(-padding * scale);
   glm::vec2 at = inside.low + glm::vec2(0, row_height / 2 * scale);
   for (Row& row : shown) {

@@ -24,6 +24,8 @@ class ChatBox {
   void open() { draft_.emplace(); }
   // What does not fit a line of chat is left out.
   void type(std::string_view text);
+  // Shown after the draft, until it is typed.
+  void compose(std::string_view text);
   void erase_last();
   // Gives what was typed, without blanks at its ends.
   std::string close();
@@ -40,6 +42,7 @@ class ChatBox {
 
   std::deque<Row> rows_;
   std::optional<std::string> draft_;
+  std::string composition_;
 };
 
 }  // namespace patina

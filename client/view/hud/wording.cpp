@@ -6,6 +6,28 @@
 #include "common/text.hpp"
 
 namespace patina {
+namespace {
+
+// The font sets no more.
+constexpr std::size_t max_line_bytes = 250;
+
+// At least one character, unless it is empty.
+std::string_view first_line(std::string_view paragraph,
+                            const std::function<bool(std::string_view)>& fits) {
+  if (paragraph.size() <= max_line_bytes && fits(paragraph)) return paragraph;
+  std::size_t fitting = 0;
+  std::size_t too_long = std::min(paragraph.size(), max_line_bytes + 1);
+  while (too_long - fitting > 1) {
+    const std::size_t middle = (fitting + too_long) / 2;
+    (fits(truncated(paragraph, middle)) ? fitting : too_long) = middle;
+  }
+  while (truncated(paragraph, fitting).empty() && fitting < paragraph.size()) ++fitting;
+  const std::string_view line = truncated(paragraph, fitting);
+  const std::size_t gap = paragraph.rfind(' ', line.size());
+  return gap != std::string_view::npos && gap > 0 ? paragraph.substr(0, gap) : line;
+}
+
+}  // namespace
 
 std::string in_plain_words(std::string_view name) {
   std::string words = printable(name.substr(name.find_last_of(":./") + 1));
@@ -48,19 +70,14 @@ std::string amount(double value, const std::string& unit) {
 
 std::vector<std::string> wrapped(std::string_view text, float size, float width,
                                  const TextWidth& text_width) {
+  const auto fits = [&](std::string_view line) { return text_width(line, size) <= width; };
   std::vector<std::string> lines;
   while (!text.empty()) {
-    std::string_view line = text;
-    while (text_width(line, size) > width) {
-      const std::size_t gap = line.rfind(' ');
-      const std::string_view shorter = gap != std::string_view::npos && gap > 0
-                                           ? line.substr(0, gap)
-                                           : truncated(line, line.size() - 1);
-      if (shorter.empty()) break;
-      line = shorter;
-    }
-    lines.emplace_back(line);
-    text = trimmed(text.substr(line.size()));
+    const std::string_view paragraph = text.substr(0, text.find('\n'));
+    const std::string_view line = lines.emplace_back(first_line(paragraph, fits));
+    text.remove_prefix(line.size());
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    if (text.starts_with('\n')) text.remove_prefix(1);
   }
   return lines;
 }

@@ -19,7 +19,8 @@ std::string field_text(const ViewContext& context, Key key, const Bundle& state)
 // To a thousandth.
 std::string amount(double value, const std::string& unit = {});
 
-// Lines of at most that width. They break at spaces, and inside a word that is too long for one.
+// Lines of at most that width. They break at line breaks and spaces, and between characters where
+// there is no space, as in Chinese.
 std::vector<std::string> wrapped(std::string_view text, float size, float width,
                                  const TextWidth& text_width);
 

@@ -108,7 +108,24 @@ glm::mat4 fitted(const RenderModel& render_model, Rect rect) {
          placed(-(render_model.low() + render_model.high()) / 2.F);
 }
 
-RenderModels::RenderModels(const Catalog& catalog, ModelLoader* model_loader) {
+glm::mat4 portrait(const RenderModel& render_model, Rect rect) {
+  const glm::mat4 turn = glm::rotate(glm::rotate(glm::mat4(1), glm::radians(-72.F), {1, 0, 0}),
+                                     glm::radians(-115.F), {0, 0, 1});
+  const glm::vec3 size = render_model.high() - render_model.low();
+  const glm::vec2 seen =
+      glm::abs(turn[0]) * size.x + glm::abs(turn[1]) * size.y + glm::abs(turn[2]) * size.z;
+  const glm::vec2 zoom = rect.size() / glm::max(seen, 0.001F);
+  return stretched({rect.centre().x, -rect.centre().y, 0}, glm::vec3(std::min(zoom.x, zoom.y))) *
+         turn * placed(-(render_model.low() + size / 2.F));
+}
+
+const RenderModel* RenderModels::of(ModelId model) const {
+  if (raw(model) >= catalog_->models.size()) return nullptr;
+  return &single_.try_emplace(model, View{Piece{model}}, *catalog_, model_loader_).first->second;
+}
+
+RenderModels::RenderModels(const Catalog& catalog, ModelLoader* model_loader)
+    : catalog_(&catalog), model_loader_(model_loader) {
   for (const TypeLook& look : catalog.types) {
     const auto render_model = [&](const View& view) {
       return RenderModel(view.empty() && look.item ? look.ground : view, catalog, model_loader);

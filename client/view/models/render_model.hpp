@@ -1,6 +1,7 @@
 // The catalog's views, flattened once into solids that are ready to be placed.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -58,6 +59,9 @@ class RenderModel {
 // Centres a model in `rect` of an overlay, as large as fits, with its long side along the rect's.
 glm::mat4 fitted(const RenderModel& render_model, Rect rect);
 
+// The same, but upright and seen from the front, a little from the side and from above.
+glm::mat4 portrait(const RenderModel& render_model, Rect rect);
+
 // An item without a view for the hand, the inventory or wearing looks there as it does on the
 // ground.
 struct TypeModels {
@@ -72,8 +76,13 @@ class RenderModels {
   explicit RenderModels(const Catalog& catalog, ModelLoader* model_loader = nullptr);
 
   [[nodiscard]] const TypeModels& of(TypeId type) const { return types_[raw(type)]; }
+  // It is made when it is first asked for. Null if the catalog has no such model.
+  [[nodiscard]] const RenderModel* of(ModelId model) const;
 
  private:
+  const Catalog* catalog_;
+  ModelLoader* model_loader_;
+  mutable std::map<ModelId, RenderModel> single_;
   std::vector<TypeModels> types_;
 };
 

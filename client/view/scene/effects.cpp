@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
 #include "client/view/palette.hpp"
 #include "client/view/scene/terrain.hpp"
@@ -16,6 +17,7 @@ constexpr double blast_seconds = 0.6;
 // A streak is drawn no faster than this, or it would be off the screen after one frame.
 constexpr float fastest_streak = 90;
 constexpr float streak_metres = 2.4F;
+constexpr int max_lights = 16;
 constexpr double hearing_metres = 34;
 
 float streak_speed(const Tracers& tracers) {
@@ -66,6 +68,23 @@ void draw_puff(const Puff& puff, const Ground& place, float base, float share, s
   }
 }
 
+// A glow on the floor, and its colour on all that stands near.
+void draw_light(const Light& light, Vec2 at, float strength, Frame& frame) {
+  const glm::vec2 centre{at.x, at.y};
+  frame.pads.push_back({.rect = Rect::around(centre, glm::vec2(2 * light.radius)),
+                        .rounding = light.radius,
+                        .blur = light.radius,
+                        .color = light.color,
+                        .opacity = static_cast<std::uint8_t>(230 * strength)});
+  for (auto& instances : frame.solids.by_shape) {
+    for (Instance& solid : instances) {
+      const float nearness =
+          1 - glm::distance(glm::vec2(solid.transform[3]), centre) / light.radius;
+      if (nearness > 0) solid.color = mixed(solid.color, light.color, 0.7F * nearness * strength);
+    }
+  }
+}
+
 }  // namespace
 
 void Effects::advance(const ViewContext& context, Vec2 heading, std::span<const Cue> cues,
@@ -73,7 +92,7 @@ void Effects::advance(const ViewContext& context, Vec2 heading, std::span<const 
   std::erase_if(playing_, [&](const Playing& playing) { return context.seconds > playing.end; });
   for (const Cue& cue : cues) {
     const TypeLook& type = context.catalog.type(cue.type);
-    const Effect* effect = type.effect(cue.kind);
+    const Effect* effect = context.catalog.effect(cue.type, cue.kind);
     const Mirrored* source = context.mirror.find(cue.source);
     const auto* latest = source != nullptr ? std::get_if<Ground>(&source->location) : nullptr;
     if (effect == nullptr || (latest == nullptr && !cue.place)) continue;
@@ -87,6 +106,7 @@ void Effects::advance(const ViewContext& context, Vec2 heading, std::span<const 
       noises.push_back(
           noise_of(*effect->sound, playing.place, context.drawn(context.avatar), heading));
     double seconds = std::max<double>(flash_seconds, effect->animation.seconds);
+    if (effect->light.radius > 0) seconds = std::max<double>(seconds, effect->light.seconds);
     if (effect->puff.radius > 0)
       seconds = std::max(seconds, effect->puff.fiery ? blast_seconds : puff_seconds);
     if (latest != nullptr && !effect->tracers.degrees.empty()) {
@@ -154,10 +174,15 @@ glm::mat4 Effects::animated(EntityId source, double seconds) const {
 
 void Effects::draw(const ViewContext& context, Frame& frame) const {
   const int own_floor = context.drawn(context.avatar).floor;
+  int lights = 0;
   for (const Playing& playing : playing_) {
     const auto base = height_of(playing.place.floor, own_floor);
     if (!base) continue;
     const auto age = static_cast<float>(context.seconds - playing.start);
+    const Light& light = playing.effect->light;
+    if (light.radius > 0 && age < light.seconds && playing.place.floor == own_floor &&
+        ++lights <= max_lights)
+      draw_light(light, playing.place.at, 1 - age / light.seconds, frame);
     const Puff& puff = playing.effect->puff;
     const auto share = age / static_cast<float>(puff.fiery ? blast_seconds : puff_seconds);
     if (puff.radius > 0 && share < 1) {

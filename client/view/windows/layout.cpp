@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <span>
 
 #include "client/view/hud/wording.hpp"
 
@@ -17,6 +19,12 @@ constexpr float title_height = 38;
 constexpr float gap = 6;
 constexpr float button_height = 28;
 constexpr float bar_height = 10;
+constexpr float labelled_bar_height = 20;
+constexpr float scroll_bar_width = 12;
+constexpr float control_width = 150;
+constexpr int usual_image_lines = 4;
+constexpr float panel_padding = 8;
+constexpr float panel_title_height = 30;
 constexpr float least_drop_height = 72;
 constexpr float slot_side = 66;
 constexpr float item_side = 66;
@@ -25,6 +33,8 @@ constexpr float most_cell = 40;
 // A grid of many columns has smaller cells, so as not to fill the screen.
 constexpr float usual_grid_width = 400;
 constexpr std::size_t usual_gear_columns = 4;
+
+Rect moved(Rect rect, glm::vec2 by) { return {rect.low + by, rect.high + by}; }
 
 float largest_cell(int columns) {
   return std::clamp(usual_grid_width / static_cast<float>(columns), least_cell, most_cell);
@@ -36,9 +46,27 @@ const Compartment* compartment_of(const Widget& slots, const ItemView& items) {
   return exists ? &all[slots.compartment] : nullptr;
 }
 
+float lines_high(int lines, float scale) {
+  return std::round(static_cast<float>(lines) * text_size(Widget::Style::plain) * line_height *
+                    scale);
+}
+
+float label_width(const Widget& widget, const LayoutContext& context) {
+  if (widget.text.empty()) return 0;
+  return context.text_width(widget.text, text_size(Widget::Style::plain) * context.scale) +
+         2 * gap * context.scale;
+}
+
+float padding_of(const Widget& root, float scale) {
+  return std::round((root.placement == Widget::Placement::window ? padding : panel_padding) *
+                    scale);
+}
+
 // 0 for one that takes whatever width it is given.
 float fixed_width(const Widget& widget, const LayoutContext& context) {
   if (widget.kind == Kind::item) return item_side * context.scale;
+  if (widget.kind == Kind::image)
+    return lines_high(widget.size > 0 ? widget.size : usual_image_lines, context.scale);
   if (widget.kind == Kind::button)
     return context.text_width(widget.text, text_size(Widget::Style::plain) * context.scale) +
            24 * context.scale;
@@ -50,8 +78,11 @@ float fixed_width(const Widget& widget, const LayoutContext& context) {
 
 class Layouter {
  public:
-  Layouter(const LayoutContext& context, std::vector<PlacedWidget>& placed)
-      : context_(context), scale_(context.scale), placed_(placed) {}
+  Layouter(const LayoutContext& context, PlacedWindow& window)
+      : context_(context),
+        scale_(context.scale),
+        window_name_(window.name),
+        placed_(window.widgets) {}
 
   // Gives its size.
   glm::vec2 place(const Widget& widget, glm::vec2 at, float width) {
@@ -60,7 +91,8 @@ class Layouter {
     glm::vec2 size{width, 0};
     switch (widget.kind) {
       case Kind::box:
-        size = place_box(widget, at, width);
+        size = widget.scrolls && number > 0 ? place_scrolling(number, at, width)
+                                            : place_box(widget, at, width);
         break;
       case Kind::text: {
         const float letters = text_size(widget.style) * scale_;
@@ -78,14 +110,43 @@ class Layouter {
         size.y = button_height * scale_;
         break;
       case Kind::bar:
-        size.y = bar_height * scale_;
+        size.y = (widget.text.empty() ? bar_height : labelled_bar_height) * scale_;
+        break;
+      case Kind::image:
+        size.y = fixed_width(widget, context_);
+        break;
+      case Kind::choice:
+      case Kind::number:
+      case Kind::field:
+        size.y = button_height * scale_;
+        // Those of a form line up, unless a label needs more.
+        if (!widget.text.empty())
+          placed_[number].label_width =
+              std::clamp(label_width(widget, context_), width * 0.36F, width * 0.6F);
         break;
     }
+    placed_[number].descendants = placed_.size() - number - 1;
     placed_[number].rect = {at, at + size};
     return size;
   }
 
  private:
+  glm::vec2 place_scrolling(std::size_t number, glm::vec2 at, float width) {
+    const Widget& box = *placed_[number].widget;
+    std::string name = window_name_ + '\n' +
+                       (box.key.empty() ? '\n' + std::to_string(++scrolling_boxes_) : box.key);
+    const float content = place_box(box, at, width - scroll_bar_width * scale_).y;
+    const float height = std::min(content, lines_high(std::max(box.size, 2), scale_));
+    PlacedWidget& placed = placed_[number];
+    placed.most_scroll = content - height;
+    if (context_.scrolls != nullptr && context_.scrolls->contains(name))
+      placed.scroll = std::round(std::clamp(context_.scrolls->at(name).y, 0.F, placed.most_scroll));
+    placed.scroll_name = std::move(name);
+    for (PlacedWidget& inner : std::span(placed_).subspan(number + 1))
+      inner.rect = moved(inner.rect, {0, -placed.scroll});
+    return {width, height};
+  }
+
   glm::vec2 size_slots(PlacedWidget& slots, float width) const {
     slots.compartment = compartment_of(*slots.widget, context_.items);
     if (slots.compartment == nullptr) return {};
@@ -162,7 +223,12 @@ class Layouter {
     float bottom = 0;
     for (const Widget& child : box.children) {
       const float own = fixed_width(child, context_);
-      const float needed = own > 0 ? std::min(own, width) : width;
+      const float share =
+          (width + gap * scale_ / 2) / static_cast<float>(std::max(box.columns, 1)) -
+          gap * scale_ / 2;
+      const float needed = box.columns > 0 ? std::floor(share)
+                           : own > 0       ? std::min(own, width)
+                                           : width;
       if (next.x > 0 && next.x + needed > width) next = {0, bottom + gap * scale_ / 2};
       bottom = std::max(bottom, next.y + place(child, at + next, needed).y);
       next.x += needed + gap * scale_ / 2;
@@ -172,6 +238,8 @@ class Layouter {
 
   const LayoutContext& context_;
   float scale_;
+  const std::string& window_name_;
+  int scrolling_boxes_ = 0;
   std::vector<PlacedWidget>& placed_;
 };
 
@@ -192,7 +260,72 @@ float widest(const Widget& widget, const LayoutContext& context) {
   return width;
 }
 
+// At which nothing in it wraps.
+float unwrapped_width(const Widget& widget, const LayoutContext& context) {
+  if (widget.kind == Kind::text) {
+    float width = 0;
+    const float size = text_size(widget.style) * context.scale;
+    for (const std::string& line :
+         wrapped(widget.text, size, std::numeric_limits<float>::max(), context.text_width))
+      width = std::max(width, context.text_width(line, size) + 1);
+    return width;
+  }
+  if (widget.kind == Kind::bar) return std::max(label_width(widget, context), 90 * context.scale);
+  if (widget.takes_a_value()) return label_width(widget, context) + control_width * context.scale;
+  if (widget.kind != Kind::box) return widest(widget, context);
+  const float between = gap * context.scale;
+  float fixed = 0;
+  float most = 0;
+  float sharers = 0;
+  for (const Widget& child : widget.children) {
+    const bool is_fixed = widget.flow == Flow::row && fixed_width(child, context) > 0;
+    if (is_fixed) fixed += fixed_width(child, context) + between;
+    if (!is_fixed) most = std::max(most, unwrapped_width(child, context));
+    sharers += is_fixed ? 0 : 1;
+  }
+  const float across =
+      widget.flow == Flow::row ? sharers : static_cast<float>(std::max(widget.columns, 1));
+  return std::max(fixed + across * (most + between) - between, widest(widget, context)) +
+         (widget.scrolls ? scroll_bar_width * context.scale : 0);
+}
+
+void set_clips(std::span<PlacedWidget> widgets, Rect clip) {
+  while (!widgets.empty()) {
+    PlacedWidget& first = widgets.front();
+    first.clip = clip;
+    const Rect inner{glm::max(clip.low, first.rect.low), glm::min(clip.high, first.rect.high)};
+    set_clips(widgets.subspan(1, first.descendants), first.scroll_name.empty() ? clip : inner);
+    widgets = widgets.subspan(1 + first.descendants);
+  }
+}
+
 }  // namespace
+
+Rect PlacedWidget::scroll_track(float scale) const {
+  return {{rect.high.x - (scroll_bar_width - 4) * scale, rect.low.y}, rect.high};
+}
+
+Rect PlacedWidget::scroll_thumb(float scale) const {
+  Rect thumb = scroll_track(scale);
+  const float per_pixel = rect.size().y / (rect.size().y + most_scroll);
+  thumb.low.y += scroll * per_pixel;
+  thumb.high.y = thumb.low.y + rect.size().y * per_pixel;
+  return thumb;
+}
+
+Rect PlacedWidget::part(int side) const {
+  Rect whole = control();
+  if (widget->kind == Kind::field) return whole;
+  const float button = std::min(whole.size().y, whole.size().x / 3);
+  if (side < 0) return {whole.low, {whole.low.x + button, whole.high.y}};
+  if (side > 0) return {{whole.high.x - button, whole.low.y}, whole.high};
+  return {whole.low + glm::vec2(button, 0), whole.high - glm::vec2(button, 0)};
+}
+
+int PlacedWidget::part_at(glm::vec2 pixel) const {
+  if (widget->kind == Kind::field) return 0;
+  return part(-1).contains(pixel) ? -1 : static_cast<int>(part(1).contains(pixel));
+}
 
 Rect PlacedWidget::cells(Slot slot, Footprint size) const {
   const int number = slot - compartment->first;
@@ -239,16 +372,42 @@ float natural_width(const Widget& root, const LayoutContext& context) {
   return widest(root, context) + 2 * padding * context.scale + 1;
 }
 
+float snug_width(const Widget& root, float most, const LayoutContext& context) {
+  const float closing =
+      root.placement == Widget::Placement::window ? title_height * context.scale : 0;
+  const float title =
+      root.text.empty() ? 0 : context.text_width(root.text, 17 * context.scale) + closing;
+  const float inside =
+      std::min(std::max(unwrapped_width(root, context), title), most * context.scale);
+  return std::ceil(std::max(inside, widest(root, context))) + 2 * padding_of(root, context.scale) +
+         2;
+}
+
+void move_by(PlacedWindow& window, glm::vec2 pixels) {
+  pixels = glm::round(pixels);
+  for (Rect* rect : {&window.frame, &window.viewport}) *rect = moved(*rect, pixels);
+  if (window.close_button.size().x > 0) window.close_button = moved(window.close_button, pixels);
+  for (PlacedWidget& placed : window.widgets) {
+    placed.rect = moved(placed.rect, pixels);
+    placed.clip = moved(placed.clip, pixels);
+  }
+}
+
 PlacedWindow lay_out(std::string name, const Widget& root, Rect room, glm::vec2 scroll,
                      const LayoutContext& context) {
-  const float margin = std::round(padding * context.scale);
-  const float top = root.text.empty() ? margin : std::round(title_height * context.scale);
+  const bool is_panel = root.placement != Widget::Placement::window;
+  const float margin = padding_of(root, context.scale);
+  // A mod's window has its close button even without a title.
+  const bool has_title = !root.text.empty() || (!is_panel && name.find(':') != std::string::npos);
+  const float top = has_title
+                        ? std::round((is_panel ? panel_title_height : title_height) * context.scale)
+                        : margin;
   room = {glm::round(room.low), glm::round(room.high)};
   PlacedWindow window{std::move(name), &root, room};
   window.viewport = {room.low + glm::vec2(margin, top), room.high - margin};
   window.viewport.high = glm::max(window.viewport.high, window.viewport.low + 1.F);
   window.content =
-      Layouter(context, window.widgets).place(root, window.viewport.low, window.viewport.size().x);
+      Layouter(context, window).place(root, window.viewport.low, window.viewport.size().x);
 
   window.viewport.high.y =
       std::min(window.viewport.high.y, window.viewport.low.y + std::ceil(window.content.y));
@@ -257,7 +416,8 @@ PlacedWindow lay_out(std::string name, const Widget& root, Rect room, glm::vec2 
   window.scroll = glm::round(glm::clamp(scroll, glm::vec2(0), window.most_scroll()));
   for (PlacedWidget& placed : window.widgets)
     placed.rect = {placed.rect.low - window.scroll, placed.rect.high - window.scroll};
-  if (!root.text.empty())
+  set_clips(window.widgets, window.viewport);
+  if (has_title && !is_panel)
     window.close_button =
         Rect::around({room.high.x - top / 2, room.low.y + top / 2}, glm::vec2(top * 0.7F));
   return window;

@@ -7,6 +7,13 @@
 
 namespace patina {
 
+// What a choice, a number or a field shows, which may be ahead of the server.
+struct ShownValue {
+  std::string value{};
+  bool is_edited = false;
+  std::string composition{};  // Of an input method.
+};
+
 struct PaintContext {
   const ViewContext& view;
   const ItemView& items;
@@ -16,6 +23,7 @@ struct PaintContext {
   glm::vec2 cursor{-1, -1};
   EntityId dragged{};
   int dragged_count = 0;  // Its slot shows the rest.
+  std::function<ShownValue(const std::string& window, const Widget&)> value_of{};
 };
 
 void paint(const PlacedWindow& window, const PaintContext& context, Overlay& overlay);
