@@ -63,7 +63,7 @@ void Sessions::follow_operators(const Session& session) {
   const EntityId avatar = session.player->avatar();
   const bool is_listed = admission_.is_operator(session.key);
   if (is_listed != world().has<Operator>(avatar))
-    simulation_.command(fmt::format("set {} operator {}", raw(avatar), is_listed));
+    simulation_.command(fmt::format("set {} is_operator {}", raw(avatar), is_listed));
 }
 
 void Sessions::read_held() {

@@ -36,6 +36,14 @@ void Actor::release(Button button) {
   client.steer(held_);
 }
 
+void Actor::act(ActionBits actions) {
+  Input input = held_;
+  input.actions_pressed = actions;
+  client.steer(input);
+}
+
+void Actor::hold(ActionBits actions) { act(actions & ~std::exchange(held_.actions_held, actions)); }
+
 void Actor::select(int slot) {
   Input input = held_;
   input.select = static_cast<Slot>(slot - 1);

@@ -27,6 +27,9 @@ class Actor {
   void tap(Button button);
   void press(Button button);
   void release(Button button);
+  // Of the catalog's actions. `hold` presses those that were not held, and releases the rest.
+  void act(ActionBits actions);
+  void hold(ActionBits actions);
   // From 1.
   void select(int slot);
   void aim(double degrees);

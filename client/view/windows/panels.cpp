@@ -9,7 +9,7 @@
 namespace patina {
 namespace {
 
-using Placement = Widget::Placement;
+using Where = Widget::Placement;
 
 // Before scaling.
 constexpr float gap = 8;
@@ -72,7 +72,7 @@ std::deque<PlacedWindow> lay_out_panels(const std::map<std::string, Widget>& win
   const Rect room = Rect{{}, screen}.grown(-hud_margin * layout.scale);
   std::deque<PlacedWindow> panels;
   for (const auto& [name, root] : windows) {
-    if (root.placement == Placement::window || root.placement == Placement::over) continue;
+    if (root.placement == Where::window || root.placement == Where::over) continue;
     const glm::vec2 most{snug_width(root, most_panel_width, layout), screen.y * 0.6F};
     const bool is_scrolled = layout.scrolls != nullptr && layout.scrolls->contains(name);
     PlacedWindow& panel = panels.emplace_back(lay_out(
@@ -91,7 +91,7 @@ void draw_windows_over_entities(const ViewContext& context, const VisibleSet& vi
   if (context.windows == nullptr) return;
   std::vector<std::tuple<float, const std::string*, const Widget*, const Seen*>> found;
   for (const auto& [name, root] : *context.windows) {
-    if (root.placement != Placement::over) continue;
+    if (root.placement != Where::over) continue;
     const auto seen = std::ranges::find(visible.seen, root.holder,
                                         [](const Seen& thing) { return thing.entity->id; });
     if (seen != visible.seen.end() && visible.in_plain_view(*seen, context))

@@ -105,7 +105,7 @@ void add_chat_commands(Setup& setup) {
   world.add_resource<ChatCommands>();
   world.declare<Operator>(is_not_the_world);
   world.observe<Departed>([](World& changed, auto& event) { changed.remove<Operator>(event.id); });
-  add_property(world, "operator",
+  add_property(world, "is_operator",
                {[](const World& seen, EntityId id) -> std::optional<Value> {
                   if (!seen.has<Player>(id)) return std::nullopt;
                   return seen.has<Operator>(id);

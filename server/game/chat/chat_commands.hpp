@@ -16,7 +16,7 @@ struct Operator {
   bool is_operator = true;
 
   static Fields fields() {
-    return {field<&Operator::is_operator>(232, "operator", Audience::server)};
+    return {field<&Operator::is_operator>(232, "is_operator", Audience::server)};
   }
 };
 

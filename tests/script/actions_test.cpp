@@ -1,0 +1,111 @@
+// Actions from content, by request and by key.
+
+#include "tests/script/talking.hpp"
+
+namespace patina {
+namespace {
+
+constexpr const char* actions = R"(
+  [action.dash]
+  label = "Dash"
+  key = "Left Shift"
+  cooldown = 2
+  move = { speed = 4, seconds = 0.2 }
+  [action.sprint]
+  hold = true
+  move = { speed = 2 }
+)";
+constexpr const char* listener = R"(
+  patina.on("action", function(_, name) note(name) end)
+  patina.on("action_ended", function(_, name) note("end " .. name) end)
+)";
+constexpr ActionBits dash = action_bit(0);
+constexpr ActionBits sprint = action_bit(1);
+
+TEST(Actions, ACooldownHoldsThroughAReloadAndAReconnect) {
+  Talking game(listener, {.content = actions});
+  game.play("request ada dash");
+  EXPECT_EQ(game.notes(), "own:dash");
+  const Tick ready = game.world().now() + 60;
+  game.play("reload");
+  game.rejoin(game.ada);
+  game.step(ready - game.world().now() - 1);
+  EXPECT_THAT(game.error("request ada dash"), HasSubstr("Dash is ready in"));
+  game.play("step 1; request ada own:dash");
+  EXPECT_EQ(game.notes(), "own:dash");
+}
+
+TEST(Actions, AVetoCostsNoCooldownAndItsReasonIsShown) {
+  Talking game(R"(patina.veto("action", function() return R:of().n == 0 and "too tired" end))",
+               {.content = actions});
+  EXPECT_EQ(game.error("request ada dash"), "too tired");
+  game.play("set world R.n 1; request ada dash; step 10");
+  EXPECT_NEAR(game.position(game.ada).x, 14, 0.01);
+}
+
+TEST(Actions, OneThatIsHeldEndsWithItsKeyItsPlayerOrAScript) {
+  Talking game(std::string(listener) +
+                   "function tire() patina.stop_action(patina.find('ada'), 'sprint') end",
+               {.content = actions});
+  for (const char* ending : {"call tire", "request ada sprint 0", "set ada health 0"}) {
+    game.play(fmt::format("request ada sprint; step 5; {}", ending));
+    EXPECT_EQ(game.notes(), "own:sprint end own:sprint") << ending;
+  }
+}
+
+// Each tick's place as the client predicts it.
+class PredictedActions : public testing::Test {
+ protected:
+  PredictedActions() { game.run(1s); }
+
+  Vec2 predicted() { return game.ada.client.prediction().drawn(game.now() + 34ms).at; }
+
+  Talking game{listener, {.content = actions, .link = {.delay = 75ms}}};
+};
+
+TEST_F(PredictedActions, ADashStartsAtOnceAndIsNeverCorrected) {
+  const auto corrections = game.ada.client.link().corrections;
+  game.ada.act(dash);
+  game.step();
+  EXPECT_GT(predicted().x, 10.5);
+  EXPECT_EQ(game.position(game.ada).x, 10);
+  EXPECT_GT(game.ada.client.actions().cooldown_left(0, game.now()), 1900ms);
+  game.run(1s);
+  game.ada.act(dash);
+  game.run(1s);
+  EXPECT_NEAR(game.position(game.ada).x, 14, 0.01);
+  game.ada.act(dash);
+  game.run(1s);
+  EXPECT_NEAR(game.position(game.ada).x, 18, 0.01);
+  EXPECT_EQ(game.ada.client.link().corrections, corrections);
+}
+
+TEST_F(PredictedActions, ASprintStartsAndStopsWithoutACorrection) {
+  const auto corrections = game.ada.client.link().corrections;
+  game.ada.walk({1, 0});
+  game.ada.hold(sprint);
+  game.step(30);
+  game.ada.hold(0);
+  game.step(30);
+  game.ada.stop();
+  game.run(1s);
+  EXPECT_NEAR(game.position(game.ada).x, 25, 0.4);
+  EXPECT_EQ(game.ada.client.link().corrections, corrections);
+  EXPECT_EQ(game.notes(), "own:sprint end own:sprint");
+}
+
+TEST(Actions, AClientThatIgnoresTheCooldownGainsNothing) {
+  Talking game(listener, {.content = actions});
+  for (int tick = 0; tick < 290; ++tick)
+    game.simulation().step({.inputs = {{game.ada, {.actions_pressed = ~ActionBits{} & ~sprint}}}});
+  EXPECT_EQ(game.notes(), "own:dash own:dash own:dash own:dash own:dash");
+}
+
+TEST(Actions, BadOnesAreNamed) {
+  EXPECT_THAT(content_errors("[action.a]\nkey = 'Shift'"), HasSubstr("did you mean 'Left Shift'"));
+  EXPECT_THAT(content_errors("[action.a]\ncooldown = -1"), HasSubstr("own.toml:2"));
+  EXPECT_THAT(content_errors("[action.a]\nmove = { speed = 2 }"), HasSubstr("seconds"));
+}
+
+}  // namespace
+}  // namespace patina
