@@ -3,9 +3,10 @@
 
 ---@alias Entity integer
 ---@alias Value boolean|number|string|nil
----@alias Fields table<string, Value>
+---@alias Fields table<string, Value|table>
 ---@alias Progress "success"|"failure"|"running"
 ---@alias ItemEvent "picked_up"|"equipped"|"unequipped"|"stored"|"dropped"|"thrown"|"used"|"worn"|"taken_off"|"attached"|"detached"
+---@alias PlayerEvent "interacted"|"opened"|"crafted"|"traded"|"action"|"said"
 ---@alias Modifiers table<string, { flat?: number, multiplier?: number }>
 ---@alias Operation { [1]: "give"|"take"|"move"|"merge"|"drop"|"destroy"|"split"|"quantity", [2]: Entity, [3]?: Entity|string|integer, [4]?: integer }
 
@@ -232,13 +233,13 @@ function Schedule:systems() end
 ---@return string
 function Schedule:dot() end
 
----@param event ItemEvent|"spawned"|"joined"|"left"|"returned"|"hurt"|"died"|"claimed"|"released"|"split"|"merged"|"crafted"|"traded"
----@param handler fun(...: Entity|integer|string)
+---@param event ItemEvent|PlayerEvent|string|"action_ended"|"clicked"|"dismissed"|"entered"|"exited"|"spawned"|"joined"|"left"|"returned"|"hurt"|"died"|"claimed"|"released"|"split"|"merged"
+---@param handler fun(...: any): nil, string?
 function patina.on(event, handler) end
 
 ---An error in `forbids` also forbids that move.
----@param event ItemEvent
----@param forbids fun(item: Entity, holder: Entity): boolean|string|nil
+---@param event ItemEvent|PlayerEvent|string
+---@param forbids fun(...: any): boolean|string|nil
 function patina.veto(event, forbids) end
 
 ---@param action fun()
@@ -246,7 +247,8 @@ function patina.later(action) end
 
 ---@param name string
 ---@param apply fun(user: Entity, value: any, source: Entity?)
-function patina.effect(name, apply) end
+---@param options? { names: string } The section of which the value must name a definition.
+function patina.effect(name, apply, options) end
 
 ---@param name string
 ---@param rules? { label?: string, color?: string, modifiers?: Modifiers, duration?: number }
@@ -402,3 +404,220 @@ function patina.harm(who, amount, attacker) end
 ---@param who Entity
 ---@param amount number
 function patina.heal(who, amount) end
+
+---@class Widget
+---@field kind "box"|"text"|"image"|"item"|"slots"|"button"|"choice"|"number"|"field"|"bar"
+---@field key? string
+---@field enabled? boolean
+---@field style? "plain"|"faint"|"heading"|"good"|"bad"
+---@field text? string|number
+---@field flow? "column"|"row"|"grid"
+---@field columns? integer
+---@field scroll? integer
+---@field model? string
+---@field size? integer
+---@field item? Entity
+---@field type? string
+---@field quantity? integer
+---@field holder? Entity
+---@field compartment? string
+---@field options? string[]
+---@field value? string|number
+---@field min? number
+---@field max? number
+---@field step? number
+---@field [integer] Widget|string|number|false
+
+---@class Window
+---@field title? string
+---@field near? Entity
+---@field over? Entity
+---@field place? "top_left"|"top"|"top_right"|"left"|"right"|"bottom_left"|"bottom"|"bottom_right"
+---@field flow? "column"|"row"|"grid"
+---@field columns? integer
+---@field enabled? boolean
+---@field [integer] Widget|string|number|false
+
+---In place of a player.
+---@type Entity
+patina.everyone = nil
+
+---@param player Entity
+---@param name string
+---@param window Window
+---@return true? done
+---@return string? reason
+function patina.show(player, name, window) end
+
+---@param player Entity
+---@param name string
+function patina.hide(player, name) end
+
+---@param player Entity
+---@param name string
+---@return boolean
+function patina.shown(player, name) end
+
+---@param player Entity
+---@param text string
+---@return true? done
+---@return string? reason
+function patina.tell(player, text) end
+
+---@param usage string
+---@param help string
+---@param run fun(player: Entity, ...: string): string?, string?
+---@param options? { operator?: boolean }
+function patina.chat_command(usage, help, run, options) end
+
+---@param type string
+---@param name string
+---@param label string
+---@param act fun(player: Entity, object: Entity): string?, string?
+function patina.verb(type, name, label, act) end
+
+---@param player Entity
+---@param action string
+---@return boolean
+function patina.holding(player, action) end
+
+---@param player Entity
+---@param action string
+function patina.stop_action(player, action) end
+
+---@param event "hurt"
+---@param adjust fun(victim: Entity, hit: { amount: number, attacker: Entity?, type: string })
+function patina.before(event, adjust) end
+
+---@param name string
+---@return string full_name
+function patina.event(name) end
+
+---@param name string
+---@param ... Value|table
+function patina.emit(name, ...) end
+
+---@param name string
+---@param ... Value|table
+---@return true? allowed
+---@return string? reason
+function patina.allows(name, ...) end
+
+---@param seconds number
+---@param name string
+---@param ... Value|table
+---@return integer timer
+function patina.after(seconds, name, ...) end
+
+---@param timer integer
+---@return boolean was_waiting
+function patina.cancel(timer) end
+
+---@param entity Entity
+---@param metres number
+---@param degrees? number
+function patina.push(entity, metres, degrees) end
+
+---@param entity_or_type Entity|string
+---@return string
+function patina.label(entity_or_type) end
+
+---@param character Entity
+---@return Entity[]
+function patina.offers(character) end
+
+---@param entity Entity
+---@param other_or_x Entity|number
+---@param y? number
+---@return boolean
+function patina.line_of_sight(entity, other_or_x, y) end
+
+---@param entity Entity
+---@param name string
+---@return boolean
+function patina.in_zone(entity, name) end
+
+---@param x number
+---@param y number
+---@param floor? integer
+---@return "open"|"wall"|"air"|"stairs_up"|"stairs_down"|nil
+function patina.tile(x, y, floor) end
+
+---@param kind "open"|"wall"
+---@param x number
+---@param y number
+---@param floor? integer
+---@return true? done
+---@return string? reason
+function patina.set_tile(kind, x, y, floor) end
+
+---@param name string
+---@param entity_or_x Entity|number
+---@param y? number
+---@param floor? integer
+---@return true? done
+---@return string? reason
+function patina.cue(name, entity_or_x, y, floor) end
+
+---@param section string
+---@return table<string, Data>
+function patina.definitions(section) end
+
+---@param key string
+---@return table<string, Data>
+function patina.parts(key) end
+
+---A value in content, which can be read at the top level of main.lua.
+---@class Data
+local Data = {}
+
+---@param key string
+---@return Data
+function Data:at(key) end
+
+---@return Data[]
+function Data:list() end
+
+---@return table<string, Data>
+function Data:members() end
+
+---@return boolean
+function Data:exists() end
+
+---@param default? string
+---@return string
+function Data:text(default) end
+
+---@param min number
+---@param max number
+---@param default? number
+---@return number
+function Data:number(min, max, default) end
+
+---@param min integer
+---@param max integer
+---@param default? integer
+---@return integer
+function Data:whole(min, max, default) end
+
+---@param default? boolean
+---@return boolean
+function Data:flag(default) end
+
+---@param section string
+---@param name? string
+---@return string full_name
+function Data:reference(section, name) end
+
+---@return Effects
+function Data:effects() end
+
+---@param reason string
+function Data:reject(reason) end
+
+---@class Effects
+local Effects = {}
+
+---@param user Entity
+---@param source? Entity
+function Effects:apply(user, source) end

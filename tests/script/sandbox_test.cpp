@@ -154,7 +154,10 @@ TEST(Api, TheAnnotationsAndTheManualListJustWhatIsBound) {
   ASSERT_GT(bound.size(), 50);
   EXPECT_EQ(names_in("/docs/patina.d.lua", R"(\n(?:function )?(\w+[.:][\w.]+)(?:\(| = nil))"),
             bound);
-  EXPECT_EQ(names_in("/docs/modding.md", R"(`(patina\.[\w.]+|[A-Z]\w+:\w+)[(`])"), bound);
+  std::set<std::string> described;
+  for (const char* page : {"/docs/modding.md", "/docs/interface.md"})
+    described.merge(names_in(page, R"(`(patina\.[\w.]+|[A-Z]\w+:\w+)[(`])"));
+  EXPECT_EQ(described, bound);
 }
 
 }  // namespace
