@@ -348,8 +348,9 @@ function patina.count(who, type) end
 
 ---All of them happen, or none does.
 ---@param operations Operation[]
----@return Entity[]? stacks
+---@return (Entity|true)[]? stacks
 ---@return string? why_not
+---@return integer? refused_operation
 function patina.transact(operations) end
 
 ---@param who Entity
@@ -377,14 +378,16 @@ function patina.despawn(who) end
 
 ---@param item Entity
 ---@param holder Entity
+---@param count? integer
 ---@return boolean? done
 ---@return string? why_not
-function patina.move(item, holder) end
+function patina.move(item, holder, count) end
 
 ---@param item Entity
+---@param count? integer
 ---@return boolean? done
 ---@return string? why_not
-function patina.drop(item) end
+function patina.drop(item, count) end
 
 ---@param who Entity
 ---@param x number

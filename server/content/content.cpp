@@ -1,6 +1,7 @@
 #include "server/content/content.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "common/assert.hpp"
 #include "common/text.hpp"
@@ -14,6 +15,12 @@ std::span<const Member> members_of(const Node& node, const Reader& reader) {
   if (const auto* table = std::get_if<Node::Table>(&node.value)) return *table;
   reader.reject("must be a table");
   return {};
+}
+
+// The names of these sections are not reserved: [patch.loot] may also mean [item.loot].
+bool may_be_an_id(std::string_view section) {
+  constexpr std::array<std::string_view, 4> unreserved{"affix", "loot", "rarity", "recipe"};
+  return std::ranges::count(unreserved, section) > 0;
 }
 
 }  // namespace
@@ -107,9 +114,23 @@ void Content::patch_all(const Node& file) {
   const Node* patches = file.find("patch");
   if (patches == nullptr) return;
   const Reader all(*patches, "patch", problems_);
+  const std::string& pack = file.origin.source->pack;
+  const auto means_a_definition = [&](const std::string& key, const Node& table) {
+    if (!sections_.contains(key)) return true;
+    const auto* members = std::get_if<Node::Table>(&table.value);
+    if (!may_be_an_id(key) || members == nullptr) return false;
+    const auto has_it = [&](const auto& kind) {
+      return kind.second.directory.find(key, pack).has_value();
+    };
+    const auto is_in_section = [&](const Member& member) {
+      return std::holds_alternative<Node::Table>(member.node.value) &&
+             directory(sections_.at(key)).find(member.key, pack).has_value();
+    };
+    return std::ranges::any_of(kinds_, has_it) && std::ranges::none_of(*members, is_in_section);
+  };
   for (const auto& [key, table] : members_of(*patches, all)) {
     const Reader reader(table, "patch." + key, problems_);
-    if (!sections_.contains(key)) {
+    if (means_a_definition(key, table)) {
       patch(reader, table, key, "");
       continue;
     }

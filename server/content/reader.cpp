@@ -43,7 +43,11 @@ bool Reader::is_list() const {
 }
 
 Reader Reader::operator[](std::string_view key) const {
-  if (!*this || as<Node::Table>("a table", false) == nullptr) return below(nullptr, key);
+  if (!*this) return below(nullptr, key);
+  if (!std::holds_alternative<Node::Table>(node_->value)) {
+    reject(fmt::format("must be a table, such as {{ {} = ... }}", key));
+    return below(nullptr, key);
+  }
   if (std::ranges::find(node_->asked, key) == node_->asked.end()) node_->asked.emplace_back(key);
   return below(node_->find(key), key);
 }

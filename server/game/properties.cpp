@@ -41,15 +41,17 @@ Property key_property(const World& declared, Key key) {
   return {std::bind_front(get_field, key, of_some_types)};
 }
 
-// These are not reserved: where a pack has a condition of the same name, the name means that.
+// These are not reserved: where a pack has a condition or a component of the same name, the name
+// means that.
 void yield_unreserved_names(Properties& properties) {
-  constexpr std::array unreserved{"blast_damage",  "blast_radius", "carry_capacity", "damage_taken",
-                                  "inaccuracy",    "knockback",    "magazine",       "max_health",
-                                  "quantity",      "range",        "resist_blast",   "resist_blunt",
-                                  "resist_pierce", "resist_slash", "spread",         "weight"};
+  constexpr std::array unreserved{
+      "blast_damage",  "blast_radius", "carry_capacity", "damage_taken", "fuse",
+      "inaccuracy",    "knockback",    "magazine",       "max_health",   "projectile_speed",
+      "quantity",      "range",        "reach",          "resist_blast", "resist_blunt",
+      "resist_pierce", "resist_slash", "spread",         "swap",         "weight"};
   for (const auto& [name, property] : properties.by_name) {
-    const std::string short_name = without_pack(name);
-    if (short_name != name && std::ranges::count(unreserved, short_name) > 0)
+    const std::string short_name = lower_case(without_pack(name));
+    if (name.find(':') != std::string::npos && std::ranges::count(unreserved, short_name) > 0)
       properties.by_name[short_name] = property;
   }
 }

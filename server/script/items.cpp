@@ -1,6 +1,7 @@
 // What scripts can do with stacks, transactions, modifiers, loot and requests.
 
 #include <algorithm>
+#include <array>
 
 #include "common/text.hpp"
 #include "proto/request_codec.hpp"
@@ -14,6 +15,7 @@
 #include "server/game/stats/modifiers.hpp"
 #include "server/game/transactions/stowing.hpp"
 #include "server/script/bindings.hpp"
+#include "server/script/sandbox.hpp"
 #include "server/script/world_arguments.hpp"
 
 namespace patina {
@@ -25,12 +27,11 @@ constexpr std::int64_t stack_cost = 400;
 
 std::string maker(lua_State* lua) { return "the mod " + Mod::of(lua).name(); }
 
-int count_at(lua_State* lua, int index, int usual) {
-  if (lua_isnoneornil(lua, index)) return usual;
+Result<int> count_at(lua_State* lua, int index) {
   int is_whole = 0;
   const lua_Integer count = lua_tointegerx(lua, index, &is_whole);
   if (is_whole == 0 || count < 1 || static_cast<double>(count) > any_count.max)
-    raise(lua, "a count must be a whole number from 1 to {}", any_count.max);
+    return fail("the count must be a whole number from 1 to {}", any_count.max);
   return static_cast<int>(count);
 }
 
@@ -62,72 +63,177 @@ Result<EntityId> some_of(Transaction& in, EntityId item, int count) {
   return count == 0 || count == quantity_of(in.world(), item) ? item : in.split(item, count);
 }
 
-// Its name and its arguments are on the stack, from `at` on.
-Operation operation_at(lua_State* lua, int at, const World& world) {
-  const std::string name(text_at(lua, at));
-  const std::vector<std::string> names{"give",    "take",  "move",  "drop",
-                                       "destroy", "split", "merge", "quantity"};
-  if (std::ranges::count(names, name) == 0)
-    raise(lua, "there is no operation '{}'{}", name, did_you_mean(name, names));
-  Mod::of(lua).charge(stack_cost);
-  const EntityId subject = entity_at(lua, at + 1, world);
+// What an operation takes between its subject and its count.
+enum class Object : std::uint8_t { none, type, entity };
 
-  if (name == "give") return giving(lua, subject, type_at(lua, at + 2), count_at(lua, at + 3, 1));
-  if (name == "take") {
-    return [=, type = type_at(lua, at + 2), count = count_at(lua, at + 3, 1)](Transaction& in) {
-      return nothing(take(in, subject, type, count));
-    };
+struct Signature {
+  std::string_view name;
+  Object object = Object::none;
+  bool needs_count = false;
+};
+
+constexpr std::array<Signature, 8> signatures{{{"give", Object::type},
+                                               {"take", Object::type},
+                                               {"move", Object::entity},
+                                               {"merge", Object::entity},
+                                               {"drop"},
+                                               {"destroy"},
+                                               {"split", Object::none, true},
+                                               {"quantity", Object::none, true}}};
+
+struct Operands {
+  EntityId subject{};
+  TypeId type{};
+  EntityId other{};
+  int count = 0;  // 0 if it is left out.
+};
+
+Result<Signature> find_signature(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Signature& signature : signatures) {
+    if (signature.name == name) return signature;
+    names.emplace_back(signature.name);
   }
-  if (name == "move" || name == "merge") {
-    return [=, merges = name == "merge", to = entity_at(lua, at + 2, world),
-            count = count_at(lua, at + 3, 0)](Transaction& in) -> Result<EntityId> {
-      if (merges)
-        return in.merge(subject, to, count > 0 ? count : ItemTraits::max_stack).map([&](int) {
-          return to;
-        });
-      PATINA_TRY(check_taker(in.world(), to));
-      return some_of(in, subject, count).and_then([&](EntityId some) {
-        return stow(in, some, to, {TopUp::last});
-      });
-    };
+  return fail("there is no operation '{}'{}", name, did_you_mean(name, names));
+}
+
+Result<EntityId> operand_entity(lua_State* lua, int index, const World& world) {
+  int is_whole = 0;
+  const lua_Integer number = lua_tointegerx(lua, index, &is_whole);
+  if (is_whole == 0) return fail("an entity is expected, not {}", luaL_typename(lua, index));
+  const auto id = static_cast<EntityId>(number);
+  if (!world.alive(id) || id == the_world) return fail("there is no entity {}", number);
+  return id;
+}
+
+// They are the rest of the stack, from `at` on.
+Result<Operands> operands_at(lua_State* lua, int at, const Signature& signature,
+                             const World& world) {
+  const auto subject = operand_entity(lua, at++, world);
+  PATINA_TRY(subject);
+  Operands operands{*subject};
+  if (signature.object == Object::entity) {
+    const auto other = operand_entity(lua, at++, world);
+    PATINA_TRY(other);
+    operands.other = *other;
+  } else if (signature.object == Object::type) {
+    if (lua_type(lua, at) != LUA_TSTRING)
+      return fail("a type's name is expected, not {}", luaL_typename(lua, at));
+    const auto type = world.resource<Mods>().types->find(text_at(lua, at++), Mod::of(lua).name());
+    PATINA_TRY(type);
+    operands.type = static_cast<TypeId>(*type);
   }
-  return [=, count = count_at(lua, at + 2, 0)](Transaction& in) -> Result<EntityId> {
-    if (name == "quantity") return nothing(in.set_quantity(subject, count));
-    if (name == "destroy")
-      return nothing(in.destroy(subject, count > 0 ? count : quantity_of(in.world(), subject)));
-    auto some = name == "drop" ? some_of(in, subject, count) : in.split(subject, count);
-    PATINA_TRY(some);
-    if (name == "drop") return in.set_down(*some).map([&] { return *some; });
-    const EntityId holder = holder_of(in.world().get<Place>(subject).location);
-    return holder != EntityId::none ? stow(in, *some, holder, {TopUp::never}) : some;
-  };
+  if (lua_gettop(lua) > at) return fail("'{}' was given too many arguments", signature.name);
+  if (lua_isnoneornil(lua, at)) {
+    if (signature.needs_count) return fail("'{}' needs a count", signature.name);
+    return operands;
+  }
+  return count_at(lua, at).map([&](int count) {
+    operands.count = count;
+    return operands;
+  });
+}
+
+Result<EntityId> apply(Transaction& in, std::string_view name, const Operands& operands) {
+  const auto [subject, type, other, count] = operands;
+  if (name == "take") return nothing(take(in, subject, type, std::max(count, 1)));
+  if (name == "quantity") return nothing(in.set_quantity(subject, count));
+  if (name == "destroy")
+    return nothing(in.destroy(subject, count > 0 ? count : quantity_of(in.world(), subject)));
+  if (name == "merge") {
+    PATINA_TRY(in.merge(subject, other, count > 0 ? count : ItemTraits::max_stack));
+    return other;
+  }
+  auto some = name == "split" ? in.split(subject, count) : some_of(in, subject, count);
+  PATINA_TRY(some);
+  if (name == "drop") return in.set_down(*some).map([&] { return *some; });
+  if (name == "move") {
+    PATINA_TRY(check_taker(in.world(), other));
+    return stow(in, *some, other, {TopUp::last});
+  }
+  const EntityId holder = holder_of(in.world().get<Place>(subject).location);
+  return holder != EntityId::none ? stow(in, *some, holder, {TopUp::never}) : some;
+}
+
+Result<Operation> operation_at(lua_State* lua, int at, std::string_view name, const World& world) {
+  const auto signature = find_signature(name);
+  PATINA_TRY(signature);
+  const auto operands = operands_at(lua, at, *signature, world);
+  PATINA_TRY(operands);
+  Mod::of(lua).charge(stack_cost);
+  if (name == "give")
+    return giving(lua, operands->subject, operands->type, std::max(operands->count, 1));
+  return Operation([known = signature->name, given = *operands](Transaction& in) {
+    return apply(in, known, given);
+  });
+}
+
+// Of a table that must be a list. Nils before its last value count.
+Result<lua_Integer> length_of_list(lua_State* lua, int table) {
+  if (!lua_istable(lua, table))
+    return fail("a list is expected, not {}", luaL_typename(lua, table));
+  push_sorted_keys(lua, table);
+  lua_Integer length = 0;
+  for (lua_Integer index = 1; lua_rawgeti(lua, -1, index) != LUA_TNIL; ++index, lua_pop(lua, 1)) {
+    if (lua_type(lua, -1) == LUA_TSTRING) return fail("unknown key '{}'", text_at(lua, -1));
+    if (lua_isinteger(lua, -1) == 0 || lua_tointeger(lua, -1) < 1)
+      return fail("a list is expected, with keys from 1 on");
+    length = std::max(length, lua_tointeger(lua, -1));
+  }
+  lua_pop(lua, 2);
+  return length;
+}
+
+// From the list on top of the stack.
+Result<Operation> listed_operation(lua_State* lua, const World& world) {
+  // One more than any operation has, so that too many are noticed.
+  constexpr lua_Integer max_parts = 5;
+  constexpr const char* example = "write it like { 'take', player, 'coin', 5 }";
+  const int list = lua_gettop(lua);
+  const auto length = length_of_list(lua, list);
+  if (!length) return fail("{}: {}", length.error(), example);
+  for (lua_Integer part = 1; part <= std::min(*length, max_parts); ++part)
+    lua_rawgeti(lua, list, part);
+  if (lua_type(lua, list + 1) != LUA_TSTRING) return fail("its name is missing: {}", example);
+  return operation_at(lua, list + 2, text_at(lua, list + 1), world);
 }
 
 int run_transaction(lua_State* lua) {
   World& world = to_change(lua);
-  luaL_checktype(lua, 1, LUA_TTABLE);
-  const auto count = static_cast<lua_Integer>(lua_rawlen(lua, 1));
-  if (count > max_operations) raise(lua, "a transaction may have {} operations", max_operations);
+  const auto count = length_of_list(lua, 1);
+  if (!count) raise(lua, "{}: write it like {{ {{ 'take', player, 'coin', 5 }} }}", count.error());
+  if (*count > max_operations) raise(lua, "a transaction may have {} operations", max_operations);
   std::vector<Operation> operations;
-  for (lua_Integer number = 1; number <= count; ++number) {
+  for (lua_Integer number = 1; number <= *count; ++number) {
     lua_settop(lua, 1);
-    if (lua_rawgeti(lua, 1, number) != LUA_TTABLE)
-      raise(lua, "operation {} must be a list, such as {{ 'take', player, 'coin', 5 }}", number);
-    for (lua_Integer part = 1; part <= 4; ++part) lua_rawgeti(lua, 2, part);
-    operations.push_back(operation_at(lua, 3, world));
+    lua_rawgeti(lua, 1, number);
+    auto operation = listed_operation(lua, world);
+    if (!operation) raise(lua, "operation {}: {}", number, operation.error());
+    operations.push_back(std::move(*operation));
   }
 
-  std::vector<EntityId> results;
+  std::vector<EntityId> stacks;
   const auto run_all = [&](Transaction& in) -> Result<> {
     for (const Operation& operation : operations) {
-      const auto result = operation(in);
-      PATINA_TRY(result);
-      results.push_back(*result);
+      const auto stack = operation(in);
+      PATINA_TRY(stack);
+      stacks.push_back(*stack);
     }
     return {};
   };
-  if (const Result<> done = transact(world, run_all, maker(lua)); !done) return answer(lua, done);
-  push_array(lua, results);
+  if (const Result<> done = transact(world, run_all, maker(lua)); !done) {
+    const int values = answer(lua, done);
+    // A veto refuses the whole of it.
+    if (stacks.size() == operations.size()) return values;
+    lua_pushinteger(lua, std::ssize(stacks) + 1);
+    return values + 1;
+  }
+  lua_createtable(lua, static_cast<int>(stacks.size()), 0);
+  lua_Integer number = 0;
+  for (const EntityId stack : stacks) {
+    stack != EntityId::none ? push(lua, stack) : lua_pushboolean(lua, 1);
+    lua_rawseti(lua, -2, ++number);
+  }
   return 1;
 }
 
@@ -135,14 +241,10 @@ int give_to(lua_State* lua) {
   World& world = to_change(lua);
   const EntityId holder = entity_at(lua, 1, world);
   const TypeId type = type_at(lua, 2);
-  if (lua_isnoneornil(lua, 3)) {
-    const auto made = give(world, holder, type);
-    if (made) note_maker(world, *made, maker(lua));
-    return answer(lua, made);
-  }
-  const Operation operation = giving(lua, holder, type, count_at(lua, 3, 1));
-  const auto run = [&](Transaction& in) { return operation(in).map([](EntityId) {}); };
-  return answer(lua, transact(world, run, maker(lua)));
+  if (!lua_isnoneornil(lua, 3)) return run_operation(lua, "give");
+  const auto made = give(world, holder, type);
+  if (made) note_maker(world, *made, maker(lua));
+  return answer(lua, made);
 }
 
 int count(lua_State* lua) {
@@ -204,9 +306,19 @@ int request(lua_State* lua) {
 
 }  // namespace
 
+int run_operation(lua_State* lua, const char* name) {
+  World& world = to_change(lua);
+  const Operation operation = or_raise(lua, operation_at(lua, 1, name, world));
+  const auto run = [&](Transaction& in) { return operation(in).map([](EntityId) {}); };
+  return answer(lua, transact(world, run, maker(lua)));
+}
+
 Modifiers modifiers_at(lua_State* lua, int index, const World& world) {
   Modifiers modifiers;
   each_member(lua, index, stat_names(world), [&](const std::string& stat_name) {
+    if (!lua_istable(lua, -1))
+      raise(lua, "'{}' must be a table, such as {{ multiplier = 1.5 }} or {{ flat = 1 }}",
+            stat_name);
     Modifier& modifier = modifiers[stat_name];
     each_member(lua, -1, {"flat", "multiplier"}, [&](const std::string& part) {
       if (part == "flat") modifier.flat = number_at(lua, -1, -1e12, 1e12);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "server/game/chests/stashes.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
@@ -123,7 +124,9 @@ int answer_made(lua_State* lua, const Result<EntityId>& made) {
 int spawn(lua_State* lua) {
   World& world = to_change(lua);
   Mod::of(lua).charge(400);
-  return answer_made(lua, spawn_at(world, type_at(lua, 1), ground_at(lua, 2)));
+  const TypeId type = type_at(lua, 1);
+  or_raise(lua, check_spawnable(world, type));
+  return answer_made(lua, spawn_at(world, type, ground_at(lua, 2)));
 }
 
 int despawn(lua_State* lua) {
@@ -132,6 +135,7 @@ int despawn(lua_State* lua) {
 }
 
 int move(lua_State* lua) {
+  if (!lua_isnoneornil(lua, 3)) return run_operation(lua, "move");
   World& world = to_change(lua);
   const EntityId id = entity_at(lua, 1, world);
   const EntityId holder = entity_at(lua, 2, world);
@@ -150,6 +154,7 @@ int move(lua_State* lua) {
 }
 
 int drop(lua_State* lua) {
+  if (!lua_isnoneornil(lua, 2)) return run_operation(lua, "drop");
   World& world = to_change(lua);
   const EntityId id = entity_at(lua, 1, world);
   return answer(lua, move_item(world, {id, whereabouts(world, id)}));

@@ -29,6 +29,9 @@ int answer(lua_State* lua, const Result<T>& result) {
 // A table of stats, each with `flat` and `multiplier`.
 Modifiers modifiers_at(lua_State* lua, int index, const World& world);
 
+// Answers a call whose arguments are those of this operation of `patina.transact`.
+int run_operation(lua_State* lua, const char* name);
+
 inline TypeId type_at(lua_State* lua, int index) {
   const Mod& mod = Mod::of(lua);
   return static_cast<TypeId>(

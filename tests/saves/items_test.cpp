@@ -1,9 +1,9 @@
 // Stacks, gear, stashes, loot, recipes and trade through reloads, restarts, crashes and replays.
 
 #include "server/replay/playback.hpp"
+#include "server/sim/saving/capture.hpp"
 #include "tests/saves/saved_game.hpp"
 #include "tests/support/item_content.hpp"
-#include "server/sim/saving/capture.hpp"
 
 namespace patina {
 namespace {

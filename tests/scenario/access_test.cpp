@@ -197,5 +197,20 @@ TEST(Locks, ADoorStaysShutWithoutItsKeyAndMayUseOneUp) {
   EXPECT_EQ(game.total("token"), 1);
 }
 
+TEST(Refusals, SayWhyAHolderOrASlotTakesNothing) {
+  ItemGame game;
+  game.play("give ada key as key; teleport bob 10 10.8; spawn anvil 10.5 10 as anvil");
+  EXPECT_REFUSED(game, "request ada move key bob", "only a trade");
+  EXPECT_REFUSED(game, "request ada move key anvil", "not a container");
+  EXPECT_REFUSED(game, "request ada place key ada 99", "has no slot 99");
+}
+
+TEST(Stashes, NoCommandMakesAStorage) {
+  ItemGame game;
+  EXPECT_REFUSED(game, "spawn own:locker/storage 20 20", "only when a character opens");
+  EXPECT_THAT(game.error("give ada own:locker/storage"), HasSubstr("storage"));
+  EXPECT_EQ(game.total("own:locker/storage"), 0);
+}
+
 }  // namespace
 }  // namespace patina

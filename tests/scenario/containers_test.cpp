@@ -103,6 +103,9 @@ TEST(ItemContent, EachErrorNamesItsKeyAndItsCause) {
       {"[loot.p]\nentries = [{ type = 'key', frequency = -1 }]", "frequency", "0"},
       {"[loot.q]\nentries = [{ type = 'key', quantity = [3, 1] }]", "quantity", "3"},
       {"[loot.r]\nentries = [{ type = 'key', rarity = 'epic' }]", "rarity", "epic"},
+      {"[item.t]\nmodifiers = { speed = 1.5 }", "speed", "such as { multiplier = "},
+      {"[item.u]\nwearable = 'body'", "wearable", "such as { slot = "},
+      {"[patch.loot.crat]\nrolls = 1", "crat", "did you mean 'crate'"},
       {"[condition.s]\nduration = 0", "duration", "0"}};
   for (const auto& [content, key, cause] : cases) {
     EXPECT_THAT(content_errors(item_content(content)),
@@ -120,6 +123,30 @@ TEST(ItemContent, LootTablesNestEightDeepInWhateverOrderTheyAreNamed) {
   };
   EXPECT_EQ(chain(8), "");
   EXPECT_THAT(chain(9), HasSubstr("nests over 8 deep"));
+}
+
+TEST(ItemContent, WhatCanNeverTakeEffectIsWarnedOf) {
+  EXPECT_EQ(ItemGame().value("reload"), R"({"warnings":[]})");
+  const std::vector<std::array<std::string, 2>> cases{
+      {"[item.a]\nwearable = { slot = 'bodi' }", "slot 'bodi'"},
+      {"[item.b]\nmounts = { top = { accepts = ['optik'] } }", "tag 'optik'"},
+      {"[item.c]\ninventory = { slots = 1, rejects = 'optik' }", "did you mean 'optic'"},
+      {"[affix.d]\naccepts = ['optik']", "tag 'optik'"},
+      {"[loot.e]\nentries = []", "gives nothing"},
+      {"[loot.f]\nentries = [{ type = 'key', frequency = 0 }]", "gives nothing"},
+      {"[patch.'base:magnum']\ngun = { spread = 5 }", "needs several projectiles"}};
+  for (const auto& [content, warning] : cases)
+    EXPECT_THAT(ItemGame(content).value("reload"), HasSubstr(warning)) << content;
+}
+
+TEST(ItemContent, ATypeWithTheNameOfASectionIsPatchedByThatName) {
+  for (const char* id : {"loot", "recipe", "rarity", "affix"}) {
+    ItemGame game(
+        fmt::format("[item.{0}]\n[patch.{0}]\nweight = 3\nwearable = {{ slot = 'body' }}", id));
+    game.play(fmt::format("give ada {} as it; expect it weight 3; request ada wear it", id));
+  }
+  ItemGame game("[item.loot]\n[patch.loot.crate]\nrolls = 0");
+  EXPECT_THAT(game.value("loot crate 9"), testing::Not(HasSubstr("scrap")));
 }
 
 }  // namespace

@@ -134,6 +134,20 @@ TEST(NpcItems, OfTwoWhoBuyTheLastOneOnePays) {
   EXPECT_EQ(game.total("nail"), 3);
 }
 
+TEST(NpcItems, ASellerTakesItsPriceAndNothingMore) {
+  ItemGame game(worker_with("barter = { takes = { coin = 3 }, gives = { nail = 2 } }"));
+  game.play("spawn worker 12 11.5 as seller; give ada key as key");
+  game.stack("seller", "nail", 2, "stock");
+  game.stack("ada", "coin", 50, "purse");
+  const std::string try_it = "; step 30; request ada accept; step 30; ";
+  game.play("request ada trade seller; step 60");
+  game.play("request ada offer purse" + try_it + "expect purse holder ada");
+  game.play("expect ada trade_accepted false; request ada split purse 47");
+  game.play("request ada offer key" + try_it + "expect key holder ada; expect purse holder ada");
+  game.play("request ada withdraw key" + try_it + "expect purse holder seller");
+  game.play("expect purse quantity 3; expect stock holder ada");
+}
+
 TEST(Recipes, OfTwoWhoTakeTheLastOneInATickOneHasIt) {
   ItemGame game;
   Actor& cy = game.join("cy", {30, 10});

@@ -21,6 +21,11 @@ constexpr const char* gear = R"(
   tags = ["plate"]
   stack = 5
   modifiers = { resist_pierce = { flat = 0.25 } }
+  [item.harness]
+  wearable = { slot = "body" }
+  modifiers = { damage = { flat = 1 }, cooldown = { multiplier = 0.5 }, magazine = { flat = 9 } }
+  [condition.enraged]
+  modifiers = { damage = { flat = 5 } }
   [item.drum]
   tags = ["optic"]
   modifiers = { magazine = { flat = 10 } }
@@ -120,6 +125,61 @@ TEST_F(Gear, AGunFollowsItsSpreadAndItsInaccuracy) {
   EXPECT_EQ(damage_of_a_use(), 7);
   change("gun", {{"spread", {0, 0}}, {"inaccuracy", {180, 1}}});
   EXPECT_LT(damage_of_a_use() + damage_of_a_use(), 14);
+}
+
+TEST_F(Gear, ASpreadScattersTheShotsOfASingleProjectile) {
+  game.play("give ada magnum as gun");
+  change("gun", {{"spread", {360, 1}}});
+  EXPECT_LT(damage_of_a_use() + damage_of_a_use() + damage_of_a_use(), 6);
+}
+
+TEST_F(Gear, WhatIsWornModifiesTheGunInTheHands) {
+  game.play("give ada magnum as gun; give ada harness as harness; give ada magnum as stored");
+  const double magazine = game.number(game.id("gun"), "magazine");
+  game.play("request ada wear harness; expect gun cooldown 0.25; expect stored cooldown 0.5");
+  EXPECT_EQ(damage_of_a_use(), 3);
+  EXPECT_EQ(game.number(game.id("gun"), "magazine"), magazine);
+  game.play("request ada drop harness; expect gun cooldown 0.5");
+}
+
+TEST_F(Gear, WhatIsWornAddsToASwingOnce) {
+  game.play("give ada bat; give ada harness as harness; request ada wear harness");
+  game.play("teleport dummy 11 10");
+  EXPECT_EQ(damage_of_a_use(), 4);
+}
+
+TEST_F(Gear, ACharactersConditionLeavesItsGunAlone) {
+  game.play("give ada magnum; condition ada enraged on");
+  EXPECT_EQ(damage_of_a_use(), 2);
+}
+
+TEST_F(Gear, AProjectileFollowsItsSpeed) {
+  game.play("give ada magnum as gun; teleport dummy 16 10");
+  change("gun", {{"projectile_speed", {0, 0}}, {"range", {0, 1}}});
+  EXPECT_EQ(damage_of_a_use(), 0);
+  game.play("step 180; expect dummy health 98");
+}
+
+TEST_F(Gear, AFuseFollowsItsStat) {
+  game.play("give ada grenade as bomb");
+  change("bomb", {{"fuse", {0, 0}}});
+  game.play("input ada use; step 3");
+  EXPECT_EQ(game.total("grenade"), 0);
+}
+
+TEST_F(Gear, AChangeOfSlotsFollowsItsStat) {
+  game.play("give ada key; give ada magnum");
+  change("ada", {{"swap", {2, 1}}});
+  game.play("input ada select 2; step 30");
+  EXPECT_EQ(damage_of_a_use(), 0);
+  game.play("step 10");
+  EXPECT_EQ(damage_of_a_use(), 2);
+}
+
+TEST_F(Gear, ReachFollowsItsStatUpToTheLimit) {
+  game.play("spawn key 10 7 as near; spawn key 27 10 as far; step 2; expect near location ground");
+  change("ada", {{"reach", {1e9, 1}}});
+  game.play("step 2; expect near holder ada; expect far location ground");
 }
 
 TEST_F(Gear, AKnockbackFollowsItsStatUpToTheLimit) {

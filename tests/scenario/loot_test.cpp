@@ -80,5 +80,19 @@ TEST(Loot, HasRolledAffixesANameAndARarity) {
   EXPECT_GT(damages.size(), 1);
 }
 
+TEST(Loot, WhatDoesNotFitLiesBesideItsChestAndDoesNotPileUp) {
+  ItemGame game(std::string(places) + R"(
+    [object.tin]
+    inventory = { slots = 1 }
+    loot = "coins"
+    [object.gun_case]
+    extends = "till"
+    inventory = { accepts = "optic" })");
+  game.play("spawn tin 20 20 as tin; expect tin carried 1");
+  EXPECT_EQ(game.total("coin"), 130);
+  game.play("spawn gun_case 30 20 as case; step 100; expect case carried 0");
+  EXPECT_EQ(game.total("coin"), 260);
+}
+
 }  // namespace
 }  // namespace patina

@@ -45,8 +45,8 @@ TEST(CoreItemContent, WorksAsWrittenWithEachOfItsVerbs) {
 TEST(Stacks, SplittingNoneLessThanNoneAllOrMoreIsRefused) {
   ItemGame game;
   game.stack("ada", "scrap", 10, "pile");
-  EXPECT_REFUSED(game, "request ada split pile 0", "out of range");
-  EXPECT_REFUSED(game, "request ada split pile -1", "out of range");
+  EXPECT_REFUSED(game, "request ada split pile 0", "gives 1 to 9, not 0");
+  EXPECT_REFUSED(game, "request ada split pile -1", "gives 1 to 9, not -1");
   EXPECT_REFUSED(game, "request ada split pile 10", "gives 1 to 9");
   EXPECT_REFUSED(game, "request ada split pile 11", "gives 1 to 9");
   EXPECT_REFUSED(game, "request ada drop pile 11", "only 10");
@@ -237,6 +237,13 @@ TEST(Transactions, TheAuditFindsAQuantityThatNoneOfThemChanged) {
   game.stack("ada", "coin", 40, "purse");
   game.world().write<Quantity>(game.id("purse")).count = 41;
   EXPECT_THAT(audit(game.world()), testing::ElementsAre(HasSubstr("there are 41 of own:coin")));
+}
+
+TEST(Stacks, ARefusedMergeNamesWhatDiffers) {
+  ItemGame game;
+  game.play("give ada nail as clean; give ada nail as brown; condition brown rusty on");
+  EXPECT_REFUSED(game, "request ada merge clean brown", "differ in 'rusty'");
+  EXPECT_REFUSED(game, "request ada merge brown clean", "differ in 'rusty'");
 }
 
 }  // namespace

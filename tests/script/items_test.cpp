@@ -80,6 +80,55 @@ TEST(LuaTransactions, BadOperationsChangeNothing) {
   game.call("try 21", {"ada", "pile", "bag"});
 }
 
+TEST(LuaTransactions, AMalformedOneIsAnErrorThatNamesTheOperationAndTheCause) {
+  const std::vector<std::array<std::string, 2>> cases{
+      {"{ take = { ada, 'coin' } }", "unknown key 'take'"},
+      {"{ 'take', ada, 'coin' }", "operation 1: a list is expected"},
+      {"{ fine, { 'take', ada, 'coin', count = 5 } }", "operation 2: unknown key 'count'"},
+      {"{ fine, nil, fine }", "operation 2: a list is expected, not nil"},
+      {"{ fine, { 'take', nil, 'coin' } }", "operation 2: an entity is expected, not nil"},
+      {"{ fine, { 'take', ada, 'con' } }", "operation 2: unknown type 'con'"},
+      {"{ fine, { 'drop', purse, 1, 2 } }", "operation 2: 'drop' was given too many"},
+      {"{ fine, { 'split', purse } }", "operation 2: 'split' needs a count"},
+      {"{ fine, { 'split', purse, 0 } }", "operation 2: the count must be"},
+      {"{ {} }", "operation 1: its name is missing"}};
+  std::string script;
+  for (std::size_t at = 0; at < cases.size(); ++at) {
+    script += fmt::format(
+        "function try{}(ada, purse) local fine = {{ 'take', ada, 'coin' }} patina.transact({}) "
+        "end\n",
+        at, cases[at][0]);
+  }
+  ItemMod game(script);
+  game.stack("ada", "coin", 9, "purse");
+  for (std::size_t at = 0; at < cases.size(); ++at)
+    EXPECT_REFUSED(game, game.call_line(fmt::format("try{}", at), {"ada", "purse"}), cases[at][1]);
+}
+
+TEST(LuaTransactions, GiveAResultForEachOperationOrTheNumberOfTheOneThatIsRefused) {
+  ItemMod game(R"(
+    function pay(ada, purse) return patina.transact({ { "take", ada, "coin" }, { "drop", purse } }) end
+    function owe(ada)
+      return (select(3, patina.transact({ { "take", ada, "coin" }, { "take", ada, "key" } })))
+    end)");
+  game.stack("ada", "coin", 9, "purse");
+  EXPECT_EQ(game.call("owe", {"ada"}), "2");
+  EXPECT_EQ(game.call("pay", {"ada", "purse"}), fmt::format("[true,{}]", raw(game.id("purse"))));
+}
+
+TEST(LuaItems, MoveAndDropTakeACount) {
+  ItemMod game(R"(
+    function share(purse, bob)
+      assert(patina.move(purse, bob, 2) and patina.drop(purse, 3))
+      return patina.count(bob, "coin")
+    end
+    function overdo(purse, bob) assert(patina.move(purse, bob, 99)) end)");
+  game.stack("ada", "coin", 9, "purse");
+  EXPECT_EQ(game.call("share", {"purse", "bob"}), "2");
+  game.play("expect purse quantity 4; expect purse holder ada");
+  EXPECT_REFUSED(game, game.call_line("overdo", {"purse", "bob"}), "not 99");
+}
+
 TEST(LuaTransactions, AVetoCancelsAllOfOneAndSeesTheWorldAsItWas) {
   ItemMod game(R"(
     patina.veto("dropped", function(item) return "all " .. patina.get(item, "quantity") .. " stay" end)
@@ -116,6 +165,7 @@ TEST(LuaModifiers, TheSameSourceReplacesAndEachEndsOnTime) {
     function boots(who) patina.modify(who, "boots", { speed = { flat = 1 } }) end
     function bare(who) patina.modify(who, "boots", {}) end
     function typo(who) patina.modify(who, "boots", { sped = { flat = 1 } }) end
+    function terse(who) patina.modify(who, "boots", { speed = 1.5 }) end
     function nan(who) patina.modify(who, "boots", { speed = { flat = 0 / 0 } }) end)");
   game.call("boost", {"ada"});
   game.play("input ada move 1 0; step 30; input ada move 0 0");
@@ -124,6 +174,7 @@ TEST(LuaModifiers, TheSameSourceReplacesAndEachEndsOnTime) {
   game.call("boots", {"ada"});
   game.play("step 149; expect ada speed 9; step 1; expect ada speed 6");
   EXPECT_REFUSED(game, game.call_line("typo", {"ada"}), "did you mean 'speed'");
+  EXPECT_REFUSED(game, game.call_line("terse", {"ada"}), "such as { multiplier = 1.5 }");
   EXPECT_REFUSED(game, game.call_line("nan", {"ada"}), "");
   game.call("bare", {"ada"});
   game.play("expect ada speed 5");
@@ -176,6 +227,19 @@ TEST(LuaItems, AModKeepsItsOwnCommandsEffectsTasksAndFieldsOfTheSameNames) {
     game.value(command);
   game.step();
   EXPECT_EQ(game.value("notes"), "7 cured");
+}
+
+TEST(LuaItems, AModsComponentOrConditionComesBeforeAStatOfTheSameName) {
+  Scenario game({.content = "[item.clip]\ncomponents = { Magazine = { n = 3 } }\n[condition.reach]",
+                 .script = with_props(R"(
+    patina.component("Magazine", { n = 0 })
+    function look(clip)
+      patina.set(clip, "reach", true)
+      return { patina.get(clip, "Magazine"), patina.get(clip, "magazine"), patina.get(clip, "reach") }
+    end)")});
+  const EntityId clip = game.spawn("clip", {10, 10});
+  EXPECT_EQ(game.value(fmt::format("call look {}", raw(clip))), "[true,true,true]");
+  EXPECT_EQ(game.text(clip, "Magazine"), "true");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "server/game/chests/chests.hpp"
 #include "server/game/chests/stashes.hpp"
+#include "server/game/hands/hands.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/labels.hpp"
 #include "server/game/pickups/pickups.hpp"
@@ -45,7 +46,11 @@ Result<> check_access(const World& world, EntityId who, EntityId item) {
   if (is_belonging(world, who, item)) return {};
   const EntityId host = host_of(world, item);
   if (on_ground(world, host) == nullptr) {
-    if (holding_of(world, host).holder == open_storage_of(world, who)) return {};
+    // A character that opens as a chest keeps its stashes to itself.
+    if (holding_of(world, host).holder == open_storage_of(world, who) &&
+        !world.part<Item>(host)->traits.is_stash) {
+      return {};
+    }
     return out_of_reach();
   }
   if (!is_in_reach(world, who, host)) return out_of_reach();
@@ -63,8 +68,10 @@ Result<EntityId> accessible_holder(const World& world, EntityId who, EntityId ho
   if (holder != who && !is_belonging(world, who, holder)) {
     if (on_ground(world, holder) == nullptr && check_access(world, who, holder))
       return fail("take {} out first", label_of(world, holder));
-    if (is_in_reach(world, who, holder)) return fail("{} is not open", label_of(world, holder));
-    return out_of_reach();
+    if (!is_in_reach(world, who, holder)) return out_of_reach();
+    if (is_openable(world, holder)) return fail("{} is not open", label_of(world, holder));
+    if (world.has<Hands>(holder)) return fail("only a trade can give things to another character");
+    return fail("{} is not a container that opens", label_of(world, holder));
   }
   if (world.part<Capacity>(holder) == nullptr)
     return fail("{} holds nothing", label_of(world, holder));

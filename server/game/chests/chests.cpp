@@ -64,7 +64,7 @@ bool is_at_hand(const World& world, EntityId who, const Browsing& browsing) {
     return around != nullptr && around->kind != Compartment::Kind::stash;
   }
   const auto* chest = world.part<Chest>(container);
-  return on_ground(world, container) != nullptr && (chest != nullptr || is_bag(world, container)) &&
+  return on_ground(world, container) != nullptr && is_openable(world, container) &&
          reach_to(world, whereabouts(world, who), container,
                   chest != nullptr ? chest->range : reach_of(world, who));
 }
@@ -138,6 +138,10 @@ EntityId usable_container_of(const World& world, EntityId who) {
   const bool is_usable = browsing != nullptr && is_at_hand(world, who, *browsing) &&
                          !is_locked(world, browsing->chest);
   return is_usable ? browsing->chest : EntityId::none;
+}
+
+bool is_openable(const World& world, EntityId id) {
+  return world.part<Chest>(id) != nullptr || is_bag(world, id);
 }
 
 Result<> open_container(World& world, EntityId who, EntityId container) {

@@ -10,6 +10,8 @@ EntityId open_container_of(const Scope& scope, EntityId who);
 // The same, but none also if that has just come to be out of its reach.
 EntityId usable_container_of(const World& world, EntityId who);
 
+// Whether it is a chest, a stash or a bag.
+bool is_openable(const World& world, EntityId id);
 // It closes the one that was open before.
 Result<> open_container(World& world, EntityId who, EntityId container);
 void close_container(World& world, EntityId who);

@@ -81,6 +81,12 @@ Result<> provide_storage(World& world, EntityId who, EntityId container) {
   return put_back(world, *storage, Stored{{who, compartment->first}});
 }
 
+Result<> check_spawnable(const World& world, TypeId type) {
+  const auto* item = world.type(type).part<Item>();
+  if (item == nullptr || !item->traits.is_stash) return {};
+  return fail("{} is made only when a character opens its stash", world.type(type).name);
+}
+
 void define_storage_types(Content& content) {
   std::vector<std::string> names;
   for (const Definition& type : content.all("type")) {

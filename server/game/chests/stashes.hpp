@@ -12,6 +12,9 @@ EntityId storage_of(const World& world, EntityId who, EntityId container);
 // Makes that, if the container is a stash which it has never opened.
 Result<> provide_storage(World& world, EntityId who, EntityId container);
 
+// Fails for the type of a storage, which only `provide_storage` makes.
+Result<> check_spawnable(const World& world, TypeId type);
+
 // Before the Setup: the type of each stash's storage.
 void define_storage_types(Content& content);
 

@@ -1,5 +1,7 @@
 #include "server/game/gear/gear.hpp"
 
+#include <set>
+
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/space/space.hpp"
@@ -15,6 +17,11 @@ struct GearModifiers {
 
 // A part of the items that count as gear while they are in the hands.
 struct ModifiesHolder {};
+
+// A resource.
+struct HeldItemStats {
+  std::set<std::string, std::less<>> names;
+};
 
 bool is_gear(const Scope& scope, EntityId item) {
   const auto* place = scope.find<Place>(item);
@@ -38,16 +45,30 @@ void add_from(const Scope& scope, EntityId item, std::string_view stat, Modifier
   add_from_gear(scope, item, stat, total);
 }
 
-void add_from_gear(const Scope& scope, EntityId holder, std::string_view stat, Modifier& total) {
-  const auto* capacity = scope.part<Capacity>(holder);
-  if (capacity == nullptr) return;
-  for (const Compartment& compartment : capacity->compartments) {
+void add_from_slots(const Scope& scope, EntityId holder, std::string_view stat, Modifier& total) {
+  for (const Compartment& compartment : scope.part<Capacity>(holder)->compartments) {
     if (!compartment.is_gear()) continue;
     for (const EntityId item : items_in(scope, holder, compartment))
       add_from(scope, item, stat, total);
   }
+}
+
+bool takes_from_holder(const Scope& scope, EntityId in_hands, std::string_view stat) {
+  return scope.resource<HeldItemStats>().names.contains(stat) && has_stat(scope, in_hands, stat);
+}
+
+void add_from_gear(const Scope& scope, EntityId holder, std::string_view stat, Modifier& total) {
+  if (scope.part<Capacity>(holder) == nullptr) return;
   const EntityId in_hands = equipped_by(scope, holder);
+  if (!takes_from_holder(scope, in_hands, stat)) add_from_slots(scope, holder, stat, total);
   if (scope.part<ModifiesHolder>(in_hands) != nullptr) add_from(scope, in_hands, stat, total);
+}
+
+void add_from_holder(const Scope& scope, EntityId item, std::string_view stat, Modifier& total) {
+  const auto* place = scope.find<Place>(item);
+  const auto* hands = place != nullptr ? std::get_if<Equipped>(&place->location) : nullptr;
+  if (hands != nullptr && takes_from_holder(scope, item, stat))
+    add_from_slots(scope, hands->holder, stat, total);
 }
 
 void follow_item(World& world, const ItemEvent& event) {
@@ -75,8 +96,13 @@ void read_gear(Setup& setup, Type& type, const Reader& reader) {
 
 }  // namespace
 
+void pass_to_held_items(Setup& setup, std::initializer_list<const char*> stats) {
+  setup.world.write_resource<HeldItemStats>().names.insert(stats.begin(), stats.end());
+}
+
 void add_gear(Setup& setup) {
   World& world = setup.world;
+  world.add_resource<HeldItemStats>();
   setup.each_type("item",
                   [&](Type& type, const Reader& reader) { read_gear(setup, type, reader); });
   const auto involves_gear = [](const Type& type) {
@@ -86,6 +112,7 @@ void add_gear(Setup& setup) {
   if (std::ranges::none_of(world.types(), involves_gear)) return;
 
   add_modifier_source(world, add_from_gear);
+  add_modifier_source(world, add_from_holder);
   world.observe<ItemEvent>(follow_item);
   world.observe<ModifiersChanged>(
       [](World& changed, auto& event) { tell_holder(changed, event.id); });

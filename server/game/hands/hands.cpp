@@ -4,6 +4,7 @@
 #include "server/game/control/replies.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/stats/stats.hpp"
 
 namespace patina {
 namespace {
@@ -25,7 +26,7 @@ void select(World& world, EntityId who, Slot slot) {
     const Move put_away{before, Stored{holding_of(world, before)}};
     if (!explain_failure(world, who, move_item(world, put_away))) return;
   }
-  world.write<Hands>(who) = {slot, world.now() + world.part<Dexterity>(who)->swap_ticks};
+  world.write<Hands>(who) = {slot, world.now() + swap_ticks(world, who)};
 }
 
 void select_slots(World& world) {
@@ -60,8 +61,8 @@ void read_hands(Setup& setup, Type& type, const Reader& reader) {
     return reader.reject("needs an 'inventory' part with slots");
   }
   capacity->hands = true;
-  type.parts.emplace<Dexterity>(world.rate().ticks(reader["swap"].number(duration_range, 0.2)),
-                                world.rate().ticks(reader["early_press"].number({0, 1}, 0.1)));
+  set_base(type, "swap", reader["swap"].number(duration_range, 0.2));
+  type.parts.emplace<Dexterity>(world.rate().ticks(reader["early_press"].number({0, 1}, 0.1)));
   world.starts_with(type, Hands{});
   setup.look(type).early_press_ticks = static_cast<int>(type.part<Dexterity>()->early_press_ticks);
 }
@@ -79,6 +80,10 @@ std::optional<Location> destination_for(const Scope& scope, EntityId holder, con
     return Equipped{{holder, *slot}};
   }
   return Stored{{holder, *slot}};
+}
+
+Ticks swap_ticks(const World& world, EntityId who) {
+  return world.rate().ticks(std::min(stat(world, who, "swap"), duration_range.max));
 }
 
 Location location_at(const Scope& scope, Held place, EntityId item) {
@@ -104,6 +109,7 @@ void add_hands(Setup& setup) {
     setup.look(type).length = type.parts.emplace<Grip>(reader["length"].number({0, 4}, 0.8)).length;
   });
   world.declare<Hands>(starts_with_it);
+  declare_stat(setup, "swap", "s");
   setup.catalog.assign(Role::selected_slot, key_of<Hands>("selected"));
   setup.catalog.assign(Role::hands_ready, key_of<Hands>("hands_ready"));
   world.observe<ItemEvent>(follow_equipped);

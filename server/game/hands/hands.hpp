@@ -8,7 +8,6 @@ namespace patina {
 
 // A part.
 struct Dexterity {
-  Ticks swap_ticks = 0;
   // A press this long before an item is ready still uses it.
   Ticks early_press_ticks = 0;
   // If not, only a tap drops, and holding the key is left to another feature.
@@ -29,6 +28,9 @@ struct Hands {
 // there is no room, even with `without` gone.
 std::optional<Location> destination_for(const Scope& scope, EntityId holder, const Item& item,
                                         EntityId without = {});
+
+// How long a change of slots takes: the stat `swap`.
+Ticks swap_ticks(const World& world, EntityId who);
 
 // Equipped if that is the selected slot, and else stored.
 Location location_at(const Scope& scope, Held place, EntityId item);

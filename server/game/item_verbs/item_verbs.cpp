@@ -49,6 +49,8 @@ Result<RequestValue> place_in_slot(const ItemRequest& request) {
       is_mount ? request.entity(1) : accessible_holder(world, who, request.entity(1));
   PATINA_TRY(holder);
   const Held to{*holder, slot};
+  if (compartment_at(world, Stored{to}) == nullptr)
+    return fail("{} has no slot {}", label_of(world, *holder), *request.number(2));
   const bool stays =
       compartment_of(world, request.entity(0)) == compartment_at(world, Stored{to}) &&
       holder_of(world.get<Place>(request.entity(0)).location) == *holder;
@@ -116,7 +118,7 @@ void delay_hands(World& world, EntityId who, EntityId was_in_hands, bool was_on_
   if (in_hands == EntityId::none || in_hands == was_in_hands || was_on_ground) return;
   world.later([who](World& settled) {
     if (settled.has<Hands>(who))
-      settled.write<Hands>(who).ready = settled.now() + settled.part<Dexterity>(who)->swap_ticks;
+      settled.write<Hands>(who).ready = settled.now() + swap_ticks(settled, who);
   });
 }
 
@@ -172,7 +174,9 @@ void add_item_verbs(Setup& setup) {
                 place_in_slot);
   add_item_verb(setup, "swap", {item, {"OTHER"}}, swap_places);
   add_item_verb(setup, "drop", {item, count}, drop);
-  add_item_verb(setup, "split", {item, {"COUNT", ArgumentKind::whole, counts}}, split);
+  // The split itself says which counts its stack allows.
+  add_item_verb(setup, "split", {item, {"COUNT", ArgumentKind::whole, {-counts.max, counts.max}}},
+                split);
   add_item_verb(setup, "merge", {item, {"INTO"}, count}, merge);
   add_gear_verbs(setup);
   add_sorting(setup);

@@ -4,6 +4,7 @@
 
 #include "common/input.hpp"
 #include "common/text.hpp"
+#include "server/game/items/unmatched_names.hpp"
 
 namespace patina {
 namespace {
@@ -186,6 +187,7 @@ void read_items(Setup& setup) {
   });
   setup.each_type("", [&](Type& type, const Reader& reader) { read_holder(setup, type, reader); });
   setup.finally([&setup] { publish(setup); });
+  setup.finally([&setup] { warn_of_unmatched_names(setup); });
 }
 
 }  // namespace patina

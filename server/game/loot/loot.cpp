@@ -59,7 +59,8 @@ std::vector<EntityId> make(World& world, LootTableId table, EntityId where, bool
         PATINA_TRY(item);
         // It is new, so a rollback takes these away with it.
         if (draw.rarity) roll_affixes(world, *item, *draw.rarity);
-        if (stores) PATINA_TRY(stow(looting, *item, where));
+        // What does not fit stays on the ground.
+        if (stores) std::ignore = stow(looting, *item, where);
         return {};
       };
       if (!transact(world, create, name_in_ledger(world, where))) break;
@@ -69,15 +70,26 @@ std::vector<EntityId> make(World& world, LootTableId table, EntityId where, bool
   return made;
 }
 
-bool is_empty(const World& world, EntityId id) {
-  if (world.part<Capacity>(id) != nullptr) return belongings_of(world, id).empty();
+bool is_any_item_near(const World& world, EntityId id, double metres,
+                      const std::function<bool(TypeId)>& counts) {
   const Ground centre = whereabouts(world, id);
   bool found = false;
-  world.resource<Grid>().each_near(centre.at, scatter_metres, [&](EntityId other) {
-    found = found || (world.part<Item>(other) != nullptr &&
-                      within_range(centre, *on_ground(world, other), scatter_metres));
+  world.resource<Grid>().each_near(centre.at, metres, [&](EntityId other) {
+    found = found || (world.part<Item>(other) != nullptr && counts(world.type_of(other).id) &&
+                      within_range(centre, *on_ground(world, other), metres));
   });
-  return !found;
+  return found;
+}
+
+// Loot that did not fit counts too, or else each refill would add to it.
+bool is_empty(const World& world, EntityId id) {
+  if (world.part<Capacity>(id) == nullptr)
+    return !is_any_item_near(world, id, scatter_metres, [](TypeId) { return true; });
+  if (!belongings_of(world, id).empty()) return false;
+  const auto* body = world.part<Body>(id);
+  const std::vector<TypeId> types = types_in(world, world.part<Loot>(id)->table);
+  return !is_any_item_near(world, id, scatter_metres + (body != nullptr ? length(body->half) : 0),
+                           [&](TypeId type) { return std::ranges::count(types, type) > 0; });
 }
 
 void stock(World& world, EntityId id) {

@@ -6,7 +6,7 @@
 namespace patina {
 
 // Draws from the table into the entity or, if that has no inventory, onto the ground where it is.
-// What does not fit is not made. Gives the new stacks.
+// What does not fit lies beside it. Gives the new stacks.
 std::vector<EntityId> make_loot(World& world, LootTableId table, EntityId where);
 
 // For a fresh entity that is to start without its type's loot.

@@ -87,6 +87,8 @@ LootTable read_table(Setup& setup, const Reader& reader) {
     }
     table.entries.add(std::move(entry), listed["frequency"].number(frequencies, 1));
   }
+  if (table.entries.values().empty() && reader["entries"].is_list())
+    reader["entries"].skip("has nothing that can be drawn, so the table gives nothing");
   return table;
 }
 

@@ -4,8 +4,10 @@
 
 #include "server/game/chests/stashes.hpp"
 #include "server/game/control/control.hpp"
+#include "server/game/control/replies.hpp"
 #include "server/game/crafting/crafting.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/items/labels.hpp"
 #include "server/game/npcs/queries.hpp"
 #include "server/game/npcs/trees.hpp"
 #include "server/game/trade/invitations.hpp"
@@ -104,6 +106,28 @@ Progress offer_more(const Agent& agent, const Amount& amount) {
   return ask(agent, "offer", {stacks.front()});
 }
 
+// A trade moves all that is offered, so an offer above the price is no better than one below it.
+bool offers_exactly(const World& world, EntityId who, const std::vector<Amount>& price) {
+  const auto is_asked_for = [&](EntityId item) {
+    return std::ranges::count(price, world.type_of(item).id, &Amount::type) > 0 &&
+           carried_by(world, item).empty();
+  };
+  return std::ranges::all_of(offers_of(world, who), is_asked_for) &&
+         std::ranges::all_of(price, [&](const Amount& amount) {
+           return count_offered(world, who, amount.type) == amount.quantity;
+         });
+}
+
+// Takes the buyer's acceptance back, and tells it why.
+void state_price(World& world, EntityId buyer, const std::vector<Amount>& price) {
+  std::string list;
+  for (const auto& [type, quantity] : price)
+    list +=
+        fmt::format("{}{} {}", list.empty() ? "exactly " : ", ", quantity, label_of(world, type));
+  world.write<Trading>(buyer).accepted = false;
+  explain_failure(world, buyer, Result<>(fail("they want {}", list.empty() ? "nothing" : list)));
+}
+
 // It answers whoever asks to trade, offers `gives`, and accepts once it is offered `takes`.
 Task read_barter(Setup& setup, const Reader& reader) {
   return [takes = read_amounts(setup, reader["takes"]),
@@ -125,11 +149,11 @@ Task read_barter(Setup& setup, const Reader& reader) {
       if (offered == Progress::failure) return ask(agent, "decline");
       if (offered == Progress::running) return offered;
     }
-    const auto is_offered = [&](const Amount& amount) {
-      return count_offered(world, trading->partner, amount.type) >= amount.quantity;
-    };
-    if (!trading->accepted && std::ranges::all_of(takes, is_offered))
-      ask(agent, "accept", {std::int64_t{trading->version}});
+    if (offers_exactly(world, trading->partner, takes)) {
+      if (!trading->accepted) ask(agent, "accept", {std::int64_t{trading->version}});
+    } else if (world.get<Trading>(trading->partner).accepted) {
+      state_price(agent.world, trading->partner, takes);
+    }
     return Progress::running;
   };
 }

@@ -87,7 +87,8 @@ void gather(const Agent& agent, std::uint32_t number, const Ground& anchor,
 }
 
 Measure read_measure(const World& world, const std::string& name, const Reader& reader) {
-  const auto property = find_property(world, name);
+  auto property = find_property(world, reader.pack() + ":" + name);
+  if (!property) property = find_property(world, name);
   if (!property) reader.reject(property.error());
   return property ? property->get : Measure();
 }

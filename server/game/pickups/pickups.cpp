@@ -12,10 +12,13 @@
 #include "server/game/pickups/giving.hpp"
 #include "server/game/pickups/pads.hpp"
 #include "server/game/space/bodies.hpp"
+#include "server/game/stats/stats.hpp"
 #include "server/game/transactions/stowing.hpp"
 
 namespace patina {
 namespace {
+
+constexpr Range reaches{0, 16};
 
 // A part of the characters that pick things up.
 struct Reach {
@@ -238,7 +241,8 @@ bool can_collect(const Scope& scope, EntityId who) { return scope.part<Reach>(wh
 
 double reach_of(const Scope& scope, EntityId who) {
   const auto* reach = scope.part<Reach>(who);
-  return reach != nullptr ? reach->metres : 0;
+  return reach != nullptr ? std::min(stat_from(scope, who, "reach", reach->metres), reaches.max)
+                          : 0;
 }
 
 void set_collecting(Scope& scope, EntityId who, bool on) {
@@ -269,6 +273,7 @@ void add_pickups(Setup& setup) {
   world.add_resource<PickupBans>();
   world.declare<Collector>();
   world.declare<LeftBy>();
+  declare_stat(setup, "reach", "m");
   world.observe<ItemEvent>(note_drops);
   world.observe<Teleported>([](World& changed, const Teleported& event) {
     changed.remove<LeftBy>(event.id);
@@ -279,8 +284,9 @@ void add_pickups(Setup& setup) {
     if (!reader["auto_pickup"].flag(true)) type.parts.emplace<ByHandOnly>();
   });
   setup.each_part("collector", [&](Type& type, const Reader& reader) {
-    const Reach& reach = type.parts.emplace<Reach>(reader["reach"].number({0, 16}, 1),
+    const Reach& reach = type.parts.emplace<Reach>(reader["reach"].number(reaches, 1),
                                                    reader["automatic"].flag(true));
+    set_base(type, "reach", reach.metres);
     if (type.part<Capacity>() == nullptr) reader.reject("needs an 'inventory' part");
     if (reach.automatic) world.starts_with(type, Collector{});
   });

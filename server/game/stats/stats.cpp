@@ -113,8 +113,8 @@ Modifiers read_modifiers(Setup& setup, const Reader& table) {
   Modifiers modifiers;
   for (const auto& [name, reader] : table.members()) {
     if (!reader) continue;
-    modifiers[name] = {reader["flat"].number({-max_stat, max_stat}, 0),
-                       reader["multiplier"].number({0, Modifier::max_multiplier}, 1)};
+    const double multiplier = reader["multiplier"].number({0, Modifier::max_multiplier}, 1);
+    modifiers[name] = {reader["flat"].number({-max_stat, max_stat}, 0), multiplier};
     require_stat(setup, name, reader);
   }
   return modifiers;

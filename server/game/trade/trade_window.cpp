@@ -46,9 +46,10 @@ Widget offers_box(const World& world, EntityId side, bool is_own) {
     const std::size_t count = add_contents(world, item, inside);
     if (count == 0) continue;
     const std::size_t more = count - inside.children.size();
-    contents.push_back(text_widget(fmt::format("{} comes with{}:", label_of(world, item),
-                                               more > 0 ? fmt::format(" these and {} more", more) : ""),
-                                   Style::faint));
+    contents.push_back(
+        text_widget(fmt::format("{} comes with{}:", label_of(world, item),
+                                more > 0 ? fmt::format(" these and {} more", more) : ""),
+                    Style::faint));
     contents.push_back(std::move(inside));
   }
 

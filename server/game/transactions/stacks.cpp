@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/text.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/labels.hpp"
 
@@ -12,6 +13,22 @@ namespace {
 struct MergeRules {
   std::vector<MergeRule> list;
 };
+
+// The first field in which they differ, as a player may be told it.
+std::string name_difference(const World& world, const Bundle& one, const Bundle& other) {
+  for (const Bundle* state : {&one, &other}) {
+    for (const auto& [key, value] : state->entries()) {
+      if (one.find(key) != nullptr && other.find(key) != nullptr &&
+          *one.find(key) == *other.find(key))
+        continue;
+      std::string name = lower_case(without_pack(world.keys().info(key).name));
+      std::ranges::replace_if(
+          name, [](char letter) { return letter == '.' || letter == '_'; }, ' ');
+      return name;
+    }
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -33,9 +50,10 @@ Result<> check_alike(const World& world, EntityId from, EntityId into) {
     return fail("{} and {} do not stack", label_of(world, from), label_of(world, into));
   if (world.part<Item>(from)->traits.stack == 1)
     return fail("{} does not stack", label_of(world, from));
-  if (stacking_state(world, from) != stacking_state(world, into))
-    return fail("those two differ, and so do not stack");
-  return {};
+  const Bundle one = stacking_state(world, from);
+  const Bundle other = stacking_state(world, into);
+  if (one == other) return {};
+  return fail("those two differ in '{}', and so do not stack", name_difference(world, one, other));
 }
 
 int room_in_stack(const Scope& scope, EntityId stack) {

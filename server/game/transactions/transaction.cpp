@@ -92,7 +92,8 @@ Result<> Transaction::set_down(EntityId item) {
 
 Result<EntityId> Transaction::create(TypeId type, int quantity, const Ground& ground) {
   const auto* part = world_.type(type).part<Item>();
-  if (part == nullptr) return fail("{} is not an item", world_.type(type).name);
+  if (part == nullptr || part->traits.is_stash)
+    return fail("{} is not an item", world_.type(type).name);
   if (quantity < 1 || quantity > part->traits.stack)
     return fail("a stack of {} holds 1 to {}", label_of(world_, type), part->traits.stack);
   auto item = spawn_at(world_, type, ground);
@@ -133,7 +134,7 @@ Result<EntityId> Transaction::split(EntityId stack, int count) {
   if (quantity == 1 || !carried_by(world_, stack).empty())
     return fail("{} cannot be split", label_of(world_, stack));
   if (count < 1 || count >= quantity)
-    return fail("a stack of {} gives 1 to {}, and not {}", quantity, quantity - 1, count);
+    return fail("a split of a stack of {} gives 1 to {}, not {}", quantity, quantity - 1, count);
 
   const TypeId type = world_.type_of(stack).id;
   auto part = spawn_at(world_, type, whereabouts(world_, stack));

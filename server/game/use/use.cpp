@@ -3,6 +3,7 @@
 #include "server/game/control/control.hpp"
 #include "server/game/control/replies.hpp"
 #include "server/game/cues.hpp"
+#include "server/game/gear/gear.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/game/transactions/stacks.hpp"
@@ -144,6 +145,7 @@ void add_use(Setup& setup) {
   on_merge(setup.world, keep_later_cooldown);
   declare_cue(setup.world, use_cue, "use");
   declare_stat(setup, "cooldown", "s");
+  pass_to_held_items(setup, {"cooldown"});
   setup.update.add({.name = "use.press",
                     .sets = {sets::inputs},
                     .after = {"hands.drop"},

@@ -1,6 +1,7 @@
 #include "server/mechanics/explosives/explosives.hpp"
 
 #include "server/game/cues.hpp"
+#include "server/game/gear/gear.hpp"
 #include "server/game/health/attack_teams.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/items/moves.hpp"
@@ -22,7 +23,6 @@ struct Explosive {
   double damage = 0;
   double edge_share = 0;  // Of the damage and the knockback, at the radius.
   double knockback = 0;
-  Ticks fuse_ticks = 0;
   int penetration = 0;
 };
 
@@ -88,8 +88,7 @@ void burn(World& world, EntityId item) {
 }
 
 void follow_item(World& world, const ItemEvent& event) {
-  const auto* explosive = world.part<Explosive>(event.item);
-  if (explosive == nullptr) return;
+  if (world.part<Explosive>(event.item) == nullptr) return;
   // A chest holds it too, but the one who put it there gets the credit.
   const auto* capacity = world.part<Capacity>(event.holder);
   if (event.kind == ItemEvent::Kind::picked_up && capacity != nullptr && capacity->hands) {
@@ -98,8 +97,10 @@ void follow_item(World& world, const ItemEvent& event) {
       begin_item_attack(world, event.item, ItemAttack::fuse, event.holder);
   }
   if (event.kind == ItemEvent::Kind::used && !is_lit(world, event.item)) {
+    const double seconds =
+        std::clamp(stat(world, event.item, "fuse"), interval_range.min, interval_range.max);
     world.write<Fuse>(event.item) = {event.holder, world.now(),
-                                     world.now() + explosive->fuse_ticks};
+                                     world.now() + world.rate().ticks(seconds)};
     begin_item_attack(world, event.item, ItemAttack::fuse, event.holder);
     burn(world, event.item);
   }
@@ -112,8 +113,8 @@ void read_explosive(Setup& setup, Type& type, const Reader& reader) {
   const Explosive& explosive = type.parts.emplace<Explosive>(
       reader["radius"].number(radii), reader["damage"].number(Health::amounts),
       reader["edge_share"].number({0, 1}, 0.25), reader["knockback"].number({0, 20}, 0),
-      setup.world.rate().ticks(reader["fuse"].number(interval_range, 3)),
       reader["penetration"].whole(0, 1000, 0));
+  set_base(type, "fuse", reader["fuse"].number(interval_range, 3));
   set_base(type, "blast_damage", explosive.damage);
   set_base(type, "blast_radius", explosive.radius);
   make_usable(setup, type,
@@ -146,6 +147,8 @@ void add_explosives(Setup& setup) {
   add_blast_targets(setup);
   declare_stat(setup, "blast_damage");
   declare_stat(setup, "blast_radius", "m");
+  declare_stat(setup, "fuse", "s");
+  pass_to_held_items(setup, {"fuse"});
   declare_cue(world, blast_cue, "blast");
   world.observe<ItemEvent>(follow_item);
   world.observe<Spawned>([](World& changed, const Spawned& event) { burn(changed, event.id); });

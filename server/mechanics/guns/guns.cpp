@@ -2,6 +2,7 @@
 
 #include "server/game/audits.hpp"
 #include "server/game/control/control.hpp"
+#include "server/game/gear/gear.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/targets.hpp"
 #include "server/game/items/read_items.hpp"
@@ -44,8 +45,13 @@ void shoot(World& world, EntityId gun) {
   const ProjectileType& round = projectile_type(world, part.projectile);
   const double damage = stat_from(world, gun, "damage", round.damage);
   const double range = std::clamp(stat(world, gun, "range"), 0.01, ProjectileType::max_range);
-  const double widening = part.spread > 0 ? stat(world, gun, "spread") / part.spread : 1;
-  const double inaccuracy = std::min(stat(world, gun, "inaccuracy"), 180.0);
+  const double speed =
+      std::clamp(stat(world, gun, "projectile_speed"), 1.0, ProjectileType::max_speed);
+  const double spread = stat(world, gun, "spread");
+  const double widening = part.spread > 0 ? spread / part.spread : 1;
+  // With no fan to widen, a shot goes anywhere within the spread.
+  const double inaccuracy =
+      std::min(stat(world, gun, "inaccuracy") + (part.spread > 0 ? 0 : spread / 2), 180.0);
   const double error = inaccuracy > 0 ? world.random().between(-inaccuracy, inaccuracy) : 0;
 
   for (const float degrees : part.pattern) {
@@ -53,7 +59,7 @@ void shoot(World& world, EntityId gun) {
     Projectile projectile{part.projectile,
                           body.at,
                           body.floor,
-                          rotated(hands.direction, turn) * part.speed,
+                          rotated(hands.direction, turn) * speed,
                           range,
                           shooter,
                           lag_of(world, shooter),
@@ -141,6 +147,8 @@ std::vector<float> read_pattern(const Reader& reader) {
   const int count = reader["projectiles"].whole(1, Gun::max_projectiles,
                                                 std::max<int>(static_cast<int>(pattern.size()), 1));
   const double spread = reader["spread"].number({0, 360}, 0);
+  if (count == 1 && spread > 0)
+    reader["spread"].skip("is left out: it needs several projectiles, and one takes 'inaccuracy'");
   if (!pattern.empty() && std::ssize(pattern) != count) {
     reader["pattern"].reject(
         fmt::format("must have an angle for each of the {} projectiles", count));
@@ -173,6 +181,7 @@ void read_gun(Setup& setup, Type& type, const Reader& reader) {
   const ProjectileType& round = projectile_type(setup.world, gun.projectile);
   set_base(type, "damage", round.damage);
   set_base(type, "range", round.range);
+  set_base(type, "projectile_speed", gun.speed);
   set_base(type, "magazine", magazine);
   set_base(type, "spread", gun.spread);
   set_base(type, "inaccuracy", reader["inaccuracy"].number({0, 180}, 0));
@@ -242,6 +251,9 @@ void add_guns(Setup& setup) {
   declare_stat(setup, "range", "m");
   declare_stat(setup, "spread", "°");
   declare_stat(setup, "inaccuracy", "°");
+  declare_stat(setup, "projectile_speed", "m/s");
+  pass_to_held_items(setup,
+                     {"damage", "inaccuracy", "projectile_speed", "range", "reload", "spread"});
   add_audit(world, audit_guns);
   add_properties(world);
 

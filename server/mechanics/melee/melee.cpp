@@ -1,6 +1,7 @@
 #include "server/mechanics/melee/melee.hpp"
 
 #include "server/game/control/control.hpp"
+#include "server/game/gear/gear.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/health/targets.hpp"
@@ -90,6 +91,7 @@ double melee_reach(const Scope& scope, EntityId weapon) {
 
 void add_melee(Setup& setup) {
   declare_stat(setup, "knockback", "m");
+  pass_to_held_items(setup, {"damage", "knockback"});
   setup.world.observe<ItemEvent>(swing);
   setup.each_part("melee", [&](Type& type, const Reader& part) { read_melee(setup, type, part); });
 }

@@ -1,3 +1,4 @@
+#include "server/game/chests/stashes.hpp"
 #include "server/game/items/setting_down.hpp"
 #include "server/game/names/name_policy.hpp"
 #include "server/game/names/names.hpp"
@@ -44,6 +45,7 @@ struct EntityCommands {
   Result<Json> spawn(Words& words) const {
     const auto what = type(words);
     PATINA_TRY(what);
+    PATINA_TRY(check_spawnable(world, *what));
     const auto ground = words.ground();
     PATINA_TRY(ground);
     return create_as(words, [&] { return spawn_at(world, *what, *ground); });
