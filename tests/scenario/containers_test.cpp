@@ -146,7 +146,7 @@ TEST(ItemContent, ATypeWithTheNameOfASectionIsPatchedByThatName) {
     game.play(fmt::format("give ada {} as it; expect it weight 3; request ada wear it", id));
   }
   ItemGame game("[item.loot]\n[patch.loot.crate]\nrolls = 0");
-  EXPECT_THAT(game.value("loot crate 9"), testing::Not(HasSubstr("scrap")));
+  EXPECT_EQ(game.value("loot crate 9"), R"({"own:scrap":0,"own:vest":0})");
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ TEST_F(Gear, WhatIsWornModifiesTheGunInTheHands) {
 TEST_F(Gear, WhatIsWornAddsToASwingOnce) {
   game.play("give ada bat; give ada harness as harness; request ada wear harness");
   game.play("teleport dummy 11 10");
-  EXPECT_EQ(damage_of_a_use(), 4);
+  EXPECT_EQ(damage_of_a_use(), 5);
 }
 
 TEST_F(Gear, ACharactersConditionLeavesItsGunAlone) {
@@ -185,7 +185,7 @@ TEST_F(Gear, ReachFollowsItsStatUpToTheLimit) {
 TEST_F(Gear, AKnockbackFollowsItsStatUpToTheLimit) {
   game.play("give ada bat as bat; teleport dummy 11 10");
   change("bat", {{"knockback", {1e12, 1}}});
-  EXPECT_EQ(damage_of_a_use(), 3);
+  EXPECT_EQ(damage_of_a_use(), 4);
   game.play("step 60");
   EXPECT_NEAR(game.number(game.id("dummy"), "x"), 31, 1);
 }

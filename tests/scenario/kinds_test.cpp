@@ -354,7 +354,7 @@ TEST(Numbers, BadOnesForEveryKindAreNamed) {
       {"melee = { damage = -1 }", "melee.damage: must be a number from 0"},
       {"melee = { damage = 1, cooldown = 0 }", "melee.cooldown: must be a number from 0.001"},
       {"melee = { damage = 1, damage_type = 'fire' }", "must be one of \"blunt\""},
-      {"supply = { wear = 0 }", "supply.wear: must be a number from 1"},
+      {"supply = { wear = -1 }", "supply.wear: must be a number from 0"},
       {"supply = { effects = { heal = 'x' } }", "effects.heal: must be a number"},
       {"explosive = { radius = inf, damage = 1 }", "explosive.radius: must be a number"},
       {"explosive = { radius = 1, damage = 1, fuse = 0 }", "explosive.fuse: must be a number"},
