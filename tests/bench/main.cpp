@@ -14,8 +14,8 @@
 #include "tests/bench/scale.hpp"
 #include "tests/bench/scripts.hpp"
 #include "tests/bench/soak.hpp"
-#include "tests/bench/storms.hpp"
 #include "tests/bench/stash.hpp"
+#include "tests/bench/storms.hpp"
 
 namespace patina {
 namespace {

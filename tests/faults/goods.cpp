@@ -21,14 +21,13 @@ struct Supply {
   std::uint64_t most;  // In one grant.
 };
 
-constexpr std::array supplies{
-    Supply{"arena:goods_scrap", 30}, Supply{"arena:goods_scrap", 8},
-    Supply{"arena:goods_coin", 90},  Supply{"arena:goods_coin", 20},
-    Supply{"arena:goods_rod", 5},    Supply{"arena:goods_ration", 5},
-    Supply{"arena:goods_salve", 3},  Supply{"arena:goods_key", 1},
-    Supply{"arena:goods_scope", 2},  Supply{"arena:goods_plate", 1},
-    Supply{"arena:goods_vest", 1},   Supply{"arena:goods_backpack", 1},
-    Supply{"arena:goods_purse", 1}};
+constexpr std::array supplies{Supply{"arena:goods_scrap", 30}, Supply{"arena:goods_scrap", 8},
+                              Supply{"arena:goods_coin", 90},  Supply{"arena:goods_coin", 20},
+                              Supply{"arena:goods_rod", 5},    Supply{"arena:goods_ration", 5},
+                              Supply{"arena:goods_salve", 3},  Supply{"arena:goods_key", 1},
+                              Supply{"arena:goods_scope", 2},  Supply{"arena:goods_plate", 1},
+                              Supply{"arena:goods_vest", 1},   Supply{"arena:goods_backpack", 1},
+                              Supply{"arena:goods_purse", 1}};
 
 class Dealer {
  public:

@@ -39,9 +39,10 @@ void print_tally(std::uint64_t seeds, std::uint64_t failures, const Tally& tally
 // A run in which something never succeeds shows nothing about it.
 std::vector<std::string> never_happened(Tally tally) {
   std::vector<std::string> missing;
-  for (const std::string& verb : aimed_verbs()) {
-    if (tally.requests[verb].granted == 0) missing.push_back(verb + " was never granted");
-    if (tally.requests[verb].refused == 0) missing.push_back(verb + " was never refused");
+  for (const auto& [verb, outcomes] : tally.requests) {
+    if (outcomes.granted == 0 && verb != unknown_verb)
+      missing.push_back(verb + " was never granted");
+    if (outcomes.refused == 0) missing.push_back(verb + " was never refused");
   }
   for (const std::string event :
        {"a split", "a merge", "a trade", "an instant recipe", "a timed recipe", "loot", "litter",
@@ -55,8 +56,8 @@ int run(int argc, char** argv) {
   const std::map<std::string, Plant> plants{{"doubled-pick-up", Plant::doubled_pick_up},
                                             {"forgotten-removal", Plant::forgotten_removal},
                                             {"torn-save", Plant::torn_save},
-{"generous-split", Plant::generous_split},
-{"copying-trade", Plant::copying_trade}};
+                                            {"generous-split", Plant::generous_split},
+                                            {"copying-trade", Plant::copying_trade}};
   TrialOptions options;
   std::uint64_t seeds = 1;
   std::string plant;

@@ -30,8 +30,8 @@ void remove_some_in_silence(World& world) {
   }
 }
 
-// So that the next commit holds only a part of what has changed. It waits until the entity table has
-// stopped growing, as the save itself notices a missing row.
+// So that the next commit holds only a part of what has changed. It waits until the entity table
+// has stopped growing, as the save itself notices a missing row.
 std::function<void(World&)> leave_some_unsaved() {
   return [rows = std::size_t{0}, grown = Tick{}](World& world) mutable {
     const std::size_t now = world.entities().indexes();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <vector>
 
 #include "client/core/items/item_view.hpp"
 #include "common/assert.hpp"
@@ -75,8 +76,8 @@ std::vector<Form> forms_at_a_container() {
 
 std::vector<Form> forms_in_a_trade() {
   using enum Aim;
-  return {{"offer", {own}}, {"offer", {stack}}, {"withdraw", {own}},
-          {"accept"}, {"accept"}, {"accept"}, {"click", {window, widget}}};
+  return {{"offer", {own}}, {"offer", {stack}}, {"withdraw", {own}},        {"accept"},
+          {"accept"},       {"accept"},         {"click", {window, widget}}};
 }
 
 void list_keys(const Widget& widget, std::vector<std::string>& keys) {
@@ -102,7 +103,7 @@ class Choice {
   // Mostly with arguments of the right kinds, so that it gets past the first check.
   Request wild() {
     const VerbLook verb = any_of(client_.catalog().verbs);
-    Request request{random_.chance(0.02) ? "unheard_of" : verb.name};
+    Request request{random_.chance(0.02) ? unknown_verb : verb.name};
     std::vector<ArgumentKind> kinds = verb.kinds;
     if (random_.chance(0.3)) kinds.resize(random_.below(kinds.size() + 2));
     for (const ArgumentKind kind : kinds) {
@@ -217,8 +218,8 @@ class Choice {
 
   Argument wild(ArgumentKind kind) {
     using Limits = std::numeric_limits<std::int64_t>;
-    constexpr std::array<std::int64_t, 10> wholes{0,  1,     2,       3,             -1,
-                                                  20, 65536, 1 << 30, Limits::min(), Limits::max()};
+    constexpr std::array<std::int64_t, 10> wholes{
+        0, 1, 2, 3, -1, 20, 65536, 1 << 30, Limits::min(), Limits::max()};
     if (kind == ArgumentKind::whole) return any_of(wholes);
     if (kind == ArgumentKind::real) return any_of(std::array{0.0, -1.0, 0.5, 1e300});
     if (kind == ArgumentKind::text)
@@ -241,16 +242,6 @@ class Choice {
 };
 
 }  // namespace
-
-std::vector<std::string> aimed_verbs() {
-  std::vector<std::string> verbs;
-  for (const auto& forms : {usual_forms(), forms_at_a_container(), forms_in_a_trade()}) {
-    for (const Form& form : forms) {
-      if (std::ranges::count(verbs, form.verb) == 0) verbs.emplace_back(form.verb);
-    }
-  }
-  return verbs;
-}
 
 void Requester::ask_at_random(Client& client) {
   if (client.state() != Client::State::playing || !random_.chance(0.25)) return;

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <vector>
 
 #include "client/core/client.hpp"
 #include "common/random.hpp"
@@ -20,8 +19,7 @@ struct Outcomes {
 // By verb, as the clients were told.
 using RequestTally = std::map<std::string, Outcomes>;
 
-// Those for which it knows arguments that may succeed.
-std::vector<std::string> aimed_verbs();
+inline constexpr const char* unknown_verb = "unheard_of";
 
 // For one connection.
 class Requester {

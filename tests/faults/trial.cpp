@@ -7,12 +7,12 @@
 #include "server/persist/saver.hpp"
 #include "server/replay/playback.hpp"
 #include "server/replay/recorder.hpp"
+#include "server/script/mods.hpp"
 #include "server/session/server.hpp"
 #include "tests/faults/disk.hpp"
 #include "tests/faults/goods.hpp"
 #include "tests/faults/simulated_client.hpp"
 #include "tests/support/expected_view.hpp"
-#include "server/script/mods.hpp"
 
 namespace patina {
 namespace {
@@ -60,6 +60,8 @@ class Trial {
 
   Result<> run() {
     PATINA_TRY(start_server());
+    for (const VerbLook& verb : world().resource<Catalog>().verbs)
+      tally_.requests.try_emplace(verb.name);
     while (ticks_ < options_.ticks) {
       for (Ticks left = std::min(ticks_between_healings, options_.ticks - ticks_); left > 0;
            --left) {
@@ -235,8 +237,9 @@ class Trial {
     for (const SimulatedClient& simulated : simulated_clients_) waiting.push_back(&simulated);
     for (Ticks waited = 0; !waiting.empty(); ++waited) {
       if (waited == longest_healing) {
-        return fail("after healing, a client {}",
-                    waiting[0]->playing() != nullptr ? "has a wrong mirror or window" : "cannot join");
+        return fail("after healing, a client {}", waiting[0]->playing() != nullptr
+                                                      ? "has a wrong mirror or window"
+                                                      : "cannot join");
       }
       PATINA_TRY(tick(true));
       std::erase_if(

@@ -32,8 +32,8 @@ struct Tally {
   std::uint64_t healings = 0;
   std::uint64_t pick_ups = 0;
   std::uint64_t replayed_ticks = 0;
-  RequestTally requests;
-  Counts events;  // With goods, by kind.
+  RequestTally requests;  // With every verb of the catalog.
+  Counts events;          // With goods, by kind.
 };
 
 // The error starts with the seed and the tick.

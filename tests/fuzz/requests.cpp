@@ -1,5 +1,7 @@
 // The target `requests`: two players with stacks, gear, a stash, a locked chest and recipes. No
 // request may fail the audit or change the weight of all items, and a refused one changes nothing.
+#include "server/game/requests/requests.hpp"
+
 #include <array>
 #include <set>
 
@@ -7,7 +9,6 @@
 
 #include "common/assert.hpp"
 #include "server/game/items/inventory.hpp"
-#include "server/game/requests/requests.hpp"
 #include "tests/fuzz/fields.hpp"
 #include "tests/fuzz/harness.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -59,7 +60,8 @@ struct Room {
 Milligrams weight_of_all(const World& world) {
   Milligrams sum = 0;
   for (const EntityId id : world.entities().all()) {
-    if (const auto* item = world.part<Item>(id)) sum += item->traits.weight * quantity_of(world, id);
+    if (const auto* item = world.part<Item>(id))
+      sum += item->traits.weight * quantity_of(world, id);
   }
   return sum;
 }

@@ -55,7 +55,8 @@ void windows(std::string_view input) {
     client.update({});
     if (client.state() == Client::State::ended) return;
     PATINA_ASSERT(client.windows().size() <= max_windows);
-    std::erase_if(passed_on, [&](const auto& old) { return !client.windows().contains(old.first); });
+    std::erase_if(passed_on,
+                  [&](const auto& old) { return !client.windows().contains(old.first); });
     for (const auto& [name, root] : client.windows()) {
       PATINA_ASSERT(require_limits(root, 0) <= Widget::max_count);
       pass_on(name, root, passed_on);
