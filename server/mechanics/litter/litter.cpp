@@ -127,7 +127,8 @@ void resume_count(World& world, const Spawned& spawned) {
   if (!world.has<Litter>(item)) return;
   if (world.part<Item>(item) == nullptr) return world.remove<Litter>(item);
   const auto& litter = world.get<Litter>(item);
-  if (on_ground(world, item) == nullptr || (litter.since == Tick::never && !litter.is_loot))
+  const bool is_counting = litter.since != Tick::never;
+  if (on_ground(world, item) == nullptr ? is_counting : !is_counting && !litter.is_loot)
     restart_count(world, item);
   await_next_stage(world, item, world.now());
 }
