@@ -72,7 +72,8 @@ int run(int argc, char** argv) {
   app.add_option("--clients", options.clients, "Bots")->check(CLI::Range(1, 200));
   app.add_option("--plant", plant, "A bug that the checks must catch")
       ->check(CLI::IsMember(plants));
-  app.add_flag("--replay", options.replays, "Also record each life of the server, and replay it");
+  app.add_flag("--replay", options.replays,
+               "Also replay each life of the server, and rebuild its snapshots");
   app.add_flag("--cover", covers, "Also fail unless every kind of request and event has happened");
   app.add_flag("--log", logs, "Show the server's log");
   try {

@@ -12,6 +12,7 @@
 #include "tests/faults/disk.hpp"
 #include "tests/faults/goods.hpp"
 #include "tests/faults/simulated_client.hpp"
+#include "tests/faults/snapshots.hpp"
 #include "tests/support/expected_view.hpp"
 
 namespace patina {
@@ -21,6 +22,7 @@ constexpr TickRate rate{};
 constexpr Ticks ticks_between_healings = 2000;
 constexpr Ticks longest_healing = Ticks{60} * rate.per_second;
 constexpr Ticks longest_commit = 12;
+constexpr Ticks ticks_between_snapshots = 50;
 
 // All that is lost when the server's process ends.
 struct Life {
@@ -219,6 +221,8 @@ class Trial {
       note_checkpoint();
       commit_done_at_ = ticks_ + 1 + static_cast<Ticks>(random_.below(longest_commit));
     }
+    if (options_.replays && ticks_ % ticks_between_snapshots == 0)
+      PATINA_TRY(check_snapshot(*life_->simulation, arena_.options([](const World& /*seen*/) {})));
     return check();
   }
 
