@@ -39,9 +39,10 @@ void print_tally(std::uint64_t seeds, std::uint64_t failures, const Tally& tally
 // A run in which something never succeeds shows nothing about it.
 std::vector<std::string> never_happened(Tally tally) {
   std::vector<std::string> missing;
-  for (const std::string& verb : aimed_verbs()) {
-    if (tally.requests[verb].granted == 0) missing.push_back(verb + " was never granted");
-    if (tally.requests[verb].refused == 0) missing.push_back(verb + " was never refused");
+  for (const auto& [verb, outcomes] : tally.requests) {
+    if (outcomes.granted == 0 && verb != unknown_verb)
+      missing.push_back(verb + " was never granted");
+    if (outcomes.refused == 0) missing.push_back(verb + " was never refused");
   }
   for (const std::string event :
        {"a split", "a merge", "a trade", "an instant recipe", "a timed recipe", "loot", "litter",
@@ -71,7 +72,8 @@ int run(int argc, char** argv) {
   app.add_option("--clients", options.clients, "Bots")->check(CLI::Range(1, 200));
   app.add_option("--plant", plant, "A bug that the checks must catch")
       ->check(CLI::IsMember(plants));
-  app.add_flag("--replay", options.replays, "Also record each life of the server, and replay it");
+  app.add_flag("--replay", options.replays,
+               "Also replay each life of the server, and rebuild its snapshots");
   app.add_flag("--cover", covers, "Also fail unless every kind of request and event has happened");
   app.add_flag("--log", logs, "Show the server's log");
   try {
