@@ -48,6 +48,15 @@ void Desktop::press_in_menu(const std::vector<std::string>& keys) const {
   }
 }
 
+void Desktop::click(glm::ivec2 at) const {
+  xdotool({"mousemove", std::to_string(at.x), std::to_string(at.y), "click", "1"});
+}
+
+void Desktop::drag(glm::ivec2 from, glm::ivec2 to) const {
+  xdotool({"mousemove", std::to_string(from.x), std::to_string(from.y), "mousedown", "1",
+           "mousemove", std::to_string(to.x), std::to_string(to.y), "mouseup", "1"});
+}
+
 Picture Desktop::screen() const {
   const Owned<Display> display{XOpenDisplay(display_.c_str()),
                                [](Display* open) { XCloseDisplay(open); }};
@@ -72,6 +81,18 @@ Picture Desktop::screen() const {
 
 bool Desktop::eventually_shows(const std::function<bool(const Picture&)>& expected) const {
   return eventually([&] { return expected(screen()); });
+}
+
+Rect Desktop::wait_for(Color color, Rect area) const {
+  std::optional<Rect> found;
+  const bool shows = eventually_shows([&](const Picture& now) {
+    found = now.find(area, color);
+    return now.count(area, color) >= 100;
+  });
+  if (!shows || !found)
+    throw std::runtime_error(
+        fmt::format("#{:02x}{:02x}{:02x} never showed", color.r, color.g, color.b));
+  return *found;
 }
 
 }  // namespace patina

@@ -30,10 +30,14 @@ class Desktop {
   // Waits after each key until the screen has changed, as typing is on only once a field has the
   // focus.
   void press_in_menu(const std::vector<std::string>& keys) const;
+  void click(glm::ivec2 at) const;
+  void drag(glm::ivec2 from, glm::ivec2 to) const;
   // From the game, through its menu.
   void quit_game() const { xdotool({"key", "Escape", "Up", "Return"}); }
   [[nodiscard]] Picture screen() const;
   [[nodiscard]] bool eventually_shows(const std::function<bool(const Picture&)>& expected) const;
+  // Where that colour is, once it covers 100 pixels of the area. Throws if it never does.
+  [[nodiscard]] Rect wait_for(Color color, Rect area) const;
 
  private:
   glm::ivec2 size_;

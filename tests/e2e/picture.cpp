@@ -30,6 +30,21 @@ int Picture::count(Rect area, Color exactly) const {
   return count(area, [&](Color color) { return color == exactly; });
 }
 
+std::optional<Rect> Picture::find(Rect area, Color exactly) const {
+  const glm::ivec2 low = glm::max(glm::ivec2(area.low), 0);
+  const glm::ivec2 high = glm::min(glm::ivec2(area.high), size);
+  std::optional<Rect> found;
+  for (int y = low.y; y < high.y; ++y) {
+    for (int x = low.x; x < high.x; ++x) {
+      if (pixels[static_cast<std::size_t>(std::int64_t{y} * size.x + x)] != exactly) continue;
+      const glm::vec2 at{x, y};
+      const Rect before = found.value_or(Rect{at, at});
+      found = Rect{glm::min(before.low, at), glm::max(before.high, at + 1.F)};
+    }
+  }
+  return found;
+}
+
 bool shows_menu(const Picture& screen) {
   const Rect middle = Rect::around(screen.whole().centre(), screen.whole().size() * 0.6F);
   return screen.count(middle, palette::panel) > screen.size.x * screen.size.y / 20 &&

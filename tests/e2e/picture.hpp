@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "client/view/frame.hpp"
@@ -20,6 +21,8 @@ struct Picture {
 
   [[nodiscard]] int count(Rect area, const std::function<bool(Color)>& matches) const;
   [[nodiscard]] int count(Rect area, Color exactly) const;
+  // The smallest rectangle round the pixels of that colour, if there are any.
+  [[nodiscard]] std::optional<Rect> find(Rect area, Color exactly) const;
   [[nodiscard]] Rect whole() const { return {{}, size}; }
 };
 

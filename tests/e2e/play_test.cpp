@@ -16,6 +16,9 @@ namespace patina {
 namespace {
 
 constexpr float hand_height = 0.95F;
+// The two sides of the inventory screen, above its footer.
+constexpr Rect own_windows{{0, 0}, {380, 500}};
+constexpr Rect other_windows{{420, 0}, {800, 500}};
 
 // A real client on a display of its own, standing in a game.
 class Player {
@@ -240,12 +243,55 @@ TEST(Keys, ThrowAndTakeFromAChest) {
   server.value("give chest magnum as gun");
   server.value("condition gun rusty on");
   ada.desktop.xdotool({"key", "e"});
-  const Rect first_cells = Rect::around({530, 100}, {90, 120});
-  ASSERT_TRUE(ada.desktop.eventually_shows(
-      [&](const Picture& screen) { return screen.count(first_cells, rust) > 100; }));
-  ada.desktop.xdotool({"mousemove", "530", "100", "click", "1"});
+  ada.desktop.click(ada.desktop.wait_for(rust, other_windows).centre());
   EXPECT_TRUE(answers(server, "get gun location", "equipped"));
   EXPECT_EQ(server.value("get gun ammo"), "12") << "that click fired nothing";
+}
+
+TEST(Trade, TwoClientsSwapGunsByDragging) {
+  ServerProcess server(bare_world());
+  const Player ada(server, "ada", {20, 20});
+  const Player bob(server, "bob", {20, 22});
+  server.value("give ada magnum as magnum");
+  server.value("give bob rifle as rifle");
+  // Rust's colour shows where they are on the screen.
+  server.value("condition magnum rusty on");
+  server.value("condition rifle rusty on");
+  const std::string adas = server.value("get magnum holder");
+  const std::string bobs = server.value("get rifle holder");
+
+  for (const Desktop* desktop : {&ada.desktop, &bob.desktop}) {
+    desktop->xdotool({"key", "i"});
+    const Rect buttons = desktop->wait_for(palette::button, own_windows);
+    desktop->click({buttons.centre().x, buttons.high.y - 10});
+  }
+  for (const auto& [giver, taker] : {std::pair{&ada, &bob}, {&bob, &ada}}) {
+    const Rect given = giver->desktop.wait_for(palette::drop_area, other_windows);
+    giver->desktop.drag(giver->desktop.wait_for(rust, own_windows).centre(), given.centre());
+    ASSERT_TRUE(taker->desktop.eventually_shows([](const Picture& screen) {
+      const auto own_offer = screen.find(other_windows, palette::drop_area);
+      return own_offer &&
+             screen.count({{own_offer->low.x, own_offer->high.y}, other_windows.high}, rust) > 100;
+    })) << "the offer shows under what the other gives";
+  }
+  EXPECT_EQ(server.value("get magnum holder"), adas);
+
+  // Accept is left of Decline, and does nothing for a second after a change.
+  ASSERT_TRUE(eventually([&] {
+    for (const Desktop* desktop : {&ada.desktop, &bob.desktop}) {
+      if (const auto buttons = desktop->screen().find(other_windows, palette::button))
+        desktop->click({buttons->high.x - 220, buttons->centre().y});
+    }
+    return server.value("get magnum holder") == bobs;
+  }));
+  EXPECT_EQ(server.value("get rifle holder"), adas);
+  EXPECT_EQ(server.value("get magnum ammo"), "12") << "no click fired it";
+  for (const Desktop* desktop : {&ada.desktop, &bob.desktop}) {
+    EXPECT_TRUE(desktop->eventually_shows([](const Picture& screen) {
+      return screen.count(other_windows, palette::drop_area) == 0 &&
+             screen.count(own_windows, rust) > 100;
+    }));
+  }
 }
 
 TEST(Sound, AShotReachesTheAudioDevice) {

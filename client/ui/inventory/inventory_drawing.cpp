@@ -41,7 +41,8 @@ void InventoryScreen::draw(const RenderModels& models, Time now, Frame& frame) {
   free_corner_ = {{inventory.low.x, inventory.high.y}, {inventory.high.x, frame.window.y}};
 
   const bool is_dragging = scene.carried && !carried_->pressed_at;
-  PaintContext painting{scene.context, scene.items, models, text_width_, scene.layout.scale, cursor_};
+  PaintContext painting{scene.context, scene.items,        models,
+                        text_width_,   scene.layout.scale, cursor_};
   if (is_dragging) {
     painting.dragged = scene.carried->id;
     painting.dragged_count = std::min(carried_->count, scene.carried->quantity);
@@ -64,7 +65,9 @@ void InventoryScreen::draw(const RenderModels& models, Time now, Frame& frame) {
       draw_comparing_tooltip(scene.context, *shown, target->rect, frame);
   }
   // Otherwise the outline of what it is on shows it, and a ring would hide that thing.
-  const bool is_outlined = target && (target->item || (target->placed != nullptr && target->placed->widget->kind == Widget::Kind::button));
+  const bool is_outlined =
+      target && (target->item || (target->placed != nullptr &&
+                                  target->placed->widget->kind == Widget::Kind::button));
   if (device_ != Device::mouse && !is_outlined && !is_dragging) draw_pointer(cursor_, frame);
   draw_footer(frame);
 }

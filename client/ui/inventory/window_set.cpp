@@ -106,7 +106,8 @@ std::optional<WindowTarget> WindowSet::first() const {
     return !window.viewport.contains(target.rect.centre());
   });
   if (targets.empty()) return next({}, {}, false);
-  const auto in_slots = std::ranges::find(targets, Kind::slots, [](const WindowTarget& target) { return target.placed->widget->kind; });
+  const auto in_slots = std::ranges::find(
+      targets, Kind::slots, [](const WindowTarget& target) { return target.placed->widget->kind; });
   return in_slots != targets.end() ? *in_slots : targets.front();
 }
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "client/view/hud/panel.hpp"
-#include "common/text.hpp"
 #include "client/view/hud/wording.hpp"
+#include "common/text.hpp"
 
 namespace patina {
 namespace {
@@ -85,13 +85,16 @@ std::string ChatBox::close() {
 void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
   const float scale = hud_scale(frame.window);
   const float right = room ? room->high.x : (left + width) * scale;
-  const float bottom = static_cast<float>(frame.window.y) - (room ? above_bottom_with_windows : above_bottom) * scale;
+  const float bottom = static_cast<float>(frame.window.y) -
+                       (room ? above_bottom_with_windows : above_bottom) * scale;
   std::vector<Row> shown;
   const auto show = [&](std::string words, Color color) {
     if (!room) return shown.push_back({std::move(words), color});
-    const float narrow = right - (left + 2 * padding) * scale - frame.text_width(indent, text_size * scale);
+    const float narrow =
+        right - (left + 2 * padding) * scale - frame.text_width(indent, text_size * scale);
     std::string lead = words.starts_with(indent) ? indent : "";
-    for (const std::string& part : wrapped(trimmed(words), text_size * scale, narrow, frame.text_width))
+    for (const std::string& part :
+         wrapped(trimmed(words), text_size * scale, narrow, frame.text_width))
       shown.push_back({std::exchange(lead, indent) + left_to_right_mark(part) + part, color});
   };
   for (const Row& row : rows_) {
@@ -102,7 +105,9 @@ void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
   if (shown.empty()) return;
   if (room) {
     const float rows = ((bottom - room->low.y) / scale - 3 * padding) / row_height;
-    shown.erase(shown.begin(), shown.end() - std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(rows), 1, std::ssize(shown)));
+    shown.erase(shown.begin(),
+                shown.end() - std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(rows), 1,
+                                                         std::ssize(shown)));
   }
 
   // What is being typed shows even where a window leaves no room.
@@ -115,8 +120,8 @@ void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
   const Rect inside = panel.grown(-padding * scale);
   glm::vec2 at = inside.low + glm::vec2(0, row_height / 2 * scale);
   for (Row& row : shown) {
-    overlay.texts.push_back(
-        {std::move(row.words), at, text_size * scale, row.color, Text::Align::left, inside.size().x});
+    overlay.texts.push_back({std::move(row.words), at, text_size * scale, row.color,
+                             Text::Align::left, inside.size().x});
     at.y += row_height * scale;
   }
 }

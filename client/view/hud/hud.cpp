@@ -103,8 +103,9 @@ void draw_trade_invitation(const ViewContext& context, std::string_view key, Fra
   const Mirrored* asker = context.mirror.find(
       context.avatar.state.get<EntityId>(context.catalog.key(Role::trade_asker)));
   if (asker == nullptr || key.empty()) return;
-  draw_notice(fmt::format("{} would like to trade. Press {} to answer.", context.title_of(*asker), key), -190,
-              palette::flash, frame);
+  draw_notice(
+      fmt::format("{} would like to trade. Press {} to answer.", context.title_of(*asker), key),
+      -190, palette::flash, frame);
 }
 
 void draw_prompt(const ViewContext& context, std::string_view key, Frame& frame) {

@@ -33,7 +33,8 @@ std::string limit_text(const ItemView& items, EntityId holder, const Compartment
 
 // Its gear in rows, and then each container with what that takes. `unnamed` is the caption of a
 // container that has no label and comes after gear.
-void add_compartments(const ItemView& items, EntityId holder, Widget& box, std::string_view unnamed = "") {
+void add_compartments(const ItemView& items, EntityId holder, Widget& box,
+                      std::string_view unnamed = "") {
   const std::span<const Compartment> all = items.compartments_of(holder);
   Widget gear = box_widget(Flow::grid);
   for (std::size_t number = 0; number < all.size(); ++number) {
@@ -156,12 +157,11 @@ std::optional<Widget> container_window(const ViewContext& context, const ItemVie
   if (!is_stash && items.is_within(storage->id, context.avatar.id)) return std::nullopt;
   Widget root{.text = context.label_of(*storage)};
   const std::size_t count = items.held_by(storage->id).size();
-  std::string caption = count == 0 ? "Empty" : fmt::format("{} item{}", count, count == 1 ? "" : "s");
+  std::string caption =
+      count == 0 ? "Empty" : fmt::format("{} item{}", count, count == 1 ? "" : "s");
   if (is_stash) caption += ". Only you can see inside.";
   root.children.push_back(box_widget(
-      Flow::row,
-      {text_widget(std::move(caption), Style::faint),
-       sort_button(storage->id)}));
+      Flow::row, {text_widget(std::move(caption), Style::faint), sort_button(storage->id)}));
   add_compartments(items, storage->id, root);
   return root;
 }

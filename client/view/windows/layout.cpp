@@ -93,7 +93,7 @@ class Layouter {
     slots.columns = slots.compartment->columns;
     if (slots.columns > 0) {
       slots.cell = std::clamp(width / static_cast<float>(slots.columns), least_cell * scale_,
-largest_cell(slots.columns) * scale_);
+                              largest_cell(slots.columns) * scale_);
     } else {
       slots.cell = slot_side * scale_;
       slots.columns = std::clamp(static_cast<int>(width / std::floor(slots.cell)), 1, count);

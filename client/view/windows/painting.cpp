@@ -66,7 +66,8 @@ struct Painter {
     std::vector<std::string> lines{words};
     if (rect.size().y >= 56 * scale && words.find(' ') != std::string::npos)
       lines = wrapped(words, size * scale, width, context.text_width);
-    if (lines.size() > 2) lines = {lines[0], std::string(trimmed(std::string_view(words).substr(lines[0].size())))};
+    if (lines.size() > 2)
+      lines = {lines[0], std::string(trimmed(std::string_view(words).substr(lines[0].size())))};
     const float height = (static_cast<float>(lines.size()) * 12 + 3) * scale;
     float y = rect.high.y - height + 7 * scale;
     for (std::string& line : lines) {
@@ -193,7 +194,10 @@ void paint(const PlacedWindow& window, const PaintContext& context, Overlay& ove
   overlay.patches.push_back(
       {.rect = window.frame, .rounding = 10 * scale, .color = palette::panel});
   overlay.patches.push_back(
-      {.rect = window.frame, .rounding = 10 * scale, .outline = 1, .color = window.root->text.empty() ? palette::faint_text : palette::row});
+      {.rect = window.frame,
+       .rounding = 10 * scale,
+       .outline = 1,
+       .color = window.root->text.empty() ? palette::faint_text : palette::row});
 
   const Painter border{context, overlay, window.frame};
   if (!window.root->text.empty()) {
