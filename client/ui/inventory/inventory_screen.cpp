@@ -1,6 +1,7 @@
 #include "client/ui/inventory/inventory_screen.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "client/ui/inventory/scene.hpp"
 
@@ -40,6 +41,9 @@ void InventoryScreen::update(Time now) {
   const Mirrored* own = client_.mirror().find(client_.avatar());
   if (own == nullptr || own->state.get<bool>(client_.catalog().key(Role::inert)))
     is_wanted_ = false;
+  // A window that comes or goes moves the others from under the cursor.
+  const std::size_t server_windows = client_.windows().size();
+  if (std::exchange(server_windows_, server_windows) != server_windows) is_cursor_lost_ = true;
   if (is_open()) return;
   carried_.reset();
   menu_.reset();

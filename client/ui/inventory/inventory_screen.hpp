@@ -85,7 +85,8 @@ class InventoryScreen {
   std::optional<Time> closed_at_;  // Until the server has closed what was open.
   Device device_ = Device::mouse;
   glm::vec2 cursor_{};
-  bool is_cursor_lost_ = true;  // Each frame puts it on something, unless the mouse has it.
+  bool is_cursor_lost_ = true;      // Each frame puts it on something, unless the mouse has it.
+  std::size_t server_windows_ = 0;  // How many there were at the last update.
   bool holds_control_ = false;
   std::optional<Carried> carried_;
   std::optional<Menu> menu_;

@@ -107,11 +107,12 @@ void add_partners(const ViewContext& context, Widget& box) {
   std::ranges::sort(near);
   near.resize(std::min(near.size(), max_partners));
   for (const auto& [is_unasked, id, other] : near) {
+    box.children.push_back(
+        button_widget("Trade with " + context.title_of(*other), "trade", {"trade", {id}}));
+    // Below the button, which must not move from under the cursor.
     if (!is_unasked)
       box.children.push_back(
           text_widget(context.title_of(*other) + " would like to trade.", Style::good));
-    box.children.push_back(
-        button_widget("Trade with " + context.title_of(*other), "trade", {"trade", {id}}));
   }
 }
 

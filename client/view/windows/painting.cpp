@@ -4,7 +4,6 @@
 
 #include "client/view/hud/panel.hpp"
 #include "client/view/hud/wording.hpp"
-#include "common/text.hpp"
 
 namespace patina {
 namespace {
@@ -59,15 +58,16 @@ struct Painter {
     overlay.texts.push_back({std::move(words), at, size * scale, color, align, width});
   }
 
-  // On one or two lines at the bottom. Gives the height that they take.
+  // At the bottom, on as many lines as leave room for the picture. Gives the height that they take.
   [[nodiscard]] float label(const std::string& words, Rect rect, Color color) const {
     constexpr float size = 11;
     const float width = rect.size().x - 3 * scale;
     std::vector<std::string> lines{words};
     if (rect.size().y >= 56 * scale && words.find(' ') != std::string::npos)
       lines = wrapped(words, size * scale, width, context.text_width);
-    if (lines.size() > 2)
-      lines = {lines[0], std::string(trimmed(std::string_view(words).substr(lines[0].size())))};
+    for (const std::size_t most = rect.size().y >= 90 * scale ? 3 : 2; lines.size() > most;
+         lines.pop_back())
+      lines[lines.size() - 2] += " " + lines.back();
     const float height = (static_cast<float>(lines.size()) * 12 + 3) * scale;
     float y = rect.high.y - height + 7 * scale;
     for (std::string& line : lines) {

@@ -21,7 +21,8 @@ class GameUiTest : public testing::Test {
   Input steer() { return ui.steer(Camera({}, window), ++inputs_); }
 
   std::string hint_for(std::string_view action) {
-    const auto hints = ui.view_options(3, false).hints;
+    const std::vector<ButtonHint> of_game{{Button::drop, true, "throw"}};
+    const auto hints = ui.view_options(3, false, of_game).hints;
     const auto hint = std::ranges::find(hints, action, &Hint::action);
     return hint != hints.end() ? hint->keys : "";
   }

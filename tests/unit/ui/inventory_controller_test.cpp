@@ -14,6 +14,14 @@ class InventoryByController : public testing::Test, protected Scavenger {
   void right() { player.tap("Pad Right", Meaning::right); }
   void down() { player.tap("Pad Down", Meaning::down); }
 
+  bool move_until(const std::string& shown, const std::function<void()>& move) {
+    for (int step = 0; step < 8; ++step) {
+      move();
+      if (std::ranges::count(player.words(), shown) > 0) return true;
+    }
+    return false;
+  }
+
   // From the first of the four equipment slots.
   void go_to_scrap() {
     player.tap("Pad LT");
@@ -86,6 +94,7 @@ TEST_F(InventoryByController, ItOffersAndAcceptsInATrade) {
   go_to_scrap();
   ada.request("trade", {EntityId(bob)});
   player.settle();
+  ASSERT_TRUE(move_until("Bent metal.", [&] { right(); })) << "from the first slot again";
   player.tap("Pad X");
   game.run(1500ms);
   bob.request("accept");
@@ -93,6 +102,16 @@ TEST_F(InventoryByController, ItOffersAndAcceptsInATrade) {
   down();
   a();
   EXPECT_EQ(game.holder(scrap), EntityId(bob));
+}
+
+TEST_F(InventoryByController, TheCursorGoesToAWindowThatOpens) {
+  game.set(game.give(backpack, "cloth"), "quantity", 2);
+  go_to_scrap();
+  ada.request("recipes");
+  player.settle();
+  right();
+  a();
+  EXPECT_EQ(game.value("total bandage"), "1");
 }
 
 TEST_F(InventoryByController, TheArrowKeysAndEnterDoTheSame) {

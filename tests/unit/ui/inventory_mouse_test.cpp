@@ -92,8 +92,8 @@ TEST_F(InventoryByMouse, ATooltipDescribesAndComparesWithWhatIsWorn) {
   const EntityId spare = game.give(backpack, "vest");
   player.settle();
   player.point(player.cell_of(spare));
-  EXPECT_THAT(player.words(),
-              IsSupersetOf({"Steel plates in a canvas coat.", "Damage taken", "You wear"}));
+  EXPECT_THAT(player.words(), Contains(testing::StartsWith("Steel plates")));
+  EXPECT_THAT(player.words(), IsSupersetOf({"Damage taken", "−50%", "You wear"}));
 }
 
 TEST_F(InventoryByMouse, TheWheelScrollsAStashToItsLastRow) {
