@@ -279,8 +279,10 @@ TEST(Trade, TwoClientsSwapGunsByDragging) {
   // Accept is left of Decline, and does nothing for a second after a change.
   ASSERT_TRUE(eventually([&] {
     for (const Desktop* desktop : {&ada.desktop, &bob.desktop}) {
-      if (const auto buttons = desktop->screen().find(other_windows, palette::button))
-        desktop->click({buttons->high.x - 220, buttons->centre().y});
+      const Picture screen = desktop->screen();
+      const auto own_offer = screen.find(other_windows, palette::drop_area);
+      const auto buttons = screen.find(other_windows, palette::button);
+      if (own_offer && buttons) desktop->click({own_offer->low.x + 20, buttons->centre().y});
     }
     return server.value("get magnum holder") == bobs;
   }));

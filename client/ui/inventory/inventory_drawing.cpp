@@ -104,6 +104,8 @@ void InventoryScreen::draw_cursor_item(const Scene& scene, const RenderModels& m
 void InventoryScreen::draw_footer(Frame& frame) const {
   if (!client_.refusal().empty())
     draw_strip(capitalised(std::string(client_.refusal())), 47, 15, palette::alarm, frame);
+  if (asked_to_trade_at_)
+    draw_strip("The trade opens when they answer.", 47, 15, palette::health, frame);
   const std::string rotate = caps_("R") + " rotates";
   std::string help =
       "Drag to move  ·  Click: quick move  ·  Right-click: menu  ·  Ctrl+drag: half  ·  Esc closes";

@@ -12,6 +12,7 @@ using Kind = Gesture::Kind;
 
 // If the server has not closed its windows by then, they are shown again.
 constexpr Time closing_patience = std::chrono::milliseconds{1500};
+constexpr Time notice_duration = std::chrono::seconds{6};
 // A mouse that moves less than this between a press and its release has clicked.
 constexpr float drag_pixels = 10;
 constexpr float wheel_pixels = 60;
@@ -43,7 +44,11 @@ void InventoryScreen::update(Time now) {
     is_wanted_ = false;
   // A window that comes or goes moves the others from under the cursor.
   const std::size_t server_windows = client_.windows().size();
-  if (std::exchange(server_windows_, server_windows) != server_windows) is_cursor_lost_ = true;
+  const bool have_moved = std::exchange(server_windows_, server_windows) != server_windows;
+  if (have_moved) is_cursor_lost_ = true;
+  if (asked_to_trade_at_ &&
+      (have_moved || !client_.refusal().empty() || now - *asked_to_trade_at_ > notice_duration))
+    asked_to_trade_at_.reset();
   if (is_open()) return;
   carried_.reset();
   menu_.reset();
@@ -179,6 +184,7 @@ void InventoryScreen::choose(const Scene& scene, Time now) {
                 item->rotated};
     if (device_ == Device::mouse) carried_->pressed_at = cursor_;
   } else if (widget->enabled && widget->request) {
+    if (widget->request->verb == "trade") asked_to_trade_at_ = now;
     send({*widget->request});
   } else if (widget->enabled && !widget->key.empty()) {
     send({{"click", {target->window->name, widget->key}}});

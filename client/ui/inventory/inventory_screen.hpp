@@ -82,7 +82,8 @@ class InventoryScreen {
   TextWidth text_width_ = estimate_width;
   ItemPrediction prediction_;
   bool is_wanted_ = false;
-  std::optional<Time> closed_at_;  // Until the server has closed what was open.
+  std::optional<Time> closed_at_;          // Until the server has closed what was open.
+  std::optional<Time> asked_to_trade_at_;  // While the footer says so.
   Device device_ = Device::mouse;
   glm::vec2 cursor_{};
   bool is_cursor_lost_ = true;      // Each frame puts it on something, unless the mouse has it.

@@ -109,6 +109,7 @@ TEST_F(InventoryByController, TheCursorGoesToAWindowThatOpens) {
   go_to_scrap();
   ada.request("recipes");
   player.settle();
+  down();  // From the Backpack's recipe.
   right();
   a();
   EXPECT_EQ(game.value("total bandage"), "1");

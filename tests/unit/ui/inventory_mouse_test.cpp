@@ -114,6 +114,27 @@ TEST_F(InventoryByMouse, CraftListsWhatIsLackingAndMakesWhatIsNot) {
   EXPECT_EQ(game.value("total cloth"), "0");
 }
 
+TEST_F(InventoryByMouse, AskingToTradeIsConfirmedUntilTheTradeOpens) {
+  Actor& bob = game.join("bob", {21, 20});
+  player.settle();
+  player.click(player.place_of("Trade with bob"));
+  EXPECT_THAT(player.words(), Contains("The trade opens when they answer."));
+  bob.request("trade", {EntityId(ada)});
+  player.settle();
+  EXPECT_THAT(player.words(), Contains("You give"));
+  EXPECT_THAT(player.words(), Not(Contains("The trade opens when they answer.")));
+}
+
+TEST_F(InventoryByMouse, BeingAskedToTradeDoesNotMoveTheButton) {
+  Actor& bob = game.join("bob", {21, 20});
+  player.settle();
+  const glm::vec2 button = player.place_of("Trade with bob");
+  bob.request("trade", {EntityId(ada)});
+  player.settle();
+  EXPECT_THAT(player.words(), Contains("bob would like to trade."));
+  EXPECT_EQ(player.place_of("Trade with bob"), button);
+}
+
 TEST_F(InventoryByMouse, ADragEndsWellIfItsItemIsGone) {
   player.grab(player.cell_of(hammer));
   game.despawn(hammer);
