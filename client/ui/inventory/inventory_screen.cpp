@@ -1,6 +1,7 @@
 #include "client/ui/inventory/inventory_screen.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "client/ui/inventory/scene.hpp"
 
@@ -11,6 +12,7 @@ using Kind = Gesture::Kind;
 
 // If the server has not closed its windows by then, they are shown again.
 constexpr Time closing_patience = std::chrono::milliseconds{1500};
+constexpr Time notice_duration = std::chrono::seconds{6};
 // A mouse that moves less than this between a press and its release has clicked.
 constexpr float drag_pixels = 10;
 constexpr float wheel_pixels = 60;
@@ -54,6 +56,13 @@ void InventoryScreen::update(Time now) {
   const Mirrored* own = client_.mirror().find(client_.avatar());
   if (own == nullptr || own->state.get<bool>(client_.catalog().key(Role::inert)))
     is_wanted_ = false;
+  // A window that comes or goes moves the others from under the cursor.
+  const std::size_t server_windows = client_.windows().size();
+  const bool have_moved = std::exchange(server_windows_, server_windows) != server_windows;
+  if (have_moved) is_cursor_lost_ = true;
+  if (asked_to_trade_at_ &&
+      (have_moved || !client_.refusal().empty() || now - *asked_to_trade_at_ > notice_duration))
+    asked_to_trade_at_.reset();
   if (is_open()) return;
   carried_.reset();
   menu_.reset();
@@ -217,6 +226,7 @@ void InventoryScreen::choose(const Scene& scene, Time now) {
   } else if (widget->takes_a_value()) {
     editor_.press(target->window->name, *widget, target->placed->part_at(cursor_));
   } else if (widget->enabled && widget->request) {
+    if (widget->request->verb == "trade") asked_to_trade_at_ = now;
     send({*widget->request});
   } else if (widget->enabled && !widget->key.empty()) {
     send({{"click", {target->window->name, widget->key}}});

@@ -92,8 +92,8 @@ TEST_F(InventoryByMouse, ATooltipDescribesAndComparesWithWhatIsWorn) {
   const EntityId spare = game.give(backpack, "vest");
   player.settle();
   player.point(player.cell_of(spare));
-  EXPECT_THAT(player.words(),
-              IsSupersetOf({"Steel plates in a canvas coat.", "Damage taken", "You wear"}));
+  EXPECT_THAT(player.words(), Contains(testing::StartsWith("Steel plates")));
+  EXPECT_THAT(player.words(), IsSupersetOf({"Damage taken", "−50%", "You wear"}));
 }
 
 TEST_F(InventoryByMouse, TheWheelScrollsAStashToItsLastRow) {
@@ -112,6 +112,27 @@ TEST_F(InventoryByMouse, CraftListsWhatIsLackingAndMakesWhatIsNot) {
   player.click({player.place_of("Make").x, player.place_of("2 Cloth").y - 8});
   EXPECT_EQ(game.value("total bandage"), "1");
   EXPECT_EQ(game.value("total cloth"), "0");
+}
+
+TEST_F(InventoryByMouse, AskingToTradeIsConfirmedUntilTheTradeOpens) {
+  Actor& bob = game.join("bob", {21, 20});
+  player.settle();
+  player.click(player.place_of("Trade with bob"));
+  EXPECT_THAT(player.words(), Contains("The trade opens when they answer."));
+  bob.request("trade", {EntityId(ada)});
+  player.settle();
+  EXPECT_THAT(player.words(), Contains("You give"));
+  EXPECT_THAT(player.words(), Not(Contains("The trade opens when they answer.")));
+}
+
+TEST_F(InventoryByMouse, BeingAskedToTradeDoesNotMoveTheButton) {
+  Actor& bob = game.join("bob", {21, 20});
+  player.settle();
+  const glm::vec2 button = player.place_of("Trade with bob");
+  bob.request("trade", {EntityId(ada)});
+  player.settle();
+  EXPECT_THAT(player.words(), Contains("bob would like to trade."));
+  EXPECT_EQ(player.place_of("Trade with bob"), button);
 }
 
 TEST_F(InventoryByMouse, ADragEndsWellIfItsItemIsGone) {
