@@ -24,7 +24,7 @@ TEST(ChatCommands, TakeWordsAndAnswerOnlyTheirPlayer) {
 }
 
 TEST(ChatCommands, ThoseForOperatorsGoByKey) {
-  const TempFolder folder;
+  TempFolder folder;
   const KeyPair chief = KeyPair::from_seed(77);
   folder.write("operators.txt", chief.public_key.hex() + "\n");
   Talking game(commands, {.admission = {.operators = folder.path() / "operators.txt"}});

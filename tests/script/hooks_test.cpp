@@ -130,7 +130,7 @@ TEST(Cues, OneFromAScriptReachesThoseNearby) {
 }
 
 TEST(ModEvents, PassCopiesBetweenModsAndCanBeVetoed) {
-  const TempFolder other;
+  TempFolder other;
   other.write("pack.toml", "name = 'other'");
   other.write("main.lua", R"(
     patina.event("pong")
