@@ -40,7 +40,7 @@ struct Keepsake {
   std::string name;
   std::vector<Bundle> (*pack)(const World&) = nullptr;
   void (*unpack)(World&, const std::vector<Bundle>&) = nullptr;
-  // It matters only while play goes on without a break, so the saves of each half second skip it.
+  // It matters only while play goes on without a break, so saves skip it.
   bool is_transient = false;
 };
 

@@ -89,7 +89,7 @@ void Saver::begin_commit(Sequel on_done) {
   const bool is_snapshot = needs_snapshot_.exchange(false);
   if (is_snapshot) {
     std::vector<LedgerEntry> ledger = std::move(capture->ledger);
-    *capture = simulation_.snapshot();
+    *capture = simulation_.snapshot(false);
     capture->ledger = std::move(ledger);
   }
   worker_.post([this, capture = std::move(capture), is_snapshot, on_done = std::move(on_done)] {

@@ -77,7 +77,8 @@ class Simulation {
   // Between ticks: what a save lacks since the last call. Without `entities`, only the ledger.
   Capture capture(bool entities);
   // Between ticks: the whole world, without the ledger. It does not affect `capture`.
-  [[nodiscard]] Capture snapshot() const;
+  // A save has no use for the transient keepsakes.
+  [[nodiscard]] Capture snapshot(bool with_transient = true) const;
   void set_onlooker(Onlooker onlooker) { onlooker_ = std::move(onlooker); }
 
   // About what in the content was left out, as FILE:LINE: why, and what in the save is not in use.

@@ -10,6 +10,7 @@
 #include "server/game/players/players.hpp"
 #include "server/game/space/bodies.hpp"
 #include "tests/faults/goods.hpp"
+#include "tests/faults/interface_pack.hpp"
 #include "tests/faults/mod_state.hpp"
 
 namespace patina {
@@ -90,8 +91,8 @@ void Arena::write_pack(bool broken) {
     extra_script += fmt::format("patina.component('A{}', {{ unused = 1 }})\n", count);
   }
   if (!broken && edition_ > 0) cramped_ = random_.chance(0.3);
-  extra_content += mod_state_content(++edition_) + goods_content(cramped_);
-  extra_script += mod_state_script() + goods_script();
+  extra_content += mod_state_content(++edition_) + goods_content(cramped_) + interface_content;
+  extra_script += mod_state_script() + goods_script() + interface_script;
   pack_.write("arena.toml", content + extra_content);
   pack_.write("main.lua", extra_script + script + (broken ? "end" : ""));
 }

@@ -28,6 +28,11 @@ enum class Aim : std::uint8_t {
   slot,
   flag,
   recipe,
+  line,
+  form,
+  form_button,
+  form_entry,
+  entered,
   window,
   widget
 };
@@ -64,6 +69,12 @@ std::vector<Form> usual_forms() {
           {"recipes"},
           {"click", {window, widget}},
           {"dismiss", {window}},
+          {"say", {line}},
+          {"click", {form, form_button}},
+          {"click", {form, form_entry, entered}},
+          {"interact", {character}},
+          {"arena:dash"},
+          {"arena:sprint", {flag}},
           {"trade", {character}},
           {"trade", {character}},
           {"decline"}};
@@ -206,6 +217,17 @@ class Choice {
         return static_cast<std::int64_t>(random_.below(2));
       case Aim::recipe:
         return std::string(any_of(std::array{"rod", "vest", "plate"}));
+      case Aim::line:
+        return std::string(
+            any_of(std::array{"/form", "/form", "/help", "/t hello", "hello", "/w visitor hello"}));
+      case Aim::form:
+        return std::string("arena:form");
+      case Aim::form_button:
+        return std::string(random_.chance(0.9) ? "add" : "clear");
+      case Aim::form_entry:
+        return std::string(random_.chance(0.5) ? "count" : "word");
+      case Aim::entered:
+        return std::string(any_of(std::array{"1", "3", "4", "-1", "word", "too long"}));
       case Aim::window:
         return client_.windows().empty() ? "trade" : client_.windows().rbegin()->first;
       case Aim::widget:

@@ -44,6 +44,8 @@ Input SimulatedClient::decide(const Client& client) {
   if (random_.chance(0.03)) input.pressed.add(Button::interact);
   if (random_.chance(0.02)) input.pressed.add(Button::drop);
   if (random_.chance(0.01)) input.select = static_cast<Slot>(random_.below(3));
+  if (random_.chance(0.03)) input.actions_pressed = static_cast<ActionBits>(random_.below(4));
+  if (random_.chance(0.95)) input.actions_held = action_bit(1);
   return input;
 }
 

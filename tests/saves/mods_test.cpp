@@ -63,7 +63,7 @@ TEST_F(SavedMods, ATimerWaitsForItsMissingPack) {
   game.run("step 100");
   game.restart(packs);
   EXPECT_THAT(game.run("step 1\nget world Log.lines").get<std::string>(),
-              testing::HasSubstr("'two words', 'rang'"));
+              testing::HasSubstr("'rang'}"));
 }
 
 TEST_F(SavedMods, TheyReplayToTheSameHashes) {

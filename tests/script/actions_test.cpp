@@ -53,44 +53,53 @@ TEST(Actions, OneThatIsHeldEndsWithItsKeyItsPlayerOrAScript) {
   }
 }
 
-// Each tick's place as the client predicts it.
+// With a round trip of 150 ms.
 class PredictedActions : public testing::Test {
  protected:
   PredictedActions() { game.run(1s); }
 
   Vec2 predicted() { return game.ada.client.prediction().drawn(game.now() + 34ms).at; }
 
+  void watch(Ticks ticks) {
+    for (; ticks > 0; --ticks) {
+      game.step();
+      largest_correction =
+          std::max(largest_correction, game.ada.client.prediction().last_correction());
+    }
+  }
+
+  // The wire has 64ths of a metre.
+  static constexpr double rounding_metres = 0.02;
+  double largest_correction = 0;
   Talking game{listener, {.content = actions, .link = {.delay = 75ms}}};
 };
 
 TEST_F(PredictedActions, ADashStartsAtOnceAndIsNeverCorrected) {
-  const auto corrections = game.ada.client.link().corrections;
   game.ada.act(dash);
   game.step();
   EXPECT_GT(predicted().x, 10.5);
   EXPECT_EQ(game.position(game.ada).x, 10);
   EXPECT_GT(game.ada.client.actions().cooldown_left(0, game.now()), 1900ms);
-  game.run(1s);
+  watch(30);
   game.ada.act(dash);
-  game.run(1s);
+  watch(30);
   EXPECT_NEAR(game.position(game.ada).x, 14, 0.01);
   game.ada.act(dash);
-  game.run(1s);
+  watch(30);
   EXPECT_NEAR(game.position(game.ada).x, 18, 0.01);
-  EXPECT_EQ(game.ada.client.link().corrections, corrections);
+  EXPECT_LT(largest_correction, rounding_metres);
 }
 
 TEST_F(PredictedActions, ASprintStartsAndStopsWithoutACorrection) {
-  const auto corrections = game.ada.client.link().corrections;
   game.ada.walk({1, 0});
   game.ada.hold(sprint);
-  game.step(30);
+  watch(30);
   game.ada.hold(0);
-  game.step(30);
+  watch(30);
   game.ada.stop();
-  game.run(1s);
+  watch(30);
   EXPECT_NEAR(game.position(game.ada).x, 25, 0.4);
-  EXPECT_EQ(game.ada.client.link().corrections, corrections);
+  EXPECT_LT(largest_correction, rounding_metres);
   EXPECT_EQ(game.notes(), "own:sprint end own:sprint");
 }
 

@@ -42,9 +42,12 @@ void InventoryScreen::draw(const RenderModels& models, Time now, Frame& frame) {
     find_cursor(scene);
     const Rect first = scene.windows.windows().front().frame;
     const float left = hud_margin * scene.layout.scale;
+    const Rect beside{{left, 0}, {std::max(first.low.x - left, 14 * left), frame.window.y}};
+    const bool is_short = first.high.y < static_cast<float>(frame.window.y) * 0.6F;
     free_corner_ = scene.windows.has_inventory()
                        ? Rect{{first.low.x, first.high.y}, {first.high.x, frame.window.y}}
-                       : Rect{{left, 0}, {std::max(first.low.x - left, 14 * left), frame.window.y}};
+                   : is_short ? Rect{{left, first.high.y}, {32 * left, frame.window.y}}
+                              : beside;
   }
   if (const auto place = editor_.typing_in()) {
     if (const auto field = scene.windows.find(place->first, place->second))

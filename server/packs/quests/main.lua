@@ -55,6 +55,7 @@ patina.on("clicked", function(player, _, key)
   local _, reason
   if verb == "collect" and quests[name] then _, reason = progress.finish(player, quests[name]) end
   if verb == "abandon" then progress.Log:of(player).active[name] = nil end
+  progress.Log:of(player).in_doubt = verb == "doubt" and name or ""
   windows.refresh(player)
   return nil, reason
 end)

@@ -3,8 +3,8 @@
 local quests = require("definitions")
 
 local max_active = 20
--- `active` has the count of each goal, under the quest's name.
-local Log = patina.component("Log", { active = {}, done = {} })
+-- `active` has the count of each goal, under the quest's name. `in_doubt` is about to be abandoned.
+local Log = patina.component("Log", { active = {}, done = {}, in_doubt = "" })
 
 local progress = { Log = Log }
 

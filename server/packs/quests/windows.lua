@@ -20,7 +20,7 @@ local function add_goals(box, player, quest)
   return box
 end
 
-local function entry(player, quest)
+local function entry(player, quest, in_doubt)
   local box = add_goals({ kind = "box", { kind = "text", style = "heading", text = quest.label }, quest.description }, player, quest)
   for _, reward in ipairs(quest.rewards) do
     box[#box + 1] = { kind = "text", style = "faint", text = ("Reward: %d %s"):format(reward.count, patina.label(reward.type)) }
@@ -28,15 +28,16 @@ local function entry(player, quest)
   local can_collect = not quest.is_handed_in and progress.state(player, quest) == "ready"
   box[#box + 1] = { kind = "box", flow = "row",
     can_collect and { kind = "button", key = "collect " .. quest.name, text = "Collect" },
-    { kind = "button", key = "abandon " .. quest.name, text = "Abandon" } }
+    { kind = "button", key = (in_doubt and "keep " or "doubt ") .. quest.name, text = in_doubt and "Keep it" or "Abandon" },
+    in_doubt and { kind = "button", key = "abandon " .. quest.name, text = "Abandon it, and lose the progress" } }
   return box
 end
 
 function windows.show_log(player)
   local window, log = { title = "Quests" }, progress.Log:of(player)
-  for _, quest in ipairs(progress.active(player)) do window[#window + 1] = entry(player, quest) end
+  for _, quest in ipairs(progress.active(player)) do window[#window + 1] = entry(player, quest, log.in_doubt == quest.name) end
   if #window == 0 then window[1] = { kind = "text", style = "faint", text = "You have no quests." } end
-  local done = { kind = "box", key = "done", scroll = 5 }
+  local done = { kind = "box", scroll = 5 }
   for name in pairs(log and log.done or {}) do
     if quests[name] then done[#done + 1] = { kind = "text", style = "good", text = quests[name].label } end
   end

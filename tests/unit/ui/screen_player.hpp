@@ -38,6 +38,9 @@ class ScreenPlayer {
   }
   bool point(glm::vec2 at) { return take({.kind = Gesture::Kind::point, .at = mouse_ = at}); }
 
+  bool type(std::string text) { return take({Gesture::Kind::text, std::move(text)}); }
+  bool compose(std::string text) { return take({Gesture::Kind::compose, std::move(text)}); }
+
   void tap(const std::string& name, Meaning meaning = {}) {
     press(name, meaning);
     release(name, meaning);
@@ -66,6 +69,7 @@ class ScreenPlayer {
   std::vector<Text> texts() {
     std::vector<Text> all = frame().windows.texts;
     all.insert(all.end(), frame_.front.texts.begin(), frame_.front.texts.end());
+    all.insert(all.end(), frame_.hud.texts.begin(), frame_.hud.texts.end());
     return all;
   }
   std::vector<std::string> words() {

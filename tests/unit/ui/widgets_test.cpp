@@ -1,0 +1,127 @@
+// A mod's windows and panels under the mouse and a controller, and the keys of a game's actions.
+
+#include "client/ui/game_ui.hpp"
+#include "client/view/hud/wording.hpp"
+#include "tests/script/modded.hpp"
+#include "tests/unit/ui/screen_player.hpp"
+
+namespace patina {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class Widgets : public testing::Test {
+ protected:
+  void open(const std::string& name) {
+    game.value("call open " + name);
+    player.settle();
+  }
+
+  Modded game{R"(
+    local list = { kind = "box", scroll = 5 }
+    for at = 1, 30 do list[at] = { kind = "button", key = "row" .. at, text = "Row " .. at } end
+    local windows = {
+      form = { title = "Form",
+        { kind = "choice", key = "size", options = { "small", "large" } },
+        { kind = "number", key = "count", min = 1, max = 9, step = 2 },
+        { kind = "field", key = "name", max = 3 } },
+      list = { list, { kind = "button", key = "end", text = "End" } },
+      vote = { place = "top", { kind = "button", key = "yes", text = "Yes" } } }
+    function open(name) patina.show(patina.find("ada"), name, windows[name]) end
+    patina.on("clicked", function(_, _, key, value) note(key .. "=" .. tostring(value)) end)
+    patina.on("dismissed", function() note("dismissed") end))"};
+  Actor& ada = game.join("ada", {10, 10});
+  ScreenPlayer player{game, ada};
+};
+
+TEST_F(Widgets, TheMouseStepsAndTypesValuesWithinTheirLimits) {
+  open("form");
+  EXPECT_THAT(player.words(), Not(Contains("Inventory")));
+  player.click(player.place_of("▸"));
+  player.click(player.place_of("+"));
+  player.click(player.place_of("3"));
+  player.type("100");
+  player.click(player.place_of("×"));
+  EXPECT_EQ(game.notes(), "size=large count=3 count=9 dismissed");
+  EXPECT_FALSE(player.is_open());
+}
+
+TEST_F(Widgets, AControllerWorksThemAllAndSpellsText) {
+  open("form");
+  const auto pad = [&](const char* name, Meaning meaning) { player.tap(name, meaning); };
+  pad("Pad A", Meaning::accept);
+  pad("Pad Down", Meaning::down);
+  pad("Pad Right", Meaning::right);
+  pad("Pad A", Meaning::accept);
+  pad("Pad Down", Meaning::down);
+  pad("Pad A", Meaning::accept);
+  for (int letter = 0; letter < 4; ++letter) pad("Pad Right", Meaning::right);
+  pad("Pad Down", Meaning::down);
+  pad("Pad A", Meaning::accept);
+  pad("Pad B", Meaning::back);
+  EXPECT_EQ(game.notes(), "size=large count=3 name=aab dismissed");
+}
+
+TEST_F(Widgets, TheKeysReachEveryRowOfABoxThatScrolls) {
+  open("list");
+  EXPECT_THAT(player.words(), Not(Contains("Row 30")));
+  for (int row = 0; row < 30; ++row) player.tap("Down", Meaning::down);
+  EXPECT_THAT(player.words(), AllOf(Contains("Row 30"), Not(Contains("Row 1"))));
+  player.tap("Return", Meaning::accept);
+  player.tap("Down", Meaning::down);
+  player.tap("Return", Meaning::accept);
+  EXPECT_EQ(game.notes(), "row30=nil end=nil");
+}
+
+TEST_F(Widgets, APanelTakesOnlyTheClicksOnItsButtons) {
+  open("vote");
+  EXPECT_FALSE(player.is_open());
+  player.point({400, 400});
+  EXPECT_FALSE(player.press("Mouse Left", Meaning::click));
+  player.click(player.place_of("Yes"));
+  EXPECT_EQ(game.notes(), "yes=nil");
+}
+
+TEST(Wrapping, BreaksAtSpacesLineBreaksAndBetweenCharacters) {
+  const TextWidth bytes = [](std::string_view words, float) {
+    return static_cast<float>(words.size());
+  };
+  EXPECT_THAT(wrapped("one two three\n\nfour", 1, 7, bytes),
+              ElementsAre("one two", "three", "", "four"));
+  EXPECT_THAT(wrapped("日本語の文", 1, 7, bytes), ElementsAre("日本", "語の", "文"));
+  EXPECT_THAT(wrapped("日a", 1, 0, bytes), ElementsAre("日", "a"));
+}
+
+TEST(GameActions, TakeTheirKeysUntilThePlayerChoosesOthers) {
+  Preferences preferences;
+  Bindings& keys = preferences.keys;
+  const std::vector<ActionLook> actions{{"own:dash", "Dash", {"Q"}},
+                                        {"own:sprint", "Sprint", {"Left Shift"}}};
+  keys.follow_game(actions);
+  GameUi ui(preferences, [](const std::string& input) { return input; });
+  const Camera camera({}, {800, 600});
+  ui.take({Gesture::Kind::press, "Q"}, {}, {});
+  ui.take({Gesture::Kind::release, "Q"}, {}, {});
+  ui.take({Gesture::Kind::press, "Left Shift"}, {}, {});
+  const Input input = ui.steer(camera, 0);
+  EXPECT_EQ(input.actions_pressed, action_bit(0) | action_bit(1));
+  EXPECT_EQ(input.actions_held, action_bit(1));
+  EXPECT_FALSE(input.pressed.any());
+  EXPECT_THAT(ui.view_options(3, false).hints, Contains(testing::Field(&Hint::action, "dash")));
+
+  keys.rebind(Action::drop, "Q");
+  EXPECT_THAT(keys.of_game(0), IsEmpty());
+  keys.rebind_game(0, "Left Shift");
+  EXPECT_THAT(keys.of_game(1), IsEmpty());
+
+  const TempFolder folder;
+  PreferenceFolder files(folder.path(),
+                         [](const std::string& typed) { return std::optional(typed); });
+  ASSERT_TRUE(files.save({}, preferences));
+  EXPECT_EQ(files.load(), preferences);
+}
+
+}  // namespace
+}  // namespace patina
