@@ -4,6 +4,8 @@
 #include <array>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "common/text.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/windows/windows.hpp"

@@ -140,14 +140,12 @@ void add_item_verb(Setup& setup, std::string name, std::vector<Verb::Parameter> 
     const EntityId was_in_hands = equipped_by(world, who);
     const bool was_on_ground = on_ground(world, item) != nullptr;
     Result<RequestValue> outcome;
-    PATINA_TRY(transact(
-        world,
-        [&](Transaction& transaction) -> Result<> {
-          outcome = verb({transaction, world, who, arguments});
-          PATINA_TRY(outcome);
-          return {};
-        },
-        name_in_ledger(world, who)));
+    const auto operations = [&](Transaction& transaction) -> Result<> {
+      outcome = verb({transaction, world, who, arguments});
+      PATINA_TRY(outcome);
+      return {};
+    };
+    PATINA_TRY(transact(world, operations, name_in_ledger(world, who)));
     delay_hands(world, who, was_in_hands, was_on_ground);
     if (const auto* moved = *outcome ? std::get_if<EntityId>(&**outcome) : nullptr)
       leave_behind(world, who, *moved);

@@ -88,12 +88,13 @@ bool may_stow(const World& world, EntityId who, const Type& type, Manner manner)
 // Gives the new item, which is gone if it has topped up a stack.
 Result<EntityId> create_and_stow(World& world, EntityId who, TypeId type, TopUp top_up) {
   Result<EntityId> item;
-  PATINA_TRY(transact(world, [&](Transaction& giving) -> Result<> {
+  const auto operations = [&](Transaction& giving) -> Result<> {
     item = giving.create(type, 1, whereabouts(world, who));
     PATINA_TRY(item);
     PATINA_TRY(stow(giving, *item, who, {top_up}));
     return {};
-  }));
+  };
+  PATINA_TRY(transact(world, operations));
   return item;
 }
 
