@@ -59,6 +59,7 @@ struct Widget {
   Style style = Style::plain;
   std::string key{};  // What a click names. A widget without one takes none.
   bool enabled = true;
+  bool is_verbatim = false;  // It has a player's words, so nothing in it is translated.
   Placement placement = Placement::window;  // Of the root.
 
   // A box.

@@ -252,7 +252,8 @@ Result<> Client::read(const Watching& watching) {
 Result<> Client::read(const ChatLine& line) {
   if (chat_.size() == max_chat_lines) chat_.erase(chat_.begin());
   chat_.push_back(line);
-  if (line.speaker.empty()) chat_.back().text = printable(translator_.translate(line.text));
+  if (line.speaker.empty() && !line.is_verbatim)
+    chat_.back().text = printable(translator_.translate(line.text));
   return {};
 }
 

@@ -75,7 +75,7 @@ std::string Translator::translate(std::string_view text) const {
 }
 
 void Translator::translate(Widget& root) const {
-  if (texts_.empty()) return;
+  if (texts_.empty() || root.is_verbatim) return;
   root.text = translate(root.text);
   for (std::string& label : root.option_labels) label = translate(label);
   for (Widget& child : root.children) translate(child);

@@ -163,6 +163,7 @@ std::string encode(const ChatLine& line) {
   message.mutable_chat()->set_speaker(line.speaker);
   message.mutable_chat()->set_text(line.text);
   message.mutable_chat()->set_kind(static_cast<pb::ChatLine::Kind>(line.kind));
+  message.mutable_chat()->set_verbatim(line.is_verbatim);
   return message.SerializeAsString();
 }
 
@@ -321,7 +322,8 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
                     printable(truncated(message.chat().text(), ChatLine::max_bytes)),
                     pb::ChatLine::Kind_IsValid(message.chat().kind())
                         ? static_cast<ChatLine::Kind>(message.chat().kind())
-                        : ChatLine::Kind::to_all};
+                        : ChatLine::Kind::to_all,
+                    message.chat().verbatim()};
   }
   if (message.has_scores()) return unpack(message.scores());
   if (message.has_pong()) return Pong{message.pong()};

@@ -136,6 +136,7 @@ struct ChatLine {
   std::string speaker{};  // Empty if the server speaks.
   std::string text{};
   Kind kind = Kind::to_all;
+  bool is_verbatim = false;  // The server's is not translated either.
 
   friend bool operator==(const ChatLine&, const ChatLine&) = default;
 };

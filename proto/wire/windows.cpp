@@ -29,6 +29,7 @@ void encode_from(const Widget& widget, int depth, EncodedWindow& window) {
   message.set_style(static_cast<pb::Widget::Style>(widget.style));
   message.set_key(widget.key);
   message.set_disabled(!widget.enabled);
+  message.set_verbatim(widget.is_verbatim);
   message.set_flow(static_cast<pb::Widget::Flow>(widget.flow));
   message.set_drop_verb(widget.drop_verb);
   message.set_share(static_cast<float>(widget.share));
@@ -75,6 +76,7 @@ Result<Widget> unpack_widget(const pb::Widget& message) {
                 .style = static_cast<Widget::Style>(message.style()),
                 .key = message.key(),
                 .enabled = !message.disabled(),
+                .is_verbatim = message.verbatim(),
                 .placement = static_cast<Widget::Placement>(message.placement()),
                 .flow = static_cast<Widget::Flow>(message.flow()),
                 .columns = static_cast<int>(message.columns()),

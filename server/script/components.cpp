@@ -230,7 +230,7 @@ int of(lua_State* lua) {
 
 void forget_table(lua_State* lua, const ScriptComponent& component,
                   const ScriptComponent::Member& member, EntityId id) {
-  Mod::of(lua).open_tables.forget(
+  Mod::of(lua).forget_table(
       {&component, static_cast<std::size_t>(&member - component.members.data()), id});
 }
 

@@ -69,10 +69,11 @@ int read_field(lua_State* lua) {
     push_place(lua, static_cast<const Place*>(component)->location, member.name);
   } else if (std::holds_alternative<PlainTable>(member.fallback)) {
     Mod& mod = Mod::of(lua);
-    mod.open_tables.push(
-        lua, place_of(handle, member),
-        static_cast<const OpenComponent*>(component)->values.get<PlainTable>(member.key),
-        handle.writable && mod.call().rights != Rights::reading);
+    mod.collect_table(place_of(handle, member));
+    mod.open_tables.push(lua, place_of(handle, member),
+                         static_cast<const OpenComponent*>(find_or_raise(lua, mod, handle))
+                             ->values.get<PlainTable>(member.key),
+                         handle.writable && mod.call().rights != Rights::reading);
   } else {
     const Value* value = static_cast<const OpenComponent*>(component)->values.find(member.key);
     value != nullptr ? push_own(lua, member, *value)
@@ -93,8 +94,10 @@ int write_field(lua_State* lua) {
   if (!handle.writable || call.rights == Rights::reading)
     raise(lua, "{} may only be read here", component.name);
   Value value = value_at(lua, 3, member.fallback, member.name);
-  if (const auto* table = std::get_if<PlainTable>(&value))
+  if (const auto* table = std::get_if<PlainTable>(&value)) {
     mod.open_tables.adopt(lua, place_of(handle, member), 3, *table);
+    mod.share_table(place_of(handle, member), *table);
+  }
   call.scope->write(*component.own_store, handle.id).set(member.key, std::move(value));
   note_write(*call.scope, component, member, handle.id);
   return 0;

@@ -74,9 +74,10 @@ Result<> announce(World& world, const Hook& hook, Subjects subjects, const PushD
   for (const auto& callback : Hook::Listeners(hook.handlers)) {
     if (has_subject && !hook.traits.outlives_subject && !world.alive(*subjects.begin())) break;
     Mod& mod = *callback->mod;
-    if (!callback->is_live() || !concerns(*callback, subjects) ||
+    if (!callback->script->loaded || !concerns(*callback, subjects) ||
         (only_to != nullptr && only_to != &mod))
       continue;
+    // One that has been stopped has not run, so a player is not told that all went well.
     const bool ran = hook.traits.is_from_players ? mod.run_for_player(*callback, call)
                                                  : mod.run(*callback, {Rights::everything}, call);
     if (!ran) outcome = fail("{}", script_has_failed);

@@ -31,7 +31,10 @@ bool note(std::vector<std::string>& lines, const std::string& line) {
 bool Callback::is_live() const { return reference != LUA_NOREF && script->loaded; }
 
 Mod::Mod(World& home, const Pack& pack)
-    : scripts{std::make_shared<Script>(Script{"main"})}, world_(home), report_{pack.name} {}
+    : scripts{std::make_shared<Script>(Script{"main"})},
+      world_(home),
+      callers_(home.write_resource<Mods>().callers),
+      report_{pack.name} {}
 
 // A script and its systems hold each other.
 Mod::~Mod() {
@@ -51,6 +54,7 @@ Result<> Mod::enter(Call call, std::string_view place,
   if (depth_++ == 0) ++report_.calls;
   if (call.scope == nullptr) call.scope = &world_;
   std::swap(call_, call);
+  if (may_chain) callers_.push_back(this);
   Result<> outcome = protect(place, [&](lua_State* lua) {
     body(lua);
     if (depth_ == 1 && !open_tables.empty()) open_tables.write_back(lua, *call_.scope);
@@ -61,6 +65,7 @@ Result<> Mod::enter(Call call, std::string_view place,
     if (!open_tables.empty()) close_tables_after_error(place);
     report_.busy += steady_now() - began;
   }
+  if (may_chain) callers_.pop_back();
   std::swap(call_, call);
   --depth_;
   return outcome;
@@ -72,6 +77,28 @@ void Mod::close_tables_after_error(std::string_view place) {
     std::ignore =
         protect(place, [&](lua_State* lua) { open_tables.write_back(lua, *call_.scope); });
   open_tables.clear();
+}
+
+// A table that cannot be written is reported when the call that has it ends.
+void Mod::collect_table(const OpenTables::Place& place) {
+  for (Mod* caller : callers_) {
+    if (caller == this || !caller->open_tables.has(place)) continue;
+    std::ignore = caller->protect(
+        "", [&](lua_State* lua) { caller->open_tables.write_through(lua, world_, place); });
+  }
+}
+
+void Mod::share_table(const OpenTables::Place& place, const PlainTable& value) {
+  for (Mod* caller : callers_) {
+    if (caller == this || !caller->open_tables.has(place)) continue;
+    std::ignore = caller->protect(
+        "", [&](lua_State* lua) { caller->open_tables.refresh(lua, place, value); });
+  }
+}
+
+void Mod::forget_table(const OpenTables::Place& place) {
+  open_tables.forget(place);
+  for (Mod* caller : callers_) caller->open_tables.forget(place);
 }
 
 Result<> Mod::invoke(const Callback& callback, Call call,

@@ -116,6 +116,13 @@ class Mod : public Sandbox {
   void defer(lua_State* lua, std::function<void()> action);
   void defer(Scope& scope, std::function<void()> action);
 
+  // A call may lead to another mod's, while it has a table field open. These keep the two equal:
+  // before this mod reads the field, and after it has written it.
+  void collect_table(const OpenTables::Place& place);
+  void share_table(const OpenTables::Place& place, const PlainTable& value);
+  // In this mod, and in those.
+  void forget_table(const OpenTables::Place& place);
+
   void report_error(const std::string& message);
   void report_warning(const std::string& message);
   void log(const std::string& line);
@@ -143,6 +150,7 @@ class Mod : public Sandbox {
   void close_tables_after_error(std::string_view place);
 
   World& world_;
+  std::vector<Mod*>& callers_;
   ModReport report_;
   Call call_;
   int depth_ = 0;
@@ -160,6 +168,8 @@ struct Mods {
   std::vector<std::unique_ptr<Mod>> all;  // In the order of their packs.
   const Content* content = nullptr;
   const Directory* types = nullptr;
+  std::vector<Mod*>
+      callers{};  // Whose calls with every right are under way. None runs beside them.
   bool started = false;
   bool is_starting = false;  // The scripts are being told that they have loaded.
   // The mods whose `on_world_created` has run in this world, whether they are loaded or not.

@@ -74,7 +74,7 @@ int emit(lua_State* lua) {
   mod.charge(200);
   const Hook* hook = own_event_at(lua, 1).hook;
   PlainTable arguments = arguments_at(lua, 2);
-  if (hook == nullptr || hook->handlers.empty()) return 0;
+  if (hook == nullptr) return 0;
   mod.defer(lua, [&world = mod.home(), hook, arguments = std::move(arguments)] {
     announce(world, *hook, {}, with_arguments(arguments));
   });

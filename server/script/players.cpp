@@ -74,8 +74,11 @@ int tell_player(lua_State* lua) {
   const std::string text(text_at(lua, 2));
   if (text.size() > max_told_bytes)
     raise(lua, "a player may be told {} bytes at once", max_told_bytes);
-  return now_or_later(lua, [hearer, text](World& world) {
-    return tell(world, hearer == everyone ? EntityId::none : hearer, text);
+  bool is_verbatim = false;
+  each_member(lua, 3, {"verbatim"},
+              [&](const std::string& /*key*/) { is_verbatim = lua_toboolean(lua, -1) != 0; });
+  return now_or_later(lua, [hearer, text, is_verbatim](World& world) {
+    return tell(world, hearer == everyone ? EntityId::none : hearer, text, is_verbatim);
   });
 }
 

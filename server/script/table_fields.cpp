@@ -4,6 +4,7 @@
 
 #include "server/script/components.hpp"
 #include "server/script/field_defaults.hpp"
+#include "server/script/mod.hpp"
 
 namespace patina {
 namespace {
@@ -15,6 +16,34 @@ void push_slot(lua_State* lua, lua_Integer slot) {
   lua_rawgetp(lua, LUA_REGISTRYINDEX, &slots_key);
   lua_rawgeti(lua, -1, slot);
   lua_remove(lua, -2);
+}
+
+// Makes the table below the top equal to that on top, which is popped. Tables within it are changed
+// in place too, as the script may hold them.
+void copy_in_place(lua_State* lua) {
+  luaL_checkstack(lua, 6, nullptr);
+  const int from = lua_gettop(lua);
+  const int to = from - 1;
+  for (lua_pushnil(lua); lua_next(lua, to) != 0; lua_pop(lua, 2)) {
+    lua_pushvalue(lua, -2);
+    if (lua_rawget(lua, from) != LUA_TNIL) continue;
+    lua_pushvalue(lua, -3);
+    lua_pushnil(lua);
+    lua_rawset(lua, to);
+  }
+  for (lua_pushnil(lua); lua_next(lua, from) != 0; lua_pop(lua, 2)) {
+    lua_pushvalue(lua, -2);
+    const bool are_tables = lua_rawget(lua, to) == LUA_TTABLE && lua_istable(lua, -2);
+    if (are_tables) {
+      lua_pushvalue(lua, -2);
+      copy_in_place(lua);
+    } else {
+      lua_pushvalue(lua, -3);
+      lua_pushvalue(lua, -3);
+      lua_rawset(lua, to);
+    }
+  }
+  lua_pop(lua, 1);
 }
 
 }  // namespace
@@ -60,19 +89,37 @@ bool OpenTables::has_writable() const {
   return std::ranges::any_of(open_, [](const auto& entry) { return entry.second.writable; });
 }
 
+void OpenTables::write(lua_State* lua, Scope& scope, Open& open) {
+  const auto [component, number, id] = open.place;
+  if (!component->store->has(id)) return;
+  const ScriptComponent::Member& member = component->members[number];
+  push_slot(lua, open.slot);
+  PlainTable value = table_at(lua, -1, component->name + "." + member.name);
+  lua_pop(lua, 1);
+  if (value == open.value) return;
+  if (!open.writable) raise(lua, "{} may only be read here", component->name);
+  open.value = value;
+  scope.write(*component->own_store, id).set(member.key, std::move(value));
+  note_write(scope, *component, member, id);
+  Mod::of(lua).share_table(open.place, open.value);
+}
+
+void OpenTables::write_through(lua_State* lua, Scope& scope, const Place& place) {
+  write(lua, scope, open_.at(order_of(place)));
+}
+
+void OpenTables::refresh(lua_State* lua, const Place& place, const PlainTable& value) {
+  Open& open = open_.at(order_of(place));
+  push_slot(lua, open.slot);
+  push_table(lua, value);
+  copy_in_place(lua);
+  open.value = value;
+}
+
 void OpenTables::write_back(lua_State* lua, Scope& scope) {
   while (!open_.empty()) {
-    const Open open = std::move(open_.extract(open_.begin()).mapped());
-    const auto [component, number, id] = open.place;
-    if (!component->store->has(id)) continue;
-    const ScriptComponent::Member& member = component->members[number];
-    push_slot(lua, open.slot);
-    PlainTable value = table_at(lua, -1, component->name + "." + member.name);
-    lua_pop(lua, 1);
-    if (value == open.value) continue;
-    if (!open.writable) raise(lua, "{} may only be read here", component->name);
-    scope.write(*component->own_store, id).set(member.key, std::move(value));
-    note_write(scope, *component, member, id);
+    Open open = std::move(open_.extract(open_.begin()).mapped());
+    write(lua, scope, open);
   }
 }
 

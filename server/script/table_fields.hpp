@@ -27,6 +27,11 @@ class OpenTables {
   // When the component is removed, or the field is given anew.
   void forget(const Place& place);
 
+  // For when another mod, which this one's call has led to, reads or has written that field.
+  [[nodiscard]] bool has(const Place& place) const { return open_.contains(order_of(place)); }
+  void write_through(lua_State* lua, Scope& scope, const Place& place);
+  void refresh(lua_State* lua, const Place& place, const PlainTable& value);
+
   [[nodiscard]] bool has_writable() const;
   // If it raises an error, the table at fault is forgotten, and the rest are still open.
   void write_back(lua_State* lua, Scope& scope);
@@ -45,6 +50,7 @@ class OpenTables {
   using Order = std::pair<EntityId, Key>;
   static Order order_of(const Place& place);
   void hold(lua_State* lua, const Place& place, PlainTable value, bool writable);
+  static void write(lua_State* lua, Scope& scope, Open& open);
 
   std::map<Order, Open> open_;
   lua_Integer slots_ = 0;

@@ -39,7 +39,7 @@ Names keys_of(Kind kind) {
                                    {"text", "value", "min", "max", "step"},
                                    {"text", "value", "max"}}};
   Names keys = own[raw(kind)];
-  keys.insert(keys.end(), {"kind", "key", "enabled", "style"});
+  keys.insert(keys.end(), {"kind", "key", "enabled", "style", "verbatim"});
   return keys;
 }
 
@@ -156,7 +156,8 @@ class TreeReader {
     luaL_checktype(lua_, index, LUA_TTABLE);
     const Members members(lua_, index);
     StoredWindow window{{.text = printable(members.text("title", Widget::max_value_bytes)),
-                         .enabled = members.flag("enabled", true)}};
+                         .enabled = members.flag("enabled", true),
+                         .is_verbatim = members.flag("verbatim", false)}};
     Widget& root = window.root;
     root.placement = members.choice<Widget::Placement>(
         "place", {"window", "top_left", "top", "top_right", "left", "right", "bottom_left",
@@ -167,7 +168,8 @@ class TreeReader {
     }
     if (members.has("near")) window.near = members.entity("near", world_);
     read_box(members, root);
-    read_children(members, {"title", "place", "over", "near", "flow", "columns", "enabled"}, 1,
+    read_children(members,
+                  {"title", "place", "over", "near", "flow", "columns", "enabled", "verbatim"}, 1,
                   root);
     return window;
   }
@@ -193,10 +195,12 @@ class TreeReader {
     if (!members.has("kind"))
       raise(lua_, "a widget needs a 'kind': one of {}", fmt::join(kind_names(), ", "));
     Widget widget{
-        members.choice<Kind>("kind", kind_names()), members.text("text", Widget::max_text_bytes),
+        members.choice<Kind>("kind", kind_names()),
+        members.text("text", Widget::max_text_bytes),
         members.choice<Widget::Style>("style", {"plain", "faint", "heading", "good", "bad"}),
         printable(members.text("key", Widget::max_key_bytes)),
-        members.flag("enabled", true) && is_parent_enabled};
+        members.flag("enabled", true) && is_parent_enabled,
+        members.flag("verbatim", false)};
     if (widget.key.empty() && (widget.kind == Kind::button || widget.takes_a_value()))
       raise(lua_, "a {} needs a 'key'", kind_names()[raw(widget.kind)]);
     if (!widget.key.empty() && !keys_.insert(widget.key).second)

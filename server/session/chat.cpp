@@ -131,8 +131,8 @@ void Chat::deliver(const World& world, Time now) {
         pass_on(*speaker->second.session, speech, now);
       continue;
     }
-    const std::string message =
-        encode(ChatLine{name_in_chat(world, speech.speaker), speech.text, speech.kind});
+    const std::string message = encode(ChatLine{name_in_chat(world, speech.speaker), speech.text,
+                                                speech.kind, speech.is_verbatim});
     if (const auto hearer = hearers.find(speech.hearer); hearer != hearers.end())
       send_to(hearer->second, message);
     if (speech.hearer != EntityId::none || ++told_all > max_told_per_tick) continue;

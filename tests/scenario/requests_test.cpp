@@ -84,7 +84,7 @@ TEST_F(Requests, BadOnesAreRefusedInWordsAndCostNoConnection) {
     EXPECT_EQ(refusal_of("transfer", {id}), "it is not there") << raw(id);
   game.set(ada, "health", 0);
   EXPECT_EQ(refusal_of("transfer", {others}), "you cannot do that now");
-  EXPECT_FALSE(ada.client.request({"transfer", {std::string(300, 'x')}}));
+  EXPECT_FALSE(ada.client.request({"transfer", {std::string(Request::max_text_bytes + 1, 'x')}}));
   EXPECT_FALSE(ada.ended());
 }
 

@@ -55,7 +55,7 @@ TEST(Speech, ATeamLineAndAWhisperReachOnlyTheirHearers) {
   Actor& cy = game.join("bob junior", {14, 10});
   game.play("set ada team red; set bob team red");
   ASSERT_TRUE(game.ada.client.say("/t left flank"));
-  ASSERT_TRUE(game.ada.client.say("/w bob junior a secret"));
+  ASSERT_TRUE(game.ada.client.say("/w \"bob junior\" a secret"));
   game.run(300ms);
   using Kind = ChatLine::Kind;
   EXPECT_THAT(bob.client.take_chat(), ElementsAre(ChatLine{"ada", "left flank", Kind::to_team}));
@@ -65,6 +65,9 @@ TEST(Speech, ATeamLineAndAWhisperReachOnlyTheirHearers) {
                           ChatLine{"bob junior", "a secret", Kind::own_whisper}));
   EXPECT_EQ(game.notes(), "");
   EXPECT_THAT(game.error("request ada say /w nobody hello"), HasSubstr("no player called nobody"));
+  EXPECT_THAT(game.error("request ada say /w bob junior is a spy"), HasSubstr("two players"));
+  game.play("request ada say /w bob hello");
+  EXPECT_THAT(game.heard_by(bob), ElementsAre("hello"));
 }
 
 TEST(Speech, AModHearsItAndMayVetoIt) {
@@ -95,7 +98,9 @@ TEST(Translations, EachClientPicksItsOwnLanguage) {
   Talking game(R"(
     function greet()
       patina.tell(patina.everyone, "You have 3 Apple")
-      patina.show(patina.everyone, "w", { place = "top", { kind = "choice", key = "c", options = { "Apple" } } })
+      patina.tell(patina.everyone, "You have no manners", { verbatim = true })
+      patina.show(patina.find("emil"), "w", { { kind = "choice", key = "c", options = { "Apple" } },
+        { kind = "box", verbatim = true, "Apple" } })
     end)",
                {.content = R"(
     [item.apple]
@@ -106,11 +111,12 @@ TEST(Translations, EachClientPicksItsOwnLanguage) {
   Actor& emil = game.connect({.name = "emil", .languages = {"de_AT", "en"}});
   game.run(1s);
   game.play("call greet");
-  EXPECT_THAT(game.heard_by(emil), ElementsAre("Apfel: du hast 3"));
-  EXPECT_THAT(game.heard_by(game.ada), ElementsAre("You have 3 Apple"));
+  EXPECT_THAT(game.heard_by(emil), ElementsAre("Apfel: du hast 3", "You have no manners"));
+  EXPECT_THAT(game.heard_by(game.ada), ElementsAre("You have 3 Apple", "You have no manners"));
   const Widget& choice = emil.client.windows().at("own:w").children[0];
   EXPECT_THAT(choice.option_labels, ElementsAre("Apfel"));
   EXPECT_THAT(choice.options, ElementsAre("Apple"));
+  EXPECT_EQ(emil.client.windows().at("own:w").children[1].children[0].text, "Apple");
 
   ASSERT_TRUE(game.ada.client.say("Apple"));
   EXPECT_THAT(game.heard_by(emil), ElementsAre("Apple"));

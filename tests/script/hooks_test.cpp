@@ -47,12 +47,16 @@ TEST(Hooks, InteractingOpeningCraftingAndTradingAreEachHeardAndVetoed) {
 }
 
 TEST(Hooks, AVetoedDoorStaysShutAndTheKeyPressIsAnswered) {
-  Talking game(R"(patina.veto("opened", function() return "it is stuck" end))");
+  Talking game(R"(
+    patina.veto("opened", function() return "it is stuck" end)
+    patina.on("interacted", function() note("interacted") end))");
   const EntityId door = game.spawn("door", {11, 10});
   game.ada.interact();
   game.run(300ms);
   EXPECT_EQ(game.text(door, "open"), "false");
   EXPECT_EQ(game.ada.client.refusal(), "it is stuck");
+  EXPECT_EQ(game.error("request ada interact " + std::to_string(raw(door))), "it is stuck");
+  EXPECT_EQ(game.notes(), "");
 }
 
 TEST(ObjectVerbs, OneIsDoneAtOnceAndSeveralMakeAMenu) {
@@ -187,6 +191,39 @@ TEST(TableFields, AreOrdinaryTablesThatAreKept) {
   EXPECT_EQ(game.play("get ada Diary.marks"),
             "{second = {at = 2, read = false}, third = {at = 3, read = false}}");
   EXPECT_EQ(game.play("spawn book 30 30 as book; get book Diary.marks"), "{a = 'x', b = true}");
+}
+
+TEST(TableFields, AreSharedWithAnotherModThatACallLeadsTo) {
+  TempFolder other;
+  other.write("pack.toml", "name = 'other'");
+  other.write("main.lua", R"(
+    local Bank = patina.component("Bank", { books = { gold = { count = 0 }, debt = 1 } })
+    patina.effect("double", function(user)
+      local books = Bank:of(user).books
+      books.gold.count, books.debt, books.bonus = books.gold.count * 2, nil, true
+    end))");
+  Talking game(R"(
+    local effects = patina.parts("charm")["own:charm"]:effects()
+    function pay()
+      local ada = patina.find("ada")
+      local gold = patina.component("other:Bank"):add(ada).books.gold
+      gold.count = 5
+      effects:apply(ada)
+      gold.count = gold.count + 1
+    end)",
+               {.content = "[item.charm]\ncharm = { double = true }", .packs = {other.path()}});
+  EXPECT_EQ(game.play("call pay; get ada Bank.books"), "{bonus = true, gold = {count = 11}}");
+}
+
+TEST(ModEvents, OneFromAScriptThatIsLoadingReachesOneThatLoadsAfterIt) {
+  TempFolder other;
+  other.write("pack.toml", "name = 'other'");
+  other.write("main.lua",
+              "patina.event('hello') function on_script_loaded() patina.emit('hello') end");
+  Talking game(
+      "function on_script_loaded() patina.on('other:hello', function() note('heard') end) end",
+      {.packs = {other.path()}});
+  EXPECT_EQ(game.notes(), "heard");
 }
 
 TEST(TableFields, KeepWhatWasDoneBeforeAnErrorAndRefuseWhatCannotBeSaved) {

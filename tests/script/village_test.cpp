@@ -25,7 +25,28 @@ class Village : public testing::Test {
     goals = [{ bring = "village:herb", count = 2 }]
     rewards = { "base:knife" = 1 }
     [object.kettle]
-    verbs.brew = { effects = { start_quest = "tea" } })",
+    verbs.brew = { effects = { start_quest = "tea" } }
+    [quest.rounds]
+    goals = [{ visit = "kettle", count = 2 }]
+    rewards = { "base:bat" = 1 }
+    [quest.patrol]
+    goals = [{ reach = "ruin" }]
+    rewards = { "village:coin" = 1 }
+    repeatable = true
+    effects = { start_quest = "patrol" }
+    [object.post]
+    verbs.sign = { effects = { start_quest = "patrol" } }
+    [object.statue]
+    dialogue = "statue"
+    [dialogue.statue.nodes.start]
+    text = "Well?"
+    choices = [
+      { text = "Work", next = "start", gives = { "village:coin" = 5 }, effects = { start_quest = "errand" } },
+      { text = "Done", effects = { finish_quest = "errand" } },
+      { text = "Rounds", effects = { start_quest = "rounds" } }]
+    [quest.errand]
+    hand_in = true
+    rewards = { "base:knife" = 1 })",
                 .packs = {"village"}}};
 };
 
@@ -36,7 +57,7 @@ TEST_F(Village, OfTwoWhoBuyTheLastSwordOnePaysAndItIsRestocked) {
   pay("bob", 20);
   game.play(
       fmt::format("request ada interact smith; request bob interact smith; request ada {}", sword));
-  EXPECT_THAT(game.error(fmt::format("request bob {}", sword)), HasSubstr("cannot"));
+  EXPECT_THAT(game.error(fmt::format("request bob {}", sword)), HasSubstr("sold out"));
   EXPECT_EQ(total("coin"), "28");
   EXPECT_EQ(total("shiny_sword"), "1");
   game.play("reload");
@@ -53,7 +74,7 @@ TEST_F(Village, WithNoRoomNothingIsPaidAndSellingPaysForEach) {
   EXPECT_NE(game.error(fmt::format("request ada {}", sword)), "");
   EXPECT_EQ(total("coin"), "20");
   game.play(
-      "request ada click shop amount 3; request ada click shop \"sell 3 village:herb for 6\"");
+      "request ada click shop amount 3; request ada click shop \"sell 1 village:herb for 2\"");
   EXPECT_EQ(total("coin"), "26");
   EXPECT_EQ(total("herb"), "2");
 }
@@ -90,6 +111,58 @@ TEST_F(Village, WhatIsBroughtIsTakenAsTheRewardIsGiven) {
   EXPECT_EQ(game.script_messages(), "");
 }
 
+TEST_F(Village, AnAdvanceIsPaidOnceHoweverTheQuestIsTakenAgain) {
+  const std::string work = "request ada click talk \"start 1\"";
+  game.play("spawn statue 9.2 10 as statue; request ada interact statue; " + work);
+  EXPECT_THAT(game.error(work), HasSubstr("cannot be started"));
+  game.play(
+      "request ada log; request ada click log \"doubt own:errand\"; request ada click log "
+      "\"abandon own:errand\"");
+  game.play(work);
+  EXPECT_THAT(game.play("get ada Log.active"), HasSubstr("own:errand"));
+  EXPECT_EQ(total("coin"), "5");
+}
+
+TEST_F(Village, ATalkDoesNotGoOnFromAHandInThatFoundNoRoom) {
+  const std::string done = "request ada click talk \"start 2\"";
+  game.play("spawn statue 9.2 10 as statue; request ada interact statue");
+  EXPECT_THAT(game.error(done), HasSubstr("not ready"));
+  game.play(
+      "request ada click talk \"start 1\"; give ada bat as bat; give ada bat; give ada bat; give "
+      "ada bat; " +
+      done);
+  EXPECT_EQ(total("knife"), "0");
+  game.play("despawn bat; " + done);
+  EXPECT_EQ(total("knife"), "1");
+}
+
+TEST_F(Village, AQuestThatStartsItselfAgainPaysOnceForEachArrival) {
+  game.play("spawn post 9.2 10 as post; request ada interact post; set ada x 30.5; step 90");
+  EXPECT_EQ(total("coin"), "1");
+  game.play("set ada x 10; step 2; set ada x 30.5; step 90");
+  EXPECT_EQ(total("coin"), "2");
+  EXPECT_EQ(game.script_messages(), "");
+}
+
+TEST_F(Village, EachObjectIsVisitedOnce) {
+  game.play(
+      "spawn statue 9.2 10 as statue; request ada interact statue; request ada click talk \"start "
+      "3\"; spawn kettle 10 10.8 as one; spawn kettle 9.4 10.6 as two; request ada interact one; "
+      "request ada interact one");
+  EXPECT_EQ(total("bat"), "0");
+  game.play("request ada interact two");
+  EXPECT_EQ(total("bat"), "1");
+}
+
+TEST_F(Village, AShopFollowsWhatOthersBuyAndWhatThePlayerCarries) {
+  pay("bob", 20);
+  game.play(
+      fmt::format("request ada interact smith; request bob interact smith; request bob {}", sword));
+  pay("ada", 7);
+  game.step(16);
+  EXPECT_THAT(shown(), AllOf(HasSubstr("Sold out"), HasSubstr("You have 7 Coins")));
+}
+
 TEST_F(Village, FaultsInTheirDataHaveAFileALineAndAKey) {
   const std::map<std::string, std::string> faults{
       {"[object.stall.vendor]\ncurrency = 'coin'\nsells = [{ type = 'herb', price = -1 }]",
@@ -97,6 +170,10 @@ TEST_F(Village, FaultsInTheirDataHaveAFileALineAndAKey) {
       {"[object.stall.vendor]\ncurrency = 'coin'\nrestok = 1", "did you mean 'restock'"},
       {"[dialogue.d.nodes.start]\ntext = ''\nchoices = [{ text = '', next = 'x' }]",
        "there is no node 'x'"},
+      {"[dialogue.d.nodes.start]\ntext = ''\nchoices = [{ text = '', gives = { coin = 1 }, "
+       "effects.finish_quest = 'tea' }]",
+       "finishes a quest"},
+      {"[quest.q]\ngoals = [{ bring = 'coin' }, { bring = 'coin' }]", "the second to bring"},
       {"[object.o]\ndialogue = 'eldr'", "did you mean"},
       {"[quest.q]\ngoals = [{ count = 1 }]", "needs one of bring"},
       {"[object.o]\nverbs.v.effects.start_quest = 'goblin'", "did you mean"}};

@@ -76,6 +76,38 @@ TEST(ModWindows, WhatWasEnteredOutlastsUpdatesAndAReloadWhileItFits) {
   EXPECT_EQ(game.notes(), "form.buy=nil/2");
 }
 
+TEST(ModWindows, AValueThatIsRefusedIsNotKept) {
+  Talking game(std::string(form) + R"(
+    patina.on("clicked", function(player, _, _, value)
+      if value ~= 10 then return end
+      form(player)
+      return nil, "too many"
+    end))");
+  game.play("request ada say /form");
+  EXPECT_EQ(game.error("request ada click form count 10"), "too many");
+  game.play("notes; request ada click form buy; request ada click form count 6");
+  EXPECT_EQ(game.error("request ada click form count 10"), "too many");
+  game.play("request ada say /form; request ada click form buy");
+  EXPECT_EQ(game.notes(), "form.buy=nil/2 form.count=6/6 form.count=10/10 form.buy=nil/6");
+}
+
+TEST(ModWindows, APanelForEveryoneTakesNoValues) {
+  Talking game(R"(function vote()
+    patina.show(patina.everyone, "vote", { place = "top", { kind = "field", key = "name" } })
+  end)");
+  game.play("call vote");
+  EXPECT_THAT(game.script_messages(), HasSubstr("must be shown to each player"));
+  EXPECT_THAT(game.windows_of(game.ada), IsEmpty());
+}
+
+TEST(ModWindows, AClickIsRefusedOnceItsHandlerHasBeenStopped) {
+  Talking game(std::string(form) + R"(
+    patina.on("clicked", function(_, _, key) while key == "name" do end end))");
+  game.play("request ada say /form");
+  EXPECT_THAT(game.error("request ada click form name loop"), HasSubstr("has failed"));
+  EXPECT_THAT(game.error("request ada click form buy"), HasSubstr("has failed"));
+}
+
 TEST(ModWindows, AReloadKeepsWindowsButNotPanelsOrWhatShowsALostType) {
   Talking game(R"(
     function open(ada)

@@ -57,7 +57,8 @@ void InventoryScreen::update(Time now) {
   if (own == nullptr || own->state.get<bool>(client_.catalog().key(Role::inert)))
     is_wanted_ = false;
   // A window that comes or goes moves the others from under the cursor.
-  const std::size_t server_windows = client_.windows().size();
+  const auto server_windows = static_cast<std::size_t>(std::ranges::count_if(
+      client_.windows(), [](const auto& named) { return can_be_closed(named.second); }));
   const bool have_moved = std::exchange(server_windows_, server_windows) != server_windows;
   if (have_moved) is_cursor_lost_ = true;
   if (asked_to_trade_at_ &&

@@ -319,9 +319,10 @@ std::optional<WindowTarget> WindowSet::next(glm::vec2 from, glm::vec2 direction,
     const glm::vec2 outside = glm::clamp(from, target.rect.low, target.rect.high) - from;
     const float ahead = glm::dot(way, direction);
     if (direction != glm::vec2() && (ahead < 1 || glm::dot(outside, direction) <= 0)) continue;
-    // Straight ahead is worth more than near.
-    const float cost =
-        glm::length(way) + 3 * glm::length(outside - direction * glm::dot(outside, direction));
+    // Straight ahead is worth more than near. The nearest edge counts, so that a wide widget does
+    // not draw the cursor past a narrow one.
+    const float cost = glm::length(outside) + glm::length(way) / 16 +
+                       3 * glm::length(outside - direction * glm::dot(outside, direction));
     if (best && cost >= least) continue;
     best = target;
     least = cost;

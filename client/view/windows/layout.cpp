@@ -18,6 +18,8 @@ constexpr float padding = 12;
 constexpr float title_height = 38;
 constexpr float gap = 6;
 constexpr float button_height = 28;
+constexpr float button_padding = 12;
+constexpr float most_button_width = 340;  // Unless it is given more. Its text wraps.
 constexpr float bar_height = 10;
 constexpr float labelled_bar_height = 20;
 constexpr float scroll_bar_width = 12;
@@ -67,9 +69,12 @@ float fixed_width(const Widget& widget, const LayoutContext& context) {
   if (widget.kind == Kind::item) return item_side * context.scale;
   if (widget.kind == Kind::image)
     return lines_high(widget.size > 0 ? widget.size : usual_image_lines, context.scale);
-  if (widget.kind == Kind::button)
-    return context.text_width(widget.text, text_size(Widget::Style::plain) * context.scale) +
-           24 * context.scale;
+  if (widget.kind == Kind::button) {
+    return std::min(
+        context.text_width(widget.text, text_size(Widget::Style::plain) * context.scale) +
+            2 * button_padding * context.scale,
+        most_button_width * context.scale);
+  }
   const Compartment* compartment =
       widget.kind == Kind::slots ? compartment_of(widget, context.items) : nullptr;
   return compartment != nullptr && compartment->is_gear() ? std::floor(slot_side * context.scale)
@@ -106,9 +111,14 @@ class Layouter {
       case Kind::slots:
         size = size_slots(placed_[number], width);
         break;
-      case Kind::button:
-        size.y = button_height * scale_;
+      case Kind::button: {
+        const auto& lines = placed_[number].lines =
+            wrapped(widget.text, text_size(Widget::Style::plain) * scale_,
+                    width - button_padding * scale_, context_.text_width);
+        size.y = button_height * scale_ +
+                 lines_high(std::max(static_cast<int>(lines.size()) - 1, 0), scale_);
         break;
+      }
       case Kind::bar:
         size.y = (widget.text.empty() ? bar_height : labelled_bar_height) * scale_;
         break;

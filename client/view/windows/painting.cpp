@@ -175,12 +175,29 @@ struct Painter {
            std::max(scale, 1.F));
   }
 
-  void button(Rect rect, std::string words, bool enabled) const {
+  void button(Rect rect, const std::vector<std::string>& lines, bool enabled) const {
     fill(rect, enabled ? colors.control : colors.cell);
     if (is_hovered(rect)) fill(rect, enabled ? colors.accent : colors.border, 255, 2 * scale);
-    write(std::move(words), rect.centre(), text_size(Widget::Style::plain),
-          enabled ? colors.text() : colors.disabled, Text::Align::centre,
-          rect.size().x - 4 * scale);
+    const float size = text_size(Widget::Style::plain);
+    const float height = size * line_height * scale;
+    glm::vec2 at = rect.centre();
+    at.y -= height * (static_cast<float>(lines.size()) - 1) / 2;
+    for (const std::string& line : lines) {
+      write(line, at, size, enabled ? colors.text() : colors.disabled, Text::Align::centre,
+            rect.size().x - 4 * scale);
+      at.y += height;
+    }
+  }
+
+  void paragraph(const PlacedWidget& placed) const {
+    const Widget::Style style = placed.widget->style;
+    const float height = text_size(style) * line_height * scale;
+    float y = placed.rect.low.y + height / 2;
+    for (const std::string& line : placed.lines) {
+      write(line, {placed.rect.low.x, y}, text_size(style), colors.of(style), Text::Align::left,
+            placed.rect.size().x + 4 * scale);
+      y += height;
+    }
   }
 
   void bar(const Widget& shown, Rect rect) const {
@@ -251,9 +268,9 @@ struct Painter {
     }
     if (widget.kind == Kind::field) return;
     const bool is_number = widget.kind == Kind::number;
-    button(placed.part(-1), is_number ? "−" : "◂",
+    button(placed.part(-1), {is_number ? "−" : "◂"},
            widget.enabled && !(is_number && shown.value == number_text(widget.min)));
-    button(placed.part(1), is_number ? "+" : "▸",
+    button(placed.part(1), {is_number ? "+" : "▸"},
            widget.enabled && !(is_number && shown.value == number_text(widget.max)));
   }
 
@@ -266,15 +283,9 @@ struct Painter {
       if (context.dragged != EntityId::none)
         fill(rect, palette::accent, is_hovered(rect) ? 255 : 90, 2 * scale);
     }
-    const float height = text_size(shown.style) * line_height * scale;
-    float y = rect.low.y + height / 2;
-    for (const std::string& line : placed.lines) {
-      write(line, {rect.low.x, y}, text_size(shown.style), colors.of(shown.style),
-            Text::Align::left, rect.size().x + 4 * scale);
-      y += height;
-    }
+    if (shown.kind == Kind::text) paragraph(placed);
     if (shown.kind == Kind::slots) slots(placed);
-    if (shown.kind == Kind::button) button(rect, shown.text, shown.enabled);
+    if (shown.kind == Kind::button) button(rect, placed.lines, shown.enabled);
     if (shown.kind == Kind::bar) bar(shown, rect);
     if (shown.kind == Kind::image) image(shown, rect);
     if (shown.takes_a_value()) control(window, placed);

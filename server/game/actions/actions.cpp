@@ -99,7 +99,7 @@ Result<> start(World& world, EntityId who, const ActionLook& action, const Input
   start_action(action.rule, input, state);
   entry.set(state);
   entry.ready = std::max(entry.ready, world.now()) + action.rule.cooldown_ticks;
-  allow_reopening(world, who);
+  if (action.rule.pace == 1) allow_reopening(world, who);  // To move is not to ask for a window.
   world.raise(ActionStarted{who, &action});
   return {};
 }

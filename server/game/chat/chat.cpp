@@ -31,16 +31,27 @@ ParsedLine parse(std::string_view line) {
   return {std::nullopt, line.substr(1)};
 }
 
-// A name may have spaces, so the longest that fits is meant.
+// A name may have spaces. If two fit, neither gets it, or one could take another's whispers by
+// adding a common first word to that name.
 Result<Speech> address_whisper(const World& world, EntityId speaker, std::string_view rest) {
   if (rest.find(' ') == std::string_view::npos) return fail("give a name and a text: /w NAME TEXT");
-  for (std::size_t end = rest.rfind(' ', max_name_bytes); end != std::string_view::npos && end > 0;
-       end = rest.rfind(' ', end - 1)) {
-    const EntityId hearer = find_named(world, rest.substr(0, end));
-    if (world.has<Player>(hearer))
-      return Speech{speaker, Kind::whisper, hearer, std::string(trimmed(rest.substr(end)))};
+  std::vector<Speech> readings;
+  const auto try_name = [&](std::string_view name, std::string_view text) {
+    const EntityId hearer = find_named(world, name);
+    if (world.has<Player>(hearer) && !trimmed(text).empty())
+      readings.push_back({speaker, Kind::whisper, hearer, std::string(trimmed(text))});
+  };
+  if (const std::size_t end = rest.find("\" ", 1);
+      rest.starts_with('"') && end != std::string_view::npos) {
+    try_name(rest.substr(1, end - 1), rest.substr(end + 1));
+    if (!readings.empty()) return readings.front();
   }
-  return fail("no player called {} is here", rest.substr(0, rest.find(' ')));
+  for (std::size_t end = rest.find(' '); end <= max_name_bytes; end = rest.find(' ', end + 1))
+    try_name(rest.substr(0, end), rest.substr(end));
+  if (readings.empty()) return fail("no player called {} is here", rest.substr(0, rest.find(' ')));
+  if (readings.back().hearer != readings.front().hearer)
+    return fail("that could be for two players: put the name in double quotes");
+  return readings.front();
 }
 
 Result<> post(World& world, Speech speech) {
@@ -101,13 +112,13 @@ Result<Speech> address_speech(const World& world, EntityId speaker, std::string_
   return Speech{speaker, kind.value_or(Kind::to_all), EntityId::none, std::string(rest)};
 }
 
-Result<> tell(World& world, EntityId player, std::string_view text) {
+Result<> tell(World& world, EntityId player, std::string_view text, bool is_verbatim) {
   if (player != EntityId::none && !world.has<Player>(player))
     return fail("{} is not a present player", raw(player));
   const std::string whole = printable_lines(text);
   for (std::string_view rest = trimmed(whole); !rest.empty();) {
     const std::string_view line = first_line(rest);
-    const Speech speech{.hearer = player, .text = std::string(line)};
+    const Speech speech{.hearer = player, .text = std::string(line), .is_verbatim = is_verbatim};
     PATINA_TRY(post(world, speech));
     auto& told = world.write_resource<Outbox>().told;
     if (told.size() == Outbox::max_remembered) told.pop_front();

@@ -16,6 +16,7 @@ struct Speech {
   ChatLine::Kind kind{};
   EntityId hearer{};  // Of a whisper, or of the server's line. None for all.
   std::string text{};
+  bool is_verbatim = false;  // Clients do not translate it.
 };
 
 // A resource. It is output alone: no rule reads it, and it is neither saved nor hashed.
@@ -52,7 +53,7 @@ bool needs_a_request(const World& world, std::string_view line);
 Result<Speech> address_speech(const World& world, EntityId speaker, std::string_view line);
 
 // From the server, to one player or, with none, to all. Long text goes as several lines.
-Result<> tell(World& world, EntityId player, std::string_view text);
+Result<> tell(World& world, EntityId player, std::string_view text, bool is_verbatim = false);
 
 void add_chat(Setup& setup);
 

@@ -2,7 +2,6 @@
 
 #include "server/game/chests/stashes.hpp"
 #include "server/game/control/control.hpp"
-#include "server/game/control/replies.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/hands/hands.hpp"
 #include "server/game/interaction/interaction.hpp"
@@ -93,9 +92,10 @@ Result<> begin_browsing(World& world, EntityId who, const Browsing& browsing) {
   return {};
 }
 
-void toggle(World& world, EntityId who, EntityId chest) {
-  if (open_container_of(world, who) == chest) return close_container(world, who);
-  explain_failure(world, who, begin_browsing(world, who, {chest}));
+Result<> toggle(World& world, EntityId who, EntityId chest) {
+  if (open_container_of(world, who) != chest) return begin_browsing(world, who, {chest});
+  close_container(world, who);
+  return {};
 }
 
 // Takes an item out of the open container, or puts it in.

@@ -112,8 +112,9 @@ Widget build(const World& world, EntityId viewer) {
   return root;
 }
 
-void open(World& world, EntityId who, EntityId /*station*/) {
+Result<> open(World& world, EntityId who, EntityId /*station*/) {
   show_window(world, who, window_name);
+  return {};
 }
 
 }  // namespace

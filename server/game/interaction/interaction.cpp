@@ -167,8 +167,7 @@ Result<std::string> describe_target(const World& world, EntityId who, EntityId t
 
 }  // namespace
 
-void make_interactive(Setup& setup, Type& type, std::string verb,
-                      void (*act)(World&, EntityId who, EntityId object),
+void make_interactive(Setup& setup, Type& type, std::string verb, Interaction act,
                       DescribeInteraction describe) {
   if (setup.section_of(type) != "object" || type.part<Interactive>() != nullptr) {
     setup.content.read(setup.content.all("type")[raw(type.id)])

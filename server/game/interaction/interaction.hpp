@@ -13,10 +13,12 @@ namespace patina {
 using DescribeInteraction = Result<std::string> (*)(const World&, EntityId who, EntityId object,
                                                     const std::string& verb);
 
+// The error says why nothing was done.
+using Interaction = Result<> (*)(World&, EntityId who, EntityId object);
+
 // The interact key calls `act` if the object is its target. `verb` is for players, who are shown
 // just that unless there is a `describe`.
-void make_interactive(Setup& setup, Type& type, std::string verb,
-                      void (*act)(World&, EntityId who, EntityId object),
+void make_interactive(Setup& setup, Type& type, std::string verb, Interaction act,
                       DescribeInteraction describe = nullptr);
 
 bool is_interactive(const Type& type);

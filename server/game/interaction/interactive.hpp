@@ -6,7 +6,7 @@
 namespace patina {
 
 struct Interactive {
-  void (*act)(World&, EntityId who, EntityId object) = nullptr;
+  Interaction act = nullptr;
   DescribeInteraction describe = nullptr;
 };
 

@@ -55,7 +55,7 @@ Result<> perform(World& world, const Interacted& event) {
   if (const ObjectVerb* verb = find_object_verb(world, event.object, event.verb)) {
     if (verb->act) PATINA_TRY(verb->act(world, event.who, event.object));
   } else {
-    world.part<Interactive>(event.object)->act(world, event.who, event.object);
+    PATINA_TRY(world.part<Interactive>(event.object)->act(world, event.who, event.object));
   }
   world.raise(event);
   return {};

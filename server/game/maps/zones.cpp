@@ -16,13 +16,13 @@ constexpr int cell_side = 64;
 
 // On a character: those that it has entered, by name.
 struct InZones {
-  struct Entry {
+  struct ZoneName {
     std::string name{};
 
-    static Fields fields() { return {field<&Entry::name>(1, "name")}; }
+    static Fields fields() { return {field<&ZoneName::name>(1, "name")}; }
   };
 
-  std::vector<Entry> list{};
+  std::vector<ZoneName> list{};
 
   static Fields fields() { return {list_field<&InZones::list>(233, "zones", Audience::server)}; }
 };
@@ -78,7 +78,8 @@ void follow(Scope& scope, const ZoneIndex& index, EntityId who) {
   const auto now =
       scope.has<Away>(who) ? std::vector<const std::string*>() : index.at(whereabouts(scope, who));
   const auto* known = scope.find<InZones>(who);
-  const auto before = known != nullptr ? std::span(known->list) : std::span<const InZones::Entry>();
+  const auto before =
+      known != nullptr ? std::span(known->list) : std::span<const InZones::ZoneName>();
   if (std::ranges::equal(before, now,
                          [](const auto& entry, const auto* name) { return entry.name == *name; }))
     return;
@@ -89,7 +90,7 @@ void follow(Scope& scope, const ZoneIndex& index, EntityId who) {
   }
   InZones after;
   for (const std::string* zone : now) {
-    if (std::ranges::count(before, *zone, &InZones::Entry::name) == 0)
+    if (std::ranges::count(before, *zone, &InZones::ZoneName::name) == 0)
       scope.raise(ZoneEvent{who, zone, true});
     after.list.push_back({*zone});
   }

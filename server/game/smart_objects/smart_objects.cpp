@@ -88,14 +88,18 @@ Result<std::string> describe(const World& world, EntityId who, EntityId object,
   return claimant_of(world, slot) == who ? "leave " + noun_for(world, object) : verb;
 }
 
-void take_or_leave(World& world, EntityId who, EntityId object) {
+Result<> take_or_leave(World& world, EntityId who, EntityId object) {
   const EntityId slot = slot_for(world, who, object);
-  if (slot == EntityId::none) return;
-  if (claimant_of(world, slot) == who) return release(world, slot);
-  if (!steal(world, who, slot, ClaimLifetime::by_hand)) return;
+  if (slot != EntityId::none && claimant_of(world, slot) == who) {
+    release(world, slot);
+    return {};
+  }
+  if (slot == EntityId::none || !steal(world, who, slot, ClaimLifetime::by_hand))
+    return fail("the {} is not free", noun_for(world, object));
   Ground place = whereabouts(world, slot);
   place.facing = whereabouts(world, who).facing;
   teleport(world, who, place);
+  return {};
 }
 
 void serve(World& world, EntityId who, EntityId slot) {

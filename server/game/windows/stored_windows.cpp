@@ -119,6 +119,29 @@ std::map<std::string, std::string> keep_entered(const Entry& before, Widget& roo
   return kept;
 }
 
+// As it was before a value that has been refused, unless the widget has been given another since.
+void undo_entry(Entry& entry, const Widget& refused, const std::optional<std::string>& earlier) {
+  const auto given = entry.given.find(refused.key);
+  if (given == entry.given.end()) return;
+  const auto root = std::make_shared<Widget>(*entry.root);
+  Widget& widget = *find_widget(*root, refused.key);
+  const bool returns = earlier && check_value(widget, *earlier);
+  widget.value = returns ? *earlier : given->second;
+  if (!returns) entry.given.erase(given);
+  entry.root = root;
+}
+
+Result<> check_shared(const StoredWindow& window) {
+  if (window.root.placement == Widget::Placement::window || window.near != EntityId::none)
+    return fail("what is for everyone needs a 'place' or an 'over', and has no 'near'");
+  bool takes_values = false;
+  each_widget(window.root,
+              [&](const Widget& widget) { takes_values = takes_values || widget.takes_a_value(); });
+  if (takes_values)
+    return fail("a choice, a number or a field must be shown to each player, not to everyone");
+  return {};
+}
+
 Result<> check_size(const Widget& root, std::size_t room) {
   std::size_t widgets = 0;
   std::size_t bytes = 0;
@@ -245,9 +268,7 @@ Result<> check_viewer(const World& world, EntityId viewer, const StoredWindow& w
 
 Result<> store_window(World& world, EntityId viewer, const std::string& name, StoredWindow window) {
   PATINA_TRY(check_viewer(world, viewer, window));
-  if (viewer == everyone &&
-      (window.root.placement == Widget::Placement::window || window.near != EntityId::none))
-    return fail("what is for everyone needs a 'place' or an 'over', and has no 'near'");
+  if (viewer == everyone) PATINA_TRY(check_shared(window));
   auto& store = world.write_resource<WindowStore>();
   Entry entry{.near = window.near, .shown_at = world.now()};
   if (Entry* before = store.find({viewer, name})) {
@@ -303,21 +324,25 @@ Result<> click_stored(World& world, EntityId player, const std::string& name,
   if (widget == nullptr) return fail("that has changed: look again");
   if (!widget->enabled) return fail("you cannot do that now");
   if (value == nullptr && widget->takes_a_value()) return fail("VALUE is missing");
+  std::optional<std::string> entered_before;
   if (value != nullptr) {
     const auto checked = check_value(*widget, *value);
     PATINA_TRY(checked);
-    if (is_own) entry.given.emplace(key, widget->value);
+    if (!entry.given.emplace(key, widget->value).second) entered_before = widget->value;
     const auto changed = std::make_shared<Widget>(*entry.root);
     find_widget(*changed, key)->value = *checked;
     root = changed;
     widget = find_widget(*root, key);
-    if (is_own) entry.root = root;
+    entry.root = root;
   }
   const EntityId near = entry.near;
   allow_reopening(world, player);
   const WindowListener* listener = listener_of(world, name);
   if (listener == nullptr || !listener->clicked) return {};
-  return listener->clicked(world, {player, name, *root, *widget, near});
+  Result<> outcome = listener->clicked(world, {player, name, *root, *widget, near});
+  if (Entry* after = store.find({player, name}); !outcome && value != nullptr && after != nullptr)
+    undo_entry(*after, *widget, entered_before);
+  return outcome;
 }
 
 void dismiss_stored(World& world, EntityId player, const std::string& name) {

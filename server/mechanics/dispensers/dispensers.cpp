@@ -42,13 +42,14 @@ Result<std::string> describe(const World& world, EntityId who, EntityId object,
   return verb;
 }
 
-void dispense(World& world, EntityId who, EntityId object) {
+Result<> dispense(World& world, EntityId who, EntityId object) {
   const Result<int> given = rounds_to_give(world, who, object);
-  if (!given) return;
+  PATINA_TRY(given);
   const Key pouch = world.part<Dispenser>(object)->pouch;
   world.write<Reserve>(object).rounds -= *given;
   set_rounds_in_pouch(world, who, pouch, rounds_in_pouch(world, who, pouch) + *given);
   show_cue(world, dispense_cue, world.type_of(object).id, whereabouts(world, object), object);
+  return {};
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "server/mechanics/doors/doors.hpp"
 
-#include "server/game/control/replies.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/interaction/interaction.hpp"
@@ -42,13 +41,13 @@ Result<> set_open(World& world, EntityId door, bool open) {
   return {};
 }
 
-void toggle(World& world, EntityId who, EntityId door) {
-  const bool opens = is_solid(world, door);
-  if (opens && !(explain_failure(world, who, ask_vetoes(world, Opening{who, door})) &&
-                 explain_failure(world, who, unlock(world, who, door)))) {
-    return;
-  }
-  if (set_open(world, door, opens) && opens) world.raise(Opening{who, door});
+Result<> toggle(World& world, EntityId who, EntityId door) {
+  if (!is_solid(world, door)) return set_open(world, door, false);
+  PATINA_TRY(ask_vetoes(world, Opening{who, door}));
+  PATINA_TRY(unlock(world, who, door));
+  PATINA_TRY(set_open(world, door, true));
+  world.raise(Opening{who, door});
+  return {};
 }
 
 Result<std::string> describe(const World& world, EntityId who, EntityId door,

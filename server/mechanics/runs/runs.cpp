@@ -77,14 +77,15 @@ Result<std::string> describe_goal(const World& world, EntityId /*who*/, EntityId
   return verb;
 }
 
-void take_exit(World& world, EntityId who, EntityId exit) {
+Result<> take_exit(World& world, EntityId who, EntityId exit) {
   const Ground from = whereabouts(world, who);
   auto start = pick_arrival(world, exit, from.floor);
-  if (!start) return;
+  if (!start) return fail("it leads nowhere");
   start->facing = from.facing;
-  if (!teleport(world, who, *start)) return;
+  if (!teleport(world, who, *start)) return fail("the way is blocked");
   show_cue(world, passage_cue, world.type_of(exit).id, *start);
   protect_arrival(world, who);
+  return {};
 }
 
 // What is despawned may leave things behind, so it takes several rounds.
@@ -134,13 +135,15 @@ void await_new_run(World& world) {
   world.at(world.get<Won>(the_world).next_run - 1, {the_world, start_new_run});
 }
 
-void win(World& world, EntityId who, EntityId goal) {
-  if (!world.has<Player>(who) || world.has<Won>(the_world)) return;
+Result<> win(World& world, EntityId who, EntityId goal) {
+  if (!world.has<Player>(who)) return fail("only a player can win");
+  PATINA_TRY(describe_goal(world, who, goal, ""));
   const auto* name = world.find<Name>(who);
   world.write<Won>(the_world) = {name != nullptr ? name->text : "",
                                  world.now() + world.part<Pause>(goal)->ticks};
   await_new_run(world);
   show_cue(world, passage_cue, world.type_of(goal).id, whereabouts(world, goal), goal);
+  return {};
 }
 
 }  // namespace

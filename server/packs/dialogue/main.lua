@@ -31,6 +31,15 @@ local function read_choice(data, nodes)
     gives = read_amounts(data:at("gives")),
     effects = data:at("effects"):effects(),
   }
+  local effects = data:at("effects")
+  choice.starts = effects:at("start_quest"):exists() and effects:at("start_quest"):reference("quest")
+  choice.finishes = effects:at("finish_quest"):exists() and effects:at("finish_quest"):reference("quest")
+  -- Finishing may fail for want of room, and all else would then be had again and again.
+  if choice.finishes then
+    local others = #choice.takes + #choice.gives
+    for name in pairs(effects:members()) do others = others + (name == "finish_quest" and 0 or 1) end
+    if others > 0 then data:reject("finishes a quest, so put all else that it does in that quest's goals, rewards and effects") end
+  end
   choice.state = choice.quest and when:at("is"):text()
   if choice.quest and when:at("is"):exists() and not quest_states[choice.state] then
     when:at("is"):reject("must be locked, new, active, ready or done")
@@ -70,6 +79,12 @@ local function is_offered(player, choice)
   return has_all(player, choice.has) and (not choice.quest or patina.allows("quests:is", player, choice.quest, choice.state))
 end
 
+-- One who takes up an abandoned quest again has already paid, and been paid.
+local function exchange_of(player, choice)
+  if choice.starts and patina.allows("quests:was_abandoned", player, choice.starts) then return {}, {} end
+  return choice.takes, choice.gives
+end
+
 -- These are nil once a reload has taken them away.
 local function position_of(talking)
   local dialogue = talking.with and patina.alive(talking.with) and by_type[patina.get(talking.with, "type")]
@@ -90,8 +105,8 @@ local function show(player)
     { kind = "box", flow = "row", dialogue.portrait and { kind = "image", model = dialogue.portrait, size = 5 }, node.text } }
   for number, choice in ipairs(node.choices) do
     if is_offered(player, choice) then
-      window[#window + 1] =
-        { kind = "button", key = talking.node .. " " .. number, text = choice.text, enabled = has_all(player, choice.takes) }
+      local takes = exchange_of(player, choice)
+      window[#window + 1] = { kind = "button", key = talking.node .. " " .. number, text = choice.text, enabled = has_all(player, takes) }
     end
   end
   if #window == 1 then window[2] = { kind = "button", key = "end", text = "Goodbye." } end
@@ -100,14 +115,24 @@ end
 
 local function choose(player, speaker, node_name, number, choice)
   if not is_offered(player, choice) then return nil, "that has changed: look again" end
-  local operations = {}
-  for _, amount in ipairs(choice.takes) do operations[#operations + 1] = { "take", player, amount.type, amount.count } end
-  for _, amount in ipairs(choice.gives) do operations[#operations + 1] = { "give", player, amount.type, amount.count } end
+  local operations, takes, gives = {}, exchange_of(player, choice)
+  for _, amount in ipairs(takes) do operations[#operations + 1] = { "take", player, amount.type, amount.count } end
+  for _, amount in ipairs(gives) do operations[#operations + 1] = { "give", player, amount.type, amount.count } end
   local done, reason = patina.allows("chosen", player, speaker, node_name, number)
+  if done and choice.starts then done, reason = patina.allows("quests:may_start", player, choice.starts) end
+  if done and choice.finishes and not patina.allows("quests:is", player, choice.finishes, "ready") then
+    done, reason = nil, "that quest is not ready"
+  end
   if done then done, reason = patina.transact(operations) end
   if not done then return nil, reason end
-  Talking:of(player).node = choice.next
+  local talking = Talking:of(player)
+  talking.node = choice.next
   choice.effects:apply(player, speaker)
+  if choice.finishes and patina.alive(player) and patina.allows("quests:is", player, choice.finishes, "ready") then
+    -- The player has been told why it failed.
+    if Talking:of(player) then talking.node = node_name end
+    return
+  end
   patina.emit("chosen", player, speaker, node_name, number)
 end
 

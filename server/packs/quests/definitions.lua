@@ -19,11 +19,14 @@ local function read_goal(data)
     end
   end
   if not goal.kind then data:reject("needs one of bring, craft, kill, reach and visit") end
+  if goal.kind == "visit" and goal.count > 12 then data:reject("may ask for 12 visits") end
   return goal
 end
 
-local quests = {}
+local quests, defined = {}, 0
 for name, data in pairs(patina.definitions("quest")) do
+  defined = defined + 1
+  if defined == 1001 then data:reject("there may be 1,000 quests") end
   local quest = {
     name = name,
     label = data:at("label"):text(name:match(":(.*)")),
@@ -34,7 +37,15 @@ for name, data in pairs(patina.definitions("quest")) do
     after = {}, goals = {}, rewards = {},
   }
   for number, earlier in ipairs(data:at("after"):list()) do quest.after[number] = earlier:reference("quest") end
-  for number, goal in ipairs(data:at("goals"):list()) do quest.goals[number] = read_goal(goal) end
+  local brought = {}
+  for number, goal_data in ipairs(data:at("goals"):list()) do
+    local goal = read_goal(goal_data)
+    if goal.kind == "bring" then
+      if brought[goal.target] then goal_data:reject("is the second to bring that type: add up their counts") end
+      brought[goal.target] = true
+    end
+    quest.goals[number] = goal
+  end
   for type, count in pairs(data:at("rewards"):members()) do
     quest.rewards[#quest.rewards + 1] = { type = count:reference("type", type), count = count:whole(1, 1000000) }
   end

@@ -1,8 +1,10 @@
 -- Each has the player and the quest's name.
 patina.event("started")
 patina.event("finished")
--- For other mods: patina.allows("quests:is", player, quest, state)
+-- Questions for other mods, such as patina.allows("quests:is", player, quest, state).
 patina.event("is")
+patina.event("may_start")
+patina.event("was_abandoned")
 
 local quests = require("definitions")
 local progress = require("progress")
@@ -15,21 +17,23 @@ local has_log = patina.query():with(progress.Log):with(Player)
 local function update(player)
   for _, quest in ipairs(progress.active(player)) do
     if not quest.is_handed_in then progress.finish(player, quest) end
+    if not patina.alive(player) then return end
   end
   windows.refresh(player)
 end
 
+-- A quest that is ready at its start finishes at the next update, as its effects may start it again.
 for name, change in pairs { start_quest = progress.start, finish_quest = progress.finish } do
   patina.effect(name, function(player, quest, source)
     if not Player:of(player) then return end
     local done, reason = change(player, quests[quest], source)
     if not done then patina.tell(player, reason) end
-    update(player)
+    if patina.alive(player) then windows.refresh(player) end
   end, { names = "quest" })
 end
 
-local function note(player, kind, target)
-  if player and Player:of(player) and progress.note(player, kind, target) then update(player) end
+local function note(player, kind, target, object)
+  if player and Player:of(player) and progress.note(player, kind, target, object) then update(player) end
 end
 
 patina.on("died", function(victim, killer)
@@ -38,11 +42,16 @@ end)
 patina.on("entered", function(who, zone) note(who, "reach", zone) end)
 patina.on("crafted", function(who, recipe) note(who, "craft", recipe) end)
 patina.on("interacted", function(who, object)
-  if patina.alive(object) then note(who, "visit", patina.get(object, "type")) end
+  if patina.alive(object) then note(who, "visit", patina.get(object, "type"), object) end
 end)
 patina.on("returned", windows.refresh)
 
 patina.veto("is", function(player, quest, state) return progress.state(player, quests[quest]) ~= state end)
+patina.veto("may_start", function(player, quest) return select(2, progress.may_start(player, quests[quest])) end)
+patina.veto("was_abandoned", function(player, quest)
+  local log = progress.Log:of(player)
+  return not (log and log.abandoned[quest])
+end)
 
 patina.on("action", function(player, name)
   if name ~= "quests:log" then return end
@@ -54,7 +63,8 @@ patina.on("clicked", function(player, _, key)
   local verb, name = key:match("(%a+) (.+)")
   local _, reason
   if verb == "collect" and quests[name] then _, reason = progress.finish(player, quests[name]) end
-  if verb == "abandon" then progress.Log:of(player).active[name] = nil end
+  if not patina.alive(player) then return end
+  if verb == "abandon" then progress.abandon(player, name) end
   progress.Log:of(player).in_doubt = verb == "doubt" and name or ""
   windows.refresh(player)
   return nil, reason

@@ -4,7 +4,7 @@ local quests = require("definitions")
 
 local max_active = 20
 -- `active` has the count of each goal, under the quest's name. `in_doubt` is about to be abandoned.
-local Log = patina.component("Log", { active = {}, done = {}, in_doubt = "" })
+local Log = patina.component("Log", { active = {}, done = {}, abandoned = {}, in_doubt = "" })
 
 local progress = { Log = Log }
 
@@ -39,19 +39,29 @@ function progress.state(player, quest)
   return "new"
 end
 
-function progress.start(player, quest)
+function progress.may_start(player, quest)
   if progress.state(player, quest) ~= "new" then return nil, "that quest cannot be started now" end
-  if #progress.active(player) == max_active then return nil, "your quest log is full" end
-  local allowed, reason = patina.allows("started", player, quest.name)
+  if #progress.active(player) >= max_active then return nil, "your quest log is full" end
+  return patina.allows("started", player, quest.name)
+end
+
+function progress.start(player, quest)
+  local allowed, reason = progress.may_start(player, quest)
   if not allowed then return nil, reason end
-  local counts = {}
-  for _, goal in ipairs(quest.goals) do
+  local log, counts = Log:add(player), {}
+  -- To do it again, one must come again.
+  for _, goal in ipairs(log.done[quest.name] and {} or quest.goals) do
     if goal.kind == "reach" and patina.in_zone(player, goal.target) then counts[progress.key_of(goal)] = 1 end
   end
-  Log:add(player).active[quest.name] = counts
+  log.active[quest.name], log.abandoned[quest.name] = counts, nil
   patina.tell(player, "New quest: " .. quest.label)
   patina.emit("started", player, quest.name)
   return true
+end
+
+function progress.abandon(player, name)
+  local log = Log:of(player)
+  if log.active[name] then log.active[name], log.abandoned[name] = nil, true end
 end
 
 -- What is brought is taken and the rewards are given in one transaction.
@@ -65,6 +75,7 @@ function progress.finish(player, quest, source)
   local done, reason = patina.allows("finished", player, quest.name)
   if done then done, reason = patina.transact(operations) end
   if not done then return nil, reason end
+  if not patina.alive(player) then return true end
   local log = Log:of(player)
   log.active[quest.name], log.done[quest.name] = nil, true
   patina.tell(player, "Quest complete: " .. quest.label)
@@ -73,15 +84,19 @@ function progress.finish(player, quest, source)
   return true
 end
 
--- Gives whether any goal asks for that.
-function progress.note(player, kind, target)
+-- Gives whether any goal asks for that. Each `object` counts once.
+function progress.note(player, kind, target, object)
   local counted = false
   for _, quest in ipairs(progress.active(player)) do
     local counts, key, most = Log:of(player).active[quest.name], kind .. " " .. target, 0
     for _, goal in ipairs(quest.goals) do
       if progress.key_of(goal) == key then most = math.max(most, goal.count) end
     end
-    if (counts[key] or 0) < most then counts[key], counted = (counts[key] or 0) + 1, true end
+    local seen = counts["seen " .. target] or " "
+    if (counts[key] or 0) < most and not (object and seen:find(" " .. object .. " ", 1, true)) then
+      counts[key], counted = (counts[key] or 0) + 1, true
+      if object then counts["seen " .. target] = seen .. object .. " " end
+    end
   end
   return counted
 end

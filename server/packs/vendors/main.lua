@@ -2,8 +2,8 @@ local max_amount = 99
 
 -- On a vendor: how often it has sold each type since it last restocked.
 local Stock = patina.component("Stock", { sold = {}, is_restocking = false })
--- On a player whose shop is open.
-local Shopping = patina.component("Shopping", { vendor = patina.nobody, amount = 1 }, { seen_by = "server" })
+-- On a player whose shop is open. `shown` is a hash of the counts in its window.
+local Shopping = patina.component("Shopping", { vendor = patina.nobody, amount = 1, shown = -1 }, { seen_by = "server" })
 
 -- Each has the player, the vendor, the type, the quantity and the price.
 patina.event("bought")
@@ -35,9 +35,16 @@ local function left_of(vendor, offer)
   return offer.stock and math.max(offer.stock - (stock and stock.sold[offer.type] or 0), 0)
 end
 
--- It has the whole deal, so a click never acts on one that the player has not seen.
-local function key_of(side, offer, amount)
-  return ("%s %d %s for %d"):format(side, offer.quantity * amount, offer.type, offer.price * amount)
+-- It has the price, so a click never acts on one that the player has not seen.
+local function key_of(side, offer) return ("%s %d %s for %d"):format(side, offer.quantity, offer.type, offer.price) end
+
+local function hash_of_counts(player, vendor, amount)
+  local shop, hash = shop_of(vendor), amount
+  local function add(count) hash = (hash * 1000003 + count) % 2147483647 end
+  add(patina.count(player, shop.currency))
+  for _, offer in ipairs(shop.sells) do add(left_of(vendor, offer) or 0) end
+  for _, offer in ipairs(shop.buys) do add(patina.count(player, offer.type)) end
+  return hash
 end
 
 local function row(side, offer, amount, currency, note, enabled)
@@ -47,7 +54,7 @@ local function row(side, offer, amount, currency, note, enabled)
       patina.label(offer.type),
       { kind = "text", style = "heading", text = ("%d %s"):format(offer.price * amount, patina.label(currency)) },
       note and { kind = "text", style = "faint", text = note } },
-    { kind = "button", key = key_of(side, offer, amount), text = side == "buy" and "Buy" or "Sell", enabled = enabled } }
+    { kind = "button", key = key_of(side, offer), text = side == "buy" and "Buy" or "Sell", enabled = enabled } }
 end
 
 local function show(player)
@@ -55,6 +62,9 @@ local function show(player)
   local vendor, amount = shopping.vendor, shopping.amount
   local shop = shop_of(vendor)
   if not shop then return Shopping:remove(player) end
+  local hash = hash_of_counts(player, vendor, amount)
+  if hash == shopping.shown then return end
+  shopping.shown = hash
   local money = patina.count(player, shop.currency)
   local window = { title = patina.label(vendor), near = vendor,
     { kind = "text", style = "faint", text = ("You have %d %s"):format(money, patina.label(shop.currency)) },
@@ -76,19 +86,26 @@ end
 
 local function open(player, vendor)
   if not shop_of(vendor) then return end
-  Shopping:add(player, { vendor = vendor, amount = 1 })
+  Shopping:add(player, { vendor = vendor, amount = 1, shown = -1 })
   patina.hide(player, "shop")
   show(player)
 end
 
-local function show_all(only_at)
-  for player, shopping in patina.query():component_read(Shopping):rows():each() do
-    if not patina.shown(player, "shop") then
-      Shopping:remove(player)
-    elseif not only_at or shopping.vendor == only_at then
-      show(player)
+-- What a player carries may change in any way. Each has its turn twice a second.
+local function refresh(rows)
+  local period, tick = math.max(patina.tick_rate() // 2, 1), patina.tick()
+  for player in rows:each() do
+    if (player + tick) % period == 0 then
+      if patina.shown(player, "shop") then show(player) else Shopping:remove(player) end
     end
   end
+end
+
+local function await_restock(vendor)
+  local shop, stock = shop_of(vendor), Stock:of(vendor)
+  if not (shop and shop.restock) or stock.is_restocking then return end
+  stock.is_restocking = true
+  patina.after(shop.restock, "restocked", vendor)
 end
 
 local function exchange(player, paid_type, paid, got_type, got)
@@ -108,13 +125,10 @@ local function deal(event, player, vendor, offer, amount)
     done, reason = exchange(player, offer.type, quantity, shop.currency, price)
   end
   if not done then return nil, reason end
-  if offer.stock then
+  if offer.stock and patina.alive(vendor) then
     local stock = Stock:add(vendor)
     stock.sold[offer.type] = (stock.sold[offer.type] or 0) + amount
-    if shop.restock and not stock.is_restocking then
-      stock.is_restocking = true
-      patina.after(shop.restock, "restocked", vendor)
-    end
+    await_restock(vendor)
   end
   patina.emit(event, player, vendor, offer.type, quantity, price)
 end
@@ -122,19 +136,21 @@ end
 patina.on("clicked", function(player, _, key, value)
   local shopping = Shopping:of(player)
   local vendor = shopping.vendor
+  if not shop_of(vendor) then return nil, "that has changed: look again" end
   if key == "amount" then
     shopping.amount = value
     return show(player)
   end
   for side, offers in pairs { buy = shop_of(vendor).sells, sell = shop_of(vendor).buys } do
     for _, offer in ipairs(offers) do
-      if key == key_of(side, offer, shopping.amount) then
+      if key == key_of(side, offer) then
         local _, reason = deal(side == "buy" and "bought" or "sold", player, vendor, offer, shopping.amount)
-        show_all(vendor)
+        if patina.alive(player) and Shopping:of(player) then show(player) end
         return nil, reason
       end
     end
   end
+  return nil, "that has changed: look again"
 end)
 
 patina.on("dismissed", function(player) Shopping:remove(player) end)
@@ -156,14 +172,13 @@ for type, data in pairs(patina.parts("vendor")) do
 end
 
 function on_script_loaded()
-  for player in patina.query():with(Shopping):rows():each() do
-    if not shop_of(Shopping:of(player).vendor) then patina.hide(player, "shop") end
+  local shoppers = patina.query():with(Shopping)
+  for player in shoppers:rows():each() do
+    local shopping = Shopping:of(player)
+    shopping.shown = -1
+    if not shop_of(shopping.vendor) then patina.hide(player, "shop") end
   end
-  show_all()
-  -- What a player carries may change in any way.
+  for vendor in patina.query():with(Stock):rows():each() do await_restock(vendor) end
   patina.schedule("Update"):add(
-    patina.system("refresh", function() show_all() end)
-      :exclusive()
-      :run_if(patina.conditions.any_with_component(Shopping))
-      :run_if(patina.conditions.on_timer(0.5)))
+    patina.system("refresh", refresh):query(shoppers):exclusive():run_if(patina.conditions.any_with_component(Shopping)))
 end

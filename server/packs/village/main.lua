@@ -14,7 +14,7 @@ end)
 
 local function show_board(player, board)
   local notices = Board:add(board).notices
-  local list = { kind = "box", key = "notices", scroll = 6 }
+  local list = { kind = "box", key = "notices", scroll = 6, verbatim = true }
   for number = #notices, 1, -1 do list[#list + 1] = notices[number] end
   patina.show(player, "board", { title = "Notice board", near = board,
     { kind = "box", flow = "row",

@@ -28,6 +28,7 @@ class Widgets : public testing::Test {
         { kind = "number", key = "count", min = 1, max = 9, step = 2 },
         { kind = "field", key = "name", max = 3 } },
       list = { list, { kind = "button", key = "end", text = "End" } },
+      long = { { kind = "button", key = "long", text = ("Yes, and more. "):rep(12) .. "End" } },
       vote = { place = "top", { kind = "button", key = "yes", text = "Yes" } } }
     function open(name) patina.show(patina.find("ada"), name, windows[name]) end
     patina.on("clicked", function(_, _, key, value) note(key .. "=" .. tostring(value)) end)
@@ -46,6 +47,17 @@ TEST_F(Widgets, TheMouseStepsAndTypesValuesWithinTheirLimits) {
   player.click(player.place_of("×"));
   EXPECT_EQ(game.notes(), "size=large count=3 count=9 dismissed");
   EXPECT_FALSE(player.is_open());
+}
+
+TEST_F(Widgets, ALongButtonWraps) {
+  open("long");
+  const std::vector<Text> texts = player.texts();
+  const auto last =
+      std::ranges::find_if(texts, [](const Text& text) { return text.words.ends_with("End"); });
+  ASSERT_NE(last, texts.end());
+  EXPECT_LT(last->words.size(), 90);
+  player.click(last->at);
+  EXPECT_EQ(game.notes(), "long=nil");
 }
 
 TEST_F(Widgets, AControllerWorksThemAllAndSpellsText) {
