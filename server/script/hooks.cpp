@@ -99,8 +99,9 @@ Result<> ask(const World& world, const Hook& hook, Subjects subjects, const Push
         return;
       }
       const std::string reason = printable(truncated(text_at(lua, -1), Bundle::max_text_bytes));
-      verdict = tl::unexpected(hook.traits.names_the_mod || reason.empty() ? forbids + ": " + reason
-                                                                           : reason);
+      verdict = tl::unexpected(hook.traits.names_the_mod || reason.empty()
+                                   ? fmt::format("{}: {}", forbids, reason)
+                                   : reason);
     });
     // Scripts can read this reason, so it leaves out the error, whose path differs in a replay.
     if (!answered) return fail("{}: its veto has failed", forbids);
@@ -127,6 +128,7 @@ Hook* hook_at(lua_State* lua, int index) {
     }
   }
   std::vector<std::string> names;
+  names.reserve(hooks.size());
   for (const auto& [known, hook] : hooks)
     names.push_back(known.starts_with(mod.name() + ":") ? without_pack(known) : known);
   raise(lua, "there is no event '{}'{}", name, did_you_mean(name, names));

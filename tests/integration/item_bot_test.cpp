@@ -31,7 +31,7 @@ TEST(ItemBots, WearMergeCraftAndTrade) {
   bool wore = false;
   bool merged = false;
   bool crafted = false;
-  for (int tick = 0; tick < 300 * 30 && !(wore && merged && crafted && trades > 0); ++tick) {
+  for (int tick = 0; tick < 300 * 30 && (!wore || !merged || !crafted || trades == 0); ++tick) {
     for (auto& [actor, bot] : bots) {
       if (auto request = bot.ask(actor->client)) actor->request(request->verb, request->arguments);
       wore = wore || game.number(*actor, "damage_taken") < 1;

@@ -103,11 +103,11 @@ WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Wid
   // A trade starts with choosing among one's own things.
   has_other_side_ = !columns[2].windows.empty() && std::ranges::none_of(from_server, takes_drops);
   std::erase_if(columns, [](const Column& column) { return column.windows.empty(); });
-  arrange(std::move(columns), scrolls);
+  arrange(columns, scrolls);
 }
 
 // The player's own are at the left and the rest at the right, so that the character shows between.
-void WindowSet::arrange(std::vector<Column> columns, const ScrollOffsets& scrolls) {
+void WindowSet::arrange(const std::vector<Column>& columns, const ScrollOffsets& scrolls) {
   const float margin = hud_margin * layout_.scale;
   const float between = gap * layout_.scale;
   float excess = 2 * margin - between - screen_.x;

@@ -78,7 +78,7 @@ class WindowSet {
     bool keeps_right = false;
   };
 
-  void arrange(std::vector<Column> columns, const ScrollOffsets& scrolls);
+  void arrange(const std::vector<Column>& columns, const ScrollOffsets& scrolls);
   void centre(const std::map<std::string, Widget>& from_server, const ScrollOffsets& scrolls);
   void add_targets(const PlacedWindow& window, const PlacedWidget& placed, bool carrying,
                    std::vector<WindowTarget>& targets) const;

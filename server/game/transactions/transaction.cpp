@@ -1,6 +1,7 @@
 #include "server/game/transactions/transaction.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "server/game/items/inventory.hpp"
@@ -31,6 +32,7 @@ Location beside(const Location& location) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): comparing two locations cannot throw.
 Transaction::~Transaction() {
   if (committed_) return;
   undo();
@@ -53,7 +55,7 @@ void Transaction::apply(const State& state) {
 }
 
 void Transaction::undo() {
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) apply(step->before);
+  for (const Step& step : std::views::reverse(steps_)) apply(step.before);
 }
 
 void Transaction::change(EntityId item, const Move& place, int count) {
