@@ -193,6 +193,26 @@ TEST(LuaItems, AModDrawsLootMakesRequestsAndTimesItsConditions) {
       "give bob gas; input bob use; step 2; expect bob speed 2.5; step 30; expect bob speed 5");
 }
 
+TEST(LuaItems, LootThatFitsInPartIsListedWhole) {
+  ItemMod game(R"(
+    function fill(box)
+      local counts = {}
+      for at, stack in ipairs(patina.loot("ore", box)) do counts[at] = patina.get(stack, "quantity") end
+      table.sort(counts)
+      return table.concat(counts, " ")
+    end)",
+               R"(
+    [item.ore]
+    stack = 20
+    weight = 1
+    [object.tray]
+    inventory = { slots = 2, max_weight = 7 }
+    [loot.ore]
+    entries = [{ type = "ore", quantity = 10 }])");
+  game.play("spawn tray 30 30 as tray");
+  EXPECT_THAT(game.call("fill", {"tray"}), HasSubstr("3 7"));
+}
+
 TEST(LuaItems, ASplitCopiesAModsFieldsAndStacksThatDifferInThemStayApart) {
   ItemMod game("", "[item.gem]\nstack = 9\ncomponents = { A = { n = 1 } }");
   game.stack("ada", "gem", 4, "marked");

@@ -53,18 +53,20 @@ std::vector<EntityId> make(World& world, LootTableId table, EntityId where, bool
     for (int left = draw.quantity; left > 0; left -= stack) {
       const Ground ground = whereabouts(world, where);
       const Ground at = stores ? ground : scattered(world, ground);
-      Result<EntityId> item;
+      std::vector<EntityId> stacks;
       const auto create = [&](Transaction& looting) -> Result<> {
-        item = looting.create(draw.type, std::min(left, stack), at);
+        const auto item = looting.create(draw.type, std::min(left, stack), at);
         PATINA_TRY(item);
         // It is new, so a rollback takes these away with it.
         if (draw.rarity) roll_affixes(world, *item, *draw.rarity);
         // What does not fit stays on the ground.
         if (stores) std::ignore = stow(looting, *item, where);
+        stacks = looting.new_items();
         return {};
       };
       if (!transact(world, create, name_in_ledger(world, where))) break;
-      if (world.alive(*item)) made.push_back(*item);
+      std::ranges::copy_if(stacks, std::back_inserter(made),
+                           [&](EntityId id) { return world.alive(id); });
     }
   }
   return made;

@@ -41,6 +41,12 @@ Transaction::~Transaction() {
   }
 }
 
+std::vector<EntityId> Transaction::new_items() const {
+  std::vector<EntityId> items = touched_;
+  std::erase_if(items, [&](EntityId item) { return !origins_.at(item).is_new; });
+  return items;
+}
+
 Result<> Transaction::check_item(EntityId item) const {
   if (world_.part<Item>(item) == nullptr) return fail("{} is not an item", raw(item));
   if (quantity_of(world_, item) == 0) return fail("{} is used up", label_of(world_, item));

@@ -45,6 +45,8 @@ class Transaction {
   // Makes or destroys the difference, whatever that weighs.
   Result<> set_quantity(EntityId item, int quantity);
 
+  // Those that it has made or split off so far. The commit despawns any that is used up.
+  [[nodiscard]] std::vector<EntityId> new_items() const;
   // Whether it is an item, and has not been used up.
   [[nodiscard]] Result<> check_item(EntityId item) const;
 
