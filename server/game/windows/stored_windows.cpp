@@ -302,6 +302,16 @@ bool is_stored(const World& world, EntityId viewer, const std::string& name) {
   return entry != nullptr && !entry->is_dismissed;
 }
 
+Result<std::optional<std::string>> check_click(const Widget* widget, const std::string* value) {
+  if (widget == nullptr) return fail("that has changed: look again");
+  if (!widget->enabled) return fail("you cannot do that now");
+  if (value == nullptr && widget->takes_a_value()) return fail("VALUE is missing");
+  if (value == nullptr) return std::optional<std::string>();
+  auto checked = check_value(*widget, *value);
+  PATINA_TRY(checked);
+  return std::optional(std::move(*checked));
+}
+
 std::optional<std::string> find_stored(const World& world, EntityId player,
                                        const std::string& name) {
   std::vector<std::string> matches;
@@ -321,16 +331,13 @@ Result<> click_stored(World& world, EntityId player, const std::string& name,
     return fail("that is out of reach");
   std::shared_ptr<const Widget> root = with_live_items(world, entry);
   const Widget* widget = find_widget(*root, key);
-  if (widget == nullptr) return fail("that has changed: look again");
-  if (!widget->enabled) return fail("you cannot do that now");
-  if (value == nullptr && widget->takes_a_value()) return fail("VALUE is missing");
+  const auto checked = check_click(widget, value);
+  PATINA_TRY(checked);
   std::optional<std::string> entered_before;
-  if (value != nullptr) {
-    const auto checked = check_value(*widget, *value);
-    PATINA_TRY(checked);
+  if (const std::optional<std::string>& entered = *checked) {
     if (!entry.given.emplace(key, widget->value).second) entered_before = widget->value;
     const auto changed = std::make_shared<Widget>(*entry.root);
-    find_widget(*changed, key)->value = *checked;
+    find_widget(*changed, key)->value = *entered;
     root = changed;
     widget = find_widget(*root, key);
     entry.root = root;

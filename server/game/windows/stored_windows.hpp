@@ -60,6 +60,10 @@ void allow_reopening(World& world, EntityId player);
 void remove_window(World& world, EntityId viewer, const std::string& name);
 bool is_stored(const World& world, EntityId viewer, const std::string& name);
 
+// For a window of any kind: whether the widget, which is null if it is gone, takes that click.
+// Gives the value in its usual form, if there is one.
+Result<std::optional<std::string>> check_click(const Widget* widget, const std::string* value);
+
 // For the verbs. The name may leave out the owner, if the player has no other of that name.
 std::optional<std::string> find_stored(const World& world, EntityId player,
                                        const std::string& name);

@@ -51,15 +51,11 @@ Result<RequestValue> click(World& world, EntityId who, std::span<const Argument>
   }
   const Widget root = kind->build(world, who);
   const Widget* widget = find_widget(root, key);
-  if (widget == nullptr || !widget->request) return fail("that has changed: look again");
-  if (!widget->enabled) return fail("you cannot do that now");
+  const auto checked = check_click(widget != nullptr && widget->request ? widget : nullptr, value);
+  PATINA_TRY(checked);
   Request request = *widget->request;
-  if (value == nullptr && widget->takes_a_value()) return fail("VALUE is missing");
-  if (value != nullptr) {
-    auto checked = check_value(*widget, *value);
-    PATINA_TRY(checked);
-    request.arguments.emplace_back(std::move(*checked));
-  }
+  if (const std::optional<std::string>& entered = *checked)
+    request.arguments.emplace_back(*entered);
   return apply_request(world, who, request);
 }
 
