@@ -412,6 +412,7 @@ function patina.heal(who, amount) end
 ---@field kind "box"|"text"|"image"|"item"|"slots"|"button"|"choice"|"number"|"field"|"bar"
 ---@field key? string
 ---@field enabled? boolean
+---@field verbatim? boolean
 ---@field style? "plain"|"faint"|"heading"|"good"|"bad"
 ---@field text? string|number
 ---@field flow? "column"|"row"|"grid"
@@ -439,6 +440,7 @@ function patina.heal(who, amount) end
 ---@field flow? "column"|"row"|"grid"
 ---@field columns? integer
 ---@field enabled? boolean
+---@field verbatim? boolean
 ---@field [integer] Widget|string|number|false
 
 ---In place of a player.
@@ -463,9 +465,10 @@ function patina.shown(player, name) end
 
 ---@param player Entity
 ---@param text string
+---@param options? { verbatim: boolean }
 ---@return true? done
 ---@return string? reason
-function patina.tell(player, text) end
+function patina.tell(player, text, options) end
 
 ---@param usage string
 ---@param help string
