@@ -546,7 +546,7 @@ function patina.in_zone(entity, name) end
 ---@param x number
 ---@param y number
 ---@param floor? integer
----@return "open"|"wall"|"air"|"stairs_up"|"stairs_down"|nil
+---@return "open"|"wall"|"low_wall"|"air"|"stairs_up"|"stairs_down"|nil
 function patina.tile(x, y, floor) end
 
 ---@param kind "open"|"wall"

@@ -14,81 +14,11 @@
 #include "common/items/compartment.hpp"
 #include "common/result.hpp"
 #include "proto/bundle.hpp"
-#include "proto/catalog/asset_hash.hpp"
 #include "proto/catalog/display.hpp"
+#include "proto/catalog/models.hpp"
+#include "proto/catalog/scenery.hpp"
 
 namespace patina {
-
-// sRGB.
-struct Color {
-  std::uint8_t r = 0;
-  std::uint8_t g = 0;
-  std::uint8_t b = 0;
-
-  friend bool operator==(Color, Color) = default;
-};
-
-struct Vec3 {
-  float x = 0;
-  float y = 0;
-  float z = 0;
-};
-
-// A cylinder lies along z, and a cone points to +z.
-enum class Shape : std::uint8_t { box, sphere, cylinder, cone };
-
-struct Solid {
-  Shape shape = Shape::box;
-  Vec3 size{1, 1, 1};  // Of its bounding box, before turning.
-  Vec3 offset{};       // Of its centre.
-  Vec3 turn{};         // Degrees about x, then y, then z.
-  Color color{};
-};
-
-enum class AssetId : std::uint32_t {};
-
-// A file that a client may fetch.
-struct Asset {
-  static constexpr std::size_t max_bytes = std::size_t{16} * 1024 * 1024;
-  static constexpr std::size_t max_total_bytes = std::size_t{256} * 1024 * 1024;
-  static constexpr std::size_t max_count = 4096;
-
-  std::string name{};  // pack/path. Never a path on the client.
-  AssetHash hash{};
-  std::size_t size = 0;
-};
-
-enum class ModelId : std::uint32_t {};
-
-struct Model {
-  std::string name;
-  std::vector<Solid> solids;
-  std::optional<AssetId> asset{};  // glTF, or a picture that lies flat.
-};
-
-// True while an entity's value under `key` is from `min` to `max`.
-struct Gate {
-  Key key{};
-  double min = 0;
-  double max = 0;
-
-  [[nodiscard]] bool open(const Bundle& state) const {
-    const double value = state.number(key);
-    return value >= min && value <= max;
-  }
-};
-
-// A model, scaled, then turned, then offset.
-struct Piece {
-  ModelId model{};
-  Vec3 offset{};
-  Vec3 turn{};
-  float scale = 1;
-  std::optional<Gate> when{};
-};
-
-// The look of a type in one location.
-using View = std::vector<Piece>;
 
 // An entity whose Bundle has `key` is drawn in this colour, and described by the label.
 struct Tint {
@@ -126,8 +56,6 @@ struct Offer {
   TypeId type{};
   Key stock{};
 };
-
-enum class SoundId : std::uint32_t {};
 
 enum class Wave : std::uint8_t { noise, sine, square };
 
@@ -194,6 +122,8 @@ struct Effect {
   Tracers tracers{};
   Puff puff{};
   Light light{};
+  std::string clip{};        // A role of the source's model, in place of the cue's own.
+  bool leaves_body = false;  // The type's model plays its death where the cue is.
 };
 
 // Enough for a client to guess whether a press will use an item, and to show that at once.
@@ -253,6 +183,8 @@ struct TypeLook {
   bool modifies_holder = false;     // It also counts as gear in the hands.
   std::optional<TypeId> storage{};  // A stash: opening it shows the player's item of this type.
   double trade_range = 0;           // 0 for a character that does not trade.
+  std::string stance{};             // A role of its holder's model, while it is in the hands.
+  float walk_speed = 0;             // At which its clips and strides have their own pace.
 
   // Null if it has none for that cue.
   [[nodiscard]] const Effect* effect(Key cue) const;
@@ -323,6 +255,8 @@ struct Catalog {
   std::vector<Effect> cues{};  // Those that look the same whatever they happen to.
   Theme theme{};
   std::vector<Translation> translations{};
+  std::vector<Mood> moods{};
+  Scenery scenery{};  // Of the map that is being played.
 
   void assign(Role role, Key field) { roles[raw(role)] = field; }
   // Key::none, which reads as zero, if the game has no such field.

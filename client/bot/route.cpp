@@ -40,8 +40,8 @@ Vec2 Route::next_goal(const TileMap& map, const Ground& body, Random& random) co
   for (int tried = 0; tried < tries; ++tried, reach *= 0.8) {
     const Vec2 direction = Angle::from_degrees(random.between(0, 360)).direction();
     const Vec2 goal = body.at + direction * random.between(reach / 2, reach);
-    if (in_range(goal) &&
-        map.clear_between(body.at, goal + direction * wall_margin_metres, body.floor)) {
+    if (in_range(goal) && map.clear_between(body.at, goal + direction * wall_margin_metres,
+                                            body.floor, Height::feet)) {
       return goal;
     }
   }

@@ -39,7 +39,7 @@ void Assets::follow(const std::vector<Asset>& listed) {
     if (held_.contains(asset.hash) || is_in(wanted_) || is_in(asked_)) continue;
     auto cached =
         !cache_.empty() && fs::exists(file, ignored) ? read_cached(file, asset) : std::nullopt;
-    if (cached) held_.emplace(asset.hash, std::move(*cached));
+    if (cached) held_.emplace(asset.hash, std::make_shared<const std::string>(std::move(*cached)));
     if (!cached) wanted_.push_back(asset);
   }
   // The many small ones do not wait for one that is large.
@@ -74,14 +74,13 @@ Result<> Assets::receive(const AssetPiece& piece) {
   if (bytes.empty()) return {};
   if (AssetHash::of(bytes) != asset.hash) return fail("{} does not match its hash", asset.name);
   store(asset.hash, bytes);
-  held_.emplace(asset.hash, std::move(bytes));
-  ++arrivals_;
+  held_.emplace(asset.hash, std::make_shared<const std::string>(std::move(bytes)));
   return {};
 }
 
 const std::string* Assets::find(const AssetHash& hash) const {
   const auto found = held_.find(hash);
-  return found != held_.end() ? &found->second : nullptr;
+  return found != held_.end() ? found->second.get() : nullptr;
 }
 
 std::size_t Assets::bytes_missing() const {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -17,6 +18,8 @@ namespace patina {
 
 class Assets {
  public:
+  using Files = std::map<AssetHash, std::shared_ptr<const std::string>>;
+
   // Beyond it, the files that were used longest ago are deleted.
   static constexpr std::uintmax_t max_cache_bytes = std::uintmax_t{1024} * 1024 * 1024;
 
@@ -34,8 +37,8 @@ class Assets {
 
   // Null until it is here.
   [[nodiscard]] const std::string* find(const AssetHash& hash) const;
-  // Grows whenever a file arrives.
-  [[nodiscard]] std::uint64_t arrivals() const { return arrivals_; }
+  // All that are here. A copy keeps them, for another thread to read.
+  [[nodiscard]] const Files& files() const { return held_; }
   // Of what the last catalog needed from the server. And what of that is yet to come.
   [[nodiscard]] std::size_t bytes_needed() const { return bytes_needed_; }
   [[nodiscard]] std::size_t bytes_missing() const;
@@ -47,12 +50,11 @@ class Assets {
   void trim_cache() const;
 
   std::filesystem::path cache_;
-  std::map<AssetHash, std::string> held_;
+  Files held_;
   std::deque<Asset> wanted_;
   std::deque<Asset> asked_;
   std::string incoming_;  // Of the first that was asked for.
   std::size_t bytes_needed_ = 0;
-  std::uint64_t arrivals_ = 0;
   bool can_store_ = true;
   std::string warning_;
 };

@@ -198,6 +198,7 @@ Result<> Client::read(const NewCatalog& news) {
     return fail("a new catalog came before the last was whole");
   incoming_bytes_ = news.patch_bytes;
   first_new_delta_ = news.first_delta;
+  if (std::exchange(welcome_.map, news.map) != news.map) map_ = TileMap(news.map);
   return {};
 }
 
@@ -236,6 +237,9 @@ Result<> Client::read(const MapPiece& piece) {
   TileMap::Chunk chunk = map_.chunk(piece.place);
   std::ranges::copy(piece.tiles, chunk.begin() + piece.first_tile);
   map_.set_chunk(piece.place, chunk);
+  TileMap::Styles styles = map_.styles(piece.place);
+  std::ranges::copy(piece.styles, styles.begin() + piece.first_tile);
+  map_.set_styles(piece.place, styles);
   return {};
 }
 

@@ -3,7 +3,7 @@
 
 #include <map>
 #include <memory>
-#include <span>
+#include <optional>
 
 #include "client/core/assets.hpp"
 #include "client/view/frame.hpp"
@@ -21,22 +21,29 @@ class Audio {
   Audio& operator=(const Audio&) = delete;
   ~Audio();
 
-  // `loudness` is from 0 to 1.
-  void play(std::span<const Noise> noises, float loudness);
+  // Both are from 0 to 1, and music has their product.
+  void play(const Frame& frame, float loudness, float music_loudness);
 
   // When the catalog has changed.
   void forget_sounds();
 
  private:
   struct Clip;
+  struct Music;
 
   Audio(const Catalog& catalog, const Assets& assets);
   // Null while its file is on the way.
   Clip* clip_of(SoundId sound);
+  void play(const Noise& noise, float gain);
+  // Each fades out what it has before it starts on another.
+  void follow_ambience(std::optional<SoundId> sound, float gain);
+  void follow_music(std::optional<SoundId> sound, float gain);
 
   const Catalog& catalog_;
   const Assets& assets_;
   std::map<SoundId, std::unique_ptr<Clip>> clips_;  // Each is made when it is first heard.
+  std::optional<SoundId> ambience_;
+  std::unique_ptr<Music> music_;
 };
 
 }  // namespace patina

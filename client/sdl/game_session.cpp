@@ -33,7 +33,8 @@ GameSession::GameSession(menu_action::Join join, Preferences& preferences, Asset
     : join_(std::move(join)),
       preferences_(preferences),
       assets_(assets),
-      ui_(preferences, key_cap) {}
+      ui_(preferences, key_cap),
+      model_loader_(assets) {}
 
 GameSession::~GameSession() {
   preferences_.keys.follow_game({});
@@ -189,7 +190,10 @@ std::vector<ActionStatus> GameSession::action_statuses(Time now) {
 void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
   Client& client = connection_->client();
   const ViewContext context = context_of(client, now).value();
-  if (!view_) view_.emplace(client.catalog(), &assets_);
+  if (!view_) {
+    model_loader_.follow(client.catalog());
+    view_.emplace(client.catalog(), &assets_, &model_loader_);
+  }
   debug_overlay_.note(client.link(), client.received_bytes(), last_frame, now);
   ViewOptions view_options =
       ui_.view_options(slot_count(context), client.is_spectator(), client.catalog().button_hints);
@@ -202,8 +206,11 @@ void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
     draw_action_bar(action_statuses(now), frame);
   inventory_->draw(view_->render_models(), now, frame);
   ui_.chat().draw(now, frame, inventory_->free_corner());
-  if (audio_) audio_->play(frame.noises, static_cast<float>(preferences_.volume) / 100);
-  for (const std::string& warning : view_->take_warnings()) say(warning);
+  if (audio_) {
+    audio_->play(frame, static_cast<float>(preferences_.volume) / 100,
+                 static_cast<float>(preferences_.music) / 100);
+  }
+  for (const std::string& warning : model_loader_.take_warnings()) say(warning);
   if (const std::string warning = assets_.take_warning(); !warning.empty()) say(warning);
 }
 

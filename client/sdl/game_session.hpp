@@ -70,6 +70,7 @@ class GameSession {
   // The attempt and its count of new catalogs, when the view was made.
   std::pair<std::uint64_t, std::uint32_t> edition_;
   bool reconnecting_ = false;
+  ModelLoader model_loader_;
   std::optional<GameView> view_;
   std::optional<InventoryScreen> inventory_;  // Of the present client.
   DebugOverlay debug_overlay_;

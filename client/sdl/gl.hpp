@@ -4,11 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
 
-#include "client/view/models/mesh.hpp"
+#include "client/view/frame.hpp"
 #include "common/result.hpp"
 
 namespace patina {
@@ -17,33 +18,44 @@ struct Lens {
   glm::mat4 to_clip{1};
   glm::vec3 sky{};
   float haze_metres = 0;  // 0 for none.
+  Atmosphere atmosphere{};
+  // Where the light map lies.
+  std::optional<glm::vec2> light_origin{};
 };
+
+// Of the samplers that have these names in any program. All others use the first.
+enum class TextureUnit : std::uint8_t { picture, emission_picture, joints, light_map };
+
+void bind_texture(TextureUnit unit, unsigned texture);
+// With no mipmaps, and clamped. It is left bound, in the first unit.
+unsigned make_texture(bool is_smooth);
 
 class Program {
  public:
-  // GLSL 3.30 without its version line. The vertex shader is given `uniform mat4 to_clip`, and
-  // `float haze_at(vec4 clip)`, the share of `uniform vec3 sky` that hides a point.
+  // GLSL 3.30 without its version line. Each is given the prelude of its kind, from shaders.hpp.
   static Result<Program> compile(const char* vertex, const char* fragment);
 
   void use(const Lens& lens) const;
   // Of the program in use.
   void set(const char* uniform, glm::vec3 value) const;
+  void set(const char* uniform, glm::vec4 value) const;
 
  private:
   unsigned id_ = 0;
 };
 
-// One member of an instance: floats, or bytes that the shader reads as 0 to 1.
+// One member of an instance: floats, or whole numbers that the shader reads as they are or as 0
+// to 1.
 struct Attribute {
-  enum class Kind : std::uint8_t { floats, bytes };
+  enum class Kind : std::uint8_t { floats, bytes, shorts, whole_shorts };
 
   Kind kind{};
   int count = 0;
   std::size_t offset = 0;
 };
 
-// The shader has a vertex's position and normal at locations 0 and 1, its texel at 8, and the
-// attributes from 2.
+// The shader has a vertex's position and normal at locations 0 and 1, the attributes from 2, and
+// the rest of a vertex from 9.
 class Batch {
  public:
   Batch(const Mesh& mesh, std::size_t instance_bytes, std::initializer_list<Attribute> attributes);
@@ -64,6 +76,7 @@ class Batch {
   unsigned layout_ = 0;
   std::array<unsigned, 2> mesh_{};
   unsigned instances_ = 0;
+  Topology topology_;
   int corners_ = 0;
   int count_ = 0;
 };

@@ -5,6 +5,8 @@
 
 #include "client/sdl/gl.hpp"
 #include "client/sdl/glyph_atlas.hpp"
+#include "client/sdl/light_map.hpp"
+#include "client/sdl/solid_renderer.hpp"
 #include "client/view/frame.hpp"
 
 namespace patina {
@@ -18,35 +20,23 @@ class Renderer {
   int draw(const Frame& frame);
 
  private:
-  struct Uploaded {
-    Batch batch;
-    unsigned texture = 0;
-  };
-
   struct Programs {
     Program floor;
-    Program solid;
-    Program surface;
-    Program shadow;
     Program patch;
   };
 
-  Renderer(Programs programs, GlyphAtlas glyph_atlas);
+  Renderer(Programs programs, SolidRenderer solids, LightMap light_map, GlyphAtlas glyph_atlas);
 
-  void load(const Solids& solids);
-  Uploaded& upload(const std::shared_ptr<const Surface>& surface);
-  void release_unused();
-  // These two draw what was loaded.
-  void draw_shadows(const Solids& solids, const Lens& lens);
-  void draw_solids(const Solids& solids, const Lens& lens);
+  void draw_ground(const Frame& frame, const Lens& lens);
+  void draw_shadows(const Lens& lens);
   void draw(const std::vector<Patch>& patches, const Lens& lens);
   void draw(const Overlay& overlay, glm::vec2 window);
 
   Programs programs_;
   Batch tiles_;
   Batch patches_;
-  std::vector<Batch> shapes_;
-  std::map<std::shared_ptr<const Surface>, Uploaded> surfaces_;
+  SolidRenderer solids_;
+  LightMap light_map_;
   GlyphAtlas glyph_atlas_;
   int calls_ = 0;
 };

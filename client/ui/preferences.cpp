@@ -42,6 +42,7 @@ Result<> read_setting(const std::string& key, const toml::node& node, Preference
   if (key == "fullscreen") return read_flag(node, chosen.fullscreen);
   if (key == "hints") return read_flag(node, chosen.hints);
   if (key == "volume") return read_percentage(node, 0, 100, chosen.volume);
+  if (key == "music") return read_percentage(node, 0, 100, chosen.music);
   if (key == "turn_speed") {
     return read_percentage(node, Preferences::least_turn_speed, Preferences::most_turn_speed,
                            chosen.turn_speed);
@@ -54,9 +55,8 @@ Result<> read_setting(const std::string& key, const toml::node& node, Preference
     return {};
   }
   if (key == "keys" || key == "actions") return fail("must be a table");
-  const std::vector<std::string> known{"name",     "first_person", "fullscreen",
-                                       "hints",    "volume",       "turn_speed",
-                                       "language", "keys",         "actions"};
+  const std::vector<std::string> known{"name",  "first_person", "fullscreen", "hints", "volume",
+                                       "music", "turn_speed",   "language",   "keys",  "actions"};
   return fail("is not a setting{}", did_you_mean(key, known));
 }
 
@@ -104,11 +104,11 @@ std::string quoted(const std::string& text) {
 std::string as_toml(const Preferences& chosen) {
   std::string text = fmt::format(
       "# patina-client writes this file anew whenever a setting is changed in the game.\n"
-      "name = {}\nfirst_person = {}\nfullscreen = {}\nhints = {}\nvolume = {}\nturn_speed = {}\n"
-      "language = {}\n"
+      "name = {}\nfirst_person = {}\nfullscreen = {}\nhints = {}\nvolume = {}\nmusic = {}\n"
+      "turn_speed = {}\nlanguage = {}\n"
       "\n# A key is named for what a US keyboard has in its place.\n[keys]\n",
       quoted(chosen.name), chosen.first_person, chosen.fullscreen, chosen.hints, chosen.volume,
-      chosen.turn_speed, quoted(chosen.language));
+      chosen.music, chosen.turn_speed, quoted(chosen.language));
   const auto add = [&](const std::string& key, const std::vector<std::string>& inputs) {
     std::string list;
     for (const std::string& input : inputs) list += (list.empty() ? "" : ", ") + quoted(input);
@@ -165,7 +165,8 @@ Result<> PreferenceFolder::save(const Preferences& before, const Preferences& af
     ((merged.*members = before.*members != after.*members ? after.*members : merged.*members), ...);
   };
   take(&Preferences::name, &Preferences::first_person, &Preferences::fullscreen,
-       &Preferences::hints, &Preferences::volume, &Preferences::turn_speed, &Preferences::language);
+       &Preferences::hints, &Preferences::volume, &Preferences::music, &Preferences::turn_speed,
+       &Preferences::language);
   for (std::size_t number = 0; number < action_count; ++number) {
     const Action action = action_at(number);
     if (before.keys.of(action) != after.keys.of(action))

@@ -18,7 +18,8 @@ struct Preferences {
   bool first_person = false;
   bool fullscreen = false;
   bool hints = true;
-  int volume = 100;  // This and the next are percentages.
+  int volume = 100;  // This and the next two are percentages.
+  int music = 100;
   int turn_speed = 100;
   Bindings keys{};
   std::string language{};  // Of games' texts. Empty for the system's.

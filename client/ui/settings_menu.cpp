@@ -39,6 +39,7 @@ Page Menus::settings_page() {
                    toggle("Full screen", preferences_.fullscreen, "on", "off"),
                    toggle("Key hints", preferences_.hints, "on", "off"),
                    percentage("Volume", preferences_.volume, 0, 100),
+                   percentage("Music", preferences_.music, 0, 100),
                    percentage("Turning speed", preferences_.turn_speed,
                               Preferences::least_turn_speed, Preferences::most_turn_speed),
                    {"Keys and buttons", going(Screen::keys)},

@@ -20,17 +20,36 @@ namespace patina {
 
 inline constexpr std::array shapes{Shape::box, Shape::sphere, Shape::cylinder, Shape::cone};
 
+inline glm::vec3 to_glm(Vec3 v) { return {v.x, v.y, v.z}; }
+inline glm::vec3 to_unit(Color color) { return glm::vec3(color.r, color.g, color.b) / 255.F; }
+
 // One shape that fills the cube from -0.5 to 0.5, put in its place.
 struct Instance {
   glm::mat4 transform{1};
   Color color{};
-  bool glows = false;  // Light and shade leave its colour alone.
+  bool glows = false;     // Light and shade leave its colour alone.
+  float first_joint = 0;  // For a skinned surface, in Solids::joints.
+};
+
+struct PlacedLight {
+  glm::vec3 at{};
+  float radius = 0;
+  glm::vec3 color{};  // 1 shows a surface in its own colour.
 };
 
 struct Solids {
   std::array<std::vector<Instance>, shapes.size()> by_shape{};
   std::map<std::shared_ptr<const Surface>, std::vector<Instance>> by_surface{};
+  std::vector<glm::mat4> joints{};
+  // The first joint of each model that is drawn without a posture of its own.
+  std::map<const void*, float> shared_poses{};
+  std::vector<PlacedLight> lights{};
+  double seconds = 0;  // For what flickers, and for those shared poses.
 
+  // Empties every list and keeps its memory.
+  void clear();
+  // `place` is that of its model.
+  void add(const PointLight& light, const glm::mat4& place);
   void add(Shape shape, const Instance& instance) { by_shape[raw(shape)].push_back(instance); }
   [[nodiscard]] const std::vector<Instance>& of(Shape shape) const { return by_shape[raw(shape)]; }
 };
@@ -88,6 +107,22 @@ struct Noise {
   float pan = 0;  // From -1, left, to 1.
 };
 
+// The light and the fog of the world.
+struct Atmosphere {
+  glm::vec3 ambient{1};
+  glm::vec3 fog_color{};
+  glm::vec2 fog_metres{Fog::max_metres, 2 * Fog::max_metres};  // Where it starts and ends.
+  glm::vec2 centre{};                                          // Of the fog.
+};
+
+// The tiles around the player that stop light. No light shines beyond them.
+struct Occluders {
+  static constexpr int side = 64;
+
+  glm::ivec2 origin{};
+  std::array<std::uint8_t, std::size_t{side} * side> tiles{};  // Row by row.
+};
+
 // How many pixels a text of that size takes.
 using TextWidth = std::function<float(std::string_view words, float size)>;
 // For where there is no font to ask. It errs on the wide side.
@@ -100,8 +135,11 @@ struct Frame {
   glm::mat4 world_to_clip{1};
   Color sky{};
   float haze_metres = 0;  // If above 0, what is this far from the eye has the sky's colour.
+  Atmosphere atmosphere{};
+  Occluders occluders{};  // Only if `solids` has lights.
 
   std::vector<glm::vec2> tiles{};  // The low corner of each square metre of floor.
+  Solids ground{};                 // Floors with a look of their own.
   std::vector<Patch> pads{};       // On the floor, in metres.
   Solids solids{};  // Those that stand on the floor and do not glow cast shadows on it.
   Solids own_hands{};
@@ -111,6 +149,8 @@ struct Frame {
   Overlay front{};
   Overlay menu{};
   std::vector<Noise> noises{};
+  std::optional<SoundId> music{};
+  std::optional<SoundId> ambience{};
   std::optional<Rect> typing_in{};
 
   // Empties every list and keeps its memory.

@@ -11,29 +11,23 @@
 
 namespace patina {
 
-GameView::GameView(const Catalog& catalog, const Assets* assets)
-    : assets_(assets),
-      model_loader_(assets != nullptr ? std::make_unique<ModelLoader>(catalog, *assets) : nullptr),
-      render_models_(catalog, model_loader_.get()) {}
+GameView::GameView(const Catalog& catalog, const Assets* assets, ModelLoader* model_loader)
+    : assets_(assets), model_loader_(model_loader), scene_(catalog, model_loader) {}
 
 void GameView::draw(const ViewContext& context, std::span<const Cue> cues,
                     const ViewOptions& view_options, Frame& frame) {
-  if (assets_ != nullptr && std::exchange(arrivals_, assets_->arrivals()) != assets_->arrivals()) {
-    mesh_cache_.clear();
-    render_models_ = RenderModels(context.catalog, model_loader_.get());
-  }
+  if (model_loader_ != nullptr && model_loader_->update()) scene_.renew_models();
   // The dead watch from above.
   const bool first_person = view_options.first_person &&
                             !context.avatar.state.get<bool>(context.catalog.key(Role::inert));
-  visible_.set(context, render_models_,
-               first_person ? camera_in_head(context, render_models_, view_options.pitch_degrees,
+  visible_.set(context, render_models(),
+               first_person ? camera_in_head(context, render_models(), view_options.pitch_degrees,
                                              frame.window)
                             : camera_above(context, frame.window));
-  effects_.advance(context, visible_.camera.heading(), cues, frame.noises);
-  draw_scene(context, visible_, render_models_, effects_, mesh_cache_, frame);
+  scene_.draw(context, visible_, cues, frame);
   if (view_options.has_windows) return draw_vitals(context, frame);
   draw_labels(context, visible_, frame);
-  draw_windows_over_entities(context, visible_, render_models_, frame);
+  draw_windows_over_entities(context, visible_, render_models(), frame);
   if (first_person) draw_crosshair(visible_, frame);
   draw_hud(context, view_options, frame);
 
@@ -52,7 +46,7 @@ void GameView::draw(const ViewContext& context, std::span<const Cue> cues,
 
 void GameView::draw_hud(const ViewContext& context, const ViewOptions& view_options,
                         Frame& frame) const {
-  draw_slots(context, render_models_, frame);
+  draw_slots(context, render_models(), frame);
   draw_vitals(context, frame);
   if (view_options.debug_overlay == nullptr) draw_hints(view_options.hints, frame);
   draw_own_meters(context, frame);
@@ -103,10 +97,6 @@ std::size_t GameView::items_in_view() const {
   return static_cast<std::size_t>(std::ranges::count_if(visible_.seen, [&](const Seen& thing) {
     return thing.look->item && visible_.camera.sees(thing.above(0), 0);
   }));
-}
-
-std::vector<std::string> GameView::take_warnings() {
-  return model_loader_ ? model_loader_->take_warnings() : std::vector<std::string>();
 }
 
 }  // namespace patina

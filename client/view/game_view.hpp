@@ -31,18 +31,18 @@ class GameView {
   // One that has come into the hands is explained for so long.
   static constexpr double introduction_seconds = 3;
 
-  // Every ViewContext given to it later has this catalog. That and the assets outlive this.
-  explicit GameView(const Catalog& catalog, const Assets* assets = nullptr);
+  // Every ViewContext given to it later has this catalog. All three outlive this, and the loader
+  // has followed the catalog.
+  explicit GameView(const Catalog& catalog, const Assets* assets = nullptr,
+                    ModelLoader* model_loader = nullptr);
 
   // `cues` are those since the last frame.
   void draw(const ViewContext& context, std::span<const Cue> cues, const ViewOptions& view_options,
             Frame& frame);
-  [[nodiscard]] const RenderModels& render_models() const { return render_models_; }
+  [[nodiscard]] const RenderModels& render_models() const { return scene_.render_models(); }
 
   // Right after `draw`: the items on the ground whose middle was in the window.
   [[nodiscard]] std::size_t items_in_view() const;
-  // Why some models cannot be shown, each once.
-  std::vector<std::string> take_warnings();
 
  private:
   // For how long something has been the same entity.
@@ -62,12 +62,9 @@ class GameView {
                     Frame& frame);
 
   const Assets* assets_;
-  std::uint64_t arrivals_ = 0;  // Of those, when the models were made.
-  std::unique_ptr<ModelLoader> model_loader_;
-  RenderModels render_models_;
-  Effects effects_;
+  ModelLoader* model_loader_;
+  Scene scene_;
   VisibleSet visible_;
-  MeshCache mesh_cache_;
   DwellTimer pointing_;
   DwellTimer holding_;
 };

@@ -28,6 +28,7 @@ inline constexpr Color drop_area{24, 48, 58};
 inline constexpr Color button{44, 92, 122};
 inline constexpr Color minimap{8, 10, 14};
 inline constexpr Color minimap_floor{40, 54, 56};
+inline constexpr Color minimap_low_wall{82, 96, 106};
 inline constexpr Color text{245, 247, 250};
 inline constexpr Color faint_text{186, 195, 207};
 inline constexpr Color npc_name{255, 214, 200};

@@ -76,7 +76,7 @@ Ground slide(const Terrain& terrain, Ground from, Vec2 move, double radius) {
   for (int taken = 0; taken < steps; ++taken) {
     const auto next = pushed_clear(terrain, from.at + step, from.floor, radius);
     // A body that was put partly into a wall could otherwise come out on its far side.
-    if (!next || terrain.first_contact(from.at, *next, from.floor)) break;
+    if (!next || terrain.bars(from.at, *next, from.floor)) break;
     from.floor = floor_after(terrain.map, from.at, *next, from.floor);
     from.at = *next;
   }

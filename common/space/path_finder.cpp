@@ -179,9 +179,9 @@ bool can_walk_straight(const Terrain& terrain, const Waypoint& from, Vec2 to, do
       if (!at_start && terrain.map.tile(x, y, from.floor) != Tile::open) return false;
     }
   }
-  return !terrain.first_contact(from.at + side, to + side, from.floor) &&
-         !terrain.first_contact(from.at - side, to - side, from.floor) &&
-         (terrain.obstacles.empty() || !terrain.first_contact(from.at, to, from.floor));
+  return !terrain.bars(from.at + side, to + side, from.floor) &&
+         !terrain.bars(from.at - side, to - side, from.floor) &&
+         (terrain.obstacles.empty() || !terrain.bars(from.at, to, from.floor));
 }
 
 }  // namespace patina

@@ -67,9 +67,9 @@ std::optional<Contact> Outline::sweep(Vec2 from, Vec2 to, double radius) const {
   return contact || radius == 0 ? contact : sweep(from, to);
 }
 
-std::optional<Contact> Terrain::first_contact(Vec2 from, Vec2 to, int floor,
-                                              EntityId except) const {
-  std::optional<Contact> first = map.first_wall(from, to, floor);
+std::optional<Contact> Terrain::first_contact(Vec2 from, Vec2 to, int floor, EntityId except,
+                                              Height height) const {
+  std::optional<Contact> first = map.first_wall(from, to, floor, height);
   for (const Outline& obstacle : obstacles) {
     if (obstacle.floor != floor || obstacle.contains(from)) continue;
     if (except != EntityId::none && obstacle.id == except) continue;

@@ -35,7 +35,12 @@ struct Terrain {
 
   // An obstacle that the line starts in is not in its way, and neither is `except`.
   [[nodiscard]] std::optional<Contact> first_contact(Vec2 from, Vec2 to, int floor,
-                                                     EntityId except = {}) const;
+                                                     EntityId except = {},
+                                                     Height height = Height::eyes) const;
+  // The same for something that moves on the ground, which low walls stop too.
+  [[nodiscard]] bool bars(Vec2 from, Vec2 to, int floor) const {
+    return first_contact(from, to, floor, {}, Height::feet).has_value();
+  }
 };
 
 }  // namespace patina

@@ -35,13 +35,13 @@ struct Crossing {
 
 // A quick way through the usual case of `each_wall`: true only for a line that meets no solid tile,
 // no corner and no edge.
-bool is_plainly_clear(const TileMap& map, Vec2 from, Vec2 to, int floor) {
+bool is_plainly_clear(const TileMap& map, Vec2 from, Vec2 to, int floor, Height height) {
   Crossing x(from.x, to.x);
   Crossing y(from.y, to.y);
   if (x.on_edge || y.on_edge) return false;
   double exit_x = x.exit();
   double exit_y = y.exit();
-  while (!map.solid(x.tile, y.tile, floor)) {
+  while (!map.solid(x.tile, y.tile, floor, height)) {
     if (std::min(exit_x, exit_y) >= 1) return true;
     if (exit_x == exit_y) return false;
     if (exit_x < exit_y) {
@@ -70,6 +70,17 @@ void TileMap::set_tile(int x, int y, int floor, Tile tile) {
   writable_chunk({x / side, y / side, floor})[within_chunk(x, y)] = tile;
 }
 
+TileStyle TileMap::style(int x, int y, int floor) const {
+  const ChunkPlace place{x / side, y / side, floor};
+  if (x < 0 || y < 0 || !has_chunk(place)) return TileStyle::usual;
+  return styles(place)[within_chunk(x, y)];
+}
+
+void TileMap::set_style(int x, int y, int floor, TileStyle style) {
+  PATINA_ASSERT(x >= 0 && y >= 0);
+  writable_styles({x / side, y / side, floor})[within_chunk(x, y)] = style;
+}
+
 bool TileMap::open_at(Vec2 point, int floor) const {
   const bool inside =
       point.x >= 0 && point.y >= 0 && point.x <= size_.width && point.y <= size_.height;
@@ -84,8 +95,9 @@ bool TileMap::open_at(Vec2 point, int floor) const {
 
 // Calls `visit(contact)` where the line enters each wall, for as long as that gives true.
 template <class Visit>
-void TileMap::each_wall(Vec2 from, Vec2 to, int floor, const Visit& visit) const {
+void TileMap::each_wall(Vec2 from, Vec2 to, int floor, Height height, const Visit& visit) const {
   if (from == to) return;
+  const auto stops = [&](int x, int y) { return solid(x, y, floor, height); };
   Crossing x(from.x, to.x);
   Crossing y(from.y, to.y);
   Contact entry{
@@ -96,10 +108,10 @@ void TileMap::each_wall(Vec2 from, Vec2 to, int floor, const Visit& visit) const
   bool in_wall = false;
   while (true) {
     // A line along an edge needs one side open, and can change sides only where both are.
-    const bool solid_here = solid(x.tile, y.tile, floor);
-    const bool solid_beside = x.on_edge || y.on_edge ? solid(x.tile - (x.on_edge ? 1 : 0),
-                                                             y.tile - (y.on_edge ? 1 : 0), floor)
-                                                     : solid_here;
+    const bool solid_here = stops(x.tile, y.tile);
+    const bool solid_beside =
+        x.on_edge || y.on_edge ? stops(x.tile - (x.on_edge ? 1 : 0), y.tile - (y.on_edge ? 1 : 0))
+                               : solid_here;
     const bool blocked =
         pinched || ((solid_here || solid_before) && (solid_beside || solid_beside_before));
     if (blocked && !in_wall && !visit(entry)) return;
@@ -111,8 +123,8 @@ void TileMap::each_wall(Vec2 from, Vec2 to, int floor, const Visit& visit) const
     const double exit_y = y.exit();
     if (std::min(exit_x, exit_y) >= 1) return;
     const bool corner = exit_x == exit_y;
-    const bool x_blocks = corner ? solid(x.tile + x.step, y.tile, floor) : exit_x < exit_y;
-    const bool y_blocks = corner ? solid(x.tile, y.tile + y.step, floor) : exit_y < exit_x;
+    const bool x_blocks = corner ? stops(x.tile + x.step, y.tile) : exit_x < exit_y;
+    const bool y_blocks = corner ? stops(x.tile, y.tile + y.step) : exit_y < exit_x;
     pinched = x_blocks && y_blocks;  // Walls that touch at a corner leave no gap.
     const Vec2 back{x_blocks || !y_blocks ? -1.0 * x.step : 0,
                     y_blocks || !x_blocks ? -1.0 * y.step : 0};
@@ -122,15 +134,16 @@ void TileMap::each_wall(Vec2 from, Vec2 to, int floor, const Visit& visit) const
   }
 }
 
-std::optional<Contact> TileMap::first_wall(Vec2 from, Vec2 to, int floor) const {
+std::optional<Contact> TileMap::first_wall(Vec2 from, Vec2 to, int floor, Height height) const {
   // Most lines are one step long, and stay within an open tile.
   const int x = tile_of(from.x);
   const int y = tile_of(from.y);
-  if (from.x != x && from.y != y && tile_of(to.x) == x && tile_of(to.y) == y && !solid(x, y, floor))
+  if (from.x != x && from.y != y && tile_of(to.x) == x && tile_of(to.y) == y &&
+      !solid(x, y, floor, height))
     return std::nullopt;
-  if (is_plainly_clear(*this, from, to, floor)) return std::nullopt;
+  if (is_plainly_clear(*this, from, to, floor, height)) return std::nullopt;
   std::optional<Contact> first;
-  each_wall(from, to, floor, [&](const Contact& contact) {
+  each_wall(from, to, floor, height, [&](const Contact& contact) {
     first = contact;
     return false;
   });
@@ -147,7 +160,7 @@ void TileMap::prefetch_around(Vec2 point, int floor) const {
 
 int TileMap::walls_between(Vec2 from, Vec2 to, int floor) const {
   int count = 0;
-  each_wall(from, to, floor, [&](const Contact&) { return ++count > 0; });
+  each_wall(from, to, floor, Height::eyes, [&](const Contact&) { return ++count > 0; });
   return count;
 }
 
@@ -176,6 +189,26 @@ TileMap::Chunk& TileMap::writable_chunk(ChunkPlace place) {
     chunks_.emplace_back();
   }
   return chunks_[index];
+}
+
+const TileMap::Styles& TileMap::styles(ChunkPlace place) const {
+  return styles_[style_directory_.empty() ? 0 : style_directory_[chunk_number(place)]];
+}
+
+void TileMap::set_styles(ChunkPlace place, const Styles& styles) {
+  if (styles != this->styles(place)) writable_styles(place) = styles;
+}
+
+TileMap::Styles& TileMap::writable_styles(ChunkPlace place) {
+  PATINA_ASSERT(has_chunk(place));
+  ++revision_;
+  style_directory_.resize(directory_.size());
+  std::uint32_t& index = style_directory_[chunk_number(place)];
+  if (index == 0) {
+    index = static_cast<std::uint32_t>(styles_.size());
+    styles_.emplace_back();
+  }
+  return styles_[index];
 }
 
 }  // namespace patina

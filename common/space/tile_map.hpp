@@ -18,8 +18,18 @@ enum class Tile : std::uint8_t {
   air,          // What goes over it falls to the floor below.
   stairs_up,    // Who walks onto it is on the `stairs_down` above it,
   stairs_down,  // and the other way round.
+  low_wall,
 };
-inline constexpr unsigned tile_kinds = 6;
+inline constexpr unsigned tile_kinds = 7;
+
+// At which a line is drawn, as a bit for each kind of tile that stops it.
+enum class Height : std::uint8_t {
+  eyes = 1U << static_cast<unsigned>(Tile::none) | 1U << static_cast<unsigned>(Tile::wall),
+  feet = eyes | 1U << static_cast<unsigned>(Tile::low_wall),
+};
+
+// How a tile looks. The catalog's scenery says what each number means.
+enum class TileStyle : std::uint16_t { usual };
 
 // Where a line meets something solid.
 struct Contact {
@@ -48,6 +58,7 @@ class TileMap {
  public:
   static constexpr int chunk_side = 32;
   using Chunk = std::array<Tile, std::size_t{chunk_side} * chunk_side>;  // Row by row.
+  using Styles = std::array<TileStyle, std::size_t{chunk_side} * chunk_side>;
 
   TileMap() = default;
   explicit TileMap(MapSize size);
@@ -66,20 +77,23 @@ class TileMap {
     return chunks_[directory_[chunk_number(place)]][within_chunk(x, y)];
   }
   void set_tile(int x, int y, int floor, Tile tile);
+  [[nodiscard]] TileStyle style(int x, int y, int floor) const;
+  void set_style(int x, int y, int floor, TileStyle style);
   // For a look at the tiles around a point, which is soon to come.
   void prefetch_around(Vec2 point, int floor) const;
 
-  [[nodiscard]] bool solid(int x, int y, int floor) const {
-    const Tile here = tile(x, y, floor);
-    return here == Tile::none || here == Tile::wall;
+  [[nodiscard]] bool solid(int x, int y, int floor, Height height = Height::feet) const {
+    return (static_cast<unsigned>(height) >> static_cast<unsigned>(tile(x, y, floor)) & 1U) != 0;
   }
   // Whether something may lie at `point`: on an open tile, or on its edge.
   [[nodiscard]] bool open_at(Vec2 point, int floor) const;
   // Whether nothing solid is between two points of one floor.
-  [[nodiscard]] bool clear_between(Vec2 from, Vec2 to, int floor) const {
-    return !first_wall(from, to, floor);
+  [[nodiscard]] bool clear_between(Vec2 from, Vec2 to, int floor,
+                                   Height height = Height::eyes) const {
+    return !first_wall(from, to, floor, height);
   }
-  [[nodiscard]] std::optional<Contact> first_wall(Vec2 from, Vec2 to, int floor) const;
+  [[nodiscard]] std::optional<Contact> first_wall(Vec2 from, Vec2 to, int floor,
+                                                  Height height = Height::eyes) const;
   // However thick each is.
   [[nodiscard]] int walls_between(Vec2 from, Vec2 to, int floor) const;
   // The floor on which something at `point` comes to rest.
@@ -94,6 +108,8 @@ class TileMap {
   [[nodiscard]] std::size_t chunk_count() const { return directory_.size(); }
   [[nodiscard]] const Chunk& chunk(ChunkPlace place) const;
   void set_chunk(ChunkPlace place, const Chunk& tiles);
+  [[nodiscard]] const Styles& styles(ChunkPlace place) const;
+  void set_styles(ChunkPlace place, const Styles& styles);
 
  private:
   static std::size_t within_chunk(int x, int y) {
@@ -101,14 +117,18 @@ class TileMap {
     return static_cast<std::size_t>(index);
   }
   template <class Visit>
-  void each_wall(Vec2 from, Vec2 to, int floor, const Visit& visit) const;
+  void each_wall(Vec2 from, Vec2 to, int floor, Height height, const Visit& visit) const;
   Chunk& writable_chunk(ChunkPlace place);
+  Styles& writable_styles(ChunkPlace place);
 
   MapSize size_;
   int columns_ = 0;
   int rows_ = 0;
   std::vector<std::uint32_t> directory_;  // Into `chunks_`, whose first stays blank.
   std::vector<Chunk> chunks_{Chunk{}};
+  // The same for styles. It is empty while all are the usual one.
+  std::vector<std::uint32_t> style_directory_;
+  std::vector<Styles> styles_{Styles{}};
   std::uint64_t revision_ = 0;
 };
 

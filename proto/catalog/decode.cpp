@@ -1,34 +1,28 @@
 #include <bit>
-#include <cmath>
 
-#include "catalog.pb.h"
 #include "common/text.hpp"
 #include "proto/bundle_codec.hpp"
-#include "proto/catalog.hpp"
+#include "proto/catalog/codec.hpp"
 
 namespace patina {
 namespace {
 
-template <class T>
-using Repeated = google::protobuf::RepeatedPtrField<T>;
-
-// Reads on past a bad value and remembers the first, which keeps each field to one line.
-class CatalogUnpacker {
+class CatalogUnpacker : CatalogChecks {
  public:
-  explicit CatalogUnpacker(const pb::Catalog& message) : message_(message) {}
+  using CatalogChecks::CatalogChecks;
 
   Result<Catalog> catalog() {
     Catalog read;
-    for (const auto& look : message_.types()) read.types.push_back(type(look));
-    for (const auto& shape : message_.models()) read.models.push_back(model(shape));
-    for (const auto& name : message_.keys()) {
+    for (const auto& look : whole().types()) read.types.push_back(type(look));
+    for (const auto& shape : whole().models()) read.models.push_back(unpack(*this, shape));
+    for (const auto& name : whole().keys()) {
       read.keys.push_back({key(name.key()), name.name(), printable(name.label()),
                            choice(name.kind(), KeyName::Kind::tick)});
     }
-    read.tints = tints(message_.tints());
-    for (const auto& tones : message_.sounds()) read.sounds.push_back(sound(tones));
+    read.tints = tints(whole().tints());
+    for (const auto& tones : whole().sounds()) read.sounds.push_back(sound(tones));
     std::size_t asset_bytes = 0;
-    for (const pb::Asset& file : message_.assets()) {
+    for (const pb::Asset& file : whole().assets()) {
       const auto hash = AssetHash::from_wire(file.hash());
       require(hash && file.size() > 0 && file.size() <= Asset::max_bytes, "a bad asset");
       asset_bytes += file.size();
@@ -36,76 +30,61 @@ class CatalogUnpacker {
     }
     require(asset_bytes <= Asset::max_total_bytes && read.assets.size() <= Asset::max_count,
             "too many assets");
-    for (const pb::Readout& shown : message_.readouts()) {
+    for (const pb::Readout& shown : whole().readouts()) {
       read.readouts.push_back(
           {key(shown.present()), key(shown.key()), printable(shown.label()), shown.text()});
     }
     require(read.readouts.size() <= Readout::max_count, "too many readouts");
-    read.stat_changes = stat_changes(message_.stat_changes());
+    read.stat_changes = stat_changes(whole().stat_changes());
     display(read);
-    for (const pb::Action& entry : message_.actions()) read.actions.push_back(action(entry));
+    for (const pb::Action& entry : whole().actions()) read.actions.push_back(action(entry));
     require(read.actions.size() <= ActionRule::max_count, "too many actions");
-    for (const pb::Effect& entry : message_.cues()) read.cues.push_back(effect(entry));
-    for (const pb::ThemeColor& entry : message_.theme()) {
+    for (const pb::Effect& entry : whole().cues()) read.cues.push_back(effect(entry));
+    for (const pb::ThemeColor& entry : whole().theme()) {
       if (pb::ThemeColor::Part_IsValid(entry.part()))
         read.theme.colors[static_cast<std::size_t>(entry.part())] = color(entry.color());
     }
-    for (const pb::Translation& entry : message_.translations())
+    for (const pb::Translation& entry : whole().translations())
       read.translations.push_back(translation(entry));
-    if (!problem_.empty()) return fail("the catalog has {}", problem_);
+    for (const pb::Mood& entry : whole().moods()) read.moods.push_back(unpack(*this, entry));
+    read.scenery = unpack(*this, whole().scenery());
+    if (!problem().empty()) return fail("the catalog has {}", problem());
     return read;
   }
 
  private:
-  void require(bool holds, std::string_view problem) {
-    if (!holds && problem_.empty()) problem_ = problem;
-  }
-
-  std::uint32_t below(std::uint32_t value, int limit, std::string_view problem) {
-    require(value < static_cast<std::uint32_t>(limit), problem);
-    return value;
-  }
-
-  Key key(std::uint32_t value) { return static_cast<Key>(below(value, 1 << 16, "a bad key")); }
-
-  template <class Enum>
-  Enum choice(int value, Enum last) {
-    require(value >= 0 && value <= raw(last), "an unknown choice");
-    return static_cast<Enum>(value);
-  }
-
   // Roles that this client does not know are passed over.
   void display(Catalog& read) {
-    read.title = printable(truncated(message_.title(), Bundle::max_text_bytes));
-    for (int at = 0; at < std::min<int>(message_.roles_size(), role_count); ++at)
-      read.assign(static_cast<Role>(at), key(message_.roles(at)));
-    for (const pb::Meter& meter : message_.meters()) {
+    read.title = printable(truncated(whole().title(), Bundle::max_text_bytes));
+    for (int at = 0; at < std::min<int>(whole().roles_size(), role_count); ++at)
+      read.assign(static_cast<Role>(at), key(whole().roles(at)));
+    for (const pb::Meter& meter : whole().meters()) {
       read.meters.push_back({key(meter.start()), key(meter.end()),
                              choice(meter.kind(), Meter::Kind::task), printable(meter.label()),
                              choice(meter.emphasis(), Emphasis::alarm)});
     }
-    for (const pb::Banner& banner : message_.banners()) {
+    for (const pb::Banner& banner : whole().banners()) {
       read.banners.push_back({key(banner.until()), key(banner.subject()), printable(banner.title()),
                               printable(banner.title_with_subject()), printable(banner.detail()),
                               choice(banner.emphasis(), Emphasis::alarm)});
     }
     require(read.meters.size() <= Meter::max_count && read.banners.size() <= Banner::max_count,
             "too many meters or banners");
-    for (const pb::Counter& counter : message_.counters())
+    for (const pb::Counter& counter : whole().counters())
       read.counters.push_back({key(counter.key()), printable(counter.label())});
-    for (const pb::Rarity& rarity : message_.rarities())
+    for (const pb::Rarity& rarity : whole().rarities())
       read.rarities.push_back({rarity.name(), printable(rarity.label()), color(rarity.color())});
-    for (const pb::ButtonHint& hint : message_.button_hints()) {
+    for (const pb::ButtonHint& hint : whole().button_hints()) {
       require(std::has_single_bit(hint.button()) && hint.button() <= Buttons::all, "a bad button");
       read.button_hints.push_back(
           {static_cast<Button>(hint.button()), hint.held(), printable(hint.label())});
     }
-    for (const pb::Shortcut& shortcut : message_.shortcuts())
+    for (const pb::Shortcut& shortcut : whole().shortcuts())
       read.shortcuts.push_back({printable(shortcut.label()), shortcut.verb()});
     require(read.button_hints.size() <= ButtonHint::max_count &&
                 read.shortcuts.size() <= Shortcut::max_count,
             "too many hints or shortcuts");
-    for (const pb::Verb& verb : message_.verbs()) {
+    for (const pb::Verb& verb : whole().verbs()) {
       std::vector<ArgumentKind>& kinds = read.verbs.emplace_back(VerbLook{verb.name()}).kinds;
       for (const int kind : verb.kinds()) kinds.push_back(choice(kind, ArgumentKind::text));
     }
@@ -130,43 +109,7 @@ class CatalogUnpacker {
     return read;
   }
 
-  int count(std::uint32_t value, std::uint32_t least) {
-    require(value >= least, "an empty footprint");
-    return static_cast<int>(below(value, 1 << 16, "a size out of range"));
-  }
-
-  float number(float value) {
-    require(std::abs(value) <= 1e6F, "a number out of range");
-    return value;
-  }
-
-  Vec3 vector(const pb::Vec3& v) { return {number(v.x()), number(v.y()), number(v.z())}; }
-
-  static Color color(std::uint32_t rgb) {
-    return {static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
-            static_cast<std::uint8_t>(rgb)};
-  }
-
-  template <class Number>
-  Number up_to(Number value, double limit) {
-    require(value >= 0 && value <= limit, "a number out of range");
-    return value;
-  }
-
-  AssetId asset(std::uint32_t value) {
-    return AssetId{below(value, message_.assets_size(), "a bad asset")};
-  }
-
-  double finite(double value) {
-    require(std::isfinite(value), "a number out of range");
-    return value;
-  }
-
   static std::string glyph(const std::string& text) { return printable(truncated(text, 4)); }
-
-  Gate gate(const pb::Gate& range) {
-    return {key(range.key()), finite(range.min()), finite(range.max())};
-  }
 
   std::vector<StatChange> stat_changes(const Repeated<pb::StatChange>& list) {
     std::vector<StatChange> read;
@@ -207,9 +150,10 @@ class CatalogUnpacker {
                     color(shown.tracer_color())},
         .puff = {number(shown.puff_radius()), color(shown.puff_color()), shown.puff_fiery()},
         .light = {up_to(shown.light_radius(), 1e3), color(shown.light_color()),
-                  up_to(shown.light_seconds(), 1e3)}};
-    if (shown.has_sound())
-      read.sound = SoundId{below(shown.sound(), message_.sounds_size(), "a bad sound")};
+                  up_to(shown.light_seconds(), 1e3)},
+        .clip = shown.clip(),
+        .leaves_body = shown.leaves_body()};
+    if (shown.has_sound()) read.sound = sound_id(shown.sound());
     for (const pb::Keyframe& keyframe : shown.keyframes()) {
       read.animation.keyframes.push_back(
           {up_to(keyframe.at(), 1), vector(keyframe.offset()), vector(keyframe.turn())});
@@ -230,34 +174,11 @@ class CatalogUnpacker {
     return read;
   }
 
-  View view(const Repeated<pb::Piece>& pieces) {
-    View read;
-    for (const pb::Piece& piece : pieces) {
-      read.push_back({.model = ModelId{below(piece.model(), message_.models_size(), "a bad model")},
-                      .offset = vector(piece.offset()),
-                      .turn = vector(piece.turn()),
-                      .scale = number(piece.scale())});
-      if (piece.has_when()) read.back().when = gate(piece.when());
-    }
-    return read;
-  }
-
   std::vector<Tint> tints(const Repeated<pb::Tint>& list) {
     std::vector<Tint> read;
     for (const pb::Tint& tint : list) {
       read.push_back(
           {key(tint.key()), color(tint.color()), printable(tint.label()), glyph(tint.mark())});
-    }
-    return read;
-  }
-
-  Model model(const pb::Model& shape) {
-    Model read{printable(shape.name()), {}};
-    if (shape.has_asset()) read.asset = asset(shape.asset());
-    for (const pb::Solid& solid : shape.solids()) {
-      require(pb::Solid::Shape_IsValid(solid.shape()), "an unknown shape");
-      read.solids.push_back({static_cast<Shape>(solid.shape()), vector(solid.size()),
-                             vector(solid.offset()), vector(solid.turn()), color(solid.color())});
     }
     return read;
   }
@@ -282,7 +203,7 @@ class CatalogUnpacker {
                       .rejects = {message.rejects().begin(), message.rejects().end()},
                       .max_weight = weight(message.max_milligrams(), 1e15),
                       .anchor = {anchor.x, anchor.y, anchor.z}});
-      if (!problem_.empty()) break;
+      if (!problem().empty()) break;
       constexpr int side = Compartment::max_grid_side;
       first += compartment.slots;
       require(read.size() <= Compartment::max_count && first < 1 << 16 &&
@@ -308,7 +229,7 @@ class CatalogUnpacker {
     read.modifiers = stat_changes(look.modifiers());
     read.modifies_holder = look.modifies_holder();
     if (look.has_storage())
-      read.storage = TypeId{below(look.storage(), message_.types_size(), "a bad type")};
+      read.storage = TypeId{below(look.storage(), whole().types_size(), "a bad type")};
     read.trade_range = up_to(look.trade_range(), 1e4);
     require(std::max(read.footprint.width, read.footprint.height) <= Compartment::max_grid_side,
             "a size out of range");
@@ -337,7 +258,9 @@ class CatalogUnpacker {
         .glyph = glyph(look.glyph()),
         .glyph_color = color(look.glyph_color()),
         .stat_changes = stat_changes(look.stat_changes()),
-        .early_press_ticks = count(look.early_press_ticks(), 0)};
+        .early_press_ticks = count(look.early_press_ticks(), 0),
+        .stance = look.stance(),
+        .walk_speed = up_to(look.walk_speed(), 1e3)};
     for (const pb::Stat& stat : look.stats())
       read.stats.push_back({printable(stat.name()), finite(stat.base()), printable(stat.unit())});
     item_rules(look, read);
@@ -348,14 +271,11 @@ class CatalogUnpacker {
     if (look.has_pad()) read.pad = color(look.pad());
     for (const std::uint32_t counter : look.counters()) read.counters.push_back(key(counter));
     if (look.has_offer()) {
-      read.offer = Offer{TypeId{below(look.offer().type(), message_.types_size(), "a bad type")},
+      read.offer = Offer{TypeId{below(look.offer().type(), whole().types_size(), "a bad type")},
                          key(look.offer().stock())};
     }
     return read;
   }
-
-  const pb::Catalog& message_;
-  std::string problem_;
 };
 
 }  // namespace

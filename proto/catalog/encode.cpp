@@ -1,28 +1,10 @@
-#include "catalog.pb.h"
 #include "proto/bundle_codec.hpp"
-#include "proto/catalog.hpp"
+#include "proto/catalog/codec.hpp"
 
 namespace patina {
 namespace {
 
-template <class T>
-using Repeated = google::protobuf::RepeatedPtrField<T>;
-
-std::uint32_t packed(Color color) {
-  return std::uint32_t{color.r} << 16U | std::uint32_t{color.g} << 8U | color.b;
-}
-
-void pack(Vec3 vector, pb::Vec3& message) {
-  message.set_x(vector.x);
-  message.set_y(vector.y);
-  message.set_z(vector.z);
-}
-
-void pack(const Gate& gate, pb::Gate& message) {
-  message.set_key(raw(gate.key));
-  message.set_min(gate.min);
-  message.set_max(gate.max);
-}
+using patina::pack;
 
 void pack(const Sound& sound, pb::Sound& message) {
   if (sound.asset) message.set_asset(raw(*sound.asset));
@@ -58,6 +40,8 @@ void pack(const Effect& effect, pb::Effect& message) {
   message.set_light_radius(effect.light.radius);
   message.set_light_color(packed(effect.light.color));
   message.set_light_seconds(effect.light.seconds);
+  message.set_clip(effect.clip);
+  message.set_leaves_body(effect.leaves_body);
 }
 
 void pack(const UseHint& use, pb::UseHint& message) {
@@ -67,17 +51,6 @@ void pack(const UseHint& use, pb::UseHint& message) {
   message.set_cooldown_ticks(static_cast<std::uint32_t>(use.cooldown_ticks));
   message.set_repeats(static_cast<std::uint32_t>(use.repeats));
   message.set_repeat_ticks(static_cast<std::uint32_t>(use.repeat_ticks));
-}
-
-void pack(const View& view, Repeated<pb::Piece>& messages) {
-  for (const Piece& piece : view) {
-    pb::Piece& message = *messages.Add();
-    message.set_model(raw(piece.model));
-    pack(piece.offset, *message.mutable_offset());
-    pack(piece.turn, *message.mutable_turn());
-    message.set_scale(piece.scale);
-    if (piece.when) pack(*piece.when, *message.mutable_when());
-  }
 }
 
 void pack(const std::vector<Tint>& tints, Repeated<pb::Tint>& messages) {
@@ -108,19 +81,6 @@ void pack(const Countdown& countdown, pb::Countdown& message) {
   message.set_start(raw(countdown.start));
   message.set_ticks(countdown.ticks);
   message.set_label(countdown.label);
-}
-
-void pack(const Model& model, pb::Model& message) {
-  message.set_name(model.name);
-  if (model.asset) message.set_asset(raw(*model.asset));
-  for (const Solid& solid : model.solids) {
-    pb::Solid& part = *message.add_solids();
-    part.set_shape(static_cast<pb::Solid::Shape>(solid.shape));
-    pack(solid.size, *part.mutable_size());
-    pack(solid.offset, *part.mutable_offset());
-    pack(solid.turn, *part.mutable_turn());
-    part.set_color(packed(solid.color));
-  }
 }
 
 void pack(const Compartment& compartment, pb::Compartment& message) {
@@ -188,6 +148,8 @@ void pack(const TypeLook& look, pb::TypeLook& message) {
   if (look.countdown) pack(*look.countdown, *message.mutable_countdown());
   pack_item_rules(look, message);
   message.set_early_press_ticks(static_cast<std::uint32_t>(look.early_press_ticks));
+  message.set_stance(look.stance);
+  message.set_walk_speed(look.walk_speed);
 }
 
 void pack_display(const Catalog& catalog, pb::Catalog& message) {
@@ -301,6 +263,8 @@ std::string encode(const Catalog& catalog) {
   for (const Effect& effect : catalog.cues) pack(effect, *message.add_cues());
   pack(catalog.theme, *message.mutable_theme());
   for (const Translation& texts : catalog.translations) pack(texts, *message.add_translations());
+  for (const Mood& mood : catalog.moods) pack(mood, *message.add_moods());
+  pack(catalog.scenery, *message.mutable_scenery());
   return message.SerializeAsString();
 }
 

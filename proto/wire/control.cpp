@@ -11,11 +11,28 @@ namespace {
 
 constexpr std::uint32_t run_scale = 16;
 constexpr int max_runs_per_message = 250;
+constexpr int max_styled_runs_per_message = 100;
 constexpr std::size_t max_reason_bytes = 400;
 constexpr std::size_t chunk_tiles = std::tuple_size_v<TileMap::Chunk>;
 
 bool within(std::uint32_t value, int low, int high) {
   return value >= static_cast<std::uint32_t>(low) && value <= static_cast<std::uint32_t>(high);
+}
+
+void pack_map_size(MapSize size, auto& message) {
+  message.set_map_width(static_cast<std::uint32_t>(size.width));
+  message.set_map_height(static_cast<std::uint32_t>(size.height));
+  message.set_map_floors(static_cast<std::uint32_t>(size.floors));
+}
+
+Result<MapSize> unpack_map_size(const auto& message) {
+  if (!within(message.map_width(), 1, MapSize::max_side) ||
+      !within(message.map_height(), 1, MapSize::max_side) ||
+      !within(message.map_floors(), 1, MapSize::max_floors)) {
+    return fail("the map's size is out of range");
+  }
+  return MapSize{static_cast<int>(message.map_width()), static_cast<int>(message.map_height()),
+                 static_cast<int>(message.map_floors())};
 }
 
 Result<ServerControl> unpack(const pb::Welcome& message) {
@@ -25,19 +42,12 @@ Result<ServerControl> unpack(const pb::Welcome& message) {
   if (message.catalog_bytes() == 0 || message.catalog_bytes() > Catalog::max_bytes) {
     return fail("a catalog of {} bytes is out of range", message.catalog_bytes());
   }
-  if (!within(message.map_width(), 1, MapSize::max_side) ||
-      !within(message.map_height(), 1, MapSize::max_side) ||
-      !within(message.map_floors(), 1, MapSize::max_floors)) {
-    return fail("the map's size is out of range");
-  }
+  const auto map = unpack_map_size(message);
+  PATINA_TRY(map);
   if (message.first_level() >= message.map_floors()) return fail("the first level is out of range");
-  return Welcome{EntityId{message.avatar()},
-                 TickRate{static_cast<int>(message.tick_rate())},
-                 message.catalog_bytes(),
-                 {static_cast<int>(message.map_width()), static_cast<int>(message.map_height()),
-                  static_cast<int>(message.map_floors())},
-                 message.map_hidden(),
-                 static_cast<int>(message.first_level())};
+  return Welcome{EntityId{message.avatar()}, TickRate{static_cast<int>(message.tick_rate())},
+                 message.catalog_bytes(),    *map,
+                 message.map_hidden(),       static_cast<int>(message.first_level())};
 }
 
 Result<ServerControl> unpack(const pb::Scores& message) {
@@ -60,12 +70,18 @@ Result<ServerControl> unpack(const pb::MapChunk& message) {
   MapPiece piece{{static_cast<int>(message.x()), static_cast<int>(message.y()),
                   static_cast<int>(message.floor())},
                  message.first_tile()};
-  for (const std::uint32_t run : message.runs()) {
+  if (!message.styles().empty() && message.styles_size() != message.runs_size())
+    return fail("a map chunk needs a style for each run");
+  for (int number = 0; number < message.runs_size(); ++number) {
+    const std::uint32_t run = message.runs(number);
+    const std::uint32_t style = message.styles().empty() ? 0 : message.styles(number);
+    if (style > TileStack::max_count) return fail("style {} is out of range", style);
     if (run % run_scale >= tile_kinds) return fail("tile {} is unknown", run % run_scale);
     if (piece.first_tile + piece.tiles.size() + run / run_scale > chunk_tiles) {
       return fail("a map chunk has too many tiles");
     }
     piece.tiles.insert(piece.tiles.end(), run / run_scale, static_cast<Tile>(run % run_scale));
+    piece.styles.resize(piece.tiles.size(), static_cast<TileStyle>(style));
   }
   if (piece.tiles.empty()) return fail("a map chunk has no tiles");
   return piece;
@@ -106,9 +122,7 @@ std::string encode(const Welcome& welcome) {
   body.set_avatar(raw(welcome.avatar));
   body.set_tick_rate(static_cast<std::uint32_t>(welcome.rate.per_second));
   body.set_catalog_bytes(static_cast<std::uint32_t>(welcome.catalog_bytes));
-  body.set_map_width(static_cast<std::uint32_t>(welcome.map.width));
-  body.set_map_height(static_cast<std::uint32_t>(welcome.map.height));
-  body.set_map_floors(static_cast<std::uint32_t>(welcome.map.floors));
+  pack_map_size(welcome.map, body);
   body.set_map_hidden(welcome.map_hidden);
   body.set_first_level(static_cast<std::uint32_t>(welcome.first_level));
   return message.SerializeAsString();
@@ -128,8 +142,10 @@ std::string encode(const Fetch& fetch) {
 
 std::string encode(const NewCatalog& news) {
   pb::ServerControl message;
-  message.mutable_new_catalog()->set_patch_bytes(static_cast<std::uint32_t>(news.patch_bytes));
-  message.mutable_new_catalog()->set_first_delta(news.first_delta);
+  pb::NewCatalog& body = *message.mutable_new_catalog();
+  body.set_patch_bytes(static_cast<std::uint32_t>(news.patch_bytes));
+  body.set_first_delta(news.first_delta);
+  pack_map_size(news.map, body);
   return message.SerializeAsString();
 }
 
@@ -253,20 +269,26 @@ Result<Bundle> decode_globals(std::string_view joined_pieces) {
   return globals;
 }
 
-std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk) {
+std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk,
+                                const TileMap::Styles& styles) {
+  const bool is_styled = styles != TileMap::Styles{};
+  const int max_runs = is_styled ? max_styled_runs_per_message : max_runs_per_message;
   std::vector<std::string> messages;
   std::size_t next = 0;
   while (next < chunk.size()) {
     thread_local pb::ServerControl message;
     pb::MapChunk& body = *message.mutable_map_chunk();
     body.clear_runs();
+    body.clear_styles();
     body.set_x(static_cast<std::uint32_t>(place.x));
     body.set_y(static_cast<std::uint32_t>(place.y));
     body.set_floor(static_cast<std::uint32_t>(place.floor));
     body.set_first_tile(static_cast<std::uint32_t>(next));
-    while (next < chunk.size() && body.runs_size() < max_runs_per_message) {
+    while (next < chunk.size() && body.runs_size() < max_runs) {
       const std::size_t start = next;
-      while (next < chunk.size() && chunk[next] == chunk[start]) ++next;
+      while (next < chunk.size() && chunk[next] == chunk[start] && styles[next] == styles[start])
+        ++next;
+      if (is_styled) body.add_styles(raw(styles[start]));
       body.add_runs(static_cast<std::uint32_t>(next - start) * run_scale + raw(chunk[start]));
     }
     messages.push_back(message.SerializeAsString());
@@ -308,7 +330,9 @@ Result<ServerControl> decode_server_control(std::string_view bytes) {
     const std::size_t size = message.new_catalog().patch_bytes();
     if (size == 0 || size > 2 * Catalog::max_bytes)
       return fail("a patch of {} bytes is out of range", size);
-    return NewCatalog{size, message.new_catalog().first_delta()};
+    const auto map = unpack_map_size(message.new_catalog());
+    PATINA_TRY(map);
+    return NewCatalog{size, message.new_catalog().first_delta(), *map};
   }
   if (message.has_asset_piece())
     return AssetPiece{message.asset_piece().piece(), message.asset_piece().last()};

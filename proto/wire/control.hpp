@@ -79,6 +79,7 @@ struct Welcome {
 struct NewCatalog {
   std::size_t patch_bytes = 0;
   std::uint32_t first_delta = 0;  // Those before it use the old catalog.
+  MapSize map{1, 1, 1};
 };
 
 // Of the answer to the oldest fetch.
@@ -120,6 +121,7 @@ struct MapPiece {
   ChunkPlace place{};
   std::size_t first_tile = 0;
   std::vector<Tile> tiles{};
+  std::vector<TileStyle> styles{};  // As many.
 };
 
 // The client is a spectator, and is from now on sent what this character sees.
@@ -216,7 +218,8 @@ std::string encode(const Reply& reply);
 // Its pieces, in order.
 std::vector<std::string> encode_globals(const Bundle& globals);
 // One message, or several if the chunk is too varied for the smallest datagram.
-std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk);
+std::vector<std::string> encode(ChunkPlace place, const TileMap::Chunk& chunk,
+                                const TileMap::Styles& styles = {});
 
 Result<Bundle> decode_globals(std::string_view joined_pieces);
 Result<ClientControl> decode_client_control(std::string_view bytes);

@@ -19,7 +19,8 @@ std::span<const Member> members_of(const Node& node, const Reader& reader) {
 
 // The names of these sections are not reserved: [patch.loot] may also mean [item.loot].
 bool may_be_an_id(std::string_view section) {
-  constexpr std::array<std::string_view, 4> unreserved{"affix", "loot", "rarity", "recipe"};
+  constexpr std::array<std::string_view, 6> unreserved{"affix",  "loot",   "mood",
+                                                       "rarity", "recipe", "tile"};
   return std::ranges::count(unreserved, section) > 0;
 }
 

@@ -21,8 +21,9 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t max_needs = 256;
 constexpr std::size_t max_sections = 16;
-constexpr std::array used_kinds{".toml", ".lua", ".gltf", ".glb", ".bin",
-                                ".png",  ".jpg", ".jpeg", ".wav", ".ogg"};
+constexpr std::array used_kinds{".toml", ".lua",  ".gltf", ".glb", ".bin", ".png",
+                                ".jpg",  ".jpeg", ".wav",  ".ogg", ".tmx", ".tmj",
+                                ".tsx",  ".tsj",  ".tx",   ".tj",  ".json"};
 
 struct Found {
   Pack pack;

@@ -1,2 +1,2 @@
 patina_library(patina_game RECURSE PUBLIC patina_content
-               PRIVATE nlohmann_json::nlohmann_json PkgConfig::PATINA_ICU)
+               PRIVATE patina_models PkgConfig::PATINA_ICU)

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include "server/ecs/world.hpp"
+#include "server/game/assets/model_files.hpp"
 #include "server/replay/rotation.hpp"
 #include "server/sim/console/console.hpp"
 
@@ -198,6 +199,7 @@ Result<> Playback::apply(recorded::Start& start) {
   options_.seed = start.seed;
   options_.rate = start.rate;
   if (!simulation_) {
+    options_.features.emplace_back(tolerate_faulty_models);
     auto simulation = saved_ && start.earlier_files > 0
                           ? Simulation::from_snapshot(options_, *saved_)
                           : Simulation::create(options_, saved_ ? &*saved_ : nullptr);

@@ -20,8 +20,8 @@ namespace {
 constexpr double max_sight_line_metres = 256;
 constexpr std::size_t max_cues_per_tick = 16'384;
 // In the order of Tile.
-constexpr std::array<const char*, tile_kinds> tile_names{nullptr, "open",      "wall",
-                                                         "air",   "stairs_up", "stairs_down"};
+constexpr std::array<const char*, tile_kinds> tile_names{
+    nullptr, "open", "wall", "air", "stairs_up", "stairs_down", "low_wall"};
 
 int tile(lua_State* lua) {
   const auto& tiles = to_read(lua).resource<TileMap>();

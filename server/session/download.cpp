@@ -49,7 +49,7 @@ std::string Download::next() {
     outgoing_ = payloads_.patch_from(std::exchange(catalog_, payloads_.catalog()));
     sent_bytes_ = 0;
     ++new_catalogs_;
-    return encode(NewCatalog{outgoing_->size(), first_delta_});
+    return encode(NewCatalog{outgoing_->size(), first_delta_, map_.size()});
   }
   if (messages_.empty()) {
     if (map_.has_more()) messages_ = map_.next();

@@ -135,23 +135,27 @@ void MapDownload::queue_known() {
   }
 }
 
-TileMap::Chunk MapDownload::known_part_of(ChunkPlace place) const {
+std::vector<std::string> MapDownload::encode_known_part_of(ChunkPlace place) const {
   TileMap::Chunk chunk = world_->resource<TileMap>().chunk(place);
-  if (!is_hidden(place.floor)) return chunk;
+  TileMap::Styles styles = world_->resource<TileMap>().styles(place);
+  if (!is_hidden(place.floor)) return encode(place, chunk, styles);
   const Knowledge known(*world_, avatar_);
-  Tile* tile = chunk.data();
+  std::size_t index = 0;
   each_tile({place.x * side, place.y * side, side, side}, [&](int x, int y) {
-    if (!known.has(x, y, place.floor)) *tile = Tile::none;
-    ++tile;
+    if (!known.has(x, y, place.floor)) {
+      chunk[index] = Tile::none;
+      styles[index] = TileStyle::usual;
+    }
+    ++index;
   });
-  return chunk;
+  return encode(place, chunk, styles);
 }
 
 std::vector<std::string> MapDownload::next() {
   if (std::exchange(is_void_, false)) return {encode(NewMap{})};
   const ChunkPlace place = chunks_.back();
   chunks_.pop_back();
-  return encode(place, known_part_of(place));
+  return encode_known_part_of(place);
 }
 
 }  // namespace patina

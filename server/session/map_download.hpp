@@ -25,6 +25,7 @@ class MapDownload {
   // Once a tick.
   void follow(const Ground& avatar);
 
+  [[nodiscard]] MapSize size() const { return world_->resource<TileMap>().size(); }
   [[nodiscard]] bool has_more() const { return is_void_ || !chunks_.empty(); }
   // The control messages of the next chunk. There must be more.
   std::vector<std::string> next();
@@ -35,7 +36,7 @@ class MapDownload {
   void forget_changed();
   void queue_near(const Ground& avatar);
   void queue_known();
-  [[nodiscard]] TileMap::Chunk known_part_of(ChunkPlace place) const;
+  [[nodiscard]] std::vector<std::string> encode_known_part_of(ChunkPlace place) const;
 
   const World* world_;
   EntityId avatar_;

@@ -3,7 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/text.hpp"
-#include "server/game/looks/assets.hpp"
+#include "server/game/assets/assets.hpp"
 #include "server/game/names/name_policy.hpp"
 #include "server/game/names/names.hpp"
 #include "server/session/joins.hpp"

@@ -35,7 +35,7 @@ Result<std::string> check_game(const SimOptions& options) {
   const Content& content = *parts.content;
   for (const Definition& map : content.all("map")) {
     LoadedWorld trial(options);
-    PATINA_TRY(trial.load(options));
+    PATINA_TRY(trial.load(options, &parts.world));
     PATINA_TRY(open_map(trial.world, *trial.content, map.name));
     PATINA_TRY(spawn_map_entities(trial.world));
   }

@@ -70,6 +70,8 @@ Sections content_sections() {
           {"model", "model"},
           {"projectile", "projectile"},
           {"map", "map"},
+          {"tile", "tile"},
+          {"mood", "mood"},
           {"tree", "tree"},
           {"query", "query"},
           {"sound", "sound"},

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "server/content/packs.hpp"
+#include "server/game/assets/model_files.hpp"
 #include "server/game/chests/stashes.hpp"
 #include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/maps.hpp"
@@ -19,7 +20,7 @@
 
 namespace patina {
 
-Result<> LoadedWorld::load(const SimOptions& options) {
+Result<> LoadedWorld::load(const SimOptions& options, const World* earlier) {
   const auto packs = find_packs(options.packs, options.shipped_packs);
   PATINA_TRY(packs);
   const std::uint64_t files = fingerprint(*packs);
@@ -29,6 +30,7 @@ Result<> LoadedWorld::load(const SimOptions& options) {
   define_slot_type(*content);
   define_storage_types(*content);
   Setup setup(world, *content, options.threads);
+  add_assets(setup, earlier);
   add_features(setup, options, reserved_commands());
   add_identity_properties(world);
   setup.catalog.title = content->game()["title"].label(game_lineage(*packs).back()->name);

@@ -16,8 +16,8 @@ struct LoadedWorld {
   explicit LoadedWorld(const SimOptions& options) : world(options.rate, options.seed) {}
 
   // Call one of these, once. The first sets up everything but the map, and the others go on to a
-  // new game or a saved one.
-  Result<> load(const SimOptions& options);
+  // new game or a saved one. Files that `earlier` has checked are not checked again.
+  Result<> load(const SimOptions& options, const World* earlier = nullptr);
   Result<> begin(const SimOptions& options);
   Result<> resume(const SimOptions& options, const SavedWorld& saved);
 

@@ -75,7 +75,7 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
   SimOptions options = options_;
   options.packs = packs;
   auto parts = std::make_unique<Parts>(options);
-  PATINA_TRY(parts->load(options));
+  PATINA_TRY(parts->load(options, &parts_->world));
   parts->orphans = parts_->orphans;
   PATINA_TRY(take_over(parts->world, *parts->content, parts_->world, parts->orphans));
   parts->warn(warnings_of(parts->orphans));

@@ -1,7 +1,8 @@
 #include "server/sim/sources.hpp"
 
 #include "server/content/files.hpp"
-#include "server/game/looks/assets.hpp"
+#include "server/game/assets/assets.hpp"
+#include "server/game/maps/read_layout.hpp"
 
 namespace patina {
 
@@ -18,6 +19,10 @@ Result<Sources> gather_sources(const std::vector<Pack>& packs, const World& worl
         sources.files.emplace(path, std::make_shared<const std::string>(std::move(*bytes)));
       }
     }
+  }
+  for (const auto& [path, bytes] : world.resource<MapSources>().files) {
+    sources.digest = mix(mix(sources.digest, path), *bytes);
+    sources.files.emplace(path, bytes);
   }
   for (const Asset& asset : world.resource<Catalog>().assets)
     sources.files.emplace(asset.name, world.resource<AssetFiles>().by_hash.at(asset.hash));

@@ -23,8 +23,10 @@ RUNNABLE = {"patina-server", "patina-client", "patina-bots", "cat", "cp", "echo"
 PACK = "mods/ours"
 SIM = f"patina-server sim --pack test --pack {PACK} --map empty --log-level warning"
 FILE_UNLESS_NAMED = {"toml": f"{PACK}/examples.toml", "lua": f"{PACK}/main.lua"}
-# The least that the server takes for an asset of each kind.
-STAND_INS = {".glb": b'{"meshes":[]}', ".png": b"\x89PNG", ".ogg": b"OggS", ".wav": b"RIFF"}
+# What stands in for an asset that a page names.
+STAND_INS = {suffix: ROOT / "server/packs/salvage" / path for suffix, path in {
+    ".glb": "models/scavenger.glb", ".png": "maps/wall_side.png",
+    ".ogg": "sounds/camp_music.ogg"}.items()}
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,8 @@ class Reader:
         (folder / "build").mkdir()
         (folder / "build/bin").symlink_to(programs)
         (folder / PACK).mkdir(parents=True)
-        shutil.copytree(ROOT / "deploy", folder / "deploy")
+        for part in ("deploy", "server/packs/salvage/models"):
+            shutil.copytree(ROOT / part, folder / part)
         # The developer's own settings, keys and display stay out of it.
         self.environment = {name: value for name, value in os.environ.items()
                             if name.endswith("SAN_OPTIONS") or name == "LD_LIBRARY_PATH"}
@@ -229,10 +232,11 @@ class Reader:
                 if isinstance(value, int) and settings.get(key.replace("_", "-")) != value:
                     raise Fault(f"'{key}' has no effect")
         elif name.startswith(f"{PACK}/"):
-            for asset in re.findall(r'^file = "(\w[\w/]*\.\w+)"', block.text, re.MULTILINE):
+            for asset in re.findall(r'(?m)^\w*(?:file|texture) = "(\w[\w/]*\.\w+)"', block.text):
                 stand_in = self.folder / PACK / asset
                 stand_in.parent.mkdir(parents=True, exist_ok=True)
-                stand_in.write_bytes(STAND_INS.get(stand_in.suffix, b""))
+                if not stand_in.exists():
+                    shutil.copy(STAND_INS[stand_in.suffix], stand_in)
             self.simulate(["step 60"])
             self.run(f"patina-server check --pack {PACK}")
         elif not any(later.line > block.line and later.language == "sh" and not later.excuse

@@ -28,7 +28,8 @@ def flags_of(program: Path) -> set[str]:
 @cache
 def all_flags(programs: Path) -> set[str]:
     usages = "".join(re.findall(r"^# Usage: .*", "".join(
-        script.read_text() for script in (ROOT / "scripts").iterdir()), re.MULTILINE))
+        script.read_text() for script in (ROOT / "scripts").iterdir()
+        if script.is_file()), re.MULTILINE))
     return set(FLAG.findall(usages)).union(*(flags_of(programs / name) for name in PROGRAMS))
 
 

@@ -42,17 +42,16 @@ constexpr const char* content = R"(
   [item.old_bag]
   inventory = { slots = 2 }
   [map.arena]
-  size = [48, 40]
   floors = 2
   walls = [{ x = 20, y = 34, width = 8, height = 1 }]
+  paint = [{ tile = "low_wall", x = 4, y = 34, width = 14 }]
   starts = [{ x = 4, y = 4, width = 40, height = 26 }]
   litter = { after = 8, warning = 3, condition = "crumbling" }
   fixtures = { return_after = 5 }
 )";
 
-// Each edit lists the map's spawns in another order, and with more or fewer of the pads.
-constexpr std::array fixture_spawns{"{ type = 'table', at = [12.5, 12.5] }",
-                                    "{ type = 'door', at = [30.5, 20.5] }"};
+// Each edit lists the map's spawns in another order, moves and renames the table, has more or fewer
+// of the pads, and may make the map wider.
 constexpr std::size_t max_pads = 3;
 
 constexpr const char* script = R"(
@@ -79,12 +78,16 @@ Arena::Arena(std::uint64_t seed, Plant plant)
 }
 
 void Arena::write_pack(bool broken) {
-  std::vector<std::string> spawns(fixture_spawns.begin(), fixture_spawns.end());
+  std::vector<std::string> spawns{
+      fmt::format("{{ type = 'table', at = [1{0}.5, 12.5], fields.label = 'No. {0}' }}",
+                  random_.below(3)),
+      "{ type = 'door', at = [30.5, 20.5] }"};
   for (std::uint64_t count = 1 + random_.below(max_pads); count > 0; --count)
     spawns.push_back(fmt::format("{{ type = 'snack_pad', at = [{}.5, 16.5] }}", 10 * count));
   std::swap(spawns.front(), spawns[random_.below(spawns.size())]);
-  std::string extra_content = fmt::format("spawns = [{}]\n[patch.old_rifle.gun]\ncooldown = 0.{}\n",
-                                          fmt::join(spawns, ", "), 2 + random_.below(7));
+  std::string extra_content =
+      fmt::format("size = [{}, 40]\nspawns = [{}]\n[patch.old_rifle.gun]\ncooldown = 0.{}\n",
+                  48 + std::min(edition_ / 2, 32), fmt::join(spawns, ", "), 2 + random_.below(7));
   std::string extra_script;
   for (std::uint64_t count = random_.below(3); count > 0; --count) {
     extra_content += fmt::format("[item.a{0}]\n[condition.a{0}]\n[projectile.a{0}]\n", count);

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|seeds_test)\\.cpp$")
 add_library(patina_fuzz_targets STATIC ${sources})
 target_link_libraries(patina_fuzz_targets PUBLIC patina_scenario patina_net patina_persist
-                      patina_replay PRIVATE spdlog::spdlog)
+                      patina_replay PRIVATE patina_art_kit spdlog::spdlog)
 target_compile_definitions(patina_fuzz_targets
                            PRIVATE PATINA_FUZZ_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 

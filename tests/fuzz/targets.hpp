@@ -30,12 +30,16 @@ void requests(std::string_view input);
 void windows(std::string_view input);
 void content(std::string_view input);
 void maps(std::string_view input);
+void models(std::string_view input);
+void tiled(std::string_view input);
 void console(std::string_view input);
 void handshake(std::string_view input);
 void save_rows(std::string_view input);
 void replay(std::string_view input);
 
 Seeds bundle_seeds();
+Seeds models_seeds();
+Seeds tiled_seeds();
 Seeds server_messages_seeds();
 Seeds client_messages_seeds();
 Seeds requests_seeds();
@@ -48,6 +52,8 @@ inline constexpr std::array targets{
     Target{"bundle", Target::Form::fields, bundle, bundle_seeds},
     Target{"content", Target::Form::text, content},
     Target{"maps", Target::Form::text, maps},
+    Target{"models", Target::Form::text, models, models_seeds},
+    Target{"tiled", Target::Form::text, tiled, tiled_seeds},
     Target{"server_messages", Target::Form::fields, server_messages, server_messages_seeds},
     Target{"client_messages", Target::Form::fields, client_messages, client_messages_seeds},
     Target{"requests", Target::Form::fields, requests, requests_seeds},

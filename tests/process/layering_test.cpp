@@ -56,12 +56,13 @@ std::string folder_of(const fs::path& file, int depth) {
 // What each folder may use besides itself, and so all that those may use.
 const std::map<std::string, Names> arrows = {
     {"common", {}},
+    {"common/models", {"common"}},
     {"common/net", {"common"}},
     {"common/secure", {"common"}},
     {"proto", {"common"}},
     {"server/ecs", {"proto"}},
     {"server/content", {"server/ecs"}},
-    {"server/game", {"server/content"}},
+    {"server/game", {"server/content", "common/models"}},
     {"server/mechanics", {"server/game"}},
     {"server/script", {"server/game"}},
     {"server/sim", {"server/script"}},
@@ -72,7 +73,7 @@ const std::map<std::string, Names> arrows = {
     {"server/ops", {"server/session", "server/persist", "common/net"}},
     {"server/app", {"server/ops", "server/replay"}},
     {"client/core", {"proto", "common/secure"}},
-    {"client/view", {"client/core"}},
+    {"client/view", {"client/core", "common/models"}},
     {"client/ui", {"client/view"}},
     {"client/sdl", {"client/ui", "common/net"}},
     {"client/bot", {"client/core", "common/net"}},
@@ -190,9 +191,10 @@ TEST(Layering, NoFeatureDependsOnOneThatDependsOnIt) {
 
 TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
   const std::map<std::string, std::string> owners = {
-      {"SDL", "client/sdl"},    {"epoxy/", "client/sdl"},     {"enet/", "common/net"},
-      {"lua", "server/script"}, {"tiny_gltf", "client/view"}, {"google/protobuf/", "proto"},
-      {"boost/", "server/ops"}, {"prometheus/", "server/ops"}};
+      {"SDL", "client/sdl"},         {"epoxy/", "client/sdl"},       {"enet/", "common/net"},
+      {"lua", "server/script"},      {"tiny_gltf", "common/models"}, {"stb_", "common/models"},
+      {"pugixml", "server/content"}, {"google/protobuf/", "proto"},  {"boost/", "server/ops"},
+      {"prometheus/", "server/ops"}};
   for (const auto& [file, header, ours] : product_includes()) {
     for (const auto& [prefix, owner] : owners) {
       EXPECT_TRUE(!header.starts_with(prefix) || layer_of(file) == owner)

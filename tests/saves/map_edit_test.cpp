@@ -268,6 +268,19 @@ TEST_P(MapEdit, NoSpawnIsMadeAgainForBeingReorderedMovedOrShifted) {
   }
 }
 
+TEST_P(MapEdit, RowsThatAreAddedAtTheBottomMoveAllThatIsOnTheMapWithIt) {
+  const std::string map = "legend = { T = 'table', C = 'chair' }\nplan = '''\n@.T.C..\n";
+  begin(map + "'''");
+  game.run("spawn bat 6.5 0.5");
+  restart(map + "'''");
+  restart(map + "#######\n.......\n'''");
+  EXPECT_EQ(words_for("base:bat"), "6.5 2.5 0");
+  EXPECT_EQ(words_for("base:table"), "2.5 2.5 0");
+  restart(map + "#######\n.......\n'''");
+  EXPECT_EQ(words_for("base:bat"), "6.5 2.5 0");
+  EXPECT_EQ(count("table"), 1);
+}
+
 TEST_P(MapEdit, AReloadMakesAnAddedSpawnWithWhatItHoldsAndARestartDoesNot) {
   begin(room({}));
   restart(room({}));

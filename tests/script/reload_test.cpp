@@ -81,7 +81,7 @@ TEST(Reload, ABrokenEditChangesNothingAndNamesItsPlace) {
       {"own.toml", "", "the type own:a is gone, and 1 of it would be lost"},
       {"more.toml", "[patch.map.empty]\nwalls = [{ x = 1, y = 1 }]",
        "is in a wall, and own:a 1 is there"},
-      {"more.toml", "[patch.map.empty]\nsize = [120, 100]", "needs a restart"}};
+      {"more.toml", "[patch.map.empty]\nhidden = true", "needs a restart"}};
   for (const auto& [file, text, error_text] : edits) {
     Modded game("update:add(noting('old'))");
     game.spawn("a", {1.5, 1.5});

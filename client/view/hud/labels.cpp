@@ -6,6 +6,7 @@
 
 #include "client/view/hud/panel.hpp"
 #include "client/view/hud/wording.hpp"
+#include "client/view/scene/lighting.hpp"
 #include "common/text.hpp"
 
 namespace patina {
@@ -116,8 +117,11 @@ void draw_labels(const ViewContext& context, const VisibleSet& visible, Frame& f
   const auto thin = [&](Nearby& things, std::size_t count) {
     // Lines of sight are dear, so they are tried for the nearest only.
     keep_nearest(things, 2 * count + 8);
-    std::erase_if(things,
-                  [&](const Seen* thing) { return !visible.in_plain_view(*thing, context); });
+    std::erase_if(things, [&](const Seen* thing) {
+      const bool is_seen =
+          is_lit(frame, context.map, thing->ground) || thing->entity->type == context.avatar.type;
+      return !is_seen || !visible.in_plain_view(*thing, context);
+    });
     things.resize(std::min(things.size(), count));
   };
   thin(named, max_names);

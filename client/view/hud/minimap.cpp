@@ -19,6 +19,7 @@ constexpr float caption_height = 20;
 std::optional<Color> color_of(Tile tile) {
   if (tile == Tile::none || tile == Tile::air) return std::nullopt;
   if (tile == Tile::open) return palette::minimap_floor;
+  if (tile == Tile::low_wall) return palette::minimap_low_wall;
   return tile == Tile::wall ? palette::wall : palette::steps[0];
 }
 

@@ -7,37 +7,36 @@
 namespace patina {
 namespace {
 
-// Its picture has one pixel for each solid.
-Surface cast(const Solids& solids, int count) {
-  Surface whole{.color = {255, 255, 255}, .picture_size = {count, 1}, .picture = {}};
-  float pixel = 0.5F;
+Surface cast(const Solids& solids) {
+  Surface whole;
   for (const Shape shape : shapes) {
     const Mesh mesh = mesh_of(shape);
-    for (const auto& [transform, color, glows] : solids.of(shape)) {
+    for (const Instance& solid : solids.of(shape)) {
       const auto first = static_cast<std::uint32_t>(whole.mesh.vertices.size());
-      const glm::mat3 facing = glm::inverseTranspose(glm::mat3(transform));
+      const glm::mat3 facing = glm::inverseTranspose(glm::mat3(solid.transform));
       for (const Vertex& vertex : mesh.vertices) {
-        whole.mesh.vertices.push_back({transform * glm::vec4(vertex.position, 1),
-                                       facing * vertex.normal,
-                                       {pixel / static_cast<float>(count), 0.5F}});
+        whole.mesh.vertices.push_back(
+            {.position = solid.transform * glm::vec4(vertex.position, 1),
+             .normal = facing * vertex.normal,
+             .color = {solid.color.r, solid.color.g, solid.color.b, 255}});
       }
       for (const std::uint32_t corner : mesh.corners) whole.mesh.corners.push_back(first + corner);
-      whole.picture.insert(whole.picture.end(), {color.r, color.g, color.b, 255});
-      ++pixel;
     }
   }
   return whole;
 }
 
-// Null if it is empty, or has a model from a file.
+// Null if it is empty, or has a glow or a model from a file.
 std::shared_ptr<const Surface> cast(const RenderModel& render_model, const Bundle& state,
                                     const Tint* tint) {
   Solids solids;
   render_model.draw(placed({}), state, tint, solids);
-  int count = 0;
-  for (const auto& instances : solids.by_shape) count += static_cast<int>(instances.size());
-  if (count == 0 || !solids.by_surface.empty()) return nullptr;
-  return std::make_shared<const Surface>(cast(solids, count));
+  const auto glows = [](const auto& instances) {
+    return std::ranges::any_of(instances, &Instance::glows);
+  };
+  if (!solids.by_surface.empty() || std::ranges::any_of(solids.by_shape, glows)) return nullptr;
+  Surface whole = cast(solids);
+  return whole.mesh.corners.empty() ? nullptr : std::make_shared<const Surface>(std::move(whole));
 }
 
 }  // namespace
@@ -53,7 +52,7 @@ void MeshCache::draw(const RenderModel& render_model, const glm::mat4& place, co
         cached_mesh, {&render_model, tint, *open_gates, cast(render_model, state, tint)});
   if (cached_mesh == mesh_cache_.end() || !cached_mesh->surface)
     return render_model.draw(place, state, tint, solids);
-  solids.by_surface[cached_mesh->surface].push_back({place, cached_mesh->surface->color});
+  solids.by_surface[cached_mesh->surface].push_back({place, {255, 255, 255}});
 }
 
 }  // namespace patina

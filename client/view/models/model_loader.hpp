@@ -1,43 +1,72 @@
-// Models from files: glTF, and pictures that lie flat.
+// Imports the catalog's models and tile textures on a thread of its own, as their files arrive.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "client/core/assets.hpp"
-#include "client/view/models/mesh.hpp"
+#include "common/models/model_file.hpp"
+#include "common/os/worker_thread.hpp"
 
 namespace patina {
 
-using LoadedModel = std::vector<std::shared_ptr<const Surface>>;
-
-inline constexpr std::size_t max_loaded_model_corners = 1'500'000;
-inline constexpr int max_picture_side = 4096;
-
-// `neighbour` gives a file by its path from this one's folder, or null.
-Result<LoadedModel> read_loaded_model(
-    const std::string& bytes,
-    const std::function<const std::string*(const std::string&)>& neighbour);
-
-// Those of one catalog, each read once.
 class ModelLoader {
  public:
-  // Both outlive this.
-  ModelLoader(const Catalog& catalog, const Assets& assets) : catalog_(catalog), assets_(assets) {}
+  // The assets outlive this.
+  explicit ModelLoader(const Assets& assets,
+                       WorkerThread::Pace pace = WorkerThread::Pace::own_thread);
 
-  // Null while a file that it needs is missing, and if it cannot be read.
-  const LoadedModel* find(AssetId id);
-  // Why some could not be read, each once.
+  // For each catalog. What has not changed since the one before is kept.
+  void follow(const Catalog& catalog);
+  // Once a frame. Gives whether there is more to find than there was.
+  bool update();
+  // Waits for all that can be imported from the files that are here.
+  void catch_up();
+
+  // These two are null until it is imported, and if it cannot be.
+  [[nodiscard]] const ImportedModel* find(ModelId id) const;
+  [[nodiscard]] std::shared_ptr<const Picture> picture(AssetId id) const;
+  // Why some could not be, each once.
   std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
 
  private:
-  const Catalog& catalog_;
+  struct Job;
+  class Importer;
+
+  struct Source {
+    std::string name;
+    AssetHash hash;
+    ModelSelection selection;
+
+    friend auto operator<=>(const Source&, const Source&) = default;
+  };
+
+  struct Entry {
+    std::shared_ptr<Job> job{};  // While it is being imported.
+    std::optional<AssetHash> awaited{};
+    bool is_done = false;
+    std::shared_ptr<const ImportedModel> model{};
+    std::map<std::string, std::optional<AssetHash>> neighbours{};  // By their names in lower case.
+  };
+
+  // The catalog's assets, by their names in lower case.
+  using Hashes = std::map<std::string, AssetHash>;
+
+  void start_jobs();
+  bool collect(const Source& source, Entry& entry);
+
   const Assets& assets_;
-  std::map<AssetId, LoadedModel> read_;  // Empty for one that is faulty.
+  std::shared_ptr<const Hashes> hashes_;
+  std::map<Source, Entry> entries_;
+  std::map<ModelId, const Entry*> models_;
+  std::map<AssetId, const Entry*> pictures_;
+  std::size_t unfinished_ = 0;
   std::vector<std::string> warnings_;
+  std::shared_ptr<Importer> importer_;  // Only the worker uses it.
+  WorkerThread worker_;
 };
 
 }  // namespace patina

@@ -15,6 +15,16 @@ glm::mat4 posed(Vec3 offset, Vec3 turn, glm::vec3 size) {
   return glm::scale(patina::posed(to_glm(offset), to_glm(turn)), size);
 }
 
+// What does not swing dips with each step.
+glm::mat4 in_stride(const Stride& stride, const Posture& posture) {
+  constexpr float bob_metres = 0.035F;
+  if (stride.degrees == 0) return placed({0, 0, -bob_metres * posture.stride * posture.stride});
+  const glm::vec3 axis{posture.stride_heading.y, -posture.stride_heading.x, 0};
+  return glm::rotate(placed(to_glm(stride.pivot)), glm::radians(stride.degrees) * posture.stride,
+                     axis) *
+         placed(-to_glm(stride.pivot));
+}
+
 // The tint's hue, a little lighter where the solid was light, so that the model keeps its detail.
 Color tinted(Color own, Color tint) {
   const int lightness = (own.r + own.g + own.b) / 3;
@@ -26,66 +36,98 @@ Color tinted(Color own, Color tint) {
 
 }  // namespace
 
-glm::mat4 placed(glm::vec3 at, float radians) {
-  const float cosine = std::cos(radians);
-  const float sine = std::sin(radians);
-  return {{cosine, sine, 0, 0}, {-sine, cosine, 0, 0}, {0, 0, 1, 0}, {at, 1}};
-}
-
-glm::mat4 posed(glm::vec3 offset, glm::vec3 turn) {
-  const glm::mat4 pose =
-      glm::rotate(placed(offset, glm::radians(turn.z)), glm::radians(turn.y), {0, 1, 0});
-  return glm::rotate(pose, glm::radians(turn.x), {1, 0, 0});
-}
-
-glm::mat4 stretched(glm::vec3 centre, glm::vec3 size) {
-  return {{size.x, 0, 0, 0}, {0, size.y, 0, 0}, {0, 0, size.z, 0}, {centre, 1}};
-}
-
-RenderModel::RenderModel(const View& view, const Catalog& catalog, ModelLoader* model_loader) {
+RenderModel::RenderModel(const View& view, const Catalog& catalog,
+                         const ModelLoader* model_loader) {
   for (const Piece& piece : view) {
     const glm::mat4 piece_pose = posed(piece.offset, piece.turn, glm::vec3(piece.scale));
     gated_ = gated_ || piece.when;
     const Model& model = catalog.model(piece.model);
-    const LoadedModel* loaded_model =
-        model.asset && model_loader != nullptr ? model_loader->find(*model.asset) : nullptr;
-    std::vector<Solid> solids = model.solids;
-    if (model.asset && loaded_model == nullptr) solids.push_back(stand_in);
-    for (const Solid& solid : solids) {
-      const glm::mat4 pose = piece_pose * posed(solid.offset, solid.turn, to_glm(solid.size));
-      const glm::vec3 half = (glm::abs(pose[0]) + glm::abs(pose[1]) + glm::abs(pose[2])) / 2.F;
-      include(glm::vec3(pose[3]) - half);
-      include(glm::vec3(pose[3]) + half);
-      parts_.push_back({solid.shape, {pose, solid.color}, piece.when});
+    for (const Solid& solid : model.solids) add_solid(solid, piece_pose, piece.when);
+    if (const ImportedModel* imported =
+            model_loader != nullptr ? model_loader->find(piece.model) : nullptr) {
+      add_imported(model, *imported, piece_pose, piece.when);
+    } else if (model.asset) {
+      add_solid(stand_in, piece_pose, piece.when);
     }
-    if (loaded_model == nullptr) continue;
-    for (const auto& surface : *loaded_model) {
-      for (const Vertex& vertex : surface->mesh.vertices)
-        include(piece_pose * glm::vec4(vertex.position, 1));
-      parts_.push_back({{}, {piece_pose, surface->color}, piece.when, surface});
-    }
+    if (!model.light) continue;
+    lights_.push_back({*model.light, piece_pose, piece.when});
+    light_reach_ = std::max(light_reach_, model.light->radius);
   }
 }
 
-void RenderModel::include(glm::vec3 point) {
-  low_ = bounded_ ? glm::min(low_, point) : point;
-  high_ = bounded_ ? glm::max(high_, point) : point;
+void RenderModel::add_solid(const Solid& solid, const glm::mat4& piece_pose,
+                            const std::optional<Gate>& when) {
+  const glm::mat4 pose = piece_pose * posed(solid.offset, solid.turn, to_glm(solid.size));
+  const glm::vec3 pivot = piece_pose * glm::vec4(to_glm(solid.stride.pivot), 1);
+  include(pose);
+  parts_.push_back({solid.shape,
+                    {pose, solid.color, solid.glows},
+                    when,
+                    nullptr,
+                    {{pivot.x, pivot.y, pivot.z}, solid.stride.degrees}});
+  strides_ = strides_ || solid.stride.degrees != 0;
+}
+
+void RenderModel::add_imported(const Model& model, const ImportedModel& imported,
+                               const glm::mat4& piece_pose, const std::optional<Gate>& when) {
+  include(piece_pose *
+          stretched((imported.low + imported.high) / 2.F, imported.high - imported.low));
+  const std::size_t first = parts_.size();
+  for (const auto& surface : imported.surfaces) {
+    const glm::u8vec3 color = surface->material.color;
+    parts_.push_back({{}, {piece_pose, {color.r, color.g, color.b}}, when, surface});
+  }
+  if (!model.clips.empty() || !model.joints.empty())
+    rigs_.push_back({{Rig(model, imported), piece_pose, when}, first});
+}
+
+void RenderModel::include(const glm::mat4& unit_cube) {
+  const glm::vec3 middle = unit_cube[3];
+  const glm::vec3 half =
+      (glm::abs(unit_cube[0]) + glm::abs(unit_cube[1]) + glm::abs(unit_cube[2])) / 2.F;
+  low_ = bounded_ ? glm::min(low_, middle - half) : middle - half;
+  high_ = bounded_ ? glm::max(high_, middle + half) : middle + half;
   bounded_ = true;
 }
 
 void RenderModel::draw(const glm::mat4& place, const Bundle& state, const Tint* tint,
-                       Solids& solids, std::optional<Recolor> recolor) const {
-  for (const auto& [shape, instance, when, surface] : parts_) {
-    if (when && !when->open(state)) continue;
+                       Solids& solids, std::optional<Recolor> recolor, Posture* posture) const {
+  const bool walks = strides_ && posture != nullptr && posture->stride != 0;
+  auto rigged = rigs_.begin();
+  float first_joint = 0;
+  for (std::size_t number = 0; number < parts_.size(); ++number) {
+    const auto& [shape, instance, when, surface, stride] = parts_[number];
+    const bool shows = !when || when->open(state);
+    if (rigged != rigs_.end() && rigged->first_part == number) {
+      if (shows) {
+        first_joint = posture != nullptr
+                          ? rigged->thing.pose(place * rigged->pose, *posture, solids)
+                          : rigged->thing.shared_pose(solids);
+      }
+      ++rigged;
+    }
+    if (!shows) continue;
     const Color own = recolor && instance.color == recolor->from ? recolor->to : instance.color;
     const Color color = tint != nullptr ? tinted(instance.color, tint->color) : own;
     (surface ? solids.by_surface[surface] : solids.by_shape[raw(shape)])
-        .push_back({place * instance.transform, color});
+        .push_back({(walks ? place * in_stride(stride, *posture) : place) * instance.transform,
+                    color, instance.glows, first_joint});
+  }
+  for (const auto& light : lights_) {
+    if (light.shows(state)) solids.add(light.thing, place * light.pose);
   }
 }
 
+const Rig* RenderModel::leading_rig(const Bundle& state) const {
+  const auto found = std::ranges::find_if(rigs_, [&](const Rigged& rigged) {
+    return rigged.shows(state) && !rigged.thing.clips().empty();
+  });
+  return found != rigs_.end() ? &found->thing : nullptr;
+}
+
 std::optional<std::uint64_t> RenderModel::open_gates(const Bundle& state) const {
-  if (parts_.size() > std::numeric_limits<std::uint64_t>::digits) return std::nullopt;
+  if (parts_.size() > std::numeric_limits<std::uint64_t>::digits || !lights_.empty())
+    return std::nullopt;
   std::uint64_t open = 0;
   if (!gated_) return open;
   for (const Part& part : parts_)
@@ -124,7 +166,7 @@ const RenderModel* RenderModels::of(ModelId model) const {
   return &single_.try_emplace(model, View{Piece{model}}, *catalog_, model_loader_).first->second;
 }
 
-RenderModels::RenderModels(const Catalog& catalog, ModelLoader* model_loader)
+RenderModels::RenderModels(const Catalog& catalog, const ModelLoader* model_loader)
     : catalog_(&catalog), model_loader_(model_loader) {
   for (const TypeLook& look : catalog.types) {
     const auto render_model = [&](const View& view) {
@@ -132,6 +174,9 @@ RenderModels::RenderModels(const Catalog& catalog, ModelLoader* model_loader)
     };
     types_.push_back({render_model(look.ground), render_model(look.hand),
                       render_model(look.inventory), render_model(look.worn)});
+    if (!look.item) continue;
+    item_light_reach_ = std::max(
+        {item_light_reach_, types_.back().hand.light_reach(), types_.back().worn.light_reach()});
   }
 }
 

@@ -7,32 +7,32 @@
 
 #include "client/view/frame.hpp"
 #include "client/view/models/model_loader.hpp"
+#include "client/view/models/placing.hpp"
 #include "client/view/models/recolor.hpp"
+#include "client/view/models/rig.hpp"
 
 namespace patina {
-
-inline glm::vec3 to_glm(Vec3 v) { return {v.x, v.y, v.z}; }
-
-// Turns about z, then moves.
-glm::mat4 placed(glm::vec3 at, float radians = 0);
-// Turns by degrees about x, then y, then z, and then moves.
-glm::mat4 posed(glm::vec3 offset, glm::vec3 turn);
-// Gives a unit shape its size, then moves it.
-glm::mat4 stretched(glm::vec3 centre, glm::vec3 size);
 
 class RenderModel {
  public:
   // A model whose file is not among the models is a small box.
-  RenderModel(const View& view, const Catalog& catalog, ModelLoader* model_loader = nullptr);
+  RenderModel(const View& view, const Catalog& catalog, const ModelLoader* model_loader = nullptr);
 
   // Adds the solids whose gates `state` opens. A tint hides a recolouring.
   void draw(const glm::mat4& place, const Bundle& state, const Tint* tint, Solids& solids,
-            std::optional<Recolor> recolor = {}) const;
+            std::optional<Recolor> recolor = {}, Posture* posture = nullptr) const;
 
-  // A bit for each solid that `state` hides or shows by a gate. None for over 64 solids.
+  // A bit for each solid that `state` hides or shows by a gate. None for over 64 solids, or a
+  // light.
   [[nodiscard]] std::optional<std::uint64_t> open_gates(const Bundle& state) const;
 
   [[nodiscard]] bool empty() const { return parts_.empty(); }
+  // Whether a posture makes any difference to it.
+  [[nodiscard]] bool has_posture() const { return strides_ || !rigs_.empty(); }
+  // The first with clips whose gate `state` opens, or null. Others follow its timing.
+  [[nodiscard]] const Rig* leading_rig(const Bundle& state) const;
+  // How far from its origin its lights reach.
+  [[nodiscard]] float light_reach() const { return light_reach_; }
   // The box around all of it, whichever gates are open.
   [[nodiscard]] glm::vec3 low() const { return low_; }
   [[nodiscard]] glm::vec3 high() const { return high_; }
@@ -45,11 +45,32 @@ class RenderModel {
     Instance instance{};
     std::optional<Gate> when{};
     std::shared_ptr<const Surface> surface{};  // In place of the shape.
+    Stride stride{};
   };
 
-  void include(glm::vec3 point);
+  template <class Thing>
+  struct Gated {
+    Thing thing;
+    glm::mat4 pose{1};
+    std::optional<Gate> when{};
+
+    [[nodiscard]] bool shows(const Bundle& state) const { return !when || when->open(state); }
+  };
+
+  struct Rigged : Gated<Rig> {
+    std::size_t first_part = 0;
+  };
+
+  void add_solid(const Solid& solid, const glm::mat4& piece_pose, const std::optional<Gate>& when);
+  void add_imported(const Model& model, const ImportedModel& imported, const glm::mat4& piece_pose,
+                    const std::optional<Gate>& when);
+  void include(const glm::mat4& unit_cube);
 
   std::vector<Part> parts_;
+  std::vector<Rigged> rigs_;
+  std::vector<Gated<PointLight>> lights_;
+  float light_reach_ = 0;
+  bool strides_ = false;
   glm::vec3 low_{};
   glm::vec3 high_{};
   bool bounded_ = false;
@@ -73,17 +94,20 @@ struct TypeModels {
 
 class RenderModels {
  public:
-  explicit RenderModels(const Catalog& catalog, ModelLoader* model_loader = nullptr);
+  explicit RenderModels(const Catalog& catalog, const ModelLoader* model_loader = nullptr);
 
   [[nodiscard]] const TypeModels& of(TypeId type) const { return types_[raw(type)]; }
   // It is made when it is first asked for. Null if the catalog has no such model.
   [[nodiscard]] const RenderModel* of(ModelId model) const;
+  // The farthest that the light of an item reaches.
+  [[nodiscard]] float item_light_reach() const { return item_light_reach_; }
 
  private:
   const Catalog* catalog_;
-  ModelLoader* model_loader_;
+  const ModelLoader* model_loader_;
   mutable std::map<ModelId, RenderModel> single_;
   std::vector<TypeModels> types_;
+  float item_light_reach_ = 0;
 };
 
 }  // namespace patina

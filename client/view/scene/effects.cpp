@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "client/view/palette.hpp"
+#include "client/view/scene/lighting.hpp"
 #include "client/view/scene/terrain.hpp"
 #include "common/random.hpp"
 
@@ -17,7 +18,8 @@ constexpr double blast_seconds = 0.6;
 // A streak is drawn no faster than this, or it would be off the screen after one frame.
 constexpr float fastest_streak = 90;
 constexpr float streak_metres = 2.4F;
-constexpr int max_lights = 16;
+constexpr float cue_light_intensity = 1.6F;
+constexpr PointLight flash_light{.radius = 4, .color = palette::flash, .intensity = 0.6F};
 constexpr double hearing_metres = 34;
 
 float streak_speed(const Tracers& tracers) {
@@ -65,23 +67,6 @@ void draw_puff(const Puff& puff, const Ground& place, float base, float share, s
         puff.fiery ? Shape::sphere : Shape::box,
         {placed(at, static_cast<float>(heading.radians())) * stretched({}, glm::vec3(size)),
          puff.fiery ? flame : puff.color, puff.fiery && heat < 0.85F});
-  }
-}
-
-// A glow on the floor, and its colour on all that stands near.
-void draw_light(const Light& light, Vec2 at, float strength, Frame& frame) {
-  const glm::vec2 centre{at.x, at.y};
-  frame.pads.push_back({.rect = Rect::around(centre, glm::vec2(2 * light.radius)),
-                        .rounding = light.radius,
-                        .blur = light.radius,
-                        .color = light.color,
-                        .opacity = static_cast<std::uint8_t>(230 * strength)});
-  for (auto& instances : frame.solids.by_shape) {
-    for (Instance& solid : instances) {
-      const float nearness =
-          1 - glm::distance(glm::vec2(solid.transform[3]), centre) / light.radius;
-      if (nearness > 0) solid.color = mixed(solid.color, light.color, 0.7F * nearness * strength);
-    }
   }
 }
 
@@ -174,15 +159,19 @@ glm::mat4 Effects::animated(EntityId source, double seconds) const {
 
 void Effects::draw(const ViewContext& context, Frame& frame) const {
   const int own_floor = context.drawn(context.avatar).floor;
-  int lights = 0;
+  const Mood* mood = mood_at(context.catalog, context.drawn(context.avatar));
+  const bool is_dark = mood != nullptr && mood->ambient != Mood().ambient;
   for (const Playing& playing : playing_) {
     const auto base = height_of(playing.place.floor, own_floor);
     if (!base) continue;
     const auto age = static_cast<float>(context.seconds - playing.start);
     const Light& light = playing.effect->light;
-    if (light.radius > 0 && age < light.seconds && playing.place.floor == own_floor &&
-        ++lights <= max_lights)
-      draw_light(light, playing.place.at, 1 - age / light.seconds, frame);
+    const glm::mat4 place = placed({playing.place.at.x, playing.place.at.y, *base});
+    if (light.radius > 0 && age < light.seconds)
+      frame.solids.add({light.radius, light.color, cue_light_intensity * (1 - age / light.seconds)},
+                       place);
+    if (playing.effect->flash && age <= flash_seconds && is_dark)
+      frame.solids.add(flash_light, place);
     const Puff& puff = playing.effect->puff;
     const auto share = age / static_cast<float>(puff.fiery ? blast_seconds : puff_seconds);
     if (puff.radius > 0 && share < 1) {

@@ -1,236 +1,38 @@
 #include "client/view/scene/scene.hpp"
 
-#include <algorithm>
-#include <numbers>
-
-#include <glm/trigonometric.hpp>
-
-#include "client/view/palette.hpp"
+#include "client/view/scene/entity_painter.hpp"
 #include "client/view/scene/terrain.hpp"
 
 namespace patina {
-namespace {
 
-constexpr float min_pad_radius = 0.4F;
-constexpr std::size_t max_shown_stored = 8;
-constexpr int max_gear_depth = 3;
-// One's own hands are drawn so small and near that no wall can cut into them.
-constexpr float own_hands_scale = 0.14F;
-constexpr glm::vec3 own_hands_place{1.4F, -0.74F, -0.54F};
-// The arms come from below the screen's edge.
-constexpr glm::vec3 own_arms_turn{0, -48, 16};
+Scene::Scene(const Catalog& catalog, const ModelLoader* model_loader)
+    : catalog_(catalog),
+      model_loader_(model_loader),
+      render_models_(catalog, model_loader),
+      tile_meshes_(catalog, model_loader),
+      decorations_(catalog, render_models_) {}
 
-Patch disc(glm::vec2 centre, float radius, Color color, std::uint8_t opacity) {
-  return {.rect = Rect::around(centre, glm::vec2(radius * 2)),
-          .rounding = radius,
-          .color = color,
-          .opacity = opacity};
+void Scene::renew_models() {
+  mesh_cache_.clear();
+  render_models_ = RenderModels(catalog_, model_loader_);
+  tile_meshes_ = TileMeshes(catalog_, model_loader_);
+  decorations_ = Decorations(catalog_, render_models_);
 }
 
-void draw_ring(glm::vec2 centre, float radius, float width, Color color, Frame& frame) {
-  frame.pads.push_back(disc(centre, radius, color, 255));
-  frame.pads.back().outline = width;
-}
-
-// Whether it stands between two walls, as a door does.
-bool fills_a_gap(const TileMap& map, const Ground& ground) {
-  const auto is_wall = [&](int across, int along) {
-    return map.tile(tile_of(ground.at.x) + across, tile_of(ground.at.y) + along, ground.floor) ==
-           Tile::wall;
-  };
-  return (is_wall(-1, 0) && is_wall(1, 0)) || (is_wall(0, -1) && is_wall(0, 1));
-}
-
-// A star of flame that points along +x.
-void draw_flash(const glm::mat4& muzzle, Solids& solids) {
-  const glm::mat4 lying{{0, 0, -1, 0}, {0, 1, 0, 0}, {1, 0, 0, 0}, {0, 0, 0, 1}};
-  for (const auto& [turn, size] : {std::pair{0.F, 0.75F}, {0.8F, 0.42F}, {-0.8F, 0.42F}}) {
-    const glm::mat4 flame = stretched({0, 0, size / 2}, {size / 3, size / 3, size});
-    solids.add(Shape::cone, {muzzle * placed({}, turn) * lying * flame, palette::flash, true});
-  }
-  solids.add(Shape::sphere,
-             {muzzle * stretched({0.08F, 0, 0}, {0.36F, 0.28F, 0.28F}), palette::flash_core, true});
-}
-
-struct ScenePainter {
-  const ViewContext& context;
-  const VisibleSet& visible;
-  const RenderModels& render_models;
-  const Effects& effects;
-  MeshCache* mesh_cache;  // Only in a crowd.
-  Frame& frame;
-
-  // A thrown item leaves the hands in an arc, and skids on from where that ends.
-  [[nodiscard]] float flight_height(double thrown_at) const {
-    if (thrown_at == 0) return 0;
-    const double seconds = std::max(context.tick - interpolation_delay_ticks - thrown_at, 0.0) *
-                           context.rate.seconds(1);
-    return static_cast<float>(std::max(1 + 2.6 * seconds - 4.9 * seconds * seconds, 0.0));
-  }
-
-  // What it wears, and what is attached to it.
-  void draw_gear(const Mirrored& holder, const glm::mat4& pose, Solids& solids,
-                 int depth = 0) const {
-    const std::vector<Compartment>& compartments = context.catalog.type(holder.type).compartments;
-    if (compartments.size() < 2 || depth == max_gear_depth) return;
-    for (const Mirrored* item : context.mirror.carried_by(holder.id)) {
-      const Compartment* slot = compartment_at(compartments, held(item->location)->slot);
-      if (slot == nullptr || !slot->is_gear()) continue;
-      const glm::mat4 anchor = pose * placed({slot->anchor[0], slot->anchor[1], slot->anchor[2]});
-      render_models.of(item->type).worn.draw(anchor, item->state, context.tint_of(*item), solids);
-      draw_gear(*item, anchor, solids, depth + 1);
-    }
-  }
-
-  void draw(const Seen& thing) const {
-    const Mirrored& entity = *thing.entity;
-    const TypeLook& look = *thing.look;
-    const EntityId gunner = entity.state.get<EntityId>(context.catalog.key(Role::operated_by));
-    const Angle facing = gunner == context.avatar.id ? visible.own.facing : thing.ground.facing;
-    const glm::mat4 body = placed(thing.above(0), static_cast<float>(facing.radians()));
-    if (&entity == &context.avatar && visible.camera.first_person()) return draw_own_hands(thing);
-
-    glm::mat4 pose = look.hand.empty() ? body * effects.animated(entity.id, context.seconds) : body;
-    if (visible.camera.first_person() && !look.round && look.body != Vec2{} &&
-        fills_a_gap(context.map, thing.ground)) {
-      pose *= stretched(
-          {}, {1, 1, wall_height(visible.camera) / std::max(thing.render_model->high().z, 1.F)});
-    }
-    thing.render_model->draw(pose, entity.state, thing.tint, frame.solids,
-                             context.recolor_of(entity));
-    draw_gear(entity, pose, frame.solids);
-    draw_pad(thing);
-    draw_hands(entity, thing.ground, body, to_glm(look.hands), frame.solids);
-    if (gunner != EntityId::none && effects.flashing(gunner, context.seconds)) {
-      draw_flash(body * placed(to_glm(look.muzzle) + glm::vec3(0, 0, look.hands.z)), frame.solids);
-    }
-    if (look.offer || look.shows_stored) draw_wares(thing);
-  }
-
-  // There may be thousands of these.
-  void draw_item(const Seen& item) const {
-    const float height = flight_height(item.thrown_at);
-    glm::mat4 pose =
-        placed(item.above(height), static_cast<float>(item.ground.facing.radians()) + height * 3);
-    if (effects.may_move(item.entity->id))
-      pose *= effects.animated(item.entity->id, context.seconds);
-    if (mesh_cache != nullptr) {
-      mesh_cache->draw(*item.render_model, pose, item.entity->state, item.tint, frame.solids);
-    } else {
-      item.render_model->draw(pose, item.entity->state, item.tint, frame.solids);
-    }
-    if (item.look->compartments.size() > 1) draw_gear(*item.entity, pose, frame.solids);
-    if (height == 0) draw_pad(item);
-    if (item.look->offer || item.look->shows_stored) draw_wares(item);
-  }
-
-  // Round the pad, a ring fills as the item's time runs out. A tint with a mark leaves it dashed.
-  void draw_pad(const Seen& thing) const {
-    if (thing.base != 0) return;
-    const glm::vec2 centre = thing.above(0);
-    const float radius = std::max(thing.render_model->reach() + 0.14F, min_pad_radius);
-    if (thing.look->pad) {
-      frame.pads.push_back(disc(centre, radius, *thing.look->pad, 120));
-      draw_ring(centre, radius, 0.05F, *thing.look->pad, frame);
-    }
-    const std::optional<double> ticks = thing.ticks_to_go;
-    if (!ticks && (thing.tint == nullptr || thing.tint->mark.empty())) return;
-    draw_ring(centre, radius + 0.13F, 0.09F, palette::ring, frame);
-    if (ticks)
-      frame.pads.back().sweep = static_cast<float>(1 - *ticks / thing.look->countdown->ticks);
-    if (!ticks) frame.pads.back().dashes = 12;
-  }
-
-  // They turn with the head, and so keep their place on the screen.
-  void draw_own_hands(const Seen& own) const {
-    const glm::mat4 head =
-        placed(visible.camera.eye(), static_cast<float>(own.ground.facing.radians())) *
-        posed({}, {0, -visible.camera.pitch_degrees() * 0.8F, 0}) *
-        stretched({}, glm::vec3(own_hands_scale));
-    draw_hands(*own.entity, own.ground, head, own_hands_place, frame.own_hands);
-  }
-
-  void draw_hands(const Mirrored& character, const Ground& ground, const glm::mat4& body,
-                  glm::vec3 at_rest, Solids& solids) const {
-    const TypeLook& look = context.catalog.type(character.type);
-    const bool operates = character.state.find(context.catalog.key(Role::operating)) != nullptr;
-    const Mirrored* item = operates ? nullptr : context.in_hands_of(character);
-    if (item == nullptr && look.hand.empty()) return;
-    const double length =
-        item != nullptr ? context.catalog.type(item->type).length : look.hands.x + 0.1;
-    const HandPose pose = hand_pose(context.terrain(), ground, length);
-    const double windup = context.wind_up_share(character);
-    const glm::vec3 drawn_back =
-        glm::vec3(-0.2F, -0.15F, 0.3F) * static_cast<float>(windup) +
-        glm::vec3(std::min(pose.length - std::min<double>(length, look.hands.x), 0.0), 0, 0);
-    // Where there is no room for its length, the item points up.
-    const double level = pose.length < length && length > look.hands.x
-                             ? (pose.length - look.hands.x) / (length - look.hands.x)
-                             : 1;
-    const auto raised = static_cast<float>(glm::degrees(std::acos(std::clamp(level, 0.0, 1.0))));
-    const glm::mat4 hands = body * placed({}, glm::radians(static_cast<float>(pose.turn_degrees))) *
-                            placed(at_rest + drawn_back) *
-                            effects.animated(character.id, context.seconds);
-    const bool are_own = &solids == &frame.own_hands;
-    render_models.of(character.type)
-        .hand.draw(are_own ? hands * posed({}, own_arms_turn) : hands, character.state,
-                   context.tint_of(character), solids, context.recolor_of(character));
-    if (item == nullptr) return;
-
-    const glm::mat4 grip = hands * posed({}, {0, -raised, 0});
-    render_models.of(item->type).hand.draw(grip, item->state, context.tint_of(*item), solids);
-    draw_gear(*item, grip, solids);
-    if (effects.flashing(character.id, context.seconds)) {
-      draw_flash(grip * placed(to_glm(context.catalog.type(item->type).muzzle)), solids);
-    }
-  }
-
-  // What an entity offers or stores floats above it, in a swaying stack.
-  void draw_wares(const Seen& thing) const {
-    const Mirrored& entity = *thing.entity;
-    const TypeLook& look = *thing.look;
-    const auto sway = static_cast<float>(std::sin(context.seconds * std::numbers::pi / 2));
-    glm::vec3 top = thing.above(thing.render_model->high().z + 0.2F + sway * 0.04F);
-    const auto stack = [&](TypeId type, const Bundle& state, const Tint* tint) {
-      const RenderModel& render_model = render_models.of(type).ground;
-      render_model.draw(placed(top, 0.2F + sway * 0.15F), state, tint, frame.solids);
-      top.z += render_model.high().z + 0.3F;
-    };
-
-    if (look.offer && entity.state.number(look.offer->stock) > 0) {
-      stack(look.offer->type, context.catalog.type(look.offer->type).initial, nullptr);
-    }
-    if (!look.shows_stored) return;
-    std::size_t shown = 0;
-    for (const Mirrored* item : context.mirror.carried_by(entity.id)) {
-      if (std::holds_alternative<Stored>(item->location) && ++shown <= max_shown_stored) {
-        stack(item->type, item->state, context.tint_of(*item));
-      }
-    }
-  }
-};
-
-}  // namespace
-
-void draw_scene(const ViewContext& context, const VisibleSet& visible,
-                const RenderModels& render_models, const Effects& effects, MeshCache& mesh_cache,
-                Frame& frame) {
+void Scene::draw(const ViewContext& context, const VisibleSet& visible, std::span<const Cue> cues,
+                 Frame& frame) {
+  effects_.advance(context, visible.camera.heading(), cues, frame.noises);
+  animator_.advance(context, cues);
   frame.world_to_clip = visible.camera.world_to_clip();
-  draw_terrain(context.map, visible.own.floor, context.map_hidden, visible.camera, frame);
-  const bool crowded = visible.seen.size() >= MeshCache::least_crowd;
-  if (!crowded) mesh_cache.clear();
-  const ScenePainter painter{
-      context, visible, render_models, effects, crowded ? &mesh_cache : nullptr, frame};
-  for (const Seen& thing : visible.seen)
-    thing.look->item ? painter.draw_item(thing) : painter.draw(thing);
-  effects.draw(context, frame);
+  frame.ground.seconds = frame.solids.seconds = frame.own_hands.seconds = context.seconds;
+  if (visible.camera.first_person()) frame.haze_metres = Camera::farthest_metres;
 
-  if (visible.camera.first_person()) {
-    frame.haze_metres = Camera::farthest_metres;
-    if (!context.map_hidden) frame.sky = palette::daylight;
-  } else {
-    draw_ring({visible.own.at.x, visible.own.at.y}, 0.62F, 0.05F, palette::accent, frame);
-  }
+  draw_terrain(context, visible, tile_meshes_, frame);
+  decorations_.draw(context, visible, tile_meshes_, frame);
+  draw_entities(context, visible, render_models_, effects_, animator_, mesh_cache_, frame);
+  animator_.draw_bodies(context, visible, render_models_, frame.solids);
+  effects_.draw(context, frame);
+  lighting_.apply(context, visible, frame);
 }
 
 }  // namespace patina

@@ -4,13 +4,18 @@
 
 #include <optional>
 
-#include "client/view/camera.hpp"
-#include "common/space/tile_map.hpp"
+#include "client/view/scene/tile_meshes.hpp"
+#include "client/view/scene/visible_set.hpp"
 
 namespace patina {
 
 inline constexpr float storey_height = 2.4F;
 inline constexpr int floors_shown_below = 2;
+
+// Each layer of a tile lies so far above the one before.
+inline constexpr float layer_step = 0.002F;
+// A model that is no higher is ground, on which shadows fall.
+inline constexpr float highest_ground = 0.12F;
 
 // Where a floor is drawn, if it is.
 inline std::optional<float> height_of(int floor, int own_floor) {
@@ -22,8 +27,8 @@ inline std::optional<float> height_of(int floor, int own_floor) {
 float wall_height(const Camera& camera);
 
 // The tiles in view on the player's floor, and what can be seen of the floors below. A floor that
-// is `alone` has none to be seen below it.
-void draw_terrain(const TileMap& map, int own_floor, bool alone, const Camera& camera,
+// is hidden has none to be seen below it.
+void draw_terrain(const ViewContext& context, const VisibleSet& visible, TileMeshes& tile_meshes,
                   Frame& frame);
 
 }  // namespace patina

@@ -46,8 +46,10 @@ void VisibleSet::set(const ViewContext& context, const RenderModels& render_mode
     thing.base = *base;
     thing.metres = static_cast<float>(distance(thing.ground.at, own.at));
     if (thing.base == 0 && !thing.look->glyph.empty()) charted.push_back(thing);
+    const float light_reach = std::max(thing.render_model->light_reach(),
+                                       thing.look->round ? render_models.item_light_reach() : 0);
     if (!camera.sees(thing.above(0), thing.render_model->reach() + thing.render_model->high().z +
-                                         overhang_metres)) {
+                                         overhang_metres + light_reach)) {
       continue;
     }
     thing.tint = context.tint_of(entity);

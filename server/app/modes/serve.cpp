@@ -16,6 +16,7 @@
 #include "server/app/listeners.hpp"
 #include "server/app/loop/pacer.hpp"
 #include "server/app/pack_watcher.hpp"
+#include "server/game/maps/maps.hpp"
 #include "server/game/setup.hpp"
 #include "server/ops/admin.hpp"
 #include "server/ops/agones.hpp"
@@ -224,8 +225,9 @@ Result<> serve(const Settings& settings) {
   Server server(simulation, **transport, settings.server, std::move(*auth));
 
   const SimOptions& options = simulation.options();
-  spdlog::info("map {}, seed {}, {} ticks a second, up to {} players", options.map, options.seed,
-               options.rate.per_second, settings.server.max_players);
+  spdlog::info("map {}, seed {}, {} ticks a second, up to {} players",
+               simulation.world().resource<OpenMap>().name, options.seed, options.rate.per_second,
+               settings.server.max_players);
   log_buffers((*transport)->buffers(), settings.server.max_players);
   Loop loop(settings, *world, **transport, server, tick_stats, std::move(*http));
   announce_address(**transport);

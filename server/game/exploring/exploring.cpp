@@ -50,8 +50,8 @@ void look_around(World& world, EntityId who, const Ground& from) {
   each_tile({own_x - reach, own_y - reach, 2 * reach + 1, 2 * reach + 1}, [&](int x, int y) {
     const Vec2 middle{x + 0.5, y + 0.5};
     if ((x != own_x || y != own_y) &&
-        (world.resource<TileMap>().solid(x, y, from.floor) || distance(middle, from.at) > sight ||
-         !in_plain_view(world, from, middle))) {
+        (world.resource<TileMap>().solid(x, y, from.floor, Height::eyes) ||
+         distance(middle, from.at) > sight || !in_plain_view(world, from, middle))) {
       return;
     }
     each_tile({x - 1, y - 1, 3, 3}, [&](int beside_x, int beside_y) {

@@ -1,16 +1,15 @@
 #include "server/game/looks/effects.hpp"
 
 #include "common/text.hpp"
-#include "server/game/looks/assets.hpp"
+#include "server/game/assets/assets.hpp"
+#include "server/game/looks/models.hpp"
+#include "server/game/views/views.hpp"
 
 namespace patina {
 namespace {
 
 constexpr std::size_t max_keyframes = 64;
-
-float read_float(const Reader& reader, Range range, std::optional<double> fallback = {}) {
-  return static_cast<float>(reader.number(range, fallback));
-}
+constexpr const char* own_cue_prefix = "cue.";
 
 Sound read_sound(const Reader& reader) {
   constexpr Range pitches{10, 20000};
@@ -52,6 +51,7 @@ struct EffectReader {
       const auto number = reader["animation"].reference(setup.content.directory("animation"));
       if (number) effect.animation = animations[*number];
     }
+    effect.clip = read_clip_role(setup, reader["clip"]);
     effect.flash = reader["flash"].flag(effect.flash);
     if (const Reader puff = reader["puff"]) {
       effect.puff = {read_float(puff["radius"], {0, 64}, effect.puff.radius),
@@ -80,27 +80,28 @@ struct EffectReader {
 
 }  // namespace
 
-Vec3 read_vec3(const Reader& reader, Range range, Vec3 fallback) {
-  if (!reader) return fallback;
-  const auto parts = reader.tuple(3);
-  return {read_float(parts[0], range), read_float(parts[1], range), read_float(parts[2], range)};
+std::map<std::string, Key> declared_cues(const World& world) {
+  std::map<std::string, Key> cues;
+  for (const auto& [key, info] : world.keys().all()) {
+    if (info.store == nullptr && !info.name.starts_with(own_cue_prefix))
+      cues.emplace(info.name, key);
+  }
+  return cues;
 }
 
 void add_effects(Setup& setup) {
   for (const Definition& sound : setup.content.all("sound")) {
     const Reader reader = setup.content.read(sound);
     setup.catalog.sounds.push_back(read_sound(reader));
-    setup.catalog.sounds.back().asset = read_asset(setup, reader["file"], AssetKind::sound);
+    setup.catalog.sounds.back().asset = read_sound_file(setup, reader["file"]);
   }
   EffectReader effects{setup};
   for (const Definition& animation : setup.content.all("animation")) {
     effects.animations.push_back(read_animation(setup.content.read(animation)));
   }
-  for (const auto& [key, info] : setup.world.keys().all()) {
-    if (info.store == nullptr) effects.cues.emplace(info.name, key);
-  }
+  effects.cues = declared_cues(setup.world);
   for (const Definition& cue : setup.content.all("cue")) {
-    const auto key = setup.world.keys().allocate({"cue." + cue.name});
+    const auto key = setup.world.keys().allocate({own_cue_prefix + cue.name});
     if (!key) setup.content.read(cue).reject(key.error());
     effects.read(setup.content.read(cue),
                  setup.catalog.cues.emplace_back(Effect{key.value_or(Key::none)}));

@@ -1,4 +1,4 @@
-// Reads models and each type's views into the catalog. The server never looks at them itself.
+// Reads each type's views into the catalog, after its models and effects. No rule reads them.
 #pragma once
 
 #include "server/game/setup.hpp"

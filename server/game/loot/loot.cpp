@@ -42,7 +42,7 @@ Ground scattered(World& world, const Ground& centre) {
   const Angle outward = Angle::from_degrees(random.between(0, 360));
   const Vec2 at = centre.at + outward.direction() * (scatter_metres * random.between(0.3, 1));
   const Surroundings near(world, centre.at, scatter_metres);
-  if (near.terrain().first_contact(centre.at, at, centre.floor)) return centre;
+  if (near.terrain().bars(centre.at, at, centre.floor)) return centre;
   return {at, centre.floor, outward};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,7 @@ struct Layout {
   // Of hidden levels, in squares of this side, as each player keeps a list of those it has seen.
   static constexpr int block_side = 8;
   static constexpr int max_hidden_blocks = 1024;
+  static constexpr std::size_t max_listed_zones = 1024;
   // Levels lie at least this far east of the drawn floors. That is beyond any player's view, so
   // replication, which goes by distance and ignores floors, keeps the two apart at no cost.
   static constexpr int gap_metres = 130;
@@ -67,6 +69,8 @@ struct Layout {
     std::vector<TypeId> holds{};
     std::string holds_at{};  // FILE:LINE: KEY
     bool by_chance = false;  // Its type was drawn for a spawn point.
+    std::map<std::string, Value> fields{};
+    std::string fields_at{};
   };
 
   // Several may have one name, and are then one zone.
@@ -82,9 +86,13 @@ struct Layout {
   Levels levels{};
   std::string team{};  // That players join.
   std::vector<ZoneArea> zones{};
+  Scenery scenery{};
 };
 
-// The seed matters only to a map that is generated.
-Layout read_layout(const Reader& map, const Directory& types, std::uint64_t seed);
+inline bool is_open(const TileMap& tiles, const Area& area) {
+  bool open = true;
+  each_tile(area, [&](int x, int y) { open = open && !tiles.solid(x, y, area.floor); });
+  return open;
+}
 
 }  // namespace patina

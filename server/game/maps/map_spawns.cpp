@@ -1,20 +1,40 @@
 #include "server/game/maps/map_spawns.hpp"
 
+#include <array>
 #include <optional>
 #include <utility>
 
+#include "common/text.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/produced.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/maps/spawn_matching.hpp"
 #include "server/game/pickups/giving.hpp"
 #include "server/game/pickups/pickups.hpp"
+#include "server/game/properties.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
 namespace {
 
-// Where `holds` do not fit, it goes on, and notes the first such fault in `outcome`.
+Result<> set_field(World& world, EntityId id, const std::string& name, const Value& value) {
+  const auto property = find_property(world, lower_case(name));
+  PATINA_TRY(property);
+  const std::optional<Value> before = property->get(world, id);
+  if (!before) return fail("{} has no such field", world.type_of(id).name);
+  if (!property->set) return fail("it cannot be set");
+  const bool takes_reals = std::holds_alternative<double>(*before) || property->takes_reals;
+  const bool is_number =
+      std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value);
+  if (takes_reals && is_number) return property->set(world, id, as_number(value));
+  if (value.index() == before->index()) return property->set(world, id, value);
+  constexpr std::array kinds{"true or false", "a whole number", "a number", "a text"};
+  return before->index() < kinds.size() ? fail("it must be {}", kinds[before->index()])
+                                        : fail("a map cannot set it");
+}
+
+// Where `holds` do not fit or a field cannot be set, it goes on, and notes the first such fault in
+// `outcome`.
 Result<EntityId> make(World& world, const Layout::Spawn& spawn, Result<>& outcome) {
   auto id = spawn_at(world, spawn.type, spawn.ground);
   PATINA_TRY(id);
@@ -23,6 +43,7 @@ Result<EntityId> make(World& world, const Layout::Spawn& spawn, Result<>& outcom
       outcome = fail("{}: {}", spawn.holds_at, given.error());
     }
   }
+  if (const auto set = set_spawn_fields(world, *id, spawn); !set && outcome) outcome = set;
   if (world.resource<OpenMap>().levels.generate(spawn.ground.floor) &&
       world.part<Item>(*id) != nullptr) {
     world.raise(Produced{*id, true});
@@ -34,15 +55,8 @@ Result<EntityId> make(World& world, const Layout::Spawn& spawn, Result<>& outcom
 using NewSpawns = std::map<std::size_t, std::optional<std::size_t>>;
 
 void find_new_on_drawn_floors(World& world, NewSpawns& found) {
-  const auto& map = world.resource<OpenMap>();
   auto& record = world.write_resource<SpawnRecord>();
-  std::vector<std::size_t> numbers;
-  std::vector<SavedMap::Spawn> listed;
-  for (std::size_t number = 0; number < map.spawns.size(); ++number) {
-    if (map.levels.generate(map.spawns[number].ground.floor)) continue;
-    numbers.push_back(number);
-    listed.push_back(to_entry(world, map.spawns[number]));
-  }
+  const auto [listed, numbers] = drawn_spawns(world);
   const auto matches = match_spawns(record.map, first_drawn_start(world), listed);
   record.listed.clear();
   for (std::size_t at = 0; at < matches.size(); ++at) {
@@ -114,6 +128,25 @@ Result<> spawn_level_entities(World& world) {
   }
   world.raise(MapPopulated{});
   return outcome;
+}
+
+Result<> set_spawn_fields(World& world, EntityId id, const Layout::Spawn& spawn) {
+  for (const auto& [name, value] : spawn.fields) {
+    if (const auto set = world.alive(id) ? set_field(world, id, name, value) : Result<>(); !set)
+      return fail("{}: {}", spawn.fields_at, printable(fmt::format("'{}': {}", name, set.error())));
+  }
+  return {};
+}
+
+DrawnSpawns drawn_spawns(const World& world) {
+  const auto& map = world.resource<OpenMap>();
+  DrawnSpawns drawn;
+  for (std::size_t number = 0; number < map.spawns.size(); ++number) {
+    if (map.levels.generate(map.spawns[number].ground.floor)) continue;
+    drawn.numbers.push_back(number);
+    drawn.listed.push_back(to_entry(world, map.spawns[number]));
+  }
+  return drawn;
 }
 
 LevelPlacement level_placement(const World& world) {

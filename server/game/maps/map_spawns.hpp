@@ -25,6 +25,16 @@ Result<> spawn_map_entities(World& world);
 // For a new run: spawns all that is on the levels.
 Result<> spawn_level_entities(World& world);
 
+// Sets the `fields` that a spawn has, on an entity of its type.
+Result<> set_spawn_fields(World& world, EntityId id, const Layout::Spawn& spawn);
+
+// The spawns on drawn floors in the record's form, and their numbers in OpenMap::spawns.
+struct DrawnSpawns {
+  std::vector<SavedMap::Spawn> listed{};
+  std::vector<std::size_t> numbers{};
+};
+DrawnSpawns drawn_spawns(const World& world);
+
 // Of the open map.
 LevelPlacement level_placement(const World& world);
 // The record's form of a spawn on a drawn floor, and of the map's start.

@@ -4,8 +4,10 @@
 
 #include "server/game/maps/level_shift.hpp"
 #include "server/game/maps/map_spawns.hpp"
+#include "server/game/maps/read_layout.hpp"
 #include "server/game/maps/tile_changes.hpp"
 #include "server/game/maps/zones.hpp"
+#include "server/game/scenery/moods.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/templates/templates.hpp"
 
@@ -36,6 +38,15 @@ std::vector<Layout::Spawn> draw_spawns(const World& world, const Layout& layout)
   return spawns;
 }
 
+Result<> publish(World& world, const Definition& map, Scenery scenery) {
+  auto& catalog = world.write_resource<Catalog>();
+  catalog.scenery = std::move(scenery);
+  const std::size_t bytes = encode(catalog).size();
+  if (bytes <= Catalog::max_bytes) return {};
+  return fail("with the map {}, the packs' looks take {} bytes, and the limit is {}", map.name,
+              bytes, Catalog::max_bytes);
+}
+
 void shift_revealed(World& world, const Inherited& /*from*/) {
   const auto& shift = world.resource<LevelShift>();
   if (!shift.moves_anything()) return;
@@ -60,13 +71,14 @@ Result<> open_map(World& world, Content& content, std::string_view name) {
   const auto number = content.directory("map").find(name);
   PATINA_TRY(number);
   const Definition& definition = content.all("map")[*number];
-  const auto lay_out = [&content, &definition](std::uint64_t seed) {
-    return read_layout(content.read(definition), content.directory("type"), seed);
+  const auto lay_out = [&sources = world.resource<MapSources>(), &definition](std::uint64_t seed) {
+    return read_layout(sources, definition, seed);
   };
   Layout layout = lay_out(seed_of_run(world));
   world.write_resource<OpenMap>() = {definition.name, lay_out,     layout.starts,
                                      layout.levels,   layout.team, draw_spawns(world, layout),
                                      layout.zones};
+  PATINA_TRY(publish(world, definition, std::move(layout.scenery)));
   set_map(world, std::move(layout.tiles));
   apply_tile_changes(world);
   return {};
@@ -108,9 +120,11 @@ void add_maps(Setup& setup) {
   setup.world.add_resource<LevelShift>();
   setup.world.observe<Inherited>(shift_revealed);
   add_tile_changes(setup);
+  read_moods(setup);
+  read_map_files(setup);
   bool has_zones = false;
   for (const Definition& map : setup.content.all("map")) {
-    const Layout layout = read_layout(setup.content.read(map), setup.content.directory("type"), 0);
+    const Layout layout = read_layout(setup.world.resource<MapSources>(), map, 0);
     has_zones = has_zones || !layout.zones.empty();
   }
   add_zones(setup, has_zones);

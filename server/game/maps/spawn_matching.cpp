@@ -34,17 +34,20 @@ Ground shifted(const Ground& place, const Ground& from, const Ground& to) {
           std::clamp(place.floor + to.floor - from.floor, 0, MapSize::max_floors - 1)};
 }
 
-// A row or a column that is added to a plan moves the start and the spawns alike.
-void follow_start(SavedMap& record, const Ground& start, const std::vector<Spawn>& listed) {
+// Of the record's spawns, if they had moved as its start has.
+std::ptrdiff_t count_matches(const SavedMap& record, const Ground& start,
+                             const std::vector<Spawn>& listed) {
   std::set<SpawnKey> keys;
   for (const Spawn& spawn : listed) keys.insert(key_for(spawn.type, spawn.place));
-  const auto count_matches = [&](const Ground& to) {
-    return std::ranges::count_if(record.spawns, [&](const Spawn& spawn) {
-      return !spawn.removed &&
-             keys.contains(key_for(spawn.type, shifted(spawn.place, record.start, to)));
-    });
-  };
-  if (count_matches(start) > count_matches(record.start)) {
+  return std::ranges::count_if(record.spawns, [&](const Spawn& spawn) {
+    return !spawn.removed &&
+           keys.contains(key_for(spawn.type, shifted(spawn.place, record.start, start)));
+  });
+}
+
+// A row or a column that is added to a plan moves the start and the spawns alike.
+void follow_start(SavedMap& record, const Ground& start, const std::vector<Spawn>& listed) {
+  if (count_matches(record, start, listed) > count_matches(record, record.start, listed)) {
     for (Spawn& spawn : record.spawns) spawn.place = shifted(spawn.place, record.start, start);
   }
   record.start = start;
@@ -94,6 +97,15 @@ void match_moved(SavedMap& record, const std::vector<Spawn>& listed, Entries& en
 }
 
 }  // namespace
+
+Vec2 offset_since(const SavedMap& record, const Ground& start, const std::vector<Spawn>& listed) {
+  if (start == record.start || start.floor != record.start.floor) return {};
+  const auto matches = count_matches(record, start, listed);
+  const auto known = std::ranges::count(record.spawns, false, &Spawn::removed);
+  const bool is_plain =
+      matches >= 2 && 2 * matches > known && matches > count_matches(record, record.start, listed);
+  return is_plain ? start.at - record.start.at : Vec2{};
+}
 
 std::vector<SpawnMatch> match_spawns(SavedMap& record, const Ground& start,
                                      const std::vector<Spawn>& listed) {

@@ -18,6 +18,11 @@ struct SpawnMatch {
   bool is_new = false;
 };
 
+// How far all the drawn floors have moved since the record, as rows or columns that are added at
+// the bottom or the left move them. It takes the start and most spawns to tell.
+Vec2 offset_since(const SavedMap& record, const Ground& start,
+                  const std::vector<SavedMap::Spawn>& listed);
+
 // Brings the record's start and spawns up to date with those of the map. Gives a match for each.
 std::vector<SpawnMatch> match_spawns(SavedMap& record, const Ground& start,
                                      const std::vector<SavedMap::Spawn>& listed);

@@ -56,7 +56,7 @@ Result<> check_change(const World& world, const Area& at, bool to_wall) {
   if (before == Tile::none)
     return fail("({}, {}) on floor {} is outside the map", at.x, at.y, at.floor);
   if (before != Tile::open && before != Tile::wall)
-    return fail("stairs and open edges cannot be changed");
+    return fail("stairs, low walls and open edges cannot be changed");
   if (!to_wall) return {};
   if (tiles.tile(at.x, at.y, at.floor + 1) == Tile::air)
     return fail("things fall there from above");

@@ -76,7 +76,8 @@ Task read_wander(Setup& /*setup*/, const Reader& reader) {
     Ground goal = home_of(agent.mind);
     const Vec2 direction = Angle::from_degrees(random.between(0, 360)).direction();
     const Vec2 at = goal.at + direction * (metres * std::sqrt(random.between(0, 1)));
-    if (agent.world.resource<TileMap>().clear_between(goal.at, at + direction, goal.floor))
+    if (agent.world.resource<TileMap>().clear_between(goal.at, at + direction, goal.floor,
+                                                      Height::feet))
       goal.at = at;
     return go_to(agent, goal);
   };

@@ -23,8 +23,9 @@ Ground place_of(const World& world, EntityId object, const SlotPlan& plan) {
   Ground place = home;
   place.at = home.at + rotated(plan.offset, home.facing.direction());
   const auto& map = world.resource<TileMap>();
-  return check_ground(map, place) && map.clear_between(home.at, place.at, home.floor) ? place
-                                                                                      : home;
+  return check_ground(map, place) && map.clear_between(home.at, place.at, home.floor, Height::feet)
+             ? place
+             : home;
 }
 
 // A rebuilt object keeps the slots that are still its own.

@@ -74,7 +74,7 @@ bool has_room(const World& world, const Ground& place, double radius) {
 }
 
 bool is_behind_wall_or_door(const World& world, const Ground& from, Vec2 to) {
-  if (!world.resource<TileMap>().clear_between(from.at, to, from.floor)) return true;
+  if (!world.resource<TileMap>().clear_between(from.at, to, from.floor, Height::feet)) return true;
   bool found = false;
   world.resource<Bodies>().boxes.each_near(from.at, distance(from.at, to), [&](EntityId id) {
     if (found || !world.part<Body>(id)->wall || !is_solid(world, id)) return;

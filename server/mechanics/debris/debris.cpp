@@ -25,7 +25,7 @@ void scatter(World& world, const Died& death) {
   for (int piece = 0; piece < breaks->count; ++piece) {
     const Angle outward = Angle::from_degrees(360 * (piece + random.between(0, 1)) / breaks->count);
     Vec2 at = centre.at + outward.direction() * (breaks->scatter * random.between(0.4, 1));
-    if (near.terrain().first_contact(centre.at, at, centre.floor)) at = centre.at;
+    if (near.terrain().bars(centre.at, at, centre.floor)) at = centre.at;
     const auto debris = spawn_at(world, breaks->into,
                                  {at, centre.floor, Angle::from_degrees(random.between(0, 360))});
     if (!debris) continue;

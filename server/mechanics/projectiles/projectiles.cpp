@@ -53,7 +53,8 @@ std::optional<Contact> sweep_piece(World& world, Projectile& projectile, Vec2 mo
   const auto& map = world.resource<TileMap>();
   const Vec2 from = projectile.at;
   const double metres = length(move);
-  std::optional<Contact> first = map.first_wall(from, from + move, projectile.floor);
+  std::optional<Contact> first =
+      map.first_wall(from, from + move, projectile.floor, projectile.height);
   EntityId victim = EntityId::none;
 
   std::vector<Outline>& targets = world.write_resource<InFlight>().targets;
@@ -121,8 +122,8 @@ struct KeptProjectile {
 std::vector<Bundle> pack_all(const World& world) {
   const Fields fields = KeptProjectile::fields();
   std::vector<Bundle> bundles;
-  for (const auto& [type, at, floor, velocity, range_left, shooter, lag_ticks, team, extra_damage] :
-       world.resource<InFlight>().list) {
+  for (const auto& [type, at, floor, velocity, range_left, shooter, lag_ticks, team, extra_damage,
+                    height] : world.resource<InFlight>().list) {
     const KeptProjectile kept{name_of(world, type), at.x,       at.y,    floor,     velocity.x,
                               velocity.y,           range_left, shooter, lag_ticks, team,
                               extra_damage};
@@ -138,6 +139,13 @@ bool is_possible(const KeptProjectile& kept) {
          kept.lag_ticks >= 0 && kept.lag_ticks <= TickRate::max_per_second;
 }
 
+bool is_in_the_open(const TileMap& map, const Ground& place) {
+  const auto [x, y] = place.at;
+  return check_ground(map, place) ||
+         (std::abs(x) + std::abs(y) <= 2 * MapSize::max_side &&
+          map.tile(tile_of(x), tile_of(y), place.floor) == Tile::low_wall);
+}
+
 // One whose type or level is gone, or that is now in a wall, vanishes.
 void launch_all(World& world, const std::vector<Bundle>& bundles) {
   const Fields fields = KeptProjectile::fields();
@@ -147,7 +155,7 @@ void launch_all(World& world, const std::vector<Bundle>& bundles) {
     if (!world.resource<LevelShift>().apply(kept.x, kept.floor)) continue;
     const auto type = projectile_named(world, kept.type);
     if (!type || !is_possible(kept) ||
-        !check_ground(world.resource<TileMap>(), {{kept.x, kept.y}, kept.floor}))
+        !is_in_the_open(world.resource<TileMap>(), {{kept.x, kept.y}, kept.floor}))
       continue;
     launch(world, {*type,
                    {kept.x, kept.y},

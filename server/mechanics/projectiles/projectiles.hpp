@@ -35,6 +35,7 @@ struct Projectile {
   double lag_ticks = 0;     // It meets walkers where they were this long ago.
   TeamId team{};            // The shooter's, when it set off.
   double extra_damage = 0;  // Over its type's.
+  Height height = Height::eyes;
 };
 
 const ProjectileType& projectile_type(const Scope& scope, ProjectileTypeId type);

@@ -108,6 +108,7 @@ void fly_items(World& world) {
         *projectile_named(world, flight.projectile), ground.at,         ground.floor,
         {flight.velocity_x, flight.velocity_y},      flight.range_left, flight.thrower};
     projectile.team = team_of(world, item, ItemAttack::flight);
+    projectile.height = Height::feet;
     const bool flies_on = fly(world, projectile);
     flight.velocity_x = projectile.velocity.x;
     flight.velocity_y = projectile.velocity.y;

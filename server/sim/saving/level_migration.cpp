@@ -37,6 +37,17 @@ void LevelMigration::shift(std::vector<Placing>& placings, Orphans& orphans) {
   }
 }
 
+void LevelMigration::shift_drawn(std::vector<Placing>& placings, Vec2 offset) {
+  if (offset == Vec2{}) return;
+  for (Placing& placing : placings) {
+    auto* ground = std::get_if<Ground>(&placing.location);
+    if (ground == nullptr || shift_.was_level(ground->floor)) continue;
+    ground->at = ground->at + offset;
+    ++shifted_;
+    resettled_.push_back(placing.id);
+  }
+}
+
 void LevelMigration::shift(EntityId id, Ground& ground) {
   const Ground before = ground;
   if (!shift_.apply(ground.at.x, ground.floor)) {

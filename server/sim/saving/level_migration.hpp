@@ -17,6 +17,8 @@ class LevelMigration {
   // Before the entities are placed. What was on a level that is gone goes to a start, and what was
   // on a drawn floor whose number a level has taken goes to the highest that is left.
   void shift(std::vector<Placing>& placings, Orphans& orphans);
+  // Before that, for drawn floors that have moved.
+  void shift_drawn(std::vector<Placing>& placings, Vec2 offset);
   // Once they are awake. Removes what a level that is gone would have lost in a new run, except
   // items, and gives the number of those.
   std::size_t finish();

@@ -5,7 +5,7 @@
 #include "common/text.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/hands/hands.hpp"
-#include "server/game/maps/map_spawns.hpp"
+#include "server/game/maps/map_edits.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/clearance.hpp"
 #include "server/sim/saving/capture.hpp"
@@ -45,6 +45,7 @@ class Loader {
     const LevelPlacement levels =
         schema.map ? schema.map->levels : infer_levels(world_, placings_, has_same_packs);
     LevelMigration migration(world_, levels);
+    if (schema.map) migration.shift_drawn(placings_, drawn_offset(world_, *schema.map));
     migration.shift(placings_, orphans_);
     std::size_t moved = migration.displaced() + place_all(world_, std::move(placings_));
     moved += count_inside_solids(world_);

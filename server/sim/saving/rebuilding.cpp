@@ -5,7 +5,7 @@
 #include "server/game/hands/hands.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/moves.hpp"
-#include "server/game/maps/map_spawns.hpp"
+#include "server/game/maps/map_edits.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/space.hpp"
 #include "server/sim/saving/live_migration.hpp"
@@ -29,6 +29,14 @@ Ground open_ground_near(World& world, const Ground& wanted) {
               if (check_ground(tiles, middle)) nearest = middle;
             });
   return nearest ? *nearest : pick_start(world, std::clamp(wanted.floor, 0, floors - 1));
+}
+
+bool may_change_live(const World& earlier, const World& later) {
+  const Levels& before = earlier.resource<OpenMap>().levels;
+  const Levels& after = later.resource<OpenMap>().levels;
+  return !(before.hidden || before.generated || after.hidden || after.generated) ||
+         (before == after &&
+          earlier.resource<TileMap>().size() == later.resource<TileMap>().size());
 }
 
 class Placer {
@@ -129,18 +137,22 @@ Result<> take_over(World& world, Content& content, const World& earlier, Orphans
   const auto& old_map = earlier.resource<OpenMap>();
   PATINA_TRY(open_map(world, content, old_map.name));
   const auto& tiles = world.resource<TileMap>();
-  if (tiles.size() != earlier.resource<TileMap>().size() ||
-      world.resource<OpenMap>().levels != old_map.levels) {
-    return fail("a change to the size of the map {}, or to what of it is hidden, needs a restart",
-                old_map.name);
+  if (!may_change_live(earlier, world)) {
+    return fail(
+        "the map {} has hidden or generated levels, so a change to its size or to those needs a "
+        "restart",
+        old_map.name);
   }
   world.write_resource<SpawnRecord>().map = earlier.resource<SpawnRecord>().map;
+  MapEdits edits(world, earlier);
   std::vector<Placing> placings;
   for (const EntityId id : world.entities().all()) {
-    placings.push_back({id, earlier.get<Place>(id).location});
-    const Ground* ground = on_ground(earlier, id);
-    if (ground == nullptr || earlier.has<Away>(id)) continue;
-    if (const auto open = check_ground(tiles, *ground); !open) {
+    auto* ground = std::get_if<Ground>(
+        &placings.emplace_back(Placing{id, earlier.get<Place>(id).location}).location);
+    if (ground == nullptr) continue;
+    *ground = edits.place_of(id, *ground);
+    if (const auto open = check_ground(tiles, *ground);
+        !open && !earlier.has<Away>(id) && !edits.removes(id)) {
       return fail("in the map {}, {}, and {} {} is there", old_map.name, open.error(),
                   world.type_of(id).name, raw(id));
     }
@@ -154,7 +166,7 @@ Result<> take_over(World& world, Content& content, const World& earlier, Orphans
       [&](std::string_view name) { return earlier.store_named(name) != nullptr; },
       [&](EntityId id) -> const Bundle& { return earlier.type_of(id).initial; }};
   raise_spawned(world, {&before, &earlier}, pack_keepsakes(earlier, true));
-  return {};
+  return edits.finish();
 }
 
 }  // namespace patina

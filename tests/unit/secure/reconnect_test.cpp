@@ -124,7 +124,7 @@ TEST_F(Reconnecting, FinishesADownloadThatWasCutOff) {
   join();
   until([&] { return assets.bytes_missing() < assets.bytes_needed(); });
   game->server().shut_down("stopped");
-  until([&] { return connection->attempts() == 2 && assets.arrivals() == 1; });
+  until([&] { return connection->attempts() == 2 && assets.files().size() == 1; });
   EXPECT_EQ(assets.bytes_missing(), 0);
 }
 

@@ -345,7 +345,8 @@ TEST_F(GameViewTest, InACrowdAnItemIsOneInstanceThatKeepsItsTintAndItsGates) {
     const Shape shape = x == 45 ? Shape::cone : x == 46 ? Shape::sphere : Shape::cylinder;
     EXPECT_EQ(instances.size(), x == 53 ? MeshCache::least_crowd : 1);
     EXPECT_EQ(surface->mesh.corners, mesh_of(shape).corners);
-    EXPECT_EQ(is_brown({surface->picture[0], surface->picture[1], surface->picture[2]}), x == 47);
+    const glm::u8vec4 color = surface->mesh.vertices[0].color;
+    EXPECT_EQ(is_brown({color.r, color.g, color.b}), x == 47);
   }
 }
 

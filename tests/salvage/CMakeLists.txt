@@ -1,0 +1,1 @@
+patina_test(salvage_test patina_scenario patina_replay)

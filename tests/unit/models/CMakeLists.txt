@@ -1,0 +1,1 @@
+patina_test(models_test patina_art_kit)
