@@ -6,6 +6,7 @@
 #include <SDL_mixer.h>
 
 #include "client/sdl/owned.hpp"
+#include "client/sdl/say.hpp"
 #include "client/view/synth.hpp"
 
 namespace patina {
@@ -32,7 +33,10 @@ struct Audio::Clip {
   explicit Clip(const std::string& file) {
     Mix_Chunk* decoded =
         Mix_LoadWAV_RW(SDL_RWFromConstMem(file.data(), static_cast<int>(file.size())), 1);
-    if (decoded == nullptr) return;
+    if (decoded == nullptr) {
+      say(fmt::format("cannot play a sound: {}", Mix_GetError()));
+      return;
+    }
     const auto* samples = reinterpret_cast<const std::int16_t*>(decoded->abuf);
     const std::size_t count = decoded->alen / sizeof(std::int16_t);
     stereo.assign(samples, samples + count);
@@ -144,6 +148,7 @@ void Audio::follow_music(std::optional<SoundId> sound, float gain) {
              Mix_FreeMusic}});
   if (music_->stream && Mix_FadeInMusic(music_->stream.get(), -1, fade_milliseconds) != 0)
     music_->stream.reset();
+  if (!music_->stream) say(fmt::format("cannot play the music: {}", Mix_GetError()));
 }
 
 void Audio::play(const Frame& frame, float loudness, float music_loudness) {

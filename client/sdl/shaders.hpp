@@ -41,12 +41,14 @@ float shade_of(vec3 facing) {
   return 0.58 + 0.1 * facing.z + 0.45 * max(dot(facing, normalize(vec3(-0.45, -0.4, 0.8))), 0.0);
 }
 
-// A surface takes the light of the ground in front of it.
+float brightest(vec3 color) { return max(max(color.r, color.g), color.b); }
+
+// A surface takes the light of the ground in front of it. Lights add less the brighter the day is.
 vec3 light_at(vec3 point, vec2 facing, float shade) {
-  vec3 light = ambient * shade;
-  if (light_area.z == 0.0 || point.z < -0.6) return light;
+  if (light_area.z == 0.0 || point.z < -0.6) return ambient * shade;
   vec2 place = (point.xy + 0.3 * facing - light_area.xy) * light_area.z;
-  return min(light + 2.0 * textureLod(light_map, place, 0.0).rgb * shade, 1.3 * shade);
+  vec3 added = 2.0 * textureLod(light_map, place, 0.0).rgb;
+  return (ambient + added / max(brightest(added), 1.0) * (1.3 - brightest(ambient))) * shade;
 }
 
 float fog_at(vec2 point) {
@@ -242,9 +244,15 @@ bool reaches(vec2 from) {
 
 void main() {
   float strength = smoothstep(0.0, 1.0, 1.0 - distance(place, light.xy) / light.z);
-  // A wall is lit if its nearest side is.
+  if (strength == 0.0) discard;
+  // A wall is lit if its nearest side is. Elsewhere, three rays soften the edge of a shadow.
   vec2 tile = floor(place);
-  if (strength == 0.0 || !reaches(stops(tile) ? clamp(light.xy, tile - 0.05, tile + 1.05) : place)) discard;
+  vec2 aside = 0.1 * normalize(vec2(place.y - light.y, light.x - place.x) + 1e-6);
+  if (stops(tile)) {
+    strength *= float(reaches(clamp(light.xy, tile - 0.05, tile + 1.05)));
+  } else {
+    strength *= (float(reaches(place)) + float(reaches(place + aside)) + float(reaches(place - aside))) / 3.0;
+  }
   pixel = vec4(color * strength / 2.0, 1.0);
 })";
 

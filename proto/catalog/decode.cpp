@@ -3,6 +3,7 @@
 #include "common/text.hpp"
 #include "proto/bundle_codec.hpp"
 #include "proto/catalog/codec.hpp"
+#include "proto/catalog/parts.hpp"
 
 namespace patina {
 namespace {
@@ -49,6 +50,7 @@ class CatalogUnpacker : CatalogChecks {
     for (const pb::Mood& entry : whole().moods()) read.moods.push_back(unpack(*this, entry));
     read.scenery = unpack(*this, whole().scenery());
     if (!problem().empty()) return fail("the catalog has {}", problem());
+    if (!PartCount(read).fits()) return fail("the catalog has too many parts in its looks");
     return read;
   }
 

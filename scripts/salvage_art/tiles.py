@@ -75,6 +75,10 @@ def blot(color: str, seed: int) -> Tile:
     return painted(pixel)
 
 
+def cross(color: str) -> Tile:
+    return painted(lambda x, y: shade(color) if x in (y, SIDE - 1 - y) else CLEAR)
+
+
 def tileset() -> list[Tile]:
     """tiles.tsx gives some of them a class, by their places here."""
     grass, earth, concrete = "#5f8a48", "#a08458", "#8b8d8a"
@@ -109,10 +113,12 @@ def tileset() -> list[Tile]:
         blocks("#96604a", 16, 8, 0.62),
         speckled(clear(), ("#d8d2bc", "#bcb6a0"), 3, 12, (7, 5)),
         # Pictures for Tiled of the kinds that the game shows as models: pine, bush, boulder, fence,
-        # barrel, and one that is only in the way.
+        # barrel, and two that are only in the way.
         blot("#24503a", 3), blot("#6aa050", 4), blot("#9a9c98", 5),
         painted(lambda x, y: shade("#7a5230") if 12 < y < 19 else CLEAR), blot("#4a6a80", 0),
-        painted(lambda x, y: shade("#e04040") if x in (y, SIDE - 1 - y) else CLEAR)]
+        cross("#e04040"),
+
+        cross("#24503a"), *(clear() for _ in range(COLUMNS - 1))]
 
 
 def lawn_edge(color: str, x: int, y: int) -> Pixel:

@@ -199,7 +199,7 @@ Result<> Playback::apply(recorded::Start& start) {
   options_.seed = start.seed;
   options_.rate = start.rate;
   if (!simulation_) {
-    options_.features.emplace_back(tolerate_faulty_models);
+    options_.features.emplace_back(tolerate_faulty_files);
     auto simulation = saved_ && start.earlier_files > 0
                           ? Simulation::from_snapshot(options_, *saved_)
                           : Simulation::create(options_, saved_ ? &*saved_ : nullptr);

@@ -77,7 +77,9 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
   auto parts = std::make_unique<Parts>(options);
   PATINA_TRY(parts->load(options, &parts_->world));
   parts->orphans = parts_->orphans;
-  PATINA_TRY(take_over(parts->world, *parts->content, parts_->world, parts->orphans));
+  const auto warnings = take_over(parts->world, *parts->content, parts_->world, parts->orphans);
+  PATINA_TRY(warnings);
+  parts->warn(*warnings);
   parts->warn(warnings_of(parts->orphans));
   parts->ledger().open = options.keeps_ledger;
   parts->ledger().waiting = parts_->ledger().waiting;

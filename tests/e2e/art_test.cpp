@@ -31,7 +31,7 @@ class Showroom {
     const Process client(desktop_.player(server.address(), "ada"));
     const Camera camera({20.5, 20.5, 0.95}, desktop_.size());
     std::string faults;
-    const bool matches = desktop_.eventually_shows([&](const Picture& screen) {
+    const bool matches = desktop_.eventually_shows([&](const Screenshot& screen) {
       faults.clear();
       for (const auto& [point, color] : expected) {
         const glm::ivec2 at = camera.pixel_of(point);

@@ -41,9 +41,9 @@ void Desktop::xdotool(std::vector<std::string> arguments) const {
 
 void Desktop::press_in_menu(const std::vector<std::string>& keys) const {
   for (const std::string& key : keys) {
-    const Picture before = screen();
+    const Screenshot before = screen();
     xdotool({"key", key});
-    if (!eventually_shows([&](const Picture& now) { return now.pixels != before.pixels; }))
+    if (!eventually_shows([&](const Screenshot& now) { return now.pixels != before.pixels; }))
       throw std::runtime_error(key + " changed nothing");
   }
 }
@@ -57,7 +57,7 @@ void Desktop::drag(glm::ivec2 from, glm::ivec2 to) const {
            "mousemove", std::to_string(to.x), std::to_string(to.y), "mouseup", "1"});
 }
 
-Picture Desktop::screen() const {
+Screenshot Desktop::screen() const {
   const Owned<Display> display{XOpenDisplay(display_.c_str()),
                                [](Display* open) { XCloseDisplay(open); }};
   if (!display) throw std::runtime_error("cannot open display " + display_);
@@ -67,7 +67,7 @@ Picture Desktop::screen() const {
                             [](XImage* taken) { XDestroyImage(taken); }};
   if (!image) throw std::runtime_error("cannot read display " + display_);
 
-  Picture picture{size_};
+  Screenshot picture{size_};
   for (int y = 0; y < size_.y; ++y) {
     for (int x = 0; x < size_.x; ++x) {
       const unsigned long rgb = XGetPixel(image.get(), x, y);
@@ -79,13 +79,13 @@ Picture Desktop::screen() const {
   return picture;
 }
 
-bool Desktop::eventually_shows(const std::function<bool(const Picture&)>& expected) const {
+bool Desktop::eventually_shows(const std::function<bool(const Screenshot&)>& expected) const {
   return eventually([&] { return expected(screen()); });
 }
 
 Rect Desktop::wait_for(Color color, Rect area) const {
   std::optional<Rect> found;
-  const bool shows = eventually_shows([&](const Picture& now) {
+  const bool shows = eventually_shows([&](const Screenshot& now) {
     found = now.find(area, color);
     return now.count(area, color) >= 100;
   });

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/e2e/picture.hpp"
+#include "tests/e2e/screenshot.hpp"
 #include "tests/process_kit/eventually.hpp"
 #include "tests/process_kit/process.hpp"
 
@@ -34,8 +34,8 @@ class Desktop {
   void drag(glm::ivec2 from, glm::ivec2 to) const;
   // From the game, through its menu.
   void quit_game() const { xdotool({"key", "Escape", "Up", "Return"}); }
-  [[nodiscard]] Picture screen() const;
-  [[nodiscard]] bool eventually_shows(const std::function<bool(const Picture&)>& expected) const;
+  [[nodiscard]] Screenshot screen() const;
+  [[nodiscard]] bool eventually_shows(const std::function<bool(const Screenshot&)>& expected) const;
   // Where that colour is, once it covers 100 pixels of the area. Throws if it never does.
   [[nodiscard]] Rect wait_for(Color color, Rect area) const;
 

@@ -97,11 +97,11 @@ TEST(ClientFailure, AnUnreachableServerIsSaidInTheWindowWhichThenClosesByItself)
   const DeafServer server;
   const Desktop desktop;
   Process client(desktop.player(server.address, "ada"));
-  Picture connecting;
+  Screenshot connecting;
   ASSERT_TRUE(eventually([&] { return shows_menu(connecting = desktop.screen()); }));
 
   client.read_line(errors, "cannot join " + server.address + ": no answer");
-  EXPECT_TRUE(desktop.eventually_shows([&](const Picture& screen) {
+  EXPECT_TRUE(desktop.eventually_shows([&](const Screenshot& screen) {
     return shows_menu(screen) && screen.pixels != connecting.pixels;
   }));
   EXPECT_EQ(client.wait().status, 1);

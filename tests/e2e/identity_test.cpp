@@ -52,7 +52,7 @@ TEST(ClientIdentity, AChangedKeyIsRefusedUntilItIsTrusted) {
   restart(server, other_data);
   EXPECT_THAT(client.read_line(errors, "key has changed"), HasSubstr("--trust-new-key"));
   EXPECT_TRUE(desktop.eventually_shows(
-      [](const Picture& screen) { return screen.count(screen.whole(), palette::alarm) > 50; }));
+      [](const Screenshot& screen) { return screen.count(screen.whole(), palette::alarm) > 50; }));
   desktop.xdotool({"key", "Up", "Return"});
   EXPECT_EQ(client.wait().status, 1);
 

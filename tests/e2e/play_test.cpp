@@ -58,9 +58,9 @@ class Player {
   std::string id_;
 };
 
-bool brown_mesh(const Picture& screen, Rect area) { return screen.count(area, is_brown) > 80; }
+bool brown_mesh(const Screenshot& screen, Rect area) { return screen.count(area, is_brown) > 80; }
 
-bool rust_background(const Picture& screen, Rect card) {
+bool rust_background(const Screenshot& screen, Rect card) {
   return static_cast<float>(screen.count(card, rust)) > card.size().x * card.size().y / 2;
 }
 
@@ -99,7 +99,7 @@ TEST_P(RustOnScreen, EachViewTurnsBrownAndTheCleanOneBesideItDoesNot) {
                                            {"slot 1", ada.card(0)},
                                            {"slot 2", ada.card(1)}};
   std::set<std::string> rusty;
-  const auto as_expected = [&](const Picture& screen) {
+  const auto as_expected = [&](const Screenshot& screen) {
     return std::ranges::all_of(places, [&](const auto& place) {
       const auto& [name, area] = place;
       if (!rusty.contains(name)) return screen.count(area, is_brown) == 0;
@@ -161,7 +161,7 @@ TEST(MainJob, ADroppedMagnumRustsKeepsItsRoundsAndASecondClientSeesIt) {
   EXPECT_EQ(server.value("get gun ammo"), "11");
   EXPECT_DOUBLE_EQ(std::stod(server.value("get gun cooldown")), 1.0);
   EXPECT_TRUE(ada.desktop.eventually_shows(
-      [&](const Picture& screen) { return rust_background(screen, ada.card(0)); }));
+      [&](const Screenshot& screen) { return rust_background(screen, ada.card(0)); }));
   ada.teleport({47, 50});  // At the wall, her hands are turned aside.
   const Rect hand = bob.hand_facing_east(ada.at());
   EXPECT_TRUE(
@@ -178,7 +178,7 @@ TEST(Keys, TypeALineOfChatWithoutPlaying) {
   Player ada(server, "ada", {20, 20});
   server.value("give ada magnum as gun");
   const auto shows = [&](Color color) {
-    return ada.desktop.eventually_shows([&](const Picture& screen) {
+    return ada.desktop.eventually_shows([&](const Screenshot& screen) {
       return screen.count({{12, 380}, {200, 440}}, [&](Color seen) {
         return std::abs(seen.r - color.r) + std::abs(seen.b - color.b) < 70;
       }) > 5;
@@ -233,7 +233,7 @@ TEST(Keys, ThrowAndTakeFromAChest) {
   server.value("give ada plank as plank");
   ada.desktop.xdotool({"mousemove", "400", "100", "keydown", "q"});
   ASSERT_TRUE(eventually([&] { return server.value("get ada windup_start") != "0"; }));
-  ASSERT_TRUE(ada.desktop.eventually_shows([](const Picture& screen) {
+  ASSERT_TRUE(ada.desktop.eventually_shows([](const Screenshot& screen) {
     return screen.count(screen.whole(), palette::flash) > 600;
   })) << "the bar fills";
   ada.desktop.xdotool({"keyup", "q"});
@@ -268,7 +268,7 @@ TEST(Trade, TwoClientsSwapGunsByDragging) {
   for (const auto& [giver, taker] : {std::pair{&ada, &bob}, {&bob, &ada}}) {
     const Rect given = giver->desktop.wait_for(palette::drop_area, other_windows);
     giver->desktop.drag(giver->desktop.wait_for(rust, own_windows).centre(), given.centre());
-    ASSERT_TRUE(taker->desktop.eventually_shows([](const Picture& screen) {
+    ASSERT_TRUE(taker->desktop.eventually_shows([](const Screenshot& screen) {
       const auto own_offer = screen.find(other_windows, palette::drop_area);
       return own_offer &&
              screen.count({{own_offer->low.x, own_offer->high.y}, other_windows.high}, rust) > 100;
@@ -279,7 +279,7 @@ TEST(Trade, TwoClientsSwapGunsByDragging) {
   // Accept is left of Decline, and does nothing for a second after a change.
   ASSERT_TRUE(eventually([&] {
     for (const Desktop* desktop : {&ada.desktop, &bob.desktop}) {
-      const Picture screen = desktop->screen();
+      const Screenshot screen = desktop->screen();
       const auto own_offer = screen.find(other_windows, palette::drop_area);
       const auto buttons = screen.find(other_windows, palette::button);
       if (own_offer && buttons) desktop->click({own_offer->low.x + 20, buttons->centre().y});
@@ -289,7 +289,7 @@ TEST(Trade, TwoClientsSwapGunsByDragging) {
   EXPECT_EQ(server.value("get rifle holder"), adas);
   EXPECT_EQ(server.value("get magnum ammo"), "12") << "no click fired it";
   for (const Desktop* desktop : {&ada.desktop, &bob.desktop}) {
-    EXPECT_TRUE(desktop->eventually_shows([](const Picture& screen) {
+    EXPECT_TRUE(desktop->eventually_shows([](const Screenshot& screen) {
       return screen.count(other_windows, palette::drop_area) == 0 &&
              screen.count(own_windows, rust) > 100;
     }));
@@ -324,13 +324,14 @@ TEST(Window, FollowsAResizeAndLeavesOnASignal) {
   server.value("condition gun rusty on");
 
   ada.desktop.xdotool({"search", "--name", "Patina: ada", "windowsize", "500", "380"});
-  EXPECT_TRUE(ada.desktop.eventually_shows(
-      [](const Picture& screen) { return rust_background(screen, slot_card(0, 3, {500, 380})); }));
+  EXPECT_TRUE(ada.desktop.eventually_shows([](const Screenshot& screen) {
+    return rust_background(screen, slot_card(0, 3, {500, 380}));
+  }));
   ada.client().signal(SIGTERM);
   EXPECT_EQ(ada.client().wait().status, 0);
 }
 
-TEST(Screenshot, ShowsTheGameTheRightWayUp) {
+TEST(ScreenshotKey, ShowsTheGameTheRightWayUp) {
   const ServerProcess server;
   const Desktop desktop({1280, 720});
   const TempFolder folder;
@@ -339,7 +340,7 @@ TEST(Screenshot, ShowsTheGameTheRightWayUp) {
       run(desktop.client({server.address(), "--screenshot", file, "--after", "0.5"}));
   ASSERT_EQ(outcome.status, 0) << outcome.errors;
 
-  const Picture picture = read_png(file);
+  const Screenshot picture = read_png(file);
   ASSERT_EQ(picture.size, glm::ivec2(1280, 720));
   const Rect selected = slot_card(0, 3, picture.size).grown(4);
   EXPECT_GT(picture.count(selected, palette::accent), 1000);

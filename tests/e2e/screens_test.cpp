@@ -49,7 +49,7 @@ TEST_F(Screens, ANameAnAddressAndAPasswordAreTypedAndRemembered) {
   desktop.xdotool({"type", server.address()});
   desktop.xdotool({"key", "Return"});
   first.read_line(errors, "needs a password");
-  ASSERT_TRUE(desktop.eventually_shows([](const Picture& screen) {
+  ASSERT_TRUE(desktop.eventually_shows([](const Screenshot& screen) {
     return screen.count({{100, 0}, {700, 150}}, palette::panel) == 0 && shows_menu(screen);
   }));
   desktop.xdotool({"type", "open sesame"});
@@ -119,7 +119,7 @@ TEST_F(Screens, ThroughTheEyesTheMouseTurnsAndAShotHitsTheSecondClient) {
   };
 
   desktop.xdotool({"mousemove", "700", "300", "key", "v"});
-  ASSERT_TRUE(desktop.eventually_shows([](const Picture& screen) {
+  ASSERT_TRUE(desktop.eventually_shows([](const Screenshot& screen) {
     return screen.count(screen.whole(), palette::daylight) > 50'000;
   }));
   ASSERT_TRUE(eventually([&] {
@@ -140,7 +140,7 @@ TEST_F(Screens, ThroughTheEyesTheMouseTurnsAndAShotHitsTheSecondClient) {
     return number("bob health") < 10;
   }));
   other.xdotool({"keydown", "Tab"});
-  EXPECT_TRUE(other.eventually_shows([](const Picture& screen) {
+  EXPECT_TRUE(other.eventually_shows([](const Screenshot& screen) {
     return screen.count({{200, 90}, {600, 150}}, palette::row) > 4000;
   })) << "his own row of the scoreboard";
 }
@@ -160,7 +160,7 @@ TEST_F(Screens, ItemsOfEveryKindTakeFewDrawCallsOverASlowLink) {
   server.value("give ada magnum as last");
   server.value("condition last rusty on");
   ASSERT_TRUE(desktop.eventually_shows(
-      [](const Picture& screen) { return screen.count(screen.whole(), rust) > 5000; }));
+      [](const Screenshot& screen) { return screen.count(screen.whole(), rust) > 5000; }));
   desktop.quit_game();
   const auto stats = nlohmann::json::parse(client.wait().output);
   EXPECT_GT(stats.at("items_in_view"), count / 2) << "a lost delta may still be on its way";

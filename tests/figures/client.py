@@ -1,9 +1,10 @@
-"""Measures what a frame full of items costs the real client, on a virtual display."""
+"""Measures what a frame full of items and walking characters costs the real client, on a virtual display."""
 
 import argparse
 import json
 import os
 import random
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -20,6 +21,19 @@ MAP = """[map.field]
 size = [100, 100]
 starts = [{ x = 20, y = 20 }]
 """
+WALKER = """[model.walker]
+file = "walker.glb"
+clips = {{ idle = "{1}", walk = "{2}" }}
+
+[character.walker]
+walker = {{ speed = 1.5 }}
+brain = {{ tree = "stroll" }}
+look.ground = "walker"
+
+[tree.stroll]
+wander = 1
+"""
+USUAL_FIGURE = [str(ROOT / "server/packs/salvage/models/scavenger.glb"), "Idle", "Walk"]
 
 
 def litter(count: int) -> Iterator[str]:
@@ -32,14 +46,23 @@ def litter(count: int) -> Iterator[str]:
             yield f"spawn {KINDS[count % len(KINDS)]} {20.5 + x:.2f} {20.5 + y:.2f}\n"
 
 
-def measure(folder: Path, items: int, seconds: int, picture: Path) -> str:
+def walkers(count: int) -> Iterator[str]:
+    draws = random.Random(2)
+    for _ in range(count):
+        yield f"spawn walker {draws.uniform(13.5, 27.5):.2f} {draws.uniform(17.5, 25.5):.2f}\n"
+
+
+def measure(folder: Path, flags: argparse.Namespace) -> str:
+    items, seconds, picture = flags.items, flags.seconds, flags.picture or folder / "last.png"
     programs = ROOT / "build/bin"
     (folder / "pack").mkdir()
     (folder / "pack/pack.toml").write_text(PACK)
-    (folder / "pack/field.toml").write_text(MAP)
+    (folder / "pack/field.toml").write_text(MAP + WALKER.format(*flags.figure))
+    shutil.copy(flags.figure[0], folder / "pack/walker.glb")
     world = ["--pack", str(folder / "pack"), "--map", "field", "--data", str(folder / "world")]
     made = subprocess.run([str(programs / "patina-server"), "sim", *world],
-                          input="".join(litter(items)), capture_output=True, text=True)
+                          input="".join([*litter(items), *walkers(flags.characters)]),
+                          capture_output=True, text=True)
     if made.returncode != 0:
         raise Failure(f"the world could not be made:\n{made.stderr}")
 
@@ -69,13 +92,16 @@ def main() -> None:
     parser = argparse.ArgumentParser("scripts/figures client", description=__doc__)
     parser.add_argument("--items", type=whole_number(1, 20_000), default=5000, metavar="N",
                         help="default: %(default)s")
+    parser.add_argument("--characters", type=whole_number(0, 2000), default=100, metavar="N",
+                        help="default: %(default)s")
+    parser.add_argument("--figure", nargs=3, default=USUAL_FIGURE,
+                        metavar=("FILE.glb", "IDLE_CLIP", "WALK_CLIP"), help="default: Salvage's")
     parser.add_argument("--seconds", type=whole_number(1, 600), default=40, metavar="S",
                         help="default: %(default)s")
     parser.add_argument("--picture", type=Path, metavar="FILE.png", help="keep the last frame")
     flags = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        print(measure(folder, flags.items, flags.seconds, flags.picture or folder / "last.png"))
+        print(measure(Path(name), flags))
 
 
 if __name__ == "__main__":

@@ -103,7 +103,7 @@ Visit record_visit() {
         visit.from_server += step(Step::catalog, encode(game.world().resource<Catalog>()));
     });
   }
-  PATINA_ASSERT(client.state() == Client::State::playing && assets.arrivals() > 0);
+  PATINA_ASSERT(client.state() == Client::State::playing && !assets.files().empty());
   return visit;
 }
 

@@ -177,6 +177,12 @@ TEST_F(Salvage, TheAirRunsOutAndThereIsOnlyEnoughForFour) {
   for (const EntityId player : crew) EXPECT_EQ(game->number(player, "deaths"), 1);
 }
 
+TEST_F(Salvage, NobodyJoinsARoundInItsLastMinute) {
+  descend(join("ada"));
+  game->value("set world Round.ends_at 1000");
+  EXPECT_THAT(use(join("bob"), "shaft").json, HasSubstr("nearly gone"));
+}
+
 TEST_F(Salvage, APackFillsByWeightBeforeItFillsByRoom) {
   const EntityId ada = join("ada");
   descend(ada);

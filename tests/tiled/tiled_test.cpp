@@ -104,6 +104,7 @@ TEST(Tiled, AnErrorNamesTheLayerAndTheObject) {
            {"maps/csv.tmx", "\"radius\"", "\"radious\"", "object 5", "'radious' means nothing"},
            {"maps/csv.tmx", "name=\"Nook\" ", "", "object 3", "a zone needs a name"},
            {"maps/csv.tmx", "Floor 1", "Floor 2", "csv.tmx:2", "floor 1 has no tiles"},
+           {"maps/csv.tmx", "Floor 1", "Floor 2 walls", "csv.tmx:2", "floor 1 has no tiles"},
            {"maps/csv.tmx", "orthogonal", "isometric", "csv.tmx:2",
             "set its orientation to Orthogonal"},
            {"maps/csv.tmx", "3,3,3,", "3,99,3,", "layer 'Ground'", "has no tile 98"},
@@ -208,6 +209,48 @@ TEST_F(Saving, ADeletedObjectGoesOnlyIfItIsEmptyAndUndoingThatDoublesNothing) {
   save();
   for (const char* type : {"chair", "chest", "banana", "knife"})
     EXPECT_EQ(game.count(type), 1) << type;
+}
+
+TEST_F(Saving, OfTwoAlikeTheOneThatWasMovedMovesAndTheOtherGoes) {
+  Json& objects = map["layers"][1]["objects"];
+  objects.push_back({{"id", 9}, {"class", "chair"}, {"x", 56}, {"y", 24}});
+  save();
+  const EntityId deleted = first_of(game, "chair");
+  objects.push_back({{"id", 10}, {"class", "chair"}, {"x", 88}, {"y", 24}});
+  save();
+  object(10)["y"] = 40;
+  objects.erase(objects.size() - 2);
+  save();
+  EXPECT_FALSE(game.world().alive(deleted));
+  EXPECT_EQ(game.position(first_of(game, "chair")), (Vec2{5.5, 3.5}));
+}
+
+TEST_F(Saving, AnEditThatAnEntityDoesNotFollowIsAWarning) {
+  Json& objects = map["layers"][1]["objects"];
+  objects.push_back({{"id", 9}, {"class", "bat"}, {"x", 56}, {"y", 24}});
+  save();
+  const EntityId bat = first_of(game, "bat");
+  game.teleport(bat, game.position(ada));
+  game.run(1s);
+  ASSERT_EQ(on_ground(game.world(), bat), nullptr);
+  object(9)["x"] = 72;
+  object(2)["properties"] = Json::array();
+  save();
+  EXPECT_THAT(game.simulation().warnings(),
+              testing::IsSupersetOf({HasSubstr("keeps the value of its field 'label'"),
+                                     HasSubstr("stays where it is")}));
+}
+
+TEST_F(Saving, ATileObjectIsWhereTiledDrawsItAndIgnoresItsTilesKind) {
+  map["tilesets"].push_back(Json::parse(R"({"firstgid": 100, "tilewidth": 16, "tileheight": 16,
+    "tileoffset": {"x": 16, "y": 0}, "tiles": [{"id": 0, "class": "wall",
+    "properties": [{"name": "kind", "value": "wall"}]}]})"));
+  map["layers"].push_back(Json::parse(R"({"name": "Floor 0 chairs", "type": "objectgroup",
+    "class": "chair", "objects": [{"gid": 100, "x": 48, "y": 32, "width": 16, "height": 16}]})"));
+  map["layers"].push_back(Json::parse(R"({"type": "imagelayer",
+    "properties": [{"name": "Ignore", "value": "true"}]})"));
+  save();
+  EXPECT_EQ(game.position(first_of(game, "chair")), (Vec2{4.5, 4.5}));
 }
 
 TEST_F(Saving, RowsThatAreAddedAtTheBottomLeaveEverythingWhereItWasOnTheMap) {

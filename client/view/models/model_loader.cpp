@@ -39,7 +39,9 @@ struct ModelLoader::Job {
 // Shares pictures between models, and bounds the memory of all that is still in use.
 class ModelLoader::Importer {
  public:
-  void run(Job& job) {
+  // It gives up once nothing else holds the job.
+  void run(const std::shared_ptr<Job>& held) {
+    Job& job = *held;
     const auto file = ModelFile::open(
         *job.files->at(job.hash), [&](const std::string& path) -> const std::string* {
           const std::string name = name_beside(job.name, path);
@@ -48,7 +50,7 @@ class ModelLoader::Importer {
           return hash && job.files->contains(*hash) ? job.files->at(*hash).get() : nullptr;
         });
     for (auto& entry : job.results) {
-      if (job.missing) break;
+      if (job.missing || held.use_count() == 1) break;
       entry.second =
           file.and_then([&](const ModelFile& opened) {
                 return opened.import(entry.first, std::bind_front(&Importer::decode, this));
@@ -120,6 +122,17 @@ void ModelLoader::follow(const Catalog& catalog) {
   }
   unfinished_ = static_cast<std::size_t>(
       std::ranges::count_if(entries_, [](const auto& entry) { return !entry.second.is_done; }));
+  plain_parts_ = PartCount(catalog);
+  count_parts();
+}
+
+void ModelLoader::count_parts() {
+  PartCount count = plain_parts_;
+  for (const auto& [id, entry] : models_) {
+    if (entry->model) count.add_surfaces(id, entry->model->surfaces.size());
+  }
+  if (!std::exchange(has_too_many_parts_, !count.fits()) && has_too_many_parts_)
+    warnings_.push_back(fmt::format("cannot show models of over {} parts", max_look_parts));
 }
 
 void ModelLoader::start_jobs() {
@@ -144,7 +157,7 @@ void ModelLoader::start_jobs() {
   // One that a new catalog has made needless is dropped.
   for (const std::weak_ptr<Job> wanted : jobs) {
     worker_.post([importer = importer_, wanted] {
-      if (const auto job = wanted.lock()) importer->run(*job);
+      if (const auto job = wanted.lock()) importer->run(job);
     });
   }
 }
@@ -166,6 +179,7 @@ bool ModelLoader::update() {
   if (unfinished_ == 0) return false;
   bool has_more = false;
   for (auto& [source, entry] : entries_) has_more = collect(source, entry) || has_more;
+  if (has_more) count_parts();
   start_jobs();
   return has_more;
 }
@@ -177,7 +191,7 @@ void ModelLoader::catch_up() {
 
 const ImportedModel* ModelLoader::find(ModelId id) const {
   const auto entry = look_up(models_, id);
-  return entry ? (*entry)->model.get() : nullptr;
+  return entry && !has_too_many_parts_ ? (*entry)->model.get() : nullptr;
 }
 
 std::shared_ptr<const Picture> ModelLoader::picture(AssetId id) const {

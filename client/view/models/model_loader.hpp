@@ -10,6 +10,7 @@
 #include "client/core/assets.hpp"
 #include "common/models/model_file.hpp"
 #include "common/os/worker_thread.hpp"
+#include "proto/catalog/parts.hpp"
 
 namespace patina {
 
@@ -18,6 +19,10 @@ class ModelLoader {
   // The assets outlive this.
   explicit ModelLoader(const Assets& assets,
                        WorkerThread::Pace pace = WorkerThread::Pace::own_thread);
+  ModelLoader(const ModelLoader&) = delete;
+  ModelLoader& operator=(const ModelLoader&) = delete;
+  // Waits only for the model that is being imported.
+  ~ModelLoader() { entries_.clear(); }
 
   // For each catalog. What has not changed since the one before is kept.
   void follow(const Catalog& catalog);
@@ -57,12 +62,15 @@ class ModelLoader {
 
   void start_jobs();
   bool collect(const Source& source, Entry& entry);
+  void count_parts();
 
   const Assets& assets_;
   std::shared_ptr<const Hashes> hashes_;
   std::map<Source, Entry> entries_;
   std::map<ModelId, const Entry*> models_;
   std::map<AssetId, const Entry*> pictures_;
+  PartCount plain_parts_;  // Without what files add.
+  bool has_too_many_parts_ = false;
   std::size_t unfinished_ = 0;
   std::vector<std::string> warnings_;
   std::shared_ptr<Importer> importer_;  // Only the worker uses it.

@@ -110,6 +110,7 @@ void Lighting::apply(const ViewContext& context, const VisibleSet& visible, Fram
       glm::distance(shown_->atmosphere.centre, now.atmosphere.centre) < teleport_metres) {
     const auto kept = static_cast<float>(std::exp((shown_->seconds - now.seconds) / fade_seconds));
     const auto fade = [kept](auto& value, auto before) { value = glm::mix(value, before, kept); };
+    fade(now.sky, shown_->sky);
     fade(now.atmosphere.ambient, shown_->atmosphere.ambient);
     fade(now.atmosphere.fog_color, shown_->atmosphere.fog_color);
     // By ratios, as no fog is one that is far away.

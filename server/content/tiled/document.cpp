@@ -14,8 +14,9 @@ constexpr std::size_t max_json_values = 8'000'000;
 constexpr std::size_t max_text_bytes = 1024;
 constexpr double max_number = 1e10;
 
-void add_property(const Element& owner, const std::string& name, const Json& value,
-                  Properties& properties) {
+// Gives how many values that was.
+std::size_t add_property(const Element& owner, const std::string& name, const Json& value,
+                         Properties& properties) {
   if (name.size() > max_text_bytes ||
       (value.is_string() && value.get_ref<const std::string&>().size() > max_text_bytes)) {
     owner.reject(fmt::format("a property is over {} bytes", max_text_bytes));
@@ -26,9 +27,11 @@ void add_property(const Element& owner, const std::string& name, const Json& val
   if (value.is_string()) properties[name] = value.get<std::string>();
   if (properties.size() > Map::max_properties)
     owner.reject(fmt::format("has over {} properties", Map::max_properties));
-  if (!value.is_object()) return;
+  std::size_t count = 1;
+  if (!value.is_object()) return count;
   for (const auto& [member, inner] : value.items())
-    add_property(owner, fmt::format("{}.{}", name, member), inner, properties);
+    count += add_property(owner, fmt::format("{}.{}", name, member), inner, properties);
+  return count;
 }
 
 }  // namespace
@@ -93,16 +96,20 @@ std::string Element::path(const char* key) const {
   return (std::filesystem::path(path_).parent_path() / typed).lexically_normal().string();
 }
 
-void Element::add_properties_to(Properties& properties) const {
+std::size_t Element::add_properties_to(Properties& properties) const {
+  std::size_t count = 0;
   for (const Json& entry : list("properties")) {
     const Element property = inner(entry, "");
     const std::string name(trimmed(property.text("name")));
     if (property.text("type") != "color") {
-      add_property(*this, name, property["value"], properties);
+      count += add_property(*this, name, property["value"], properties);
     } else if (const std::string color = property.text("value"); color.size() >= 7) {
-      add_property(*this, name, "#" + color.substr(color.size() - 6), properties);
+      count += add_property(*this, name, "#" + color.substr(color.size() - 6), properties);
+    } else {
+      ++count;
     }
   }
+  return count;
 }
 
 Element Documents::add(const File& file, const std::string& path) {

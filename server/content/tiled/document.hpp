@@ -43,7 +43,8 @@ class Element {
   [[nodiscard]] std::string path(const char* key) const;
   // Tiled has called it both "class" and "type". In a layer, the latter means something else.
   [[nodiscard]] std::string class_name() const { return text("class", text("type")); }
-  void add_properties_to(Properties& properties) const;
+  // Gives how many it has read, which counts those that repeat a name.
+  std::size_t add_properties_to(Properties& properties) const;
 
  private:
   const Json* json_;

@@ -62,6 +62,13 @@ Vec2 middle_of(const std::vector<Vec2>& corners) {
   return {(left.x + right.x) / 2, (top.y + bottom.y) / 2};
 }
 
+bool says_to_ignore(const Properties::value_type& property) {
+  const auto* text = std::get_if<std::string>(&property.second);
+  return lower_case(property.first) == "ignore" &&
+         (text != nullptr ? lower_case(trimmed(*text)) == "true"
+                          : property.second == Property(true));
+}
+
 // Until `finish`, x and y are Tiled's: from the top left.
 class MapReader {
  public:
@@ -87,8 +94,8 @@ class MapReader {
   }
 
  private:
-  void count_properties(const Element& owner, const Properties& properties) {
-    if ((properties_ += properties.size()) > max_total_properties)
+  void count_properties(const Element& owner, std::size_t count) {
+    if ((properties_ += count) > max_total_properties)
       owner.reject(fmt::format("a map may have {} properties in all", max_total_properties));
   }
 
@@ -102,12 +109,8 @@ class MapReader {
       Layer layer{from.where(), group.names, from.text("class", group.class_name),
                   group.properties};
       layer.names.push_back(name);
-      from.add_properties_to(layer.properties);
-      count_properties(from, layer.properties);
-      if (const auto ignore = layer.properties.find("ignore");
-          ignore != layer.properties.end() && ignore->second == Property(true)) {
-        continue;
-      }
+      count_properties(from, group.properties.size() + from.add_properties_to(layer.properties));
+      if (std::ranges::any_of(layer.properties, says_to_ignore)) continue;
       const Vec2 offset = group_offset + in_tiles({from.number("offsetx"), from.number("offsety")});
       const std::string type = from.text("type");
       if (type == "group") {
@@ -185,11 +188,12 @@ class MapReader {
       object.class_name = map_.tiles[object.placed->tile].class_name;
       object.properties = map_.tiles[object.placed->tile].properties;
     }
-    for (const Element* giver : {from_template ? &*from_template : &own, &own}) {
+    count_properties(own, object.properties.size());
+    for (const Element* giver : {from_template ? &*from_template : nullptr, &own}) {
+      if (giver == nullptr) continue;
       if (!giver->class_name().empty()) object.class_name = giver->class_name();
-      giver->add_properties_to(object.properties);
+      count_properties(own, giver->add_properties_to(object.properties));
     }
-    count_properties(own, object.properties);
     place(source, offset, object);
     if ((corners_ += object.outline.size()) > Map::max_cells / 4)
       own.reject("the map's objects have too many corners");

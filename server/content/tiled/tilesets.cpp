@@ -37,22 +37,32 @@ std::optional<Image> cut_from_sheet(const Element& tileset, int id) {
                tileset.text("transparentcolor")};
 }
 
-std::optional<Tile> read_tile(const Element& tileset, int id) {
+// `entry` is null unless the tileset lists the tile.
+std::optional<Tile> read_tile(const Element& tileset, int id, const Json* entry) {
   Tile tile{fmt::format("tile {} of the tileset '{}'", id, tileset.text("name"))};
   if (tileset.has("image")) tile.image = cut_from_sheet(tileset, id);
-  bool is_listed = false;
-  for (const Json& entry : tileset.list("tiles")) {
-    if (!entry.contains("id") || entry["id"] != id) continue;
-    const Element own = tileset.inner(entry, tile.name);
-    is_listed = true;
-    tile.class_name = own.class_name();
-    own.add_properties_to(tile.properties);
-    if (!own.has("image")) break;
+  if (entry == nullptr) return tile.image ? std::optional(tile) : std::nullopt;
+  const Element own = tileset.inner(*entry, tile.name);
+  tile.class_name = own.class_name();
+  own.add_properties_to(tile.properties);
+  if (own.has("image")) {
     tile.image = {own.path("image"), own.whole("x", 0, max_pixels), own.whole("y", 0, max_pixels),
                   own.whole("width", 0, max_pixels), own.whole("height", 0, max_pixels)};
-    break;
   }
-  return is_listed || tile.image ? std::optional(tile) : std::nullopt;
+  return tile;
+}
+
+// How far Tiled draws a tile from its place, as shares of its size.
+Vec2 drawing_offset(const Element& tileset, const Json* entry) {
+  if (!tileset.has("tileoffset")) return {};
+  const Element offset = tileset.inner(tileset["tileoffset"], "");
+  const auto share = [&](const char* axis, const char* of_sheet, const char* of_image) {
+    const double usual = tileset.number(of_sheet);
+    return offset.number(axis) /
+           std::max(entry != nullptr ? tileset.inner(*entry, "").number(of_image, usual) : usual,
+                    1.0);
+  };
+  return {share("x", "tilewidth", "imagewidth"), share("y", "tileheight", "imageheight")};
 }
 
 }  // namespace
@@ -60,6 +70,15 @@ std::optional<Tile> read_tile(const Element& tileset, int id) {
 void Tilesets::add(const Element& entry, Numbering& numbering) {
   const auto first = static_cast<std::uint32_t>(entry.whole("firstgid", 1, number_bits));
   numbering.emplace(first, entry.has("source") ? documents_.named_by(entry, "source") : entry);
+}
+
+const Json* Tilesets::entry_of(const Element& tileset, int id) {
+  const Json& list = tileset.list("tiles");
+  const auto [index, is_new] = entries_.try_emplace(&list);
+  for (std::size_t at = 0; is_new && at < list.size(); ++at)
+    index->second.emplace(tileset.inner(list[at], "").number("id"), &list[at]);
+  const auto found = index->second.find(id);
+  return found != index->second.end() ? found->second : nullptr;
 }
 
 Placed Tilesets::find(std::uint32_t number, const Numbering& numbering, const Element& user) {
@@ -74,13 +93,15 @@ Placed Tilesets::find(std::uint32_t number, const Numbering& numbering, const El
 
   if (tiles_.size() == TileLook::max_count)
     user.reject(fmt::format("a map may use {} different tiles", TileLook::max_count));
-  auto tile = read_tile(tileset, static_cast<int>(number - first));
+  const auto id = static_cast<int>(number - first);
+  const Json* listed = entry_of(tileset, id);
+  auto tile = read_tile(tileset, id, listed);
   if (!tile) {
-    user.reject(
-        fmt::format("the tileset '{}' has no tile {}", tileset.text("name"), number - first));
+    user.reject(fmt::format("the tileset '{}' has no tile {}", tileset.text("name"), id));
   }
   tiles_.push_back(std::move(*tile));
-  origins_.push_back(origin_named(tileset.text("objectalignment")));
+  origins_.push_back(origin_named(tileset.text("objectalignment")) -
+                     drawing_offset(tileset, listed));
   return {entry->second, flips};
 }
 

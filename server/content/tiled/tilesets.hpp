@@ -24,10 +24,14 @@ class Tilesets {
   [[nodiscard]] Vec2 origin_of(Placed placed) const { return origins_[placed.tile]; }
 
  private:
+  // Null unless the tileset lists the tile.
+  const Json* entry_of(const Element& tileset, int id);
+
   Documents& documents_;
   std::vector<Tile>& tiles_;
   std::vector<Vec2> origins_;
   std::map<std::pair<const Element*, std::uint32_t>, std::uint32_t> known_;
+  std::map<const Json*, std::map<double, const Json*>> entries_;  // By their lists and ids.
 };
 
 }  // namespace patina::tiled

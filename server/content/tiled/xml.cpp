@@ -46,6 +46,8 @@ class Converter {
         table["properties"] = properties_of(child, depth + 1);
       } else if (name == "image") {
         add_image(child, table);
+      } else if (name == "tileoffset") {
+        table[name] = attributes_of(child);
       } else if (name == "data") {
         add_data(child, table);
       } else if (name == "polygon" || name == "polyline") {

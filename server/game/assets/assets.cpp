@@ -40,12 +40,19 @@ const std::string& bytes_of(const Setup& setup, AssetId id) {
 }
 
 std::optional<AssetId> read_sound_file(Setup& setup, const Reader& reader) {
+  // The first packet of an Ogg stream has a page to itself, and names the codec.
+  constexpr std::size_t first_packet_at = 28;
   if (!reader) return std::nullopt;
   const auto id = add_asset(setup, path_in(setup, reader));
-  if (id && (bytes_of(setup, *id).starts_with("RIFF") || bytes_of(setup, *id).starts_with("OggS")))
-    return *id;
-  reader.reject(id ? fmt::format("the file '{}' is not a WAV or Ogg sound", reader.text())
-                   : id.error());
+  if (!id) {
+    reader.reject(id.error());
+    return std::nullopt;
+  }
+  const std::string& bytes = bytes_of(setup, *id);
+  const bool is_playable = bytes.find("\x01vorbis", first_packet_at) == first_packet_at ||
+                           setup.world.resource<AssetFiles>().tolerates_faults;
+  if (bytes.starts_with("RIFF") || (bytes.starts_with("OggS") && is_playable)) return *id;
+  reader.reject(fmt::format("the file '{}' is not a WAV or Ogg Vorbis sound", reader.text()));
   return std::nullopt;
 }
 

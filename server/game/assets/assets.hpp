@@ -13,6 +13,7 @@ namespace patina {
 // A resource. A download that is under way keeps its file through a reload.
 struct AssetFiles {
   std::map<AssetHash, std::shared_ptr<const std::string>> by_hash;
+  bool tolerates_faults = false;
 };
 
 // A path as it is typed in a pack.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/models/model_file.hpp"
+#include "proto/catalog/parts.hpp"
 
 namespace patina {
 namespace {
@@ -14,6 +15,7 @@ using Pictures = std::map<std::size_t, std::shared_ptr<const Picture>>;
 struct Trial {
   std::map<std::string, AssetHash> neighbours{};  // By their paths from the model's folder.
   std::size_t bytes = 0;
+  std::size_t surfaces = 0;
   Pictures pictures{};
 };
 
@@ -25,7 +27,6 @@ struct TriedFiles {
   Trials earlier{};
   Pictures pictures{};  // All that are counted in `bytes`.
   std::size_t bytes = 0;
-  bool tolerates_faults = false;
   std::set<std::pair<std::string, ModelSelection>> counted{};
   std::map<std::pair<std::string, std::string>, std::pair<AssetId, Picture>> textures{};
 };
@@ -62,6 +63,7 @@ Result<Trial> try_model(Setup& setup, const PackPath& path, AssetId id,
       file.and_then([&](const ModelFile& opened) { return opened.import(selection, decode); });
   if (!model) return fail("the file '{}' {}", path.typed, model.error());
   trial.bytes = model->bytes();
+  trial.surfaces = model->surfaces.size();
   return trial;
 }
 
@@ -120,7 +122,7 @@ Result<> add_model_file(Setup& setup, const PackPath& path, Model& model) {
   PATINA_TRY(id);
   model.asset = *id;
   const auto trial = add_trial(setup, path, *id, ModelSelection::of(model));
-  if (!setup.world.resource<TriedFiles>().tolerates_faults) PATINA_TRY(trial);
+  if (!setup.world.resource<AssetFiles>().tolerates_faults) PATINA_TRY(trial);
   return {};
 }
 
@@ -141,8 +143,25 @@ Result<TileTexture> add_texture(Setup& setup, const PackPath& path, TileTexture 
   return part;
 }
 
-void tolerate_faulty_models(Setup& setup) {
-  setup.world.write_resource<TriedFiles>().tolerates_faults = true;
+Result<> check_look_parts(const World& world) {
+  const auto& catalog = world.resource<Catalog>();
+  const Trials& trials = world.resource<TriedFiles>().trials;
+  PartCount count(catalog);
+  for (std::size_t number = 0; number < catalog.models.size(); ++number) {
+    const Model& model = catalog.models[number];
+    if (!model.asset) continue;
+    const auto trial =
+        trials.find({catalog.assets[raw(*model.asset)].hash, ModelSelection::of(model)});
+    if (trial != trials.end())
+      count.add_surfaces(static_cast<ModelId>(number), trial->second.surfaces);
+  }
+  if (count.fits()) return {};
+  return fail("the packs' looks have over {} parts together: join objects, or use fewer materials",
+              max_look_parts);
+}
+
+void tolerate_faulty_files(Setup& setup) {
+  setup.world.write_resource<AssetFiles>().tolerates_faults = true;
 }
 
 void add_assets(Setup& setup, const World* earlier) {

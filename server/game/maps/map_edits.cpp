@@ -1,5 +1,6 @@
 #include "server/game/maps/map_edits.hpp"
 
+#include "common/text.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/maps/spawn_matching.hpp"
@@ -44,14 +45,28 @@ MapEdits::MapEdits(World& world, const World& earlier)
     } else if (stands && earlier.part<Item>(id) == nullptr && carried_by(earlier, id).empty()) {
       removed_.push_back(id);
       record.spawns[entry].type = forgotten_type;
+    } else if (stands) {
+      warn(id, before, "stays without its spawn, as it is an item or holds some");
     }
   }
   std::ranges::sort(removed_);
 }
 
+void MapEdits::warn(EntityId id, const Layout::Spawn& spawn, std::string_view what) {
+  constexpr std::size_t max_warnings = 20;
+  if (warnings_.size() < max_warnings)
+    warnings_.push_back(fmt::format("{}: the entity {} {}", spawn.fields_at, raw(id), what));
+}
+
 void MapEdits::follow(EntityId id, const Layout::Spawn& before, const Layout::Spawn& after,
                       bool stands) {
   if (stands && after.ground != before.ground) places_.emplace(id, after.ground);
+  if (!stands && after.ground.at != before.ground.at + offset_)
+    warn(id, after, "stays where it is, as it had left its spawn");
+  for (const auto& [name, value] : before.fields) {
+    if (!after.fields.contains(name))
+      warn(id, after, fmt::format("keeps the value of its field '{}'", printable(name)));
+  }
   if (after.fields == before.fields) return;
   std::erase_if(new_fields_.emplace(id, after).first->second.fields, [&](const auto& field) {
     return before.fields.contains(field.first) && before.fields.at(field.first) == field.second;
@@ -66,7 +81,7 @@ Ground MapEdits::place_of(EntityId id, Ground before) {
   return after;
 }
 
-Result<> MapEdits::finish() {
+Result<std::vector<std::string>> MapEdits::finish() {
   for (const EntityId id : removed_) {
     if (world_.alive(id)) world_.despawn(id);
   }
@@ -74,9 +89,17 @@ Result<> MapEdits::finish() {
   for (const EntityId id : moved_) {
     if (world_.alive(id) && on_ground(world_, id) != nullptr) world_.raise(Teleported{id});
   }
-  for (const auto& [id, spawn] : new_fields_) PATINA_TRY(set_spawn_fields(world_, id, spawn));
+  for (const auto& [id, spawn] : new_fields_) {
+    const Result<> set = set_spawn_fields(world_, id, spawn);
+    // Some fields are only for what is on the ground, which is no fault of the map.
+    if (set || on_ground(world_, id) != nullptr) {
+      PATINA_TRY(set);
+    } else {
+      warn(id, spawn, "is being carried, and does not take all of its fields");
+    }
+  }
   world_.settle();
-  return {};
+  return warnings_;
 }
 
 }  // namespace patina

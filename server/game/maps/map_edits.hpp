@@ -21,11 +21,13 @@ class MapEdits {
   // Where one belongs that was on the ground there.
   Ground place_of(EntityId id, Ground before);
   [[nodiscard]] bool removes(EntityId id) const { return std::ranges::binary_search(removed_, id); }
-  // Once all are placed, and have had their `Spawned`.
-  Result<> finish();
+  // Once all are placed, and have had their `Spawned`. Gives a warning for each edit that an entity
+  // did not follow.
+  Result<std::vector<std::string>> finish();
 
  private:
   void follow(EntityId id, const Layout::Spawn& before, const Layout::Spawn& after, bool stands);
+  void warn(EntityId id, const Layout::Spawn& spawn, std::string_view what);
 
   World& world_;
   Vec2 offset_;
@@ -33,6 +35,7 @@ class MapEdits {
   std::map<EntityId, Layout::Spawn> new_fields_;
   std::vector<EntityId> moved_;
   std::vector<EntityId> removed_;  // Rising.
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace patina

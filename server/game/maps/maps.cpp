@@ -1,7 +1,8 @@
-#include "server/game/maps/maps.hpp"
 
 #include <bitset>
 
+#include "server/game/assets/model_files.hpp"
+#include "server/game/assets/model_files.hpp"
 #include "server/game/maps/level_shift.hpp"
 #include "server/game/maps/map_spawns.hpp"
 #include "server/game/maps/read_layout.hpp"
@@ -42,7 +43,7 @@ Result<> publish(World& world, const Definition& map, Scenery scenery) {
   auto& catalog = world.write_resource<Catalog>();
   catalog.scenery = std::move(scenery);
   const std::size_t bytes = encode(catalog).size();
-  if (bytes <= Catalog::max_bytes) return {};
+  if (bytes <= Catalog::max_bytes) return check_look_parts(world);
   return fail("with the map {}, the packs' looks take {} bytes, and the limit is {}", map.name,
               bytes, Catalog::max_bytes);
 }

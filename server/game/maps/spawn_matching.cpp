@@ -19,7 +19,7 @@ using SpawnKey = std::tuple<std::string, int, long, long>;
 // For each listed spawn.
 using Entries = std::vector<std::optional<std::size_t>>;
 
-// Of the spawns that one may have moved to. It keeps the cost linear when thousands have moved.
+// Of the spawns that one may have moved to. It bounds the cost when thousands have moved.
 constexpr std::size_t max_candidates = 256;
 constexpr double metres_per_floor = 10;
 
@@ -69,30 +69,57 @@ Entries match_in_place(const SavedMap& record, const std::vector<Spawn>& listed)
   return entries;
 }
 
-// Each spawn that has left its place is the nearest of its type that has turned up, if any has.
+// Spawns of one type that have left their places, and those that have turned up.
+struct Unmatched {
+  std::deque<std::size_t> entries;
+  std::deque<std::size_t> numbers;
+};
+
+// Pairs some of them, the nearest first, and leaves the rest.
+void pair_nearest(const SavedMap& record, const std::vector<Spawn>& listed, Unmatched& left,
+                  Entries& entries) {
+  const auto count = [](const auto& own, const auto& other) {
+    return std::min(own.size(),
+                    max_candidates * max_candidates / std::min(other.size(), max_candidates));
+  };
+  const std::size_t gone = count(left.entries, left.numbers);
+  const std::size_t come = count(left.numbers, left.entries);
+  std::vector<std::tuple<double, std::size_t, std::size_t>> pairs;
+  for (std::size_t at = 0; at < gone * come; ++at) {
+    const std::size_t entry = left.entries[at / come];
+    const std::size_t number = left.numbers[at % come];
+    const Ground& from = record.spawns[entry].place;
+    const Ground& to = listed[number].place;
+    pairs.emplace_back(
+        distance(from.at, to.at) + metres_per_floor * std::abs(from.floor - to.floor), entry,
+        number);
+  }
+  std::ranges::sort(pairs);
+  std::set<std::size_t> paired;
+  for (const auto& [metres, entry, number] : pairs) {
+    if (!entries[number] && paired.insert(entry).second) entries[number] = entry;
+  }
+  std::erase_if(left.entries, [&](std::size_t entry) { return paired.contains(entry); });
+  std::erase_if(left.numbers, [&](std::size_t number) { return entries[number].has_value(); });
+}
+
+// A spawn that has left its place is one of its type that has turned up, if any is left for it.
 void match_moved(SavedMap& record, const std::vector<Spawn>& listed, Entries& entries) {
   std::vector<bool> is_matched(record.spawns.size());
-  std::map<std::string, std::deque<std::size_t>> unmatched;
+  std::map<std::string, Unmatched> by_type;
   for (std::size_t number = 0; number < listed.size(); ++number) {
     if (entries[number]) is_matched[*entries[number]] = true;
-    if (!entries[number]) unmatched[listed[number].type].push_back(number);
+    if (!entries[number]) by_type[listed[number].type].numbers.push_back(number);
   }
   for (std::size_t entry = 0; entry < record.spawns.size(); ++entry) {
     Spawn& spawn = record.spawns[entry];
     if (is_matched[entry]) spawn.removed = false;
-    if (is_matched[entry] || spawn.removed) continue;
-    std::deque<std::size_t>& others = unmatched[spawn.type];
-    spawn.removed = others.empty();
-    if (spawn.removed) continue;
-    const auto count = static_cast<std::ptrdiff_t>(std::min(others.size(), max_candidates));
-    const auto nearest = std::ranges::min_element(
-        others.begin(), others.begin() + count, {}, [&](std::size_t other) {
-          const Ground& place = listed[other].place;
-          return distance(place.at, spawn.place.at) +
-                 metres_per_floor * std::abs(place.floor - spawn.place.floor);
-        });
-    entries[*nearest] = entry;
-    others.erase(nearest);
+    if (!is_matched[entry] && !spawn.removed) by_type[spawn.type].entries.push_back(entry);
+  }
+  for (auto& [type, left] : by_type) {
+    while (!left.entries.empty() && !left.numbers.empty())
+      pair_nearest(record, listed, left, entries);
+    for (const std::size_t entry : left.entries) record.spawns[entry].removed = true;
   }
 }
 

@@ -15,15 +15,15 @@ namespace {
 
 constexpr Range floor_numbers{0, MapSize::max_floors - 1};
 
-// Such as "Floor 2".
+// Such as "Floor 2" or "Floor 2 walls".
 std::optional<int> floor_in_name(const std::string& name) {
   constexpr std::string_view word = "floor";
   const std::string lower = lower_case(trimmed(name));
   if (!lower.starts_with(word)) return std::nullopt;
   const std::string_view digits = trimmed(std::string_view(lower).substr(word.size()));
   int number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  return error == std::errc{} && end == digits.end() ? std::optional(number) : std::nullopt;
+  const bool has_number = std::from_chars(digits.begin(), digits.end(), number).ec == std::errc{};
+  return has_number ? std::optional(number) : std::nullopt;
 }
 
 Result<int> take_floor(tiled::Properties& properties, int otherwise) {
@@ -70,7 +70,9 @@ class TiledLayout {
     for (tiled::Layer& layer : map_.layers) {
       int named = 0;
       for (const std::string& name : layer.names) named = floor_in_name(name).value_or(named);
-      const auto floor = take_floor(layer.properties, named);
+      auto floor = take_floor(layer.properties, named);
+      if (floor && *floor != named && floor_in_name(layer.names.back()))
+        floor = fail("its name says floor {}, and the property 'floor' says {}", named, *floor);
       note(layer.where, floor);
       floors_.push_back(floor.value_or(0));
       if (!layer.cells.empty()) has_tiles[static_cast<std::size_t>(floors_.back())] = true;
@@ -152,11 +154,25 @@ class TiledLayout {
     return {};
   }
 
+  [[nodiscard]] bool is_only_a_kind(const std::string& name) const {
+    const auto names = [&](const char* section) {
+      return setup_.content.directory(section).find(lower_case(name), pack_.name).has_value();
+    };
+    return kinds_.find(name, pack_.name) && !names("type") && !names("model");
+  }
+
   Result<> add(tiled::Object object, const tiled::Layer& layer, int layer_floor,
                TiledObjects& objects) {
     const auto floor = take_floor(object.properties, layer_floor);
     PATINA_TRY(floor);
     if (*floor >= layout_.tiles.size().floors) return fail("floor {} has no tiles", *floor);
+    if (object.placed) {
+      // A tile's kind is for the tile layers.
+      const tiled::Tile& tile = map_.tiles[object.placed->tile];
+      if (object.class_name == tile.class_name && is_only_a_kind(tile.class_name))
+        object.class_name.clear();
+      if (tile.properties.contains("kind")) object.properties.erase("kind");
+    }
     if (object.class_name.empty()) object.class_name = layer.class_name;
     std::optional<TileLayer> picture;
     if (object.placed && object.class_name.empty()) {

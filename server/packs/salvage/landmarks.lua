@@ -6,13 +6,14 @@ local all = patina.query():with(Landmark):component_read(Place)
 
 local landmarks = {}
 
--- The one of that type that is nearest to an entity, and how far east and north of that it is.
-function landmarks.nearest(type, entity)
+-- The one that is nearest to an entity, and how far east and north of that it is. `wanted` is a type or a test.
+function landmarks.nearest(wanted, entity)
+  local suits = type(wanted) == "function" and wanted or function(landmark) return patina.is(landmark, wanted) end
   local from = Place:of(entity)
   local best, east, north
   for landmark, place in all:rows():each() do
     local x, y = place.x - from.x, place.y - from.y
-    if patina.is(landmark, type) and (not best or x * x + y * y < east * east + north * north) then
+    if (not best or x * x + y * y < east * east + north * north) and suits(landmark) then
       best, east, north = landmark, x, y
     end
   end

@@ -1,10 +1,9 @@
--- The load that a player carries, and below ground the air that is left and the way to a lift.
+-- The load that a player carries, the air that is left, and below ground the way to a lift.
 
 local landmarks = require("landmarks")
 local rounds = require("rounds")
 
 local directions = { "east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east" }
-local low_air_seconds = 60
 
 local function load_bar(player)
   local weight, limit = patina.get(player, "weight"), patina.get(player, "carry_capacity")
@@ -22,17 +21,18 @@ local function way_out(player)
   return ("Lift: %.0f m %s"):format(math.sqrt(east * east + north * north), directions[eighth + 1])
 end
 
-local function air()
+local function air(is_below)
   local seconds = math.ceil(rounds.seconds_left())
-  return { kind = "text", text = ("Air: %d:%02d"):format(seconds // 60, seconds % 60),
-           style = seconds <= low_air_seconds and "bad" or "heading" }
+  return { kind = "text", text = (is_below and "Air: %d:%02d" or "Air below: %d:%02d"):format(seconds // 60, seconds % 60),
+           style = seconds <= rounds.low_air_seconds and "bad" or "heading" }
 end
 
 local panels = {}
 
 function panels.refresh(player)
   local is_below = rounds.is_below(player)
-  patina.show(player, "status", { place = "bottom_right", is_below and air(), is_below and way_out(player), load_bar(player) })
+  local shows_air = is_below or rounds.seconds_left() > 0
+  patina.show(player, "status", { place = "bottom_right", shows_air and air(is_below), is_below and way_out(player), load_bar(player) })
 end
 
 return panels

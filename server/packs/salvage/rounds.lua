@@ -1,10 +1,11 @@
 -- A round starts when somebody goes down, and ends when nobody is left below or the air runs out.
 -- What is still in the ruin then is lost.
 
+local kit = require("kit")
 local landmarks = require("landmarks")
 local ruin = require("ruin")
 
-local round_seconds, lift_seconds, max_crew = 480, 3, 4
+local round_seconds, lift_seconds, low_air_seconds, max_crew = 480, 3, 60, 4
 
 -- `ends_at` is a tick, and 0 between rounds.
 local Round = patina.resource("Round", { number = 0, ends_at = 0 }, { seen_by = "server" })
@@ -14,7 +15,7 @@ local Away = patina.component("Away")
 
 patina.event("extracted")
 
-local rounds = { lift_seconds = lift_seconds }
+local rounds = { lift_seconds = lift_seconds, low_air_seconds = low_air_seconds }
 
 local function seconds_since(tick) return (patina.tick() - tick) / patina.tick_rate() end
 
@@ -44,7 +45,10 @@ function rounds.descend(player)
   if round.ends_at == 0 then
     round.number, round.ends_at = round.number + 1, patina.tick() + round_seconds * patina.tick_rate()
     ruin.reset()
+  elseif rounds.seconds_left() <= low_air_seconds then
+    return nil, "the air down there is nearly gone: wait for the next round"
   end
+  kit.allow_another(player)
   Below:add(player, { round = round.number, in_lift_since = 0 })
   return landmarks.go_to("rope", player)
 end

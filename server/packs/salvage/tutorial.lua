@@ -8,7 +8,7 @@ local rounds = require("rounds")
 local Lessons = patina.component("Lessons", { done = {} }, { seen_by = "server" })
 
 local function is_dressed(player) return kit.wears(player, "lantern") and kit.wears(player, "backpack") end
-local function has_scrap(player) return patina.count(player, "scrap") >= 3 end
+local function has_scrap(holder) return patina.count(holder, "scrap") >= 3 end
 
 -- The first that is not done is shown. One with `holds` is done only while that does, until `paid`.
 local lessons = {
@@ -19,7 +19,7 @@ local lessons = {
     holds = function(player) return is_dressed(player) or rounds.is_below(player) or has_scrap(player) end },
   { name = "descend", at = "shaft", title = "Go down", text = "Press E at the shaft. Friends who follow join the same round.",
     holds = function(player) return rounds.is_below(player) or has_scrap(player) end },
-  { name = "search", at = "supplies", title = "Find scrap", text = "Press E at the crate, and click the scrap to take it. Mind your load.",
+  { name = "search", at = has_scrap, title = "Find scrap", text = "Press E at a crate, and click the scrap to take it. Mind your load.",
     holds = has_scrap },
   { name = "leave", at = "lift", title = "Get out", text = "Find a green lift, and stand in it. Click to fight what is in the way, or run past with Shift.",
     holds = function(player) return not rounds.is_below(player) end },
@@ -64,8 +64,9 @@ function tutorial.refresh(player)
   else
     patina.hide(player, "lesson")
   end
-  if lesson and lesson.at then
-    patina.show(player, "marker", { over = landmarks.nearest(lesson.at, player), { kind = "text", text = "▼", style = "heading" } })
+  local target = lesson and lesson.at and landmarks.nearest(lesson.at, player)
+  if target then
+    patina.show(player, "marker", { over = target, { kind = "text", text = "▼", style = "heading" } })
   else
     patina.hide(player, "marker")
   end

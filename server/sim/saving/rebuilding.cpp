@@ -132,7 +132,8 @@ void raise_spawned(World& world, const Inherited& from, const PackedKeepsakes& k
   world.settle();
 }
 
-Result<> take_over(World& world, Content& content, const World& earlier, Orphans& orphans) {
+Result<std::vector<std::string>> take_over(World& world, Content& content, const World& earlier,
+                                           Orphans& orphans) {
   PATINA_TRY(migrate_entities(world, earlier, orphans));
   const auto& old_map = earlier.resource<OpenMap>();
   PATINA_TRY(open_map(world, content, old_map.name));

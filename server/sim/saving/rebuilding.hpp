@@ -12,7 +12,9 @@
 namespace patina {
 
 // `world` has no map yet. If this fails, it is of no further use, and `earlier` is untouched.
-Result<> take_over(World& world, Content& content, const World& earlier, Orphans& orphans);
+// Gives warnings.
+Result<std::vector<std::string>> take_over(World& world, Content& content, const World& earlier,
+                                           Orphans& orphans);
 
 // The steps that a reload shares with loading a save.
 

@@ -219,6 +219,14 @@ TEST_F(Gltf, WhatCannotBeShownIsRefusedWithItsCure) {
   }
 }
 
+TEST(Pictures, OneThatHoldsFarMoreThanItClaimsIsNotInflated) {
+  constexpr std::size_t size_at = 16;
+  std::string png = png_of(512, 512, {{0, 0, 0, 0}});
+  EXPECT_TRUE(decode_picture(png));
+  png.replace(size_at, 8, png_of(1, 1, {{0, 0, 0, 0}}).substr(size_at, 8));
+  EXPECT_FALSE(decode_picture(png));
+}
+
 TEST_F(Gltf, WhateverIsImportedFromADamagedFileStaysWithinItsBounds) {
   const Json flat = skinned_figure().json.flatten();
   Random random(1);

@@ -1,5 +1,6 @@
 // A pack's own art, from its files through a real server and client to the frame.
 
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "client/view/game_view.hpp"
@@ -216,6 +217,32 @@ TEST(ModelFiles, CheckNamesAClipOrJointThatWouldNeverShow) {
   }
 }
 
+TEST(ModelFiles, LooksThatWouldFillAClientsMemoryAreRefused) {
+  GltfBuilder glass;
+  auto pane = glass.triangle();
+  pane["material"] = glass.add("materials", {{"alphaMode", "BLEND"}});
+  for (int count = 0; count < 1000; ++count) glass.object(pane);
+  const auto errors_with = [&](int items) {
+    std::string content = "model.m.file = 'f.glb'\n";
+    for (int number = 0; number < items; ++number) {
+      content += fmt::format("item.i{}.look.ground = [{}]\n", number,
+                             fmt::join(std::vector<std::string>(64, "'m'"), ","));
+    }
+    return content_errors(content, {{"f.glb", glass.glb()}});
+  };
+  EXPECT_EQ(errors_with(7), "");
+  EXPECT_THAT(errors_with(8), HasSubstr("over 2000000 parts"));
+}
+
+std::string ogg_of(std::string_view first_packet) {
+  return "OggS" + std::string(24, '\0').append(first_packet);
+}
+
+TEST(SoundFiles, OggMustBeVorbis) {
+  EXPECT_THAT(content_errors("sound.s.file = 's.ogg'", {{"s.ogg", ogg_of("OpusHead")}}),
+              HasSubstr("is not a WAV or Ogg Vorbis sound"));
+}
+
 constexpr const char* cellar = R"(
   [tile.moss]
   texture = "moss.png"
@@ -240,7 +267,9 @@ constexpr const char* cellar = R"(
 )";
 
 Watched in_cellar() {
-  return {cellar, {{"moss.png", png_of(2, 2, {{0, 200, 0, 255}})}, {"tune.ogg", "OggS"}}, "cellar"};
+  return {cellar,
+          {{"moss.png", png_of(2, 2, {{0, 200, 0, 255}})}, {"tune.ogg", ogg_of("\x01vorbis")}},
+          "cellar"};
 }
 
 TEST(Scenery, TilesAndDecorationAreDrawnAndAreNoEntities) {

@@ -15,7 +15,7 @@ inline constexpr Color rust{115, 56, 20};
 // Rust's hue, in any light.
 bool is_brown(Color color);
 
-struct Picture {
+struct Screenshot {
   glm::ivec2 size{};
   std::vector<Color> pixels{};  // Row by row from the top.
 
@@ -27,9 +27,9 @@ struct Picture {
 };
 
 // A panel in the middle, with a title.
-bool shows_menu(const Picture& screen);
+bool shows_menu(const Screenshot& screen);
 
 // Throws if the file is not a PNG.
-Picture read_png(const std::filesystem::path& file);
+Screenshot read_png(const std::filesystem::path& file);
 
 }  // namespace patina

@@ -1,4 +1,4 @@
-#include "tests/e2e/picture.hpp"
+#include "tests/e2e/screenshot.hpp"
 
 #include <stdexcept>
 
@@ -15,7 +15,7 @@ bool is_brown(Color color) {
          std::abs(share_of_red(color.b) - 17) <= 6;
 }
 
-int Picture::count(Rect area, const std::function<bool(Color)>& matches) const {
+int Screenshot::count(Rect area, const std::function<bool(Color)>& matches) const {
   const glm::ivec2 low = glm::max(glm::ivec2(area.low), 0);
   const glm::ivec2 high = glm::min(glm::ivec2(area.high), size);
   int found = 0;
@@ -26,11 +26,11 @@ int Picture::count(Rect area, const std::function<bool(Color)>& matches) const {
   return found;
 }
 
-int Picture::count(Rect area, Color exactly) const {
+int Screenshot::count(Rect area, Color exactly) const {
   return count(area, [&](Color color) { return color == exactly; });
 }
 
-std::optional<Rect> Picture::find(Rect area, Color exactly) const {
+std::optional<Rect> Screenshot::find(Rect area, Color exactly) const {
   const glm::ivec2 low = glm::max(glm::ivec2(area.low), 0);
   const glm::ivec2 high = glm::min(glm::ivec2(area.high), size);
   std::optional<Rect> found;
@@ -45,20 +45,20 @@ std::optional<Rect> Picture::find(Rect area, Color exactly) const {
   return found;
 }
 
-bool shows_menu(const Picture& screen) {
+bool shows_menu(const Screenshot& screen) {
   const Rect middle = Rect::around(screen.whole().centre(), screen.whole().size() * 0.6F);
   return screen.count(middle, palette::panel) > screen.size.x * screen.size.y / 20 &&
          screen.count(middle, palette::accent) > 150;
 }
 
-Picture read_png(const std::filesystem::path& file) {
+Screenshot read_png(const std::filesystem::path& file) {
   const Owned<SDL_RWops> stream{SDL_RWFromFile(file.c_str(), "rb"),
                                 [](SDL_RWops* open) { SDL_RWclose(open); }};
   const Owned<SDL_Surface> read{IMG_LoadPNG_RW(stream.get()), SDL_FreeSurface};
   if (!read) throw std::runtime_error(file.string() + ": " + IMG_GetError());
 
   static_assert(sizeof(Color) == 3);
-  Picture picture{{read->w, read->h}};
+  Screenshot picture{{read->w, read->h}};
   picture.pixels.resize(static_cast<std::size_t>(read->w) * static_cast<std::size_t>(read->h));
   SDL_ConvertPixels(read->w, read->h, read->format->format, read->pixels, read->pitch,
                     SDL_PIXELFORMAT_RGB24, picture.pixels.data(), read->w * 3);
