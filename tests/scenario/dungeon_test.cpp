@@ -61,7 +61,8 @@ TEST(Dungeon, CanBeFinishedWithAThousandSeeds) {
     ASSERT_EQ(layout.spawns.size(), 3);
     for (std::size_t level = 0; level < 3; ++level) {
       const Area& start = layout.starts.at(level);
-      const auto& [type, place, holds, holds_at, by_chance] = layout.spawns[level];
+      const TypeId type = layout.spawns[level].type;
+      const Ground& place = layout.spawns[level].ground;
       ASSERT_EQ(game.world().type(type).name, level < 2 ? "base:exit" : "base:amulet");
       ASSERT_EQ(place.floor, level);
       each_tile(start, [&](int x, int y) { ASSERT_FALSE(layout.tiles.solid(x, y, start.floor)); });

@@ -155,7 +155,7 @@ class Saving : public testing::Test {
  protected:
   Json& object(int id) {
     Json& objects = map["layers"][1]["objects"];
-    return *std::ranges::find(objects, id, [](const Json& entry) { return entry["id"]; });
+    return *std::ranges::find(objects, id, [](const Json& entry) -> int { return entry["id"]; });
   }
   void save() {
     const std::uint64_t before = game.simulation().fingerprint_of_files();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 #include "common/space/tile_map.hpp"
 #include "common/text.hpp"
@@ -189,7 +190,7 @@ class MapReader {
       object.properties = map_.tiles[object.placed->tile].properties;
     }
     count_properties(own, object.properties.size());
-    for (const Element* giver : {from_template ? &*from_template : nullptr, &own}) {
+    for (const Element* giver : {from_template ? &std::as_const(*from_template) : nullptr, &own}) {
       if (giver == nullptr) continue;
       if (!giver->class_name().empty()) object.class_name = giver->class_name();
       count_properties(own, giver->add_properties_to(object.properties));

@@ -1,7 +1,7 @@
+#include "server/game/maps/maps.hpp"
 
 #include <bitset>
 
-#include "server/game/assets/model_files.hpp"
 #include "server/game/assets/model_files.hpp"
 #include "server/game/maps/level_shift.hpp"
 #include "server/game/maps/map_spawns.hpp"
