@@ -95,15 +95,15 @@ TEST(ArtOnScreen, InTheDarkOnlyEmissionAndLightsShowAndWallsCastShadows) {
   room.expect_colors(R"(
     mood = "night"
     walls = [{ x = 23, y = 18, height = 2 }]
-    decorations = [{ model = "sign", at = [15, 23] }, { light = { radius = 6, color = "#ff0000", intensity = 4 }, at = [21.5, 19] }]
+    decorations = [{ model = "sign", at = [15, 21.5] }, { light = { radius = 6, color = "#ff0000", intensity = 4 }, at = [21.5, 19] }]
     [mood.night]
     ambient = "#000000"
     [model.sign]
     file = "sign.glb")",
-                     {{{15, 23, 0}, {0, 0, 255}},
+                     {{{15, 21.5, 0}, {0, 0, 255}},
                       {{18.3, 19, 0}, {255, 0, 0}},
                       {{24.7, 19, 0}, {0, 0, 0}},
-                      {{15, 20, 0}, {0, 0, 0}}});
+                      {{15, 19.5, 0}, {0, 0, 0}}});
 }
 
 }  // namespace

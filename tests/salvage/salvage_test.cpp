@@ -63,7 +63,7 @@ TEST_F(Salvage, TwoBotsFollowTheLessonsThroughARoundAndItReplays) {
   EXPECT_THAT(game->simulation().sources().packs,
               ElementsAre("vendors", "quests", "dialogue", "salvage", "own"));
   TempFolder folder;
-  auto recorder =
+  const auto recorder =
       Recorder::start(folder.path() / "round.replay", game->simulation(), nullptr).value();
   std::array bots{Scavenger(join("ada")), Scavenger(join("bob"))};
   for (Scavenger& bot : bots) {
@@ -111,7 +111,7 @@ TEST_F(Salvage, TwoBotsFollowTheLessonsThroughARoundAndItReplays) {
   EXPECT_EQ(game->text(first("brass_door"), "locked"), "false");
 
   const std::string hash = game->value("hash");
-  recorder.reset();
+  ASSERT_TRUE(recorder->finish());
   const auto playback = Playback::open(folder.path() / "round.replay", {}).value();
   ASSERT_TRUE(playback->run());
   EXPECT_THAT(playback->simulation().command("hash").value().json, HasSubstr(hash));

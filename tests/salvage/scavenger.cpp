@@ -54,7 +54,7 @@ bool Scavenger::approach(Vec2 goal, double within) {
     return actor.look_of(solid.id).name.ends_with("door");
   });
   const TileMap& map = actor.client.map();
-  const auto way = paths_.find(
+  auto way = paths_.find(
       map, {place()},
       {[&](const Waypoint& tile) {
          return distance(tile.at, goal) <= within && map.clear_between(tile.at, goal, 0);
@@ -65,6 +65,8 @@ bool Scavenger::approach(Vec2 goal, double within) {
            return distance(solid.nearest_to(tile.at), tile.at) < body_radius;
          });
        }});
+  // The way may start at the middle of this very tile.
+  if (way && way->size() > 1 && distance(way->back().at, place()) < 0.71) way->pop_back();
   const Vec2 toward = (way && !way->empty() ? way->back().at : goal) - place();
   actor.walk(toward);
   actor.aim(Angle::toward(toward).degrees());

@@ -26,7 +26,7 @@ TEST(Content, NestingThatWouldOverflowTheStackIsAnError) {
   EXPECT_THAT(
       content_errors("model.a.file = 'a.gltf'",
                      {{"a.gltf", R"({"meshes": [], "extensionsRequired": )" + lists + "}"}}),
-      HasSubstr("needs the glTF extensions"));
+      HasSubstr("is nested over 64 deep"));
 }
 
 TEST(Content, ASupplyWithHandsCannotUseItselfUp) {

@@ -158,12 +158,13 @@ TEST_F(Protection, AGrenadeAtTheStartDoesNotKillAgain) {
 
 TEST_F(Protection, ANewcomerHasItForFiveSecondsAndOthersSeeThat) {
   game.teleport(ada, {10, 90});
+  const Time connected_at = game.now();
   auto& bob = game.connect({.name = "bob"});
   game.run_until([&] { return bob.client.state() == Client::State::playing; });
   punch(bob);
   EXPECT_EQ(game.number(bob, "health"), 10);
   ASSERT_TRUE(game.simulation().reload());
-  game.run(4s);
+  game.run(connected_at + 4500ms - game.now());
   EXPECT_GT(ada.number(bob, "protected_until"), 0);
   game.run(1s);
   EXPECT_EQ(ada.number(bob, "protected_until"), 0);

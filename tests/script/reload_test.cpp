@@ -295,7 +295,8 @@ TEST(Assets, ANameNeverReachesTheDiskAndAWrongFileIsRefused) {
 }
 
 TEST(Assets, FaultsNameFileLineAndKey) {
-  const Files files{{"lamp.gltf", R"({"meshes": [], "buffers": [{"uri": "../lamp.bin"}]})"},
+  const Files files{{"lamp.gltf", R"({"asset": {"version": "2.0"},
+                                      "buffers": [{"uri": "../lamp.bin", "byteLength": 4}]})"},
                     {"notes.txt", "hello"}};
   const auto fault = [&](const char* file) {
     return content_errors(fmt::format("[model.m]\nfile = '{}'", file), files);

@@ -140,10 +140,11 @@ TEST(Tiled, ARecordingHoldsTheMapAndItsTilesets) {
   std::string hash;
   {
     Scenario game({.content = map_from("zstd.tmx"), .files = sample_files(), .map = "m"});
-    const auto recorder = Recorder::start(recording, game.simulation(), nullptr, {});
+    const auto recorder = Recorder::start(recording, game.simulation(), nullptr).value();
     game.join("ada", {1.5, 1.5}).walk({1, 1});
     game.run(1s);
     hash = game.value("hash");
+    ASSERT_TRUE(recorder->finish());
   }
   auto playback = Playback::open(recording, {}).value();
   ASSERT_TRUE(playback->run());

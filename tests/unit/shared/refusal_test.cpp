@@ -193,7 +193,7 @@ TEST(Refusal, OfAChunkOutOfRange) {
   pb::MapChunk sound;
   sound.add_runs(1024 * 16 + 1);
   const std::string too_many = "a map chunk has too many tiles";
-  expect_refusals(sound, {{"tile 6 is unknown", [](auto& m) { m.set_runs(0, 16 + 6); }},
+  expect_refusals(sound, {{"tile 7 is unknown", [](auto& m) { m.set_runs(0, 16 + 7); }},
                           {too_many, [](auto& m) { m.add_runs(16); }},
                           {too_many, [](auto& m) { m.set_first_tile(~0U); }},
                           {"a map chunk has no tiles", [](auto& m) { m.clear_runs(); }}});
@@ -208,7 +208,7 @@ TEST(Refusal, OfABadCatalog) {
        {"the catalog has a bad type", [](Catalog& c) { c.types[0].offer = Offer{TypeId{1}}; }},
        {"the catalog has an unknown shape",
         [](Catalog& c) { c.models[0].solids[0].shape = Shape{4}; }},
-       {"the catalog has an empty footprint", [](Catalog& c) { c.types[0].footprint.width = 0; }},
+       {"the catalog has a size out of range", [](Catalog& c) { c.types[0].footprint.width = 0; }},
        {"the catalog has a size out of range", [](Catalog& c) { c.types[0].slots = -1; }},
        {"the catalog has a bad Bundle",
         [](Catalog& c) { c.types[0].initial.set(Key::none, true); }},

@@ -27,7 +27,7 @@ class Settings : public testing::Test {
 
 TEST_F(Settings, WhatIsSavedComesBack) {
   EXPECT_EQ(folder.load(), Preferences{});
-  Preferences chosen{"Zoë \"{}\\", true, true, false, 30, 250};
+  Preferences chosen{"Zoë \"{}\\", true, true, false, 30, 40, 250};
   chosen.keys.rebind(Action::drop, "\\");
   chosen.keys.rebind(Action::reload, "Pad A");
   chosen.keys.set(Action::debug, {});

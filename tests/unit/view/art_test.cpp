@@ -82,6 +82,7 @@ constexpr const char* figure = R"(
   [character.dummy]
   walker = { speed = 1 }
   health = { max = 1 }
+  equipment = ["head"]
   look.ground = "figure"
 )";
 
