@@ -119,13 +119,13 @@ class VertexReader {
   void bind(std::size_t at, Vertex& vertex) {
     if (influences_.empty()) return;
     std::array<std::pair<float, float>, std::size_t{4} * max_joint_sets> all{};
-    auto* next = all.begin();
+    auto* next = all.data();
     for (const auto& [joints, weights] : influences_) {
       const glm::vec4 which = joints.at(at);
       const glm::vec4 shares = weights.at(at);
       for (int part = 0; part < 4; ++part) *next++ = {std::max(shares[part], 0.F), which[part]};
     }
-    std::partial_sort(all.begin(), all.begin() + 4, next, std::greater{});
+    std::partial_sort(all.data(), all.data() + 4, next, std::greater{});
     const float sum = all[0].first + all[1].first + all[2].first + all[3].first;
     for (int part = 0; part < 4 && sum > 0; ++part) {
       const auto [weight, joint] = all[static_cast<std::size_t>(part)];

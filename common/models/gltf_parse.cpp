@@ -98,8 +98,9 @@ Callbacks callbacks_for(Neighbours& neighbours) {
   callbacks.ReadWholeFile = [](std::vector<unsigned char>* contents, std::string*,
                                const std::string& path, void* files) {
     const std::string* file = Neighbours::of(files).find(path);
-    if (file == nullptr || (Neighbours::of(files).bytes_read += file->size()) > max_neighbour_bytes)
-      return false;
+    if (file == nullptr) return false;
+    Neighbours::of(files).bytes_read += file->size();
+    if (Neighbours::of(files).bytes_read > max_neighbour_bytes) return false;
     contents->assign(file->begin(), file->end());
     return true;
   };
@@ -137,11 +138,11 @@ Result<std::shared_ptr<const File>> parse(std::string_view bytes, const FindNeig
   std::string error;
   std::string warning;
   const auto size = static_cast<unsigned>(bytes.size());
+  const char* text = bytes.data();
   const bool loaded =
-      is_binary
-          ? loader.LoadBinaryFromMemory(file.get(), &error, &warning,
-                                        reinterpret_cast<const unsigned char*>(bytes.data()), size)
-          : loader.LoadASCIIFromString(file.get(), &error, &warning, bytes.data(), size, "");
+      is_binary ? loader.LoadBinaryFromMemory(file.get(), &error, &warning,
+                                              reinterpret_cast<const unsigned char*>(text), size)
+                : loader.LoadASCIIFromString(file.get(), &error, &warning, text, size, "");
   if (neighbours.bytes_read > max_neighbour_bytes)
     return fail("names over {} bytes of other files", max_neighbour_bytes);
   if (!loaded)

@@ -98,6 +98,7 @@ class SceneImporter {
       }
       if (is_there) continue;
       std::vector<std::string> names;
+      names.reserve(file_.nodes.size());
       for (const auto& node : file_.nodes)
         names.push_back(printable(truncated(node.name, max_name_bytes)));
       return fail("has no node '{}'{}", printable(name), did_you_mean(name, names));

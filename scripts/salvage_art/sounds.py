@@ -24,7 +24,7 @@ class Loop:
         self.add(seconds, volume, list(self.samples))
 
     def save(self, path: Path, peak: float) -> None:
-        scale = peak * 32767 / max(map(abs, self.samples))
+        scale = peak * 32767 / max(abs(sample) for sample in self.samples)
         raw = struct.pack(f"<{len(self.samples)}h", *(round(one * scale) for one in self.samples))
         subprocess.run(["oggenc", "--quiet", "--raw", "--raw-chan=1", f"--raw-rate={RATE}",
                         "--quality=2", "--serial=1", f"--output={path}", "-"],

@@ -1,6 +1,6 @@
 #include "server/content/directory.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/text.hpp"
 

@@ -20,6 +20,7 @@ std::string word(std::size_t value) {
 
 std::string png_of(int width, int height, const std::vector<Rgba>& pixels) {
   std::vector<Rgba> all;
+  all.reserve(static_cast<std::size_t>(width) * static_cast<std::size_t>(height));
   for (int at = 0; at < width * height; ++at) all.push_back(pixels[all.size() % pixels.size()]);
   std::string png;
   const auto append = [](void* to, void* bytes, int size) {

@@ -1,4 +1,4 @@
-"""Measures what a frame full of items and walking characters costs the real client, on a virtual display."""
+"""Measures what a frame of items and walking characters costs the real client, under Xvfb."""
 
 import argparse
 import json

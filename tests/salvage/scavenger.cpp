@@ -54,17 +54,17 @@ bool Scavenger::approach(Vec2 goal, double within) {
     return actor.look_of(solid.id).name.ends_with("door");
   });
   const TileMap& map = actor.client.map();
-  auto way = paths_.find(
-      map, {place()},
-      {[&](const Waypoint& tile) {
-         return distance(tile.at, goal) <= within && map.clear_between(tile.at, goal, 0);
-       },
-       goal,
-       [&](const Waypoint& tile) {
-         return std::ranges::any_of(furniture, [&](const Outline& solid) {
-           return distance(solid.nearest_to(tile.at), tile.at) < body_radius;
-         });
-       }});
+  auto way = paths_.find(map, {place()},
+                         {[&](const Waypoint& tile) {
+                            return distance(tile.at, goal) <= within &&
+                                   map.clear_between(tile.at, goal, 0);
+                          },
+                          goal,
+                          [&](const Waypoint& tile) {
+                            return std::ranges::any_of(furniture, [&](const Outline& solid) {
+                              return distance(solid.nearest_to(tile.at), tile.at) < body_radius;
+                            });
+                          }});
   // The way may start at the middle of this very tile.
   if (way && way->size() > 1 && distance(way->back().at, place()) < 0.71) way->pop_back();
   const Vec2 toward = (way && !way->empty() ? way->back().at : goal) - place();
@@ -91,7 +91,10 @@ void Scavenger::wait_until_near(const std::string& type) {
 
 void Scavenger::request(std::function<std::optional<Request>()> make) {
   plan_.emplace_back([this, make = std::move(make), sent = std::optional<Request>()]() mutable {
-    if (!sent && (sent = make())) actor.request(sent->verb, sent->arguments);
+    if (!sent) {
+      sent = make();
+      if (sent) actor.request(sent->verb, sent->arguments);
+    }
     const std::vector<Reply> replies = actor.client.take_replies();
     if (!replies.empty() && !replies[0].outcome)
       throw std::runtime_error(sent.value_or(Request()).verb + ": " + replies[0].outcome.error());

@@ -59,7 +59,8 @@ Material TileMeshes::material_of(const std::optional<TileTexture>& texture) {
     return {.color = color_while_loading};
   const std::size_t bytes = Picture{texture->width, texture->height}.bytes();
   const bool is_cut = texture->transparent || bytes < picture->bytes();
-  if (is_cut && (copied_bytes_ += bytes) > ImportedModel::max_total_bytes)
+  if (is_cut) copied_bytes_ += bytes;
+  if (is_cut && copied_bytes_ > ImportedModel::max_total_bytes)
     return {.color = color_while_loading};
   if (is_cut) picture = std::make_shared<const Picture>(cut_out(*picture, *texture));
   const Material::Alpha alpha = alpha_of(*picture);

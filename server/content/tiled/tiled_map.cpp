@@ -96,7 +96,8 @@ class MapReader {
 
  private:
   void count_properties(const Element& owner, std::size_t count) {
-    if ((properties_ += count) > max_total_properties)
+    properties_ += count;
+    if (properties_ > max_total_properties)
       owner.reject(fmt::format("a map may have {} properties in all", max_total_properties));
   }
 
@@ -140,7 +141,8 @@ class MapReader {
         chunk.whole("y", -farthest_tile, farthest_tile) + static_cast<int>(std::lround(offset.y));
     const int width = chunk.whole("width", 1, MapSize::max_side);
     const int count = width * chunk.whole("height", 1, MapSize::max_side);
-    if ((cells_ += static_cast<std::size_t>(count)) > Map::max_cells)
+    cells_ += static_cast<std::size_t>(count);
+    if (cells_ > Map::max_cells)
       from.reject(fmt::format("a map's layers may have {} tiles together", Map::max_cells));
     int index = 0;
     for (const std::uint32_t number : decode_cells(from, chunk, static_cast<std::size_t>(count))) {
@@ -196,8 +198,8 @@ class MapReader {
       count_properties(own, giver->add_properties_to(object.properties));
     }
     place(source, offset, object);
-    if ((corners_ += object.outline.size()) > Map::max_cells / 4)
-      own.reject("the map's objects have too many corners");
+    corners_ += object.outline.size();
+    if (corners_ > Map::max_cells / 4) own.reject("the map's objects have too many corners");
     layer.objects.push_back(std::move(object));
   }
 

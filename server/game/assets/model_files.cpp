@@ -75,7 +75,8 @@ bool still_holds(Setup& setup, const PackPath& path, const Trial& trial) {
 }
 
 Result<> count_bytes(TriedFiles& files, std::size_t bytes) {
-  if ((files.bytes += bytes) <= ImportedModel::max_total_bytes) return {};
+  files.bytes += bytes;
+  if (files.bytes <= ImportedModel::max_total_bytes) return {};
   return fail(
       "models and textures may take {} MiB of a client's memory: make some textures smaller",
       ImportedModel::max_total_bytes >> 20U);

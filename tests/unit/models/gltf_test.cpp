@@ -140,7 +140,8 @@ TEST_F(Gltf, SparseValuesAndShapeKeysChangeTheirVertices) {
       {"count", 1},
       {"indices", {{"bufferView", file.view(std::string_view("\2", 1))}, {"componentType", 5121}}},
       {"values",
-       {{"bufferView", file.json["accessors"][file.floats("VEC3", {0, 8, 0})]["bufferView"]}}}};
+       {{"bufferView", file.json["accessors"][static_cast<std::size_t>(
+                           file.floats("VEC3", {0, 8, 0}))]["bufferView"]}}}};
   file.json["accessors"][0]["sparse"] = sparse;
   primitive["targets"][0]["POSITION"] = file.add(
       "accessors", {{"componentType", 5126}, {"count", 3}, {"type", "VEC3"}, {"sparse", sparse}});
