@@ -36,6 +36,8 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconver
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # g++ 14 takes a sorted copy of a span for memory that was never allocated.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-free-nonheap-object>)
+# With clang, -Wconversion would include this, as with g++ it does not.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-sign-conversion>)
 if(PATINA_WERROR)
   add_compile_options(-Werror)
 endif()

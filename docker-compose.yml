@@ -1,4 +1,4 @@
-# docker compose up --build                  the server, on UDP port 7777 of this machine's loopback
+# docker compose up --build                  the server, on UDP port 7777 and at http://localhost:7780
 # docker compose --profile bots up           and 20 bots for ten minutes
 # docker compose --profile monitoring up     and Prometheus and Grafana, on this machine's loopback
 #
@@ -22,9 +22,14 @@ services:
       # Docker publishes past firewalls such as ufw. So decide who may join, and only then set
       # PUBLISH_ADDRESS=0.0.0.0 in .env.
       - "${PUBLISH_ADDRESS:-127.0.0.1}:7777:7777/udp"
+      # Others should come by way of a reverse proxy with TLS.
+      - "${WEB_PUBLISH_ADDRESS:-127.0.0.1}:7780:7780"
     environment:
       PATINA_CONFIG: /config/server.toml
       PATINA_PASSWORD: ${PATINA_PASSWORD:-}
+      PATINA_WEB_PORT: "7780"
+      # Where a reverse proxy connects from: see docs/platforms.md.
+      PATINA_WEB_PROXY: ${PATINA_WEB_PROXY:-127.0.0.1}
       # For Prometheus. The port is not published.
       PATINA_HTTP_BIND: 0.0.0.0
       PATINA_HTTP_PORT: "9777"

@@ -5,6 +5,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 
 install(TARGETS patina-server patina-bots DESTINATION bin COMPONENT server)
 install(DIRECTORY server/packs DESTINATION share/patina COMPONENT server)
+install(DIRECTORY build/web DESTINATION share/patina OPTIONAL COMPONENT server)
 install(DIRECTORY docs/ DESTINATION share/doc/patina-server/manual COMPONENT manual)
 install(FILES CHANGELOG.md DESTINATION share/doc/patina-server COMPONENT manual)
 patina_install_licences(server server)
@@ -43,6 +44,9 @@ install(FILES cmake/public_headers.txt DESTINATION include/patina COMPONENT dev)
 install(DIRECTORY examples DESTINATION share/doc/patina-dev COMPONENT dev PATTERN build EXCLUDE)
 patina_install_licences(dev server)
 
+if(NOT TARGET patina_lua)
+  set(PATINA_LUA_ROW "\"PATINA_LUA;lua5.4-c++\"")
+endif()
 configure_package_config_file(cmake/PatinaConfig.cmake.in package/PatinaConfig.cmake
                               INSTALL_DESTINATION lib/cmake/Patina)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/PatinaConfigVersion.cmake

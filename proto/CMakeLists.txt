@@ -1,7 +1,11 @@
-find_package(Protobuf REQUIRED)
+# From version 22 it needs Abseil, which only its own package file knows. Debian's has none.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 
-add_library(patina_messages STATIC bundle.proto catalog.proto recording.proto request.proto saved.proto
-            wire.proto)
+add_library(patina_messages STATIC bundle.proto catalog.proto query.proto recording.proto request.proto
+            saved.proto wire.proto)
 protobuf_generate(TARGET patina_messages)
 target_include_directories(patina_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(patina_messages PUBLIC protobuf::libprotobuf-lite)

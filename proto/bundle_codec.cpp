@@ -4,7 +4,12 @@
 #include <cmath>
 #include <limits>
 
+#include <google/protobuf/stubs/common.h>
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+#include <absl/log/globals.h>
+#else
 #include <google/protobuf/stubs/logging.h>
+#endif
 #include <google/protobuf/wire_format_lite.h>
 
 #include "common/text.hpp"
@@ -242,7 +247,12 @@ Result<> unpack_entries(Cursor& cursor, std::uint64_t count, Bundle& bundle) {
 }
 
 Result<> parse(std::string_view bytes, google::protobuf::MessageLite& message) {
+  // Otherwise whoever sends a text that is not UTF-8 writes to standard error.
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#else
   [[maybe_unused]] static auto* const silenced = google::protobuf::SetLogHandler(nullptr);
+#endif
   if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     return fail("the message is damaged or cut off");
   }

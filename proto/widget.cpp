@@ -1,8 +1,8 @@
 #include "proto/widget.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 #include "common/text.hpp"
@@ -15,8 +15,9 @@ constexpr double rounding_slack = 1e-6;
 
 std::optional<double> parse_number(std::string_view text) {
   double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool is_valid = error == std::errc() && end == text.data() + text.size();
+  // The browser's library has no from_chars for these.
+  std::istringstream stream{std::string(text)};
+  const bool is_valid = stream >> std::noskipws >> number && stream.eof();
   return is_valid && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 

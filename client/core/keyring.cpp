@@ -1,6 +1,5 @@
 #include "client/core/keyring.hpp"
 
-#include "client/core/user_folder.hpp"
 #include "common/os/whole_file.hpp"
 #include "common/secure/key_file.hpp"
 #include "common/text.hpp"
@@ -28,12 +27,17 @@ std::string file_name(std::string_view name) {
 }  // namespace
 
 Result<Keyring> Keyring::usual() {
-  if (const fs::path folder = usual_data_folder(); !folder.empty()) return Keyring(folder);
+  if (const fs::path folder = user_folder(UserFolder::data); !folder.empty())
+    return Keyring(folder);
   return fail("there is no folder for your key: set HOME or XDG_DATA_HOME to an absolute path");
 }
 
 Result<KeyPair> Keyring::player(std::string_view name) const {
-  return load_or_create_key(folder_ / "players" / (file_name(name) + ".key"));
+  return load_or_create_key(player_file(name));
+}
+
+fs::path Keyring::player_file(std::string_view name) const {
+  return folder_ / "players" / (file_name(name) + ".key");
 }
 
 Result<PublicKey> Keyring::pin(std::string_view server, const PublicKey& offered) const {

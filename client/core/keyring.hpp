@@ -15,11 +15,12 @@ namespace patina {
 class Keyring {
  public:
   explicit Keyring(std::filesystem::path folder) : folder_(std::move(folder)) {}
-  // In $XDG_DATA_HOME/patina, or ~/.local/share/patina.
+  // In the user's folder for data.
   static Result<Keyring> usual();
 
   // Made on first use.
   [[nodiscard]] Result<KeyPair> player(std::string_view name) const;
+  [[nodiscard]] std::filesystem::path player_file(std::string_view name) const;
 
   // `server` is HOST:PORT. Gives the key that it is known by, which is `offered` if it is new here.
   [[nodiscard]] Result<PublicKey> pin(std::string_view server, const PublicKey& offered) const;

@@ -1,10 +1,10 @@
 #include "client/sdl/font.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <filesystem>
 
+#include "client/platform/system.hpp"
 #include "client/sdl/text_shaping.hpp"
 #include "common/text.hpp"
 
@@ -16,20 +16,6 @@ constexpr std::size_t max_line_bytes = 256;
 constexpr int measuring_size = 64;
 constexpr std::size_t max_widths = 16'384;
 
-Result<std::string> system_font() {
-  constexpr std::array folders{
-      "/usr/share/fonts/truetype/dejavu", "/usr/share/fonts/dejavu-sans-fonts",
-      "/usr/share/fonts/dejavu",          "/usr/share/fonts/TTF",
-      "/usr/share/fonts/truetype",        "/usr/local/share/fonts/dejavu",
-  };
-  for (const std::filesystem::path folder : folders) {
-    const std::filesystem::path file = folder / "DejaVuSans.ttf";
-    std::error_code unreadable;
-    if (std::filesystem::is_regular_file(file, unreadable)) return file.string();
-  }
-  return fail("no font: install DejaVu Sans (fonts-dejavu-core), or give a file with --font");
-}
-
 void close_font(TTF_Font* font) {
   TTF_CloseFont(font);
   TTF_Quit();
@@ -38,7 +24,8 @@ void close_font(TTF_Font* font) {
 }  // namespace
 
 Result<Font> Font::open(const std::string& file) {
-  const Result<std::string> path = file.empty() ? system_font() : file;
+  const Result<std::string> path =
+      file.empty() ? usual_font().map([](const auto& usual) { return usual.string(); }) : file;
   PATINA_TRY(path);
   if (TTF_Init() != 0) return fail("cannot draw text: {}", TTF_GetError());
   TTF_Font* font = TTF_OpenFont(path->c_str(), measuring_size);

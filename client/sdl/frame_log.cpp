@@ -1,18 +1,11 @@
 #include "client/sdl/frame_log.hpp"
 
 #include <algorithm>
-#include <ctime>
 #include <vector>
 
 #include <fmt/format.h>
 
 namespace patina {
-
-Time cpu_time() {
-  timespec used{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  return std::chrono::seconds{used.tv_sec} + Time{used.tv_nsec};
-}
 
 void FrameLog::note(FrameCost cost, std::size_t items_in_view) {
   if (frames_.size() == max_frames) frames_.pop_front();

@@ -9,9 +9,6 @@
 
 namespace patina {
 
-// Of the calling thread.
-Time cpu_time();
-
 class FrameLog {
  public:
   // The latest so many count.

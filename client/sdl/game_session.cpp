@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "client/platform/system.hpp"
 #include "client/sdl/devices.hpp"
 #include "client/sdl/say.hpp"
 #include "client/view/hud/readouts.hpp"
@@ -34,33 +35,31 @@ GameSession::GameSession(menu_action::Join join, Preferences& preferences, Asset
       preferences_(preferences),
       assets_(assets),
       ui_(preferences, key_cap),
-      model_loader_(assets) {}
+      model_loader_(assets, platform().is_page ? WorkerThread::Pace::by_hand
+                                               : WorkerThread::Pace::own_thread) {}
 
 GameSession::~GameSession() {
   preferences_.keys.follow_game({});
   if (!connection_) return;
   connection_->leave();
-  socket_->linger(linger_time);
+  dialer_->linger(linger_time);
 }
 
 Result<> GameSession::connect(const PlayOptions& options) {
   const auto& [name, server, password] = join_.form;
-  const auto address = resolve_server(server);
-  PATINA_TRY(address);
+  auto dialer = Dialer::open(server);
+  PATINA_TRY(dialer);
+  dialer_ = std::move(*dialer);
   const auto keyring = Keyring::usual();
   PATINA_TRY(keyring);
   const auto key = keyring->player(name);
   PATINA_TRY(key);
-  trust_.emplace(*keyring, fmt::format("{}:{}", server.substr(0, server.find(':')), address->port),
-                 join_.trusts_new_key);
-  const auto dial = [this, to = *address,
-                     network_conditions =
-                         options.network_conditions]() -> Result<std::shared_ptr<Transport>> {
-    auto made = EnetTransport::connect(to);
-    PATINA_TRY(made);
-    socket_ = std::move(*made);
-    if (network_conditions.delay == Time{} && network_conditions.loss == 0) return socket_;
-    return std::make_shared<NetworkSimulator>(socket_, network_conditions, steady_now,
+  trust_.emplace(*keyring, dialer_->identity(), join_.trusts_new_key);
+  const auto dial = [this, network_conditions =
+                               options.network_conditions]() -> Result<std::shared_ptr<Transport>> {
+    auto made = dialer_->dial();
+    if (!made || (network_conditions.delay == Time{} && network_conditions.loss == 0)) return made;
+    return std::make_shared<NetworkSimulator>(*made, network_conditions, steady_now,
                                               std::random_device()());
   };
   // A script that waits for a screenshot must not wait for ever.
@@ -74,8 +73,9 @@ Result<> GameSession::connect(const PlayOptions& options) {
               .trust =
                   join_.is_hosted_here ? Trust() : std::bind_front(&ServerTrust::check, &*trust_),
               .assets = &assets_,
-              .password_keys =
-                  std::make_shared<PasswordKeyCache>(PasswordKeyCache::Mode::background)})
+              .password_keys = std::make_shared<PasswordKeyCache>(
+                  platform().is_page ? PasswordKeyCache::Mode::blocking
+                                     : PasswordKeyCache::Mode::background)})
       .map([this](std::unique_ptr<Connection> opened) { connection_ = std::move(opened); });
 }
 
@@ -194,6 +194,7 @@ void GameSession::draw(FrameCost last_frame, Time now, Frame& frame) {
     model_loader_.follow(client.catalog());
     view_.emplace(client.catalog(), &assets_, &model_loader_);
   }
+  if (platform().is_page) model_loader_.catch_up();
   debug_overlay_.note(client.link(), client.received_bytes(), last_frame, now);
   ViewOptions view_options =
       ui_.view_options(slot_count(context), client.is_spectator(), client.catalog().button_hints);

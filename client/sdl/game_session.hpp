@@ -6,13 +6,13 @@
 #include <string>
 
 #include "client/core/connection.hpp"
+#include "client/platform/dialer.hpp"
 #include "client/sdl/audio.hpp"
 #include "client/sdl/play.hpp"
 #include "client/ui/game_ui.hpp"
 #include "client/ui/inventory/inventory_screen.hpp"
 #include "client/ui/menus.hpp"
 #include "client/view/hud/action_bar.hpp"
-#include "common/net/enet_transport.hpp"
 
 namespace patina {
 
@@ -35,7 +35,7 @@ class GameSession {
   // Only while there is nothing to wait for.
   void draw(FrameCost last_frame, Time now, Frame& frame);
   // Until a datagram has come, or for `limit`.
-  void sleep(Time limit) { socket_->wait(limit); }
+  void sleep(Time limit) { dialer_->wait(limit); }
 
   // What keeps the game from the screen, if anything does.
   [[nodiscard]] std::optional<Wait> awaited(Time now) const;
@@ -65,7 +65,7 @@ class GameSession {
   Assets& assets_;
   GameUi ui_;
   std::optional<ServerTrust> trust_;
-  std::shared_ptr<EnetTransport> socket_;  // Of the latest attempt.
+  std::unique_ptr<Dialer> dialer_;
   std::unique_ptr<Connection> connection_;
   // The attempt and its count of new catalogs, when the view was made.
   std::pair<std::uint64_t, std::uint32_t> edition_;

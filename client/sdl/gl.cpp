@@ -2,8 +2,7 @@
 
 #include <array>
 
-#include <epoxy/gl.h>
-
+#include "client/platform/opengl.hpp"
 #include "client/sdl/shaders.hpp"
 
 namespace patina {
@@ -14,7 +13,7 @@ using Log = std::array<char, 1024>;
 Result<> attach(GLuint program, GLenum stage, const char* source) {
   const GLuint shader = glCreateShader(stage);
   const std::array<const char*, 3> parts{
-      "#version 330 core\n",
+      opengl::shader_header,
       stage == GL_VERTEX_SHADER ? shaders::vertex_prelude : shaders::fragment_prelude, source};
   glShaderSource(shader, parts.size(), parts.data(), nullptr);
   glCompileShader(shader);

@@ -32,7 +32,8 @@ unsigned make_texture(bool is_smooth);
 
 class Program {
  public:
-  // GLSL 3.30 without its version line. Each is given the prelude of its kind, from shaders.hpp.
+  // GLSL that is both 3.30 and ES 3.00, without its version line. Each is given the prelude of its
+  // kind, from shaders.hpp.
   static Result<Program> compile(const char* vertex, const char* fragment);
 
   void use(const Lens& lens) const;

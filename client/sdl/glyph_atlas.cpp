@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include <epoxy/gl.h>
 #include <glm/common.hpp>
 
+#include "client/platform/opengl.hpp"
 #include "client/view/palette.hpp"
 
 namespace patina {

@@ -1,6 +1,6 @@
 #include "client/sdl/light_map.hpp"
 
-#include <epoxy/gl.h>
+#include "client/platform/opengl.hpp"
 
 namespace patina {
 namespace {

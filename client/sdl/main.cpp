@@ -1,13 +1,11 @@
 // patina-client: reads the command line, and plays.
-#include <cerrno>
 #include <charconv>
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 
 #include <CLI/CLI.hpp>
-#include <unistd.h>
 
+#include "client/platform/system.hpp"
 #include "client/sdl/play.hpp"
 #include "client/sdl/window.hpp"
 #include "common/text.hpp"
@@ -42,12 +40,11 @@ std::string password_fault(const std::string& password) {
 std::string screenshot_fault(const std::string& file) {
   if (file.empty()) return "the file name is empty";
   std::error_code ignored;
-  if (std::filesystem::is_directory(file, ignored)) return file + " is a folder";
-  const std::filesystem::path path = std::filesystem::absolute(file, ignored);
-  const std::filesystem::path checked =
-      std::filesystem::exists(path, ignored) ? path : path.parent_path();
-  if (access(checked.c_str(), W_OK) == 0) return "";
-  return fmt::format("cannot write {}: {}", file, std::strerror(errno));
+  const std::filesystem::path path = std::filesystem::absolute(path_from_utf8(file), ignored);
+  if (std::filesystem::is_directory(path, ignored)) return file + " is a folder";
+  const std::error_code error =
+      check_writable(std::filesystem::exists(path, ignored) ? path : path.parent_path());
+  return error ? fmt::format("cannot write {}: {}", file, error.message()) : "";
 }
 
 auto number_up_to(int most, const char* what) {
@@ -75,7 +72,12 @@ void read_size(const std::string& text, PlayOptions& options) {
   options.height = size.y;
 }
 
-int run(int argc, char** argv) {
+bool play(const PlayOptions& options) {
+  const auto opened = Play::open(options);
+  return opened && opened->run();
+}
+
+int run(const std::vector<std::string>& arguments) {
   PlayOptions options;
 
   CLI::App app("Joins a Patina server and shows the game in a window.", "patina-client");
@@ -109,8 +111,12 @@ int run(int argc, char** argv) {
   app.add_option("--font", options.font, "A TrueType or OpenType font (default: DejaVu Sans)")
       ->option_text("FILE");
   app.add_option("--cache", options.cache,
-                 "Where to keep servers' models and sounds (default: ~/.cache/patina)")
+                 "Where to keep servers' models and sounds (default: the user's cache)")
       ->option_text("DIR");
+  bool stays_quiet = false;
+  app.add_flag("--no-lan", stays_quiet,
+               "Do not look for servers on the local network (also PATINA_NO_LAN)")
+      ->envname("PATINA_NO_LAN");
   double delay_ms = 0;
   app.add_option("--delay", delay_ms, "Add this to the round trip, to try a slow network")
       ->option_text("MS")
@@ -129,12 +135,14 @@ int run(int argc, char** argv) {
       ->check(number_up_to(max_after_seconds, "number of seconds"))
       ->needs(screenshot);
   try {
-    app.parse(argc, argv);
+    // It takes them from the back.
+    app.parse(std::vector(arguments.rbegin(), arguments.rend() - (arguments.empty() ? 0 : 1)));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : usage_error;
   }
   options.network_conditions = {std::chrono::microseconds{std::lround(delay_ms * 1000)},
                                 loss_percent / 100};
+  options.searches_nearby = !stays_quiet;
   const bool done = key_only ? print_key(options) : play(options);
   return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -144,7 +152,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return patina::run(argc, argv);
+    return patina::run(patina::start_platform(argc, argv));
   } catch (const std::exception& error) {
     std::cerr << "patina-client: " << error.what() << '\n';
     return EXIT_FAILURE;

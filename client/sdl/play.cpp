@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <thread>
 
-#include <pwd.h>
-
-#include "client/core/user_folder.hpp"
+#include "client/platform/hosted_server.hpp"
+#include "client/platform/server_finder.hpp"
+#include "client/platform/system.hpp"
 #include "client/sdl/devices.hpp"
 #include "client/sdl/frame_log.hpp"
 #include "client/sdl/game_session.hpp"
-#include "client/sdl/hosted_server.hpp"
 #include "client/sdl/renderer.hpp"
 #include "client/sdl/say.hpp"
 #include "client/sdl/window.hpp"
+#include "client/view/hud/panel.hpp"
 #include "client/view/scene/backdrop.hpp"
+#include "common/os/file_system.hpp"
 #include "common/steady_now.hpp"
 
 namespace patina {
@@ -39,61 +40,89 @@ Time frame_period(Time cost, bool software) {
 std::string player_name(const PlayOptions& options, const Preferences& preferences) {
   if (!options.name.empty()) return options.name;
   if (!preferences.name.empty()) return preferences.name;
-  const passwd* user = getpwuid(getuid());
-  return user != nullptr && check_name(user->pw_name) ? user->pw_name : "player";
+  const std::string user = login_name();
+  return platform().is_page || check_name(user) ? user : "player";
 }
 
 // So that a fault's cause fits on the screen.
 std::string without_folder(std::string words) {
-  const std::string folder = (usual_config_folder() / "").string();
+  const std::string folder = (user_folder(UserFolder::config) / "").string();
   if (const std::size_t at = words.find(folder); at != std::string::npos)
     words.erase(at, folder.size());
   return words;
 }
 
-class App {
- public:
-  App(const PlayOptions& options, Window& window, Renderer& renderer, Font& measure)
-      : options_(options),
-        window_(window),
-        renderer_(renderer),
-        assets_(options.cache.empty() ? usual_cache_folder()
-                                      : std::filesystem::path(options.cache)) {
-    frame_.text_width = std::bind_front(&Font::width_of, &measure);
-  }
+StartScreen start_screen() {
+  const char* why_not = platform().why_it_cannot_host;
+  return {.is_page = platform().is_page, .why_it_cannot_host = why_not != nullptr ? why_not : ""};
+}
 
-  bool run() {
+std::vector<ListedServer> listed(const std::vector<FoundServer>& found) {
+  std::vector<ListedServer> servers;
+  servers.reserve(found.size());
+  for (const auto& [address, info, round_trip] : found)
+    servers.push_back({address, describe_server(info, round_trip)});
+  return servers;
+}
+
+class App final : public Play {
+ public:
+  App(PlayOptions options, std::unique_ptr<Window> window, Renderer renderer, Font measure)
+      : options_(std::move(options)),
+        window_(std::move(window)),
+        renderer_(std::move(renderer)),
+        measure_(std::move(measure)),
+        assets_(options_.cache.empty() ? user_folder(UserFolder::cache)
+                                       : path_from_utf8(options_.cache)) {
+    frame_.text_width = std::bind_front(&Font::width_of, &measure_);
     for (const std::string& fault : folder_.faults()) say(fault);
     if (!folder_.faults().empty()) menus_.warn(without_folder(folder_.faults().front()));
     preferences_.fullscreen = saved_.fullscreen = preferences_.fullscreen || options_.fullscreen;
-    unattended_ = !(options_.server + options_.name + options_.screenshot).empty();
+    unattended_ = !(options_.name + options_.screenshot).empty() ||
+                  (!options_.server.empty() && !platform().is_page);
     // The name that faulty settings give may be another character's.
     if (!folder_.faults().empty() && (options_.name + options_.screenshot).empty())
       unattended_ = false;
     unattended_ ? menus_.join(options_.trust_new_key) : menus_.show_start(folder_.recent());
-    while (!quit_) turn();
+  }
+
+  bool run() override {
+    while (!quit_) {
+      turn(true);
+      sleep(std::clamp(frame_due_ - steady_now(), Time{}, poll_period));
+    }
     if (options_.stats) fmt::print("{}\n", log_.summary());
     return !failed_;
   }
 
- private:
-  void turn() {
+  void turn(bool may_draw) override {
     const Time now = steady_now();
     const Time cpu_at_start = cpu_time();
-    for (const Gesture& gesture : devices_.read(window_.pixels_per_point())) take(gesture, now);
+    for (const Gesture& gesture : devices_.read(window_->pixels_per_point())) take(gesture, now);
     if (const auto action = menus_.take_action())
       std::visit([this](auto& body) { perform(body); }, *action);
     if (hosted_) follow_hosted();
     if (session_) follow_session(now);
+    follow_finder();
     count_down(now);
     follow_preferences();
-    if (now >= frame_due_ && !quit_) {
+    if (may_draw && now >= frame_due_ && !quit_) {
       draw(now, cpu_at_start);
-      frame_due_ = now + std::max(frame_period(steady_now() - now, window_.software()),
+      frame_due_ = now + std::max(frame_period(steady_now() - now, window_->software()),
                                   session_ ? Time{} : menu_period);
     }
-    const Time pause = std::clamp(frame_due_ - steady_now(), Time{}, poll_period);
-    session_ ? session_->sleep(pause) : std::this_thread::sleep_for(pause);
+  }
+
+ private:
+  void sleep(Time limit) {
+    if (session_) return session_->sleep(limit);
+    finder_ ? finder_->serve(limit) : std::this_thread::sleep_for(limit);
+  }
+
+  void follow_finder() {
+    if (menus_.screen() != Screen::start) return finder_.reset();
+    if (!finder_) finder_ = ServerFinder::start(folder_.recent(), options_.searches_nearby);
+    if (finder_) menus_.list_servers(listed(finder_->found()));
   }
 
   [[nodiscard]] bool playing() const { return session_ && menus_.screen() == Screen::none; }
@@ -109,8 +138,8 @@ class App {
         preferences_.keys.action_of(gesture.name) == Action::fullscreen) {
       preferences_.fullscreen = !preferences_.fullscreen;
     } else if (!playing()) {
-      menus_.take(gesture, window_.size());
-    } else if (!session_->take(gesture, window_.size(), now)) {
+      menus_.take(gesture, window_->size());
+    } else if (!session_->take(gesture, window_->size(), now)) {
       menus_.show_pause();
     }
   }
@@ -141,7 +170,7 @@ class App {
   void perform(const menu_action::Host& host) {
     failed_ = false;
     menus_.show_wait(Wait{"Starting the server"});
-    const std::filesystem::path folder = usual_data_folder();
+    const std::filesystem::path folder = user_folder(UserFolder::data);
     auto server =
         folder.empty()
             ? fail("there is no folder for the world: set HOME to an absolute path")
@@ -158,8 +187,18 @@ class App {
     menus_.show_start(folder_.recent());
   }
 
+  // The key is made if there is none, so that what is exported is the one that will be used.
+  void perform(const menu_action::MoveKey& move) {
+    const Result<> done = Keyring::usual().and_then([&](const Keyring& keyring) -> Result<> {
+      if (move.is_export) PATINA_TRY(keyring.player(move.name));
+      (move.is_export ? export_key_file : import_key_file)(keyring.player_file(move.name));
+      return {};
+    });
+    menus_.warn(done ? "" : done.error());
+  }
+
   void perform(const menu_action::Quit& /*quit*/) {
-    quit_ = true;
+    quit_ = !platform().is_page;
     if (options_.screenshot.empty()) return;
     say("stopped before the screenshot was due");
     failed_ = true;
@@ -175,7 +214,7 @@ class App {
 
   void follow_session(Time now) {
     const bool had_joined = session_->joined_at().has_value();
-    session_->update(playing() ? std::optional(devices_.sticks()) : std::nullopt, window_.size(),
+    session_->update(playing() ? std::optional(devices_.sticks()) : std::nullopt, window_->size(),
                      now);
     const std::string& server = session_->form().server;
     if (auto failure = session_->failure())
@@ -184,7 +223,7 @@ class App {
       succeeded(folder_.note_joined(server));
     menus_.show_wait(session_->awaited(now));
     if (!session_->game_title().empty())
-      window_.set_title(session_->game_title() + ": " + session_->form().name);
+      window_->set_title(session_->game_title() + ": " + session_->form().name);
   }
 
   void give_up(const std::string& what, Failure failure) {
@@ -199,12 +238,13 @@ class App {
 
   void end_game() {
     session_.reset();
-    window_.set_title("Patina");
+    window_->set_title("Patina");
     hosted_.reset();
   }
 
   void count_down(Time now) {
-    if (!unattended_ || menus_.screen() != Screen::failure) closes_at_.reset();
+    if (!unattended_ || platform().is_page || menus_.screen() != Screen::failure)
+      closes_at_.reset();
     const auto left = std::chrono::ceil<std::chrono::seconds>(closes_at_.value_or(now) - now);
     menus_.count_down(
         closes_at_ ? fmt::format("Closing in {} s, unless you press a key.", left.count()) : "");
@@ -214,7 +254,7 @@ class App {
   void follow_preferences() {
     Devices::set_typing(typing());
     Devices::hold_mouse(playing() && session_->ui().holds_mouse() && options_.screenshot.empty());
-    window_.set_fullscreen(preferences_.fullscreen);
+    window_->set_fullscreen(preferences_.fullscreen);
     // A name is saved once it has been typed.
     if (preferences_ == saved_ || (menus_.typing() && !quit_)) return;
     const Result<> saved = folder_.save(std::exchange(saved_, preferences_), preferences_);
@@ -223,33 +263,36 @@ class App {
   }
 
   void draw(Time now, Time cpu_at_start) {
-    frame_.start(window_.size());
+    frame_.start(window_->size());
     const bool in_game = session_ && !session_->awaited(now);
     in_game ? session_->draw(cost_, now, frame_) : draw_backdrop(frame_);
     menus_.draw(frame_);
-    if (frame_.typing_in) Devices::place_candidates(*frame_.typing_in, window_.pixels_per_point());
+    if (frame_.typing_in) Devices::place_candidates(*frame_.typing_in, window_->pixels_per_point());
     cost_.cpu = cpu_time() - cpu_at_start;
     const bool shoots = in_game && !options_.screenshot.empty() &&
                         to_seconds(now - *session_->joined_at()) >= options_.after_seconds;
-    if (!window_.visible() && !shoots) return;
+    if (!window_->visible() && !shoots) return;
     cost_.draw_calls = renderer_.draw(frame_);
     if (in_game && options_.stats) log_.note(cost_, session_->items_in_view());
-    if (!shoots) return window_.present();
-    failed_ = !succeeded(window_.save_png(options_.screenshot));
+    if (!shoots) return window_->present();
+    failed_ = !succeeded(window_->save_png(options_.screenshot));
     quit_ = true;
   }
 
-  const PlayOptions& options_;
-  Window& window_;
-  Renderer& renderer_;
+  PlayOptions options_;
+  std::unique_ptr<Window> window_;
+  Renderer renderer_;
+  Font measure_;
   Assets assets_;
   Devices devices_;
-  PreferenceFolder folder_{usual_config_folder(), input_named};
+  PreferenceFolder folder_{user_folder(UserFolder::config), input_named};
   Preferences preferences_ = folder_.load();
   Preferences saved_ = preferences_;
   Menus menus_{preferences_,
                key_cap,
-               {player_name(options_, preferences_), options_.server, options_.password}};
+               {player_name(options_, preferences_), options_.server, options_.password},
+               start_screen()};
+  std::unique_ptr<ServerFinder> finder_;
   std::unique_ptr<HostedServer> hosted_;
   Form host_form_;
   std::unique_ptr<GameSession> session_;
@@ -266,7 +309,7 @@ class App {
 }  // namespace
 
 bool print_key(const PlayOptions& options) {
-  PreferenceFolder folder(usual_config_folder(), input_named);
+  PreferenceFolder folder(user_folder(UserFolder::config), input_named);
   const std::string name = player_name(options, folder.load());
   if (options.name.empty() && !folder.faults().empty()) {
     say("give --name, or mend " + folder.faults().front());
@@ -278,14 +321,20 @@ bool print_key(const PlayOptions& options) {
   return succeeded(key);
 }
 
-bool play(const PlayOptions& options) {
+std::unique_ptr<Play> Play::open(PlayOptions options) {
+  const auto is_there = [](const auto& result) {
+    if (!succeeded(result)) show_fatal_error(capitalised(result.error()) + ".");
+    return result.has_value();
+  };
   auto font = Font::open(options.font);
   auto measure = Font::open(options.font);
-  if (!succeeded(font) || !succeeded(measure)) return false;
-  const auto window = Window::open("Patina", {options.width, options.height}, options.antialias);
-  if (!succeeded(window)) return false;
+  if (!is_there(font) || !is_there(measure)) return nullptr;
+  auto window = Window::open("Patina", {options.width, options.height}, options.antialias);
+  if (!is_there(window)) return nullptr;
   auto renderer = Renderer::create(std::move(*font));
-  return succeeded(renderer) && App(options, **window, *renderer, *measure).run();
+  if (!is_there(renderer)) return nullptr;
+  return std::make_unique<App>(std::move(options), std::move(*window), std::move(*renderer),
+                               std::move(*measure));
 }
 
 }  // namespace patina

@@ -1,8 +1,8 @@
 #include "client/sdl/renderer.hpp"
 
-#include <epoxy/gl.h>
 #include <glm/ext/matrix_clip_space.hpp>
 
+#include "client/platform/opengl.hpp"
 #include "client/sdl/shaders.hpp"
 #include "client/view/palette.hpp"
 
@@ -12,7 +12,7 @@ namespace {
 constexpr auto floats = Attribute::Kind::floats;
 constexpr auto bytes = Attribute::Kind::bytes;
 // The HUD's pictures take the nearest depths, so they cover the world without a second clear.
-constexpr double overlay_depths = 0.1;
+constexpr float overlay_depths = 0.1F;
 // With less ambient light, the sun's shadows would not show.
 constexpr float least_sunlight = 0.3F;
 
@@ -64,7 +64,7 @@ int Renderer::draw(const Frame& frame) {
   glViewport(0, 0, frame.window.x, frame.window.y);
   glClearColor(lens.sky.r, lens.sky.g, lens.sky.b, 1);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-  glDepthRange(overlay_depths, 1);
+  opengl::set_depth_range(overlay_depths, 1);
   draw_ground(frame, lens);
   draw(frame.pads, lens);
 
@@ -73,7 +73,7 @@ int Renderer::draw(const Frame& frame) {
   calls_ += solids_.draw(lens);
   solids_.load(frame.own_hands, lens);
   calls_ += solids_.draw(lens);
-  glDepthRange(0, overlay_depths);
+  opengl::set_depth_range(0, overlay_depths);
   for (const Overlay* overlay :
        {&frame.labels, &frame.hud, &frame.windows, &frame.front, &frame.menu})
     draw(*overlay, frame.window);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <epoxy/gl.h>
+#include "client/platform/opengl.hpp"
 
 namespace patina {
 namespace {
@@ -61,7 +61,7 @@ SolidRenderer::SolidRenderer(Programs programs)
       white_(std::make_shared<const Picture>(Picture{1, 1, {255, 255, 255, 255}})),
       joints_(make_texture(false)) {
   for (const Shape shape : shapes) shapes_.push_back(batch_of(mesh_of(shape)));
-  glEnable(GL_PROGRAM_POINT_SIZE);
+  opengl::let_shaders_size_points();
 }
 
 void SolidRenderer::load_joints(const std::vector<glm::mat4>& joints) {

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include <SDL.h>
-#include <SDL_image.h>
-#include <epoxy/gl.h>
+#include <stb_image_write.h>
+
+#include "client/platform/opengl.hpp"
+#include "client/platform/system.hpp"
 
 namespace patina {
 namespace {
@@ -46,12 +48,14 @@ Result<std::unique_ptr<Window>> Window::open(const std::string& title, glm::ivec
                                              std::optional<bool> antialias) {
   std::unique_ptr<Window> window(new Window);
   PATINA_TRY(start_video());
-  PATINA_TRY(window->create(title, size, 0));
-  window->software_ = renders_in_software();
-  if (antialias.value_or(!window->software_) && !window->create(title, size, smooth_samples)) {
+  if (!antialias) {
     PATINA_TRY(window->create(title, size, 0));
+    antialias = !renders_in_software();
   }
-  SDL_GL_SetSwapInterval(window->software_ ? 0 : 1);
+  const bool is_smooth = *antialias && window->create(title, size, smooth_samples);
+  if (!is_smooth && !window->context_) PATINA_TRY(window->create(title, size, 0));
+  window->software_ = renders_in_software();
+  if (!platform().is_page) SDL_GL_SetSwapInterval(window->software_ ? 0 : 1);
   SDL_SetWindowMinimumSize(window->window_.get(), min_size.x, min_size.y);
   SDL_SetCursor(SDL_CreateSystemCursor(SDL_SYSTEM_CURSOR_CROSSHAIR));
   SDL_ShowWindow(window->window_.get());
@@ -68,8 +72,10 @@ Result<> Window::create(const std::string& title, glm::ivec2 size, int samples) 
   context_.reset();
   window_.reset();
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
-  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, opengl::is_embedded ? 0 : 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, opengl::is_embedded
+                                                       ? SDL_GL_CONTEXT_PROFILE_ES
+                                                       : SDL_GL_CONTEXT_PROFILE_CORE);
   for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) {
     SDL_GL_SetAttribute(channel, 8);
   }
@@ -85,10 +91,8 @@ Result<> Window::create(const std::string& title, glm::ivec2 size, int samples) 
       SDL_DestroyWindow};
   if (window_) context_ = {SDL_GL_CreateContext(window_.get()), SDL_GL_DeleteContext};
   if (!context_) {
-    return fail(
-        "this display has no OpenGL 3.3 ({}): install a graphics driver, such as Mesa's "
-        "libgl1-mesa-dri",
-        SDL_GetError());
+    return fail("this display has no OpenGL 3.3 ({}): {}", SDL_GetError(),
+                platform().without_opengl);
   }
   return {};
 }
@@ -120,28 +124,19 @@ bool Window::visible() const {
 
 Result<> Window::save_png(const std::string& file) const {
   const glm::ivec2 pixels = size();
-  const Owned<SDL_Surface> picture{
-      SDL_CreateRGBSurfaceWithFormat(0, pixels.x, pixels.y, 24, SDL_PIXELFORMAT_RGB24),
-      SDL_FreeSurface};
-  if (!picture) return fail("cannot take the screenshot: {}", SDL_GetError());
+  const int row_bytes = 3 * pixels.x;
+  std::vector<char> rgb(static_cast<std::size_t>(row_bytes) * static_cast<std::size_t>(pixels.y));
   // GL's rows go from the bottom up.
-  auto* row = static_cast<char*>(picture->pixels);
-  for (int y = pixels.y - 1; y >= 0; --y, row += picture->pitch) {
+  char* row = rgb.data();
+  for (int y = pixels.y - 1; y >= 0; --y, row += row_bytes)
     glReadPixels(0, y, pixels.x, 1, GL_RGB, GL_UNSIGNED_BYTE, row);
-  }
 
-  // Through memory, because SDL_image does not report a write that fails.
-  std::vector<char> png(
-      static_cast<std::size_t>(picture->pitch) * static_cast<std::size_t>(pixels.y) * 2 + 4096);
-  SDL_RWops* stream = SDL_RWFromMem(png.data(), static_cast<int>(png.size()));
-  if (stream == nullptr) return fail("cannot take the screenshot: {}", SDL_GetError());
-  const bool encoded = IMG_SavePNG_RW(picture.get(), stream, 0) == 0;
-  const std::streamsize length = SDL_RWtell(stream);
-  SDL_RWclose(stream);
-  if (!encoded) return fail("cannot take the screenshot: {}", SDL_GetError());
-
-  std::ofstream out(file, std::ios::binary);
-  out.write(png.data(), length);
+  std::ofstream out(path_from_utf8(file), std::ios::binary);
+  const auto write = [](void* stream, void* bytes, int size) {
+    static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), size);
+  };
+  if (stbi_write_png_to_func(write, &out, pixels.x, pixels.y, 3, rgb.data(), row_bytes) == 0)
+    return fail("cannot take the screenshot: out of memory");
   out.close();
   if (!out) return fail("cannot write the screenshot {}: {}", file, std::strerror(errno));
   return {};

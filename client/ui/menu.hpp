@@ -38,6 +38,7 @@ class Menu {
   static constexpr std::size_t max_rows_shown = 12;
 
   void focus(std::size_t row) { focus_ = row; }
+  [[nodiscard]] std::size_t focused() const { return focus_; }
   // Whether a row for typing has the focus.
   [[nodiscard]] bool typing(const Page& page) const;
 

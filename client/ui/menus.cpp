@@ -1,5 +1,6 @@
 #include "client/ui/menus.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "client/view/hud/panel.hpp"
@@ -22,8 +23,19 @@ MenuRow password_row(std::string& password, std::function<void()> accept) {
 
 }  // namespace
 
-Menus::Menus(Preferences& preferences, KeyCaps caps, Form form)
-    : preferences_(preferences), caps_(std::move(caps)), form_(std::move(form)) {}
+std::string describe_server(const ServerInfo& info, Time round_trip) {
+  if (info.protocol_version != protocol_version) return info.title + ", of another version";
+  const std::string_view map = std::string_view(info.map).substr(info.map.find(':') + 1);
+  return fmt::format("{}/{} on {} · {} ms · {}{}", info.players, info.max_players, map,
+                     std::chrono::ceil<std::chrono::milliseconds>(round_trip).count(), info.title,
+                     info.needs_password ? " · password" : "");
+}
+
+Menus::Menus(Preferences& preferences, KeyCaps caps, Form form, StartScreen offers)
+    : preferences_(preferences),
+      caps_(std::move(caps)),
+      form_(std::move(form)),
+      offers_(std::move(offers)) {}
 
 void Menus::go(Screen screen, std::size_t row) {
   screen_ = screen;
@@ -43,7 +55,19 @@ std::function<void()> Menus::choosing(MenuAction action) {
 void Menus::show_start(std::vector<std::string> recent) {
   recent_ = std::move(recent);
   if (form_.server.empty() && !recent_.empty()) form_.server = recent_.front();
-  go(Screen::start, join_row);
+  go(Screen::start, form_.name.empty() ? 0 : join_row - (offers_.is_page ? 1 : 0));
+}
+
+// The focus stays on its row while others come and go.
+void Menus::list_servers(std::vector<ListedServer> servers) {
+  const Page before = start_page();
+  listed_ = std::move(servers);
+  const Page after = start_page();
+  if (screen_ != Screen::start || before.rows.size() == after.rows.size()) return;
+  const std::string& label = before.rows[std::min(menu_.focused(), before.rows.size() - 1)].label;
+  const auto same = std::ranges::find(after.rows, label, &MenuRow::label);
+  menu_.focus(same != after.rows.end() ? static_cast<std::size_t>(same - after.rows.begin())
+                                       : join_row);
 }
 
 void Menus::show_failure(Failure failure) {
@@ -145,6 +169,28 @@ MenuRow Menus::settings_button() {
           }};
 }
 
+void Menus::add_quit(std::vector<MenuRow>& rows) {
+  if (!offers_.is_page) rows.push_back({"Quit", choosing(menu_action::Quit{})});
+}
+
+void Menus::add_servers(std::vector<MenuRow>& rows) {
+  const auto add = [&](const std::string& server, const std::string& description) {
+    const auto choose = [this, server] {
+      if (form_.server != server) form_.password.clear();
+      form_.server = server;
+      join();
+    };
+    rows.push_back({server, choose, description});
+  };
+  for (const std::string& server : recent_) {
+    const auto listed = std::ranges::find(listed_, server, &ListedServer::address);
+    add(server, listed != listed_.end() ? listed->description : "No answer");
+  }
+  for (const auto& [server, description] : listed_) {
+    if (std::ranges::count(recent_, server) == 0) add(server, description);
+  }
+}
+
 Page Menus::start_page() {
   const auto joining = [this] { join(); };
   Page page{.title = "Patina",
@@ -154,26 +200,34 @@ Page Menus::start_page() {
                       .accept = joining,
                       .text = &form_.name,
                       .max_bytes = max_name_bytes},
-                     {.label = "Server",
-                      .accept = joining,
-                      .value = usual_server,
-                      .text = &form_.server,
-                      .max_bytes = max_server_bytes},
                      password_row(form_.password, joining),
-                     {"Join", joining},
-                     {"Host a game", going(Screen::host, 2)}},
-            .footer = "Arrows or the mouse choose. Enter accepts. Esc quits.",
+                     {"Join", joining}},
+            .footer = "Arrows or the mouse choose. Enter accepts.",
             .back = choosing(menu_action::Quit{})};
-  for (const std::string& server : recent_) {
-    const auto again = [this, server] {
-      if (form_.server != server) form_.password.clear();
-      form_.server = server;
-      join();
-    };
-    page.rows.push_back({"Join again", again, server});
+  if (offers_.is_page) {
+    page.detail = "Choose a name, and join. This browser keeps the key to that character.";
+    for (const bool is_export : {true, false}) {
+      page.rows.push_back({is_export ? "Save this name's key to a file" : "Load a key from a file",
+                           [this, is_export] {
+                             if (has_name()) action_ = menu_action::MoveKey{form_.name, is_export};
+                           }});
+    }
+  } else {
+    page.footer += " Esc quits.";
+    page.rows.insert(page.rows.begin() + 1, {.label = "Server",
+                                             .accept = joining,
+                                             .value = usual_server,
+                                             .text = &form_.server,
+                                             .max_bytes = max_server_bytes});
+    if (offers_.why_it_cannot_host.empty()) {
+      page.rows.push_back({"Host a game", going(Screen::host, 2)});
+    } else {
+      page.small_print.push_back(offers_.why_it_cannot_host);
+    }
+    add_servers(page.rows);
   }
   page.rows.push_back(settings_button());
-  page.rows.push_back({"Quit", choosing(menu_action::Quit{})});
+  add_quit(page.rows);
   return page;
 }
 
@@ -199,9 +253,10 @@ Page Menus::failure_page() {
   const MenuRow back{"Back to the start", choosing(menu_action::Leave{})};
   Page page{.title = failure_.title,
             .detail = capitalised(failure_.reason) + ".",
-            .rows = {{"Try again", again}, back, {"Quit", choosing(menu_action::Quit{})}},
+            .rows = {{"Try again", again}, back},
             .footer = countdown_.empty() ? "Esc goes back to the start." : countdown_,
             .back = back.accept};
+  add_quit(page.rows);
   if (failure_.wants_password)
     page.rows.insert(page.rows.begin(), password_row(form_.password, again));
   if (!failure_.changed_key) return page;
@@ -219,14 +274,15 @@ Page Menus::failure_page() {
 }
 
 Page Menus::pause_page() {
-  return {.title = "Menu",
-          .detail = game_,
-          .rows = {{"Resume", going(Screen::none)},
-                   settings_button(),
-                   {"Leave the game", choosing(menu_action::Leave{})},
-                   {"Quit", choosing(menu_action::Quit{})}},
-          .footer = "The game goes on meanwhile. Esc resumes.",
-          .back = going(Screen::none)};
+  Page page{.title = "Menu",
+            .detail = game_,
+            .rows = {{"Resume", going(Screen::none)},
+                     settings_button(),
+                     {"Leave the game", choosing(menu_action::Leave{})}},
+            .footer = "The game goes on meanwhile. Esc resumes.",
+            .back = going(Screen::none)};
+  add_quit(page.rows);
+  return page;
 }
 
 }  // namespace patina

@@ -10,6 +10,8 @@
 #include "client/core/server_trust.hpp"
 #include "client/ui/menu.hpp"
 #include "client/ui/preferences.hpp"
+#include "common/tick.hpp"
+#include "proto/wire/query.hpp"
 
 namespace patina {
 
@@ -19,6 +21,20 @@ struct Form {
   std::string server{};
   std::string password{};
 };
+
+// What the platform lets the start screen offer.
+struct StartScreen {
+  // It has one server, cannot quit, and keeps keys where only it can reach them.
+  bool is_page = false;
+  std::string why_it_cannot_host{};
+};
+
+struct ListedServer {
+  std::string address{};
+  std::string description{};
+};
+
+std::string describe_server(const ServerInfo& info, Time round_trip);
 
 namespace menu_action {
 
@@ -31,13 +47,17 @@ struct Host {
   Form form{};
   bool open_to_network = false;
 };
+struct MoveKey {
+  std::string name{};
+  bool is_export = false;
+};
 struct Leave {};
 struct Quit {};
 
 }  // namespace menu_action
 
-using MenuAction =
-    std::variant<menu_action::Join, menu_action::Host, menu_action::Leave, menu_action::Quit>;
+using MenuAction = std::variant<menu_action::Join, menu_action::Host, menu_action::MoveKey,
+                                menu_action::Leave, menu_action::Quit>;
 
 struct Failure {
   std::string title{};
@@ -62,9 +82,11 @@ class Menus {
   static constexpr const char* usual_server = "127.0.0.1:7777";
 
   // The settings screens change the preferences, which outlive this.
-  Menus(Preferences& preferences, KeyCaps caps, Form form);
+  Menus(Preferences& preferences, KeyCaps caps, Form form, StartScreen offers = {});
 
   void show_start(std::vector<std::string> recent);
+  // Those that have answered, whether they are recent or not.
+  void list_servers(std::vector<ListedServer> servers);
   void show_failure(Failure failure);
   void show_pause() { go(Screen::pause); }
   // For the pause screen.
@@ -100,6 +122,8 @@ class Menus {
 
   Page page();
   Page start_page();
+  void add_servers(std::vector<MenuRow>& rows);
+  void add_quit(std::vector<MenuRow>& rows);
   Page host_page();
   Page failure_page();
   Page pause_page();
@@ -111,6 +135,7 @@ class Menus {
   Preferences& preferences_;
   KeyCaps caps_;
   Form form_;
+  StartScreen offers_;
   bool password_was_sent_ = false;
   std::string host_password_;
   Menu menu_;
@@ -120,6 +145,7 @@ class Menus {
   bool hosted_last_ = false;
   bool open_to_network_ = false;
   std::vector<std::string> recent_;
+  std::vector<ListedServer> listed_;
   std::string warning_;
   std::string name_fault_;
   Failure failure_;

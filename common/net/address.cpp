@@ -4,9 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include <arpa/inet.h>
-#include <netdb.h>
-
+#include "common/net/native_socket.hpp"
 #include "common/text.hpp"
 
 namespace patina {

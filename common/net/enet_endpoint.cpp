@@ -2,11 +2,8 @@
 
 #include <utility>
 
-#include <netinet/in.h>
-#include <poll.h>
-#include <sys/socket.h>
-
 #include "common/assert.hpp"
+#include "common/net/native_socket.hpp"
 
 namespace patina {
 namespace {
@@ -19,7 +16,7 @@ constexpr std::size_t max_passes_per_flush = 64;
 std::size_t socket_option(int socket, int name) {
   int value = 0;
   socklen_t size = sizeof value;
-  getsockopt(socket, SOL_SOCKET, name, &value, &size);
+  getsockopt(socket, SOL_SOCKET, name, reinterpret_cast<char*>(&value), &size);
   return static_cast<std::size_t>(value);
 }
 
@@ -66,10 +63,7 @@ std::size_t EnetEndpoint::queued_bytes(PeerId id) const {
 }
 
 void EnetEndpoint::wait(Time limit) {
-  if (limit <= Time::zero()) return;
-  pollfd readable{socket_, POLLIN, 0};
-  const timespec timeout{.tv_sec = limit / 1s, .tv_nsec = (limit % 1s).count()};
-  ppoll(&readable, 1, &timeout, nullptr);
+  if (limit > Time::zero()) wait_until_readable(socket_, limit);
 }
 
 void EnetEndpoint::linger(Time limit) {

@@ -1,16 +1,14 @@
 #include "common/net/enet_host.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include <enet/enet.h>
-#include <fcntl.h>
 
 #include "common/assert.hpp"
 #include "common/ids.hpp"
+#include "common/net/native_socket.hpp"
 #include "common/steady_now.hpp"
 
 namespace patina {
@@ -57,10 +55,10 @@ constexpr enet_uint32 max_timeout_ms = 30'000;
 // is a datagram of its own, so ENet's 500 ms would add an eighth to all.
 constexpr enet_uint32 ping_interval_ms = 5000;
 
-// Only errno tells how one of ENet's passes ended, so a hook must leave it as it was.
-struct KeepErrno {
-  ~KeepErrno() { errno = value; }
-  int value = errno;
+// Only this tells how one of ENet's passes ended, so a hook must leave it as it was.
+struct KeepError {
+  ~KeepError() { set_socket_error(error); }
+  std::error_code error = socket_error();
 };
 
 std::string version_text(std::uint32_t version) {
@@ -76,8 +74,8 @@ Result<std::unique_ptr<EnetHost::State>> open_host(std::size_t slots,
   state->queued.resize(slots);
   auto& host = state->host;
   host.reset(enet_host_create(nullptr, slots, channel_count, 0, 0));
-  if (!host) return fail("cannot open a UDP socket: {}", std::generic_category().message(errno));
-  fcntl(host->socket, F_SETFD, FD_CLOEXEC);
+  if (!host) return fail("cannot open a UDP socket: {}", socket_error().message());
+  keep_from_child_processes(static_cast<int>(host->socket));
   host->maximumPacketSize = max_message_bytes;
   host->maximumWaitingData = max_waiting_bytes;
   return state;
@@ -149,8 +147,8 @@ Result<std::unique_ptr<EnetHost>> EnetHost::for_server(int socket, std::size_t s
   auto state = open_host(slots, max_waiting_from_client_bytes);
   PATINA_TRY(state);
   ENetHost& host = *(*state)->host;
-  if (dup3(socket, host.socket, O_CLOEXEC) < 0)
-    return fail("cannot give ENet its socket: {}", std::generic_category().message(errno));
+  if (!duplicate_socket(socket, static_cast<int>(host.socket)))
+    return fail("cannot give ENet its socket: {}", socket_error().message());
   if (max_per_address > 0) host.duplicatePeers = max_per_address;
   return std::make_unique<EnetHost>(std::move(*state));
 }
@@ -165,14 +163,14 @@ void EnetHost::set_hooks(Hooks hooks) {
   const ENetCompressor compressor{
       &state_->hooks,
       [](void* context, const ENetBuffer*, std::size_t, std::size_t, enet_uint8*, std::size_t) {
-        const KeepErrno kept;
+        const KeepError kept;
         static_cast<Hooks*>(context)->before_write();
         return std::size_t{0};
       },
       nullptr, nullptr};
   enet_host_compress(state_->host.get(), &compressor);
   state_->host->intercept = [](ENetHost* host, ENetEvent*) {
-    const KeepErrno kept;
+    const KeepError kept;
     const auto sender =
         static_cast<Hooks*>(host->compressor.context)
             ->after_read({reinterpret_cast<char*>(host->receivedData), host->receivedDataLength});
@@ -184,9 +182,9 @@ void EnetHost::set_hooks(Hooks hooks) {
 EnetHost::Pass EnetHost::service(const std::function<void(const Event&)>& report) {
   ENetHost* host = state_->host.get();
   ENetEvent event;
-  errno = 0;
+  set_socket_error({});
   int found = enet_host_service(host, &event, 0);
-  Pass pass = errno == EWOULDBLOCK ? Pass::drained : Pass::unfinished;
+  Pass pass = would_block(socket_error()) ? Pass::drained : Pass::unfinished;
   if (found < 0) {
     pass = Pass::failed;
     found = enet_host_check_events(host, &event);
@@ -197,9 +195,9 @@ EnetHost::Pass EnetHost::service(const std::function<void(const Event&)>& report
 }
 
 bool EnetHost::flush() {
-  errno = 0;
+  set_socket_error({});
   enet_host_flush(state_->host.get());
-  const bool sent = errno == 0;
+  const bool sent = !socket_error();
   state_->count_traffic();
   return sent;
 }
@@ -260,7 +258,7 @@ std::optional<std::size_t> EnetHost::next_free_peer_index() const {
   return std::nullopt;
 }
 
-int EnetHost::socket() const { return state_->host->socket; }
+int EnetHost::socket() const { return static_cast<int>(state_->host->socket); }
 
 Traffic EnetHost::traffic() const { return state_->traffic; }
 

@@ -18,6 +18,8 @@ using Kind = TransportEvent::Kind;
 constexpr std::size_t socket_buffer_bytes_per_peer = 4096;
 constexpr std::size_t max_newcomers_per_sweep = 2048;
 constexpr std::size_t max_newcomers_per_host = max_newcomers_per_sweep / 4;
+constexpr std::size_t max_queries_per_sweep = 512;
+constexpr std::size_t max_queries_per_host = max_queries_per_sweep / 8;
 // This also keeps one address below the limit of unfinished handshakes, with 1,000 players.
 constexpr std::size_t reserved_slots = 48;
 constexpr std::size_t reserved_slots_per_address = 8;
@@ -38,6 +40,7 @@ class EnetServer final : public EnetEndpoint {
   EnetServer(UdpSocket socket, std::unique_ptr<EnetHost> enet, Descriptor bridge,
              const ListenOptions& options)
       : EnetEndpoint(std::move(enet), socket.number(), options.handshake_timeout),
+        answer_query_(options.answer_query),
         socket_(std::move(socket)),
         receiver_(socket_),
         sender_(std::bind_front(&UdpSocket::send, &socket_), options.sending_thread),
@@ -61,6 +64,8 @@ class EnetServer final : public EnetEndpoint {
     if (sweep(now_)) {
       newcomers_ = 0;
       newcomers_by_host_.clear();
+      queries_ = 0;
+      queries_by_host_.clear();
     }
     passes_left_ = max_passes_per_poll;
     for (std::size_t count = 0; count < max_datagrams_per_poll() && passes_left_ > 0;) {
@@ -115,6 +120,7 @@ class EnetServer final : public EnetEndpoint {
     ++traffic_.received_datagrams;
     // Nothing can be sent to port 0.
     if (bytes.empty() || path.remote.port == 0) return;
+    if (bytes.starts_with("\xFF\xFF")) return answer(datagram);
     const EnetTag tag = tag_of(bytes);
     if (tag.peer_index == EnetTag::no_peer_index) {
       if (newcomers_ == max_newcomers_per_sweep ||
@@ -140,6 +146,20 @@ class EnetServer final : public EnetEndpoint {
     } else {
       give_to_enet(datagram, id, listener);
     }
+  }
+
+  void answer(const Datagram& query) {
+    if (!answer_query_ || queries_ == max_queries_per_sweep ||
+        ++queries_by_host_[query.path.remote.host] > max_queries_per_host) {
+      return;
+    }
+    ++queries_;
+    const std::string bytes = answer_query_(query.bytes);
+    const Datagram reply{query.path, bytes};
+    if (bytes.empty() || bytes.size() > query.bytes.size() || socket_.send({&reply, 1}).sent == 0)
+      return;
+    traffic_.sent_bytes += bytes.size();
+    ++traffic_.sent_datagrams;
   }
 
   [[nodiscard]] bool has_unused_slots(std::size_t count) const {
@@ -240,6 +260,7 @@ class EnetServer final : public EnetEndpoint {
     ++traffic_.sent_datagrams;
   }
 
+  std::function<std::string(std::string_view)> answer_query_;
   UdpSocket socket_;
   BatchReceiver receiver_;
   BatchSender sender_;
@@ -252,6 +273,8 @@ class EnetServer final : public EnetEndpoint {
   int passes_left_ = 0;
   std::size_t newcomers_ = 0;  // Since the last sweep.
   std::map<std::uint32_t, std::size_t> newcomers_by_host_;
+  std::size_t queries_ = 0;  // The same.
+  std::map<std::uint32_t, std::size_t> queries_by_host_;
 };
 
 }  // namespace

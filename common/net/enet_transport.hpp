@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -31,6 +32,9 @@ struct ListenOptions {
   Time handshake_timeout = std::chrono::seconds{5};
   // Whether state messages are sealed and sent on a second thread.
   bool sending_thread = false;
+  // For a datagram that starts with two bytes of 255. An answer that is empty, or is larger than
+  // the query, is not sent.
+  std::function<std::string(std::string_view query)> answer_query{};
 };
 
 // What the kernel granted, which may be less than was asked for.

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/os/file_system.hpp"
 #include "common/result.hpp"
 
 namespace patina {
@@ -20,8 +21,5 @@ Result<std::string> read_whole_text(const std::filesystem::path& file, std::size
 Result<> replace_file(const std::filesystem::path& file, std::string_view bytes);
 // Leaves a file that exists as it is, even if another process is making it at the same moment.
 Result<> create_file_once(const std::filesystem::path& file, std::string_view bytes);
-
-// False only if it is certainly not there, so that any other fault is met on reading it.
-bool may_exist(const std::filesystem::path& file);
 
 }  // namespace patina

@@ -29,6 +29,8 @@ std::optional<KeyPair> parse(const std::string& text) {
 
 }  // namespace
 
+bool is_key_file(const std::string& text) { return parse(text).has_value(); }
+
 Result<KeyPair> load_or_create_key(const std::filesystem::path& file) {
   if (!may_exist(file)) PATINA_TRY(create_file_once(file, written(KeyPair::random())));
   // Read back even so, as another process may have been first.

@@ -11,4 +11,6 @@ namespace patina {
 // Makes the file if there is none. A damaged one is an error, and is left as it is.
 Result<KeyPair> load_or_create_key(const std::filesystem::path& file);
 
+bool is_key_file(const std::string& text);
+
 }  // namespace patina

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "proto/wire/query.hpp"
 #include "server/app/settings/settings.hpp"
 #include "server/ops/sockets.hpp"
 
@@ -12,11 +13,38 @@ namespace patina {
 // In the data folder.
 inline constexpr const char* server_key_file = "server.key";
 
-Result<std::unique_ptr<EnetTransport>> listen(const Settings& settings);
+class WebTransport;
+
+// The ports that players come by.
+class GamePorts {
+ public:
+  static Result<std::unique_ptr<GamePorts>> open(const Settings& settings);
+  GamePorts();
+  GamePorts(const GamePorts&) = delete;
+  GamePorts& operator=(const GamePorts&) = delete;
+  ~GamePorts();
+
+  EnetTransport& udp() { return *udp_; }
+  // Of all of them together.
+  Transport& transport();
+  // Announces their addresses, and from now on answers queries. Both outlive the last `poll`.
+  void announce(const Simulation& simulation, const Server& server);
+  // Before exiting, so that goodbyes arrive.
+  void linger();
+
+ private:
+  [[nodiscard]] std::string answer(std::string_view query) const;
+
+  ServerInfo info_;
+  const Simulation* simulation_ = nullptr;
+  const Server* server_ = nullptr;
+  std::unique_ptr<EnetTransport> udp_;
+  std::unique_ptr<WebTransport> web_;
+};
+
 // None unless the settings ask for HTTP.
 Result<std::optional<TcpPort>> listen_for_http(const Settings& settings);
 // With the key and the bans of the data folder, if there is one.
 Result<AuthConfig> load_auth_config(const Settings& settings);
-void announce_address(const EnetTransport& transport);
 
 }  // namespace patina

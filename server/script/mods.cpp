@@ -6,9 +6,16 @@
 #include "server/content/files.hpp"
 #include "server/script/bindings.hpp"
 #include "server/script/condition_states.hpp"
+#include "server/script/rounded_math.hpp"
 
 namespace patina {
 namespace {
+
+int arc_tangent(lua_State* lua) {
+  const double y = luaL_checknumber(lua, 1);
+  lua_pushnumber(lua, rounded_atan2(y, luaL_optnumber(lua, 2, 1)));
+  return 1;
+}
 
 int print(lua_State* lua) {
   std::string line;
@@ -44,6 +51,8 @@ int random(lua_State* lua) {
 std::vector<std::string> bind_all(lua_State* lua) {
   lua_register(lua, "print", print);
   lua_getglobal(lua, "math");
+  lua_pushcfunction(lua, arc_tangent);
+  lua_setfield(lua, -2, "atan");
   lua_pushcfunction(lua, random);
   lua_setfield(lua, -2, "random");
   Binder binder(lua);

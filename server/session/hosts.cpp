@@ -13,6 +13,8 @@ std::string host_of(std::string_view address) {
 }
 
 bool is_public(std::string_view host) {
+  // Only a proxy tells of IPv6.
+  if (host.starts_with('[')) return true;
   std::array<std::uint8_t, 4> octets{};
   // A transport without IP addresses is in this process.
   if (inet_pton(AF_INET, std::string(host).c_str(), octets.data()) != 1) return false;

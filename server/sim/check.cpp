@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "server/content/packs.hpp"
 #include "server/game/maps/map_spawns.hpp"

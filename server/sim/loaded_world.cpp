@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "server/content/packs.hpp"
 #include "server/game/assets/model_files.hpp"
@@ -13,6 +13,7 @@
 #include "server/game/smart_objects/smart_objects.hpp"
 #include "server/game/space/space.hpp"
 #include "server/script/mods.hpp"
+#include "server/script/rounded_math.hpp"
 #include "server/sim/console/commands.hpp"
 #include "server/sim/features.hpp"
 #include "server/sim/saving/loading.hpp"
@@ -21,6 +22,7 @@
 namespace patina {
 
 Result<> LoadedWorld::load(const SimOptions& options, const World* earlier) {
+  prepare_rounded_math();
   const auto packs = find_packs(options.packs, options.shipped_packs);
   PATINA_TRY(packs);
   const std::uint64_t files = fingerprint(*packs);

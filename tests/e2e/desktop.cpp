@@ -26,7 +26,10 @@ Launch Desktop::client(std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), program_path("patina-client"));
   // Mesa's driver is unloaded before a sanitizer looks for leaks, so all that it kept would count.
   return {std::move(arguments),
-          {{"DISPLAY", display_}, {"SDL_VIDEODRIVER", "x11"}, {"LSAN_OPTIONS", "detect_leaks=0"}}};
+          {{"DISPLAY", display_},
+           {"SDL_VIDEODRIVER", "x11"},
+           {"PATINA_NO_LAN", "1"},
+           {"LSAN_OPTIONS", "detect_leaks=0"}}};
 }
 
 Launch Desktop::player(const std::string& server, const std::string& name) const {

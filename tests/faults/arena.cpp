@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "server/game/audits.hpp"
 #include "server/game/items/moves.hpp"

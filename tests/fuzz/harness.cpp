@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <typeinfo>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
 #include "server/content/files.hpp"

@@ -71,11 +71,13 @@ const std::map<std::string, Names> arrows = {
     {"server/persist", {"server/sim"}},
     {"server/replay", {"server/sim"}},
     {"server/ops", {"server/session", "server/persist", "common/net"}},
-    {"server/app", {"server/ops", "server/replay"}},
+    {"server/web", {"common/net"}},
+    {"server/app", {"server/ops", "server/web", "server/replay"}},
     {"client/core", {"proto", "common/secure"}},
     {"client/view", {"client/core", "common/models"}},
     {"client/ui", {"client/view"}},
-    {"client/sdl", {"client/ui", "common/net"}},
+    {"client/platform", {"proto", "common/net"}},
+    {"client/sdl", {"client/ui", "client/platform"}},
     {"client/bot", {"client/core", "common/net"}},
 };
 
@@ -190,14 +192,19 @@ TEST(Layering, NoFeatureDependsOnOneThatDependsOnIt) {
 }
 
 TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
-  const std::map<std::string, std::string> owners = {
-      {"SDL", "client/sdl"},         {"epoxy/", "client/sdl"},       {"enet/", "common/net"},
-      {"lua", "server/script"},      {"tiny_gltf", "common/models"}, {"stb_", "common/models"},
-      {"pugixml", "server/content"}, {"google/protobuf/", "proto"},  {"boost/", "server/ops"},
-      {"prometheus/", "server/ops"}};
+  const std::map<std::string, Names> owners = {{"SDL", {"client/sdl", "client/platform"}},
+                                               {"epoxy/", {"client/platform"}},
+                                               {"enet/", {"common/net", "client/platform"}},
+                                               {"lua", {"server/script"}},
+                                               {"tiny_gltf", {"common/models"}},
+                                               {"stb_image.h", {"common/models"}},
+                                               {"pugixml", {"server/content"}},
+                                               {"google/protobuf/", {"proto"}},
+                                               {"boost/", {"server/ops", "server/web"}},
+                                               {"prometheus/", {"server/ops"}}};
   for (const auto& [file, header, ours] : product_includes()) {
     for (const auto& [prefix, owner] : owners) {
-      EXPECT_TRUE(!header.starts_with(prefix) || layer_of(file) == owner)
+      EXPECT_TRUE(!header.starts_with(prefix) || owner.contains(layer_of(file)))
           << file << " includes " << header;
     }
     if (header.starts_with("unicode/")) {

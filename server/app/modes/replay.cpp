@@ -44,15 +44,15 @@ Result<bool> show_all(Playback& playback, Server& server) {
 }
 
 Result<> serve(Playback& playback, const Settings& settings) {
-  const auto transport = listen(settings);
-  PATINA_TRY(transport);
+  const auto ports = GamePorts::open(settings);
+  PATINA_TRY(ports);
   auto auth = load_auth_config(settings);
   PATINA_TRY(auth);
-  Server server(playback.simulation(), **transport, settings.server, std::move(*auth));
-  announce_address(**transport);
+  Server server(playback.simulation(), (*ports)->transport(), settings.server, std::move(*auth));
+  (*ports)->announce(playback.simulation(), server);
   const Result<bool> ended = show_all(playback, server);
   server.shut_down(ended ? "the replay has ended" : ended.error(), false);
-  (*transport)->linger(std::chrono::seconds{1});
+  (*ports)->linger();
   PATINA_TRY(ended);
   return *ended ? report(playback) : Result<>();
 }

@@ -30,7 +30,6 @@ using namespace std::chrono_literals;
 
 constexpr int max_commands_per_tick = 256;
 constexpr Time warning_period = 5s;
-constexpr Time farewell_time = 1s;
 
 class Loop {
  public:
@@ -211,8 +210,9 @@ Settings listing_systems(Settings settings, RunningSystems& systems) {
 
 Result<> serve(const Settings& settings) {
   // The ports come first, so that a second server fails before it loads a world.
-  const auto transport = listen(settings);
-  PATINA_TRY(transport);
+  const auto opened = GamePorts::open(settings);
+  PATINA_TRY(opened);
+  GamePorts& ports = **opened;
   auto http = listen_for_http(settings);
   PATINA_TRY(http);
   TickStats tick_stats(std::chrono::seconds{settings.stall_seconds});
@@ -222,22 +222,22 @@ Result<> serve(const Settings& settings) {
   PATINA_TRY(auth);
   PATINA_TRY(world->preserve(server_key_file));
   Simulation& simulation = world->simulation();
-  Server server(simulation, **transport, settings.server, std::move(*auth));
+  Server server(simulation, ports.transport(), settings.server, std::move(*auth));
 
   const SimOptions& options = simulation.options();
   spdlog::info("map {}, seed {}, {} ticks a second, up to {} players",
                simulation.world().resource<OpenMap>().name, options.seed, options.rate.per_second,
                settings.server.max_players);
-  log_buffers((*transport)->buffers(), settings.server.max_players);
-  Loop loop(settings, *world, **transport, server, tick_stats, std::move(*http));
-  announce_address(**transport);
+  log_buffers(ports.udp().buffers(), settings.server.max_players);
+  Loop loop(settings, *world, ports.udp(), server, tick_stats, std::move(*http));
+  ports.announce(simulation, server);
   std::optional<Agones> agones;
   if (settings.agones_port.value_or(0) != 0) agones.emplace(*settings.agones_port, tick_stats);
 
   spdlog::info("stopping {}", loop.run());
   server.shut_down("the server is shutting down");
   Result<> closed = world->close();
-  (*transport)->linger(farewell_time);
+  ports.linger();
   if (agones) agones->shut_down();
   return closed;
 }

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/text.hpp"
 
@@ -145,6 +145,12 @@ Field packs(std::vector<std::string>& field) {
           show};
 }
 
+// A config file leaves it out while it is empty.
+Field unless_empty(const std::string& value, Field field) {
+  field.show = [&value, show = std::move(field.show)] { return value.empty() ? "" : show(); };
+  return field;
+}
+
 Field noting(bool& given, Field field) {
   field.store = [&given, store = std::move(field.store)](Values values) {
     given = true;
@@ -190,8 +196,8 @@ std::vector<Setting> settings_table(Settings& settings) {
   constexpr std::size_t max_client_bytes_per_second = 100'000'000;
   constexpr int day_seconds = 86'400;
   auto& [sim, server, listen, log, watch, data, no_save, record, serve, password, allow_list,
-         operators, http_port, http_bind, agones_port, stall_seconds, stop_when_empty_seconds,
-         timeout_seconds, chosen] = settings;
+         operators, http_port, http_bind, web_port, web, agones_port, stall_seconds,
+         stop_when_empty_seconds, timeout_seconds, chosen] = settings;
   return {
       {"pack", Modes::all, "A game or a mod to load; may be repeated", packs(sim.packs)},
       {"log-level", Modes::all, "The least that is logged",
@@ -221,6 +227,13 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"serve", Modes::replay, "Show the recording to clients, as spectators", toggle(serve)},
       {"port", Modes::serving, "The UDP port; 0 picks a free one", number(listen.port)},
       {"bind", Modes::serving, "The IPv4 address to listen on", text(listen.bind, "ADDR")},
+      {"web-port", Modes::serving, "Serve the game to browsers on this TCP port; 0 picks one",
+       optional_port(web_port)},
+      {"web-bind", Modes::serving, "The IPv4 address for that [the one of --bind]",
+       unless_empty(web.bind, text(web.bind, "ADDR"))},
+      {"web-dir", Modes::serving, "The page's files [the shipped ones]", path(web.folder, "DIR")},
+      {"web-proxy", Modes::serving, "The address or network whose X-Forwarded-For counts",
+       text(web.proxy, "ADDR")},
       {"max-players", Modes::serving, "Further players are told that the server is full",
        number(server.max_players, 1, ListenOptions::max_peers)},
       {"max-per-address", Modes::serving, "Connections from one IP address; 0 sets no limit",

@@ -13,6 +13,7 @@
 #include "common/result.hpp"
 #include "server/session/server.hpp"
 #include "server/sim/options.hpp"
+#include "server/web/web_options.hpp"
 
 namespace patina {
 
@@ -64,6 +65,8 @@ struct Settings {
   std::string operators{};
   std::optional<std::uint16_t> http_port{};
   std::string http_bind = "127.0.0.1";
+  std::optional<std::uint16_t> web_port{};
+  WebOptions web{};                            // Only its folder and its proxy.
   std::optional<std::uint16_t> agones_port{};  // 0 turns it off.
   int stall_seconds = 5;
   int stop_when_empty_seconds = 0;

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/space/tile_map.hpp"
 #include "common/text.hpp"

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "server/game/items/inventory.hpp"
 #include "server/game/maps/map_spawns.hpp"

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "proto/wire/control.hpp"
+
 namespace patina {
 namespace {
 
@@ -175,6 +177,33 @@ TEST_F(Screens, TheFullestFitsEveryWindow) {
       EXPECT_TRUE((Rect{{}, size}.grown(-text.size).contains(text.at))) << text.words;
     }
   }
+}
+
+TEST_F(Screens, ServersThatAnswerAreListedWithoutMovingTheFocus) {
+  menus.show_start({"far.example", "gone.example"});
+  for (int row = 0; row < 4; ++row) press(Meaning::up);
+  const std::string near = describe_server({0, 0, protocol_version, "Scav Town", "scav:town", 2, 4},
+                                           std::chrono::microseconds{2300});
+  EXPECT_EQ(near, "2/4 on town · 3 ms · Scav Town");
+  menus.list_servers({{"far.example", "far away"}, {"192.0.2.5:7777", near}});
+  EXPECT_THAT(words(), testing::IsSupersetOf<std::string>({"far away", "No answer", near}));
+  press(Meaning::accept);
+  EXPECT_TRUE(std::holds_alternative<menu_action::Quit>(menus.take_action().value()));
+  click("192.0.2.5:7777");
+  EXPECT_EQ(chosen<menu_action::Join>().form.server, "192.0.2.5:7777");
+}
+
+TEST_F(Screens, APageHasOneServerAndMovesKeys) {
+  Menus page(preferences, std::identity(), {"ada", "game.example"}, {.is_page = true});
+  page.show_start({"other.example"});
+  Frame frame;
+  frame.start(window);
+  page.draw(frame);
+  for (const char* absent : {"Server", "Host a game", "other.example", "Quit"})
+    EXPECT_THAT(frame.menu.texts, Not(Contains(testing::Field(&Text::words, absent))));
+  for (const Meaning meaning : {Meaning::down, Meaning::accept})
+    page.take({Kind::press, "", meaning}, window);
+  EXPECT_TRUE(std::get<menu_action::MoveKey>(page.take_action().value()).is_export);
 }
 
 }  // namespace

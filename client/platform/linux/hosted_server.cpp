@@ -1,4 +1,4 @@
-#include "client/sdl/hosted_server.hpp"
+#include "client/platform/hosted_server.hpp"
 
 #include <array>
 #include <cerrno>
@@ -15,6 +15,7 @@
 #include <sys/wait.h>
 
 #include "common/net/address.hpp"
+#include "common/os/descriptor.hpp"
 #include "common/steady_now.hpp"
 
 namespace patina {
@@ -55,15 +56,30 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
-}  // namespace
+class ChildServer final : public HostedServer {
+ public:
+  explicit ChildServer(Options options) : options_(std::move(options)) {}
+  ~ChildServer() override;
 
-Result<std::unique_ptr<HostedServer>> HostedServer::start(Options options) {
-  auto server = std::make_unique<HostedServer>(std::move(options));
-  PATINA_TRY(server->launch(default_port));
-  return server;
-}
+  Result<> launch(int port);
+  Result<> follow() override;
+  [[nodiscard]] int port() const override { return port_; }
+  [[nodiscard]] bool open_to_network() const override { return options_.open_to_network; }
 
-Result<> HostedServer::launch(int port) {
+ private:
+  // False once the log has ended.
+  bool read_log();
+
+  Options options_;
+  pid_t child_ = 0;
+  Descriptor log_;
+  std::string line_;
+  std::string last_line_;
+  bool picks_port_ = false;
+  int port_ = 0;
+};
+
+Result<> ChildServer::launch(int port) {
   const auto program = find_server();
   PATINA_TRY(program);
   std::vector<std::string> words{*program,
@@ -98,7 +114,7 @@ Result<> HostedServer::launch(int port) {
   return {};
 }
 
-HostedServer::~HostedServer() {
+ChildServer::~ChildServer() {
   if (child_ == 0) return;
   kill(child_, SIGTERM);
   // One that takes longer goes on saving by itself.
@@ -112,7 +128,7 @@ HostedServer::~HostedServer() {
   }
 }
 
-bool HostedServer::read_log() {
+bool ChildServer::read_log() {
   std::array<char, 4096> buffer{};
   ssize_t count = 0;
   while ((count = read(log_.number(), buffer.data(), buffer.size())) > 0) {
@@ -132,7 +148,7 @@ bool HostedServer::read_log() {
   return count < 0;
 }
 
-Result<> HostedServer::follow() {
+Result<> ChildServer::follow() {
   if (child_ != 0 && read_log()) return {};
   if (child_ != 0) waitpid(std::exchange(child_, 0), nullptr, 0);
   if (port_ == 0 && !picks_port_ && last_line_.find("the port is in use") != std::string::npos)
@@ -140,6 +156,14 @@ Result<> HostedServer::follow() {
   if (last_line_.find("give another with --data") != std::string::npos)
     return fail("you are already hosting, in another window");
   return fail("the server has stopped{}{}", last_line_.empty() ? "" : ": ", last_line_);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<HostedServer>> HostedServer::start(const Options& options) {
+  auto server = std::make_unique<ChildServer>(options);
+  PATINA_TRY(server->launch(default_port));
+  return server;
 }
 
 }  // namespace patina

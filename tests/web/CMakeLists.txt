@@ -1,0 +1,2 @@
+patina_test(web_test patina_process_kit patina_client_core patina_net)
+add_dependencies(web_test patina-server)
