@@ -30,12 +30,9 @@ GlyphAtlas::GlyphAtlas(Font font, Program program)
              {{Attribute::Kind::floats, 4, offsetof(Stamp, rect)},
               {Attribute::Kind::floats, 2, offsetof(Stamp, source)},
               {Attribute::Kind::bytes, 3, offsetof(Stamp, color)}}) {
-  glGenTextures(1, &texture_);
-  glBindTexture(GL_TEXTURE_2D, texture_);
+  texture_ = make_texture(false);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, texture_size.x, texture_size.y, 0, GL_RED, GL_UNSIGNED_BYTE,
                nullptr);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
 int GlyphAtlas::draw(const std::vector<Text>& texts, const glm::mat4& pixel_to_clip) {

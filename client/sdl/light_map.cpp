@@ -29,7 +29,6 @@ LightMap::LightMap(Program program)
 int LightMap::draw(const std::vector<PlacedLight>& lights, const Occluders& occluders) {
   bind_texture(TextureUnit::light_map, 0);
   bind_texture(TextureUnit::picture, occluders_);
-  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, Occluders::side, Occluders::side, 0, GL_RED,
                GL_UNSIGNED_BYTE, occluders.tiles.data());
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);

@@ -29,7 +29,6 @@ Batch batch_of(const Mesh& mesh) {
 
 GLuint upload(const Picture& picture) {
   const GLuint texture = make_texture(true);
-  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, picture.width, picture.height, 0, GL_RGBA,
                GL_UNSIGNED_BYTE, picture.rgba.data());
   glGenerateMipmap(GL_TEXTURE_2D);
@@ -71,7 +70,6 @@ void SolidRenderer::load_joints(const std::vector<glm::mat4>& joints) {
   const auto rest = static_cast<GLsizei>(count % joints_a_row);
   constexpr auto width = static_cast<GLsizei>(4 * joints_a_row);
   bind_texture(TextureUnit::picture, joints_);
-  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, width, rows + (rest > 0 ? 1 : 0), 0, GL_RGBA, GL_FLOAT,
                nullptr);
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, rows, GL_RGBA, GL_FLOAT, joints.data());
