@@ -4,6 +4,7 @@ project(Patina VERSION 0.1.0 LANGUAGES CXX)
 option(PATINA_CLIENT "Build patina-client, which needs SDL2 and OpenGL" ${PROJECT_IS_TOP_LEVEL})
 option(PATINA_TESTS "Build the tests and patina-bench" ${PROJECT_IS_TOP_LEVEL})
 option(PATINA_FUZZ "Build patina-fuzz, which needs clang's libFuzzer" OFF)
+option(PATINA_UNITY "Compile several files at a time, in a third of the time" ON)
 option(PATINA_WERROR "Treat warnings as errors" OFF)
 set(PATINA_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
@@ -11,6 +12,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Most of a file's time goes to its headers, so a target's files are compiled in batches.
+set(CMAKE_UNITY_BUILD ${PATINA_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -36,6 +40,8 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconver
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # g++ 14 takes a sorted copy of a span for memory that was never allocated.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-free-nonheap-object>)
+# g++ takes a file in a batch for a header, whose classes may not hold a file's own types.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # With clang, -Wconversion would include this, as with g++ it does not.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-sign-conversion>)
 if(PATINA_WERROR)

@@ -5,7 +5,7 @@
 namespace patina {
 namespace {
 
-constexpr double foe_metres = 5;
+constexpr double near_foe_metres = 5;
 constexpr double strike_metres = 1.5;
 constexpr double loot_metres = 8;
 constexpr double reach_metres = 0.7;
@@ -80,7 +80,7 @@ DungeonBot::Sights DungeonBot::look(const Client& client, const Mirrored& self,
     } else if (client.catalog().type(entity.type).round) {
       const bool hostile = entity.type != self.type && state.number(health_) > 0 &&
                            state.get<std::string>(team_) != self.state.get<std::string>(team_);
-      if (hostile && is_within(foe_metres)) offer(sights.foe, entity);
+      if (hostile && is_within(near_foe_metres)) offer(sights.foe, entity);
     } else if (is_within(loot_metres) && wants(client, entity)) {
       offer(sights.loot, entity);
     }

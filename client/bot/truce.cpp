@@ -13,7 +13,7 @@ namespace {
 constexpr double still_seconds = 0.4;
 // How far a person may run before a shot or a swing arrives, from where the bot last saw them.
 constexpr double margin_metres = 4;
-constexpr double swing_metres = 2.5;
+constexpr double widest_swing_metres = 2.5;
 constexpr double spread_degrees = 10;
 // A shot that flies farther could hit someone whom the bot has not been sent.
 constexpr double longest_shot_metres = 27;
@@ -82,7 +82,7 @@ Input Truce::restrain(const Client& client, const Mirrored& self, Input input) {
 bool Truce::is_safe_to_swing(const Client& client, const Mirrored& self) const {
   const Vec2 from = client.drawn(self).at;
   return !any_spared(*this, client, self, [&](const Ground& place) {
-    return distance(place.at, from) < swing_metres + margin_metres;
+    return distance(place.at, from) < widest_swing_metres + margin_metres;
   });
 }
 

@@ -15,7 +15,7 @@ void slide(Mirrored& entity, Pose pose, Tick tick) {
   entity.location = to_ground(pose);
 }
 
-Slot slot_of(const Mirrored* item) { return held(item->location)->slot; }
+Slot held_slot(const Mirrored* item) { return held(item->location)->slot; }
 
 }  // namespace
 
@@ -172,9 +172,9 @@ std::vector<const Mirrored*> Mirror::carried_by(EntityId holder) const {
   if (found == carried_.end()) return {};
   std::vector<const Mirrored*> items = found->second;
   std::ranges::sort(items, [](const Mirrored* a, const Mirrored* b) {
-    return std::pair{slot_of(a), b->located_by} < std::pair{slot_of(b), a->located_by};
+    return std::pair{held_slot(a), b->located_by} < std::pair{held_slot(b), a->located_by};
   });
-  const auto outdated = std::ranges::unique(items, {}, slot_of);
+  const auto outdated = std::ranges::unique(items, {}, held_slot);
   items.erase(outdated.begin(), outdated.end());
   return items;
 }

@@ -9,8 +9,8 @@
 namespace patina {
 namespace {
 
-constexpr auto floats = Attribute::Kind::floats;
-constexpr auto bytes = Attribute::Kind::bytes;
+constexpr auto as_floats = Attribute::Kind::floats;
+constexpr auto as_bytes = Attribute::Kind::bytes;
 // The HUD's pictures take the nearest depths, so they cover the world without a second clear.
 constexpr float overlay_depths = 0.1F;
 // With less ambient light, the sun's shadows would not show.
@@ -40,12 +40,12 @@ Result<Renderer> Renderer::create(Font font) {
 Renderer::Renderer(Programs programs, SolidRenderer solids, LightMap light_map,
                    GlyphAtlas glyph_atlas)
     : programs_(programs),
-      tiles_(square_mesh(), sizeof(glm::vec2), {{floats, 2, 0}}),
+      tiles_(square_mesh(), sizeof(glm::vec2), {{as_floats, 2, 0}}),
       patches_(square_mesh(), sizeof(Patch),
-               {{floats, 4, offsetof(Patch, rect)},
-                {floats, 3, offsetof(Patch, rounding)},
-                {bytes, 4, offsetof(Patch, color)},
-                {floats, 2, offsetof(Patch, sweep)}}),
+               {{as_floats, 4, offsetof(Patch, rect)},
+                {as_floats, 3, offsetof(Patch, rounding)},
+                {as_bytes, 4, offsetof(Patch, color)},
+                {as_floats, 2, offsetof(Patch, sweep)}}),
       solids_(std::move(solids)),
       light_map_(light_map),
       glyph_atlas_(std::move(glyph_atlas)) {

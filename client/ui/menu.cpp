@@ -10,10 +10,10 @@ namespace {
 
 using Kind = Gesture::Kind;
 
-constexpr float width = 660;
-constexpr float padding = 28;
+constexpr float menu_width = 660;
+constexpr float menu_padding = 28;
 constexpr float title_height = 74;
-constexpr float line_height = 22;
+constexpr float menu_line_height = 22;
 constexpr std::size_t letters_per_line = 60;
 constexpr std::size_t max_detail_bytes = 480;
 constexpr float row_pitch = 40;
@@ -31,11 +31,12 @@ struct Layout {
   Layout(const Page& page, glm::ivec2 window) : scale(hud_scale(window)) {
     const std::size_t letters = std::min(page.detail.size(), max_detail_bytes);
     const std::size_t lines = (letters + letters_per_line - 1) / letters_per_line;
-    small_print = title_height + static_cast<float>(lines) * line_height;
-    rows = small_print + static_cast<float>(page.small_print.size()) * line_height +
+    small_print = title_height + static_cast<float>(lines) * menu_line_height;
+    rows = small_print + static_cast<float>(page.small_print.size()) * menu_line_height +
            (lines + page.small_print.size() > 0 ? 18.F : 0.F);
     footer = rows + static_cast<float>(rows_shown(page)) * row_pitch;
-    panel = Rect::around(glm::vec2(window) / 2.F, glm::vec2(width, footer + footer_height) * scale);
+    panel = Rect::around(glm::vec2(window) / 2.F,
+                         glm::vec2(menu_width, footer + footer_height) * scale);
   }
 
   [[nodiscard]] glm::vec2 pixel(float x, float y) const {
@@ -108,7 +109,8 @@ void Menu::settle(const Page& page) {
 Rect Menu::rect_of(std::size_t row, const Page& page, glm::ivec2 window) const {
   const Layout layout(page, window);
   const float top = layout.rows + static_cast<float>(row - first_shown_) * row_pitch;
-  return {layout.pixel(padding, top), layout.pixel(width - padding, top + row_pitch - 5)};
+  return {layout.pixel(menu_padding, top),
+          layout.pixel(menu_width - menu_padding, top + row_pitch - 5)};
 }
 
 bool Menu::point_at(glm::vec2 pixel, const Page& page, glm::ivec2 window) {
@@ -164,16 +166,16 @@ void Menu::draw(const Page& page, Frame& frame) {
   overlay.patches.push_back(
       {.rect = layout.panel, .rounding = 14 * scale, .color = palette::panel});
   const auto line = [&](std::string_view words, float y, float size, Color color, bool wraps) {
-    overlay.texts.push_back({printable(words), layout.pixel(width / 2, y), size * scale, color,
-                             Text::Align::centre, (width - 2 * padding) * scale, wraps});
+    overlay.texts.push_back({printable(words), layout.pixel(menu_width / 2, y), size * scale, color,
+                             Text::Align::centre, (menu_width - 2 * menu_padding) * scale, wraps});
   };
   line(page.title, 40, 30, page.alarming ? palette::alarm : palette::accent, false);
   line(truncated(page.detail, max_detail_bytes), (title_height + layout.small_print) / 2, 16,
        palette::text, true);
-  float y = layout.small_print + line_height * 0.8F;
+  float y = layout.small_print + menu_line_height * 0.8F;
   for (const std::string& words : page.small_print) {
     line(words, y, 13, palette::ring, false);
-    y += line_height;
+    y += menu_line_height;
   }
   const std::size_t shown = rows_shown(page);
   for (std::size_t row = first_shown_; row < first_shown_ + shown; ++row)
@@ -185,8 +187,8 @@ void Menu::draw(const Page& page, Frame& frame) {
     const float share = static_cast<float>(row) / static_cast<float>(page.rows.size());
     return std::lerp(layout.rows, layout.footer - 5, share);
   };
-  overlay.patches.push_back({.rect = {layout.pixel(width - 18, along(first_shown_)),
-                                      layout.pixel(width - 11, along(first_shown_ + shown))},
+  overlay.patches.push_back({.rect = {layout.pixel(menu_width - 18, along(first_shown_)),
+                                      layout.pixel(menu_width - 11, along(first_shown_ + shown))},
                              .rounding = 4 * scale,
                              .color = palette::wall});
 }

@@ -8,8 +8,8 @@
 namespace patina {
 namespace {
 
-constexpr float pitch = glm::radians(54.F);
-constexpr float range = 24;  // Metres from the eye to the focus.
+constexpr float overhead_pitch = glm::radians(54.F);
+constexpr float overhead_range = 24;  // Metres from the eye to the focus.
 // Metres across the window at the focus. The window's shape decides which of the two holds.
 constexpr float usual_height = 11;
 constexpr float max_width = 32;
@@ -20,23 +20,23 @@ constexpr float usual_view_up = glm::radians(66.F);
 constexpr float max_view_across = glm::radians(110.F);
 constexpr float nearest_to_eye = 0.04F;
 
-glm::vec3 forward() { return {0, std::cos(pitch), -std::sin(pitch)}; }
-glm::vec3 upward() { return {0, std::sin(pitch), std::cos(pitch)}; }
+glm::vec3 forward() { return {0, std::cos(overhead_pitch), -std::sin(overhead_pitch)}; }
+glm::vec3 upward() { return {0, std::sin(overhead_pitch), std::cos(overhead_pitch)}; }
 
 float metres_a_pixel(glm::vec2 window) {
   return std::min(usual_height / window.y, max_width / window.x);
 }
 
 glm::mat4 projection(glm::vec2 window) {
-  constexpr float nearest = range / 4;
-  const glm::vec2 half = window * metres_a_pixel(window) / 2.F * (nearest / range);
-  return glm::frustum(-half.x, half.x, -half.y, half.y, nearest, range * 4);
+  constexpr float nearest = overhead_range / 4;
+  const glm::vec2 half = window * metres_a_pixel(window) / 2.F * (nearest / overhead_range);
+  return glm::frustum(-half.x, half.x, -half.y, half.y, nearest, overhead_range * 4);
 }
 
 }  // namespace
 
 Camera::Camera(glm::vec3 focus, glm::ivec2 window)
-    : focus_(focus), window_(glm::max(window, 1)), eye_(focus - forward() * range) {
+    : focus_(focus), window_(glm::max(window, 1)), eye_(focus - forward() * overhead_range) {
   look(projection(window_), glm::lookAt(eye_, focus, upward()));
 }
 
@@ -98,7 +98,7 @@ std::optional<Angle> Camera::aim_at(glm::vec2 cursor) const {
 
 glm::vec2 Camera::point_under(glm::vec2 pixel, float height) const {
   const glm::vec2 aside = (pixel - window_ / 2.F) * metres_a_pixel(window_);
-  const glm::vec3 ray = forward() * range + glm::vec3(aside.x, 0, 0) - upward() * aside.y;
+  const glm::vec3 ray = forward() * overhead_range + glm::vec3(aside.x, 0, 0) - upward() * aside.y;
   return eye_ + ray * ((height - eye_.z) / ray.z);
 }
 

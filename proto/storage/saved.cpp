@@ -10,7 +10,7 @@ namespace patina {
 namespace {
 
 // Far beyond any world's age, and far from where sums of ticks would overflow.
-constexpr std::uint64_t last_tick = std::uint64_t{1} << 48U;
+constexpr std::uint64_t max_saved_tick = std::uint64_t{1} << 48U;
 
 void pack(const NamedValues& named, pb::NamedValues& message) {
   Bundle values;
@@ -130,7 +130,7 @@ Result<Heading> decode_heading(std::string_view bytes) {
   PATINA_TRY(parse(bytes, message));
   if (message.tick_rate() < TickRate::min_per_second ||
       message.tick_rate() > TickRate::max_per_second || message.next_tick() < 1 ||
-      message.next_tick() > last_tick) {
+      message.next_tick() > max_saved_tick) {
     return fail("the tick or its rate is out of range");
   }
   Heading heading{message.seed(), TickRate{static_cast<int>(message.tick_rate())}, message.map(),

@@ -80,7 +80,7 @@ int each(lua_State* lua) {
   return 1;
 }
 
-int get(lua_State* lua) {
+int query_get(lua_State* lua) {
   Rows& rows = usable(lua, object_at<Rows>(lua, 1));
   const EntityId id = std::get<EntityId>(value_at(lua, 2, EntityId::none, "get"));
   if (std::ranges::binary_search(rows.ids(), id) && is_whole(lua, rows, id))
@@ -89,7 +89,7 @@ int get(lua_State* lua) {
   return 1;
 }
 
-int count(lua_State* lua) {
+int query_count(lua_State* lua) {
   lua_pushinteger(lua, std::ssize(usable(lua, object_at<Rows>(lua, 1)).ids()));
   return 1;
 }
@@ -176,7 +176,7 @@ void bind_queries(Binder& binder) {
                          {"added", add_term<Test::added, Mode::none>},
                          {"changed", add_term<Test::changed, Mode::none>},
                          {"rows", run_now}});
-  binder.methods<Rows>({{"each", each}, {"get", get}, {"count", count}});
+  binder.methods<Rows>({{"each", each}, {"get", query_get}, {"count", query_count}});
 }
 
 }  // namespace patina

@@ -88,7 +88,7 @@ Result<> install(Schedule& schedule, const Draft& draft,
 }
 
 // A system that is refused is reported, and the script goes on.
-int add(lua_State* lua) {
+int add_to_schedule(lua_State* lua) {
   Schedule& schedule = schedule_at(lua);
   Mod& mod = Mod::of(lua);
   const auto& draft = object_at<Draft>(lua, 2);
@@ -134,7 +134,7 @@ int add_set(lua_State* lua) {
   return 1;
 }
 
-int remove(lua_State* lua) {
+int remove_from_schedule(lua_State* lua) {
   Schedule& schedule = schedule_at(lua);
   Mod& mod = Mod::of(lua);
   mod.when_safe(lua, [&mod, &schedule, typed = std::string(text_at(lua, 2)),
@@ -198,9 +198,9 @@ int list_schedules(lua_State* lua) {
 
 void bind_schedules(Binder& binder) {
   binder.functions({{"schedule", schedule_named}, {"schedules", list_schedules}});
-  binder.methods<ScheduleHandle>({{"add", add},
+  binder.methods<ScheduleHandle>({{"add", add_to_schedule},
                                   {"add_set", add_set},
-                                  {"remove", remove},
+                                  {"remove", remove_from_schedule},
                                   {"find", find<false>},
                                   {"find_set", find<true>},
                                   {"systems", systems},

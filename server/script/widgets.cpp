@@ -14,7 +14,7 @@
 namespace patina {
 namespace {
 
-using Kind = Widget::Kind;
+using WidgetKind = Widget::Kind;
 using Names = std::vector<std::string>;
 
 constexpr std::int64_t instructions_per_widget = 200;
@@ -27,7 +27,7 @@ const Names& kind_names() {
   return names;
 }
 
-Names keys_of(Kind kind) {
+Names keys_of(WidgetKind kind) {
   const std::array<Names, 10> own{{{"flow", "columns", "scroll"},
                                    {"text"},
                                    {"item", "type", "quantity"},
@@ -177,7 +177,7 @@ class TreeReader {
  private:
   void read_children(const Members& members, const Names& known, int depth, Widget& parent) {
     members.each_child(known, [&] {
-      if (parent.kind != Kind::box) raise(lua_, "only a box has widgets in it");
+      if (parent.kind != WidgetKind::box) raise(lua_, "only a box has widgets in it");
       if (depth == Widget::max_depth) raise(lua_, "widgets may be {} deep", Widget::max_depth);
       if (++count_ > Widget::max_count)
         raise(lua_, "a window may have {} widgets", Widget::max_count);
@@ -195,13 +195,13 @@ class TreeReader {
     if (!members.has("kind"))
       raise(lua_, "a widget needs a 'kind': one of {}", fmt::join(kind_names(), ", "));
     Widget widget{
-        members.choice<Kind>("kind", kind_names()),
+        members.choice<WidgetKind>("kind", kind_names()),
         members.text("text", Widget::max_text_bytes),
         members.choice<Widget::Style>("style", {"plain", "faint", "heading", "good", "bad"}),
         printable(members.text("key", Widget::max_key_bytes)),
         members.flag("enabled", true) && is_parent_enabled,
         members.flag("verbatim", false)};
-    if (widget.key.empty() && (widget.kind == Kind::button || widget.takes_a_value()))
+    if (widget.key.empty() && (widget.kind == WidgetKind::button || widget.takes_a_value()))
       raise(lua_, "a {} needs a 'key'", kind_names()[raw(widget.kind)]);
     if (!widget.key.empty() && !keys_.insert(widget.key).second)
       raise(lua_, "two widgets have the key '{}'", widget.key);
@@ -211,15 +211,15 @@ class TreeReader {
   }
 
   void read_particulars(const Members& members, Widget& widget) const {
-    if (widget.kind == Kind::box) read_box(members, widget);
-    if (widget.kind == Kind::item) read_item(members, widget);
-    if (widget.kind == Kind::slots) read_slots(members, widget);
+    if (widget.kind == WidgetKind::box) read_box(members, widget);
+    if (widget.kind == WidgetKind::item) read_item(members, widget);
+    if (widget.kind == WidgetKind::slots) read_slots(members, widget);
     if (widget.takes_a_value()) read_value(members, widget);
-    if (widget.kind == Kind::bar) {
+    if (widget.kind == WidgetKind::bar) {
       const double max = members.number("max", {0, any_number.max}, 1);
       widget.share = max > 0 ? std::clamp(members.number("value", any_number) / max, 0.0, 1.0) : 0;
     }
-    if (widget.kind == Kind::image) {
+    if (widget.kind == WidgetKind::image) {
       widget.model = static_cast<ModelId>(members.reference("model", "model"));
       widget.size = members.whole("size", 1, Widget::max_size_lines, 0);
     }
@@ -258,7 +258,7 @@ class TreeReader {
   }
 
   void read_value(const Members& members, Widget& widget) const {
-    if (widget.kind == Kind::number) {
+    if (widget.kind == WidgetKind::number) {
       widget.min = members.number("min", {-Widget::max_number, Widget::max_number}, 0);
       widget.max = members.number("max", {widget.min, Widget::max_number});
       widget.step = members.number("step", {0.001, Widget::max_number}, 1);
@@ -270,7 +270,7 @@ class TreeReader {
       return;
     }
     widget.value = printable(members.text("value", Widget::max_value_bytes));
-    if (widget.kind == Kind::field) {
+    if (widget.kind == WidgetKind::field) {
       widget.max = members.whole("max", 1, Widget::max_value_bytes, usual_field_bytes);
     } else {
       widget.options = members.options();

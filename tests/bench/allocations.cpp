@@ -8,11 +8,11 @@
 namespace patina {
 namespace {
 
-constinit thread_local std::uint64_t allocations = 0;
+constinit thread_local std::uint64_t allocation_count = 0;
 
 }  // namespace
 
-std::uint64_t allocations_of_this_thread() { return allocations; }
+std::uint64_t allocations_of_this_thread() { return allocation_count; }
 
 }  // namespace patina
 

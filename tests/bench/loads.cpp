@@ -10,7 +10,7 @@
 namespace patina {
 namespace {
 
-constexpr const char* content = R"(
+constexpr const char* loads_content = R"(
 [item.pebble]
 footprint = [1, 1]
 [object.depot]
@@ -27,7 +27,7 @@ constexpr Vec2 spot{20.5, 20.5};
 constexpr double field_side = 43;
 
 ScenarioOptions options(const char* map = "empty") {
-  return {.content = content, .map = map, .audits = false};
+  return {.content = loads_content, .map = map, .audits = false};
 }
 
 void require(bool holds, const char* otherwise) {
@@ -206,7 +206,7 @@ void walk_through_items(int size, const Measure& measure) {
   measure([&] { game.run(1s); });
 }
 
-constexpr std::array loads{
+constexpr std::array named_loads{
     Load{"fill_grid", 150, "items are given to a grid of 64 by 64", fill_grid},
     Load{"empty_grid", 400, "items leave such a grid, half of them as it is despawned", empty_grid},
     Load{"restore_grids", 400, "items in each of ten grids are reloaded and audited",
@@ -227,6 +227,6 @@ constexpr std::array loads{
 
 }  // namespace
 
-std::span<const Load> all_loads() { return loads; }
+std::span<const Load> all_loads() { return named_loads; }
 
 }  // namespace patina

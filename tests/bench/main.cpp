@@ -87,7 +87,7 @@ Result<> serve(const BenchOptions& request) {
   return benchmark(request);
 }
 
-int run(int argc, char** argv) {
+int bench_main(int argc, char** argv) {
   const auto request = read_request(argc, argv);
   if (!request) return request.error();
   spdlog::set_default_logger(spdlog::stderr_logger_mt("server"));
@@ -101,7 +101,7 @@ int run(int argc, char** argv) {
 }  // namespace patina
 
 int main(int argc, char** argv) try {
-  return patina::run(argc, argv);
+  return patina::bench_main(argc, argv);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "patina-bench: %s\n", error.what());
   return 1;

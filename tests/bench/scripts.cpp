@@ -45,7 +45,7 @@ double median_ms(int count, const Work& work) {
   return std::round(to_seconds(times[times.size() / 2]) * 1e6) / 1e3;
 }
 
-Result<Outcome> run(const Workshop& workshop) {
+Result<Outcome> run_workshop(const Workshop& workshop) {
   TempFolder folder;
   SimOptions options{.packs = {"test"}, .map = "empty", .threads = workshop.threads};
   for (int mod = 0; mod < workshop.mods; ++mod) {
@@ -84,17 +84,17 @@ Result<std::string> measure_scripts() {
   constexpr const char* heavy =
       "local x = value.n for i = 1, 2000 do x = (x * 31 + i) % 1000003 end value.n = x";
   constexpr const char* light = "value.n = value.n + 1";
-  auto serial = run({heavy, 300, 2, 1});
-  auto parallel = run({heavy, 300, 2, 2});
-  auto rows = run({light, 10'000});
+  auto serial = run_workshop({heavy, 300, 2, 1});
+  auto parallel = run_workshop({heavy, 300, 2, 2});
+  auto rows = run_workshop({light, 10'000});
   // Other guests of a host take its cores for seconds at a time.
   for (int again = 1; again < rounds; ++again) {
-    keep_faster(serial, run({heavy, 300, 2, 1}));
-    keep_faster(parallel, run({heavy, 300, 2, 2}));
-    keep_faster(rows, run({light, 10'000}));
+    keep_faster(serial, run_workshop({heavy, 300, 2, 1}));
+    keep_faster(parallel, run_workshop({heavy, 300, 2, 2}));
+    keep_faster(rows, run_workshop({light, 10'000}));
   }
   const auto idle =
-      run({.body = light, .entities = 10'000, .condition = "any_with_component(Absent)"});
+      run_workshop({.body = light, .entities = 10'000, .condition = "any_with_component(Absent)"});
   for (const auto* outcome :
        {&std::as_const(serial), &std::as_const(parallel), &std::as_const(rows), &idle})
     PATINA_TRY(*outcome);

@@ -8,7 +8,7 @@
 namespace patina {
 namespace {
 
-constexpr const char* content = R"(
+constexpr const char* stash_content = R"(
 [item.scrap]
 stack = 50
 weight = 0.5
@@ -20,14 +20,14 @@ constexpr int few = 20;
 constexpr int many = 2000;
 constexpr std::int64_t free_slot = 4000;
 
-struct Cost {
+struct StashCost {
   double bytes = 0;
   int items = 0;
 };
 
 // A second's traffic with the move, less a second's without.
-Cost cost_of_a_move(int size) {
-  Scenario game({.content = content, .audits = false});
+StashCost cost_of_a_move(int size) {
+  Scenario game({.content = stash_content, .audits = false});
   Actor& ada = game.join("ada", {20, 20});
   const EntityId locker = game.spawn("locker", {20.5, 20});
   game.value(fmt::format("request ada open {}", raw(locker)));
@@ -52,7 +52,7 @@ Cost cost_of_a_move(int size) {
   const double idle = bytes_in_a_second();
   const std::vector<Sequence> before = placings();
   ada.request("place", {items.front(), locker, free_slot});
-  Cost cost{bytes_in_a_second() - idle};
+  StashCost cost{bytes_in_a_second() - idle};
   if (held(ada.view_of(items.front()).location)->slot != free_slot - 1 || !game.in_sync(ada))
     throw std::runtime_error("the client has not seen the move");
   const std::vector<Sequence> after = placings();
@@ -63,8 +63,8 @@ Cost cost_of_a_move(int size) {
 }  // namespace
 
 Figures measure_stash() {
-  const Cost small = cost_of_a_move(few);
-  const Cost large = cost_of_a_move(many);
+  const StashCost small = cost_of_a_move(few);
+  const StashCost large = cost_of_a_move(many);
   return {{"small_size", few, "items in the stash"},
           {"large_size", many, "items in the stash"},
           {"small_bytes", small.bytes, "sent for one move, with its reply and their seals"},

@@ -11,6 +11,10 @@
 
 namespace patina {
 
+inline constexpr auto errors = Process::Stream::errors;
+
+inline Launch bare_world() { return {{"--pack", "test", "--map", "empty"}}; }
+
 class Desktop {
  public:
   explicit Desktop(glm::ivec2 size = {800, 600});

@@ -12,8 +12,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr auto errors = Process::Stream::errors;
-
 // A loopback port that the test holds, so that no other test's server takes it, and never serves.
 struct DeafServer {
   std::unique_ptr<EnetTransport> socket =

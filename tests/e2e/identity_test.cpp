@@ -14,8 +14,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr auto errors = Process::Stream::errors;
-
 std::string key_of(const std::string& name) {
   const Outcome outcome = run({{program_path("patina-client"), "--print-key", "--name", name}});
   EXPECT_THAT(outcome.output, testing::MatchesRegex("[0-9a-f]{64}\n")) << outcome.errors;

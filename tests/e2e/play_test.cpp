@@ -68,8 +68,6 @@ bool answers(ServerProcess& server, const std::string& command, const std::strin
   return eventually([&] { return server.value(command) == expected; });
 }
 
-Launch bare_world() { return {{"--pack", "test", "--map", "empty"}}; }
-
 // The Magnum has the test pack's plain shapes, and the Rifle the game's own model.
 class RustOnScreen : public testing::TestWithParam<std::string> {};
 

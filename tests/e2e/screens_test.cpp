@@ -14,10 +14,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr auto errors = Process::Stream::errors;
-
-Launch bare_world() { return {{"--pack", "test", "--map", "empty"}}; }
-
 // A client with a home of its own, which it keeps from one run to the next.
 class Screens : public testing::Test {
  protected:

@@ -21,7 +21,7 @@ constexpr std::array passing_types{"banana", "grenade", "ammo_9mm", "plank"};
 constexpr std::size_t max_passing = 30;
 constexpr std::size_t max_npcs = 5;
 
-constexpr const char* content = R"(
+constexpr const char* arena_content = R"(
   [patch."base:player"]
   view = 10
   equipment = ["body", "back"]
@@ -54,7 +54,7 @@ constexpr const char* content = R"(
 // of the pads, and may make the map wider.
 constexpr std::size_t max_pads = 3;
 
-constexpr const char* script = R"(
+constexpr const char* arena_script = R"(
   local Past = patina.component("Past", { hands = 0, last = patina.nobody })
   local Tally = patina.resource("Tally", { moves = 0 })
   function on_script_loaded()
@@ -96,8 +96,8 @@ void Arena::write_pack(bool broken) {
   if (!broken && edition_ > 0) cramped_ = random_.chance(0.3);
   extra_content += mod_state_content(++edition_) + goods_content(cramped_) + interface_content;
   extra_script += mod_state_script() + goods_script() + interface_script;
-  pack_.write("arena.toml", content + extra_content);
-  pack_.write("main.lua", extra_script + script + (broken ? "end" : ""));
+  pack_.write("arena.toml", arena_content + extra_content);
+  pack_.write("main.lua", extra_script + arena_script + (broken ? "end" : ""));
 }
 
 SimOptions Arena::options(const std::function<void(const World&)>& on_loaded) const {

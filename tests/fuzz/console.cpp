@@ -15,7 +15,7 @@ namespace patina::fuzz {
 namespace {
 
 // These bound what is slow by design.
-constexpr Ticks max_ticks = 60;
+constexpr Ticks max_console_ticks = 60;
 constexpr double max_draws = 1000;
 constexpr int max_reloads = 1;
 
@@ -29,7 +29,7 @@ void console(std::string_view input) {
   Archive archive;
   must(archive.read());
   const Saver saver(game.simulation(), archive, WorkerThread::Pace::by_hand);
-  Ticks ticks_left = max_ticks;
+  Ticks ticks_left = max_console_ticks;
   int reloads = 0;
   while (!input.empty()) {
     const std::string_view line = input.substr(0, input.find('\n'));

@@ -20,7 +20,7 @@ namespace {
 using Kind = TransportEvent::Kind;
 
 // Most are about the end and the channel that were last chosen.
-enum class Step : std::uint8_t {
+enum class HandshakeStep : std::uint8_t {
   choose = 1,  // Bit 0 is the end, and bit 1 the channel.
   say,         // That end sends this through its layer.
   deliver,     // It gets the next message that the other has sent, or with a value an earlier one.
@@ -62,14 +62,14 @@ void listen(End& end, End& other, const std::function<void()>& on_connected = []
 }
 
 void relay(const WireField& field, End& to, const std::vector<Line::Packet>& sent) {
-  const auto what = static_cast<Step>(field.number);
+  const auto what = static_cast<HandshakeStep>(field.number);
   if (field.value > 0 && !sent.empty())
     return to.wire.inbox.push_back(sent[field.value % sent.size()]);
   if (to.delivered == sent.size()) return;
   Line::Packet letter = sent[to.delivered++];
   for (std::size_t at = 0; at < std::min(field.bytes.size(), letter.bytes.size()); ++at)
     letter.bytes[at] = static_cast<char>(letter.bytes[at] ^ field.bytes[at]);
-  if (what != Step::lose) to.wire.inbox.push_back(std::move(letter));
+  if (what != HandshakeStep::lose) to.wire.inbox.push_back(std::move(letter));
 }
 
 void read_key_list(const std::string& file, std::string_view text) {
@@ -90,12 +90,12 @@ void read_key_list(const std::string& file, std::string_view text) {
   PATINA_ASSERT(edited == expected);
 }
 
-void read_file(Step what, const std::string& bytes) {
+void read_file(HandshakeStep what, const std::string& bytes) {
   TempFolder folder;
   const std::string file = folder.write("servers/host", bytes);
-  if (what == Step::key_list) return read_key_list(file, bytes);
-  if (what == Step::pin_file) std::ignore = Keyring(folder.path()).pin("host", {});
-  if (what == Step::key_file) std::ignore = load_or_create_key(file);
+  if (what == HandshakeStep::key_list) return read_key_list(file, bytes);
+  if (what == HandshakeStep::pin_file) std::ignore = Keyring(folder.path()).pin("host", {});
+  if (what == HandshakeStep::key_file) std::ignore = load_or_create_key(file);
   PATINA_ASSERT(read_bytes(file) == bytes);
 }
 
@@ -126,28 +126,28 @@ void handshake(std::string_view input) {
   for (const WireField& field : take_fields(input)) {
     End& end = ends[choice % 2];
     const Line::Packet letter{static_cast<Channel>(choice / 2 % 2), field.bytes};
-    switch (const auto what = static_cast<Step>(field.number)) {
-      case Step::choose:
+    switch (const auto what = static_cast<HandshakeStep>(field.number)) {
+      case HandshakeStep::choose:
         choice = field.value;
         break;
-      case Step::say:
+      case HandshakeStep::say:
         if (!end.connected) break;
         end.layer->send(PeerId{}, letter.channel, letter.bytes);
         end.unheard.push_back(letter);
         break;
-      case Step::deliver:
-      case Step::tamper:
-      case Step::lose:
+      case HandshakeStep::deliver:
+      case HandshakeStep::tamper:
+      case HandshakeStep::lose:
         relay(field, end, ends[1 - choice % 2].wire.sent);
         break;
-      case Step::forge:
+      case HandshakeStep::forge:
         end.wire.inbox.push_back(letter);
         break;
-      case Step::mishap:
+      case HandshakeStep::mishap:
         end.wire.inbox.push_back(
             {letter.channel, "", field.value == 0 ? Kind::oversized : Kind::disconnected});
         break;
-      case Step::pause:
+      case HandshakeStep::pause:
         now += std::chrono::milliseconds{field.value % 16384};
         server.set_time(now);
         listen(ends[0], ends[1], [&] {
@@ -157,35 +157,38 @@ void handshake(std::string_view input) {
         });
         listen(ends[1], ends[0]);
         break;
-      case Step::key_file:
-      case Step::key_list:
-      case Step::pin_file:
+      case HandshakeStep::key_file:
+      case HandshakeStep::key_list:
+      case HandshakeStep::pin_file:
         if (files_left-- > 0) read_file(what, field.bytes);
     }
   }
 }
 
 Seeds handshake_seeds() {
-  const std::string pause = step(Step::pause, 10);
-  const auto at = [](std::uint64_t choice) { return step(Step::choose, choice); };
-  const std::string next = step(Step::deliver, 0) + pause;
-  const std::string tampered = step(Step::tamper, std::string(40, 0) + '\1') + pause;
-  std::string talk = pause + at(0) + next + at(1) + next + step(Step::say, "hello") + at(0) +
-                     step(Step::deliver, 0) + next;
+  const std::string pause = step(HandshakeStep::pause, 10);
+  const auto at = [](std::uint64_t choice) { return step(HandshakeStep::choose, choice); };
+  const std::string next = step(HandshakeStep::deliver, 0) + pause;
+  const std::string tampered = step(HandshakeStep::tamper, std::string(40, 0) + '\1') + pause;
+  std::string talk = pause + at(0) + next + at(1) + next + step(HandshakeStep::say, "hello") +
+                     at(0) + step(HandshakeStep::deliver, 0) + next;
   for (std::uint64_t choice = 0; choice < 4; ++choice) {
-    talk += at(choice) + step(Step::say, "one") + step(Step::say, std::string(30, 'x')) +
-            at(choice ^ 1U) + next + (choice < 2 ? next : tampered) + step(Step::deliver, 3);
+    talk += at(choice) + step(HandshakeStep::say, "one") +
+            step(HandshakeStep::say, std::string(30, 'x')) + at(choice ^ 1U) + next +
+            (choice < 2 ? next : tampered) + step(HandshakeStep::deliver, 3);
   }
   const KeyPair pair = KeyPair::from_seed(4);
   const std::string key = pair.public_key.hex();
-  return {
-      talk + at(0) + step(Step::say, "a") + step(Step::say, "b") + at(1) + step(Step::lose, 0) +
-          next,
-      pause + step(Step::forge, opening::prologue(protocol_version - 1)) + at(1) + pause + next,
-      pause + at(0) + next + at(1) + tampered + step(Step::mishap, 0) + step(Step::pause, 11000),
-      step(Step::key_file, "secret " + to_hex(pair.secret) + "\npublic " + key + "\n"),
-      step(Step::key_list, "\xEF\xBB\xBF# Keys\r\n " + key + " # Ada\n" + PublicKey().hex()),
-      step(Step::pin_file, key + "\n")};
+  return {talk + at(0) + step(HandshakeStep::say, "a") + step(HandshakeStep::say, "b") + at(1) +
+              step(HandshakeStep::lose, 0) + next,
+          pause + step(HandshakeStep::forge, opening::prologue(protocol_version - 1)) + at(1) +
+              pause + next,
+          pause + at(0) + next + at(1) + tampered + step(HandshakeStep::mishap, 0) +
+              step(HandshakeStep::pause, 11000),
+          step(HandshakeStep::key_file, "secret " + to_hex(pair.secret) + "\npublic " + key + "\n"),
+          step(HandshakeStep::key_list,
+               "\xEF\xBB\xBF# Keys\r\n " + key + " # Ada\n" + PublicKey().hex()),
+          step(HandshakeStep::pin_file, key + "\n")};
 }
 
 }  // namespace patina::fuzz

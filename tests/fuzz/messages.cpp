@@ -25,7 +25,7 @@ namespace {
 
 using namespace std::string_literals;
 
-enum class Step : std::uint8_t {
+enum class MessageStep : std::uint8_t {
   control = 1,
   state,
   pause,     // Milliseconds for a client, and ticks for a server.
@@ -37,10 +37,10 @@ enum class Step : std::uint8_t {
   datagram,  // An input that starts with one goes through ENet, on loopback.
 };
 
-Step step_of(const WireField& field) { return static_cast<Step>(field.number); }
+MessageStep step_of(const WireField& field) { return static_cast<MessageStep>(field.number); }
 
 std::string as_step(Channel channel, std::string_view bytes) {
-  return step(channel == Channel::control ? Step::control : Step::state, bytes);
+  return step(channel == Channel::control ? MessageStep::control : MessageStep::state, bytes);
 }
 
 // Gets through the handshake, and leaves all that follows to the caller.
@@ -77,8 +77,8 @@ Visit record_visit() {
         .pressed = {static_cast<std::uint8_t>(tick % 2 == 0 ? 1U << tick / 2 % 4 : 0)}};
     client.steer(controls);
     client.update(game.now());
-    visit.from_server += step(Step::controls, encode(Inputs{.inputs = {controls}}));
-    visit.from_server += step(Step::pause, 33);
+    visit.from_server += step(MessageStep::controls, encode(Inputs{.inputs = {controls}}));
+    visit.from_server += step(MessageStep::pause, 33);
     for (const auto& [channel, bytes, kind] : std::exchange(line.sent, {})) {
       far.send(PeerId{}, channel, bytes);
       visit.from_client += as_step(channel, bytes);
@@ -86,10 +86,10 @@ Visit record_visit() {
     if (tick == 3) game.value("give ada banana");
     if (tick == 10) {
       game.value("reload");
-      visit.from_client += step(Step::reload, 0);
+      visit.from_client += step(MessageStep::reload, 0);
     }
     game.step();
-    visit.from_client += step(Step::pause, 1);
+    visit.from_client += step(MessageStep::pause, 1);
     far.poll([&](const TransportEvent& event) {
       if (event.kind != TransportEvent::Kind::message) return;
       line.inbox.push_back({event.channel, std::string(event.bytes)});
@@ -100,7 +100,7 @@ Visit record_visit() {
       if (!std::holds_alternative<NewCatalog>(*control))
         visit.from_server += as_step(event.channel, event.bytes);
       if (std::holds_alternative<Welcome>(*control) || std::holds_alternative<NewCatalog>(*control))
-        visit.from_server += step(Step::catalog, encode(game.world().resource<Catalog>()));
+        visit.from_server += step(MessageStep::catalog, encode(game.world().resource<Catalog>()));
     });
   }
   PATINA_ASSERT(client.state() == Client::State::playing && !assets.files().empty());
@@ -188,7 +188,7 @@ std::string datagram_seed() {
            header + "\x88\0\0\2\0\2\0\1\0\0\0\2\0\0\0\0\0\0\0\2\0\0\0\0x"s,
            header + "\x84\xFF\0\3\0\0\0\0"s,
        }) {
-    seed += step(Step::datagram, datagram);
+    seed += step(MessageStep::datagram, datagram);
   }
   return seed;
 }
@@ -246,23 +246,24 @@ void server_messages(std::string_view input) {
     const auto control = [&](const auto& message) {
       line.inbox.push_back({Channel::control, encode(message)});
     };
-    if (step_of(field) == Step::control) {
+    if (step_of(field) == MessageStep::control) {
       const auto message = decode_server_control(field.bytes);
       const Welcome* fresh = message && !welcome ? std::get_if<Welcome>(&*message) : nullptr;
       if (fresh != nullptr) welcome = *fresh;
       if (fresh == nullptr) line.inbox.push_back({Channel::control, field.bytes});
-    } else if (step_of(field) == Step::state) {
+    } else if (step_of(field) == MessageStep::state) {
       line.inbox.push_back({Channel::state, field.bytes});
-    } else if (step_of(field) == Step::catalog && welcome) {
+    } else if (step_of(field) == MessageStep::catalog && welcome) {
       const std::string bytes =
           catalog.empty() ? field.bytes : make_catalog_patch(catalog, field.bytes);
       welcome->catalog_bytes = bytes.size();
       catalog.empty() ? control(*welcome) : control(NewCatalog{bytes.size()});
       control(CatalogPiece{bytes});
       catalog = field.bytes;
-    } else if (Inputs inputs; step_of(field) == Step::controls && decode(field.bytes, inputs)) {
+    } else if (Inputs inputs;
+               step_of(field) == MessageStep::controls && decode(field.bytes, inputs)) {
       for (const Input& controls : inputs.inputs) client.steer(controls);
-    } else if (step_of(field) == Step::pause) {
+    } else if (step_of(field) == MessageStep::pause) {
       now += std::chrono::milliseconds{field.value % 16384};
       client.update(now);
       if (client.state() == Client::State::ended) break;
@@ -293,9 +294,9 @@ Seeds server_messages_seeds() {
 
   TileMap::Chunk open;
   open.fill(Tile::open);
-  std::string seed = step(Step::control, encode(Welcome{EntityId{1}, {}, 1, {32, 32, 2}})) +
-                     step(Step::catalog, encode(small)) +
-                     step(Step::control, encode(ChunkPlace{}, open).front());
+  std::string seed = step(MessageStep::control, encode(Welcome{EntityId{1}, {}, 1, {32, 32, 2}})) +
+                     step(MessageStep::catalog, encode(small)) +
+                     step(MessageStep::control, encode(ChunkPlace{}, open).front());
   Sequence sequence = 0;
   for (const Record& record :
        {Record{EntityId{1}, TypeId{0}, Ground{{4, 4}}},
@@ -310,20 +311,22 @@ Seeds server_messages_seeds() {
     NudgeTable({TrackNudge{0, {8, 8, 16}}}).set_rough(writer);
     NudgeTable({TrackNudge{0, {9, 9, 9}}}).set_exact(writer);
     writer.add_removal(EntityId{4});
-    seed += step(Step::state, writer.finish()) +
-            step(Step::controls, encode(Inputs{.inputs = {{{1, 0}, {}, {1}, {1}, Slot{0}}}})) +
-            step(Step::pause, 33);
+    seed +=
+        step(MessageStep::state, writer.finish()) +
+        step(MessageStep::controls, encode(Inputs{.inputs = {{{1, 0}, {}, {1}, {1}, Slot{0}}}})) +
+        step(MessageStep::pause, 33);
   }
-  seed += step(Step::control, encode(NewCatalog{patch.size()})) +
-          step(Step::control, encode(CatalogPiece{patch})) + step(Step::catalog, encode(small)) +
-          step(Step::control, encode(NewMap{})) + step(Step::pause, 33) +
-          step(Step::control, encode(Farewell{"bye"}));
+  seed += step(MessageStep::control, encode(NewCatalog{patch.size()})) +
+          step(MessageStep::control, encode(CatalogPiece{patch})) +
+          step(MessageStep::catalog, encode(small)) + step(MessageStep::control, encode(NewMap{})) +
+          step(MessageStep::pause, 33) + step(MessageStep::control, encode(Farewell{"bye"}));
   return {seed, record_visit().from_server};
 }
 
 void client_messages(std::string_view input) {
   const std::vector<WireField> steps = take_fields(input);
-  if (!steps.empty() && step_of(steps.front()) == Step::datagram) return send_datagrams(steps);
+  if (!steps.empty() && step_of(steps.front()) == MessageStep::datagram)
+    return send_datagrams(steps);
 
   Scenario game(kit());
   const Actor& witness = game.connect({"witness"});
@@ -339,12 +342,15 @@ void client_messages(std::string_view input) {
     if (peers[speaker] == nullptr) peers[speaker] = &dial(game, speaker % (peers.size() - 1));
     const std::string_view bytes =
         std::string_view(field.bytes).substr(0, max_message_bytes - seal_bytes);
-    if (step_of(field) == Step::control) peers[speaker]->send(PeerId{}, Channel::control, bytes);
-    if (step_of(field) == Step::state) peers[speaker]->send(PeerId{}, Channel::state, bytes);
-    if (step_of(field) == Step::hang_up) std::exchange(peers[speaker], nullptr)->close(PeerId{});
-    if (step_of(field) == Step::peer) speaker = field.value % peers.size();
-    if (step_of(field) == Step::reload && !std::exchange(reloaded, true)) game.value("reload");
-    if (step_of(field) != Step::pause) continue;
+    if (step_of(field) == MessageStep::control)
+      peers[speaker]->send(PeerId{}, Channel::control, bytes);
+    if (step_of(field) == MessageStep::state) peers[speaker]->send(PeerId{}, Channel::state, bytes);
+    if (step_of(field) == MessageStep::hang_up)
+      std::exchange(peers[speaker], nullptr)->close(PeerId{});
+    if (step_of(field) == MessageStep::peer) speaker = field.value % peers.size();
+    if (step_of(field) == MessageStep::reload && !std::exchange(reloaded, true))
+      game.value("reload");
+    if (step_of(field) != MessageStep::pause) continue;
     const std::uint64_t ticks = std::min(field.value % 8, ticks_left);
     ticks_left -= ticks;
     game.step(static_cast<Ticks>(ticks));
@@ -359,15 +365,16 @@ void client_messages(std::string_view input) {
 }
 
 Seeds client_messages_seeds() {
-  const std::string hello = step(Step::control, encode(Hello{"bob"})) + step(Step::pause, 2);
+  const std::string hello =
+      step(MessageStep::control, encode(Hello{"bob"})) + step(MessageStep::pause, 2);
   const Input everything{{1, 1}, {9000}, {1}, {9}, Slot{1}, 2.5};
   const std::string inputs =
-      step(Step::state, encode(Inputs{.inputs = {everything, everything}})) +
-      step(Step::control, encode(NumberedRequest{1, {"transfer", {EntityId{3}}}})) +
-      step(Step::pause, 3);
+      step(MessageStep::state, encode(Inputs{.inputs = {everything, everything}})) +
+      step(MessageStep::control, encode(NumberedRequest{1, {"transfer", {EntityId{3}}}})) +
+      step(MessageStep::pause, 3);
   return {record_visit().from_client, datagram_seed(),
-          hello + inputs + step(Step::peer, 1) + hello + inputs + step(Step::hang_up, 0) + hello +
-              step(Step::peer, 3) + hello};
+          hello + inputs + step(MessageStep::peer, 1) + hello + inputs +
+              step(MessageStep::hang_up, 0) + hello + step(MessageStep::peer, 3) + hello};
 }
 
 }  // namespace patina::fuzz

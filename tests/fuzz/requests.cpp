@@ -16,7 +16,7 @@
 namespace patina::fuzz {
 namespace {
 
-enum class Step : std::uint8_t {
+enum class RequestStep : std::uint8_t {
   sent = 1,  // A control message, on the player's connection.
   applied,   // The same between ticks, where its own effect can be told from all others.
   player,    // Who asks from now on.
@@ -24,7 +24,7 @@ enum class Step : std::uint8_t {
   reload,
 };
 
-constexpr std::uint64_t max_ticks = 90;
+constexpr std::uint64_t max_request_ticks = 90;
 
 ScenarioOptions empty_room() {
   ScenarioOptions options = kit();
@@ -89,20 +89,20 @@ class Script {
       return fmt::format("the seed's {} is refused: {}", request.verb, why);
     }));
     verbs_.insert(request.verb);
-    const std::string player = step(Step::player, &who == &room_.ada ? 0 : 1);
-    sent_ += player + step(Step::sent, bytes) + step(Step::pause, 1);
-    applied_ += player + step(Step::applied, bytes);
+    const std::string player = step(RequestStep::player, &who == &room_.ada ? 0 : 1);
+    sent_ += player + step(RequestStep::sent, bytes) + step(RequestStep::pause, 1);
+    applied_ += player + step(RequestStep::applied, bytes);
   }
 
   void wait(Ticks ticks) {
     room_.game.step(ticks);
     for (std::string* seed : {&sent_, &applied_})
-      *seed += step(Step::pause, static_cast<std::uint64_t>(ticks));
+      *seed += step(RequestStep::pause, static_cast<std::uint64_t>(ticks));
   }
 
   void reload() {
     room_.game.value("reload");
-    for (std::string* seed : {&sent_, &applied_}) *seed += step(Step::reload, 0);
+    for (std::string* seed : {&sent_, &applied_}) *seed += step(RequestStep::reload, 0);
   }
 
   // A later verb gets a seed too, with any arguments of its kinds.
@@ -113,7 +113,7 @@ class Script {
       if (verbs_.contains(verb.name)) continue;
       Request request{verb.name};
       for (const ArgumentKind kind : verb.kinds) request.arguments.push_back(samples.at(raw(kind)));
-      all.push_back(step(Step::applied, encode(NumberedRequest{1, request})));
+      all.push_back(step(RequestStep::applied, encode(NumberedRequest{1, request})));
     }
     return all;
   }
@@ -133,18 +133,18 @@ void requests(std::string_view input) {
   Scenario& game = room.game;
   const Milligrams weight = weight_of_all(game.world());
   Actor* asker = &room.ada;
-  std::uint64_t ticks_left = max_ticks;
+  std::uint64_t ticks_left = max_request_ticks;
   bool reloaded = false;
   for (const WireField& field : take_fields(input)) {
-    const auto what = static_cast<Step>(field.number);
+    const auto what = static_cast<RequestStep>(field.number);
     const std::string_view bytes =
         std::string_view(field.bytes).substr(0, max_message_bytes - seal_bytes);
-    if (what == Step::sent && !asker->ended())
+    if (what == RequestStep::sent && !asker->ended())
       asker->transport.send(PeerId{}, Channel::control, bytes);
-    if (what == Step::applied) std::ignore = apply_bytes(game.world(), *asker, bytes);
-    if (what == Step::player) asker = field.value % 2 == 0 ? &room.ada : &room.bob;
-    if (what == Step::reload && !std::exchange(reloaded, true)) game.value("reload");
-    if (what == Step::pause) {
+    if (what == RequestStep::applied) std::ignore = apply_bytes(game.world(), *asker, bytes);
+    if (what == RequestStep::player) asker = field.value % 2 == 0 ? &room.ada : &room.bob;
+    if (what == RequestStep::reload && !std::exchange(reloaded, true)) game.value("reload");
+    if (what == RequestStep::pause) {
       const std::uint64_t ticks = std::min(field.value % 16, ticks_left);
       ticks_left -= ticks;
       game.step(static_cast<Ticks>(ticks));

@@ -12,7 +12,7 @@
 namespace patina::fuzz {
 namespace {
 
-enum class Step : std::uint8_t { control = 1 };
+enum class WindowStep : std::uint8_t { control = 1 };
 
 // Gives the number of widgets.
 std::size_t require_limits(const Widget& widget, int depth) {
@@ -39,7 +39,7 @@ std::string updates(const std::string& name, const std::vector<Widget>& versions
   for (const Widget& root : versions) {
     const EncodedWindow next = encode_window(root);
     for (const std::string& message : encode_window_update(name, std::exchange(shown, next), next))
-      seed += step(Step::control, message);
+      seed += step(WindowStep::control, message);
   }
   return seed;
 }
@@ -83,7 +83,8 @@ Seeds windows_seeds() {
       Widget::Flow::column, std::vector(4, text_widget(std::string(Widget::max_text_bytes, 'a'))));
 
   std::string closed = updates("trade", {plain, full, plain}) + updates("crafting", {deep});
-  closed += step(Step::control, encode_window_update("trade", encode_window(plain), {}).front());
+  closed +=
+      step(WindowStep::control, encode_window_update("trade", encode_window(plain), {}).front());
   return {closed, updates("crafting", {wordy, full})};
 }
 

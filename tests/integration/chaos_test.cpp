@@ -15,7 +15,7 @@ namespace patina {
 namespace {
 
 // A short view in a small world, so that things leave it and come back all the time.
-constexpr const char* content = R"(
+constexpr const char* chaos_content = R"(
   [patch."base:player"]
   view = 6
   [item.bag]
@@ -33,7 +33,7 @@ constexpr std::array types{"magnum", "rifle", "bag", "sword", "bat"};
 class Chaos {
  public:
   explicit Chaos(std::uint64_t seed)
-      : game_({.content = content,
+      : game_({.content = chaos_content,
                .link = {.loss = 0.3, .duplication = 0.3, .delay = 10ms, .jitter = 120ms},
                .map = "pit",
                .seed = seed,

@@ -9,7 +9,7 @@ namespace patina {
 namespace {
 
 constexpr Ticks prompt_ticks = 6;
-constexpr const char* content = R"(
+constexpr const char* piles_content = R"(
 [patch.'base:magnum']
 auto_pickup = false
 [patch.'base:goblin'.brain]
@@ -79,7 +79,7 @@ class Piles : public testing::TestWithParam<Setting> {
     expect_soon("its going", [&] { return !ada.sees(banana); });
   }
 
-  Scenario game{{.content = content, .map = GetParam().map, .audits = false}};
+  Scenario game{{.content = piles_content, .map = GetParam().map, .audits = false}};
   Actor& ada = game.connect({.name = "ada"});
   Vec2 near;
   Vec2 pile_spot;
@@ -125,7 +125,7 @@ TEST_P(Piles, HideNobodyFromOneWhoJoinsOrAfterAReload) {
 }
 
 TEST(Backlog, AFoesShotAndThrowShowAtOnce) {
-  Scenario game({.content = content, .audits = false});
+  Scenario game({.content = piles_content, .audits = false});
   auto& ada = game.join("ada", {20, 20});
   auto& bob = game.join("bob", {22, 22});
   const auto gun = game.give(bob, "rifle");
@@ -143,7 +143,7 @@ TEST(Backlog, AFoesShotAndThrowShowAtOnce) {
 }
 
 TEST(Backlog, WhatAPlayerComesNearIsSentFirstThoughItWasFarWhenItCameIntoView) {
-  Scenario game({.content = content, .audits = false});
+  Scenario game({.content = piles_content, .audits = false});
   auto& ada = game.join("ada", {20, 20});
   for (int x = 10; x < 45; ++x) {
     for (int y = 10; y < 30; ++y) pile_up(game, {x + 0.5, y + 0.5}, 40);
@@ -158,7 +158,7 @@ TEST(Backlog, WhatAPlayerComesNearIsSentFirstThoughItWasFarWhenItCameIntoView) {
 }
 
 TEST(Backlog, APileThatGoesBeforeItWasSentCostsNoBytes) {
-  Scenario game({.content = content, .audits = false});
+  Scenario game({.content = piles_content, .audits = false});
   auto& ada = game.join("ada", {20, 20});
   const std::vector<EntityId> pile = pile_up(game, {30, 20}, 50'000);
   game.step(3);
@@ -168,7 +168,7 @@ TEST(Backlog, APileThatGoesBeforeItWasSentCostsNoBytes) {
 }
 
 TEST(Backlog, LeavesNoGhostsWhileAPileComesAndGoesOnABadLink) {
-  Scenario game({.content = content,
+  Scenario game({.content = piles_content,
                  .link = {.loss = 0.3, .duplication = 0.3, .delay = 30ms, .jitter = 100ms},
                  .audits = false});
   auto& ada = game.join("ada", {10, 20});

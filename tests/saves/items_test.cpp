@@ -8,7 +8,7 @@
 namespace patina {
 namespace {
 
-constexpr const char* script = R"(
+constexpr const char* items_script = R"(
   patina.command("boost", "", function(who)
     patina.modify(who, "potion", { max_health = { flat = 5 } }, { seconds = 2 })
   end)
@@ -25,7 +25,7 @@ class SavedItems : public testing::Test {
   }
 
   std::vector<std::string> packs_with(const std::string& toml) {
-    game.pack("own", toml, script);
+    game.pack("own", toml, items_script);
     game.files.write("own/pack.toml", "name = 'own'\nrequires = ['test']");
     return {game.files.path() / "own"};
   }

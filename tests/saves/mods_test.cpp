@@ -6,13 +6,13 @@
 namespace patina {
 namespace {
 
-constexpr const char* content = R"(
+constexpr const char* mod_content = R"(
   [action.dash]
   cooldown = 10
   [patch."test:empty"]
   zones = [{ name = "camp", x = 8, y = 8, width = 4, height = 4 }])";
 
-constexpr const char* script = R"(
+constexpr const char* mod_script = R"(
   local Log = patina.resource("Log", { lines = {} })
   local function log(line) table.insert(Log:of().lines, line) end
   patina.event("ring")
@@ -32,7 +32,7 @@ class SavedMods : public testing::Test {
  protected:
   SavedMods() {
     game.records = true;
-    game.pack("own", content, script);
+    game.pack("own", mod_content, mod_script);
     game.files.write("own/pack.toml", "name = 'own'\nrequires = ['test']");
     game.start(packs);
     game.run(R"(player ada 10 10

@@ -10,7 +10,7 @@
 #include "server/game/maps/maps.hpp"
 #include "server/game/npcs/mind.hpp"
 #include "server/game/space/space.hpp"
-#include "tests/support/scenario.hpp"
+#include "tests/scenario/levels.hpp"
 
 namespace patina {
 namespace {
@@ -20,35 +20,6 @@ using testing::HasSubstr;
 
 ScenarioOptions calm_dungeon() {
   return {.content = "[patch.'base:goblin'.brain]\nenemies = []", .map = "dungeon"};
-}
-
-Actor& enter(Scenario& game, const char* name) {
-  Actor& actor = game.connect({.name = name});
-  game.run(2s);
-  return actor;
-}
-
-EntityId find(Scenario& game, std::string_view type, int floor) {
-  for (const EntityId id : game.world().entities().all()) {
-    if (game.world().type_of(id).name == type && whereabouts(game.world(), id).floor == floor)
-      return id;
-  }
-  throw std::runtime_error("it is not there");
-}
-
-void work(Scenario& game, Actor& actor, std::string_view type) {
-  const int floor = whereabouts(game.world(), actor).floor;
-  game.teleport(actor, game.position(find(game, type, floor)), floor);
-  game.step();
-  actor.interact();
-  game.run(1s);
-}
-
-int known_tiles(const TileMap& map, int floor) {
-  int count = 0;
-  each_tile({0, 0, map.size().width, map.size().height},
-            [&](int x, int y) { count += map.tile(x, y, floor) != Tile::none ? 1 : 0; });
-  return count;
 }
 
 TEST(Dungeon, CanBeFinishedWithAThousandSeeds) {

@@ -7,7 +7,7 @@
 namespace patina {
 namespace {
 
-constexpr const char* gear = R"(
+constexpr const char* gear_content = R"(
   [character.dummy]
   extends = "base:player"
   protection = false
@@ -50,7 +50,7 @@ class Gear : public testing::Test {
     return 100 - game.number(game.id("dummy"), "health");
   }
 
-  ItemGame game{gear};
+  ItemGame game{gear_content};
 };
 
 TEST_F(Gear, ProtectsOnlyWhileItIsWorn) {

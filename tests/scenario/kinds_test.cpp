@@ -11,7 +11,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr const char* content = R"(
+constexpr const char* kinds_content = R"(
   [patch."base:player".melee]
   damage = 0
   [character.knight]
@@ -57,7 +57,7 @@ class Kinds : public testing::Test {
     return names;
   }
 
-  Scenario game{{.content = content, .map = "wide"}};
+  Scenario game{{.content = kinds_content, .map = "wide"}};
   Actor& ada = game.join("ada", {10, 10});
 };
 

@@ -10,7 +10,7 @@
 namespace patina {
 namespace {
 
-constexpr const char* places = R"(
+constexpr const char* places_content = R"(
   [loot.coins]
   entries = [{ type = "coin", quantity = 130 }]
   [loot.twice]
@@ -26,7 +26,7 @@ constexpr const char* places = R"(
 )";
 
 TEST(Loot, IsDrawnByFrequencyAndTheCommandChangesNothing) {
-  ItemGame game(places);
+  ItemGame game(places_content);
   const std::uint64_t before = game.world().hash();
   const auto sums = nlohmann::json::parse(game.value("loot crate 10000"));
   EXPECT_NEAR(sums["own:scrap"].get<double>(), 10'000 * 2 * 0.75 * 3, 1200);
@@ -37,7 +37,7 @@ TEST(Loot, IsDrawnByFrequencyAndTheCommandChangesNothing) {
 }
 
 TEST(Loot, AChestIsStockedOnceAndAgainOnlyWhenItIsEmpty) {
-  ItemGame game(places);
+  ItemGame game(places_content);
   game.play("spawn till 11 10 as till; expect till carried 2; step 70; reload; step 70");
   EXPECT_EQ(game.total("coin"), 130);
   game.play("request ada open till");
@@ -50,7 +50,7 @@ TEST(Loot, AChestIsStockedOnceAndAgainOnlyWhenItIsEmpty) {
 }
 
 TEST(Loot, ASpawnPointWaitsUntilItsLootIsTaken) {
-  ItemGame game(places);
+  ItemGame game(places_content);
   game.play("spawn spot 20 20; step 70");
   EXPECT_EQ(game.total("coin"), 130);
   game.play("teleport ada 20 20; step 2; teleport ada 10 10; step 70");
@@ -58,7 +58,7 @@ TEST(Loot, ASpawnPointWaitsUntilItsLootIsTaken) {
 }
 
 TEST(Loot, ADeathDropsItAndADespawnDoesNot) {
-  ItemGame game(places);
+  ItemGame game(places_content);
   game.play("spawn miser 20 20 as one; despawn one; spawn miser 20 20 as other");
   game.play("set other health 0; step 1");
   EXPECT_EQ(game.total("coin"), 260);
@@ -81,7 +81,7 @@ TEST(Loot, HasRolledAffixesANameAndARarity) {
 }
 
 TEST(Loot, WhatDoesNotFitLiesBesideItsChestAndDoesNotPileUp) {
-  ItemGame game(std::string(places) + R"(
+  ItemGame game(std::string(places_content) + R"(
     [object.tin]
     inventory = { slots = 1 }
     loot = "coins"

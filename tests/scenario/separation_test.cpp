@@ -9,7 +9,7 @@ namespace patina {
 namespace {
 
 constexpr double touching_metres = 0.7;
-constexpr const char* content = R"(
+constexpr const char* separation_content = R"(
 [patch.'base:player'.health]
 max = 100000
 [patch.'base:goblin'.melee]
@@ -73,7 +73,7 @@ double least_gap(Scenario& game, const std::vector<EntityId>& ids) {
 }
 
 TEST(Separation, ThreeChasingOrcsFanOutAndAllAttack) {
-  Scenario game({.content = content});
+  Scenario game({.content = separation_content});
   auto& ada = game.join("ada", {10, 10});
   const std::vector orcs{game.spawn("orc", {13, 10}), game.spawn("orc", {14, 10}),
                          game.spawn("orc", {15, 10})};
@@ -88,7 +88,7 @@ TEST(Separation, ThreeChasingOrcsFanOutAndAllAttack) {
 }
 
 TEST(Separation, TwoInFrontMakeRoomForAThird) {
-  Scenario game({.content = content});
+  Scenario game({.content = separation_content});
   game.join("ada", {10, 10});
   const std::vector orcs{game.spawn("orc", {13, 9.5}), game.spawn("orc", {13, 10.5}),
                          game.spawn("orc", {14, 10})};
@@ -116,7 +116,7 @@ TEST(Separation, GuardsWhoShareAPostSpreadOutAndComeToRest) {
 }
 
 TEST(Separation, APackQueuesThroughACorridorAndItsDoor) {
-  Scenario game({.content = content, .map = "passage"});
+  Scenario game({.content = separation_content, .map = "passage"});
   auto& ada = game.join("ada", {4.5, 2.5});
   const auto pack = spawn_all(game, "hunter", 8, {1.5, 2.5});
   game.run(1500ms);
@@ -129,7 +129,7 @@ TEST(Separation, APackQueuesThroughACorridorAndItsDoor) {
 }
 
 TEST(Separation, NobodyBlocksACorridor) {
-  Scenario game({.content = content, .map = "passage"});
+  Scenario game({.content = separation_content, .map = "passage"});
   game.join("ada", {0.5, 0.5});
   game.value("set ada team monsters");
   const auto idler = game.spawn("ogre", {6.5, 2.5});
@@ -141,7 +141,7 @@ TEST(Separation, NobodyBlocksACorridor) {
 }
 
 TEST(Separation, NobodyIsPushedIntoAWallOrASolid) {
-  Scenario game({.content = content});
+  Scenario game({.content = separation_content});
   game.join("ada", {30, 50});
   const auto table = game.spawn("table", {48, 50});
   const auto orcs = spawn_all(game, "orc", 40, {49.5, 50});
@@ -157,7 +157,7 @@ TEST(Separation, NobodyIsPushedIntoAWallOrASolid) {
 }
 
 TEST(Separation, NobodyIsPushedOverAnEdge) {
-  Scenario game({.content = content, .map = "ledge"});
+  Scenario game({.content = separation_content, .map = "ledge"});
   game.join("ada", {0.5, 0.5});
   const auto orcs = spawn_all(game, "orc", 15, {2.5, 2}, 1);
   game.run(4s);
@@ -165,7 +165,7 @@ TEST(Separation, NobodyIsPushedOverAnEdge) {
 }
 
 TEST(Separation, NobodyIsPushedOffAClaimedSlot) {
-  Scenario game({.content = content});
+  Scenario game({.content = separation_content});
   game.join("ada", {10, 10});
   game.spawn("turret", {22, 10});
   const auto gunner = game.spawn("guard", {23, 10});
@@ -182,7 +182,7 @@ TEST(Separation, NobodyIsPushedOffAClaimedSlot) {
 // The grid's order differs after a reload, and in a crush each NPC sees only some of the others.
 TEST(Separation, ACrushGoesTheSameWayThroughReloads) {
   const auto play = [](bool reloads) {
-    Scenario game({.content = content, .audits = false});
+    Scenario game({.content = separation_content, .audits = false});
     game.value("player ada 14 10");
     spawn_all(game, "orc", 700, {10, 10});
     for (int round = 0; round < 4; ++round) {

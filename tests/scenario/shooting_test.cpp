@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr const char* content = R"(
+constexpr const char* shooting_content = R"(
   [projectile.rubber]
   damage = 1
   bounce = 1
@@ -52,7 +52,7 @@ class Shooting : public testing::Test {
     game.run(2s);
   }
 
-  Scenario game{{.content = content}};
+  Scenario game{{.content = shooting_content}};
   Actor& ada = game.join("ada", {10, 10});
 };
 

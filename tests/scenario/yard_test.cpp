@@ -7,7 +7,7 @@
 #include "server/game/pickups/pads.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/templates/templates.hpp"
-#include "tests/support/scenario.hpp"
+#include "tests/scenario/levels.hpp"
 
 namespace patina {
 namespace {
@@ -23,39 +23,12 @@ ScenarioOptions calm_yard() {
   return {.content = "[patch.'base:goblin'.brain]\nenemies = []", .map = "yard"};
 }
 
-Actor& enter(Scenario& game, const char* name) {
-  Actor& actor = game.connect({.name = name});
-  game.run(2s);
-  return actor;
-}
-
-int floor_of(Scenario& game, EntityId id) { return whereabouts(game.world(), id).floor; }
-
 std::vector<EntityId> all_on(Scenario& game, int lowest, int highest) {
   std::vector<EntityId> ids = game.world().entities().all();
   std::erase_if(ids, [&](EntityId id) {
     return floor_of(game, id) < lowest || floor_of(game, id) > highest;
   });
   return ids;
-}
-
-EntityId find(Scenario& game, std::string_view type, int floor) {
-  for (const EntityId id : all_on(game, floor, floor)) {
-    if (game.world().type_of(id).name == type) return id;
-  }
-  throw std::runtime_error("it is not there");
-}
-
-void step_onto(Scenario& game, Actor& actor, std::string_view type) {
-  const int floor = floor_of(game, actor);
-  game.teleport(actor, game.position(find(game, type, floor)), floor);
-  game.step();
-}
-
-void work(Scenario& game, Actor& actor, std::string_view type) {
-  step_onto(game, actor, type);
-  actor.interact();
-  game.run(1s);
 }
 
 void win(Scenario& game, Actor& actor) {
@@ -66,13 +39,6 @@ void win(Scenario& game, Actor& actor) {
 bool is_at_the_start(Scenario& game, EntityId id) {
   const Vec2 at = game.position(id);
   return floor_of(game, id) == 0 && at.x > 18 && at.x < 22 && at.y > 13 && at.y < 15;
-}
-
-int known_tiles(const TileMap& map, int floor) {
-  int count = 0;
-  each_tile({0, 0, map.size().width, map.size().height},
-            [&](int x, int y) { count += map.tile(x, y, floor) != Tile::none ? 1 : 0; });
-  return count;
 }
 
 int wrong_tiles(Scenario& game, const Actor& actor, int floor) {

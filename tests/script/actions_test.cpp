@@ -5,7 +5,7 @@
 namespace patina {
 namespace {
 
-constexpr const char* actions = R"(
+constexpr const char* actions_content = R"(
   [action.dash]
   label = "Dash"
   key = "Left Shift"
@@ -23,7 +23,7 @@ constexpr ActionBits dash = action_bit(0);
 constexpr ActionBits sprint = action_bit(1);
 
 TEST(Actions, ACooldownHoldsThroughAReloadAndAReconnect) {
-  Talking game(listener, {.content = actions});
+  Talking game(listener, {.content = actions_content});
   game.play("request ada dash");
   EXPECT_EQ(game.notes(), "own:dash");
   const Tick ready = game.world().now() + 60;
@@ -37,7 +37,7 @@ TEST(Actions, ACooldownHoldsThroughAReloadAndAReconnect) {
 
 TEST(Actions, AVetoCostsNoCooldownAndItsReasonIsShown) {
   Talking game(R"(patina.veto("action", function() return R:of().n == 0 and "too tired" end))",
-               {.content = actions});
+               {.content = actions_content});
   EXPECT_EQ(game.error("request ada dash"), "too tired");
   game.play("set world R.n 1; request ada dash; step 10");
   EXPECT_NEAR(game.position(game.ada).x, 14, 0.01);
@@ -46,7 +46,7 @@ TEST(Actions, AVetoCostsNoCooldownAndItsReasonIsShown) {
 TEST(Actions, OneThatIsHeldEndsWithItsKeyItsPlayerOrAScript) {
   Talking game(std::string(listener) +
                    "function tire() patina.stop_action(patina.find('ada'), 'sprint') end",
-               {.content = actions});
+               {.content = actions_content});
   for (const char* ending : {"call tire", "request ada sprint 0", "set ada health 0"}) {
     game.play(fmt::format("request ada sprint; step 5; {}", ending));
     EXPECT_EQ(game.notes(), "own:sprint end own:sprint") << ending;
@@ -71,7 +71,7 @@ class PredictedActions : public testing::Test {
   // The wire has 64ths of a metre.
   static constexpr double rounding_metres = 0.02;
   double largest_correction = 0;
-  Talking game{listener, {.content = actions, .link = {.delay = 75ms}}};
+  Talking game{listener, {.content = actions_content, .link = {.delay = 75ms}}};
 };
 
 TEST_F(PredictedActions, ADashStartsAtOnceAndIsNeverCorrected) {
@@ -104,7 +104,7 @@ TEST_F(PredictedActions, ASprintStartsAndStopsWithoutACorrection) {
 }
 
 TEST(Actions, AClientThatIgnoresTheCooldownGainsNothing) {
-  Talking game(listener, {.content = actions});
+  Talking game(listener, {.content = actions_content});
   for (int tick = 0; tick < 290; ++tick)
     game.simulation().step({.inputs = {{game.ada, {.actions_pressed = ~ActionBits{} & ~sprint}}}});
   EXPECT_EQ(game.notes(), "own:dash own:dash own:dash own:dash own:dash");

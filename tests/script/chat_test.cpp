@@ -5,13 +5,13 @@
 namespace patina {
 namespace {
 
-constexpr const char* commands = R"(
+constexpr const char* commands_script = R"(
   patina.chat_command("echo WORD...", "Repeats.", function(_, ...) return table.concat({ ... }, "|") end)
   patina.chat_command("smite", "Smites.", function() note("smitten") end, { operator = true })
 )";
 
 TEST(ChatCommands, TakeWordsAndAnswerOnlyTheirPlayer) {
-  Talking game(commands);
+  Talking game(commands_script);
   Actor& bob = game.join("bob", {12, 10});
   ASSERT_TRUE(game.ada.client.say(R"(/ECHO one  "two words" %s {})"));
   EXPECT_THAT(game.heard_by(game.ada), ElementsAre("one|two words|%s|{}"));
@@ -27,7 +27,7 @@ TEST(ChatCommands, ThoseForOperatorsGoByKey) {
   TempFolder folder;
   const KeyPair chief = KeyPair::from_seed(77);
   folder.write("operators.txt", chief.public_key.hex() + "\n");
-  Talking game(commands, {.admission = {.operators = folder.path() / "operators.txt"}});
+  Talking game(commands_script, {.admission = {.operators = folder.path() / "operators.txt"}});
   Actor& boss = game.connect_as(chief, {.name = "boss"});
   game.run(1s);
   EXPECT_THAT(game.error("request ada say /smite"), HasSubstr("only for operators"));
@@ -40,7 +40,7 @@ TEST(ChatCommands, ThoseForOperatorsGoByKey) {
 }
 
 TEST(ChatCommands, WorkWhereChatIsOffButNoRequestSpeaksThere) {
-  Talking game(commands, {.server = {.no_chat = true}});
+  Talking game(commands_script, {.server = {.no_chat = true}});
   Actor& bob = game.join("bob", {12, 10});
   game.ada.request("say", {"hello"});
   game.ada.request("say", {"/w bob hello"});

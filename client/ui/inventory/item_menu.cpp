@@ -8,7 +8,7 @@
 namespace patina {
 namespace {
 
-using Kind = Compartment::Kind;
+using CompartmentKind = Compartment::Kind;
 
 constexpr std::size_t max_hosts = 4;
 
@@ -38,13 +38,13 @@ std::vector<ItemAction> moves_for(const ViewContext& context, const ItemView& it
   }
 
   if (is_gear) {
-    add_stow(from->kind == Kind::mount ? "Detach" : "Take off", own);
-  } else if (has_slot_for(items, item, own, Kind::equipment)) {
+    add_stow(from->kind == CompartmentKind::mount ? "Detach" : "Take off", own);
+  } else if (has_slot_for(items, item, own, CompartmentKind::equipment)) {
     actions.push_back({"Wear", plan_wear(items, item, own)});
   }
   std::size_t hosts = 0;
   for (const ItemPlacement& host : belongings) {
-    if (host.id != holder && has_slot_for(items, item, host.id, Kind::mount) &&
+    if (host.id != holder && has_slot_for(items, item, host.id, CompartmentKind::mount) &&
         ++hosts <= max_hosts)
       actions.push_back({"Attach to " + context.label_of(items.entity_of(host)),
                          plan_attach(items, item, host.id)});
@@ -52,7 +52,7 @@ std::vector<ItemAction> moves_for(const ViewContext& context, const ItemView& it
   if (is_gear || !is_own(item.id)) return actions;
 
   if (holder != own) {
-    if (const auto fit = items.first_fit(item, own, Kind::container))
+    if (const auto fit = items.first_fit(item, own, CompartmentKind::container))
       actions.push_back({"Take out", plan_place(items, item, item.quantity, *fit)});
   } else if (PlannedRequest plan = plan_stow(items, item, item.quantity, own);
              !plan.outcome.empty()) {
@@ -68,7 +68,7 @@ std::vector<ItemAction> actions_for(const ViewContext& context, const ItemView& 
   std::vector<ItemAction> actions = moves_for(context, items, item, drop_verb);
   if (held(item.location) == nullptr) {
     const auto is_container = [](const Compartment& one) {
-      return one.kind == Kind::container && one.slots > 0;
+      return one.kind == CompartmentKind::container && one.slots > 0;
     };
     if (std::ranges::any_of(items.compartments_of(item.id), is_container))
       actions.push_back({"Open", {{"open", {item.id}}}});

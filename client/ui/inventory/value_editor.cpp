@@ -15,7 +15,7 @@ using Kind = Gesture::Kind;
 constexpr Time update_patience = std::chrono::milliseconds{500};
 constexpr std::size_t max_number_bytes = 16;
 // What a controller can spell.
-constexpr std::string_view letters =
+constexpr std::string_view pad_letters =
     "abcdefghijklmnopqrstuvwxyz 0123456789-.ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 void erase_last(std::string& text) {
@@ -101,14 +101,14 @@ void ValueEditor::finish() {
 void ValueEditor::spell(Meaning direction, std::size_t max_bytes) {
   std::string& text = draft_->text;
   if (direction == Meaning::left) return erase_last(text);
-  const std::size_t last = text.empty() ? std::string_view::npos : letters.find(text.back());
+  const std::size_t last = text.empty() ? std::string_view::npos : pad_letters.find(text.back());
   if (direction == Meaning::right || last == std::string_view::npos) {
     if (text.size() < max_bytes)
       text += find(draft_->place)->kind == Widget::Kind::number ? '0' : 'a';
     return;
   }
-  text.back() =
-      letters[(last + (direction == Meaning::down ? 1 : letters.size() - 1)) % letters.size()];
+  text.back() = pad_letters[(last + (direction == Meaning::down ? 1 : pad_letters.size() - 1)) %
+                            pad_letters.size()];
 }
 
 bool ValueEditor::take(const Gesture& gesture) {

@@ -11,10 +11,10 @@
 namespace patina {
 namespace {
 
-using Kind = Widget::Kind;
+using WidgetKind = Widget::Kind;
 
 // Before scaling.
-constexpr float gap = 10;
+constexpr float window_gap = 10;
 constexpr float least_width = 230;
 constexpr float server_width = 380;
 constexpr float most_width = 700;
@@ -35,7 +35,8 @@ bool has_any(const Widget& root, const std::function<bool(const Widget&)>& test)
 }
 
 bool deals_in_items(const Widget& widget) {
-  return widget.kind == Kind::item || widget.kind == Kind::slots || !widget.drop_verb.empty();
+  return widget.kind == WidgetKind::item || widget.kind == WidgetKind::slots ||
+         !widget.drop_verb.empty();
 }
 
 // Whether a step would leave a box that has more in that direction.
@@ -92,7 +93,7 @@ WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Wid
           character_window(context, layout.items, std::ranges::none_of(from_server, takes_drops)));
   add_own(columns[1], "bags", bags_window(context, layout.items));
   if (!any_window([&](const Widget& widget) {
-        return widget.kind == Kind::slots && widget.holder == storage;
+        return widget.kind == WidgetKind::slots && widget.holder == storage;
       }))
     add_own(columns[2], "container", container_window(context, layout.items));
   for (const auto& [name, root] : from_server) {
@@ -109,7 +110,7 @@ WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Wid
 // The player's own are at the left and the rest at the right, so that the character shows between.
 void WindowSet::arrange(const std::vector<Column>& columns, const ScrollOffsets& scrolls) {
   const float margin = hud_margin * layout_.scale;
-  const float between = gap * layout_.scale;
+  const float between = window_gap * layout_.scale;
   float excess = 2 * margin - between - screen_.x;
   float flexible = 1;
   for (const Column& column : columns) {
@@ -142,7 +143,7 @@ void WindowSet::centre(const std::map<std::string, Widget>& from_server,
     if (can_be_closed(root)) shown.emplace_back(&name, &root);
   }
   if (shown.empty()) return;
-  const float between = gap * layout_.scale;
+  const float between = window_gap * layout_.scale;
   const std::size_t columns = std::min<std::size_t>(shown.size(), 3);
   const std::size_t rows = (shown.size() + columns - 1) / columns;
   const float top = rows > 1 ? between : screen_.y * centred_top;
@@ -208,8 +209,9 @@ std::optional<WindowTarget> WindowSet::first() const {
     return !target.placed->clip.contains(target.rect.centre());
   });
   if (targets.empty()) return next({}, {}, false);
-  const auto in_slots = std::ranges::find(
-      targets, Kind::slots, [](const WindowTarget& target) { return target.placed->widget->kind; });
+  const auto in_slots =
+      std::ranges::find(targets, WidgetKind::slots,
+                        [](const WindowTarget& target) { return target.placed->widget->kind; });
   return in_slots != targets.end() ? *in_slots : targets.front();
 }
 
@@ -236,17 +238,17 @@ std::optional<WindowTarget> WindowSet::at(glm::vec2 pixel) const {
   for (const PlacedWidget& placed : window->widgets) {
     // What is in a box that takes clicks is part of it, unless it takes them itself.
     const bool is_part = target.placed != nullptr && takes_clicks(*target.placed->widget) &&
-                         placed.widget->kind != Kind::slots;
+                         placed.widget->kind != WidgetKind::slots;
     const bool is_own_target = takes_clicks(*placed.widget)
                                    ? !placed.widget->scrolls
-                                   : placed.widget->kind != Kind::box && !is_part;
+                                   : placed.widget->kind != WidgetKind::box && !is_part;
     if (is_own_target && placed.rect.contains(pixel) && placed.clip.contains(pixel))
       target = {&*window, &placed, placed.rect};
   }
   if (target.placed == nullptr) return target;
 
   const Widget& widget = *target.placed->widget;
-  if (widget.kind == Kind::item) target.item = layout_.items.find(widget.holder);
+  if (widget.kind == WidgetKind::item) target.item = layout_.items.find(widget.holder);
   if (target.placed->compartment == nullptr) return target;
   for (const ItemPlacement& item : layout_.items.held_by(widget.holder)) {
     if (!target.placed->compartment->has(held(item.location)->slot)) continue;
@@ -273,10 +275,10 @@ void WindowSet::add_targets(const PlacedWindow& window, const PlacedWidget& plac
   const Widget& widget = *placed.widget;
   const bool is_whole_target =
       carrying ? !widget.drop_verb.empty()
-               : (takes_clicks(widget) && !widget.scrolls) || widget.kind == Kind::item;
+               : (takes_clicks(widget) && !widget.scrolls) || widget.kind == WidgetKind::item;
   if (is_whole_target && widget.takes_a_value()) {
     targets.push_back({&window, &placed, placed.part(0)});
-    if (widget.kind != Kind::field)
+    if (widget.kind != WidgetKind::field)
       targets.insert(targets.end(),
                      {{&window, &placed, placed.part(-1)}, {&window, &placed, placed.part(1)}});
   } else if (is_whole_target) {

@@ -9,18 +9,18 @@ namespace {
 
 // Before scaling.
 constexpr glm::vec2 chip_size{158, 30};
-constexpr float gap = 4;
-constexpr int rows = 8;
+constexpr float action_gap = 4;
+constexpr int action_rows = 8;
 
 }  // namespace
 
 void draw_action_bar(std::span<const ActionStatus> actions, Frame& frame) {
   const float scale = hud_scale(frame.window);
   for (int number = 0; const ActionStatus& action : actions) {
-    const glm::ivec2 place{number / rows, number % rows};
+    const glm::ivec2 place{number / action_rows, number % action_rows};
     ++number;
-    const glm::vec2 high =
-        glm::vec2(frame.window) - (hud_margin + glm::vec2(place) * (chip_size + gap)) * scale;
+    const glm::vec2 high = glm::vec2(frame.window) -
+                           (hud_margin + glm::vec2(place) * (chip_size + action_gap)) * scale;
     const Rect chip{high - chip_size * scale, high};
     const bool waits = action.seconds_left > 0;
     frame.hud.patches.push_back(

@@ -12,14 +12,14 @@
 namespace patina {
 namespace {
 
-constexpr float left = 14;
+constexpr float chat_left = 14;
 // Clear of the health panel.
 constexpr float above_bottom = 190;
 constexpr float above_bottom_with_windows = 120;
-constexpr float width = 430;
-constexpr float padding = 8;
-constexpr float row_height = 19;
-constexpr float text_size = 13;
+constexpr float chat_width = 430;
+constexpr float chat_padding = 8;
+constexpr float chat_row_height = 19;
+constexpr float chat_text_size = 13;
 constexpr const char* indent = "    ";
 
 // A guess, in ordinary letters, from a character's first byte. It errs on the wide side.
@@ -95,17 +95,17 @@ std::string ChatBox::close() {
 
 void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
   const float scale = hud_scale(frame.window);
-  const float right = room ? room->high.x : (left + width) * scale;
+  const float right = room ? room->high.x : (chat_left + chat_width) * scale;
   const float bottom = static_cast<float>(frame.window.y) -
                        (room ? above_bottom_with_windows : above_bottom) * scale;
   std::vector<Row> shown;
   const auto show = [&](std::string words, Color color) {
     if (!room) return shown.push_back({std::move(words), color});
-    const float narrow =
-        right - (left + 2 * padding) * scale - frame.text_width(indent, text_size * scale);
+    const float narrow = right - (chat_left + 2 * chat_padding) * scale -
+                         frame.text_width(indent, chat_text_size * scale);
     std::string lead = words.starts_with(indent) ? indent : "";
     for (const std::string& part :
-         wrapped(trimmed(words), text_size * scale, narrow, frame.text_width))
+         wrapped(trimmed(words), chat_text_size * scale, narrow, frame.text_width))
       shown.push_back({std::exchange(lead, indent) + left_to_right_mark(part) + part, color});
   };
   for (const Row& row : rows_) {
@@ -117,7 +117,7 @@ void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
     show(std::move(row), palette::accent);
   if (shown.empty()) return;
   if (room) {
-    const float rows = ((bottom - room->low.y) / scale - 3 * padding) / row_height;
+    const float rows = ((bottom - room->low.y) / scale - 3 * chat_padding) / chat_row_height;
     shown.erase(shown.begin(),
                 shown.end() - std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(rows), 1,
                                                          std::ssize(shown)));
@@ -125,18 +125,20 @@ void ChatBox::draw(Time now, Frame& frame, std::optional<Rect> room) const {
 
   // What is being typed shows even where a window leaves no room.
   Overlay& overlay = room && draft_ ? frame.menu : frame.hud;
-  const float height = static_cast<float>(shown.size()) * row_height + 2 * padding;
-  const Rect panel{{left * scale, bottom - height * scale}, {right, bottom}};
+  const float height = static_cast<float>(shown.size()) * chat_row_height + 2 * chat_padding;
+  const Rect panel{{chat_left * scale, bottom - height * scale}, {right, bottom}};
   const std::uint8_t opacity = room ? 235 : 170;
-  overlay.patches.push_back(
-      {.rect = panel, .rounding = padding * scale, .color = palette::panel, .opacity = opacity});
+  overlay.patches.push_back({.rect = panel,
+                             .rounding = chat_padding * scale,
+                             .color = palette::panel,
+                             .opacity = opacity});
   if (draft_) frame.typing_in = panel;
-  const Rect inside = panel.grown(-padding * scale);
-  glm::vec2 at = inside.low + glm::vec2(0, row_height / 2 * scale);
+  const Rect inside = panel.grown(-chat_padding * scale);
+  glm::vec2 at = inside.low + glm::vec2(0, chat_row_height / 2 * scale);
   for (Row& row : shown) {
-    overlay.texts.push_back({std::move(row.words), at, text_size * scale, row.color,
+    overlay.texts.push_back({std::move(row.words), at, chat_text_size * scale, row.color,
                              Text::Align::left, inside.size().x});
-    at.y += row_height * scale;
+    at.y += chat_row_height * scale;
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr float tile_pixels = 4.6F;
 constexpr int least_cropped = 6;
-constexpr float padding = 8;
+constexpr float minimap_padding = 8;
 constexpr float caption_height = 20;
 
 std::optional<Color> color_of(Tile tile) {
@@ -123,11 +123,11 @@ void draw_minimap(const ViewContext& context, const VisibleSet& visible, Frame& 
   const Ground& own = visible.own;
   Window window = window_for(context, own);
   const glm::vec2 size = glm::vec2(window.count) * tile_pixels * scale;
-  const float inset = (hud_margin + padding) * scale;
+  const float inset = (hud_margin + minimap_padding) * scale;
   window.rect.low = {static_cast<float>(frame.window.x) - inset - size.x, inset};
   window.rect.high = window.rect.low + size;
 
-  Rect panel = window.rect.grown(padding * scale);
+  Rect panel = window.rect.grown(minimap_padding * scale);
   if (context.map_hidden) {
     frame.hud.texts.push_back({fmt::format("Level {} of {}", own.floor + 1 - context.first_level,
                                            context.map.size().floors - context.first_level),

@@ -7,7 +7,7 @@
 namespace patina {
 namespace {
 
-constexpr float padding = 10;
+constexpr float panel_padding = 10;
 constexpr float line_spacing = 1.46F;
 
 }  // namespace
@@ -19,7 +19,7 @@ float hud_scale(glm::ivec2 window) {
 Rect draw_panel(const Panel& panel, std::span<const PanelRow> rows, glm::ivec2 window,
                 Overlay& overlay) {
   const float scale = hud_scale(window);
-  glm::vec2 size{panel.width, 2 * padding + panel.room_below};
+  glm::vec2 size{panel.width, 2 * panel_padding + panel.room_below};
   for (const PanelRow& row : rows) size.y += row.size * line_spacing;
   size *= scale;
   const glm::vec2 margin(hud_margin * scale);
@@ -29,7 +29,7 @@ Rect draw_panel(const Panel& panel, std::span<const PanelRow> rows, glm::ivec2 w
   overlay.patches.push_back(
       {.rect = whole, .rounding = 8 * scale, .color = palette::panel, .opacity = panel.opacity});
 
-  const Rect inside = whole.grown(-padding * scale);
+  const Rect inside = whole.grown(-panel_padding * scale);
   float top = inside.low.y;
   for (const auto& [left, right, left_color, right_color, letters] : rows) {
     const float height = letters * line_spacing * scale;

@@ -14,9 +14,9 @@ namespace {
 constexpr glm::vec2 card_size{180, 128};
 constexpr float card_gap = 12;
 constexpr float widest_row = 580;
-constexpr float rounding = 9;
-constexpr float left = 12;
-constexpr float right = card_size.x - left;
+constexpr float card_rounding = 9;
+constexpr float card_left = 12;
+constexpr float card_right = card_size.x - card_left;
 constexpr float title_y = 17;
 constexpr float footer_y = 107;
 constexpr glm::vec2 picture_centre{card_size.x / 2, 62};
@@ -47,13 +47,13 @@ struct Card {
 
   void fill(Color color, std::uint8_t opacity) const {
     hud.patches.push_back(
-        {.rect = rect, .rounding = rounding * scale(), .color = color, .opacity = opacity});
+        {.rect = rect, .rounding = card_rounding * scale(), .color = color, .opacity = opacity});
   }
 
   void mark_selected() const {
     const float width = 4 * scale();
     hud.patches.push_back({.rect = rect.grown(width - 1),
-                           .rounding = rounding * scale() + width,
+                           .rounding = card_rounding * scale() + width,
                            .outline = width,
                            .color = palette::accent});
   }
@@ -84,12 +84,16 @@ struct Card {
     const bool is_left =
         state.number(counters.front()) > 0 || !state.get<std::string>(counters.front()).empty();
     const Color color = is_left ? palette::text : palette::alarm;
-    write(
-        {counters_of(context, look, state), {right, footer_y}, 16, color, Text::Align::right, 84});
+    write({counters_of(context, look, state),
+           {card_right, footer_y},
+           16,
+           color,
+           Text::Align::right,
+           84});
   }
 
   void draw_progress(double share, Color color) const {
-    draw_bar({pixel({left, 118}), pixel({right, 123})}, share, color, hud);
+    draw_bar({pixel({card_left, 118}), pixel({card_right, 123})}, share, color, hud);
   }
 };
 
@@ -108,7 +112,8 @@ void draw_item(const Card& card, const Mirrored& item, const ViewContext& contex
               124});
   if (const double quantity = state.number(context.catalog.key(Role::quantity)); quantity > 1) {
     const float y = look.counters.empty() ? footer_y : footer_y - 22;
-    card.write({"× " + amount(quantity), {right, y}, 16, palette::text, Text::Align::right, 84});
+    card.write(
+        {"× " + amount(quantity), {card_right, y}, 16, palette::text, Text::Align::right, 84});
   }
   card.draw_picture(render_model, look.footprint, state);
   card.draw_counters(context, look, state);
@@ -127,8 +132,8 @@ void draw_item(const Card& card, const Mirrored& item, const ViewContext& contex
     card.draw_progress(counts_down ? 1 - *share : *share, color);
     break;
   }
-  const float room = look.counters.empty() && look.traits.stack == 1 ? right - left : 84;
-  card.write({std::move(words), {left, footer_y}, 14, color, Text::Align::left, room});
+  const float room = look.counters.empty() && look.traits.stack == 1 ? card_right - card_left : 84;
+  card.write({std::move(words), {card_left, footer_y}, 14, color, Text::Align::left, room});
 }
 
 }  // namespace
@@ -171,7 +176,7 @@ void draw_slots(const ViewContext& context, const RenderModels& render_models, F
       card.write({"empty", card_size / 2.F, 14, palette::faint_text, Text::Align::centre, 124});
     }
     card.write({std::to_string(slot + 1),
-                {left, title_y},
+                {card_left, title_y},
                 13,
                 palette::faint_text,
                 Text::Align::left,

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t max_rows = 30;
 constexpr float least_width = 236;
 constexpr float most_width = 420;
-constexpr float padding = 22;
+constexpr float tooltip_padding = 22;
 
 class Tooltip {
  public:
@@ -41,7 +41,7 @@ class Tooltip {
     fit_width();
     std::vector<PanelRow> description;
     for (std::string& line : wrapped(look_.description, PanelRow().size * scale(),
-                                     (width_ - padding) * scale(), frame.text_width)) {
+                                     (width_ - tooltip_padding) * scale(), frame.text_width)) {
       description.push_back({std::move(line), "", palette::ring});
     }
     rows_.insert(rows_.begin() + heading_rows, description.begin(), description.end());
@@ -151,7 +151,8 @@ class Tooltip {
       lefts = std::max(lefts, left);
       rights = std::max(rights, right);
     }
-    width_ = std::clamp(std::max(widest, lefts + rights + 12) + padding, least_width, most_width);
+    width_ = std::clamp(std::max(widest, lefts + rights + 12) + tooltip_padding, least_width,
+                        most_width);
     left_share_ = lefts / (lefts + rights);
   }
 

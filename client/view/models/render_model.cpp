@@ -11,8 +11,8 @@ namespace {
 constexpr Solid stand_in{
     .size = {0.3F, 0.3F, 0.3F}, .offset = {0, 0, 0.15F}, .color = {170, 175, 185}};
 
-glm::mat4 posed(Vec3 offset, Vec3 turn, glm::vec3 size) {
-  return glm::scale(patina::posed(to_glm(offset), to_glm(turn)), size);
+glm::mat4 posed_and_sized(Vec3 offset, Vec3 turn, glm::vec3 size) {
+  return glm::scale(posed(to_glm(offset), to_glm(turn)), size);
 }
 
 // What does not swing dips with each step.
@@ -39,7 +39,7 @@ Color tinted(Color own, Color tint) {
 RenderModel::RenderModel(const View& view, const Catalog& catalog,
                          const ModelLoader* model_loader) {
   for (const Piece& piece : view) {
-    const glm::mat4 piece_pose = posed(piece.offset, piece.turn, glm::vec3(piece.scale));
+    const glm::mat4 piece_pose = posed_and_sized(piece.offset, piece.turn, glm::vec3(piece.scale));
     gated_ = gated_ || piece.when;
     const Model& model = catalog.model(piece.model);
     for (const Solid& solid : model.solids) add_solid(solid, piece_pose, piece.when);
@@ -57,7 +57,7 @@ RenderModel::RenderModel(const View& view, const Catalog& catalog,
 
 void RenderModel::add_solid(const Solid& solid, const glm::mat4& piece_pose,
                             const std::optional<Gate>& when) {
-  const glm::mat4 pose = piece_pose * posed(solid.offset, solid.turn, to_glm(solid.size));
+  const glm::mat4 pose = piece_pose * posed_and_sized(solid.offset, solid.turn, to_glm(solid.size));
   const glm::vec3 pivot = piece_pose * glm::vec4(to_glm(solid.stride.pivot), 1);
   include(pose);
   parts_.push_back({solid.shape,

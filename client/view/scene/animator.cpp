@@ -1,21 +1,21 @@
 #include "client/view/scene/animator.hpp"
 
 #include <algorithm>
-#include <numbers>
+
+#include <glm/gtc/constants.hpp>
 
 #include "client/view/scene/terrain.hpp"
 
 namespace patina {
 namespace {
 
-constexpr float pi = std::numbers::pi_v<float>;
 constexpr double fastest_walk = 100;  // More is a teleport.
 constexpr double smoothing_seconds = 0.07;
 constexpr float least_pace = 0.12F;
 constexpr float running_pace = 1.25F;
 constexpr float usual_run_pace = 1.5F;
-constexpr float most_hip_turn = 0.4F * pi;
-constexpr float backward_from = 0.62F * pi;
+constexpr float most_hip_turn = 0.4F * glm::pi<float>();
+constexpr float backward_from = 0.62F * glm::pi<float>();
 constexpr float stride_cycle_heights = 1.5F;
 constexpr float gesture_fade_in_seconds = 0.05F;
 constexpr std::size_t max_gestures = 2;
@@ -24,7 +24,7 @@ float toward(float value, float target, float step) {
   return std::clamp(target, value - step, value + step);
 }
 
-float wrapped(float share) { return share - std::floor(share); }
+float within_a_cycle(float share) { return share - std::floor(share); }
 
 std::optional<std::size_t> choose_clip(const Rig& rig, const Bundle& state, bool is_inert,
                                        float pace) {
@@ -77,15 +77,16 @@ Animator::Gait Animator::follow_walk(const Seen& thing, double now, State& state
   const Vec2 heading =
       speed > 0 ? rotated(normalised(state.velocity), {facing.x, -facing.y}) : Vec2{1, 0};
   const float cycle_metres = stride_cycle_heights * std::max(thing.render_model->high().z, 0.2F);
-  state.steps = wrapped(state.steps + gait.seconds * speed / cycle_metres);
+  state.steps = within_a_cycle(state.steps + gait.seconds * speed / cycle_metres);
   posture_.stride_heading = {heading.x, heading.y};
-  posture_.stride =
-      gait.pace < 0.01F ? 0 : std::sin(2 * pi * state.steps) * std::min(2 * gait.pace, 1.F);
+  posture_.stride = gait.pace < 0.01F ? 0
+                                      : std::sin(2 * glm::pi<float>() * state.steps) *
+                                            std::min(2 * gait.pace, 1.F);
 
   auto turn = static_cast<float>(std::atan2(heading.y, heading.x));
   if (gait.pace < least_pace) gait.pace = turn = 0;
   if (std::abs(turn) > backward_from) {
-    turn -= std::copysign(pi, turn);
+    turn -= std::copysign(glm::pi<float>(), turn);
     gait.pace = -gait.pace;
   }
   state.hip_radians = toward(state.hip_radians, std::clamp(turn, -most_hip_turn, most_hip_turn),
@@ -114,7 +115,7 @@ void Animator::add_base_layers(const Seen& thing, const ViewContext& context, Ga
     }
     weight = toward(weight, number == chosen ? 1 : 0, gait.seconds / fade_seconds);
     share += gait.seconds * rate_of(rig, clip.role, gait.pace) / rig.seconds_of(number);
-    share = clip.loops ? wrapped(share) : std::clamp(share, 0.F, 1.F);
+    share = clip.loops ? within_a_cycle(share) : std::clamp(share, 0.F, 1.F);
     total += weight;
   }
   float so_far = std::max(1 - total, 0.F);
@@ -135,7 +136,7 @@ void Animator::add_stance(const Seen& thing, const ViewContext& context, Gait ga
   weight = toward(weight, clip && wanted == state.stance_role ? 1 : 0,
                   state.is_new ? 1 : gait.seconds / fade_seconds);
   if (!clip) return;
-  share = wrapped(share + gait.seconds / state.rig->seconds_of(*clip));
+  share = within_a_cycle(share + gait.seconds / state.rig->seconds_of(*clip));
   posture_.layers.push_back({state.stance_role, share, weight, true});
 }
 

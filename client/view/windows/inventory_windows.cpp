@@ -9,7 +9,7 @@ namespace patina {
 namespace {
 
 using Flow = Widget::Flow;
-using Kind = Compartment::Kind;
+using CompartmentKind = Compartment::Kind;
 using Style = Widget::Style;
 
 constexpr std::size_t max_bags = 32;
@@ -44,7 +44,7 @@ void add_compartments(const ItemView& items, EntityId holder, Widget& box,
   if (has_gear) box.children.push_back(std::move(gear));
   for (std::size_t number = 0; number < all.size(); ++number) {
     const Compartment& compartment = all[number];
-    if (compartment.kind != Kind::container || compartment.slots == 0) continue;
+    if (compartment.kind != CompartmentKind::container || compartment.slots == 0) continue;
     std::string caption = capitalised(in_plain_words(compartment.label));
     if (caption.empty() && has_gear) caption = unnamed;
     const std::string limit = limit_text(items, holder, compartment);
@@ -56,7 +56,7 @@ void add_compartments(const ItemView& items, EntityId holder, Widget& box,
 
 bool has_container(const ItemView& items, EntityId holder) {
   return std::ranges::any_of(items.compartments_of(holder), [](const Compartment& compartment) {
-    return compartment.kind == Kind::container && compartment.slots > 0;
+    return compartment.kind == CompartmentKind::container && compartment.slots > 0;
   });
 }
 

@@ -14,9 +14,9 @@ using Flow = Widget::Flow;
 using Kind = Widget::Kind;
 
 // All of these are before scaling.
-constexpr float padding = 12;
+constexpr float window_padding = 12;
 constexpr float title_height = 38;
-constexpr float gap = 6;
+constexpr float widget_gap = 6;
 constexpr float button_height = 28;
 constexpr float button_padding = 12;
 constexpr float most_button_width = 340;  // Unless it is given more. Its text wraps.
@@ -56,11 +56,11 @@ float lines_high(int lines, float scale) {
 float label_width(const Widget& widget, const LayoutContext& context) {
   if (widget.text.empty()) return 0;
   return context.text_width(widget.text, text_size(Widget::Style::plain) * context.scale) +
-         2 * gap * context.scale;
+         2 * widget_gap * context.scale;
 }
 
 float padding_of(const Widget& root, float scale) {
-  return std::round((root.placement == Widget::Placement::window ? padding : panel_padding) *
+  return std::round((root.placement == Widget::Placement::window ? window_padding : panel_padding) *
                     scale);
 }
 
@@ -175,7 +175,7 @@ class Layouter {
   }
 
   glm::vec2 place_box(const Widget& box, glm::vec2 at, float width) {
-    const float inset = box.drop_verb.empty() ? 0 : gap * scale_;
+    const float inset = box.drop_verb.empty() ? 0 : widget_gap * scale_;
     at += inset;
     width -= 2 * inset;
     glm::vec2 size = box.flow == Flow::column ? place_column(box, at, width)
@@ -192,7 +192,7 @@ class Layouter {
     for (const Widget& child : box.children) {
       const bool are_lines =
           before != nullptr && before->kind == Kind::text && child.kind == Kind::text;
-      if (before != nullptr && !are_lines) size.y += gap * scale_;
+      if (before != nullptr && !are_lines) size.y += widget_gap * scale_;
       const glm::vec2 taken = place(child, at + glm::vec2(0, size.y), width);
       size = {std::max(size.x, taken.x), size.y + taken.y};
       before = &child;
@@ -202,18 +202,18 @@ class Layouter {
 
   // Those without a width of their own share what the others leave, and all are centred upright.
   glm::vec2 place_row(const Widget& box, glm::vec2 at, float width) {
-    float left = width + gap * scale_;
+    float left = width + widget_gap * scale_;
     float sharers = 0;
     for (const Widget& child : box.children) {
       const float own = fixed_width(child, context_);
-      left -= own + gap * scale_;
+      left -= own + widget_gap * scale_;
       sharers += own == 0 ? 1 : 0;
     }
-    glm::vec2 size{-gap * scale_, 0};
+    glm::vec2 size{-widget_gap * scale_, 0};
     std::vector<std::size_t> starts;
     for (const Widget& child : box.children) {
       starts.push_back(placed_.size());
-      size.x += gap * scale_;
+      size.x += widget_gap * scale_;
       const float own = fixed_width(child, context_);
       const glm::vec2 taken = place(child, at + glm::vec2(size.x, 0),
                                     own > 0 ? own : std::max(left / sharers, least_cell * scale_));
@@ -234,14 +234,14 @@ class Layouter {
     for (const Widget& child : box.children) {
       const float own = fixed_width(child, context_);
       const float share =
-          (width + gap * scale_ / 2) / static_cast<float>(std::max(box.columns, 1)) -
-          gap * scale_ / 2;
+          (width + widget_gap * scale_ / 2) / static_cast<float>(std::max(box.columns, 1)) -
+          widget_gap * scale_ / 2;
       const float needed = box.columns > 0 ? std::floor(share)
                            : own > 0       ? std::min(own, width)
                                            : width;
-      if (next.x > 0 && next.x + needed > width) next = {0, bottom + gap * scale_ / 2};
+      if (next.x > 0 && next.x + needed > width) next = {0, bottom + widget_gap * scale_ / 2};
       bottom = std::max(bottom, next.y + place(child, at + next, needed).y);
-      next.x += needed + gap * scale_ / 2;
+      next.x += needed + widget_gap * scale_ / 2;
     }
     return {width, bottom};
   }
@@ -264,7 +264,8 @@ float widest(const Widget& widget, const LayoutContext& context) {
   }
   if (widget.flow == Flow::grid && !widget.children.empty()) {
     const auto columns = static_cast<float>(std::min(widget.children.size(), usual_gear_columns));
-    width = columns * (fixed_width(widget.children.front(), context) + gap * context.scale / 2);
+    width =
+        columns * (fixed_width(widget.children.front(), context) + widget_gap * context.scale / 2);
   }
   for (const Widget& child : widget.children) width = std::max(width, widest(child, context));
   return width;
@@ -283,7 +284,7 @@ float unwrapped_width(const Widget& widget, const LayoutContext& context) {
   if (widget.kind == Kind::bar) return std::max(label_width(widget, context), 90 * context.scale);
   if (widget.takes_a_value()) return label_width(widget, context) + control_width * context.scale;
   if (widget.kind != Kind::box) return widest(widget, context);
-  const float between = gap * context.scale;
+  const float between = widget_gap * context.scale;
   float fixed = 0;
   float most = 0;
   float sharers = 0;
@@ -379,7 +380,7 @@ float text_size(Widget::Style style) {
 }
 
 float natural_width(const Widget& root, const LayoutContext& context) {
-  return widest(root, context) + 2 * padding * context.scale + 1;
+  return widest(root, context) + 2 * window_padding * context.scale + 1;
 }
 
 float snug_width(const Widget& root, float most, const LayoutContext& context) {

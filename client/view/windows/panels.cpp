@@ -12,7 +12,7 @@ namespace {
 using Where = Widget::Placement;
 
 // Before scaling.
-constexpr float gap = 8;
+constexpr float panel_gap = 8;
 constexpr float most_panel_width = 250;
 constexpr float most_over_width = 190;
 constexpr float most_over_height = 180;
@@ -79,7 +79,8 @@ std::deque<PlacedWindow> lay_out_panels(const std::map<std::string, Widget>& win
         name, root, {{}, most}, is_scrolled ? layout.scrolls->at(name) : glm::vec2(), layout));
     const glm::vec2 size = panel.frame.size();
     const glm::vec2 corner = room.low + (room.size() - size) * anchors[raw(root.placement)];
-    move_by(panel, nearest_free({corner, corner + size}, taken, room.grown(1), gap * layout.scale));
+    move_by(panel,
+            nearest_free({corner, corner + size}, taken, room.grown(1), panel_gap * layout.scale));
     taken.push_back(panel.frame);
   }
   return panels;

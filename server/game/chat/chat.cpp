@@ -14,20 +14,20 @@
 namespace patina {
 namespace {
 
-using Kind = ChatLine::Kind;
+using LineKind = ChatLine::Kind;
 
 struct ParsedLine {
-  std::optional<Kind> kind{};  // None for a command.
+  std::optional<LineKind> kind{};  // None for a command.
   std::string_view rest{};
 };
 
 ParsedLine parse(std::string_view line) {
-  if (line.starts_with("//")) return {Kind::to_all, line.substr(1)};
-  if (!line.starts_with('/')) return {Kind::to_all, line};
+  if (line.starts_with("//")) return {LineKind::to_all, line.substr(1)};
+  if (!line.starts_with('/')) return {LineKind::to_all, line};
   const std::size_t end = std::min(line.find(' '), line.size());
   const std::string word = lower_case(line.substr(1, end - 1));
-  if (word == "t" || word == "team") return {Kind::to_team, trimmed(line.substr(end))};
-  if (word == "w" || word == "whisper") return {Kind::whisper, trimmed(line.substr(end))};
+  if (word == "t" || word == "team") return {LineKind::to_team, trimmed(line.substr(end))};
+  if (word == "w" || word == "whisper") return {LineKind::whisper, trimmed(line.substr(end))};
   return {std::nullopt, line.substr(1)};
 }
 
@@ -39,7 +39,7 @@ Result<Speech> address_whisper(const World& world, EntityId speaker, std::string
   const auto try_name = [&](std::string_view name, std::string_view text) {
     const EntityId hearer = find_named(world, name);
     if (world.has<Player>(hearer) && !trimmed(text).empty())
-      readings.push_back({speaker, Kind::whisper, hearer, std::string(trimmed(text))});
+      readings.push_back({speaker, LineKind::whisper, hearer, std::string(trimmed(text))});
   };
   if (const std::size_t end = rest.find("\" ", 1);
       rest.starts_with('"') && end != std::string_view::npos) {
@@ -69,9 +69,9 @@ Result<RequestValue> say(World& world, EntityId who, std::span<const Argument> a
   const auto speech = address_speech(world, who, line);
   PATINA_TRY(speech);
   const Said said{who, speech->text};
-  if (speech->kind == Kind::to_all) PATINA_TRY(ask_vetoes(world, said));
+  if (speech->kind == LineKind::to_all) PATINA_TRY(ask_vetoes(world, said));
   PATINA_TRY(post(world, *speech));
-  if (speech->kind != Kind::to_all) return {};
+  if (speech->kind != LineKind::to_all) return {};
   for (const auto& listener : world.resource<SpeechListeners>().all) listener(world, said);
   return {};
 }
@@ -85,7 +85,7 @@ std::string_view first_line(std::string_view text) {
   return breaks_at_gap ? fitting.substr(0, gap) : fitting;
 }
 
-void describe(const World& world, EntityId id, Details& details) {
+void describe_speaker(const World& world, EntityId id, Details& details) {
   if (!world.has<Player>(id)) return;
   std::vector<std::string> lines;
   for (const Speech& speech : world.resource<Outbox>().told) {
@@ -99,17 +99,17 @@ void describe(const World& world, EntityId id, Details& details) {
 bool is_chat_command(std::string_view line) { return !parse(line).kind; }
 
 bool needs_a_request(const World& world, std::string_view line) {
-  const std::optional<Kind> kind = parse(line).kind;
+  const std::optional<LineKind> kind = parse(line).kind;
   const auto& is_anyone_listening = world.resource<SpeechListeners>().is_anyone_listening;
-  return !kind || (kind == Kind::to_all && is_anyone_listening && is_anyone_listening());
+  return !kind || (kind == LineKind::to_all && is_anyone_listening && is_anyone_listening());
 }
 
 Result<Speech> address_speech(const World& world, EntityId speaker, std::string_view line) {
   const auto [kind, rest] = parse(line);
-  if (kind == Kind::whisper) return address_whisper(world, speaker, rest);
-  if (kind == Kind::to_team && !world.has<Team>(speaker)) return fail("you are in no team");
+  if (kind == LineKind::whisper) return address_whisper(world, speaker, rest);
+  if (kind == LineKind::to_team && !world.has<Team>(speaker)) return fail("you are in no team");
   PATINA_TRY(check_chat_message(rest));
-  return Speech{speaker, kind.value_or(Kind::to_all), EntityId::none, std::string(rest)};
+  return Speech{speaker, kind.value_or(LineKind::to_all), EntityId::none, std::string(rest)};
 }
 
 Result<> tell(World& world, EntityId player, std::string_view text, bool is_verbatim) {
@@ -133,7 +133,7 @@ void add_chat(Setup& setup) {
   world.add_resource<Outbox>();
   world.add_resource<SpeechListeners>();
   world.add_resource<Vetoes<Said>>();
-  world.write_resource<Properties>().describers.push_back(describe);
+  world.write_resource<Properties>().describers.push_back(describe_speaker);
   add_verb(setup, {"say", {{"TEXT", ArgumentKind::text, any_number, false, true}}, say, true});
   add_chat_commands(setup);
 }

@@ -70,8 +70,8 @@ bool is_at_hand(const World& world, EntityId who, const Browsing& browsing) {
                   chest != nullptr ? chest->range : reach_of(world, who));
 }
 
-Result<std::string> describe(const World& world, EntityId who, EntityId chest,
-                             const std::string& verb) {
+Result<std::string> chest_prompt(const World& world, EntityId who, EntityId chest,
+                                 const std::string& verb) {
   if (open_container_of(world, who) == chest) return "close " + noun_for(world, chest);
   if (is_locked(world, chest))
     return check_key(world, who, chest).map([&] { return "unlock " + noun_for(world, chest); });
@@ -113,7 +113,7 @@ Result<RequestValue> transfer(World& world, EntityId who, std::span<const Argume
   return {};
 }
 
-void close_distant(World& world) {
+void close_distant_chests(World& world) {
   for (const EntityId who : world.all_with<Browsing>()) {
     if (usable_container_of(world, who) == EntityId::none) close_container(world, who);
   }
@@ -121,13 +121,13 @@ void close_distant(World& world) {
 
 // At once, so that no client is sent the contents of a bag that another has just taken.
 void follow_bag(World& world, const ItemEvent& event) {
-  if (world.has<Opened>(event.item)) close_distant(world);
+  if (world.has<Opened>(event.item)) close_distant_chests(world);
 }
 
 void read_chest(Setup& setup, Type& type, const Reader& reader) {
   if (type.part<Item>() != nullptr) return reader.reject("belongs on an object, not on an item");
   type.parts.emplace<Chest>(reader["range"].number({0, 16}, 1.5), reader["verb"].is_text());
-  make_interactive(setup, type, reader["verb"].label("open"), toggle, describe);
+  make_interactive(setup, type, reader["verb"].label("open"), toggle, chest_prompt);
 }
 
 }  // namespace
@@ -213,7 +213,7 @@ void add_chests(Setup& setup) {
                     .sets = {sets::inputs},
                     .after = {"pickups.interact"},
                     .before = {"requests.apply"},
-                    .run_alone = close_distant});
+                    .run_alone = close_distant_chests});
 }
 
 }  // namespace patina

@@ -49,7 +49,7 @@ void finish(World& world, EntityId who) {
                   recipe.and_then([&](const Recipe* found) { return make(world, who, *found); }));
 }
 
-void await_end(World& world, EntityId who) {
+void await_product(World& world, EntityId who) {
   if (const auto* crafting = world.find<Crafting>(who)) world.at(crafting->end - 1, {who, finish});
 }
 
@@ -65,7 +65,7 @@ Result<RequestValue> craft(World& world, EntityId who, std::span<const Argument>
   PATINA_TRY(
       rehearse(world, [&](Transaction& trial) { return follow_recipe(trial, who, recipe); }));
   world.write<Crafting>(who) = {recipe.name, world.now(), world.now() + recipe.ticks};
-  await_end(world, who);
+  await_product(world, who);
   return {};
 }
 
@@ -91,7 +91,7 @@ void add_crafting(Setup& setup) {
   const auto stop = [](World& changed, const auto& event) { changed.remove<Crafting>(event.id); };
   world.observe<Died>(stop);
   world.observe<Departed>(stop);
-  world.observe<Spawned>([](World& changed, auto& event) { await_end(changed, event.id); });
+  world.observe<Spawned>([](World& changed, auto& event) { await_product(changed, event.id); });
   if (all_recipes(world).empty()) return;
   setup.catalog.meters.push_back({key_of<Crafting>("crafting_start"),
                                   key_of<Crafting>("crafting_end"), Meter::Kind::task, "Crafting",

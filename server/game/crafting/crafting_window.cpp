@@ -95,7 +95,7 @@ Widget recipe_row(const World& world, const Recipe& recipe, Means& means,
                     {item_widget(world, product, quantity), std::move(lines), std::move(button)});
 }
 
-Widget build(const World& world, EntityId viewer) {
+Widget build_crafting(const World& world, EntityId viewer) {
   Means means(world, viewer);
   std::vector<const Recipe*> recipes;
   for (const Recipe& recipe : all_recipes(world)) recipes.push_back(&recipe);
@@ -120,7 +120,7 @@ Result<> open(World& world, EntityId who, EntityId /*station*/) {
 }  // namespace
 
 void add_crafting_window(Setup& setup) {
-  add_window(setup, {window_name, build});
+  add_window(setup, {window_name, build_crafting});
   add_verb(setup, {"recipes", {}, [](World& world, EntityId who, std::span<const Argument>) {
                      show_window(world, who, window_name);
                      return Result<RequestValue>();

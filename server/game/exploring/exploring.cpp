@@ -12,7 +12,7 @@
 namespace patina {
 namespace {
 
-constexpr int side = Layout::block_side;
+constexpr int block_side = Layout::block_side;
 // One who stays on a tile looks again this often, as a door may have opened.
 constexpr double idle_look_seconds = 0.3;
 
@@ -26,7 +26,7 @@ struct Vantage {
 };
 
 std::uint64_t bit_of(int x, int y) {
-  return std::uint64_t{1} << static_cast<unsigned>(y % side * side + x % side);
+  return std::uint64_t{1} << static_cast<unsigned>(y % block_side * block_side + x % block_side);
 }
 
 void learn(World& world, EntityId who, int x, int y, int floor) {
@@ -35,7 +35,7 @@ void learn(World& world, EntityId who, int x, int y, int floor) {
     return;
   }
   std::vector<Explored::Block>& blocks = world.write<Explored>(who).blocks;
-  const std::int64_t number = tile_number(x / side, y / side, floor);
+  const std::int64_t number = tile_number(x / block_side, y / block_side, floor);
   auto block = std::ranges::lower_bound(blocks, number, {}, &Explored::Block::number);
   if (block == blocks.end() || block->number != number) block = blocks.insert(block, {number});
   block->tiles |= bit_of(x, y);
@@ -96,7 +96,7 @@ void shift_knowledge(World& world, const Inherited& /*from*/) {
   for (const EntityId who : world.all_with<Explored>()) {
     std::vector<Explored::Block> blocks;
     for (const auto& [number, tiles] : world.get<Explored>(who).blocks) {
-      if (const auto after = shifted(shift, number, side)) blocks.push_back({*after, tiles});
+      if (const auto after = shifted(shift, number, block_side)) blocks.push_back({*after, tiles});
     }
     world.write<Explored>(who).blocks = std::move(blocks);
   }
@@ -119,7 +119,7 @@ bool Knowledge::has(int x, int y, int floor) const {
 std::uint64_t Knowledge::block_around(int x, int y, int floor) const {
   if ((revealed_ >> static_cast<unsigned>(floor) & 1U) != 0) return ~std::uint64_t{0};
   if (explored_ == nullptr) return 0;
-  const std::int64_t number = tile_number(x / side, y / side, floor);
+  const std::int64_t number = tile_number(x / block_side, y / block_side, floor);
   const auto block =
       std::ranges::lower_bound(explored_->blocks, number, {}, &Explored::Block::number);
   return block != explored_->blocks.end() && block->number == number ? block->tiles : 0;

@@ -71,7 +71,7 @@ void add_from_holder(const Scope& scope, EntityId item, std::string_view stat, M
     add_from_slots(scope, hands->holder, stat, total);
 }
 
-void follow_item(World& world, const ItemEvent& event) {
+void follow_gear(World& world, const ItemEvent& event) {
   using Kind = ItemEvent::Kind;
   // One that is gone may have been either.
   const bool by_hand =
@@ -113,7 +113,7 @@ void add_gear(Setup& setup) {
 
   add_modifier_source(world, add_from_gear);
   add_modifier_source(world, add_from_holder);
-  world.observe<ItemEvent>(follow_item);
+  world.observe<ItemEvent>(follow_gear);
   world.observe<ModifiersChanged>(
       [](World& changed, auto& event) { tell_holder(changed, event.id); });
   world.before_despawn(tell_holder);

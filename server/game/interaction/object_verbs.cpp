@@ -93,7 +93,7 @@ Result<> check_reach(const World& world, EntityId who, EntityId object) {
   return {};
 }
 
-Result<> choose(World& world, const Click& click) {
+Result<> choose_verb(World& world, const Click& click) {
   PATINA_TRY(check_reach(world, click.player, click.near));
   remove_window(world, click.player, menu_window);
   return perform_named(world, click.player, click.near, click.widget.key);
@@ -164,7 +164,7 @@ Result<std::string> describe_interaction(const World& world, EntityId who, Entit
 void add_object_verbs(Setup& setup) {
   setup.world.add_resource<Vetoes<Interacted>>();
   setup.world.add_resource<Vetoes<Opening>>();
-  listen_to_windows(setup.world, menu_window, {choose});
+  listen_to_windows(setup.world, menu_window, {choose_verb});
   add_verb(setup,
            {"interact", {{"OBJECT"}, {"VERB", ArgumentKind::text, any_number, true}}, request});
   setup.each_part("verbs", std::bind_front(read_verbs, std::ref(setup)));

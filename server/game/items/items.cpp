@@ -77,7 +77,7 @@ void audit_items(const World& world, Faults& faults) {
   }
 }
 
-void add_properties(World& world) {
+void add_item_properties(World& world) {
   add_property(world, "slot", {[](const World& seen, EntityId id) -> std::optional<Value> {
                  if (on_ground(seen, id) != nullptr) return std::nullopt;
                  return std::int64_t{holding_of(seen, id).slot + 1};
@@ -105,7 +105,7 @@ void add_items(Setup& setup) {
   world.add_resource<LooseGoods>();
   world.before_despawn(release_items);
   add_audit(world, audit_items);
-  add_properties(world);
+  add_item_properties(world);
 
   read_items(setup);
   add_weight(setup);

@@ -8,22 +8,22 @@
 namespace patina {
 namespace {
 
-using Names = std::vector<std::string>;
+using NameList = std::vector<std::string>;
 
-void add_new(Names& names, const Names& more) {
+void add_new(NameList& names, const NameList& more) {
   for (const std::string& name : more) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
 }
 
-void warn_unless_among(const Names& names, const Reader& word, std::string_view lack) {
+void warn_unless_among(const NameList& names, const Reader& word, std::string_view lack) {
   if (!word.is_text()) return;
   const std::string name = lower_case(word.text());
   if (std::ranges::count(names, name) == 0)
     word.skip(fmt::format("{} '{}'{}", lack, name, did_you_mean(name, names)));
 }
 
-void check_filter(const Names& tags, const Reader& filter) {
+void check_filter(const NameList& tags, const Reader& filter) {
   for (const Reader& list : {filter["accepts"], filter["rejects"]}) {
     for (const Reader& tag : list.is_list() ? list.list() : std::vector{list})
       warn_unless_among(tags, tag, "no item has the tag");
@@ -33,8 +33,8 @@ void check_filter(const Names& tags, const Reader& filter) {
 }  // namespace
 
 void warn_of_unmatched_names(Setup& setup) {
-  Names tags;
-  Names slots;
+  NameList tags;
+  NameList slots;
   for (const Type& type : setup.world.types()) {
     if (const auto* item = type.part<Item>()) add_new(tags, item->traits.tags);
     const auto* capacity = type.part<Capacity>();

@@ -17,7 +17,7 @@
 namespace patina {
 namespace {
 
-Result<> set_field(World& world, EntityId id, const std::string& name, const Value& value) {
+Result<> set_spawn_field(World& world, EntityId id, const std::string& name, const Value& value) {
   const auto property = find_property(world, lower_case(name));
   PATINA_TRY(property);
   const std::optional<Value> before = property->get(world, id);
@@ -132,7 +132,8 @@ Result<> spawn_level_entities(World& world) {
 
 Result<> set_spawn_fields(World& world, EntityId id, const Layout::Spawn& spawn) {
   for (const auto& [name, value] : spawn.fields) {
-    if (const auto set = world.alive(id) ? set_field(world, id, name, value) : Result<>(); !set)
+    if (const auto set = world.alive(id) ? set_spawn_field(world, id, name, value) : Result<>();
+        !set)
       return fail("{}: {}", spawn.fields_at, printable(fmt::format("'{}': {}", name, set.error())));
   }
   return {};

@@ -168,7 +168,7 @@ void audit_minds(const World& world, Faults& faults) {
   }
 }
 
-void describe(const World& world, EntityId npc, Details& details) {
+void describe_npc(const World& world, EntityId npc, Details& details) {
   const auto* mind = world.find<Mind>(npc);
   if (mind == nullptr) return;
   const auto& trees = world.resource<Trees>();
@@ -225,7 +225,7 @@ void add_npcs(Setup& setup) {
     if (changed.has<Mind>(death.id)) interrupt(changed, death.id, 0);
   });
   add_audit(world, audit_minds);
-  world.write_resource<Properties>().describers.push_back(describe);
+  world.write_resource<Properties>().describers.push_back(describe_npc);
   add_property(world, "awake", {[](const World& seen, EntityId id) -> std::optional<Value> {
                  if (!seen.has<Mind>(id)) return std::nullopt;
                  return seen.has<Awake>(id);

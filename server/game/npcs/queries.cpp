@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t max_results = 5;
 constexpr Range radii{0.1, 64};
-constexpr Range any_number{-1e15, 1e15};
+constexpr Range any_score{-1e15, 1e15};
 // What each floor between adds to a distance.
 constexpr double storey_metres = 5;
 // While another option runs, a query that found nothing is not tried again for this long.
@@ -143,13 +143,13 @@ Query read_query(Setup& setup, const Definition& definition) {
   query.from_claims = reader["anchor"] && reader["anchor"].choice({"agent", "claims"}) == 1;
   for (const auto& [name, limits] : reader["where"].members()) {
     query.filters.push_back({read_measure(setup.world, name, limits),
-                             {limits["min"].number(any_number, any_number.min),
-                              limits["max"].number(any_number, any_number.max)}});
+                             {limits["min"].number(any_score, any_score.min),
+                              limits["max"].number(any_score, any_score.max)}});
   }
-  query.nearness = reader["scores"]["near"].number(any_number, reader["scores"] ? 0 : 1);
+  query.nearness = reader["scores"]["near"].number(any_score, reader["scores"] ? 0 : 1);
   for (const auto& [name, weight] : reader["scores"].members()) {
     if (name != "near")
-      query.scores.push_back({read_measure(setup.world, name, weight), weight.number(any_number)});
+      query.scores.push_back({read_measure(setup.world, name, weight), weight.number(any_score)});
   }
   return query;
 }

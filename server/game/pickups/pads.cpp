@@ -6,9 +6,9 @@
 namespace patina {
 namespace {
 
-constexpr Color default_pad_color{90, 170, 230};
+constexpr Color spawn_pad_color{90, 170, 230};
 
-void refill(World& world, EntityId pad) {
+void refill_pad(World& world, EntityId pad) {
   if (world.get<Stock>(pad).refill == Tick::never || world.get<Stock>(pad).refill > world.now()) {
     return;
   }
@@ -16,27 +16,27 @@ void refill(World& world, EntityId pad) {
 }
 
 // The stock is back at the end of a tick, to be taken in the next.
-void await_refill(World& world, EntityId id) {
+void await_pad_refill(World& world, EntityId id) {
   const auto* stock = world.find<Stock>(id);
   if (stock == nullptr) return;
   const Pad& pad = *world.part<Pad>(id);
   if (stock->left >= pad.count || pad.respawn_ticks == 0 || stock->refill != Tick::never) return;
   const Tick due = world.now() + pad.respawn_ticks - 1;
   world.write<Stock>(id).refill = due;
-  world.at(due, {id, refill});
+  world.at(due, {id, refill_pad});
 }
 
 void resume_refill(World& world, const Spawned& spawned) {
   const auto* stock = world.find<Stock>(spawned.id);
   if (stock == nullptr) return;
-  if (stock->refill != Tick::never) world.at(stock->refill, {spawned.id, refill});
-  await_refill(world, spawned.id);
+  if (stock->refill != Tick::never) world.at(stock->refill, {spawned.id, refill_pad});
+  await_pad_refill(world, spawned.id);
 }
 
 void read_pad(Setup& setup, Type& type, const Reader& reader) {
   Pad& pad = type.parts.emplace<Pad>();
   TypeLook& look = setup.look(type);
-  look.pad = default_pad_color;
+  look.pad = spawn_pad_color;
   look.shows_stored = true;
   if (type.part<Item>() != nullptr) return reader.reject("belongs on an object, not on an item");
   if (!reader["template"]) {
@@ -61,7 +61,7 @@ void read_pad(Setup& setup, Type& type, const Reader& reader) {
 
 void draw_stock(World& world, EntityId pad) {
   --world.write<Stock>(pad).left;
-  await_refill(world, pad);
+  await_pad_refill(world, pad);
 }
 
 void add_pads(Setup& setup) {
@@ -73,7 +73,7 @@ void add_pads(Setup& setup) {
     return Range{0, static_cast<double>(world.part<Pad>(id)->count)};
   });
   stock.set = [set = stock.set](World& world, EntityId id, const Value& value) {
-    return set(world, id, value).map([&] { await_refill(world, id); });
+    return set(world, id, value).map([&] { await_pad_refill(world, id); });
   };
   add_property(setup.world, "stock", std::move(stock));
 }

@@ -72,7 +72,7 @@ Result<> set_disabled(World& world, EntityId id, const Value& disabled) {
   return {};
 }
 
-void add_properties(World& world) {
+void add_claim_properties(World& world) {
   add_property(world, "claims", {count_claims});
   add_property(world, "disabled",
                {[](const World& seen, EntityId id) -> std::optional<Value> {
@@ -222,7 +222,7 @@ void add_claims(Setup& setup) {
     release_all(changed, id);
   });
   add_audit(world, audit_claims);
-  add_properties(world);
+  add_claim_properties(world);
 }
 
 }  // namespace patina

@@ -82,8 +82,8 @@ EntityId slot_for(const World& world, EntityId who, EntityId object) {
   return best ? std::get<EntityId>(*best) : EntityId::none;
 }
 
-Result<std::string> describe(const World& world, EntityId who, EntityId object,
-                             const std::string& verb) {
+Result<std::string> object_prompt(const World& world, EntityId who, EntityId object,
+                                  const std::string& verb) {
   const EntityId slot = slot_for(world, who, object);
   if (slot == EntityId::none) return fail("the {} is not free", noun_for(world, object));
   return claimant_of(world, slot) == who ? "leave " + noun_for(world, object) : verb;
@@ -175,7 +175,7 @@ void add_smart_objects(Setup& setup) {
     plans.resize(slots.size());
     for (std::size_t number = 0; number < slots.size(); ++number)
       read_slot(setup, slots[number], plans[number]);
-    make_interactive(setup, type, reader["verb"].label("use"), take_or_leave, describe);
+    make_interactive(setup, type, reader["verb"].label("use"), take_or_leave, object_prompt);
   });
   setup.update.add({.name = "slots.tend",
                     .sets = {sets::inputs},

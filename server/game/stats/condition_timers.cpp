@@ -28,7 +28,7 @@ struct ConditionTimers {
 void end_conditions(World& world, EntityId id);
 
 // A timer that is too early sets the next, so renewing a condition in every tick adds none.
-void await_first_end(World& world, EntityId id) {
+void await_condition_end(World& world, EntityId id) {
   if (!world.has<ConditionTimers>(id)) return;
   auto& timers = world.write<ConditionTimers>(id);
   if (timers.list.empty()) return world.remove<ConditionTimers>(id);
@@ -52,7 +52,7 @@ void end_conditions(World& world, EntityId id) {
     if (const auto key = find_condition(world, name))
       std::ignore = set_condition(world, id, *key, false);
   }
-  await_first_end(world, id);
+  await_condition_end(world, id);
 }
 
 }  // namespace
@@ -66,12 +66,13 @@ void time_condition(World& world, EntityId id, Key condition, Ticks ticks) {
     list.insert(std::ranges::lower_bound(list, name, {}, &ConditionTimers::Timed::condition),
                 {name, world.now() + ticks});
   }
-  await_first_end(world, id);
+  await_condition_end(world, id);
 }
 
 void add_condition_timers(Setup& setup) {
   setup.world.declare<ConditionTimers>();
-  setup.world.observe<Spawned>([](World& world, auto& event) { await_first_end(world, event.id); });
+  setup.world.observe<Spawned>(
+      [](World& world, auto& event) { await_condition_end(world, event.id); });
 }
 
 }  // namespace patina

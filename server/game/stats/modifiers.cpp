@@ -36,7 +36,7 @@ struct OwnModifiers {
 void end_modifiers(World& world, EntityId id);
 
 // A timer that is too early sets the next, so renewing a modifier in every tick adds none.
-void await_first_end(World& world, EntityId id) {
+void await_modifier_end(World& world, EntityId id) {
   const auto* own = world.find<OwnModifiers>(id);
   if (own == nullptr) return;
   if (own->list.empty()) return world.remove<OwnModifiers>(id);
@@ -56,7 +56,7 @@ void end_modifiers(World& world, EntityId id) {
     return given.end != Tick::never && given.end <= world.now() + 1;
   };
   if (std::erase_if(own.list, is_over) > 0) world.raise(ModifiersChanged{id});
-  await_first_end(world, id);
+  await_modifier_end(world, id);
 }
 
 }  // namespace
@@ -76,7 +76,7 @@ Result<> modify(World& world, EntityId id, const std::string& source, const Modi
     return fail("one entity can have {} modifiers", max_own_modifiers);
 
   world.write<OwnModifiers>(id).list = std::move(list);
-  await_first_end(world, id);
+  await_modifier_end(world, id);
   world.raise(ModifiersChanged{id});
   return {};
 }
@@ -92,7 +92,8 @@ void add_own_modifiers(const Scope& scope, EntityId id, std::string_view stat, M
 void add_modifiers(Setup& setup) {
   setup.world.declare<OwnModifiers>(is_not_the_world);
   setup.catalog.assign(Role::modifiers, key_of<OwnModifiers>());
-  setup.world.observe<Spawned>([](World& world, auto& event) { await_first_end(world, event.id); });
+  setup.world.observe<Spawned>(
+      [](World& world, auto& event) { await_modifier_end(world, event.id); });
 }
 
 }  // namespace patina

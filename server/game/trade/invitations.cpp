@@ -40,7 +40,7 @@ void withdraw_invitation(World& world, EntityId who) {
   world.remove<Invitation>(who);
 }
 
-void await_end(World& world, EntityId who) {
+void await_expiry(World& world, EntityId who) {
   const auto* invitation = world.find<Invitation>(who);
   if (invitation == nullptr) return;
   world.at(invitation->end - 1, {who, [](World& later, EntityId asker) {
@@ -83,7 +83,7 @@ bool invite(World& world, EntityId who, EntityId other) {
   }
   world.write<Invitation>(who) = {other, world.now() + world.rate().ticks(invitation_seconds)};
   world.write<Invited>(other).by = who;
-  await_end(world, who);
+  await_expiry(world, who);
   return false;
 }
 
@@ -103,7 +103,7 @@ void add_invitations(Setup& setup) {
   world.declare<Invitation>(is_not_the_world);
   world.declare<Invited>(is_not_the_world);
   setup.catalog.assign(Role::trade_asker, key_of<Invited>());
-  world.observe<Spawned>([](World& changed, auto& event) { await_end(changed, event.id); });
+  world.observe<Spawned>([](World& changed, auto& event) { await_expiry(changed, event.id); });
   world.observe<Departed>(
       [](World& changed, auto& event) { forget_invitations(changed, event.id); });
   world.before_despawn(withdraw_invitation);

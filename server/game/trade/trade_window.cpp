@@ -66,7 +66,7 @@ Widget offers_box(const World& world, EntityId side, bool is_own) {
   return box;
 }
 
-Widget build(const World& world, EntityId viewer) {
+Widget build_trade(const World& world, EntityId viewer) {
   const auto* own = world.find<Trading>(viewer);
   if (own == nullptr) return {.text = "Trade"};
   const std::string partner = name_of(world, own->partner);
@@ -92,7 +92,7 @@ Widget build(const World& world, EntityId viewer) {
 }  // namespace
 
 void add_trade_window(Setup& setup) {
-  add_window(setup, {trade_window_name, build, [](World& world, EntityId viewer) {
+  add_window(setup, {trade_window_name, build_trade, [](World& world, EntityId viewer) {
                        end_trade(world, viewer, "they have left it");
                      }});
 }

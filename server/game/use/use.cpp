@@ -92,7 +92,7 @@ void use_items(World& world) {
   }
 }
 
-void follow_item(World& world, const ItemEvent& event) {
+void follow_usable(World& world, const ItemEvent& event) {
   if (event.kind != ItemEvent::Kind::unequipped) return;
   world.remove<EarlyPress>(event.holder);
   // A pick-up is ready at once, so what is left of a change of slots goes with the item.
@@ -141,7 +141,7 @@ void add_use(Setup& setup) {
   setup.catalog.assign(Role::ready, key_of<Cooldown>("ready"));
   setup.catalog.assign(Role::use_cue, use_cue);
   setup.catalog.meters.push_back({key_of<Cooldown>("used"), key_of<Cooldown>("ready")});
-  setup.world.observe<ItemEvent>(follow_item);
+  setup.world.observe<ItemEvent>(follow_usable);
   on_merge(setup.world, keep_later_cooldown);
   declare_cue(setup.world, use_cue, "use");
   declare_stat(setup, "cooldown", "s");

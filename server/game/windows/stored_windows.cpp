@@ -17,7 +17,7 @@ namespace patina {
 namespace {
 
 using Entry = WindowStore::Entry;
-using Name = WindowStore::Name;
+using WindowName = WindowStore::Name;
 
 // A window that is shown again within this time is being updated, not opened.
 constexpr double update_seconds = 1;
@@ -60,32 +60,32 @@ bool is_in_view(const World& world, const Ground& from, EntityId anchor) {
 }
 
 // Those for everyone that stand over entities, the nearest first.
-std::vector<Name> names_in_view(const World& world, EntityId player) {
+std::vector<WindowName> names_in_view(const World& world, EntityId player) {
   const auto& store = world.resource<WindowStore>();
   if (store.over_entities() == 0) return {};
   const Ground from = whereabouts(world, player);
-  std::vector<std::pair<double, Name>> found;
+  std::vector<std::pair<double, WindowName>> found;
   world.resource<Grid>().each_near(from.at, StoredWindow::over_metres, [&](EntityId id) {
-    for (Name& name : store.names_at(id)) {
+    for (WindowName& name : store.names_at(id)) {
       if (name.first == everyone && is_in_view(world, from, id))
         found.emplace_back(distance_squared(from.at, on_ground(world, id)->at), std::move(name));
     }
   });
   std::ranges::sort(found);
   found.resize(std::min(found.size(), StoredWindow::max_over_in_view));
-  std::vector<Name> names;
+  std::vector<WindowName> names;
   names.reserve(found.size());
   for (auto& [metres, name] : found) names.push_back(std::move(name));
   return names;
 }
 
 // A player's own takes the place of one for everyone with the same name.
-std::vector<Name> names_shown_to(const World& world, EntityId player) {
+std::vector<WindowName> names_shown_to(const World& world, EntityId player) {
   const auto& store = world.resource<WindowStore>();
-  std::vector<Name> names = store.names_for(player);
-  std::erase_if(names, [&](const Name& name) { return store.find(name)->is_dismissed; });
+  std::vector<WindowName> names = store.names_for(player);
+  std::erase_if(names, [&](const WindowName& name) { return store.find(name)->is_dismissed; });
   for (const auto& shared : {store.names_for(everyone), names_in_view(world, player)}) {
-    for (const Name& name : shared) {
+    for (const WindowName& name : shared) {
       if (store.find({player, name.second}) == nullptr) names.push_back(name);
     }
   }
@@ -158,7 +158,7 @@ Result<> check_size(const Widget& root, std::size_t room) {
   return {};
 }
 
-Result<> make_room(World& world, const Name& name, const Widget& root) {
+Result<> make_room(World& world, const WindowName& name, const Widget& root) {
   auto& store = world.write_resource<WindowStore>();
   const Entry* before = store.find(name);
   PATINA_TRY(check_size(root, StoredWindow::max_widgets_in_all - store.widgets() +
@@ -169,7 +169,7 @@ Result<> make_room(World& world, const Name& name, const Widget& root) {
     return fail("{} windows for everyone may stand over entities", StoredWindow::max_over_entities);
   }
   std::size_t others = 0;
-  for (const Name& other : store.names_for(name.first)) {
+  for (const WindowName& other : store.names_for(name.first)) {
     if (other == name) continue;
     const Entry& entry = *store.find(other);
     entry.is_dismissed && !is_recent(world, entry) ? store.erase(other) : void(++others);
@@ -182,7 +182,7 @@ Result<> make_room(World& world, const Name& name, const Widget& root) {
 }
 
 // While its owner is told, it cannot be opened again.
-void close(World& world, const Name& name, bool by_the_player) {
+void close(World& world, const WindowName& name, bool by_the_player) {
   auto& store = world.write_resource<WindowStore>();
   Entry* entry = store.find(name);
   if (entry == nullptr || entry->is_dismissed) return;
@@ -198,7 +198,7 @@ void close(World& world, const Name& name, bool by_the_player) {
 }
 
 void close_all(World& world, EntityId player) {
-  for (const Name& name : world.resource<WindowStore>().names_for(player)) {
+  for (const WindowName& name : world.resource<WindowStore>().names_for(player)) {
     const Entry* entry = world.resource<WindowStore>().find(name);
     if (entry != nullptr && can_be_closed(*entry)) close(world, name, false);
   }
@@ -206,23 +206,23 @@ void close_all(World& world, EntityId player) {
 
 void forget_viewer(World& world, EntityId id) {
   auto& store = world.write_resource<WindowStore>();
-  for (const Name& name : store.names_for(id)) store.erase(name);
+  for (const WindowName& name : store.names_for(id)) store.erase(name);
 }
 
 // One that had to be near it is closed in the next tick, when its owner can be told.
-void release(World& world, EntityId id) {
+void forget_windows(World& world, EntityId id) {
   auto& store = world.write_resource<WindowStore>();
   if (store.all().empty()) return;
   forget_viewer(world, id);
-  for (const Name& name : store.names_at(id)) {
+  for (const WindowName& name : store.names_at(id)) {
     const Widget& root = *store.find(name)->root;
     if (is_over_an_entity(root) && root.holder == id) store.erase(name);
   }
 }
 
-void close_distant(World& world) {
+void close_distant_windows(World& world) {
   const auto& store = world.resource<WindowStore>();
-  for (const Name& name : std::vector(store.with_near().begin(), store.with_near().end())) {
+  for (const WindowName& name : std::vector(store.with_near().begin(), store.with_near().end())) {
     const Entry* entry = store.find(name);
     if (entry != nullptr && entry->near != EntityId::none &&
         !is_near(world, name.first, entry->near))
@@ -233,13 +233,13 @@ void close_distant(World& world) {
 // Scripts show their panels anew after a reload, so none is left from code that is gone.
 void follow_reload(World& world, const Inherited& from) {
   auto& store = world.write_resource<WindowStore>();
-  std::vector<Name> stale;
+  std::vector<WindowName> stale;
   for (const auto& [name, entry] : store.all()) {
     if (listener_of(world, name.second) == nullptr ||
         (from.earlier != nullptr && !can_be_closed(entry)))
       stale.push_back(name);
   }
-  for (const Name& name : stale) store.erase(name);
+  for (const WindowName& name : stale) store.erase(name);
 }
 
 void audit_windows(const World& world, Faults& faults) {
@@ -288,7 +288,7 @@ Result<> store_window(World& world, EntityId viewer, const std::string& name, St
 
 void allow_reopening(World& world, EntityId player) {
   auto& store = world.write_resource<WindowStore>();
-  for (const Name& name : store.names_for(player)) {
+  for (const WindowName& name : store.names_for(player)) {
     if (store.find(name)->is_dismissed) store.erase(name);
   }
 }
@@ -360,7 +360,7 @@ void dismiss_stored(World& world, EntityId player, const std::string& name) {
 void list_stored(const World& world, EntityId player, ShownWindows& windows) {
   const auto& store = world.resource<WindowStore>();
   if (store.all().empty()) return;
-  for (Name& name : names_shown_to(world, player)) {
+  for (WindowName& name : names_shown_to(world, player)) {
     auto root = with_live_items(world, *store.find(name));
     windows.emplace_back(std::move(name.second), std::move(root));
   }
@@ -380,11 +380,11 @@ void add_stored_windows(Setup& setup) {
     close_all(changed, event.id);
     forget_viewer(changed, event.id);
   });
-  world.before_despawn(release);
+  world.before_despawn(forget_windows);
   setup.update.add({.name = "windows.close_distant",
                     .sets = {sets::timers},
                     .after = {"timers.ring"},
-                    .run_alone = close_distant});
+                    .run_alone = close_distant_windows});
 }
 
 }  // namespace patina

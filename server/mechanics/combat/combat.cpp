@@ -41,7 +41,7 @@ void note_harm(World& world, EntityId victim, EntityId attacker) {
   is_dead(world, victim) ? world.remove<InCombat>(victim) : enter_combat(world, victim);
 }
 
-void follow_item(World& world, const ItemEvent& event) {
+void follow_gun(World& world, const ItemEvent& event) {
   if ((event.kind == ItemEvent::Kind::used && world.part<Weapon>(event.item) != nullptr) ||
       (event.kind == ItemEvent::Kind::picked_up && has_lit_fuse(world, event.item))) {
     note_attack(world, event.holder);
@@ -84,7 +84,7 @@ void add_combat(Setup& setup) {
   world.declare<InCombat>(has_part<CombatRules>);
   world.declare<LastAttacker>(has_part<CombatRules>);
   world.observe<Spawned>(fit_to_rules);
-  world.observe<ItemEvent>(follow_item);
+  world.observe<ItemEvent>(follow_gun);
   world.observe<Hurt>(
       [](World& changed, const Hurt& hurt) { note_harm(changed, hurt.id, hurt.attacker); });
   world.observe<Died>(

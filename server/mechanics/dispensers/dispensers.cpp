@@ -36,8 +36,8 @@ Result<int> rounds_to_give(const World& world, EntityId who, EntityId object) {
   return given;
 }
 
-Result<std::string> describe(const World& world, EntityId who, EntityId object,
-                             const std::string& verb) {
+Result<std::string> dispenser_prompt(const World& world, EntityId who, EntityId object,
+                                     const std::string& verb) {
   PATINA_TRY(rounds_to_give(world, who, object));
   return verb;
 }
@@ -63,7 +63,7 @@ void add_dispensers(Setup& setup) {
     type.parts.emplace<Dispenser>(pouch_key(setup, projectile.value_or(0)),
                                   reader["fill"].whole(1, Pouch::max_rounds));
     world.starts_with(type, Reserve{reader["reserve"].whole(1, Pouch::max_rounds)});
-    make_interactive(setup, type, reader["verb"].label("take rounds"), dispense, describe);
+    make_interactive(setup, type, reader["verb"].label("take rounds"), dispense, dispenser_prompt);
   });
   std::size_t number = 0;
   for (const Definition& projectile : setup.content.all("projectile")) {

@@ -20,7 +20,7 @@ struct Door {
   bool has_own_verb = false;
 };
 
-bool is_anyone_in(const World& world, const Outline& doorway) {
+bool is_anyone_alive_in(const World& world, const Outline& doorway) {
   bool found = false;
   world.resource<Bodies>().discs.each_near(
       doorway.centre, std::max(doorway.half.x, doorway.half.y), [&](EntityId id) {
@@ -34,7 +34,8 @@ bool is_anyone_in(const World& world, const Outline& doorway) {
 
 Result<> set_open(World& world, EntityId door, bool open) {
   if (open != is_solid(world, door)) return {};
-  if (!open && is_anyone_in(world, outline_of(world, door))) return fail("someone is in the way");
+  if (!open && is_anyone_alive_in(world, outline_of(world, door)))
+    return fail("someone is in the way");
   world.write<Barrier>(door).blocks = !open;
   keep_clear(world, door);
   show_cue(world, swing_cue, world.type_of(door).id, whereabouts(world, door), door);
@@ -50,10 +51,10 @@ Result<> toggle(World& world, EntityId who, EntityId door) {
   return {};
 }
 
-Result<std::string> describe(const World& world, EntityId who, EntityId door,
-                             const std::string& verb) {
+Result<std::string> door_prompt(const World& world, EntityId who, EntityId door,
+                                const std::string& verb) {
   const bool opens = is_solid(world, door);
-  if (!opens && is_anyone_in(world, outline_of(world, door)))
+  if (!opens && is_anyone_alive_in(world, outline_of(world, door)))
     return fail("the doorway is not clear");
   if (opens && is_locked(world, door))
     return check_key(world, who, door).map([&] { return "unlock " + noun_for(world, door); });
@@ -70,7 +71,7 @@ void add_doors(Setup& setup) {
     if (body == nullptr || body->round) return reader.reject("needs a 'body' part");
     body->wall = true;
     type.parts.emplace<Door>(reader["verb"].is_text());
-    make_interactive(setup, type, reader["verb"].label("open or close"), toggle, describe);
+    make_interactive(setup, type, reader["verb"].label("open or close"), toggle, door_prompt);
   });
   add_property(setup.world, "open",
                {[](const World& world, EntityId id) -> std::optional<Value> {

@@ -87,7 +87,7 @@ void burn(World& world, EntityId item) {
   if (is_lit(world, item)) world.at(world.get<Fuse>(item).end - 1, {item, explode});
 }
 
-void follow_item(World& world, const ItemEvent& event) {
+void follow_explosive(World& world, const ItemEvent& event) {
   if (world.part<Explosive>(event.item) == nullptr) return;
   // A chest holds it too, but the one who put it there gets the credit.
   const auto* capacity = world.part<Capacity>(event.holder);
@@ -150,7 +150,7 @@ void add_explosives(Setup& setup) {
   declare_stat(setup, "fuse", "s");
   pass_to_held_items(setup, {"fuse"});
   declare_cue(world, blast_cue, "blast");
-  world.observe<ItemEvent>(follow_item);
+  world.observe<ItemEvent>(follow_explosive);
   world.observe<Spawned>([](World& changed, const Spawned& event) { burn(changed, event.id); });
   world.write_resource<PickupBans>().automatic.push_back(is_lit);
   setup.each_part("explosive",

@@ -12,13 +12,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr TickRate rate;
+constexpr TickRate usual_rate;
 constexpr Input eastward{.move = {127, 0}};
 constexpr Buttons use{raw(Button::use)};
 
 int produce_all(InputStream& stream, Time now) {
   int count = 0;
-  while (stream.produce(now, rate)) ++count;
+  while (stream.produce(now, usual_rate)) ++count;
   return count;
 }
 
@@ -44,7 +44,7 @@ TEST(InputStream, IsSilentAtRestButReportsARelease) {
   stream.steer({.held = use});
   EXPECT_EQ(produce_all(stream, 1s), 1);
   stream.steer({});
-  EXPECT_EQ(stream.produce(2s, rate), Input{});
+  EXPECT_EQ(stream.produce(2s, usual_rate), Input{});
   EXPECT_EQ(produce_all(stream, 3s), 0);
 }
 
@@ -52,8 +52,8 @@ TEST(InputStream, ATapBetweenTicksIsSentOnce) {
   InputStream stream;
   stream.steer({.pressed = use, .select = 1});
   stream.steer(eastward);
-  EXPECT_EQ(stream.produce(0s, rate), (Input{.move = {127, 0}, .pressed = use, .select = 1}));
-  EXPECT_EQ(stream.produce(rate.time(1), rate), eastward);
+  EXPECT_EQ(stream.produce(0s, usual_rate), (Input{.move = {127, 0}, .pressed = use, .select = 1}));
+  EXPECT_EQ(stream.produce(usual_rate.time(1), usual_rate), eastward);
 }
 
 TEST(InputStream, DoesNotMakeUpForALongStall) {
@@ -66,7 +66,7 @@ TEST(InputStream, DoesNotMakeUpForALongStall) {
 TEST(InputStream, RepeatsInputsUntilAcknowledgedAndIsBounded) {
   InputStream stream;
   stream.steer(eastward);
-  for (Ticks tick = 0; tick < 300; ++tick) produce_all(stream, rate.time(tick));
+  for (Ticks tick = 0; tick < 300; ++tick) produce_all(stream, usual_rate.time(tick));
   EXPECT_EQ(stream.unacknowledged().size(), InputStream::max_unacknowledged);
 
   stream.acknowledge({.last_input = 70});
@@ -99,20 +99,20 @@ class Predicting : public testing::Test {
   [[nodiscard]] double x_at(Time now) const { return prediction.drawn(now).at.x; }
 
   TileMap map{{32, 32, 1}};
-  Prediction::Course terrain{{map}, {6, 0.4}, rate};
+  Prediction::Course terrain{{map}, {6, 0.4}, usual_rate};
   Prediction prediction;
 };
 
 TEST_F(Predicting, AStepIsDrawnOverTheTickAfterIt) {
-  prediction.step(eastward, terrain, 0s, rate.time(1));
+  prediction.step(eastward, terrain, 0s, usual_rate.time(1));
   EXPECT_NEAR(x_at(0s), 10, 1e-6);
-  EXPECT_NEAR(x_at(rate.time(1) / 2), 10.1, 1e-6);
+  EXPECT_NEAR(x_at(usual_rate.time(1) / 2), 10.1, 1e-6);
   EXPECT_NEAR(x_at(1s), 10.2, 1e-6);
 }
 
 TEST_F(Predicting, AServerThatAgreesCorrectsNothing) {
   for (int step = 0; step < 3; ++step)
-    prediction.step(eastward, terrain, rate.time(step), rate.time(step + 1));
+    prediction.step(eastward, terrain, usual_rate.time(step), usual_rate.time(step + 1));
   prediction.correct({{10.2, 10}}, {eastward, eastward}, terrain, 100ms);
   EXPECT_NEAR(prediction.last_correction(), 0, 1e-9);
   EXPECT_NEAR(x_at(1s), 10.6, 1e-6);
@@ -182,7 +182,7 @@ class Connection : public testing::Test {
     catalog.types[0].initial.set(Key{2}, 0.5);
     const std::string bytes = encode(catalog);
     wire.arrive(Kind::connected);
-    control(encode(Welcome{avatar, rate, bytes.size(), {32, 32, 1}}));
+    control(encode(Welcome{avatar, usual_rate, bytes.size(), {32, 32, 1}}));
     control(encode(CatalogPiece{bytes.substr(0, 5)}));
     delta({1, Tick{99}}, Cue{});  // It overtook the catalog, and must count as lost.
     control(encode(CatalogPiece{bytes.substr(5)}));
@@ -247,7 +247,7 @@ TEST_F(Connection, CuesThatNobodyTakesAreBounded) {
 TEST_F(Connection, WalksAheadOfTheServerAsFarAsTheWall) {
   join();
   client.steer(eastward);
-  for (Ticks tick = 0; tick < 20; ++tick) client.update(1s + rate.time(tick));
+  for (Ticks tick = 0; tick < 20; ++tick) client.update(1s + usual_rate.time(tick));
   EXPECT_NEAR(client.drawn(*client.mirror().find(avatar)).at.x, 31.5, 1e-6);
   EXPECT_EQ(last_sent().first + last_sent().inputs.size(), 21U);
 

@@ -12,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* password = "open sesame";
+constexpr const char* right_password = "open sesame";
 constexpr auto asks = static_cast<char>(opening::Access::by_password);
 
 // A server of the test's own, which keeps all that it can decrypt.
@@ -86,16 +86,16 @@ std::string refusal_in(const ServerControl& message) {
 
 TEST(PasswordProof, AnImpostorGetsNothingThatOpensTheRealServer) {
   const KeyPair own = KeyPair::from_seed(40);
-  const Impostor impostor(own, asks, {.hello = {"ada", password}});
+  const Impostor impostor(own, asks, {.hello = {"ada", right_password}});
   EXPECT_EQ(impostor.proof.size(), 32);
   EXPECT_THAT(impostor.hello, HasSubstr("ada"));
   EXPECT_THAT(impostor.proof + impostor.hello, Not(HasSubstr("sesame")));
 
-  Scenario game({.admission = {.password = password}});
+  Scenario game({.admission = {.password = right_password}});
   const auto told = [&](const auto& prove) { return refusal_in(join_with(game, prove)); };
   EXPECT_EQ(told([&](const noise::Handshake&) { return impostor.proof; }), "wrong password");
   EXPECT_EQ(told([&](const noise::Handshake& handshake) {
-              return password_proof(derive_password_key(password, own.public_key),
+              return password_proof(derive_password_key(right_password, own.public_key),
                                     handshake.hash());
             }),
             "wrong password")
@@ -104,8 +104,9 @@ TEST(PasswordProof, AnImpostorGetsNothingThatOpensTheRealServer) {
 
   std::string right;
   EXPECT_EQ(told([&](const noise::Handshake& handshake) {
-              return right = password_proof(derive_password_key(password, handshake.remote_key()),
-                                            handshake.hash());
+              return right =
+                         password_proof(derive_password_key(right_password, handshake.remote_key()),
+                                        handshake.hash());
             }),
             "");
   EXPECT_EQ(told([&](const noise::Handshake&) { return right; }), "wrong password")
@@ -115,12 +116,12 @@ TEST(PasswordProof, AnImpostorGetsNothingThatOpensTheRealServer) {
 TEST(PasswordProof, NoneIsMadeForAServerThatIsOpenOrNotTrusted) {
   const auto keys = std::make_shared<PasswordKeyCache>();
   const Impostor open(KeyPair::from_seed(40), static_cast<char>(opening::Access::open),
-                      {.hello = {"ada", password}, .password_keys = keys});
+                      {.hello = {"ada", right_password}, .password_keys = keys});
   EXPECT_EQ(open.proof, "");
   EXPECT_THAT(open.hello, HasSubstr("ada"));
 
   const Impostor stranger(KeyPair::from_seed(40), asks,
-                          {.hello = {"ada", password},
+                          {.hello = {"ada", right_password},
                            .trust = [](const PublicKey&) -> Result<> { return fail("a stranger"); },
                            .password_keys = keys});
   EXPECT_EQ(stranger.messages, 1);
@@ -129,18 +130,18 @@ TEST(PasswordProof, NoneIsMadeForAServerThatIsOpenOrNotTrusted) {
 
 TEST(PasswordProof, AClientWithAPasswordJoinsAnOpenServer) {
   Scenario game;
-  const Actor& ada = game.connect({"ada", password});
+  const Actor& ada = game.connect({"ada", right_password});
   game.run_until([&] { return ada.ended() || ada.client.state() == Client::State::playing; });
   EXPECT_EQ(ada.client.farewell(), "");
 }
 
 TEST(PasswordProof, ManyClientsAndTheirReturnsShareOneDerivation) {
-  Scenario game({.admission = {.password = password}});
+  Scenario game({.admission = {.password = right_password}});
   const auto keys = std::make_shared<PasswordKeyCache>();
   std::vector<std::unique_ptr<Connection>> connections(10);
   for (auto& connection : connections) {
     connection = Connection::open([&] { return game.network().dial({}); },
-                                  {.hello = {"ada", password},
+                                  {.hello = {"ada", right_password},
                                    .reconnect = Reconnect::once_joined,
                                    .password_keys = keys})
                      .value();
@@ -161,7 +162,7 @@ TEST(PasswordProof, ManyClientsAndTheirReturnsShareOneDerivation) {
 TEST(PasswordProof, InTheBackgroundItIsTheSame) {
   const auto proof_by = [](PasswordKeyCache::Mode mode) {
     return Impostor(KeyPair::from_seed(40), asks,
-                    {.hello = {"ada", password},
+                    {.hello = {"ada", right_password},
                      .ephemerals = seeded_keys(1),
                      .password_keys = std::make_shared<PasswordKeyCache>(mode)})
         .proof;

@@ -13,12 +13,12 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = Gesture::Kind;
 
-constexpr glm::ivec2 window{1280, 720};
+constexpr glm::ivec2 ui_window{1280, 720};
 
 class GameUiTest : public testing::Test {
  protected:
   bool take(const Gesture& gesture) { return ui.take(gesture, selection, {}); }
-  Input steer() { return ui.steer(Camera({}, window), ++inputs_); }
+  Input steer() { return ui.steer(Camera({}, ui_window), ++inputs_); }
 
   std::string hint_for(std::string_view action) {
     const std::vector<ButtonHint> of_game{{Button::drop, true, "throw"}};

@@ -12,7 +12,7 @@
 namespace patina {
 namespace {
 
-constexpr glm::ivec2 window{1280, 720};
+constexpr glm::ivec2 view_window{1280, 720};
 constexpr Color rust{115, 56, 20};
 constexpr Color steel{200, 210, 220};
 constexpr Color pad_color{1, 2, 250};
@@ -91,7 +91,7 @@ class GameViewTest : public testing::Test {
   void set(EntityId id, const State& state) { apply({id}, state); }
 
   const Frame& draw(const std::vector<Cue>& cues = {}) {
-    frame_.start(window);
+    frame_.start(view_window);
     ViewContext context{catalog,
                         map,
                         mirror_,
@@ -148,7 +148,7 @@ TEST_F(GameViewTest, AReadoutIsShownWhileItsComponentIsThere) {
 
 TEST(Download, HasABarUntilNothingIsMissing) {
   Frame frame;
-  frame.start(window);
+  frame.start(view_window);
   draw_download(0, 4'000'000, frame);
   EXPECT_TRUE(frame.hud.patches.empty());
   draw_download(3'000'000, 4'000'000, frame);
@@ -193,7 +193,7 @@ TEST_F(GameViewTest, AnItemIsShownByTheViewOfItsLocation) {
   const auto& pictures = frame.hud.pictures.of(Shape::cone);
   ASSERT_EQ(pictures.size(), 2);
   const glm::vec3 stored = place_of(pictures[1]);
-  EXPECT_TRUE(slot_card(2, 3, window).contains({stored.x, -stored.y}));
+  EXPECT_TRUE(slot_card(2, 3, view_window).contains({stored.x, -stored.y}));
 }
 
 TEST_F(GameViewTest, HandsTurnWithTheirCharacter) {
@@ -228,7 +228,7 @@ TEST_F(GameViewTest, ATintedSlotHasExactlyTheTintsColourAndItsWord) {
   EXPECT_EQ(find_text(draw().hud, "rusty"), nullptr);
 
   set(item, {{"base:rusty", true}});
-  EXPECT_EQ(hud_patch(rust).value().low, slot_card(1, 3, window).low);
+  EXPECT_EQ(hud_patch(rust).value().low, slot_card(1, 3, view_window).low);
   EXPECT_NE(find_text(draw().hud, "rusty"), nullptr);
 }
 
@@ -241,9 +241,9 @@ TEST_F(GameViewTest, ASlotShowsItsLabelCountersAndFootprint) {
 }
 
 TEST_F(GameViewTest, TheSelectedSlotIsMarked) {
-  EXPECT_EQ(hud_patch(palette::accent).value().centre(), slot_card(0, 3, window).centre());
+  EXPECT_EQ(hud_patch(palette::accent).value().centre(), slot_card(0, 3, view_window).centre());
   set(me, {{"selected", std::int64_t{2}}});
-  EXPECT_EQ(hud_patch(palette::accent).value().centre(), slot_card(2, 3, window).centre());
+  EXPECT_EQ(hud_patch(palette::accent).value().centre(), slot_card(2, 3, view_window).centre());
 }
 
 TEST_F(GameViewTest, ACooldownFillsABarThatGoesWhenTheItemIsReady) {
@@ -259,7 +259,7 @@ TEST_F(GameViewTest, AReloadIsShownWhileItLasts) {
   add(gun, Stored{{me, 1}},
       {{"reload_start", std::int64_t{90}}, {"reload_end", std::int64_t{110}}});
   EXPECT_NE(find_text(draw().hud, "reloading"), nullptr);
-  EXPECT_TRUE(slot_card(1, 3, window).contains(hud_patch(palette::accent).value().centre()));
+  EXPECT_TRUE(slot_card(1, 3, view_window).contains(hud_patch(palette::accent).value().centre()));
   tick = 110;
   EXPECT_EQ(find_text(draw().hud, "reloading"), nullptr);
 }
@@ -362,7 +362,7 @@ TEST_F(GameViewTest, NamesStandAboveTheirCharactersAsPlainText) {
   add(person, Ground{{53, 50}}, {{"name", "{}\n%s"}});
   const Text* name = find_text(draw().labels, "{}?%s");
   ASSERT_NE(name, nullptr);
-  const glm::vec2 head = Camera({50, 50, 1}, window).pixel_of({53, 50, 0.5});
+  const glm::vec2 head = Camera({50, 50, 1}, view_window).pixel_of({53, 50, 0.5});
   EXPECT_FLOAT_EQ(name->at.x, head.x);
   EXPECT_LT(name->at.y, head.y);
 }

@@ -19,7 +19,7 @@ using testing::IsEmpty;
 using testing::IsSupersetOf;
 using testing::Not;
 
-constexpr glm::ivec2 window{1280, 720};
+constexpr glm::ivec2 hud_window{1280, 720};
 
 std::vector<std::string> words_of(const Overlay& overlay) {
   std::vector<std::string> words(overlay.texts.size());
@@ -43,7 +43,7 @@ void add_candles(patina::Setup& setup) {
 class Hud : public testing::Test {
  protected:
   const Frame& draw(const ViewOptions& view_options = {}) {
-    frame_.start(window);
+    frame_.start(hud_window);
     view_.draw(context(), {}, view_options, frame_);
     return frame_;
   }
@@ -113,10 +113,10 @@ TEST_F(Hud, ATooltipComesWithANewItemOverASlotAndWhereTheCursorRests) {
   EXPECT_THAT(words_of(draw().front), IsSupersetOf({"Magnum", "Loaded", "Cooldown", "0.5 s"}));
   game.run(4s);
   EXPECT_THAT(draw().front.texts, IsEmpty());
-  EXPECT_THAT(words_of(draw({.cursor = slot_card(0, 3, window).centre()}).front),
+  EXPECT_THAT(words_of(draw({.cursor = slot_card(0, 3, hud_window).centre()}).front),
               Contains("Magnum"));
 
-  const ViewOptions on_banana{.cursor = camera_above(context(), window).pixel_of({14, 10, 0})};
+  const ViewOptions on_banana{.cursor = camera_above(context(), hud_window).pixel_of({14, 10, 0})};
   EXPECT_THAT(draw(on_banana).front.texts, IsEmpty());
   game.run(400ms);
   EXPECT_THAT(words_of(draw(on_banana).front), Contains("Banana"));
@@ -127,7 +127,7 @@ TEST_F(Hud, ANewItemsTooltipStaysAboveOnesOwnHands) {
   game.step(3);
   const std::vector<Patch> panel = draw({.first_person = true}).front.patches;
   ASSERT_THAT(panel, Not(IsEmpty()));
-  for (const Patch& patch : panel) EXPECT_LT(patch.rect.high.y, 0.6 * window.y);
+  for (const Patch& patch : panel) EXPECT_LT(patch.rect.high.y, 0.6 * hud_window.y);
 }
 
 TEST_F(Hud, TheRingFillsTowardRustKeepsItsShareThroughCarryingAndEndsDashedWithAWord) {
@@ -209,8 +209,9 @@ TEST_F(Hud, TheDiagnosisShowsTheLinkAndTheBundleUnderTheCursor) {
   DebugOverlay debug_overlay;
   debug_overlay.note({100, 100}, 1000, {}, 1s);
   debug_overlay.note({190, 200, 2, 0.25, 80ms}, 7000, {1500us, 12}, 3s);
-  const ViewOptions view_options{.cursor = camera_above(context(), window).pixel_of({14, 10, 0}),
-                                 .debug_overlay = &debug_overlay};
+  const ViewOptions view_options{
+      .cursor = camera_above(context(), hud_window).pixel_of({14, 10, 0}),
+      .debug_overlay = &debug_overlay};
   const auto words = words_of(draw(view_options).front);
   EXPECT_THAT(words, IsSupersetOf({"80 ms", "10%", "3.00 kB/s", "2, last 0.25 m",
                                    "1.50 ms, 12 draws", "base:magnum", "6"}));
