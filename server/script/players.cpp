@@ -113,7 +113,7 @@ Result<RequestValue> answer_player(World& world, EntityId player, Callback& call
     push(lua, player);
     lua_call(lua, 1 + arguments(lua), 2);
     if (lua_type(lua, -2) == LUA_TSTRING)
-      outcome = RequestValue(std::string(truncated(text_at(lua, -2), max_told_bytes)));
+      outcome->emplace(std::string(truncated(text_at(lua, -2), max_told_bytes)));
     if (const Result<> refusal = refusal_in_results(lua); !refusal)
       outcome = tl::unexpected(refusal.error());
   });

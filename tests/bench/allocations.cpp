@@ -31,7 +31,7 @@ namespace {
 template <auto& Hiding, class... Arguments>
 void* count_and_pass_on(const char* name, Arguments... arguments) {
   static const auto hidden = reinterpret_cast<void* (*)(Arguments...)>(dlsym(RTLD_NEXT, name));
-  ++patina::allocations;
+  ++patina::allocation_count;
   return hidden(arguments...);
 }
 

@@ -6,7 +6,7 @@
 namespace patina {
 namespace {
 
-constexpr const char* goods_content = R"(
+constexpr const char* goods_toml = R"(
   [item.goods_scrap]
   weight = 0.5
   tags = ["small"]
@@ -119,7 +119,7 @@ constexpr const char* goods_content = R"(
   brain = { tree = "trader" }
 )";
 
-constexpr const char* goods_script = R"(
+constexpr const char* goods_lua = R"(
   local function id(word) return math.tointeger(tonumber(word)) end
   patina.command("grant WHO TYPE COUNT", "gives goods", function(who, type, count)
     return patina.give(id(who), type, id(count)) ~= nil
@@ -148,7 +148,7 @@ constexpr const char* goods_script = R"(
 }  // namespace
 
 std::string goods_content(bool cramped) {
-  return goods_content + fmt::format(R"(
+  return goods_toml + fmt::format(R"(
     [patch.goods_scrap]
     stack = {0}
     [patch.goods_backpack]
@@ -157,9 +157,9 @@ std::string goods_content(bool cramped) {
     grid = [{1}, 2]
     accepts = ["small"]
   )",
-                                     cramped ? 10 : 20, cramped ? 3 : 4, cramped ? 10 : 20);
+                                  cramped ? 10 : 20, cramped ? 3 : 4, cramped ? 10 : 20);
 }
 
-std::string goods_script() { return goods_script; }
+std::string goods_script() { return goods_lua; }
 
 }  // namespace patina

@@ -13,7 +13,7 @@ namespace {
 // On the world: the tiles that differ from the map's own.
 struct ChangedTiles {
   // On a generated level it counts from the first level's corner, which an edit may move.
-  struct TileEntry {
+  struct Entry {
     int x = 0;
     int y = 0;
     int floor = 0;
@@ -22,22 +22,22 @@ struct ChangedTiles {
 
     static Fields fields() {
       constexpr Range side{0, MapSize::max_side};
-      return {field<&TileEntry::x>(1, "x").within(side), field<&TileEntry::y>(2, "y").within(side),
-              field<&TileEntry::floor>(3, "floor").within(map_floors),
-              field<&TileEntry::is_on_level>(4, "on_level"), field<&TileEntry::is_wall>(5, "wall")};
+      return {field<&Entry::x>(1, "x").within(side), field<&Entry::y>(2, "y").within(side),
+              field<&Entry::floor>(3, "floor").within(map_floors),
+              field<&Entry::is_on_level>(4, "on_level"), field<&Entry::is_wall>(5, "wall")};
     }
   };
 
-  std::vector<TileEntry> list{};
+  std::vector<Entry> list{};
 
   static Fields fields() {
     return {list_field<&ChangedTiles::list>(234, "changed_tiles", Audience::server)};
   }
 };
 
-using TileEntry = ChangedTiles::Entry;
+using Entry = ChangedTiles::Entry;
 
-Area area_of(const Levels& levels, const TileEntry& entry) {
+Area area_of(const Levels& levels, const Entry& entry) {
   return {.x = entry.x + (entry.is_on_level ? levels.area.x : 0),
           .y = entry.y,
           .floor = entry.floor + (entry.is_on_level ? levels.first : 0)};
@@ -92,7 +92,7 @@ Result<> check_clear(const World& world, const Area& tile) {
 void audit_tiles(const World& world, Faults& faults) {
   const auto* changed = world.find<ChangedTiles>(the_world);
   if (changed == nullptr) return;
-  for (const TileEntry& entry : changed->list) {
+  for (const Entry& entry : changed->list) {
     const Area at = area_of(world.resource<OpenMap>().levels, entry);
     if (world.resource<TileMap>().solid(at.x, at.y, at.floor) != entry.is_wall)
       faults.push_back(
@@ -112,8 +112,7 @@ Result<> change_tile(World& world, int x, int y, int floor, Tile tile) {
   const Levels& levels = world.resource<OpenMap>().levels;
   auto& list = world.write<ChangedTiles>(the_world).list;
   // There are two kinds, so a second change undoes the first.
-  if (std::erase_if(list, [&](const TileEntry& entry) { return area_of(levels, entry) == at; }) ==
-      0) {
+  if (std::erase_if(list, [&](const Entry& entry) { return area_of(levels, entry) == at; }) == 0) {
     if (list.size() >= max_changed_tiles)
       return fail("{} tiles may differ from the map", max_changed_tiles);
     const bool on_level = levels.generate(floor);
@@ -139,8 +138,8 @@ void apply_tile_changes(World& world) {
   if (!world.has<ChangedTiles>(the_world)) return;
   const Levels& levels = world.resource<OpenMap>().levels;
   auto& tiles = world.write_resource<TileMap>();
-  std::vector<TileEntry> kept;
-  for (const TileEntry& entry : world.get<ChangedTiles>(the_world).list) {
+  std::vector<Entry> kept;
+  for (const Entry& entry : world.get<ChangedTiles>(the_world).list) {
     const Area at = area_of(levels, entry);
     if (levels.generate(at.floor) != entry.is_on_level || !check_change(world, at, entry.is_wall) ||
         tiles.solid(at.x, at.y, at.floor) == entry.is_wall) {
@@ -156,9 +155,8 @@ void apply_tile_changes(World& world) {
 void forget_changes_to_levels(World& world) {
   if (!world.has<ChangedTiles>(the_world)) return;
   const Levels& levels = world.resource<OpenMap>().levels;
-  std::erase_if(world.write<ChangedTiles>(the_world).list, [&](const TileEntry& entry) {
-    return levels.include(area_of(levels, entry).floor);
-  });
+  std::erase_if(world.write<ChangedTiles>(the_world).list,
+                [&](const Entry& entry) { return levels.include(area_of(levels, entry).floor); });
 }
 
 void add_tile_changes(Setup& setup) {

@@ -16,7 +16,7 @@
 namespace patina {
 namespace {
 
-using Entry = WindowStore::Entry;
+using WindowEntry = WindowStore::Entry;
 using WindowName = WindowStore::Name;
 
 // A window that is shown again within this time is being updated, not opened.
@@ -36,11 +36,11 @@ const WindowListener* listener_of(const World& world, const std::string& window)
   return found != listeners.end() ? &found->second : nullptr;
 }
 
-bool can_be_closed(const Entry& entry) {
+bool can_be_closed(const WindowEntry& entry) {
   return entry.root->placement == Widget::Placement::window;
 }
 
-bool is_recent(const World& world, const Entry& entry) {
+bool is_recent(const World& world, const WindowEntry& entry) {
   return world.now() - entry.shown_at <= world.rate().ticks(update_seconds);
 }
 
@@ -92,7 +92,7 @@ std::vector<WindowName> names_shown_to(const World& world, EntityId player) {
   return names;
 }
 
-std::shared_ptr<const Widget> with_live_items(const World& world, const Entry& entry) {
+std::shared_ptr<const Widget> with_live_items(const World& world, const WindowEntry& entry) {
   if (!entry.has_live_items) return entry.root;
   Widget root = *entry.root;
   each_widget(root, [&](Widget& widget) {
@@ -105,7 +105,7 @@ std::shared_ptr<const Widget> with_live_items(const World& world, const Entry& e
 }
 
 // Gives the values that the entered ones stand in for.
-std::map<std::string, std::string> keep_entered(const Entry& before, Widget& root) {
+std::map<std::string, std::string> keep_entered(const WindowEntry& before, Widget& root) {
   std::map<std::string, std::string> kept;
   for (const auto& [key, given] : before.given) {
     Widget* widget = find_widget(root, key);
@@ -120,7 +120,8 @@ std::map<std::string, std::string> keep_entered(const Entry& before, Widget& roo
 }
 
 // As it was before a value that has been refused, unless the widget has been given another since.
-void undo_entry(Entry& entry, const Widget& refused, const std::optional<std::string>& earlier) {
+void undo_entry(WindowEntry& entry, const Widget& refused,
+                const std::optional<std::string>& earlier) {
   const auto given = entry.given.find(refused.key);
   if (given == entry.given.end()) return;
   const auto root = std::make_shared<Widget>(*entry.root);
@@ -160,7 +161,7 @@ Result<> check_size(const Widget& root, std::size_t room) {
 
 Result<> make_room(World& world, const WindowName& name, const Widget& root) {
   auto& store = world.write_resource<WindowStore>();
-  const Entry* before = store.find(name);
+  const WindowEntry* before = store.find(name);
   PATINA_TRY(check_size(root, StoredWindow::max_widgets_in_all - store.widgets() +
                                   (before != nullptr ? before->widgets : 0)));
   if (before != nullptr && is_over_an_entity(*before->root) == is_over_an_entity(root)) return {};
@@ -171,7 +172,7 @@ Result<> make_room(World& world, const WindowName& name, const Widget& root) {
   std::size_t others = 0;
   for (const WindowName& other : store.names_for(name.first)) {
     if (other == name) continue;
-    const Entry& entry = *store.find(other);
+    const WindowEntry& entry = *store.find(other);
     entry.is_dismissed && !is_recent(world, entry) ? store.erase(other) : void(++others);
   }
   if (name.first == everyone && others >= StoredWindow::max_for_everyone)
@@ -184,7 +185,7 @@ Result<> make_room(World& world, const WindowName& name, const Widget& root) {
 // While its owner is told, it cannot be opened again.
 void close(World& world, const WindowName& name, bool by_the_player) {
   auto& store = world.write_resource<WindowStore>();
-  Entry* entry = store.find(name);
+  WindowEntry* entry = store.find(name);
   if (entry == nullptr || entry->is_dismissed) return;
   const bool stays_closed = by_the_player && entry->is_updated && is_recent(world, *entry);
   store.put(
@@ -199,7 +200,7 @@ void close(World& world, const WindowName& name, bool by_the_player) {
 
 void close_all(World& world, EntityId player) {
   for (const WindowName& name : world.resource<WindowStore>().names_for(player)) {
-    const Entry* entry = world.resource<WindowStore>().find(name);
+    const WindowEntry* entry = world.resource<WindowStore>().find(name);
     if (entry != nullptr && can_be_closed(*entry)) close(world, name, false);
   }
 }
@@ -223,7 +224,7 @@ void forget_windows(World& world, EntityId id) {
 void close_distant_windows(World& world) {
   const auto& store = world.resource<WindowStore>();
   for (const WindowName& name : std::vector(store.with_near().begin(), store.with_near().end())) {
-    const Entry* entry = store.find(name);
+    const WindowEntry* entry = store.find(name);
     if (entry != nullptr && entry->near != EntityId::none &&
         !is_near(world, name.first, entry->near))
       close(world, name, false);
@@ -270,8 +271,8 @@ Result<> store_window(World& world, EntityId viewer, const std::string& name, St
   PATINA_TRY(check_viewer(world, viewer, window));
   if (viewer == everyone) PATINA_TRY(check_shared(window));
   auto& store = world.write_resource<WindowStore>();
-  Entry entry{.near = window.near, .shown_at = world.now()};
-  if (Entry* before = store.find({viewer, name})) {
+  WindowEntry entry{.near = window.near, .shown_at = world.now()};
+  if (WindowEntry* before = store.find({viewer, name})) {
     if (before->is_dismissed && is_recent(world, *before)) {
       before->shown_at = world.now();
       return {};
@@ -298,7 +299,7 @@ void remove_window(World& world, EntityId viewer, const std::string& name) {
 }
 
 bool is_stored(const World& world, EntityId viewer, const std::string& name) {
-  const Entry* entry = world.resource<WindowStore>().find({viewer, name});
+  const WindowEntry* entry = world.resource<WindowStore>().find({viewer, name});
   return entry != nullptr && !entry->is_dismissed;
 }
 
@@ -326,7 +327,7 @@ Result<> click_stored(World& world, EntityId player, const std::string& name,
                       const std::string& key, const std::string* value) {
   auto& store = world.write_resource<WindowStore>();
   const bool is_own = store.find({player, name}) != nullptr;
-  Entry& entry = *store.find({is_own ? player : everyone, name});
+  WindowEntry& entry = *store.find({is_own ? player : everyone, name});
   if (entry.near != EntityId::none && !is_near(world, player, entry.near))
     return fail("that is out of reach");
   std::shared_ptr<const Widget> root = with_live_items(world, entry);
@@ -347,13 +348,14 @@ Result<> click_stored(World& world, EntityId player, const std::string& name,
   const WindowListener* listener = listener_of(world, name);
   if (listener == nullptr || !listener->clicked) return {};
   Result<> outcome = listener->clicked(world, {player, name, *root, *widget, near});
-  if (Entry* after = store.find({player, name}); !outcome && value != nullptr && after != nullptr)
+  if (WindowEntry* after = store.find({player, name});
+      !outcome && value != nullptr && after != nullptr)
     undo_entry(*after, *widget, entered_before);
   return outcome;
 }
 
 void dismiss_stored(World& world, EntityId player, const std::string& name) {
-  const Entry* entry = world.resource<WindowStore>().find({player, name});
+  const WindowEntry* entry = world.resource<WindowStore>().find({player, name});
   if (entry != nullptr && can_be_closed(*entry)) close(world, {player, name}, true);
 }
 
