@@ -1,6 +1,7 @@
 # docker compose up --build                  the server, on UDP port 7777 and at http://localhost:7780
 # docker compose --profile bots up           and 20 bots for ten minutes
 # docker compose --profile monitoring up     and Prometheus and Grafana, on this machine's loopback
+# docker compose --profile cluster up camp   instead, Salvage on two servers, at http://localhost:7781
 #
 # docker compose exec server patina-server admin help     the console
 #
@@ -13,6 +14,25 @@ x-confined: &confined
   logging:
     driver: json-file
     options: { max-size: 10m, max-file: "5" }
+
+x-world: &world
+  <<: *confined
+  profiles: [cluster]
+  build: .
+  stop_grace_period: 30s
+  restart: unless-stopped
+
+x-world-environment: &world-environment
+  PATINA_PACK: salvage
+  PATINA_CLUSTER: postgresql://patina@postgres/patina
+  # The database's port is not published, and only the worlds share its network.
+  PGPASSWORD: ${POSTGRES_PASSWORD:-patina}
+  PATINA_PASSWORD: ${PATINA_PASSWORD:-}
+  # The name or address by which players know this machine.
+  PATINA_PUBLIC_ADDRESS: ${PUBLIC_HOST:-localhost}
+  PATINA_WEB_PROXY: ${PATINA_WEB_PROXY:-127.0.0.1}
+  PATINA_HTTP_BIND: 0.0.0.0
+  PATINA_HTTP_PORT: "9777"
 
 services:
   server:
@@ -53,6 +73,47 @@ services:
       server: { condition: service_healthy }
     init: true
 
+  camp:
+    <<: *world
+    ports:
+      - "${PUBLISH_ADDRESS:-127.0.0.1}:7778:7778/udp"
+      - "${WEB_PUBLISH_ADDRESS:-127.0.0.1}:7781:7781"
+    environment:
+      <<: *world-environment
+      PATINA_WORLD: camp
+      PATINA_PORT: "7778"
+      PATINA_WEB_PORT: "7781"
+    volumes: ["camp:/data"]
+    networks: [default, database]
+    depends_on: [postgres, ruin]
+
+  ruin:
+    <<: *world
+    ports:
+      - "${PUBLISH_ADDRESS:-127.0.0.1}:7779:7779/udp"
+      - "${WEB_PUBLISH_ADDRESS:-127.0.0.1}:7782:7782"
+    environment:
+      <<: *world-environment
+      PATINA_WORLD: ruin
+      PATINA_PORT: "7779"
+      PATINA_WEB_PORT: "7782"
+    volumes: ["ruin:/data"]
+    networks: [default, database]
+    depends_on: [postgres]
+
+  postgres:
+    <<: *confined
+    profiles: [cluster]
+    image: docker.io/library/postgres:15-bookworm
+    user: postgres
+    environment:
+      POSTGRES_USER: patina
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-patina}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    tmpfs: [/tmp, "/var/run/postgresql:mode=1777"]
+    networks: [database]
+    restart: unless-stopped
+
   prometheus:
     <<: *confined
     profiles: [monitoring]
@@ -83,7 +144,13 @@ services:
     depends_on: [prometheus]
     restart: unless-stopped
 
+networks:
+  database: { internal: true }
+
 volumes:
   data:
+  camp:
+  ruin:
+  postgres:
   prometheus:
   grafana:

@@ -14,6 +14,7 @@
 ---@field seen_by? "everyone"|"owner"|"server"
 ---@field hud? table<string, string> A label for each field that is shown on the screen.
 ---@field present? boolean Whether a resource is there from the start.
+---@field ticks? string[] The fields that hold a tick, which a journey shifts to the new world's clock.
 
 patina = {}
 patina.conditions = {}
@@ -233,14 +234,28 @@ function Schedule:systems() end
 ---@return string
 function Schedule:dot() end
 
----@param event ItemEvent|PlayerEvent|string|"action_ended"|"clicked"|"dismissed"|"entered"|"exited"|"spawned"|"joined"|"left"|"returned"|"hurt"|"died"|"claimed"|"released"|"split"|"merged"
+---@param event ItemEvent|PlayerEvent|string|"action_ended"|"clicked"|"dismissed"|"entered"|"exited"|"spawned"|"joined"|"left"|"returned"|"hurt"|"died"|"claimed"|"released"|"split"|"merged"|"departing"|"arrived"
 ---@param handler fun(...: any): nil, string?
 function patina.on(event, handler) end
 
 ---An error in `forbids` also forbids that move.
----@param event ItemEvent|PlayerEvent|string
+---@param event ItemEvent|PlayerEvent|string|"departing"
 ---@param forbids fun(...: any): boolean|string|nil
 function patina.veto(event, forbids) end
+
+---@param party Entity|Entity[]
+---@param world string
+---@return true? sent
+---@return string? reason
+function patina.travel(party, world) end
+
+---Nothing outside a cluster.
+---@return string? name For a transient world, its kind.
+---@return string? full_name
+function patina.world() end
+
+---@return table<string, "lasting"|"transient">
+function patina.worlds() end
 
 ---@param action fun()
 function patina.later(action) end

@@ -4,8 +4,8 @@ if(NOT Protobuf_FOUND)
   find_package(Protobuf MODULE REQUIRED)
 endif()
 
-add_library(patina_messages STATIC bundle.proto catalog.proto query.proto recording.proto request.proto
-            saved.proto wire.proto)
+add_library(patina_messages STATIC bundle.proto catalog.proto cluster.proto query.proto recording.proto
+            request.proto saved.proto wire.proto)
 protobuf_generate(TARGET patina_messages)
 target_include_directories(patina_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(patina_messages PUBLIC protobuf::libprotobuf-lite)

@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS ecs content game mechanics script sim replication session persist replay ops web app)
+foreach(folder IN ITEMS ecs content game mechanics script sim replication session persist replay cluster ops web app)
   add_subdirectory(${folder})
 endforeach()
 

@@ -136,7 +136,10 @@ std::unique_ptr<Swarm::Member> Swarm::start(std::size_t index, Time now) {
        .key = KeyPair::from_seed(member->seed),
        .reconnect = options_.reconnect ? Reconnect::once_joined : Reconnect::never,
        .trust = options_.password.empty() ? Trust() : std::bind_front(&Swarm::trust, this),
-       .password_keys = password_keys_});
+       .password_keys = password_keys_,
+       .follow = [own = member.get()](const Redirect& world) {
+         return resolve_server(world.address).and_then(std::bind_front(&Member::dial, own));
+       }});
   if (!connection) {
     refuse_unstarted(connection.error());
     return nullptr;

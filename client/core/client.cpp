@@ -168,6 +168,7 @@ Result<> Client::read_control(std::string_view bytes) {
 
 Result<> Client::read(const Farewell& farewell) {
   wants_password_ = farewell.wants_password;
+  redirect_ = farewell.redirect;
   end(farewell.reason, farewell.may_return);
   return {};
 }

@@ -89,6 +89,8 @@ class Client {
   [[nodiscard]] bool may_return() const { return may_return_; }
   // Whether it ended because the password was missing or wrong.
   [[nodiscard]] bool wants_password() const { return wants_password_; }
+  // If it ended because another server of a cluster has the character.
+  [[nodiscard]] const std::optional<Redirect>& redirect() const { return redirect_; }
   // Since the server was last heard, as of the last `update`.
   [[nodiscard]] Time silence() const { return now_ - heard_at_.value_or(now_); }
 
@@ -183,6 +185,7 @@ class Client {
   std::string farewell_;
   bool may_return_ = false;
   bool wants_password_ = false;
+  std::optional<Redirect> redirect_;
 
   Welcome welcome_;
   std::optional<EntityId> watched_;  // It becomes the avatar once it is in the mirror.

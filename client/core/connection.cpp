@@ -21,10 +21,11 @@ Connection::Connection(Dial dial, ConnectionOptions options, std::shared_ptr<Tra
 void Connection::update(Time now) {
   if (retry_at_ && now >= *retry_at_) {
     retry_at_.reset();
-    if (auto wire = dial_()) {
+    if (auto wire = is_redirected_ ? options_.follow(*redirect_) : dial_()) {
       start(std::move(*wire));
     } else {
       reason_ = wire.error();
+      is_redirected_ = redirect_ && !is_redirected_;
       pause(now);
     }
   }
@@ -35,13 +36,28 @@ void Connection::update(Time now) {
   if (client_->state() == Client::State::playing) {
     if (std::exchange(retries_, 0) > 0 || !joined_at_) joined_at_ = now;
     if (now - *joined_at_ >= recovery_time) next_pause_ = first_pause;
+    has_played_ = true;
+    redirects_ = 0;
   } else if (client_->state() == Client::State::ended) {
-    reason_ = client_->farewell();
-    const bool wanted = options_.reconnect == Reconnect::always ||
-                        (options_.reconnect == Reconnect::once_joined && joined_at_);
-    ended_ = !wanted || !client_->may_return();
-    if (!ended_) pause(now);
+    follow_end(now);
   }
+}
+
+void Connection::follow_end(Time now) {
+  reason_ = client_->farewell();
+  if (client_->redirect() && options_.follow) {
+    redirect_ = client_->redirect();
+    is_redirected_ = true;
+    if (++redirects_ > max_quick_redirects) return pause(now);
+    retry_at_ = now;
+    return;
+  }
+  const bool wanted = options_.reconnect == Reconnect::always ||
+                      (options_.reconnect == Reconnect::once_joined && joined_at_);
+  ended_ = !wanted || !(client_->may_return() || met_a_stranger_);
+  // Either server may be gone for good, and the other then knows the way.
+  if (redirect_ && !has_played_) is_redirected_ = !is_redirected_;
+  if (!ended_) pause(now);
 }
 
 void Connection::leave() {
@@ -61,6 +77,7 @@ void Connection::start(std::shared_ptr<Transport> wire) {
   if (options_.assets != nullptr) options_.assets->forget_fetches();
   client_.emplace(*secure_, options_.hello, options_.assets);
   ++attempts_;
+  has_played_ = met_a_stranger_ = false;
 }
 
 void Connection::pause(Time now) {
@@ -71,6 +88,12 @@ void Connection::pause(Time now) {
 }
 
 Result<> Connection::trust(const PublicKey& server) {
+  // A server that was trusted has named the key. Addresses pass from world to world, so none is
+  // kept.
+  if (is_redirected_) {
+    met_a_stranger_ = server.hex() != redirect_->key;
+    return met_a_stranger_ ? fail("{} is no longer at its address", redirect_->world) : Result<>();
+  }
   if (options_.trust) return options_.trust(server);
   if (!first_server_) first_server_ = server;
   if (*first_server_ == server) return {};

@@ -1,5 +1,6 @@
-// A player's stay on one server: an encrypted Client, and a new one whenever the last was cut off
-// through no fault of the player's. It has no socket and no clock of its own.
+// A player's stay on one server or cluster: an encrypted Client, and a new one whenever the last
+// was sent on, or cut off through no fault of the player's. It has no socket and no clock of its
+// own.
 #pragma once
 
 #include <cstdint>
@@ -34,6 +35,8 @@ struct ConnectionOptions {
   // Deriving a password's key takes about 0.1 s, within `update` unless this works in the
   // background. Connections to one server may share it.
   std::shared_ptr<PasswordKeyCache> password_keys = std::make_shared<PasswordKeyCache>();
+  // As a Dial, to another server of a cluster. Without it, being sent there ends the connection.
+  std::function<Result<std::shared_ptr<Transport>>(const Redirect&)> follow{};
 };
 
 class Connection {
@@ -44,6 +47,8 @@ class Connection {
   static constexpr Time longest_pause = std::chrono::seconds{5};
   // After playing this long, the pauses start again from the first.
   static constexpr Time recovery_time = std::chrono::seconds{10};
+  // So many redirects in a row are followed without a pause.
+  static constexpr int max_quick_redirects = 3;
 
   // Fails if the first dial does.
   static Result<std::unique_ptr<Connection>> open(Dial dial, ConnectionOptions options);
@@ -65,6 +70,10 @@ class Connection {
   [[nodiscard]] bool ended() const { return ended_; }
   // From being cut off until playing again.
   [[nodiscard]] bool reconnecting() const { return !ended_ && retries_ > 0; }
+  // From being sent to another world until playing there, or being cut off. Null otherwise.
+  [[nodiscard]] const Redirect* travelling_to() const {
+    return redirects_ > 0 && retries_ == 0 && !ended_ ? &*redirect_ : nullptr;
+  }
   // While reconnecting: which try is under way or awaited, from 1.
   [[nodiscard]] int retries() const { return retries_; }
   // Why the last attempt ended: a sentence for the player.
@@ -72,6 +81,7 @@ class Connection {
 
  private:
   void start(std::shared_ptr<Transport> wire);
+  void follow_end(Time now);
   void pause(Time now);
   Result<> trust(const PublicKey& server);
 
@@ -82,6 +92,11 @@ class Connection {
   std::optional<SecureClient> secure_;
   std::optional<Client> client_;  // Always there.
   std::optional<PublicKey> first_server_;
+  std::optional<Redirect> redirect_;  // The latest.
+  bool is_redirected_ = false;        // The attempt goes there, and not to the first server.
+  int redirects_ = 0;                 // Since it last played.
+  bool has_played_ = false;           // In this attempt.
+  bool met_a_stranger_ = false;       // The same.
   std::uint64_t attempts_ = 0;
   int retries_ = 0;
   Time next_pause_ = first_pause;

@@ -7,6 +7,7 @@
 #include "common/result.hpp"
 #include "common/tick.hpp"
 #include "common/transport.hpp"
+#include "proto/wire/control.hpp"
 
 namespace patina {
 
@@ -14,6 +15,8 @@ class Dialer {
  public:
   // To HOST or HOST:PORT. Looking a name up may take a while.
   static Result<std::unique_ptr<Dialer>> open(const std::string& server);
+  // To the world that a server has sent the player to.
+  static Result<std::unique_ptr<Dialer>> open(const Redirect& world);
 
   Dialer() = default;
   Dialer(const Dialer&) = delete;

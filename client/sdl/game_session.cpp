@@ -42,29 +42,26 @@ GameSession::~GameSession() {
   preferences_.keys.follow_game({});
   if (!connection_) return;
   connection_->leave();
-  dialer_->linger(linger_time);
+  latest_dialer_->linger(linger_time);
 }
 
 Result<> GameSession::connect(const PlayOptions& options) {
   const auto& [name, server, password] = join_.form;
   auto dialer = Dialer::open(server);
   PATINA_TRY(dialer);
-  dialer_ = std::move(*dialer);
+  const std::shared_ptr<Dialer> first = std::move(*dialer);
   const auto keyring = Keyring::usual();
   PATINA_TRY(keyring);
   const auto key = keyring->player(name);
   PATINA_TRY(key);
-  trust_.emplace(*keyring, dialer_->identity(), join_.trusts_new_key);
-  const auto dial = [this, network_conditions =
-                               options.network_conditions]() -> Result<std::shared_ptr<Transport>> {
-    auto made = dialer_->dial();
-    if (!made || (network_conditions.delay == Time{} && network_conditions.loss == 0)) return made;
-    return std::make_shared<NetworkSimulator>(*made, network_conditions, steady_now,
-                                              std::random_device()());
+  trust_.emplace(*keyring, first->identity(), join_.trusts_new_key);
+  const auto dial_with = std::bind_front(&GameSession::dial, this, options.network_conditions);
+  const auto follow = [dial_with](const Redirect& world) {
+    return Dialer::open(world).and_then(dial_with);
   };
   // A script that waits for a screenshot must not wait for ever.
   return Connection::open(
-             dial,
+             std::bind_front(dial_with, first),
              {.hello = {name, password,
                         preferences_.language.empty() ? system_languages()
                                                       : std::vector{preferences_.language}},
@@ -75,8 +72,17 @@ Result<> GameSession::connect(const PlayOptions& options) {
               .assets = &assets_,
               .password_keys = std::make_shared<PasswordKeyCache>(
                   platform().is_page ? PasswordKeyCache::Mode::blocking
-                                     : PasswordKeyCache::Mode::background)})
+                                     : PasswordKeyCache::Mode::background),
+              .follow = follow})
       .map([this](std::unique_ptr<Connection> opened) { connection_ = std::move(opened); });
+}
+
+Result<std::shared_ptr<Transport>> GameSession::dial(NetworkConditions conditions,
+                                                     const std::shared_ptr<Dialer>& dialer) {
+  auto made = dialer->dial();
+  if (made) latest_dialer_ = dialer;
+  if (!made || (conditions.delay == Time{} && conditions.loss == 0)) return made;
+  return std::make_shared<NetworkSimulator>(*made, conditions, steady_now, std::random_device()());
 }
 
 Selection GameSession::selection(Time now) const {
@@ -151,6 +157,8 @@ std::optional<Wait> GameSession::awaited(Time now) const {
   const Client& client = connection_->client();
   const std::string whither = fmt::format("{}, as {}", form().server, form().name);
   if (!joined_at_) return Wait{"Connecting", "To " + whither};
+  if (const Redirect* world = connection_->travelling_to())
+    return Wait{"Travelling", "To " + world->world.substr(0, world->world.find('.'))};
   if (connection_->reconnecting()) {
     return Wait{
         "Reconnecting",

@@ -1,4 +1,5 @@
-// One stay on one server: the connection, the player's hands on it, and its picture and sound.
+// One stay on one server or cluster: the connection, the player's hands on it, and its picture and
+// sound.
 #pragma once
 
 #include <memory>
@@ -35,7 +36,7 @@ class GameSession {
   // Only while there is nothing to wait for.
   void draw(FrameCost last_frame, Time now, Frame& frame);
   // Until a datagram has come, or for `limit`.
-  void sleep(Time limit) { dialer_->wait(limit); }
+  void sleep(Time limit) { latest_dialer_->wait(limit); }
 
   // What keeps the game from the screen, if anything does.
   [[nodiscard]] std::optional<Wait> awaited(Time now) const;
@@ -55,6 +56,8 @@ class GameSession {
 
  private:
   Result<> connect(const PlayOptions& options);
+  Result<std::shared_ptr<Transport>> dial(NetworkConditions conditions,
+                                          const std::shared_ptr<Dialer>& dialer);
   [[nodiscard]] Selection selection(Time now) const;
   void follow_connection(Time now);
   void exchange_chat(Time now);
@@ -65,7 +68,7 @@ class GameSession {
   Assets& assets_;
   GameUi ui_;
   std::optional<ServerTrust> trust_;
-  std::unique_ptr<Dialer> dialer_;
+  std::shared_ptr<Dialer> latest_dialer_;  // That has made a transport.
   std::unique_ptr<Connection> connection_;
   // The attempt and its count of new catalogs, when the view was made.
   std::pair<std::uint64_t, std::uint32_t> edition_;

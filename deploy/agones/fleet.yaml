@@ -10,11 +10,13 @@ spec:
       ports:
         - { name: game, containerPort: 7777, protocol: UDP, portPolicy: Dynamic }
       health: { initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3 }
+      eviction: { safe: Always } # Or draining its node would wait for ever.
       counters:
         players: { count: 0, capacity: 64 }
       template:
         spec:
           enableServiceLinks: false # A Service named patina would set PATINA_PORT.
+          terminationGracePeriodSeconds: 60 # For the last save.
           securityContext: { runAsNonRoot: true, fsGroup: 10001, fsGroupChangePolicy: OnRootMismatch }
           containers:
             - name: server

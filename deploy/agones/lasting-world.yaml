@@ -20,17 +20,21 @@ spec:
       ports:
         - { name: game, containerPort: 7777, protocol: UDP, portPolicy: Static, hostPort: 6777 }
       health: { initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3 }
+      eviction: { safe: Always } # Or draining its node would wait for ever.
       counters:
         players: { count: 0, capacity: 1000 }
       template:
         spec:
           enableServiceLinks: false # A Service named patina would set PATINA_PORT.
+          terminationGracePeriodSeconds: 60 # For the last save.
           securityContext: { runAsNonRoot: true, fsGroup: 10001, fsGroupChangePolicy: OnRootMismatch }
           containers:
             - name: server
               image: patina:0.1.0 # As you have pushed it.
               env:
                 - { name: PATINA_MAX_PLAYERS, value: "1000" }
+                # A server that is only Ready is replaced by any update, with its players.
+                - { name: PATINA_AGONES_ALLOCATE, value: "true" }
                 - { name: PATINA_LOG_FORMAT, value: "json" }
                 - { name: PATINA_HTTP_BIND, value: "0.0.0.0" }
                 - { name: PATINA_HTTP_PORT, value: "9777" }

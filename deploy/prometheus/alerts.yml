@@ -78,3 +78,27 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations: { summary: "The server keeps restarting." }
+
+      - alert: PatinaClusterUnreachable
+        expr: patina_cluster_connected == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations: { summary: "The cluster's database does not answer, so nobody can travel." }
+
+      - alert: PatinaDeparturesWaiting
+        expr: min_over_time(patina_waiting_departures[2m]) > 0
+        for: 1m
+        labels: { severity: warning }
+        annotations: { summary: "Characters have been waiting to leave for minutes." }
+
+      - alert: PatinaArrivalsHeld
+        expr: patina_held_arrivals > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations: { summary: "A character carries something that the packs no longer have." }
+
+      - alert: PatinaJourneysTurnedBack
+        expr: rate(patina_turned_back_journeys_total[5m]) > 0.1
+        for: 3m
+        labels: { severity: warning }
+        annotations: { summary: "Worlds are refusing travellers, not answering, or dying." }

@@ -23,6 +23,10 @@ tests:
       - { series: 'patina_refused_connections_total', values: 0+10x17 }
       - { series: 'patina_mod_errors_total', values: 0x5 1x10 }
       - { series: 'patina_uptime_seconds', values: 0+60x5 5 65 5 65 5+60x7 }
+      - { series: 'patina_cluster_connected', values: 1x5 0x10 }
+      - { series: 'patina_waiting_departures', values: 0x5 3x10 }
+      - { series: 'patina_held_arrivals', values: 0x5 1x10 }
+      - { series: 'patina_turned_back_journeys_total', values: 0x5 0+60x10 }
     promql_expr_test:
       - { eval_time: 5m, expr: ALERTS, exp_samples: [] }
       - eval_time: 15m
@@ -40,3 +44,7 @@ tests:
           - { labels: '{alertname="PatinaJoinFlood"}', value: 1 }
           - { labels: '{alertname="PatinaModErrors"}', value: 1 }
           - { labels: '{alertname="PatinaRestarting"}', value: 1 }
+          - { labels: '{alertname="PatinaClusterUnreachable"}', value: 1 }
+          - { labels: '{alertname="PatinaDeparturesWaiting"}', value: 1 }
+          - { labels: '{alertname="PatinaArrivalsHeld"}', value: 1 }
+          - { labels: '{alertname="PatinaJourneysTurnedBack"}', value: 1 }

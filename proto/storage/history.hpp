@@ -22,10 +22,12 @@ enum class LedgerAction : std::uint8_t {
   split,
   merged,
   added,
-  used
+  used,
+  left,
+  arrived
 };
-inline constexpr std::array action_names{"made",  "taken",  "dropped", "thrown", "gone",
-                                         "split", "merged", "added",   "used"};
+inline constexpr std::array action_names{"made",   "taken", "dropped", "thrown", "gone",   "split",
+                                         "merged", "added", "used",    "left",   "arrived"};
 
 struct History {
   // The first line stays, and those after it make way for newer ones.
@@ -51,8 +53,9 @@ struct History {
 // One more line for an item's history.
 struct LedgerEntry {
   EntityId item{};
-  std::string type{};  // Only when it is made.
+  std::string type{};  // Only with the first line.
   History::Line line{};
+  std::uint64_t left_out = 0;  // The same, for a history that began in another world.
 };
 
 std::string encode(const History& history);

@@ -70,6 +70,7 @@ struct Packer {
   }
   void operator()(const Command& command) const { message.set_command(command.line); }
   void operator()(const End& end) const { message.set_end(end.hash); }
+  void operator()(const ClusterInput& input) const { message.set_cluster(encode(input)); }
 };
 
 // A recording may come from a stranger, and its files are written to a folder.
@@ -154,6 +155,7 @@ Result<Entry> unpack(const Message& message) {
   if (message.has_packs()) return unpack(message.packs());
   if (message.has_start()) return unpack(message.start());
   if (message.has_end()) return End{message.end()};
+  if (message.has_cluster()) return decode_cluster_input(message.cluster());
   if (message.has_file()) {
     PATINA_TRY(check_path(message.file().path()));
     return File{message.file().path(), message.file().contents()};

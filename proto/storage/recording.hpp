@@ -45,7 +45,7 @@ struct End {
   std::uint64_t hash = 0;
 };
 
-using Entry = std::variant<File, Packs, SavedWorld, Start, Step, Command, End>;
+using Entry = std::variant<File, Packs, SavedWorld, Start, Step, Command, End, ClusterInput>;
 
 // Adds it to the end of a chunk.
 void append(const Entry& entry, std::string& chunk);

@@ -117,6 +117,7 @@ std::string encode(const Heading& heading) {
   message.set_map(heading.map);
   message.set_next_tick(static_cast<std::uint64_t>(heading.next_tick));
   message.set_random_state(heading.random_state);
+  if (heading.membership != Membership{}) message.set_membership(encode(heading.membership));
   for (const auto& [name, entries] : heading.keepsakes) {
     pb::Heading::Keepsake& keepsake = *message.add_keepsakes();
     keepsake.set_name(name);
@@ -140,6 +141,9 @@ Result<Heading> decode_heading(std::string_view bytes) {
       PATINA_TRY(unpack(entry, heading.keepsakes[keepsake.name()].emplace_back(), Limits::none));
     }
   }
+  auto membership = decode_membership(message.membership());
+  PATINA_TRY(membership);
+  heading.membership = std::move(*membership);
   return heading;
 }
 

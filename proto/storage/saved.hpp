@@ -12,6 +12,7 @@
 #include "common/result.hpp"
 #include "common/tick.hpp"
 #include "proto/bundle.hpp"
+#include "proto/storage/journey.hpp"
 #include "proto/storage/saved_map.hpp"
 
 namespace patina {
@@ -25,6 +26,7 @@ struct Heading {
   Tick next_tick{1};
   std::uint64_t random_state = 0;
   std::map<std::string, std::vector<Bundle>> keepsakes{};
+  Membership membership{};
 };
 
 using NamedValues = std::map<std::string, Value, std::less<>>;

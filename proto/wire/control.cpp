@@ -87,6 +87,19 @@ Result<ServerControl> unpack(const pb::MapChunk& message) {
   return piece;
 }
 
+Farewell unpack(const pb::Farewell& message) {
+  const auto shown = [](std::string_view text) {
+    return printable(truncated(text, max_reason_bytes));
+  };
+  Farewell farewell{shown(message.reason()), message.may_return(), message.wants_password()};
+  if (message.has_redirect()) {
+    const pb::Redirect& to = message.redirect();
+    farewell.redirect = {shown(to.world()), shown(to.address()), shown(to.web_address()),
+                         shown(to.key())};
+  }
+  return farewell;
+}
+
 }  // namespace
 
 Result<> check_password(std::string_view password) {
@@ -113,6 +126,13 @@ std::string encode(const Farewell& farewell) {
   message.mutable_farewell()->set_reason(printable(truncated(farewell.reason, max_reason_bytes)));
   message.mutable_farewell()->set_may_return(farewell.may_return);
   message.mutable_farewell()->set_wants_password(farewell.wants_password);
+  if (farewell.redirect) {
+    pb::Redirect& redirect = *message.mutable_farewell()->mutable_redirect();
+    redirect.set_world(farewell.redirect->world);
+    redirect.set_address(farewell.redirect->address);
+    redirect.set_web_address(farewell.redirect->web_address);
+    redirect.set_key(farewell.redirect->key);
+  }
   return message.SerializeAsString();
 }
 
@@ -319,10 +339,7 @@ Result<ClientControl> decode_client_control(std::string_view bytes) {
 Result<ServerControl> decode_server_control(std::string_view bytes) {
   pb::ServerControl message;
   PATINA_TRY(parse(bytes, message));
-  if (message.has_farewell()) {
-    return Farewell{printable(truncated(message.farewell().reason(), max_reason_bytes)),
-                    message.farewell().may_return(), message.farewell().wants_password()};
-  }
+  if (message.has_farewell()) return unpack(message.farewell());
   if (message.has_welcome()) return unpack(message.welcome());
   if (message.has_catalog_piece()) return CatalogPiece{message.catalog_piece()};
   if (message.has_map_chunk()) return unpack(message.map_chunk());

@@ -59,10 +59,19 @@ struct NumberedRequest {
 using ClientControl =
     std::variant<Hello, Fetch, ChatMessage, ScoresWanted, Ping, PromptsWanted, NumberedRequest>;
 
+// The server of the same cluster that has this player's character.
+struct Redirect {
+  std::string world{};
+  std::string address{};      // HOST:PORT
+  std::string web_address{};  // The URL of its page. Empty if it takes no browsers.
+  std::string key{};          // Its public key, in hex.
+};
+
 struct Farewell {
   std::string reason;
   bool may_return = false;      // The cause may pass, so the client may connect again by itself.
   bool wants_password = false;  // It was missing or wrong.
+  std::optional<Redirect> redirect{};
 };
 
 struct Welcome {

@@ -5,8 +5,8 @@ add_subdirectory(allocator)
 add_subdirectory(loop)
 
 patina_library(patina_app PUBLIC patina_net patina_session
-               PRIVATE patina_loop patina_ops patina_persist patina_replay patina_web CLI11::CLI11 spdlog::spdlog tomlplusplus::tomlplusplus
-                       Threads::Threads
+               PRIVATE patina_cluster patina_loop patina_ops patina_persist patina_replay patina_web
+                       CLI11::CLI11 spdlog::spdlog tomlplusplus::tomlplusplus Threads::Threads
                FOLDERS io modes settings)
 set_property(SOURCE settings/command_line.cpp PROPERTY COMPILE_DEFINITIONS
              PATINA_VERSION="${PROJECT_VERSION}")

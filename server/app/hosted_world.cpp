@@ -36,7 +36,10 @@ Result<HostedWorld> HostedWorld::open(const Settings& settings, bool manual_cloc
     hosted.folder_ = std::make_unique<DataFolder>(std::move(*folder));
     archive_options.reclaim_folder = std::bind_front(&DataFolder::reclaim, hosted.folder_.get());
   }
-  hosted.archive_ = std::make_unique<Archive>(settings.data, std::move(archive_options));
+  // A transient world's folder has only its admin socket, its key and its bans.
+  const bool is_transient = !manual_clock && settings.cluster.is_transient;
+  hosted.archive_ =
+      std::make_unique<Archive>(is_transient ? "" : settings.data, std::move(archive_options));
   const auto read = hosted.archive_->read();
   PATINA_TRY(read);
   const SavedWorld* saved = *read ? &**read : nullptr;
@@ -63,7 +66,7 @@ Result<HostedWorld> HostedWorld::open(const Settings& settings, bool manual_cloc
   }
 
   hosted.saver_ = std::make_unique<Saver>(*hosted.simulation_, *hosted.archive_);
-  if (!hosted.folder_) return hosted;
+  if (!hosted.archive_->lasts()) return hosted;
   const std::string folder = printable(hosted.folder_->path().string());
   // A world that exists is served even from a full disk, so that an operator can still reach it.
   if (saved != nullptr) {
@@ -82,7 +85,7 @@ void HostedWorld::keep_up(Time now) {
 
 Result<> HostedWorld::close() {
   Result<> recorded = recorder_ ? recorder_->finish() : Result<>();
-  if (!folder_) return recorded;
+  if (!archive_->lasts()) return recorded;
   PATINA_TRY(saver_->save());
   spdlog::info("saved the world at tick {}", raw(saver_->saved_tick()));
   return recorded;

@@ -17,10 +17,10 @@ class HostedWorld {
   static Result<HostedWorld> open(const Settings& settings, bool manual_clock);
 
   [[nodiscard]] Simulation& simulation() const { return *simulation_; }
-  [[nodiscard]] const Saver& saver() const { return *saver_; }
+  [[nodiscard]] Saver& saver() const { return *saver_; }
   // None if nothing is saved.
   [[nodiscard]] std::optional<Tick> saved_tick() const {
-    return folder_ ? std::optional(saver_->saved_tick()) : std::nullopt;
+    return archive_->lasts() ? std::optional(saver_->saved_tick()) : std::nullopt;
   }
   // Before the first tick. That file of the data folder is put back whenever the save is.
   Result<> preserve(const std::string& name) {

@@ -60,6 +60,14 @@ Result<std::unique_ptr<GamePorts>> GamePorts::open(const Settings& settings) {
 
 Transport& GamePorts::transport() { return web_ ? static_cast<Transport&>(*web_) : *udp_; }
 
+std::optional<std::uint16_t> GamePorts::web_port() const {
+  return web_ ? std::optional(web_->local_address().port) : std::nullopt;
+}
+
+void GamePorts::trust_pages(const std::vector<std::string>& urls) {
+  if (web_) web_->trust_pages(urls);
+}
+
 std::string GamePorts::answer(std::string_view query) const {
   const auto token = decode_query(query);
   if (!token || server_ == nullptr) return "";

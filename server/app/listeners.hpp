@@ -27,6 +27,10 @@ class GamePorts {
   EnetTransport& udp() { return *udp_; }
   // Of all of them together.
   Transport& transport();
+  // None without a web port.
+  [[nodiscard]] std::optional<std::uint16_t> web_port() const;
+  // The URLs of other servers' pages that may connect too.
+  void trust_pages(const std::vector<std::string>& urls);
   // Announces their addresses, and from now on answers queries. Both outlive the last `poll`.
   void announce(const Simulation& simulation, const Server& server);
   // Before exiting, so that goodbyes arrive.

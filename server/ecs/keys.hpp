@@ -31,6 +31,7 @@ struct KeyInfo {
   std::optional<Value> fallback{};  // For components that are older than the key. Else zero.
   const Field* field = nullptr;     // None for the key of an open component, or a cue.
   std::optional<Range> range{};     // For the key of an open component.
+  bool is_tick = false;             // The same.
 };
 
 class KeyTable {

@@ -74,11 +74,17 @@ void World::starts_with(Type& type, NamedStore& store, const Bundle& start) {
       [&store, start](World& world, EntityId id) { world.write(store, id) = start; });
 }
 
-Result<EntityId> World::spawn(TypeId type_id) {
+EntityId World::create(TypeId type_id) {
   const EntityId id = owned_.entities.create(type_id);
-  if (id == EntityId::none) return fail("the world is full: {} entities", Entities::max_count);
+  if (id == EntityId::none) return id;
   for (const auto& start : type(type_id).starters) start(*this, id);
   touch(index_of(id));
+  return id;
+}
+
+Result<EntityId> World::spawn(TypeId type_id) {
+  const EntityId id = create(type_id);
+  if (id == EntityId::none) return fail("the world is full: {} entities", Entities::max_count);
   raise(Spawned{id});
   return id;
 }
@@ -94,10 +100,14 @@ Result<> World::restore(EntityId id, const Bundle& differences) {
   Bundle state = type_of(id).initial;
   state.apply(differences);
   for (Store* store : stores_) store->unpack(id, state, keys(), owned_.stamp);
+  remove_strays(id);
+  return {};
+}
+
+void World::remove_strays(EntityId id) {
   for (const auto& [store, bearer] : bearers_) {
     if (store->has(id) && !bearer(*this, id, *store)) store->remove(id);
   }
-  return {};
 }
 
 void World::remove_strays() {

@@ -18,6 +18,7 @@ namespace patina {
 // Raised for every new entity, fresh or rebuilt from a Bundle.
 struct Spawned {
   EntityId id{};
+  bool has_travelled = false;  // It has come from another world of the cluster.
 };
 
 // Whether an entity can have a component. It is asked of those that come from a save or a reload.
@@ -63,6 +64,12 @@ class World : public Scope {
   template <class Component, class Part>
   void only_with_part() {
     only_on<Component>(has_part<Part>);
+  }
+  // For a component that means nothing in another world, and so stays behind on a journey.
+  template <class Component>
+  void declare_local(Bearer bearer = nullptr) {
+    declare<Component>(bearer);
+    local_stores_.push_back(&store<Component>(Access::Mode::read));
   }
   NamedStore& declare(std::string name, Audience audience);
   // A key of an open component, for values of the kind of `zero`.
@@ -120,6 +127,8 @@ class World : public Scope {
   std::vector<std::uint32_t> take_unsaved();
   [[nodiscard]] std::uint64_t random_state() const;
   void resume(Tick now, std::uint64_t random_state);
+  // As `spawn`. EntityId::none if the world is full.
+  EntityId create(TypeId type);
   // As Entities::append. An entity gets the components that its type starts with.
   bool append(EntityId id, std::optional<TypeId> type, bool reserved);
   // As Store::assign. Without `own`, it removes the component.
@@ -131,6 +140,7 @@ class World : public Scope {
   void copy_stamps(const Store& store, const Store& earlier, EntityId id);
   // Applies the rules of `only_on`.
   void remove_strays();
+  void remove_strays(EntityId id);
   // Nothing will count as added, as changed or as unsaved.
   void forget_changes();
 
@@ -139,6 +149,9 @@ class World : public Scope {
   [[nodiscard]] const Entities& entities() const { return owned_.entities; }
   [[nodiscard]] const Timers& timers() const { return timers_; }
   [[nodiscard]] std::span<Store* const> stores() const { return stores_; }
+  [[nodiscard]] bool is_local(const Store* store) const {
+    return std::ranges::count(local_stores_, store) > 0;
+  }
   // The one of this name, or that has a field of this name. Null if there is none.
   [[nodiscard]] const Store* store_named(std::string_view name) const;
   // Those with a value that some client may see.
@@ -171,6 +184,7 @@ class World : public Scope {
   std::uint64_t settlings_ = 0;
   std::vector<Store*> stores_;
   std::vector<Store*> visible_stores_;
+  std::vector<const Store*> local_stores_;
   std::vector<std::pair<Store*, Bearer>> bearers_;
   std::vector<void (*)(World&, EntityId)> releases_;
   Timers timers_;

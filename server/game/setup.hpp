@@ -42,6 +42,10 @@ struct Keepsake {
   void (*unpack)(World&, const std::vector<Bundle>&) = nullptr;
   // It matters only while play goes on without a break, so saves skip it.
   bool is_transient = false;
+  // If its entries belong to entities, and go with those to another world: the entries of one, and
+  // the fields of an entry. `unpack` must then add to what is there.
+  std::vector<Bundle> (*pack_for)(const World&, EntityId) = nullptr;
+  Fields (*fields)() = nullptr;
 };
 
 // A resource.

@@ -17,14 +17,34 @@ constexpr int shutdown_attempts = 3;
 // The sidecar refuses an empty body.
 HttpRequest post(const char* path) { return {"POST", path, "{}"}; }
 
-bool has_been_ready(const std::string& game_server) {
+// Null if the GameServer's status has no such member.
+nlohmann::json status_of(const std::string& game_server, const std::string& member) {
   const auto json = nlohmann::json::parse(game_server, nullptr, false);
-  const nlohmann::json::json_pointer state("/status/state");
-  return json.contains(state) && (json[state] == "RequestReady" || json[state] == "Ready" ||
-                                  json[state] == "Allocated" || json[state] == "Reserved");
+  const nlohmann::json::json_pointer pointer("/status/" + member);
+  return json.contains(pointer) ? json[pointer] : nlohmann::json();
+}
+
+bool has_been_ready(const std::string& game_server) {
+  const nlohmann::json state = status_of(game_server, "state");
+  return state == "RequestReady" || state == "Ready" || state == "Allocated" || state == "Reserved";
 }
 
 }  // namespace
+
+Result<Agones::Location> Agones::locate(std::uint16_t port) {
+  const auto reply =
+      send_http({htonl(INADDR_LOOPBACK), port}, {.path = "/gameserver"}, request_time);
+  PATINA_TRY(reply);
+  const nlohmann::json host = status_of(reply->body, "address");
+  if (!host.is_string() || host.get<std::string>().empty()) return fail("it has no address yet");
+  Location location{host, {}};
+  for (const nlohmann::json& one : status_of(reply->body, "ports")) {
+    if (one.contains("name") && one["name"].is_string() && one.contains("port") &&
+        one["port"].is_number_integer())
+      location.ports.emplace(one["name"], one["port"]);
+  }
+  return location;
+}
 
 Agones::Agones(std::uint16_t port, const TickStats& tick_stats)
     : sidecar_{htonl(INADDR_LOOPBACK), port}, tick_stats_(tick_stats) {
@@ -47,6 +67,7 @@ void Agones::report(const std::stop_token& stop) {
   if (now >= health_due_ && tell(post("/health"))) health_due_ = now + health_period - round_pause;
   if (!ready_ && !stop.stop_requested()) report_ready();
   if (ready_ && !stop.stop_requested()) report_players();
+  if (ready_ && !is_allocated_ && !stop.stop_requested()) follow_allocation();
 }
 
 void Agones::report_ready() {
@@ -59,6 +80,16 @@ void Agones::report_ready() {
   }
   ready_ = ready_ || tell(post("/ready"));
   if (ready_) spdlog::info("Agones: ready");
+}
+
+// The sidecar keeps only the last state that it was asked for, so Ready must have taken effect.
+void Agones::follow_allocation() {
+  const auto game_server = ask({.path = "/gameserver"});
+  if (!game_server) return;
+  const nlohmann::json state = status_of(*game_server, "state");
+  is_allocated_ = state == "Allocated";
+  if (is_allocated_) spdlog::info("Agones: allocated");
+  if (state == "Ready" && wants_allocation_) tell(post("/allocate"));
 }
 
 void Agones::report_players() {

@@ -2,7 +2,9 @@
 // ready, that its ticks advance, and how many play. What fails is logged once and tried again.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -20,10 +22,22 @@ class Agones {
   static constexpr Time health_period = std::chrono::seconds{2};
   static constexpr Time request_time = std::chrono::seconds{1};
 
+  // Where players reach this server.
+  struct Location {
+    std::string host;
+    std::map<std::string, int> ports;  // By their names in the Fleet.
+  };
+
+  // Asks the sidecar once, and waits for it.
+  static Result<Location> locate(std::uint16_t port);
+
   // Once players can connect. The sidecar is on this machine's loopback. `tick_stats` outlives
   // this.
   Agones(std::uint16_t port, const TickStats& tick_stats);
 
+  // Has Agones count this server as in use, so that no update or scaling down removes it.
+  void allocate() { wants_allocation_ = true; }
+  [[nodiscard]] bool is_allocated() const { return is_allocated_; }
   // After the last save, as Agones then deletes the pod. It gives up within a few requests' time.
   void shut_down();
 
@@ -31,6 +45,7 @@ class Agones {
   void report(const std::stop_token& stop);
   void report_ready();
   void report_players();
+  void follow_allocation();
   // The body of the answer, or nothing if the request failed.
   std::optional<std::string> ask(const HttpRequest& request);
   bool tell(const HttpRequest& request) { return ask(request).has_value(); }
@@ -40,6 +55,8 @@ class Agones {
   const TickStats& tick_stats_;
   bool ready_ = false;
   bool may_be_ready_ = false;
+  std::atomic<bool> wants_allocation_ = false;
+  std::atomic<bool> is_allocated_ = false;
   Time health_due_{};
   std::optional<std::size_t> players_told_;
   std::set<std::string> failing_paths_;

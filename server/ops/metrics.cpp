@@ -130,6 +130,22 @@ void add_world(Page& page, const Report& report) {
   page.counter("patina_failed_saves_total", "Commits that failed.").add(world_stats.failed_commits);
 }
 
+void add_cluster(Page& page, const ClusterStats& cluster) {
+  page.gauge("patina_cluster_connected", "1 while the cluster's database answers.")
+      .add(cluster.is_connected);
+  page.counter("patina_cluster_failures_total", "Transactions with it that failed.")
+      .add(cluster.failures);
+  page.counter("patina_journeys_total", "Characters that left for another world, or came from one.")
+      .add(cluster.departures, {{"direction", "departed"}})
+      .add(cluster.arrivals, {{"direction", "arrived"}});
+  page.counter("patina_turned_back_journeys_total", "Those that came because they could not go on.")
+      .add(cluster.turned_back);
+  page.gauge("patina_waiting_departures", "Characters that wait for the disk or the database.")
+      .add(cluster.waiting);
+  page.gauge("patina_held_arrivals", "Characters that no world's packs can take.")
+      .add(cluster.held);
+}
+
 void add_mods(Page& page, const std::vector<ModFigures>& mods) {
   const auto add_each = [&](Page& family, auto figure) {
     for (const ModFigures& mod : mods) family.add(mod.*figure, {{"mod", mod.name}});
@@ -160,6 +176,7 @@ std::string as_metrics(const Report& report) {
   add_network(page, report);
   add_joins(page, report);
   add_world(page, report);
+  if (report.world_stats.cluster) add_cluster(page, *report.world_stats.cluster);
   add_mods(page, report.world_stats.mods);
   add_process(page);
   return page.text();

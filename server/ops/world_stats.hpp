@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "common/net/enet_transport.hpp"
+#include "server/cluster/options.hpp"
 #include "server/session/join_stats.hpp"
 #include "server/session/loss_stats.hpp"
 
@@ -42,6 +44,7 @@ struct WorldStats {
   std::uint64_t socket_errors = 0;
   std::uint64_t commits = 0;
   std::uint64_t failed_commits = 0;
+  std::optional<ClusterStats> cluster{};
 };
 
 // Between ticks. It looks at each type and each inventory, and at no item.

@@ -34,15 +34,16 @@ void add_to_ledger(SQLite::Database& database, std::span<const LedgerEntry> entr
       database.execAndGet("SELECT max(ended) FROM ledger WHERE ended IS NOT NULL").getInt64();
   for (auto next = sorted.begin(); next != sorted.end();) {
     const LedgerEntry& first = **next;
-    History history = first.line.action == LedgerAction::made
-                          ? History{first.type}
-                          : find(select, first.item).value_or(History());
+    History history = !first.type.empty() ? History{first.type, {}, first.left_out}
+                                          : find(select, first.item).value_or(History());
     for (; next != sorted.end() && (*next)->item == first.item; ++next) history.add((*next)->line);
     // As when a veto undoes what a pad has just made.
     if (history.lines.front().action == LedgerAction::gone) continue;
     const std::string bytes = encode(history);
     replace.bind(1, static_cast<std::int64_t>(first.item));
-    history.lines.back().action == LedgerAction::gone ? replace.bind(2, ++ended) : replace.bind(2);
+    const LedgerAction last = history.lines.back().action;
+    last == LedgerAction::gone || last == LedgerAction::left ? replace.bind(2, ++ended)
+                                                             : replace.bind(2);
     bind_bytes(replace, 3, bytes);
     run_and_reset(replace);
   }

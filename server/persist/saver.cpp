@@ -84,6 +84,12 @@ Result<> Saver::save() {
   return outcome;
 }
 
+void Saver::save_soon(std::function<void(const Result<>&, Archive&)> on_done) {
+  begin_commit([this, on_done = std::move(on_done)](const Result<>& committed) {
+    on_done(committed, archive_);
+  });
+}
+
 void Saver::begin_commit(Sequel on_done) {
   auto capture = std::make_shared<Capture>(simulation_.capture(archive_.lasts()));
   const bool is_snapshot = needs_snapshot_.exchange(false);

@@ -34,6 +34,8 @@ class Saver {
   void keep_up(Time now);
   // Between ticks. Waits until the world as it is now is on the disk.
   Result<> save();
+  // The same without waiting. The worker then calls `on_done`, which may read the archive.
+  void save_soon(std::function<void(const Result<>& committed, Archive&)> on_done);
 
   WorkerThread& worker() { return worker_; }
   // Any thread may read these.

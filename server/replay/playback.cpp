@@ -223,6 +223,11 @@ Result<> Playback::apply(recorded::Command& command) {
   return {};
 }
 
+Result<> Playback::apply(ClusterInput& input) {
+  simulation_->apply(input);
+  return {};
+}
+
 Result<> Playback::apply(recorded::End& end) {
   is_whole_ = true;
   return compare(end.hash, "the end after ");

@@ -51,6 +51,7 @@ class Playback {
   Result<> apply(recorded::Start& start);
   Result<> apply(recorded::Step& step);
   Result<> apply(recorded::Command& command);
+  Result<> apply(ClusterInput& input);
   Result<> apply(recorded::End& end);
   Result<> apply_next();
   Result<bool> fill();

@@ -34,11 +34,13 @@ Result<std::unique_ptr<Recorder>> Recorder::start(const fs::path& file, Simulati
   recorder->add_start();
   PATINA_TRY(recorder->wait_until_written());
   recorder->may_wait_ = simulation.options().manual_clock;
-  simulation.set_onlooker({std::bind_front(&Recorder::add_step, recorder.get()),
-                           [self = recorder.get()](std::string_view line) {
-                             self->add(recorded::Command{std::string(line)});
-                           },
-                           std::bind_front(&Recorder::add_packs, recorder.get())});
+  simulation.set_onlooker(
+      {std::bind_front(&Recorder::add_step, recorder.get()),
+       [self = recorder.get()](std::string_view line) {
+         self->add(recorded::Command{std::string(line)});
+       },
+       std::bind_front(&Recorder::add_packs, recorder.get()),
+       [self = recorder.get()](const ClusterInput& input) { self->add(input); }});
   return recorder;
 }
 

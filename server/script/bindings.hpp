@@ -41,6 +41,10 @@ void add_window_hooks(World& world);
 void listen_to_own_windows(Mod& mod);
 void bind_players(Binder& binder, lua_State* lua);
 
+// travel, world, worlds
+void add_travel_hooks(World& world);
+void bind_travel(Binder& binder);
+
 // effect, task, tree_condition, condition
 void bind_words(Binder& binder);
 

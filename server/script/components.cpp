@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "common/text.hpp"
 #include "server/content/node.hpp"
@@ -14,6 +15,7 @@
 #include "server/game/properties.hpp"
 #include "server/game/smart_objects/claims.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/unpacked.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/script/bindings.hpp"
 #include "server/script/field_defaults.hpp"
@@ -140,7 +142,7 @@ void add_readouts(lua_State* lua, Catalog& catalog, const ScriptComponent& compo
 
 Audience audience_at(lua_State* lua, int options, bool has_table) {
   Audience audience = has_table ? Audience::server : Audience::everyone;
-  each_member(lua, options, {"seen_by", "hud", "present"}, [&](const std::string& key) {
+  each_member(lua, options, {"seen_by", "hud", "present", "ticks"}, [&](const std::string& key) {
     if (has_table && (key == "hud" || (key == "seen_by" && text_at(lua, -1) != "server")))
       raise(lua, "clients are not sent a component that has a table: show it in a window");
     if (key != "seen_by") return;
@@ -150,6 +152,24 @@ Audience audience_at(lua_State* lua, int options, bool has_table) {
     audience = static_cast<Audience>(word - words.begin());
   });
   return audience;
+}
+
+// The fields that the options name as moments on the world's clock.
+std::set<std::string> ticks_at(lua_State* lua, int options, const ScriptComponent& component) {
+  std::set<std::string> names;
+  if (!lua_istable(lua, options)) return names;
+  if (lua_getfield(lua, options, "ticks") != LUA_TNIL) {
+    if (!lua_istable(lua, -1)) raise(lua, "ticks must be a list of the names of fields");
+    for (lua_Integer at = 1; lua_rawgeti(lua, -1, at) != LUA_TNIL; ++at, lua_pop(lua, 1)) {
+      const std::string name(text_at(lua, -1));
+      if (!std::holds_alternative<double>(member_named(lua, component, name).fallback))
+        raise(lua, "the field '{}' must be a number to hold a tick", name);
+      names.insert(name);
+    }
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+  return names;
 }
 
 const ScriptComponent& declare_new(lua_State* lua, const std::string& name, bool is_resource) {
@@ -172,12 +192,18 @@ const ScriptComponent& declare_new(lua_State* lua, const std::string& name, bool
     raise(lua, "the fields that clients see could take over {} bytes: give some seen_by = 'server'",
           max_sent_bytes);
   }
+  const std::set<std::string> ticks = ticks_at(lua, 3, draft);
   draft.store = draft.own_store = &world.declare(name, audience);
   draft.fresh.set(or_raise(lua, world.keys().allocate({name, false, draft.store, audience})), true);
   for (auto& member : draft.members) {
-    member.key =
-        or_raise(lua, world.keys().allocate({name + "." + member.name, zero_like(member.fallback),
-                                             draft.store, audience, member.fallback}));
+    member.key = or_raise(lua, world.keys().allocate({name + "." + member.name,
+                                                      zero_like(member.fallback),
+                                                      draft.store,
+                                                      audience,
+                                                      member.fallback,
+                                                      nullptr,
+                                                      {},
+                                                      ticks.contains(member.name)}));
     draft.fresh.set(member.key, member.fallback);
   }
   ScriptComponent& component = enrol(world, Mod::of(lua).name(), std::move(draft));
@@ -310,9 +336,15 @@ void add_components(Setup& setup) {
   show_to_scripts<Mind>(world, "Npc", false);
   for (const auto& [name, store] : world.resource<Properties>().for_scripts)
     show_to_scripts(world, name, *store, true);
+  world.observe<Unpacked>([](World& later, const Unpacked& event) {
+    for (const ScriptComponent& component : later.resource<Components>().all)
+      follow_defaults(later, component, event.id);
+  });
   world.observe<Inherited>([](World& later, const Inherited& from) {
     for (ScriptComponent& component : later.write_resource<Components>().all) {
-      follow_defaults(later, component);
+      if (component.own_store != nullptr) {
+        for (const EntityId id : component.store->ids()) follow_defaults(later, component, id);
+      }
       // A resource that was removed stays so.
       if (from.content->has_key(component.name) || component.store->has(the_world))
         component.is_inserted_at_start = false;

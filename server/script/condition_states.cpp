@@ -70,18 +70,32 @@ struct SavedState {
   }
 };
 
-std::vector<Bundle> pack_states(const World& world) {
+Bundle pack_state(const SystemId& id, const State& state) {
   static const Fields fields = SavedState::fields();
-  std::vector<Bundle> packed;
-  for (const auto& [id, state] : world.resource<ConditionStates>().by_system) {
-    SavedState saved{id.entity,           id.mod,          id.script, id.schedule, id.name,
-                     state.added_on_load, state.last_added};
-    for (const Kind kind : {Kind::timer, Kind::once}) {
-      for (const RunCondition* part : state.condition->parts_of_kind(kind))
-        saved.parts.push_back({part->period, part->due, part->spent});
-    }
-    pack_fields(fields, &saved, Audience::server, packed.emplace_back());
+  SavedState saved{id.entity,           id.mod,          id.script, id.schedule, id.name,
+                   state.added_on_load, state.last_added};
+  for (const Kind kind : {Kind::timer, Kind::once}) {
+    for (const RunCondition* part : state.condition->parts_of_kind(kind))
+      saved.parts.push_back({part->period, part->due, part->spent});
   }
+  Bundle packed;
+  pack_fields(fields, &saved, Audience::server, packed);
+  return packed;
+}
+
+std::vector<Bundle> pack_states(const World& world) {
+  std::vector<Bundle> packed;
+  for (const auto& [id, state] : world.resource<ConditionStates>().by_system)
+    packed.push_back(pack_state(id, state));
+  return packed;
+}
+
+std::vector<Bundle> pack_states_of(const World& world, EntityId entity) {
+  const auto& states = world.resource<ConditionStates>().by_system;
+  std::vector<Bundle> packed;
+  for (auto entry = states.lower_bound({entity});
+       entry != states.end() && entry->first.entity == entity; ++entry)
+    packed.push_back(pack_state(entry->first, entry->second));
   return packed;
 }
 
@@ -147,7 +161,8 @@ void drop_obsolete(World& world) {
 
 void add_condition_states(Setup& setup) {
   setup.world.add_resource<ConditionStates>();
-  setup.world.write_resource<Keepsakes>().push_back({"run_conditions", pack_states, unpack_states});
+  setup.world.write_resource<Keepsakes>().push_back(
+      {"run_conditions", pack_states, unpack_states, false, pack_states_of, SavedState::fields});
 }
 
 void resume_conditions(World& world) {
@@ -170,6 +185,9 @@ void track_condition(const Mod& mod, const Script& script, const Scheduled& syst
   auto& states = mod.home().write_resource<ConditionStates>();
   if (!states.resumed || !has_state(system)) return;
   State& state = states.by_system[id_of(mod, script, system)];
+  // Its entity has brought it from another world.
+  if (script.loading && state.condition && !state.in_use)
+    system.condition->resume(*state.condition);
   state = {system.condition, state.added_on_load || script.loading, mod.home().now(), true};
 }
 

@@ -71,7 +71,7 @@ void hook_items(World& world) {
 
 void hook_entities(World& world) {
   world.observe<Spawned>([&hook = add_hook(world, "spawned")](World& in, const Spawned& event) {
-    announce(in, hook, {event.id});
+    if (!event.has_travelled) announce(in, hook, {event.id});
   });
   world.observe<Arrived>(
       [&joined = add_hook(world, "joined"), &returned = add_hook(world, "returned")](

@@ -72,16 +72,14 @@ void remove_component(World& world, const ScriptComponent& component, EntityId i
   forget_writes(world, component, id);
 }
 
-void follow_defaults(World& world, const ScriptComponent& component) {
-  if (component.own_store == nullptr) return;
-  for (const EntityId id : component.store->ids()) {
-    const Bundle& defaults = defaults_for(world, component, id);
-    for (const auto& member : component.members) {
-      Value wanted = value_in(defaults, member);
-      if (value_in(component.own_store->find(id)->values, member) != wanted &&
-          !is_written(world, member, id)) {
-        world.write(*component.own_store, id).set(member.key, std::move(wanted));
-      }
+void follow_defaults(World& world, const ScriptComponent& component, EntityId id) {
+  if (component.own_store == nullptr || !component.store->has(id)) return;
+  const Bundle& defaults = defaults_for(world, component, id);
+  for (const auto& member : component.members) {
+    Value wanted = value_in(defaults, member);
+    if (value_in(component.own_store->find(id)->values, member) != wanted &&
+        !is_written(world, member, id)) {
+      world.write(*component.own_store, id).set(member.key, std::move(wanted));
     }
   }
 }

@@ -14,7 +14,7 @@ void note_write(Scope& scope, const ScriptComponent& component,
 void add_component(World& world, const ScriptComponent& component, EntityId id);
 void remove_component(World& world, const ScriptComponent& component, EntityId id);
 
-// After a reload or a restart.
-void follow_defaults(World& world, const ScriptComponent& component);
+// After a reload, a restart or a journey.
+void follow_defaults(World& world, const ScriptComponent& component, EntityId id);
 
 }  // namespace patina

@@ -69,6 +69,7 @@ std::vector<std::string> bind_all(lua_State* lua) {
   bind_events(binder);
   bind_mod_events(binder);
   bind_players(binder, lua);
+  bind_travel(binder);
   bind_words(binder);
   bind_commands(binder);
   bind_scripts(binder, lua);
@@ -141,6 +142,7 @@ void add_mods(Setup& setup, std::vector<std::string> reserved_commands) {
     if (mods.all.empty()) {
       add_events(setup);
       add_window_hooks(setup.world);
+      add_travel_hooks(setup.world);
     }
     Mod& mod = *mods.all.emplace_back(std::make_unique<Mod>(setup.world, pack));
     listen_to_own_windows(mod);

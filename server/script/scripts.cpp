@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/text.hpp"
+#include "server/game/unpacked.hpp"
 #include "server/script/bindings.hpp"
 #include "server/script/condition_states.hpp"
 
@@ -253,26 +254,31 @@ void add_scripts(Setup& setup) {
     return std::ranges::count(packs, script.substr(0, script.find(':')), &Pack::name) > 0 &&
            !find_script(world, "", script);
   };
-  world.observe<Inherited>([is_gone](World& later, const Inherited& from) {
-    for (const EntityId entity : later.all_with<Attached>()) {
-      const auto scripts_in = [](const Bundle& initial) {
-        Attached attached;
-        unpack_fields(Attached::fields(), initial, &attached);
-        return attached.list;
-      };
-      const auto before = scripts_in(from.content->initial_of(entity));
-      const auto now = scripts_in(later.type_of(entity).initial);
-      const auto has = [](const auto& list, const Attached::Entry& entry) {
-        return std::ranges::find(list, entry.script, &Attached::Entry::script) != list.end();
-      };
-      auto& list = later.write<Attached>(entity).list;
-      std::erase_if(list, [&](const auto& entry) {
-        return (has(before, entry) && !has(now, entry)) || is_gone(entry.script);
-      });
-      for (const auto& entry : now) {
-        if (!has(before, entry) && !has(list, entry)) list.push_back(entry);
-      }
+  const auto follow_type = [is_gone](World& later, EntityId entity, const Bundle& earlier) {
+    const auto scripts_in = [](const Bundle& initial) {
+      Attached attached;
+      unpack_fields(Attached::fields(), initial, &attached);
+      return attached.list;
+    };
+    const auto before = scripts_in(earlier);
+    const auto now = scripts_in(later.type_of(entity).initial);
+    const auto has = [](const auto& list, const Attached::Entry& entry) {
+      return std::ranges::find(list, entry.script, &Attached::Entry::script) != list.end();
+    };
+    auto& list = later.write<Attached>(entity).list;
+    std::erase_if(list, [&](const auto& entry) {
+      return (has(before, entry) && !has(now, entry)) || is_gone(entry.script);
+    });
+    for (const auto& entry : now) {
+      if (!has(before, entry) && !has(list, entry)) list.push_back(entry);
     }
+  };
+  world.observe<Inherited>([follow_type](World& later, const Inherited& from) {
+    for (const EntityId entity : later.all_with<Attached>())
+      follow_type(later, entity, from.content->initial_of(entity));
+  });
+  world.observe<Unpacked>([follow_type](World& later, const Unpacked& event) {
+    if (later.has<Attached>(event.id)) follow_type(later, event.id, *event.initial);
   });
   if (world.resource<Mods>().all.empty()) return;
   world.observe<Spawned>(

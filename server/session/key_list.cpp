@@ -42,19 +42,23 @@ Result<bool> KeyList::refresh() {
   return read().map([] { return true; });
 }
 
-Result<> KeyList::set(const PublicKey& key, const std::optional<std::string>& comment) {
+Result<> KeyList::set(const Changes& changes) {
   // What the operator has typed meanwhile must not be overwritten, even if it has a fault.
   if (!file_.empty()) PATINA_TRY(read());
   std::string text;
   for (std::string_view rest = text_; !rest.empty();) {
     const Line line = take_line(rest);
-    if (PublicKey::from_hex(line.key) != key) text.append(line.whole) += '\n';
+    const auto key = PublicKey::from_hex(line.key);
+    if (!key || !changes.contains(*key)) text.append(line.whole) += '\n';
   }
-  if (comment) text += key.hex() + (comment->empty() ? "" : " # ") + printable(*comment) + '\n';
+  for (const auto& [key, comment] : changes) {
+    if (comment) text += key.hex() + (comment->empty() ? "" : " # ") + printable(*comment) + '\n';
+  }
   if (text.size() > max_file_bytes) return fail("the list would be over {} bytes", max_file_bytes);
   if (!file_.empty()) PATINA_TRY(replace_file(file_, text));
   entries_ = parse(text).value();
   text_ = std::move(text);
+  ++revision_;
   return {};
 }
 
@@ -74,6 +78,7 @@ Result<> KeyList::read() {
   PATINA_TRY(entries);
   text_ = std::move(*text);
   entries_ = std::move(*entries);
+  ++revision_;
   return {};
 }
 

@@ -21,6 +21,7 @@ class KeyList {
 
   // Each key, with the comment on its line.
   using Entries = std::map<PublicKey, std::string>;
+  using Changes = std::map<PublicKey, std::optional<std::string>>;
   enum class IfMissing : std::uint8_t { fail, empty };
 
   // Without a file, it lives in memory alone.
@@ -31,9 +32,14 @@ class KeyList {
   // they were, and is reported once.
   Result<bool> refresh();
   // Gives a key this comment, or with none removes it, in the file too. Other lines are kept.
-  Result<> set(const PublicKey& key, const std::optional<std::string>& comment);
+  Result<> set(const PublicKey& key, const std::optional<std::string>& comment) {
+    return set({{key, comment}});
+  }
+  Result<> set(const Changes& changes);
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
+  // Grows whenever those may have changed.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
  private:
   using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
@@ -47,6 +53,7 @@ class KeyList {
   Stamp stamp_;
   std::string text_;
   Entries entries_;
+  std::uint64_t revision_ = 0;
 };
 
 }  // namespace patina

@@ -11,6 +11,7 @@ namespace patina {
 Server::Server(Simulation& simulation, Transport& wire, const ServerOptions& options,
                AuthConfig auth)
     : simulation_(simulation),
+      key_(auth.key.public_key),
       sessions_(std::make_unique<Sessions>(simulation, wire, options, std::move(auth))) {
   add_player_commands(simulation, *sessions_);
 }
@@ -33,6 +34,10 @@ void Server::show(const std::function<void()>& step) { sessions_->show(step); }
 bool Server::has_someone_to_watch() const {
   return !simulation_.world().store_of<Player>().ids().empty();
 }
+
+void Server::route_with(RouteFinder find_route) { sessions_->route_with(std::move(find_route)); }
+KeyList& Server::bans() { return sessions_->admission().bans(); }
+void Server::drop_the_unwelcome() { sessions_->drop_the_unwelcome(); }
 
 void Server::shut_down(const std::string& reason, bool may_return) {
   sessions_->shut_down({reason, may_return});

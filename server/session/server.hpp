@@ -12,6 +12,7 @@
 #include "server/session/admission.hpp"
 #include "server/session/join_stats.hpp"
 #include "server/session/loss_stats.hpp"
+#include "server/session/routing.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace patina {
@@ -58,6 +59,13 @@ class Server {
   void show(const std::function<void()>& step);
   [[nodiscard]] bool has_someone_to_watch() const;
 
+  // For a cluster. Without `find_route`, every player is this server's own.
+  void route_with(RouteFinder find_route);
+  [[nodiscard]] const PublicKey& key() const { return key_; }
+  KeyList& bans();
+  // After a change to those.
+  void drop_the_unwelcome();
+
   // Tells every client why, and closes its connection.
   void shut_down(const std::string& reason, bool may_return = true);
 
@@ -69,6 +77,7 @@ class Server {
 
  private:
   Simulation& simulation_;
+  PublicKey key_;
   std::unique_ptr<Sessions> sessions_;
 };
 

@@ -19,6 +19,7 @@ Result<> Sessions::read(Session& session, const TransportEvent& event) {
   session.messages.refill(to_seconds(now_ - std::exchange(session.heard_at, now_)));
   session.messages.spend(1);
   if (session.messages.left() < 0) return fail("too many messages in too short a time");
+  if (session.left_at) return {};
 
   if (event.channel == Channel::control) {
     const auto message = decode_client_control(event.bytes).map_error(bad);

@@ -220,6 +220,7 @@ void Sessions::simulate() {
 
 // Leaves in `joining` those who were not refused.
 void Sessions::queue_joins(std::vector<Session*>& joining) {
+  if (find_route_) std::erase_if(joining, [this](Session* session) { return !is_ours(*session); });
   auto joins = prepare_joins(joining, simulation_.world(), quota_, now_);
   for (std::size_t index = 0; index < joins.size(); ++index) {
     if (auto* join = std::get_if<Join>(&joins[index])) {
@@ -256,7 +257,7 @@ void Sessions::replicate() {
       drop(*session,
            {fmt::format("timed out: nothing arrived for {} s", to_seconds(silence_limit)), true});
     } else if (session->player && !simulation_.world().alive(session->player->avatar())) {
-      drop(*session, {"your character was removed from the world"});
+      follow_lost_character(*session);
     } else if (session->player) {
       if (const Result<> sent = session->player->send(); !sent)
         drop(*session, {sent.error(), true});
@@ -315,13 +316,17 @@ void Sessions::end(Session& session) {
     by_key_.erase(session.key);
     by_host_.remove(session.host);
   }
+  forget_player(session);
+  session.ended = true;
+  by_peer_.erase(session.peer);
+}
+
+void Sessions::forget_player(Session& session) {
   session.player.reset();
   prompts_.forget(session.peer);
   windows_.forget(session.peer);
   asset_server_.forget(session.peer);
   chat_.forget(session);
-  session.ended = true;
-  by_peer_.erase(session.peer);
 }
 
 }  // namespace patina

@@ -38,6 +38,7 @@ struct Session {
   RequestLimiter requests{};
   // Copied, as its hello may be read after the secure layer has forgotten the peer.
   PasswordVerdict password{};
+  std::optional<Time> left_at{};  // When its character went on a journey.
 };
 
 class Sessions {
@@ -72,6 +73,7 @@ class Sessions {
   [[nodiscard]] Transport& transport() const { return broadcast_.transport; }
   [[nodiscard]] const World& world() const { return simulation_.world(); }
   Admission& admission() { return admission_; }
+  void route_with(RouteFinder find_route) { find_route_ = std::move(find_route); }
 
  private:
   void read_held();
@@ -89,6 +91,9 @@ class Sessions {
   void follow_operators(const Session& session);
   bool make_place_for(const Session& newcomer);
   void queue_joins(std::vector<Session*>& joining);
+  bool is_ours(Session& session);
+  void follow_lost_character(Session& session);
+  void forget_player(Session& session);
   void begin_tick();
   void follow_reload();
   void attach_spectator(Session& session, std::span<const EntityId> players);
@@ -99,6 +104,7 @@ class Sessions {
   ServerOptions options_;
   SecureServer secure_;
   Admission admission_;
+  RouteFinder find_route_;
   Broadcast broadcast_;
   std::uint64_t edition_;  // Of the simulation, that the broadcast follows.
   AssetServer asset_server_;

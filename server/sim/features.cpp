@@ -34,6 +34,7 @@
 #include "server/game/templates/templates.hpp"
 #include "server/game/trade/trade.hpp"
 #include "server/game/transactions/transaction.hpp"
+#include "server/game/travel/travel.hpp"
 #include "server/game/use/use.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/game/windows/windows.hpp"
@@ -138,6 +139,7 @@ void add_features(Setup& setup, const SimOptions& options, std::vector<std::stri
   add_torches(setup);
   add_exploring(setup);
   add_attendance(setup);
+  add_travel(setup);
   add_runs(setup);
   add_smart_objects(setup);
   add_crafting(setup);

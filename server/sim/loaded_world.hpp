@@ -37,6 +37,7 @@ struct LoadedWorld {
   std::vector<std::string> warnings;
   Orphans orphans;
   bool rows_are_stale = true;  // If so, the next capture is of everything.
+  bool orphans_are_stale = false;
 };
 
 }  // namespace patina

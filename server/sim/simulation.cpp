@@ -14,6 +14,7 @@
 #include "server/script/mods.hpp"
 #include "server/sim/check.hpp"
 #include "server/sim/console/commands.hpp"
+#include "server/sim/journeys/journeys.hpp"
 #include "server/sim/loaded_world.hpp"
 #include "server/sim/saving/capture.hpp"
 #include "server/sim/saving/orphans.hpp"
@@ -77,6 +78,7 @@ Result<> Simulation::reload(const std::vector<std::string>& packs) {
   auto parts = std::make_unique<Parts>(options);
   PATINA_TRY(parts->load(options, &parts_->world));
   parts->orphans = parts_->orphans;
+  parts->world.write_resource<Membership>() = parts_->world.resource<Membership>();
   const auto warnings = take_over(parts->world, *parts->content, parts_->world, parts->orphans);
   PATINA_TRY(warnings);
   parts->warn(*warnings);
@@ -101,6 +103,8 @@ Capture Simulation::capture(bool entities) {
   if (entities) places = parts_->world.take_unsaved();
   const bool everything = entities && std::exchange(parts_->rows_are_stale, false);
   Capture capture = everything ? snapshot(false) : Capture(parts_->world, places, false);
+  if (entities && std::exchange(parts_->orphans_are_stale, false))
+    capture.orphans = parts_->orphans;
   capture.ledger = std::exchange(parts_->ledger().waiting, {});
   return capture;
 }
@@ -139,6 +143,7 @@ std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
   world.write_resource<Intents>().requests = input.requests;
   world.write_resource<Replies>().list.clear();
   parts_->update->run(world);
+  send_off_those_leaving(*parts_);
   world.end_tick();
   world.write_resource<Cues>().end_tick();
   world.write_resource<Outbox>().end_tick();
@@ -171,6 +176,13 @@ std::optional<Answer> Simulation::command(std::string_view line) {
   const PendingAnswer answer = start_command(line);
   return answer ? answer(true) : std::nullopt;
 }
+
+void Simulation::apply(const ClusterInput& input) {
+  apply_cluster_input(*parts_, input);
+  if (onlooker_.applied) onlooker_.applied(input);
+}
+
+std::vector<Journey> Simulation::guests() const { return pack_guests(*parts_); }
 
 const std::vector<std::string>& Simulation::warnings() const { return parts_->warnings; }
 

@@ -1,5 +1,5 @@
 // The whole game behind one door. It has no sockets and no clock: everything from outside enters
-// through `step` or `command`.
+// through `step`, `command` or `apply`.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,7 @@
 
 #include "common/result.hpp"
 #include "common/tick_input.hpp"
+#include "proto/storage/journey.hpp"
 #include "server/sim/options.hpp"
 
 namespace patina {
@@ -36,6 +37,7 @@ struct Onlooker {
   std::function<void(const TickInput&)> stepped{};
   std::function<void(std::string_view line)> commanded{};
   std::function<void()> reloaded{};
+  std::function<void(const ClusterInput&)> applied{};
 };
 
 class Simulation {
@@ -63,6 +65,10 @@ class Simulation {
   std::optional<Answer> command(std::string_view line);
   // The same, without waiting for a command that needs the disk. Empty where there is no answer.
   PendingAnswer start_command(std::string_view line);
+  // Between ticks: what the other worlds of a cluster bring.
+  void apply(const ClusterInput& input);
+  // Every player's character as it would leave now, for a transient world to keep safe elsewhere.
+  [[nodiscard]] std::vector<Journey> guests() const;
 
   // Reads the packs again, and carries the game over into a new world: all of it, or with an error
   // nothing. Whatever referred to the old world must be renewed.

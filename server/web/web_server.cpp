@@ -65,9 +65,12 @@ std::optional<std::string> forwarded_host(const Request& request) {
 }
 
 // Keeps other sites' pages out, unless one points its own name at this server.
-bool is_from_own_page(const Request& request) {
+bool is_from_own_page(const Request& request, const std::vector<std::string>& trusted_pages) {
   const std::string origin = lower_case(view_of(request[http::field::origin]));
-  return origin.empty() ||
+  const auto is_of_origin = [&](const std::string& url) {
+    return (lower_case(url) + '/').starts_with(origin + '/');
+  };
+  return origin.empty() || std::ranges::any_of(trusted_pages, is_of_origin) ||
          origin.ends_with("://" + lower_case(view_of(request[http::field::host])));
 }
 
@@ -118,6 +121,7 @@ struct Hub {
   ConnectionLimits sockets;
   std::map<std::uint64_t, std::weak_ptr<Connection>> open{};
   std::uint64_t opened = 0;
+  std::vector<std::string> trusted_pages{};
   std::mutex mutex{};
   std::vector<Event> inbox{};
   std::atomic<std::uint64_t> takings = 0;
@@ -198,7 +202,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     const Request& request = parser_.get();
     if (view_of(request.target()) != WebServer::socket_path || !websocket::is_upgrade(request))
       return respond(file_response(hub_.site, request));
-    if (!is_from_own_page(request))
+    if (!is_from_own_page(request, hub_.trusted_pages))
       return respond(text_response(http::status::forbidden, "that page is not this server's\n"));
     const auto forwarded = is_from_proxy() ? forwarded_host(request) : std::nullopt;
     if (!take_place(hub_.sockets, forwarded.value_or(host_), false))
@@ -353,6 +357,10 @@ class BeastServer final : public WebServer {
         if (to) event.kind == Event::Kind::closed ? to->close() : to->write(std::move(event.bytes));
       }
     });
+  }
+
+  void trust_pages(std::vector<std::string> urls) override {
+    asio::post(context_, [this, all = std::move(urls)] { hub_.trusted_pages = all; });
   }
 
   [[nodiscard]] Address address() const override { return address_; }

@@ -52,6 +52,8 @@ class WebServer {
   virtual std::vector<Event> take() = 0;
   // A connection is closed after the frames before that.
   virtual void post(std::vector<Event> events) = 0;
+  // The URLs of other servers' pages that may connect too.
+  virtual void trust_pages(std::vector<std::string> urls) = 0;
   [[nodiscard]] virtual Address address() const = 0;
 };
 

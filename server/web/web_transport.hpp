@@ -38,6 +38,9 @@ class WebTransport final : public Transport {
   // Before exiting: waits until closed browsers have had their last messages, or for `limit`.
   void linger(Time limit);
   [[nodiscard]] Address local_address() const { return server_->address(); }
+  void trust_pages(const std::vector<std::string>& urls) {
+    if (urls != trusted_pages_) server_->trust_pages(trusted_pages_ = urls);
+  }
 
  private:
   struct Browser {
@@ -54,6 +57,7 @@ class WebTransport final : public Transport {
 
   Transport& others_;
   std::unique_ptr<WebServer> server_;
+  std::vector<std::string> trusted_pages_;
   std::map<PeerId, Browser> browsers_;
   ConnectionLimits newcomers_{max_newcomers, max_newcomers_per_host};
   std::set<PeerId> closing_;

@@ -13,8 +13,9 @@ struct Disk::File {
   const sqlite3_io_methods* real = nullptr;
 };
 
-Disk::Disk(std::uint64_t seed) : random_(seed), real_(sqlite3_vfs_find(nullptr)), system_(*real_) {
-  system_.zName = name;
+Disk::Disk(std::uint64_t seed, const char* own_name)
+    : random_(seed), real_(sqlite3_vfs_find(nullptr)), system_(*real_) {
+  system_.zName = own_name;
   system_.szOsFile += sizeof(File);
   system_.pAppData = this;
   system_.xOpen = open;
@@ -26,7 +27,7 @@ Disk::~Disk() { sqlite3_vfs_unregister(&system_); }
 
 Disk::File& Disk::file_of(sqlite3_file* handle) {
   return *reinterpret_cast<File*>(reinterpret_cast<std::byte*>(handle) +
-                                  sqlite3_vfs_find(name)->szOsFile - sizeof(File));
+                                  sqlite3_vfs_find(nullptr)->szOsFile);
 }
 
 void Disk::fail_after(std::uint64_t operations) {

@@ -16,7 +16,8 @@ class Disk {
  public:
   static constexpr const char* name = "faulty";
 
-  explicit Disk(std::uint64_t seed);
+  // SQLite knows it by `own_name`, which outlives it.
+  explicit Disk(std::uint64_t seed, const char* own_name = name);
   Disk(const Disk&) = delete;
   Disk& operator=(const Disk&) = delete;
   ~Disk();

@@ -8,7 +8,7 @@
 #include <CLI/Formatter.hpp>
 #include <spdlog/spdlog.h>
 
-#include "tests/faults/trial.hpp"
+#include "tests/faults/cluster_trial.hpp"
 
 namespace patina {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 // For when an assertion ends the process.
 std::string seed_notice;
 
-void print_tally(std::uint64_t seeds, std::uint64_t failures, const Tally& tally) {
+void print_tally(std::uint64_t seeds, const Tally& tally) {
   fmt::print("{} seeds, {} ticks, {:.1f} clients in the game on average, {} pick-ups\n", seeds,
              tally.ticks,
              static_cast<double>(tally.client_ticks) / static_cast<double>(tally.ticks),
@@ -33,20 +33,26 @@ void print_tally(std::uint64_t seeds, std::uint64_t failures, const Tally& tally
     fmt::print("  {:<20}{:>10}{:>10}\n", verb, outcomes.granted, outcomes.refused);
   fmt::print("events with goods:\n");
   for (const auto& [event, count] : tally.events) fmt::print("  {:<20}{:>10}\n", event, count);
-  fmt::print("{} failures\n", failures == 0 ? "no" : std::to_string(failures));
+}
+
+void print_cluster_tally(std::uint64_t seeds, const Tally& tally) {
+  fmt::print("{} seeds, {} ticks of three worlds, {} recoveries, {} ticks replayed\n", seeds,
+             tally.ticks, tally.healings, tally.replayed_ticks);
+  for (const auto& [event, count] : tally.events) fmt::print("  {:<30}{:>10}\n", event, count);
 }
 
 // A run in which something never succeeds shows nothing about it.
-std::vector<std::string> never_happened(Tally tally) {
+std::vector<std::string> never_happened(Tally tally, bool is_cluster) {
   std::vector<std::string> missing;
   for (const auto& [verb, outcomes] : tally.requests) {
     if (outcomes.granted == 0 && verb != unknown_verb)
       missing.push_back(verb + " was never granted");
     if (outcomes.refused == 0) missing.push_back(verb + " was never refused");
   }
-  for (const std::string event :
-       {"a split", "a merge", "a trade", "an instant recipe", "a timed recipe", "loot", "litter",
-        "a supply used up", "a mod's sale", "a mod's moves"}) {
+  const std::vector<std::string> with_goods{
+      "a split", "a merge", "a trade",          "an instant recipe", "a timed recipe",
+      "loot",    "litter",  "a supply used up", "a mod's sale",      "a mod's moves"};
+  for (const std::string& event : is_cluster ? cluster_events() : with_goods) {
     if (tally.events[event] == 0) missing.push_back(event + " never happened");
   }
   return missing;
@@ -57,12 +63,14 @@ int run(int argc, char** argv) {
                                             {"forgotten-removal", Plant::forgotten_removal},
                                             {"torn-save", Plant::torn_save},
                                             {"generous-split", Plant::generous_split},
-                                            {"copying-trade", Plant::copying_trade}};
+                                            {"copying-trade", Plant::copying_trade},
+                                            {"stale-checkpoint", Plant::stale_checkpoint}};
   TrialOptions options;
   std::uint64_t seeds = 1;
   std::string plant;
   bool logs = false;
   bool covers = false;
+  bool is_cluster = false;
   CLI::App app("Runs the real server and clients under seeded faults, and checks every tick.",
                "patina-faults");
   app.option_defaults()->always_capture_default();
@@ -74,6 +82,8 @@ int run(int argc, char** argv) {
       ->check(CLI::IsMember(plants));
   app.add_flag("--replay", options.replays,
                "Also replay each life of the server, and rebuild its snapshots");
+  app.add_flag("--cluster", is_cluster,
+               "Instead, three worlds with players who travel between them");
   app.add_flag("--cover", covers, "Also fail unless every kind of request and event has happened");
   app.add_flag("--log", logs, "Show the server's log");
   try {
@@ -95,18 +105,20 @@ int run(int argc, char** argv) {
   std::uint64_t failures = 0;
   for (std::uint64_t count = 0; count < seeds; ++count, ++options.seed) {
     seed_notice = fmt::format("seed {} crashed\n", options.seed);
-    if (const Result<> outcome = run_trial(options, tally); !outcome) {
+    if (const Result<> outcome = (is_cluster ? run_cluster_trial : run_trial)(options, tally);
+        !outcome) {
       fmt::print(stderr, "{}\n", outcome.error());
       ++failures;
     }
   }
   if (covers) {
-    for (const std::string& missing : never_happened(tally)) {
+    for (const std::string& missing : never_happened(tally, is_cluster)) {
       fmt::print(stderr, "{}\n", missing);
       ++failures;
     }
   }
-  print_tally(seeds, failures, tally);
+  is_cluster ? print_cluster_tally(seeds, tally) : print_tally(seeds, tally);
+  fmt::print("{} failures\n", failures == 0 ? "no" : std::to_string(failures));
   return failures == 0 ? 0 : 1;
 }
 

@@ -13,7 +13,8 @@ enum class Plant : std::uint8_t {
   forgotten_removal,
   torn_save,
   generous_split,
-  copying_trade
+  copying_trade,
+  stale_checkpoint  // With --cluster: a departure is committed without the checkpoint.
 };
 
 void plant(Setup& setup, Plant bug);

@@ -5,6 +5,8 @@
 #include <gmock/gmock.h>
 #include <httplib.h>
 
+#include "common/steady_now.hpp"
+#include "tests/cluster_kit/real_cluster.hpp"
 #include "tests/ops/operated.hpp"
 
 namespace patina {
@@ -16,6 +18,7 @@ using testing::Not;
 constexpr const char* ready = "POST /ready {}";
 constexpr const char* health = "POST /health {}";
 constexpr const char* farewell = "POST /shutdown {}";
+constexpr const char* allocation = "POST /allocate {}";
 
 std::string count_of(int players) {
   return fmt::format(R"(PATCH /v1beta1/counters/players {{"count":"{}"}})", players);
@@ -76,8 +79,11 @@ class Sidecar {
     ++heard_[fmt::format("{} {} {}", request.method, request.path, request.body)];
     changed_.wait(lock, [this] { return mood_ != Mood::hanging; });
     response.status = mood_ == Mood::failing ? 500 : 200;
-    response.set_content(fmt::format(R"({{"status":{{"state":"{}"}}}})", state_),
-                         "application/json");
+    response.set_content(
+        fmt::format(
+            R"({{"status":{{"state":"{}","address":"127.0.0.9","ports":[{{"name":"game","port":7654}}]}}}})",
+            state_),
+        "application/json");
   }
 
   Descriptor reservation_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
@@ -136,6 +142,56 @@ TEST(Agones, AServerAllocatedMeanwhileIsNotOfferedAgain) {
   sidecar.become(Sidecar::Mood::sound, "Allocated");
   ASSERT_TRUE(sidecar.hears(count_of(0)));
   EXPECT_EQ(sidecar.heard(ready), 1);
+}
+
+TEST(Agones, AServerThatIsAllocatedAndNeverJoinedStops) {
+  Sidecar sidecar;
+  sidecar.become(Sidecar::Mood::sound, "Ready");
+  sidecar.start();
+  Operated game(sidecar.beside({"--stop-when-empty", "1"}));
+  ASSERT_TRUE(eventually([&] { return sidecar.heard("GET /gameserver ") >= 4; }));
+  EXPECT_TRUE(game.server.running()) << "while it is only ready, it waits";
+  EXPECT_EQ(sidecar.heard(allocation), 0);
+  sidecar.become(Sidecar::Mood::sound, "Allocated");
+  game.server.read_line(logs, "stopping after 1 s without players");
+  EXPECT_TRUE(sidecar.hears(farewell));
+}
+
+TEST(Agones, ALastingWorldAllocatesItselfOnceItIsReady) {
+  Sidecar sidecar;
+  sidecar.start();
+  Operated game(sidecar.beside({"--agones-allocate"}));
+  ASSERT_TRUE(eventually([&] { return sidecar.heard("GET /gameserver ") >= 2; }));
+  EXPECT_EQ(sidecar.heard(allocation), 0);
+  sidecar.become(Sidecar::Mood::sound, "Ready");
+  EXPECT_TRUE(sidecar.hears(allocation));
+}
+
+TEST(Agones, ATransientWorldIsAllocatedForItsPartyAndSendsThatHomeWhenNobodyComes) {
+  if (!PostgresProcess::is_installed()) GTEST_SKIP() << PostgresProcess::missing;
+  const PostgresProcess database;
+  Sidecar sidecar;
+  sidecar.become(Sidecar::Mood::sound, "Ready");
+  sidecar.start();
+  RealWorld camp(database, "camp", {"--pack", "test", "--map", "empty"});
+  ServerProcess ruin(
+      sidecar.beside({"--pack", "test", "--map", "empty", "--cluster", database.url(), "--world",
+                      "ruin", "--transient", "--stop-when-empty", "3"}));
+  EXPECT_THAT(camp.value("cluster"), HasSubstr(R"("name":"ruin.1","address":"127.0.0.9:7654")"));
+  const auto ada = connect_traveller(camp.server->address(), {"ada"});
+  ASSERT_TRUE(eventually([&] {
+    ada->update(steady_now());
+    return ada->client().state() == Client::State::playing;
+  }));
+  ada->leave();
+  camp.value("give ada magnum");
+  EXPECT_EQ(sidecar.heard(allocation), 0);
+
+  ASSERT_TRUE(
+      eventually([&] { return camp.server->ask("travel ada ruin").starts_with(R"({"ok":true)"); }));
+  EXPECT_TRUE(sidecar.hears(allocation));
+  EXPECT_EQ(ruin.wait().status, 0);
+  EXPECT_TRUE(eventually([&] { return camp.value("count magnum") == "1"; }));
 }
 
 TEST(Agones, AHangingSidecarHoldsUpNeitherPlayNorTheStop) {

@@ -183,7 +183,8 @@ TEST(Deploy, TheComposeFilePublishesUdpAndItsConfigLoads) {
 }
 
 TEST(Deploy, TheAlertsAndTheDashboardNameOnlyMetricsThatExist) {
-  const std::string metrics = as_metrics({.save_lag = 0s, .world_stats = {.mods = {{"a"}}}});
+  const std::string metrics =
+      as_metrics({.save_lag = 0s, .world_stats = {.mods = {{"a"}}, .cluster = ClusterStats{}}});
   const std::string queries = text_of("deploy/prometheus/alerts.yml") +
                               json::parse(text_of("deploy/grafana/dashboards/patina.json")).dump();
   std::set<std::string> names;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "client/view/palette.hpp"
+#include "tests/cluster_kit/postgres_process.hpp"
 #include "tests/e2e/desktop.hpp"
 #include "tests/process_kit/server_process.hpp"
 #include "tests/process_kit/temp_folder.hpp"
@@ -191,6 +192,27 @@ TEST(Platforms, AllDrawSalvageAlike) {
       return screen.count(screen.whole(), is_green) > 50'000 &&
              screen.count({{520, 265}, {620, 320}}, is_yellow) > 100;
     })) << computer.name;
+  }
+}
+
+TEST(Platforms, AllFollowTheirCharactersToAnotherWorldAndBack) {
+  if (!PostgresProcess::is_installed()) GTEST_SKIP() << PostgresProcess::missing;
+  const PostgresProcess database;
+  Game camp({"--pack", "test", "--map", "empty", "--cluster", database.url(), "--world", "camp"});
+  Game town({"--pack", "test", "--map", "empty", "--cluster", database.url(), "--world", "town"});
+  std::list<Computer> computers;
+  ASSERT_NO_FATAL_FAILURE(start_all(camp, computers));
+  for (const Computer& computer : computers) {
+    const std::string gun = camp.server.value("give " + computer.name + " magnum");
+    camp.server.value("condition " + gun + " rusty on");
+    camp.server.value("travel " + computer.name + " town");
+    ASSERT_TRUE(eventually([&] { return town.has(computer.name); })) << computer.name;
+    town.server.value(fmt::format("teleport {} 20 20", computer.name));
+    EXPECT_TRUE(computer.desktop.eventually_shows([](const Screenshot& screen) {
+      return screen.count({{200, 500}, {600, 600}}, is_brown) > 80;
+    })) << computer.name;
+    town.server.value("travel " + computer.name + " camp");
+    EXPECT_TRUE(eventually([&] { return camp.has(computer.name); })) << computer.name;
   }
 }
 

@@ -70,7 +70,8 @@ const std::map<std::string, Names> arrows = {
     {"server/session", {"server/sim", "server/replication", "common/secure"}},
     {"server/persist", {"server/sim"}},
     {"server/replay", {"server/sim"}},
-    {"server/ops", {"server/session", "server/persist", "common/net"}},
+    {"server/cluster", {"server/session", "server/persist"}},
+    {"server/ops", {"server/cluster", "common/net"}},
     {"server/web", {"common/net"}},
     {"server/app", {"server/ops", "server/web", "server/replay"}},
     {"client/core", {"proto", "common/secure"}},
@@ -199,6 +200,7 @@ TEST(Layering, LibrariesStayInTheFoldersThatOwnThem) {
                                                {"tiny_gltf", {"common/models"}},
                                                {"stb_image.h", {"common/models"}},
                                                {"pugixml", {"server/content"}},
+                                               {"libpq", {"server/cluster"}},
                                                {"google/protobuf/", {"proto"}},
                                                {"boost/", {"server/ops", "server/web"}},
                                                {"prometheus/", {"server/ops"}}};

@@ -38,4 +38,6 @@ Result<std::unique_ptr<Dialer>> Dialer::open(const std::string& server) {
   return std::make_unique<UdpDialer>(server.substr(0, server.find(':')), *address);
 }
 
+Result<std::unique_ptr<Dialer>> Dialer::open(const Redirect& world) { return open(world.address); }
+
 }  // namespace patina

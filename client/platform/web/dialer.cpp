@@ -17,7 +17,8 @@ constexpr Time connect_timeout = std::chrono::milliseconds{4500};
 
 class WebSocketClient final : public Transport {
  public:
-  explicit WebSocketClient(std::string server) : server_(std::move(server)) {}
+  WebSocketClient(std::string server, const std::string& page)
+      : server_(std::move(server)), socket_(page_socket_open(page.c_str())) {}
   ~WebSocketClient() override { end(); }
 
   void poll(const Listener& listener) override {
@@ -70,7 +71,7 @@ class WebSocketClient final : public Transport {
   }
 
   std::string server_;
-  int socket_ = page_socket_open();
+  int socket_;
   Time give_up_at_ = steady_now() + connect_timeout;
   bool has_opened_ = false;
   bool has_ended_ = false;
@@ -80,21 +81,29 @@ class WebSocketClient final : public Transport {
 
 class PageDialer final : public Dialer {
  public:
-  explicit PageDialer(std::string server) : server_(std::move(server)) {}
+  PageDialer(std::string server, std::string page)
+      : server_(std::move(server)), page_(std::move(page)) {}
 
   [[nodiscard]] std::string identity() const override { return server_; }
   Result<std::shared_ptr<Transport>> dial() override {
-    return std::make_shared<WebSocketClient>(server_);
+    return std::make_shared<WebSocketClient>(server_, page_);
   }
 
  private:
   std::string server_;
+  std::string page_;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<Dialer>> Dialer::open(const std::string& server) {
-  return std::make_unique<PageDialer>(server);
+  return std::make_unique<PageDialer>(server, "");
+}
+
+Result<std::unique_ptr<Dialer>> Dialer::open(const Redirect& world) {
+  if (world.web_address.empty())
+    return fail("your character is in {}, which takes no browsers", world.world);
+  return std::make_unique<PageDialer>(world.address, world.web_address);
 }
 
 }  // namespace patina

@@ -11,8 +11,8 @@ inline constexpr int page_has_failed = -2;
 
 extern "C" {
 
-// To the server that the page came from. Gives a handle.
-int page_socket_open();
+// To the server of the page at that URL or, with none, of this page. Gives a handle.
+int page_socket_open(const char* page);
 // These give `page_has_failed` once it has closed, the second after the last frame.
 int page_socket_is_open(int socket);
 int page_socket_receive(int socket, char* buffer, std::size_t size);

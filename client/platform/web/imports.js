@@ -8,8 +8,9 @@ addToLibrary({
     return Math.min(bytes.length, size);
   },
 
-  /** @type {() => number} */
-  page_socket_open: () => Module.page.sockets.open(),
+  page_socket_open__deps: ["$UTF8ToString"],
+  /** @type {(page: number) => number} */
+  page_socket_open: (page) => Module.page.sockets.open(UTF8ToString(page)),
   /** @type {(socket: number) => number} */
   page_socket_is_open: (socket) => Number(Module.page.sockets.hasOpened(socket) ?? -2),
   page_socket_receive__deps: ["$fillBuffer"],

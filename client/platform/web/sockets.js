@@ -1,4 +1,4 @@
-// WebSockets to the server that the page came from, which the client polls.
+// WebSockets to the server that the page came from, or to another of its cluster, which the client polls.
 
 // Beyond this, the client has stopped taking turns.
 const maxWaitingFrames = 8192;
@@ -16,11 +16,19 @@ export class Sockets {
     this.#onActivity = onActivity;
   }
 
-  /** @returns {number} A handle. */
-  open() {
-    const url = new URL("play", location.href);
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = new WebSocket(url);
+  /**
+   * @param {string} page The URL of the server's page. Empty for this one.
+   * @returns {number} A handle. It never opens if the browser refuses the URL.
+   */
+  open(page) {
+    let socket;
+    try {
+      const url = new URL("play", page ? page.replace(/\/?$/, "/") : location.href);
+      url.protocol = url.protocol.replace("http", "ws");
+      socket = new WebSocket(url);
+    } catch {
+      return 0;
+    }
     /** @type {Connection} */
     const connection = { socket, frames: [], hasOpened: false };
     socket.binaryType = "arraybuffer";

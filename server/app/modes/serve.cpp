@@ -8,6 +8,7 @@
 
 #include "common/steady_now.hpp"
 #include "common/text.hpp"
+#include "server/app/cluster_start.hpp"
 #include "server/app/hosted_world.hpp"
 #include "server/app/io/async_reader.hpp"
 #include "server/app/io/async_writer.hpp"
@@ -31,17 +32,26 @@ using namespace std::chrono_literals;
 constexpr int max_commands_per_tick = 256;
 constexpr Time warning_period = 5s;
 
+// Nothing else would ever end a transient world.
+std::chrono::seconds empty_limit_of(const Settings& settings) {
+  const std::chrono::seconds limit{settings.stop_when_empty_seconds};
+  return limit == 0s && settings.cluster.is_transient ? 60s : limit;
+}
+
 class Loop {
  public:
-  Loop(const Settings& settings, HostedWorld& world, EnetTransport& transport, Server& server,
-       TickStats& tick_stats, std::optional<TcpPort> http)
+  Loop(const Settings& settings, HostedWorld& world, GamePorts& ports, Server& server,
+       ClusterLink* cluster, TickStats& tick_stats, std::optional<TcpPort> http)
       : world_(world),
-        transport_(transport),
+        ports_(ports),
+        transport_(ports.udp()),
         server_(server),
+        cluster_(cluster),
+        is_transient_(settings.cluster.is_transient),
         tick_stats_(tick_stats),
         data_(settings.data),
-        empty_limit_(settings.stop_when_empty_seconds),
-        receive_buffer_bytes_(transport.buffers().receive_bytes),
+        empty_limit_(empty_limit_of(settings)),
+        receive_buffer_bytes_(transport_.buffers().receive_bytes),
         pacer_(world.simulation().rate(), steady_now()) {
     tick_stats.start(world.simulation().rate(), beat(), steady_now());
     if (settings.watch) watch_.emplace(world.simulation());
@@ -49,15 +59,19 @@ class Loop {
     if (http) open_monitor(std::move(*http), settings.server.max_players);
   }
 
-  // Gives what ended it.
-  std::string run() {
+  // Gives what ended it. With an error, the cluster has taken the world from this server.
+  Result<std::string> run(Agones* agones) {
     const PeriodicThread watchdog = start_watchdog(tick_stats_);
     while (true) {
       if (const auto signal = sleep_until_due()) return fmt::format("on {}", *signal);
       const Time now = steady_now();
       skipped_ += pacer_.begin_tick(now);
-      tick(now);
+      PATINA_TRY(tick(now));
       warn(now);
+      const bool has_party = is_transient_ && cluster_->has_had_arrivals();
+      if (agones != nullptr && has_party) agones->allocate();
+      if (!peopled_at_ && (has_party || (agones != nullptr && agones->is_allocated())))
+        peopled_at_ = now;
       if (is_deserted(now)) return fmt::format("after {} s without players", empty_limit_.count());
     }
   }
@@ -82,13 +96,17 @@ class Loop {
   void open_monitor(TcpPort http, std::size_t max_players) {
     const Simulation& simulation = world_.simulation();
     monitor_.emplace(std::move(http.socket), tick_stats_,
-                     Profile{server_version(), simulation.options().map, max_players},
-                     [&] { return count_world(simulation, server_, transport_, world_.saver()); });
+                     Profile{server_version(), simulation.options().map, max_players}, [&] {
+                       WorldStats stats =
+                           count_world(simulation, server_, transport_, world_.saver());
+                       if (cluster_ != nullptr) stats.cluster = cluster_->stats();
+                       return stats;
+                     });
     announce(fmt::format("serving /healthz, /metrics and /status at http://{}",
                          to_string(http.address)));
   }
 
-  void tick(Time now) {
+  Result<> tick(Time now) {
     const auto enter = [this](Phase phase) { tick_stats_.enter(phase, steady_now()); };
     enter(Phase::receive);
     server_.receive(now);
@@ -104,11 +122,16 @@ class Loop {
     enter(Phase::watch);
     if (watch_) watch_->look(now);
     enter(Phase::save);
+    if (cluster_ != nullptr) {
+      PATINA_TRY(cluster_->keep_up(now));
+      ports_.trust_pages(cluster_->web_addresses());
+    }
     world_.keep_up(now);
     follow_rewrites();
     enter(Phase::census);
     if (monitor_) monitor_->keep_up();
     tick_stats_.end_tick(beat(), steady_now());
+    return {};
   }
 
   [[nodiscard]] Heartbeat beat() const {
@@ -116,7 +139,8 @@ class Loop {
             server_.join_stats().has_room};
   }
 
-  // A server that nobody has joined yet is waiting, not deserted. One whose saves fail must stay.
+  // A server that nobody has joined or been sent to is waiting, not deserted. One whose saves fail
+  // must stay.
   bool is_deserted(Time now) {
     if (server_.players() > 0) peopled_at_ = now;
     if (empty_limit_ == 0s || !peopled_at_ || now - *peopled_at_ < empty_limit_) return false;
@@ -169,8 +193,11 @@ class Loop {
   }
 
   HostedWorld& world_;
+  GamePorts& ports_;
   EnetTransport& transport_;
   Server& server_;
+  ClusterLink* cluster_;
+  bool is_transient_;
   TickStats& tick_stats_;
   std::optional<PackWatcher> watch_;
   std::unique_ptr<AdminSocket> admin_;
@@ -229,16 +256,22 @@ Result<> serve(const Settings& settings) {
                simulation.world().resource<OpenMap>().name, options.seed, options.rate.per_second,
                settings.server.max_players);
   log_buffers(ports.udp().buffers(), settings.server.max_players);
-  Loop loop(settings, *world, ports.udp(), server, tick_stats, std::move(*http));
+  const auto cluster = join_cluster(settings, *world, ports, server);
+  PATINA_TRY(cluster);
+  Loop loop(settings, *world, ports, server, cluster->get(), tick_stats, std::move(*http));
   ports.announce(simulation, server);
   std::optional<Agones> agones;
   if (settings.agones_port.value_or(0) != 0) agones.emplace(*settings.agones_port, tick_stats);
+  if (agones && settings.agones_allocates) agones->allocate();
 
-  spdlog::info("stopping {}", loop.run());
+  const Result<std::string> ending = loop.run(agones ? &*agones : nullptr);
+  if (ending) spdlog::info("stopping {}", *ending);
   server.shut_down("the server is shutting down");
+  if (ending && *cluster) (*cluster)->close();
   Result<> closed = world->close();
   ports.linger();
   if (agones) agones->shut_down();
+  PATINA_TRY(ending);
   return closed;
 }
 

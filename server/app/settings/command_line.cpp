@@ -179,6 +179,18 @@ Result<> follow_agones(std::span<const Setting> table, std::span<const std::stri
   return {};
 }
 
+Result<> check_cluster(const Settings& settings) {
+  const ClusterOptions& cluster = settings.cluster;
+  if (cluster.url.empty()) {
+    if (cluster.world.empty() && !cluster.is_transient) return {};
+    return fail("--world and --transient need --cluster");
+  }
+  if (cluster.world.empty()) return fail("--cluster needs --world, this world's name");
+  if (settings.no_save && !cluster.is_transient)
+    return fail("a world in a cluster must be saved: leave out --no-save, or add --transient");
+  return {};
+}
+
 }  // namespace
 
 const char* server_version() { return PATINA_VERSION; }
@@ -201,6 +213,7 @@ Result<Invocation> read_invocation(std::span<const std::string> arguments,
   if (invocation.mode != Mode::check && invocation.mode != Mode::sim && settings.data.empty())
     settings.data = Settings::usual_data;
   if (flags->prints_config) invocation.reply = as_config_file(table);
+  if (invocation.mode == Mode::run) PATINA_TRY(check_cluster(settings));
   if (settings.no_save) settings.data.clear();
   return invocation;
 }

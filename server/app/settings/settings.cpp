@@ -11,6 +11,8 @@
 #include <fmt/ranges.h>
 
 #include "common/text.hpp"
+#include "server/cluster/postgres.hpp"
+#include "server/content/directory.hpp"
 
 namespace patina {
 namespace {
@@ -91,13 +93,49 @@ Field path(std::string& field, std::string placeholder) {
 }
 
 // No error repeats it.
-Field secret(std::string& field) {
+Field secret(std::string& field, std::string placeholder, Result<> (*check)(std::string_view)) {
   // An empty one is refused, so a printed config cannot leave a server open by mistake.
   const auto show = [&field] { return field.empty() ? "" : R"(""  # It is set, and not shown.)"; };
-  return single("TEXT", "", show, [&field](const std::string& value) -> Result<> {
-    if (trimmed(value).empty()) return fail("must not be empty");
-    return check_password(value).map([&] { field = value; });
-  });
+  return single(std::move(placeholder), "", show,
+                [&field, check](const std::string& value) -> Result<> {
+                  if (trimmed(value).empty()) return fail("must not be empty");
+                  return check(value).map([&] { field = value; });
+                });
+}
+
+Result<> check_world_name(std::string_view name) {
+  if (!check_id(name) || name != lower_case(name))
+    return fail("must be 1 to {} small letters (a to z), digits, '_' or '-'", max_name_bytes);
+  if (name == Destinations::home)
+    return fail("must not be '{}', which has a meaning in travel", name);
+  return {};
+}
+
+Result<> check_public_address(std::string_view address) {
+  const std::string_view host = address.substr(0, address.find(':'));
+  const std::string_view port = address.substr(std::min(host.size() + 1, address.size()));
+  std::uint16_t number = 0;
+  const auto [end, error] = std::from_chars(port.begin(), port.end(), number);
+  const bool has_sound_port = host == address || (end == port.end() && number > 0);
+  if (has_sound_port && !host.empty() && host.size() <= 253 &&
+      lower_case(host).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") ==
+          std::string::npos)
+    return {};
+  return fail("must be HOST or HOST:PORT, not '{}'", printable(address));
+}
+
+Result<> check_page_url(std::string_view url) {
+  if ((url.starts_with("http://") || url.starts_with("https://")) && url.size() <= 300) return {};
+  return fail("must be a URL that starts with http:// or https://, not '{}'", printable(url));
+}
+
+Field checked_text(std::string& field, std::string placeholder,
+                   Result<> (*check)(std::string_view)) {
+  return single(
+      std::move(placeholder), "", [&field] { return field.empty() ? "" : in_quotes(field); },
+      [&field, check](const std::string& value) {
+        return check(value).map([&] { field = value; });
+      });
 }
 
 Field choice(std::string& field, const std::vector<std::string>& choices) {
@@ -196,8 +234,8 @@ std::vector<Setting> settings_table(Settings& settings) {
   constexpr std::size_t max_client_bytes_per_second = 100'000'000;
   constexpr int day_seconds = 86'400;
   auto& [sim, server, listen, log, watch, data, no_save, record, serve, password, allow_list,
-         operators, http_port, http_bind, web_port, web, agones_port, stall_seconds,
-         stop_when_empty_seconds, timeout_seconds, chosen] = settings;
+         operators, http_port, http_bind, web_port, web, agones_port, agones_allocates, cluster,
+         stall_seconds, stop_when_empty_seconds, timeout_seconds, chosen] = settings;
   return {
       {"pack", Modes::all, "A game or a mod to load; may be repeated", packs(sim.packs)},
       {"log-level", Modes::all, "The least that is logged",
@@ -238,7 +276,8 @@ std::vector<Setting> settings_table(Settings& settings) {
        number(server.max_players, 1, ListenOptions::max_peers)},
       {"max-per-address", Modes::serving, "Connections from one IP address; 0 sets no limit",
        number(listen.max_per_address, 0, ListenOptions::max_peers)},
-      {"password", Modes::serving, "Players must give this to join", secret(password)},
+      {"password", Modes::serving, "Players must give this to join",
+       secret(password, "TEXT", check_password)},
       {"allow-list", Modes::serving, "Only the keys in this file may join",
        path(allow_list, "FILE")},
       {"operators", Modes::serving, "The keys in this file may use operators' chat commands",
@@ -264,6 +303,22 @@ std::vector<Setting> settings_table(Settings& settings) {
        number(stop_when_empty_seconds, 0, day_seconds)},
       {"agones-port", Modes::run, "Agones's sidecar; AGONES_SDK_HTTP_PORT sets it, 0 is off",
        optional_port(agones_port)},
+      {"agones-allocate", Modes::run, "Allocate this server at once, as a lasting world must be",
+       toggle(agones_allocates)},
+      {"cluster", Modes::run, "Join other worlds through this PostgreSQL database",
+       secret(cluster.url, "POSTGRES_URL", check_postgres_url)},
+      {"world", Modes::run, "This world's name in the cluster",
+       checked_text(cluster.world, "NAME", check_world_name)},
+      {"transient", Modes::run, "Be one party's world of that name, and save only to the cluster",
+       toggle(cluster.is_transient)},
+      {"public-address", Modes::run, "Where other worlds send players [the one of --bind]",
+       checked_text(cluster.address, "HOST[:PORT]", check_public_address)},
+      {"public-url", Modes::run, "The same for browsers [that host, and the web port]",
+       checked_text(cluster.web_address, "URL", check_page_url)},
+      {"lease-seconds", Modes::run, "A world that is silent this long counts as down",
+       number(cluster.lease_seconds, 2, 3600)},
+      {"journal-days", Modes::run, "Journeys are kept this long, for restoring a backup",
+       number(cluster.journal_days, 1, 36'500)},
       {"http-port", Modes::watched, "Serve /healthz, /metrics and /status; 0 picks a port",
        optional_port(http_port)},
       {"http-bind", Modes::watched, "The IPv4 address for HTTP", text(http_bind, "ADDR")},

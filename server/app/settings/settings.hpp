@@ -11,6 +11,7 @@
 
 #include "common/net/enet_transport.hpp"
 #include "common/result.hpp"
+#include "server/cluster/options.hpp"
 #include "server/session/server.hpp"
 #include "server/sim/options.hpp"
 #include "server/web/web_options.hpp"
@@ -66,8 +67,10 @@ struct Settings {
   std::optional<std::uint16_t> http_port{};
   std::string http_bind = "127.0.0.1";
   std::optional<std::uint16_t> web_port{};
-  WebOptions web{};                            // Only its folder and its proxy.
+  WebOptions web{};                            // Only its address, its folder and its proxy.
   std::optional<std::uint16_t> agones_port{};  // 0 turns it off.
+  bool agones_allocates = false;
+  ClusterOptions cluster{};
   int stall_seconds = 5;
   int stop_when_empty_seconds = 0;
   int timeout_seconds = 30;

@@ -12,6 +12,7 @@
 #include "server/game/health/health.hpp"
 #include "server/game/requests/requests.hpp"
 #include "server/game/space/space.hpp"
+#include "server/game/unpacked.hpp"
 #include "server/game/vetoes.hpp"
 #include "server/game/walking/walking.hpp"
 #include "server/game/windows/stored_windows.hpp"
@@ -151,21 +152,23 @@ void stop_all(World& world, EntityId who) {
 }
 
 // After a reload, an action may be gone, or no longer be held.
-void follow_content(World& world, const Inherited& /*from*/) {
-  for (const EntityId who : world.all_with<Acting>()) {
-    auto& list = world.write<Acting>(who).list;
-    std::erase_if(list, [&](const Acting::Entry& entry) { return !is_known(world, entry); });
-    for (Acting::Entry& entry : list) {
-      const ActionRule& rule =
-          std::ranges::find(all_actions(world), entry.name, &ActionLook::name)->rule;
-      entry.held = entry.held && rule.is_held;
-      entry.latched = entry.latched && entry.held;
-      entry.dash_steps = std::min(entry.dash_steps, rule.dash_steps);
-      entry.ready = std::min(entry.ready,
-                             world.now() + rule.cooldown_ticks + world.rate().ticks(early_seconds));
-    }
-    if (list.empty()) world.remove<Acting>(who);
+void fit_to_content(World& world, EntityId who) {
+  auto& list = world.write<Acting>(who).list;
+  std::erase_if(list, [&](const Acting::Entry& entry) { return !is_known(world, entry); });
+  for (Acting::Entry& entry : list) {
+    const ActionRule& rule =
+        std::ranges::find(all_actions(world), entry.name, &ActionLook::name)->rule;
+    entry.held = entry.held && rule.is_held;
+    entry.latched = entry.latched && entry.held;
+    entry.dash_steps = std::min(entry.dash_steps, rule.dash_steps);
+    entry.ready = std::min(entry.ready,
+                           world.now() + rule.cooldown_ticks + world.rate().ticks(early_seconds));
   }
+  if (list.empty()) world.remove<Acting>(who);
+}
+
+void follow_content(World& world, const Inherited& /*from*/) {
+  for (const EntityId who : world.all_with<Acting>()) fit_to_content(world, who);
 }
 
 void audit_actions(const World& world, Faults& faults) {
@@ -239,6 +242,9 @@ void add_actions(Setup& setup) {
   world.declare<Acting>(is_not_the_world);
   world.add_resource<Vetoes<ActionStarted>>();
   world.observe<Inherited>(follow_content);
+  world.observe<Unpacked>([](World& changed, const Unpacked& event) {
+    if (changed.has<Acting>(event.id)) fit_to_content(changed, event.id);
+  });
   add_audit(world, audit_actions);
   read_actions(setup);
   if (setup.catalog.actions.empty()) return;

@@ -103,7 +103,7 @@ Result<RequestValue> run_chat_command(World& world, EntityId player, std::string
 void add_chat_commands(Setup& setup) {
   World& world = setup.world;
   world.add_resource<ChatCommands>();
-  world.declare<Operator>(is_not_the_world);
+  world.declare_local<Operator>(is_not_the_world);
   world.observe<Departed>([](World& changed, auto& event) { changed.remove<Operator>(event.id); });
   add_property(world, "is_operator",
                {[](const World& seen, EntityId id) -> std::optional<Value> {

@@ -177,8 +177,8 @@ void close_container(World& world, EntityId who) {
 
 void add_chests(Setup& setup) {
   World& world = setup.world;
-  world.declare<Browsing>(is_not_the_world);
-  world.declare<Opened>();
+  world.declare_local<Browsing>(is_not_the_world);
+  world.declare_local<Opened>();
   declare_cue(world, open_cue, "lid");
   world.observe<Departed>([](World& changed, auto& event) { close_container(changed, event.id); });
   world.observe<ItemEvent>(follow_bag);

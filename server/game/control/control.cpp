@@ -62,9 +62,9 @@ void aim(Scope& scope) {
 }  // namespace
 
 void add_control(Setup& setup) {
-  setup.world.declare<ConsoleInput>(is_not_the_world);
+  setup.world.declare_local<ConsoleInput>(is_not_the_world);
   setup.world.declare<Inert>();
-  setup.world.declare<Lag>();
+  setup.world.declare_local<Lag>();
   setup.catalog.assign(Role::inert, key_of<Inert>());
   setup.world.add_resource<Intents>();
   setup.world.add_resource<Replies>();

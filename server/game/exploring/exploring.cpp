@@ -126,8 +126,8 @@ std::uint64_t Knowledge::block_around(int x, int y, int floor) const {
 }
 
 void add_exploring(Setup& setup) {
-  setup.world.declare<Explored>();
-  setup.world.declare<Vantage>();
+  setup.world.declare_local<Explored>();
+  setup.world.declare_local<Vantage>();
   setup.world.observe<Inherited>(shift_knowledge);
   setup.update.add({.name = "exploring.look", .after = {sets::timers}, .run_alone = explore});
 }

@@ -130,7 +130,7 @@ DamageType read_damage_type(const Reader& reader, DamageType fallback) {
 void add_health(Setup& setup) {
   World& world = setup.world;
   world.declare<Health>(starts_with_it);
-  world.declare<Team>();
+  world.declare_local<Team>();
   world.declare<Score>();
   setup.catalog.assign(Role::health, key_of<Health>("health"));
   setup.catalog.assign(Role::max_health, key_of<Health>("max_health"));

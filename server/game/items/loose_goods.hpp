@@ -14,6 +14,8 @@ struct LooseGoods {
   struct Kind {
     std::string name;
     std::int64_t (*count)(const World&, EntityId owner) = nullptr;
+    // Takes them out of the world, so that despawning their owner drops none.
+    void (*clear)(World&, EntityId owner) = nullptr;
   };
 
   std::vector<Kind> kinds;

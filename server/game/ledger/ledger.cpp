@@ -29,7 +29,7 @@ void note(World& world, EntityId item, LedgerAction action, std::string by,
 void note_made(World& world, const Spawned& spawned) {
   auto& ledger = world.write_resource<Ledger>();
   const auto maker = ledger.makers.extract(spawned.id);
-  if (!is_noted(world, spawned.id)) return;
+  if (spawned.has_travelled || !is_noted(world, spawned.id)) return;
   note(world, spawned.id, LedgerAction::made, maker ? maker.mapped() : ledger.usual_maker);
 }
 
@@ -60,6 +60,21 @@ void note_quantity(World& world, EntityId item, LedgerAction action, int count, 
   // The line of its making, which is yet to be noted, will have the result.
   if (!is_noted(world, item) || world.resource<Ledger>().makers.contains(item)) return;
   if (world.part<Item>(item)->traits.stack > 1) note(world, item, action, std::move(by), count);
+}
+
+void note_departure(World& world, EntityId item, std::string destination) {
+  if (is_noted(world, item)) note(world, item, LedgerAction::left, std::move(destination));
+}
+
+void note_arrival(World& world, EntityId item, std::string source, const History& earlier) {
+  std::vector<LedgerEntry>& waiting = world.write_resource<Ledger>().waiting;
+  if (!is_noted(world, item) || waiting.size() + earlier.lines.size() >= Ledger::max_waiting)
+    return;
+  const std::size_t first = waiting.size();
+  for (const History::Line& line : earlier.lines) waiting.push_back({item, "", line});
+  note(world, item, LedgerAction::arrived, std::move(source));
+  waiting[first].type = world.type_of(item).name;
+  waiting[first].left_out = earlier.left_out;
 }
 
 void note_maker(World& world, EntityId item, std::string maker) {

@@ -28,6 +28,10 @@ std::string name_in_ledger(const World& world, EntityId id);
 // For so many that have left a stack, or joined it.
 void note_quantity(World& world, EntityId item, LedgerAction action, int count, std::string by);
 
+// For an item that is about to leave for another world, or has come from one.
+void note_departure(World& world, EntityId item, std::string destination);
+void note_arrival(World& world, EntityId item, std::string source, const History& earlier);
+
 // Call right after spawning an item, to say where it came from.
 void note_maker(World& world, EntityId item, std::string maker);
 // The same, for an entity that gave it.

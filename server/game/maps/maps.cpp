@@ -115,7 +115,7 @@ Ground pick_start(World& world, int floor) {
 
 void add_maps(Setup& setup) {
   setup.world.declare<Run>(is_the_world);
-  setup.world.declare<Revealed>();
+  setup.world.declare_local<Revealed>();
   setup.world.add_resource<OpenMap>();
   setup.world.add_resource<SpawnRecord>();
   setup.world.add_resource<LevelShift>();

@@ -123,7 +123,7 @@ bool is_in_zone(const World& world, EntityId id, std::string_view zone) {
 
 void add_zones(Setup& setup, bool has_zones) {
   const Bearer nobody = [](const World&, EntityId, const Store&) { return false; };
-  setup.world.declare<InZones>(has_zones ? starts_with_a<Walker> : nobody);
+  setup.world.declare_local<InZones>(has_zones ? starts_with_a<Walker> : nobody);
   if (!has_zones) return;
   setup.world.add_resource<ZoneIndex>();
   setup.update.add(

@@ -79,18 +79,23 @@ Result<> check_player_name(std::string_view name) {
 }
 
 bool NameChooser::is_taken(std::string_view name) const {
-  return !check_not_reserved(name) || find_look_alike(world_, name) != EntityId::none ||
+  return find_look_alike(world_, name) != EntityId::none ||
          std::ranges::any_of(skeletons(name),
                              [this](const std::string& shape) { return chosen_.contains(shape); });
 }
 
-std::string NameChooser::choose(std::string_view wanted) {
+std::string choose_name(std::string_view wanted,
+                        const std::function<bool(std::string_view)>& is_taken) {
   std::string stem = composed(without_invisibles(wanted));
   // Even with a number after it, it would start like the key.
   const bool is_cut = seems_a_key(stem);
   stem = trimmed(truncated(stem, is_cut ? min_key_prefix_digits - 1 : max_name_bytes));
-  std::string name =
-      first_free_name(stem, [this](std::string_view tried) { return is_taken(tried); });
+  return first_free_name(
+      stem, [&](std::string_view tried) { return !check_not_reserved(tried) || is_taken(tried); });
+}
+
+std::string NameChooser::choose(std::string_view wanted) {
+  std::string name = choose_name(wanted, std::bind_front(&NameChooser::is_taken, this));
   for (std::string& shape : skeletons(name)) chosen_.insert(std::move(shape));
   return name;
 }

@@ -2,6 +2,7 @@
 // result, so a replay depends neither on these rules nor on the version of Unicode.
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -15,13 +16,17 @@ class World;
 // Fails for a name that is blank to the eye, or could forge a line of chat or of the log.
 Result<> check_player_name(std::string_view name);
 
+// For a name that passes that. It loses its invisible characters, and gets a number if it would
+// pass for a keyword, the server, an id or a key, or is taken. Any thread may call it.
+std::string choose_name(std::string_view wanted,
+                        const std::function<bool(std::string_view)>& is_taken);
+
 // Gives names to those who join in one tick.
 class NameChooser {
  public:
   explicit NameChooser(const World& world) : world_(world) {}
 
-  // For a name that passes `check_player_name`. It loses its invisible characters, and gets a
-  // number if it would pass for a keyword, the server, an id, a key or another name.
+  // As `choose_name`, where a name is taken if it would pass for another.
   std::string choose(std::string_view wanted);
 
  private:

@@ -53,15 +53,22 @@ EntityId character_of(const World& world, std::string_view identity) {
   return found != characters.end() ? found->second : EntityId::none;
 }
 
+std::size_t character_count(const World& world) {
+  return world.resource<Characters>().by_identity.size();
+}
+
+void give_map_team(World& world, EntityId player) {
+  if (const std::string& team = world.resource<OpenMap>().team; !team.empty())
+    world.write<Team>(player).name = team;
+}
+
 Result<EntityId> spawn_player(World& world, std::string name, const Ground& ground) {
   PATINA_TRY(check_new_name(world, name));
   auto player = spawn_at(world, world.resource<PlayerRules>().type, ground);
   PATINA_TRY(player);
   give_name(world, *player, std::move(name));
   world.raise(Arrived{*player});
-  if (const std::string& team = world.resource<OpenMap>().team; !team.empty()) {
-    world.write<Team>(*player).name = team;
-  }
+  give_map_team(world, *player);
   return player;
 }
 

@@ -38,6 +38,11 @@ struct Arrived {
 // EntityId::none if there is none.
 EntityId character_of(const World& world, std::string_view identity);
 
+// With an identity, present or away.
+std::size_t character_count(const World& world);
+
+// If the map names one for its players.
+void give_map_team(World& world, EntityId player);
 // The name must be free.
 Result<EntityId> spawn_player(World& world, std::string name, const Ground& ground);
 // Gives the identity's character back, or else a new one at one of the map's starts. A name that is

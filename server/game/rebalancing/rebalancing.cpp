@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "server/game/unpacked.hpp"
+
 namespace patina {
 namespace {
 
@@ -38,24 +40,32 @@ std::vector<StartChange> changes_of(const Type& type, const Bundle& earlier) {
   return changes;
 }
 
+void follow_changes(World& world, EntityId id, const std::vector<StartChange>& changes) {
+  for (const StartChange& change : changes) {
+    Bundle state;
+    change.store->pack(id, Audience::server, state);
+    if (state == change.before) world.assign(*change.store, id, &change.now);
+  }
+}
+
 void follow_types(World& world, const Inherited& from) {
   // Instances of one type may have been saved under several of its editions.
   std::map<const Bundle*, std::vector<StartChange>> by_edition;
-  Bundle state;
   for (const EntityId id : world.entities().all()) {
     const Bundle& earlier = from.content->initial_of(id);
     const auto [edition, is_new] = by_edition.try_emplace(&earlier);
     if (is_new) edition->second = changes_of(world.type_of(id), earlier);
-    for (const StartChange& change : edition->second) {
-      state.clear();
-      change.store->pack(id, Audience::server, state);
-      if (state == change.before) world.assign(*change.store, id, &change.now);
-    }
+    follow_changes(world, id, edition->second);
   }
 }
 
 }  // namespace
 
-void add_rebalancing(Setup& setup) { setup.world.observe<Inherited>(follow_types); }
+void add_rebalancing(Setup& setup) {
+  setup.world.observe<Inherited>(follow_types);
+  setup.world.observe<Unpacked>([](World& world, const Unpacked& event) {
+    follow_changes(world, event.id, changes_of(world.type_of(event.id), *event.initial));
+  });
+}
 
 }  // namespace patina

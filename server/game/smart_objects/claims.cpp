@@ -212,7 +212,7 @@ void add_claims(Setup& setup) {
   world.declare<OwnSlots>(has_part<SlotPlans>);
   world.declare<SlotOf>(is_a_slot);
   world.declare<Claim>(is_claimable);
-  world.declare<Claims>(starts_with_a<Walker>);
+  world.declare_local<Claims>(starts_with_a<Walker>);
   world.declare<Disabled>();
   world.observe<Spawned>(keep_agreed_claims);
   world.observe<Died>([](World& changed, const Died& death) { release_all(changed, death.id); });

@@ -100,8 +100,8 @@ EntityId trade_asker_of(const Scope& scope, EntityId who) {
 
 void add_invitations(Setup& setup) {
   World& world = setup.world;
-  world.declare<Invitation>(is_not_the_world);
-  world.declare<Invited>(is_not_the_world);
+  world.declare_local<Invitation>(is_not_the_world);
+  world.declare_local<Invited>(is_not_the_world);
   setup.catalog.assign(Role::trade_asker, key_of<Invited>());
   world.observe<Spawned>([](World& changed, auto& event) { await_expiry(changed, event.id); });
   world.observe<Departed>(

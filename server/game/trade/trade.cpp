@@ -213,7 +213,7 @@ void end_trade(World& world, EntityId who, std::string_view why) {
 
 void add_trade(Setup& setup) {
   World& world = setup.world;
-  world.declare<Trading>(is_not_the_world);
+  world.declare_local<Trading>(is_not_the_world);
   world.add_resource<Vetoes<Traded>>();
   add_invitations(setup);
   add_trade_window(setup);

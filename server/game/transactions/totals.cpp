@@ -2,6 +2,7 @@
 
 #include "server/game/audits.hpp"
 #include "server/game/items/inventory.hpp"
+#include "server/game/unpacked.hpp"
 
 namespace patina {
 namespace {
@@ -57,6 +58,11 @@ std::int64_t total_of(const World& world, TypeId type) {
   return static_cast<std::int64_t>(world.entities().count(type)) + count_stacks(world)[raw(type)];
 }
 
+std::int64_t booked_total(const World& world, TypeId type) {
+  return static_cast<std::int64_t>(world.entities().count(type)) +
+         world.resource<Totals>().booked[raw(type)];
+}
+
 void add_totals(Setup& setup) {
   World& world = setup.world;
   world.add_resource<Totals>().booked.resize(world.types().size());
@@ -65,6 +71,7 @@ void add_totals(Setup& setup) {
   world.observe<Inherited>([](World& changed, const Inherited& /*from*/) {
     for (const EntityId stack : changed.all_with<Quantity>()) book_rebuilt(changed, stack);
   });
+  world.observe<Unpacked>([](World& changed, auto& event) { book_rebuilt(changed, event.id); });
   world.before_despawn(book_despawned);
   add_audit(world, audit_totals);
 }

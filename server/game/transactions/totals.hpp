@@ -12,6 +12,9 @@ void book(World& world, TypeId type, std::int64_t made);
 // The sum of the quantities of all instances. It scans every stack.
 std::int64_t total_of(const World& world, TypeId type);
 
+// The same by the books, which takes no time.
+std::int64_t booked_total(const World& world, TypeId type);
+
 void add_totals(Setup& setup);
 
 }  // namespace patina

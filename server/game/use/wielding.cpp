@@ -34,8 +34,8 @@ void operate(World& world, EntityId who, EntityId object) {
 
 void add_wielding(Setup& setup) {
   World& world = setup.world;
-  world.declare<Operating>();
-  world.declare<Operated>();
+  world.declare_local<Operating>();
+  world.declare_local<Operated>();
   setup.catalog.assign(Role::operating, key_of<Operating>());
   setup.catalog.assign(Role::operated_by, key_of<Operated>());
   world.before_despawn([](World& changed, EntityId id) {

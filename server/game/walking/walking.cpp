@@ -101,7 +101,7 @@ void knock_back(Scope& scope, EntityId id, Vec2 push) {
 void add_walking(Setup& setup) {
   World& world = setup.world;
   world.declare<Walker>(starts_with_it);
-  world.declare<Shove>();
+  world.declare_local<Shove>();
   setup.catalog.assign(Role::speed, key_of<Walker>("speed"));
   setup.catalog.assign(Role::radius, key_of<Walker>("radius"));
   world.add_resource<PoseHistory>();

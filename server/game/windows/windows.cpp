@@ -154,7 +154,7 @@ Widget item_widget(const World& world, TypeId type, int quantity) {
 
 void add_windows(Setup& setup) {
   World& world = setup.world;
-  world.declare<OpenWindows>(is_not_the_world);
+  world.declare_local<OpenWindows>(is_not_the_world);
   world.add_resource<WindowKinds>();
   const auto close_all = [](World& changed, const auto& event) { dismiss_all(changed, event.id); };
   world.observe<Died>(close_all);

@@ -87,7 +87,7 @@ bool linger(World& world, EntityId player) {
 
 void add_lingering(Setup& setup) {
   World& world = setup.world;
-  world.declare<Lingering>();
+  world.declare_local<Lingering>();
   world.write_resource<LeaveDelays>().checks.push_back(linger);
   world.observe<Spawned>(go_on_lingering);
   world.observe<Died>(hasten_departure);

@@ -75,7 +75,8 @@ void add_pouch(Setup& setup) {
     counters.push_back({*key, projectile.id()});
   }
   setup.catalog.counters.insert(setup.catalog.counters.begin(), counters.begin(), counters.end());
-  setup.world.write_resource<LooseGoods>().kinds.push_back({"rounds", count_rounds});
+  setup.world.write_resource<LooseGoods>().kinds.push_back(
+      {"rounds", count_rounds, [](World& world, EntityId owner) { world.remove<Pouch>(owner); }});
 }
 
 }  // namespace patina

@@ -1,19 +1,19 @@
 local kit = require("kit")
 local rounds = require("rounds")
+local shaft = require("shaft")
 local panels = require("panels")
 local tutorial = require("tutorial")
 
 local players = patina.query():with(patina.component("Player"))
 
 patina.effect("issue_kit", kit.issue)
-patina.verb("shaft", "descend", "climb down", rounds.descend)
+patina.verb("shaft", "descend", "climb down", shaft.enter)
 
 local function refresh(player)
   tutorial.refresh(player)
   panels.refresh(player)
+  shaft.send_up(player)
 end
-
-patina.on("returned", rounds.check_return)
 
 function on_script_loaded()
   patina.schedule("Update"):add(

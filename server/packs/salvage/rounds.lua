@@ -15,7 +15,7 @@ local Away = patina.component("Away")
 
 patina.event("extracted")
 
-local rounds = { lift_seconds = lift_seconds, low_air_seconds = low_air_seconds }
+local rounds = { lift_seconds = lift_seconds, low_air_seconds = low_air_seconds, max_crew = max_crew }
 
 local function seconds_since(tick) return (patina.tick() - tick) / patina.tick_rate() end
 
@@ -81,6 +81,9 @@ function rounds.update()
     elseif not Away:of(player) then
       patina.tell(player, "The air has run out.")
       patina.set(player, "health", 0)
+    elseif patina.world() == "ruin" then
+      -- A transient world may end, and send it home, before it returns.
+      ruin.empty(player)
     end
   end
   if rounds.seconds_left() == 0 or #crew() == 0 then Round:of().ends_at = 0 end
@@ -92,6 +95,11 @@ patina.on("died", function(victim)
   patina.tell(victim, #crew() > 0 and "Your things lie where you fell, for as long as somebody is down there."
     or "All that you carried is lost. The foreman has another kit.")
 end)
+
+-- A round of another world means nothing here.
+function rounds.forget(player)
+  if Below:of(player) then Below:remove(player) end
+end
 
 -- Leaving the game is no way out.
 function rounds.check_return(player)

@@ -5,6 +5,7 @@
 #include "server/game/items/loose_goods.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/players/players.hpp"
+#include "server/game/travel/travel.hpp"
 #include "server/sim/console/commands.hpp"
 
 namespace patina {
@@ -44,8 +45,8 @@ Json describe(const World& world, EntityId id) {
                  {"played_seconds", played ? Json(*played / rate) : Json()},
                  {"guest", guest_seconds(world, id).has_value()},
                  {"items", std::move(items)}};
-  for (const auto& [kind, count] : world.resource<LooseGoods>().kinds)
-    described[kind] = count(world, id);
+  for (const LooseGoods::Kind& kind : world.resource<LooseGoods>().kinds)
+    described[kind.name] = kind.count(world, id);
   return described;
 }
 
@@ -96,6 +97,21 @@ Result<Json> prune(World& world, Words& words) {
   return Json{{"removed", removed}, {"kept", kept}, {"dropped_items", dropped_items}};
 }
 
+Result<Json> send_travelling(World& world, Words& words) {
+  const auto who = words.entity(world);
+  PATINA_TRY(who);
+  const auto destination = words.keyword("WORLD");
+  PATINA_TRY(destination);
+  std::vector<EntityId> party{*who};
+  while (!words.empty()) {
+    const auto companion = words.entity(world, "COMPANION");
+    PATINA_TRY(companion);
+    party.push_back(*companion);
+  }
+  PATINA_TRY(travel(world, party, *destination));
+  return *destination;
+}
+
 }  // namespace
 
 void add_character_commands(Console& console, World& world) {
@@ -104,6 +120,9 @@ void add_character_commands(Console& console, World& world) {
   console.add_input("prune guests|empty|all DAYS",
                     "removes characters that have been away so long; 'all' drops their items",
                     std::bind_front(prune, std::ref(world)));
+  console.add_input("travel WHO WORLD [COMPANION]...",
+                    "sends players to another world of the cluster",
+                    std::bind_front(send_travelling, std::ref(world)));
 }
 
 }  // namespace patina

@@ -11,7 +11,7 @@ class Content;
 void add_entity_commands(Console& console, World& world, const Content& content);
 // get, set, expect, show
 void add_field_commands(Console& console, World& world);
-// characters, prune. They are not reserved: a mod's command of either name takes its place.
+// characters, prune, travel. They are not reserved: a mod's command of such a name takes its place.
 void add_character_commands(Console& console, World& world);
 void add_input_command(Console& console, World& world);
 // It is not reserved either.

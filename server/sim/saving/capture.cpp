@@ -20,8 +20,13 @@ SaveSchema schema_of(const World& world, std::uint64_t content_digest) {
 }
 
 Capture::Capture(const World& world, const std::vector<std::uint32_t>& indexes, bool is_snapshot)
-    : heading_{world.seed(), world.rate(),         world.resource<OpenMap>().name,
-               world.now(),  world.random_state(), pack_keepsakes(world, is_snapshot)} {
+    : heading_{world.seed(),
+               world.rate(),
+               world.resource<OpenMap>().name,
+               world.now(),
+               world.random_state(),
+               pack_keepsakes(world, is_snapshot),
+               world.resource<Membership>()} {
   const Entities& entities = world.entities();
   ids_.reserve(indexes.size());
   types_.reserve(indexes.size());

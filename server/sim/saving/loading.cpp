@@ -194,6 +194,7 @@ Result<Loaded> load_world(World& world, Content& content, const SavedWorld& save
   }
 
   world.resume(heading->next_tick, heading->random_state);
+  world.write_resource<Membership>() = heading->membership;
   Loader loader(world, saved, *schema, *orphans);
   PATINA_TRY(loader.add_entities().map_error(damaged));
   const std::size_t repaired = loader.repairs();

@@ -32,6 +32,8 @@ class Migration {
   [[nodiscard]] bool was_known(std::string_view key) const { return saved_keys_.contains(key); }
   // Fails if the schema lacks one of its keys. The others here take only what has passed.
   [[nodiscard]] Result<> check(const Bundle& row) const;
+  // What the world calls a saved key. Null if it has no such key.
+  [[nodiscard]] const KeyInfo* info_of(Key saved) const { return by_saved_key_[raw(saved)].info; }
   // Adds the row's values by name.
   void add_named(const Bundle& row, NamedValues& values) const;
 

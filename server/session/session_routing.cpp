@@ -1,0 +1,25 @@
+// What Sessions does with players whose characters may be in another world.
+
+#include "server/session/sessions.hpp"
+
+namespace patina {
+
+bool Sessions::is_ours(Session& session) {
+  Routing routing = find_route_({session.key.hex(), session.name, session.left_at.has_value(),
+                                 now_ - session.left_at.value_or(session.connected_at)});
+  if (const auto* farewell = std::get_if<Farewell>(&routing))
+    farewell->redirect ? dismiss(session, *farewell) : drop(session, *farewell);
+  auto* admitted = std::get_if<Admitted>(&routing);
+  if (admitted != nullptr) session.name = std::move(admitted->name);
+  return admitted != nullptr;
+}
+
+// A traveller's client stays until it can be told where to go.
+void Sessions::follow_lost_character(Session& session) {
+  if (!find_route_ || world().resource<Membership>().journey_of(session.key.hex()) == nullptr)
+    return drop(session, {"your character was removed from the world"});
+  forget_player(session);
+  session.left_at = now_;
+}
+
+}  // namespace patina
