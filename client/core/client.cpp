@@ -188,7 +188,7 @@ Result<> Client::read(const CatalogPiece& piece) {
   if (incoming_.size() < incoming_bytes_) return {};
   incoming_bytes_ = 0;
   std::string whole = std::exchange(incoming_, {});
-  if (!has_catalog()) return take_catalog(std::move(whole));
+  if (!has_catalog() && !welcome_.catalog_is_compressed) return take_catalog(std::move(whole));
   return apply_catalog_patch(catalog_bytes_, whole).and_then([this](std::string bytes) {
     return take_catalog(std::move(bytes));
   });

@@ -45,9 +45,10 @@ Result<ServerControl> unpack(const pb::Welcome& message) {
   const auto map = unpack_map_size(message);
   PATINA_TRY(map);
   if (message.first_level() >= message.map_floors()) return fail("the first level is out of range");
-  return Welcome{EntityId{message.avatar()}, TickRate{static_cast<int>(message.tick_rate())},
-                 message.catalog_bytes(),    *map,
-                 message.map_hidden(),       static_cast<int>(message.first_level())};
+  return Welcome{EntityId{message.avatar()},     TickRate{static_cast<int>(message.tick_rate())},
+                 message.catalog_bytes(),        *map,
+                 message.map_hidden(),           static_cast<int>(message.first_level()),
+                 message.catalog_is_compressed()};
 }
 
 Result<ServerControl> unpack(const pb::Scores& message) {
@@ -118,6 +119,7 @@ Result<> check_chat_message(std::string_view text) {
 std::string encode(const Hello& hello) {
   pb::ClientControl message;
   message.mutable_hello()->set_name(hello.name);
+  message.mutable_hello()->set_takes_compressed_catalog(hello.takes_compressed_catalog);
   return message.SerializeAsString();
 }
 
@@ -140,6 +142,7 @@ std::string encode(const Welcome& welcome) {
   pb::ServerControl message;
   pb::Welcome& body = *message.mutable_welcome();
   body.set_avatar(raw(welcome.avatar));
+  body.set_catalog_is_compressed(welcome.catalog_is_compressed);
   body.set_tick_rate(static_cast<std::uint32_t>(welcome.rate.per_second));
   body.set_catalog_bytes(static_cast<std::uint32_t>(welcome.catalog_bytes));
   pack_map_size(welcome.map, body);
@@ -333,7 +336,8 @@ Result<ClientControl> decode_client_control(std::string_view bytes) {
     return NumberedRequest{message.request().number(), std::move(*request)};
   }
   if (!message.has_hello()) return fail("the message is not a greeting");
-  return Hello{message.hello().name()};
+  return Hello{.name = message.hello().name(),
+               .takes_compressed_catalog = message.hello().takes_compressed_catalog()};
 }
 
 Result<ServerControl> decode_server_control(std::string_view bytes) {

@@ -27,6 +27,7 @@ struct Hello {
   std::string password{};  // Never encoded: a Connection proves it in the handshake.
   // Nor these: the languages in which the client shows the game's texts, the best first.
   std::vector<std::string> languages{};
+  bool takes_compressed_catalog = true;
 };
 
 struct Fetch {
@@ -82,6 +83,7 @@ struct Welcome {
   // Each floor from `first_level` up is a level of its own, and is sent as it is explored.
   bool map_hidden = false;
   int first_level = 0;
+  bool catalog_is_compressed = false;
 };
 
 // The catalog pieces that follow are a patch.

@@ -11,6 +11,7 @@ namespace patina {
 void SharedPayloads::take_catalog(const World& world) {
   catalog_ = std::make_shared<const std::string>(encode(world.resource<Catalog>()));
   patched_.reset();
+  compressed_catalog_.reset();
   if (globals_edition_ == 0) return;
   // The same numbers may now be other keys.
   state_ = world.bundle(the_world, Audience::everyone);
@@ -24,6 +25,12 @@ void SharedPayloads::update(const World& world) {
   state_ = std::move(state);
   globals_ = encode_globals(state_);
   ++globals_edition_;
+}
+
+const SharedBytes& SharedPayloads::compressed_catalog() {
+  if (!compressed_catalog_)
+    compressed_catalog_ = std::make_shared<const std::string>(make_catalog_patch({}, *catalog_));
+  return compressed_catalog_;
 }
 
 SharedBytes SharedPayloads::patch_from(const SharedBytes& before) {

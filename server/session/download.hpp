@@ -23,6 +23,7 @@ class SharedPayloads {
   void update(const World& world);
 
   [[nodiscard]] const SharedBytes& catalog() const { return catalog_; }
+  const SharedBytes& compressed_catalog();
   // To the present catalog, from an earlier one.
   SharedBytes patch_from(const SharedBytes& before);
 
@@ -31,6 +32,7 @@ class SharedPayloads {
 
  private:
   SharedBytes catalog_;
+  SharedBytes compressed_catalog_;
   SharedBytes patched_;  // What `patch_` starts from.
   SharedBytes patch_;
   Bundle state_;
@@ -41,10 +43,10 @@ class SharedPayloads {
 class Download {
  public:
   // The shared payloads and the world outlive this.
-  Download(SharedPayloads& payloads, const World& world, EntityId avatar)
+  Download(SharedPayloads& payloads, const World& world, EntityId avatar, bool compresses)
       : payloads_(payloads),
         catalog_(payloads.catalog()),
-        outgoing_(catalog_),
+        outgoing_(compresses ? payloads.compressed_catalog() : catalog_),
         map_(world, avatar) {}
 
   void follow(const Ground& avatar) { map_.follow(avatar); }
@@ -56,6 +58,8 @@ class Download {
     return !has_sent_catalog() || !messages_.empty() || map_.has_more() ||
            payloads_.globals_edition() != globals_sent_;
   }
+  // Of the first catalog, before any of it has been sent.
+  [[nodiscard]] std::size_t catalog_bytes() const { return outgoing_->size(); }
   // The next control message. There must be more.
   std::string next();
   [[nodiscard]] bool has_sent_catalog() const {

@@ -30,7 +30,8 @@ double sealed_size(std::string_view message) {
 
 }  // namespace
 
-PlayerConnection::PlayerConnection(Broadcast& broadcast, PeerId peer, EntityId avatar)
+PlayerConnection::PlayerConnection(Broadcast& broadcast, PeerId peer, EntityId avatar,
+                                   bool compresses_catalog)
     : broadcast_(broadcast),
       peer_(peer),
       avatar_(avatar),
@@ -38,15 +39,15 @@ PlayerConnection::PlayerConnection(Broadcast& broadcast, PeerId peer, EntityId a
       payload_bytes_(static_cast<double>(broadcast.transport.max_payload(peer))),
       bytes_(byte_bucket(broadcast, rate_, 1)),
       download_bytes_(byte_bucket(broadcast, rate_, 0.5)),
-      download_(broadcast.payloads, broadcast.publisher->world(), avatar),
+      download_(broadcast.payloads, broadcast.publisher->world(), avatar, compresses_catalog),
       replicator_(std::in_place, *broadcast.publisher, broadcast.scratch, avatar,
                   ClientReplicator::Handover{}) {
   const World& world = broadcast.publisher->world();
   const Levels& levels = world.resource<OpenMap>().levels;
   broadcast.transport.send(
       peer, Channel::control,
-      encode(Welcome{avatar, rate_, broadcast.payloads.catalog()->size(),
-                     world.resource<TileMap>().size(), levels.hidden, levels.first}));
+      encode(Welcome{avatar, rate_, download_.catalog_bytes(), world.resource<TileMap>().size(),
+                     levels.hidden, levels.first, compresses_catalog}));
 }
 
 bool PlayerConnection::downloading() const {

@@ -28,7 +28,7 @@ class PlayerConnection {
   static constexpr double max_lag_seconds = 10;
 
   // Sends the welcome.
-  PlayerConnection(Broadcast& broadcast, PeerId peer, EntityId avatar);
+  PlayerConnection(Broadcast& broadcast, PeerId peer, EntityId avatar, bool compresses_catalog);
 
   [[nodiscard]] EntityId avatar() const { return avatar_; }
   // Whether the client has the catalog, and has said so by sending inputs.

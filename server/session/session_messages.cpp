@@ -52,6 +52,7 @@ Result<> Sessions::serve(Session& session, const Hello& hello) {
     return {};
   }
   session.name = hello.name;
+  session.takes_compressed_catalog = hello.takes_compressed_catalog;
   by_key_[session.key] = &session;
   by_host_.add(session.host);
   return {};

@@ -158,7 +158,8 @@ void Sessions::attach_spectator(Session& session, std::span<const EntityId> play
   if (!session.player) {
     const EntityId named = find_named(simulation_.world(), session.name);
     const EntityId first = std::ranges::binary_search(players, named) ? named : players.front();
-    session.player.emplace(broadcast_, session.peer, first).watch(first);
+    session.player.emplace(broadcast_, session.peer, first, session.takes_compressed_catalog)
+        .watch(first);
     if (!log_.allows(session.host, now_)) return;
     return spdlog::info("{} is watching from {}", logged_name(session.name),
                         transport().address(session.peer));
@@ -207,7 +208,7 @@ void Sessions::simulate() {
       continue;
     }
     const EntityId avatar = *avatars[index];
-    session.player.emplace(broadcast_, session.peer, avatar);
+    session.player.emplace(broadcast_, session.peer, avatar, session.takes_compressed_catalog);
     if (const auto* name = simulation_.world().find<Name>(avatar)) session.name = name->text;
     quota_.note_arrival(avatar, session.host);
     follow_operators(session);

@@ -33,6 +33,7 @@ struct Session {
   std::optional<PlayerConnection> player{};
   Time scores_due{};  // It is sent none before this.
   bool ended = false;
+  bool takes_compressed_catalog = false;
   Time connected_at{};
   std::string host{};
   RequestLimiter requests{};

@@ -35,10 +35,14 @@ void run_until(const std::function<bool()>& is_done) {
 void equip(RealWorld& world, const std::string& who) {
   world.value("give " + who + " magnum");
   const std::string bag = world.value("give " + who + " backpack");
-  world.value("request " + who + " wear " + bag);
-  for (int count = 0; count < 15; ++count) world.value("give " + bag + " gem");
-  for (int count = 0; count < 5; ++count)
-    world.value("set " + world.value("give " + bag + " nail") + " quantity 20");
+  std::string commands = "request " + who + " wear " + bag + "\n";
+  for (int count = 0; count < 20; ++count)
+    commands += "give " + bag + (count < 15 ? " gem\n" : " nail\n");
+  world.server->write(commands);
+  for (auto left = std::ranges::count(commands, '\n'); left > 0; --left) {
+    const std::string answer = world.server->read_line(Process::Stream::output);
+    if (!answer.starts_with(R"({"ok":true)")) throw std::runtime_error(answer);
+  }
 }
 
 // From the request at a portal until the client plays in the other world.
