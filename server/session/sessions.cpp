@@ -221,7 +221,7 @@ void Sessions::simulate() {
 
 // Leaves in `joining` those who were not refused.
 void Sessions::queue_joins(std::vector<Session*>& joining) {
-  if (find_route_) std::erase_if(joining, [this](Session* session) { return !is_ours(*session); });
+  if (find_route_) route(joining);
   auto joins = prepare_joins(joining, simulation_.world(), quota_, now_);
   for (std::size_t index = 0; index < joins.size(); ++index) {
     if (auto* join = std::get_if<Join>(&joins[index])) {

@@ -39,7 +39,8 @@ struct Session {
   RequestLimiter requests{};
   // Copied, as its hello may be read after the secure layer has forgotten the peer.
   PasswordVerdict password{};
-  std::optional<Time> left_at{};  // When its character went on a journey.
+  std::optional<Time> left_at{};         // When its character went on a journey.
+  std::unique_ptr<Farewell> redirect{};  // While it waits for its turn to be sent on.
 };
 
 class Sessions {
@@ -48,6 +49,8 @@ class Sessions {
   // Of messages from one client. It needs one a tick, and four when it is far behind.
   static constexpr int max_messages_per_tick = 20;
   static constexpr int least_message_limit_per_second = 300;
+  // So that a crowd does not reach another server in one tick.
+  static constexpr int max_redirects_per_tick = 6;
 
   Sessions(Simulation& simulation, Transport& wire, const ServerOptions& options, AuthConfig auth);
 
@@ -92,6 +95,7 @@ class Sessions {
   void follow_operators(const Session& session);
   bool make_place_for(const Session& newcomer);
   void queue_joins(std::vector<Session*>& joining);
+  void route(std::vector<Session*>& joining);
   bool is_ours(Session& session);
   void follow_lost_character(Session& session);
   void forget_player(Session& session);
