@@ -158,7 +158,7 @@ std::optional<Wait> GameSession::awaited(Time now) const {
   const std::string whither = fmt::format("{}, as {}", form().server, form().name);
   if (!joined_at_) return Wait{"Connecting", "To " + whither};
   if (const Redirect* world = connection_->travelling_to())
-    return Wait{"Travelling", "To " + world->world.substr(0, world->world.find('.'))};
+    return Wait{"Travelling", "To " + world->world};
   if (connection_->reconnecting()) {
     return Wait{
         "Reconnecting",

@@ -4,6 +4,7 @@
 
 #include "common/text.hpp"
 #include "server/cluster/journal.hpp"
+#include "server/cluster/schema.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/players/players.hpp"
@@ -80,10 +81,9 @@ Census take_census(const World& world) {
 
 std::int64_t begin_audit(Database& database) {
   database.begin(Database::Isolation::read_committed);
-  const SqlRows rows = database.run(
-      "UPDATE patina_counters SET value = value + 1 WHERE name = 'audits' RETURNING value", {});
+  const std::int64_t audit = next_number(database, "audits");
   database.commit();
-  return rows.at(0).number(0);
+  return audit;
 }
 
 bool have_all_answered(Database& database, std::int64_t audit) {

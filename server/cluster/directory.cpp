@@ -9,7 +9,8 @@ namespace patina::directory {
 namespace {
 
 Verdict way_to(const SqlRow& world) {
-  return {Redirect{world.text(0), world.text(1), world.text(2), world.text(3)}};
+  return {Redirect{std::string(destination_name(world.text(0))), world.text(1), world.text(2),
+                   world.text(3)}};
 }
 
 // None unless it is running.

@@ -9,15 +9,6 @@ namespace {
 constexpr std::int64_t sweep_period_ms = 1000;
 constexpr std::int64_t day_ms = 86'400'000;
 
-// The row stays locked, so numbers are committed in their order.
-std::int64_t next_number(Database& database, std::string_view counter) {
-  return database
-      .run("UPDATE patina_counters SET value = value + 1 WHERE name = $1 RETURNING value",
-           {counter})
-      .at(0)
-      .number(0);
-}
-
 void change_bans(Database& database, std::span<const BanChange> changes) {
   if (changes.empty()) return;
   const std::int64_t version = next_number(database, "bans");
@@ -60,7 +51,7 @@ Registration::Registration(std::unique_ptr<Database> database, ClusterOptions op
       server_key_(std::move(server_key)) {}
 
 Redirect Registration::own_address() const {
-  return {world_.world, options_.address, options_.web_address, server_key_};
+  return {options_.world, options_.address, options_.web_address, server_key_};
 }
 
 Result<> Registration::add_world(const Membership& saved) {

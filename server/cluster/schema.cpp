@@ -53,6 +53,14 @@ std::vector<std::vector<const char*>> cluster_migrations() {
 
 }  // namespace
 
+std::int64_t next_number(Database& database, std::string_view counter) {
+  return database
+      .run("UPDATE patina_counters SET value = value + 1 WHERE name = $1 RETURNING value",
+           {counter})
+      .at(0)
+      .number(0);
+}
+
 Result<> migrate_cluster_schema(Database& database) {
   const auto migrations = cluster_migrations();
   database.begin(Database::Isolation::read_committed);

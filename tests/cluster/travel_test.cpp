@@ -149,7 +149,8 @@ TEST(Travel, ATravellerFollowsItsTypeInTheNewWorldWhoseScriptMayTakeItsItems) {
   end)");
   SimulatedWorld& isle = game.add(
       "isle",
-      write_travel_pack(other, "[patch.'base:player']\nscripts = ['toll']\nwalker.speed = 2", "-- None."));
+      write_travel_pack(other, "[patch.'base:player']\nscripts = ['toll']\nwalker.speed = 2",
+                        "-- None."));
   Connection& ada = game.join(game.camp, "ada");
   const std::string speed = field_of(game.camp, "ada", "speed");
   game.camp.value("set " + game.camp.value("give ada nail") + " quantity 10");
