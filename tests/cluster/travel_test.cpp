@@ -49,11 +49,11 @@ TEST(Travel, AnItemKeepsOneSerialAndItsHistory) {
   const std::string first_id = game.camp.value("give ada gem");
   game.camp.value("travel ada town");
   game.await(game.town, "ada", ada);
-  const std::string serial = field_of(game.town, the(game.town, "own:gem"), "serial");
+  const std::string serial = field_of(game.town, the(game.town, "own:gem"), "cluster_serial");
   EXPECT_EQ(serial, "camp/1/" + first_id);
   game.town.value("travel ada camp");
   game.await(game.camp, "ada", ada);
-  EXPECT_EQ(field_of(game.camp, the(game.camp, "own:gem"), "serial"), serial);
+  EXPECT_EQ(field_of(game.camp, the(game.camp, "own:gem"), "cluster_serial"), serial);
 
   std::vector<std::string> lines;
   const auto history =

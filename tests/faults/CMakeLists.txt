@@ -21,5 +21,5 @@ fault_test(CatchesAForgottenRemoval "seed 1, tick .* mirror" --plant forgotten-r
 fault_test(CatchesATornSave "seed 1, tick .* not the world" --plant torn-save)
 fault_test(CatchesAGenerousSplit "seed 1, tick .* the simulator has counted" --plant generous-split)
 fault_test(CatchesACopyingTrade "seed 1, tick .* the simulator has counted" --plant copying-trade)
-fault_test(CatchesAStaleCheckpoint "seed ., tick .* (twice|where there should be)"
-           --cluster --seeds 2 --plant stale-checkpoint)
+fault_test(CatchesAStaleCheckpoint "seed ., tick .* (twice|second item|where there should be)"
+           --cluster --seeds 3 --plant stale-checkpoint)

@@ -135,16 +135,17 @@ class ClusterTrial {
                      .delay = std::chrono::milliseconds{random_.below(60)}};
     SimulatedWorld& world = machines_[random_.below(machines_.size())].world;
     if (!world.is_running() || world.is_paused) return;
-    if (random_.chance(1.0 / 4)) shuffle_goods(world, random_);
+    if (world.plan.cluster.is_transient || random_.chance(1.0 / 4)) shuffle_goods(world, random_);
     if (random_.chance(1.0 / 5000)) world.value("reload");
     const std::vector<EntityId> characters = world.world().all_with<Identity>();
     if (characters.empty() || !random_.chance(1.0 / 10)) return;
-    const auto anyone = [&] { return raw(characters[random_.below(characters.size())]); };
-    const std::uint64_t who = anyone();
-    const std::string companion = random_.chance(0.3) ? std::to_string(anyone()) : "";
     const std::array destinations{"camp", "town", "ruin", "home"};
-    world.simulation().command(
-        fmt::format("travel {} {} {}", who, destinations[random_.below(4)], companion));
+    const std::string_view destination = destinations[random_.below(destinations.size())];
+    const auto anyone = [&] { return raw(characters[random_.below(characters.size())]); };
+    std::string command = fmt::format("travel {} {}", anyone(), destination);
+    for (int left = destination == "ruin" ? 4 : random_.chance(0.3) ? 1 : 0; left > 0; --left)
+      command += fmt::format(" {}", anyone());
+    world.simulation().command(command);
   }
 
   Result<> crash(Machine& machine) {
@@ -173,9 +174,13 @@ class ClusterTrial {
       machine.paused_until = end_of_fault();
     if (happens("a cut link", 4000)) machine.cut_until = end_of_fault();
     if (happens("a broken transaction", 200)) world.line.breaks_after = random_.below(16);
+    if (!world.membership().outbox.empty() &&
+        happens("a crash during a departure", world.plan.cluster.is_transient ? 25 : 400)) {
+      return crash(machine);
+    }
     if (world.plan.cluster.is_transient) {
       if (happens("a transient world's stop", 900)) return world.stop();
-      return happens("a transient world's death", 600) ? crash(machine) : Result<>();
+      return happens("a transient world's death", 900) ? crash(machine) : Result<>();
     }
     if (happens("a failing disk", 3000)) {
       machine.disk.fail_after(random_.below(40));

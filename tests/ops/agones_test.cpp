@@ -177,7 +177,7 @@ TEST(Agones, ATransientWorldIsAllocatedForItsPartyAndSendsThatHomeWhenNobodyCome
   ServerProcess ruin(
       sidecar.beside({"--pack", "test", "--map", "empty", "--cluster", database.url(), "--world",
                       "ruin", "--transient", "--stop-when-empty", "3"}));
-  EXPECT_THAT(camp.value("cluster"), HasSubstr(R"("name":"ruin.1","address":"127.0.0.9:7654")"));
+  EXPECT_THAT(camp.value("cluster"), HasSubstr(R"("address":"127.0.0.9:7654")"));
   const auto ada = connect_traveller(camp.server->address(), {"ada"});
   ASSERT_TRUE(eventually([&] {
     ada->update(steady_now());

@@ -109,7 +109,7 @@ bool may_include(const std::string& file, const std::string& header) {
   return arrows.contains(from) && (from == to || reachable(arrows, from).contains(to));
 }
 
-// Each line of the product's C++ that has this in it, after its file's name.
+// Each line of the product's C++ that has this in it, apart from in a "::", after its file's name.
 std::vector<std::string> lines_with(std::string_view text, const std::vector<fs::path>& folders) {
   std::vector<std::string> lines;
   for (const fs::path& folder : folders) {
@@ -117,6 +117,8 @@ std::vector<std::string> lines_with(std::string_view text, const std::vector<fs:
       if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
       std::ifstream stream(entry.path());
       for (std::string line; std::getline(stream, line);) {
+        for (auto at = line.find("::"); at != std::string::npos; at = line.find("::", at))
+          line.replace(at, 2, " ");
         if (line.find(text) != std::string::npos) lines.push_back(entry.path().string() + line);
       }
     }

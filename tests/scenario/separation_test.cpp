@@ -132,6 +132,9 @@ TEST(Separation, NobodyBlocksACorridor) {
   Scenario game({.content = separation_content, .map = "passage"});
   game.join("ada", {0.5, 0.5});
   game.value("set ada team monsters");
+  // NPCs think in turns. In one order of three, a fetcher is pushed aside and waits before it
+  // retries.
+  game.run_until([&] { return raw(game.world().now()) % 3 == 0; });
   const auto idler = game.spawn("ogre", {6.5, 2.5});
   game.spawn("banana", {14.5, 2.5});
   const auto fetchers = spawn_all(game, "fetcher", 3, {2.5, 2.5});

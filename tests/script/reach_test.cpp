@@ -195,7 +195,8 @@ TEST(Commands, AreListedAndCannotDisplaceTheGames) {
        at = help.find("\",\"", at + 1)) {
     const std::string name = help.substr(at + 3, help.find_first_of(" \"", at + 3) - at - 3);
     // These came after the first release, whose mods may have commands of the same names.
-    if (std::set<std::string>{"characters", "loot", "prune", "request", "total"}.contains(name))
+    if (std::set<std::string>{"characters", "loot", "prune", "request", "total", "travel"}.contains(
+            name))
       continue;
     if (!plain.ask("help " + name).ok) continue;
     EXPECT_THAT(game.error("call usurp " + name), HasSubstr("already a command")) << name;

@@ -10,7 +10,7 @@ namespace patina {
 
 // On an item that has travelled: the world that it first left, that departure, and its id there.
 struct Serial {
-  static constexpr std::string_view name = "serial";
+  static constexpr std::string_view name = "cluster_serial";
 
   std::string text{};
 

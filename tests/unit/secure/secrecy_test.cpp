@@ -71,7 +71,9 @@ class Secrecy : public testing::Test {
                        },
                        "open sesame"}};
   Tap plain{secure};
-  Client eve{plain, {"Eve the curious", "open sesame"}};
+  Client eve{
+      plain,
+      {.name = "Eve the curious", .password = "open sesame", .takes_compressed_catalog = false}};
 };
 
 TEST_F(Secrecy, NothingOutsideTheViewIsSent) {
