@@ -41,7 +41,7 @@ class SimulatedDatabase::Session final : public Database {
 
  private:
   void close() {
-    if (std::exchange(in_transaction_, false)) shared_.run("ROLLBACK");
+    if (std::exchange(in_transaction_, false)) shared_.sqlite_->tryExec("ROLLBACK");
     shared_.sessions_.erase(std::exchange(id_, 0));
   }
 

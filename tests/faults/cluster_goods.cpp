@@ -15,10 +15,12 @@ bool is_gem_or_nail(const World& world, EntityId id) {
   return is_a(world, id, "own:gem") || is_a(world, id, "own:nail");
 }
 
+// A character that a bug has lost is made anew without one, which the totals will show.
 EntityId bag_of(const World& world, EntityId player) {
-  const auto carried = carried_by(world, player);
-  return *std::ranges::find_if(carried,
-                               [&](EntityId id) { return is_a(world, id, "own:backpack"); });
+  for (const EntityId item : carried_by(world, player)) {
+    if (is_a(world, item, "own:backpack")) return item;
+  }
+  return player;
 }
 
 }  // namespace
