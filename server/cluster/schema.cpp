@@ -35,8 +35,7 @@ std::vector<std::vector<const char*>> cluster_migrations() {
            changed_at BIGINT NOT NULL, PRIMARY KEY (source, departure)))",
       "CREATE INDEX patina_journeys_by_arrival ON patina_journeys (destination, arrival)",
       "CREATE INDEX patina_journeys_by_age ON patina_journeys (changed_at)",
-      "CREATE INDEX patina_journeys_unclaimed ON patina_journeys (identity) WHERE arrival = "
-      "0",
+      "CREATE INDEX patina_unclaimed ON patina_journeys (identity) WHERE arrival = 0",
       // A transient world's last checkpoint.
       R"(CREATE TABLE patina_guests (
            world TEXT NOT NULL, identity TEXT NOT NULL, name BYTEA NOT NULL, packed BYTEA NOT NULL,

@@ -135,11 +135,13 @@ TEST_F(RealPostgres, AClientFollowsItsCharacterAndEachWorldReplaysAlone) {
 
 TEST_F(RealPostgres, ThePasswordIsInNoError) {
   const std::string secret = "hunter2";
-  const std::string host = fmt::format("@127.0.0.1:{}/postgres", database->port());
-  for (const std::string& url :
-       {"postgresql://patina:" + secret + host, "postgresql://patina:x@" + secret + host,
-        "postgresql://patina:" + secret + "/x" + host, "postgresql://patina:%zz" + secret + host,
-        "postgres:/patina:" + secret + host, "postgresql://127.0.0.1:" + secret + "/postgres"}) {
+  for (const char* pattern :
+       {"postgresql://patina:{0}@127.0.0.1:{1}/postgres",
+        "postgresql://patina:x@{0}@127.0.0.1:{1}/postgres",
+        "postgresql://patina:{0}/x@127.0.0.1:{1}/postgres",
+        "postgresql://patina:%zz{0}@127.0.0.1:{1}/postgres",
+        "postgres:/patina:{0}@127.0.0.1:{1}/postgres", "postgresql://127.0.0.1:{0}/postgres"}) {
+    const std::string url = fmt::format(fmt::runtime(pattern), secret, database->port());
     Process server({{program_path("patina-server"), "--bind", "127.0.0.1", "--port", "0", "--world",
                      "camp", "--cluster", url}});
     ASSERT_TRUE(eventually([&] {

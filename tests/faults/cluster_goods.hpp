@@ -12,7 +12,7 @@ inline constexpr int nails_per_player = 40;
 void give_goods(SimulatedWorld& world, EntityId player, std::size_t number);
 // Has a player split, merge, drop or fetch something, or hand it to another. Nothing stays on the
 // ground of a transient world, as it would end with that.
-void shuffle_goods(SimulatedWorld& world, Random& random);
+void shuffle_goods(SimulatedWorld& simulated, Random& random);
 
 // Fails if a gem or a character is in two of these.
 Result<> check_none_twice(std::span<const World* const> worlds);
