@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "common/assert.hpp"
 #include "common/text.hpp"
 #include "proto/bundle_codec.hpp"
 #include "proto/request_codec.hpp"
@@ -173,7 +174,8 @@ Result<Entry> unpack(const Message& message) {
 void append(const Entry& entry, std::string& chunk) {
   pb::RecordedChunk message;
   std::visit(Packer{*message.add_entries()}, entry);
-  message.AppendToString(&chunk);
+  const bool is_written = message.AppendToString(&chunk);
+  PATINA_ASSERT(is_written);
 }
 
 Result<std::vector<Entry>> decode_chunk(std::string_view bytes) {
