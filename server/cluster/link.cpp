@@ -21,8 +21,9 @@ namespace {
 // One that has come from elsewhere, and is only passed on, has its own.
 void add_histories(Archive& archive, std::vector<Journey>& journeys) {
   for (Journey& journey : journeys) {
+    if (journey.arrival != 0 || !journey.refusal.empty()) continue;
     const auto packed = decode_character(journey.character);
-    if (!packed || journey.arrival != 0 || !journey.refusal.empty()) continue;
+    if (!packed) continue;
     std::vector<History> histories;
     for (const SavedEntity& row : packed->entities)
       histories.push_back(archive.history(row.id).value_or(History()));

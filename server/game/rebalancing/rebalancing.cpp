@@ -40,9 +40,11 @@ std::vector<StartChange> changes_of(const Type& type, const Bundle& earlier) {
   return changes;
 }
 
-void follow_changes(World& world, EntityId id, const std::vector<StartChange>& changes) {
+// `state` is scratch, so that a reload allocates none for each entity.
+void follow_changes(World& world, EntityId id, const std::vector<StartChange>& changes,
+                    Bundle& state) {
   for (const StartChange& change : changes) {
-    Bundle state;
+    state.clear();
     change.store->pack(id, Audience::server, state);
     if (state == change.before) world.assign(*change.store, id, &change.now);
   }
@@ -51,11 +53,12 @@ void follow_changes(World& world, EntityId id, const std::vector<StartChange>& c
 void follow_types(World& world, const Inherited& from) {
   // Instances of one type may have been saved under several of its editions.
   std::map<const Bundle*, std::vector<StartChange>> by_edition;
+  Bundle state;
   for (const EntityId id : world.entities().all()) {
     const Bundle& earlier = from.content->initial_of(id);
     const auto [edition, is_new] = by_edition.try_emplace(&earlier);
     if (is_new) edition->second = changes_of(world.type_of(id), earlier);
-    follow_changes(world, id, edition->second);
+    follow_changes(world, id, edition->second, state);
   }
 }
 
@@ -64,7 +67,8 @@ void follow_types(World& world, const Inherited& from) {
 void add_rebalancing(Setup& setup) {
   setup.world.observe<Inherited>(follow_types);
   setup.world.observe<Unpacked>([](World& world, const Unpacked& event) {
-    follow_changes(world, event.id, changes_of(world.type_of(event.id), *event.initial));
+    Bundle state;
+    follow_changes(world, event.id, changes_of(world.type_of(event.id), *event.initial), state);
   });
 }
 
