@@ -5,6 +5,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "common/peer_address.hpp"
 #include "common/text.hpp"
 
 namespace patina {
@@ -36,7 +37,7 @@ std::optional<Farewell> Admission::judge(const PublicKey& key, PasswordVerdict p
                                          std::string_view address, Time now) {
   refresh_lists();
   if (auto refusal = judge(key)) return refusal;
-  return judge_password(password, std::string(address.substr(0, address.rfind(':'))), now);
+  return judge_password(password, host_of(address), now);
 }
 
 std::optional<Farewell> Admission::judge(const PublicKey& key) const {

@@ -8,10 +8,6 @@
 
 namespace patina {
 
-std::string host_of(std::string_view address) {
-  return std::string(address.substr(0, address.rfind(':')));
-}
-
 bool is_public(std::string_view host) {
   // Only a proxy tells of IPv6.
   if (host.starts_with('[')) return true;

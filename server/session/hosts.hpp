@@ -7,13 +7,13 @@
 #include <string>
 #include <string_view>
 
+#include "common/peer_address.hpp"
+
 namespace patina {
 
 // A table of limits remembers this many.
 inline constexpr std::size_t max_tracked_hosts = 16'384;
 
-// Of HOST:PORT.
-std::string host_of(std::string_view address);
 // False for loopback and private networks, where one address may be a proxy or a thousand bots.
 bool is_public(std::string_view host);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/ids.hpp"
+#include "common/peer_address.hpp"
 #include "common/steady_now.hpp"
 
 namespace patina {
@@ -16,7 +17,6 @@ constexpr std::uint64_t browser_bit = std::uint64_t{1} << 63U;
 
 bool is_browser(PeerId peer) { return (raw(peer) & browser_bit) != 0; }
 std::uint64_t connection_of(PeerId peer) { return raw(peer) & ~browser_bit; }
-std::string host_in(const std::string& address) { return address.substr(0, address.rfind(':')); }
 
 }  // namespace
 
@@ -37,7 +37,7 @@ void WebTransport::poll(const Listener& listener) {
 void WebTransport::handle(Event& event, const Listener& listener) {
   const PeerId peer{event.connection | browser_bit};
   if (event.kind == Event::Kind::opened) {
-    if (!newcomers_.take(host_in(event.bytes)))
+    if (!newcomers_.take(host_of(event.bytes)))
       return outgoing_.push_back({Event::Kind::closed, event.connection});
     browsers_.emplace(peer, Browser{std::move(event.bytes)});
     return listener({Kind::connected, peer});
@@ -56,7 +56,7 @@ void WebTransport::handle(Event& event, const Listener& listener) {
 }
 
 void WebTransport::admit(Browser& browser) {
-  if (std::exchange(browser.is_newcomer, false)) newcomers_.give_back(host_in(browser.address));
+  if (std::exchange(browser.is_newcomer, false)) newcomers_.give_back(host_of(browser.address));
 }
 
 void WebTransport::forget(PeerId peer) {
