@@ -7,6 +7,7 @@
 #include "common/secure/key_file.hpp"
 #include "common/text.hpp"
 #include "server/app/io/log.hpp"
+#include "server/content/shipped_files.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/web/web_transport.hpp"
 
@@ -22,12 +23,7 @@ Result<std::unique_ptr<WebServer>> serve_browsers(const Settings& settings, std:
   options.port = port;
   options.peers = settings.server.max_players;
   options.max_per_address = settings.listen.max_per_address;
-  std::error_code ignored;
-  if (options.folder.empty()) {
-    options.folder =
-        std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() /
-        "share/patina/web";
-  }
+  if (options.folder.empty()) options.folder = shipped_folder("web");
   return WebServer::start(options).map_error([&](const std::string& why) {
     return fmt::format("cannot serve browsers on {}:{}: {}", printable(options.bind), port, why);
   });

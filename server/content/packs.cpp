@@ -13,6 +13,7 @@
 #include "common/text.hpp"
 #include "server/content/problems.hpp"
 #include "server/content/reader.hpp"
+#include "server/content/shipped_files.hpp"
 
 namespace patina {
 namespace {
@@ -29,12 +30,6 @@ struct Found {
   Pack pack;
   std::string requires_at;  // FILE:LINE
 };
-
-fs::path shipped_packs() {
-  std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() /
-         "share/patina/packs";
-}
 
 bool is_manifest(const fs::path& file) {
   return lower_case(file.filename().string()) == "pack.toml";
@@ -206,7 +201,7 @@ class LoadOrder {
 
 Result<std::vector<Pack>> find_packs(const std::vector<std::string>& asked_for,
                                      const fs::path& shipped) {
-  const fs::path folder = shipped.empty() ? shipped_packs() : shipped;
+  const fs::path folder = shipped.empty() ? shipped_folder("packs") : shipped;
   LoadOrder order(folder);
   if (const auto usual = manifest_in(folder / default_game_pack)) PATINA_TRY(order.offer(*usual));
   for (const std::string& name : asked_for) {
