@@ -67,6 +67,14 @@ std::vector<Reader> Reader::list(std::size_t max_length) const {
   return readers;
 }
 
+std::vector<Reader> Reader::one_or_list(std::size_t max_length) const {
+  return *this && !is_list() ? std::vector{*this} : list(max_length);
+}
+
+std::vector<Reader> Reader::text_or_list(std::size_t max_length) const {
+  return is_text() ? std::vector{*this} : list(max_length);
+}
+
 std::vector<std::pair<std::string, Reader>> Reader::members() const {
   const auto* table = *this ? as<Node::Table>("a table", false) : nullptr;
   if (table == nullptr) return {};

@@ -45,6 +45,10 @@ class Reader {
   // These are empty if there is no value.
   [[nodiscard]] std::vector<Reader> list(std::size_t max_length = max_list_length) const;
   [[nodiscard]] std::vector<std::pair<std::string, Reader>> members() const;
+  // For a list whose only entry may be written without brackets. The first takes any value for
+  // that entry, and the second only a text.
+  [[nodiscard]] std::vector<Reader> one_or_list(std::size_t max_length) const;
+  [[nodiscard]] std::vector<Reader> text_or_list(std::size_t max_length) const;
 
   // Without a fallback, the value is required.
   [[nodiscard]] double number(Range range, std::optional<double> fallback = {}) const;

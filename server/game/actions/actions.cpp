@@ -182,8 +182,7 @@ void audit_actions(const World& world, Faults& faults) {
 
 std::vector<std::string> read_keys(const Reader& reader) {
   std::vector<std::string> keys;
-  for (const Reader& key :
-       reader.is_text() ? std::vector{reader} : reader.list(ActionLook::max_keys)) {
+  for (const Reader& key : reader.text_or_list(ActionLook::max_keys)) {
     const auto name = find_input_name(key.text());
     name ? keys.push_back(*name) : key.reject(name.error());
   }

@@ -36,7 +36,7 @@ Recipe read_recipe(Setup& setup, const Definition& definition) {
   recipe.label = reader["label"].label(
       recipe.gives.empty() ? definition.id() : label_of(setup.world, recipe.gives.front().type));
   const Reader tools = reader["tools"];
-  for (const Reader& tool : tools.is_text() ? std::vector{tools} : tools.list(max_kinds)) {
+  for (const Reader& tool : tools.text_or_list(max_kinds)) {
     if (const auto type = item_type(setup, tool.text(), tool)) recipe.tools.push_back(*type);
   }
   if (reader["station"]) recipe.station = setup.type_named(reader["station"]);

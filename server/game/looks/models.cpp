@@ -30,8 +30,7 @@ Solid read_solid(const Reader& reader) {
 
 std::vector<std::string> read_node_names(const Reader& reader) {
   std::vector<std::string> names;
-  for (const Reader& name :
-       reader.is_text() ? std::vector{reader} : reader.list(Model::max_listed_nodes))
+  for (const Reader& name : reader.text_or_list(Model::max_listed_nodes))
     names.push_back(name.text());
   return names;
 }

@@ -32,7 +32,7 @@ void read_looks_of(const Content& content, const TileKinds& kinds, const Reader&
                         read_usual(kinds, tiles, "wall", Tile::wall)};
   std::vector<MoodId> moods;
   const Reader given = table["mood"];
-  for (const Reader& mood : given.is_text() ? std::vector{given} : given.list(MapSize::max_floors))
+  for (const Reader& mood : given.text_or_list(MapSize::max_floors))
     moods.push_back(read_mood_id(content, mood));
   for (std::size_t number = 0; number < floors.size(); ++number) {
     FloorLook& floor = floors[number];

@@ -33,14 +33,9 @@ Tile tile_marked(char mark) {
   return mark == '~' ? Tile::air : Tile::open;
 }
 
-std::vector<Reader> one_or_list(const Reader& reader, std::size_t limit) {
-  return reader && !reader.is_list() ? std::vector{reader} : reader.list(limit);
-}
-
 std::vector<Plan> split_into_rows(const Reader& reader) {
   std::vector<Plan> plans;
-  for (const Reader& floor :
-       reader.is_text() ? std::vector{reader} : reader.list(MapSize::max_floors)) {
+  for (const Reader& floor : reader.text_or_list(MapSize::max_floors)) {
     std::vector<std::string> rows{""};
     for (const char mark : floor.text()) {
       if (mark == '\n') rows.emplace_back();
@@ -56,9 +51,9 @@ Mark read_mark(const Content& content, const TileKinds& kinds, const Reader& rea
   const Directory& types = content.directory("type");
   if (reader.is_text()) return {read_spawn(reader, types)};
   Mark mark;
-  for (const Reader& zone : one_or_list(reader["zone"], max_zones_of_a_mark))
+  for (const Reader& zone : reader["zone"].one_or_list(max_zones_of_a_mark))
     mark.zones.push_back(read_zone_name(zone));
-  for (const Reader& tile : one_or_list(reader["tile"], TileStack::max_layers))
+  for (const Reader& tile : reader["tile"].one_or_list(TileStack::max_layers))
     mark.tiles.push_back(kinds.read(tile));
   if (reader["decoration"] || reader["light"])
     mark.decoration = read_decoration(content, reader, reader["decoration"]);

@@ -34,7 +34,7 @@ View read_view(const Content& content, const Reader& reader,
                const std::function<Gate(const Reader&)>& read_gate) {
   if (!reader) return {};
   View view;
-  for (const Reader& piece : reader.is_list() ? reader.list(max_pieces) : std::vector{reader}) {
+  for (const Reader& piece : reader.one_or_list(max_pieces)) {
     if (piece.is_text()) {
       view.push_back({read_model_id(content, piece)});
       continue;
