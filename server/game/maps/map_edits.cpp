@@ -25,12 +25,13 @@ Vec2 drawn_offset(const World& world, const SavedMap& record) {
   return offset_since(record, first_drawn_start(world), drawn_spawns(world).listed);
 }
 
-MapEdits::MapEdits(World& world, const World& earlier)
-    : world_(world), offset_(drawn_offset(world, world.resource<SpawnRecord>().map)) {
+MapEdits::MapEdits(World& world, const World& earlier) : world_(world) {
   SavedMap& record = world.write_resource<SpawnRecord>().map;
   SavedMap edited = record;
   const auto [listed, numbers] = drawn_spawns(world);
-  const std::vector<SpawnMatch> matches = match_spawns(edited, first_drawn_start(world), listed);
+  const Ground start = first_drawn_start(world);
+  offset_ = offset_since(record, start, listed);
+  const std::vector<SpawnMatch> matches = match_spawns(edited, start, listed);
   std::map<std::size_t, std::size_t> number_of_entry;
   for (std::size_t at = 0; at < matches.size(); ++at)
     number_of_entry[matches[at].entry] = numbers[at];
