@@ -60,6 +60,7 @@ void Menus::show_start(std::vector<std::string> recent) {
 
 // The focus stays on its row while others come and go.
 void Menus::list_servers(std::vector<ListedServer> servers) {
+  if (servers == listed_) return;
   const Page before = start_page();
   listed_ = std::move(servers);
   const Page after = start_page();

@@ -32,6 +32,8 @@ struct StartScreen {
 struct ListedServer {
   std::string address{};
   std::string description{};
+
+  bool operator==(const ListedServer&) const = default;
 };
 
 std::string describe_server(const ServerInfo& info, Time round_trip);
