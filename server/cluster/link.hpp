@@ -7,6 +7,7 @@
 #include "common/os/worker_thread.hpp"
 #include "server/cluster/ban_replica.hpp"
 #include "server/cluster/router.hpp"
+#include "server/cluster/stats.hpp"
 
 namespace patina {
 

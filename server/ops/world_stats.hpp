@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "common/net/enet_transport.hpp"
-#include "server/cluster/options.hpp"
+#include "server/cluster/stats.hpp"
 #include "server/session/join_stats.hpp"
 #include "server/session/loss_stats.hpp"
 
