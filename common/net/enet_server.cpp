@@ -9,6 +9,7 @@
 #include "common/net/enet_datagram.hpp"
 #include "common/net/enet_endpoint.hpp"
 #include "common/net/path_validator.hpp"
+#include "common/net/reserved_slots.hpp"
 
 namespace patina {
 namespace {
@@ -20,9 +21,6 @@ constexpr std::size_t max_newcomers_per_sweep = 2048;
 constexpr std::size_t max_newcomers_per_host = max_newcomers_per_sweep / 4;
 constexpr std::size_t max_queries_per_sweep = 512;
 constexpr std::size_t max_queries_per_host = max_queries_per_sweep / 8;
-// This also keeps one address below the limit of unfinished handshakes, with 1,000 players.
-constexpr std::size_t reserved_slots = 48;
-constexpr std::size_t reserved_slots_per_address = 8;
 
 std::string_view view_of(const auto& bytes) { return {bytes.data(), bytes.size()}; }
 
@@ -168,8 +166,6 @@ class EnetServer final : public EnetEndpoint {
     return count == 0;
   }
 
-  // The last few peer indexes are kept for addresses that have hardly any, so that one machine
-  // cannot leave the others without an answer.
   [[nodiscard]] bool has_peer_index_for(Address newcomer) const {
     if (has_unused_slots(reserved_slots + 1)) return true;
     std::size_t own = 0;

@@ -5,14 +5,12 @@
 #include <map>
 #include <string>
 
+#include "common/net/reserved_slots.hpp"
+
 namespace patina {
 
 class ConnectionLimits {
  public:
-  // The last so many places are only for hosts that hold fewer than `few`.
-  static constexpr std::size_t reserved = 48;
-  static constexpr std::size_t few = 8;
-
   // A `max_per_host` of 0 sets no limit.
   ConnectionLimits(std::size_t places, std::size_t max_per_host)
       : free_(places), max_per_host_(max_per_host) {}
@@ -21,7 +19,7 @@ class ConnectionLimits {
   [[nodiscard]] bool take(const std::string& host, bool is_proxy = false) {
     const auto found = held_.find(host);
     const std::size_t own = found != held_.end() && !is_proxy ? found->second : 0;
-    if (free_ == 0 || (free_ <= reserved && own >= few) ||
+    if (free_ == 0 || (free_ <= reserved_slots && own >= reserved_slots_per_address) ||
         (max_per_host_ > 0 && own >= max_per_host_))
       return false;
     --free_;
