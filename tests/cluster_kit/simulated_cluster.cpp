@@ -28,7 +28,7 @@ Result<bool> SimulatedWorld::start() {
 
 Result<bool> SimulatedWorld::open() {
   constexpr auto by_hand = WorkerThread::Pace::by_hand;
-  Life& life = life_.emplace();
+  ServerLife& life = life_.emplace();
   if (plan.cluster.is_transient) key_ = KeyPair::from_seed(random_.next());
   life.archive = std::make_unique<Archive>(plan.cluster.is_transient ? fs::path() : data_.path(),
                                            ArchiveOptions{plan.file_system});

@@ -8,6 +8,7 @@
 #include "server/persist/saver.hpp"
 #include "server/replay/recorder.hpp"
 #include "server/session/server.hpp"
+#include "tests/cluster_kit/server_life.hpp"
 #include "tests/cluster_kit/simulated_database.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 #include "tests/support/lossy_network.hpp"
@@ -60,16 +61,6 @@ class SimulatedWorld {
   bool has_slow_line = false;
 
  private:
-  // All that is lost when the server's process ends.
-  struct Life {
-    std::unique_ptr<Archive> archive;
-    std::unique_ptr<Simulation> simulation;
-    std::unique_ptr<Recorder> recorder;
-    std::unique_ptr<Saver> saver;
-    std::unique_ptr<Server> server;
-    std::unique_ptr<ClusterLink> link;
-  };
-
   Result<bool> open();
 
   SimulatedDatabase& database_;
@@ -78,7 +69,7 @@ class SimulatedWorld {
   TempFolder data_;
   TempFolder recordings_;
   std::shared_ptr<LossyNetwork> network_;
-  std::optional<Life> life_;
+  std::optional<ServerLife> life_;
 };
 
 class SimulatedCluster {

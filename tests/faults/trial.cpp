@@ -9,6 +9,7 @@
 #include "server/replay/recorder.hpp"
 #include "server/script/mods.hpp"
 #include "server/session/server.hpp"
+#include "tests/cluster_kit/server_life.hpp"
 #include "tests/faults/disk.hpp"
 #include "tests/faults/goods.hpp"
 #include "tests/faults/simulated_client.hpp"
@@ -23,15 +24,6 @@ constexpr Ticks ticks_between_healings = 2000;
 constexpr Ticks longest_healing = Ticks{60} * rate.per_second;
 constexpr Ticks longest_commit = 12;
 constexpr Ticks ticks_between_snapshots = 50;
-
-// All that is lost when the server's process ends.
-struct Life {
-  std::unique_ptr<Archive> archive;
-  std::unique_ptr<Simulation> simulation;
-  std::unique_ptr<Recorder> recorder;
-  std::unique_ptr<Saver> saver;
-  std::unique_ptr<Server> server;
-};
 
 // What is known of a world that was to be saved.
 struct Checkpoint {
@@ -91,7 +83,7 @@ class Trial {
   }
 
   Result<> start_server() {
-    Life& life = life_.emplace();
+    ServerLife& life = life_.emplace();
     life.archive = std::make_unique<Archive>(data_.path(), ArchiveOptions{Disk::name});
     const auto saved = life.archive->read();
     PATINA_TRY(saved);
@@ -266,7 +258,7 @@ class Trial {
   TempFolder recordings_;
   Disk disk_;
   std::shared_ptr<LossyNetwork> network_;
-  std::optional<Life> life_;
+  std::optional<ServerLife> life_;
   std::deque<SimulatedClient> simulated_clients_;
   Ticks ticks_ = 0;
   Ticks disk_sick_until_ = 0;
