@@ -63,6 +63,7 @@ struct Rect {
   }
   [[nodiscard]] glm::vec2 centre() const { return (low + high) / 2.F; }
   [[nodiscard]] glm::vec2 size() const { return high - low; }
+  [[nodiscard]] Rect moved(glm::vec2 by) const { return {low + by, high + by}; }
   [[nodiscard]] Rect grown(float margin) const { return {low - margin, high + margin}; }
   [[nodiscard]] bool contains(glm::vec2 point) const {
     return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y;

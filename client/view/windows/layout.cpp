@@ -22,7 +22,6 @@ constexpr float button_padding = 12;
 constexpr float most_button_width = 340;  // Unless it is given more. Its text wraps.
 constexpr float bar_height = 10;
 constexpr float labelled_bar_height = 20;
-constexpr float scroll_bar_width = 12;
 constexpr float control_width = 150;
 constexpr int usual_image_lines = 4;
 constexpr float panel_padding = 8;
@@ -35,8 +34,6 @@ constexpr float most_cell = 40;
 // A grid of many columns has smaller cells, so as not to fill the screen.
 constexpr float usual_grid_width = 400;
 constexpr std::size_t usual_gear_columns = 4;
-
-Rect moved(Rect rect, glm::vec2 by) { return {rect.low + by, rect.high + by}; }
 
 float largest_cell(int columns) {
   return std::clamp(usual_grid_width / static_cast<float>(columns), least_cell, most_cell);
@@ -153,7 +150,7 @@ class Layouter {
       placed.scroll = std::round(std::clamp(context_.scrolls->at(name).y, 0.F, placed.most_scroll));
     placed.scroll_name = std::move(name);
     for (PlacedWidget& inner : std::span(placed_).subspan(number + 1))
-      inner.rect = moved(inner.rect, {0, -placed.scroll});
+      inner.rect = inner.rect.moved({0, -placed.scroll});
     return {width, height};
   }
 
@@ -223,7 +220,7 @@ class Layouter {
     for (std::size_t child = 0; child + 1 < starts.size(); ++child) {
       const glm::vec2 down{0, std::floor((size.y - placed_[starts[child]].rect.size().y) / 2)};
       for (std::size_t part = starts[child]; part < starts[child + 1]; ++part)
-        placed_[part].rect = {placed_[part].rect.low + down, placed_[part].rect.high + down};
+        placed_[part].rect = placed_[part].rect.moved(down);
     }
     return glm::max(size, 0.F);
   }
@@ -312,68 +309,6 @@ void set_clips(std::span<PlacedWidget> widgets, Rect clip) {
 
 }  // namespace
 
-Rect PlacedWidget::scroll_track(float scale) const {
-  return {{rect.high.x - (scroll_bar_width - 4) * scale, rect.low.y}, rect.high};
-}
-
-Rect PlacedWidget::scroll_thumb(float scale) const {
-  Rect thumb = scroll_track(scale);
-  const float per_pixel = rect.size().y / (rect.size().y + most_scroll);
-  thumb.low.y += scroll * per_pixel;
-  thumb.high.y = thumb.low.y + rect.size().y * per_pixel;
-  return thumb;
-}
-
-Rect PlacedWidget::part(int side) const {
-  Rect whole = control();
-  if (widget->kind == Kind::field) return whole;
-  const float button = std::min(whole.size().y, whole.size().x / 3);
-  if (side < 0) return {whole.low, {whole.low.x + button, whole.high.y}};
-  if (side > 0) return {{whole.high.x - button, whole.low.y}, whole.high};
-  return {whole.low + glm::vec2(button, 0), whole.high - glm::vec2(button, 0)};
-}
-
-int PlacedWidget::part_at(glm::vec2 pixel) const {
-  if (widget->kind == Kind::field) return 0;
-  return part(-1).contains(pixel) ? -1 : static_cast<int>(part(1).contains(pixel));
-}
-
-Rect PlacedWidget::cells(Slot slot, Footprint size) const {
-  const int number = slot - compartment->first;
-  const int row = number / columns;
-  const glm::vec2 low = rect.low + glm::vec2(number % columns, row) * cell;
-  const glm::vec2 span =
-      compartment->columns > 0 ? glm::vec2(size.width, size.height) : glm::vec2(1);
-  return {low, glm::min(low + span * cell, rect.high)};
-}
-
-Slot PlacedWidget::slot_at(glm::vec2 pixel, Footprint size) const {
-  const glm::ivec2 span =
-      compartment->columns > 0 ? glm::ivec2(size.width, size.height) : glm::ivec2(1);
-  const glm::ivec2 whole = glm::round(rect.size() / cell);
-  const glm::ivec2 corner =
-      glm::clamp(glm::ivec2(glm::floor((pixel - rect.low) / cell)) - (span - 1) / 2, glm::ivec2(0),
-                 glm::max(whole - span, 0));
-  return static_cast<Slot>(compartment->first +
-                           std::min(corner.y * columns + corner.x, compartment->slots - 1));
-}
-
-Rect PlacedWindow::scroll_track(int axis) const {
-  const float margin = viewport.low.x - frame.low.x;
-  Rect track = viewport;
-  track.low[1 - axis] = viewport.high[1 - axis] + margin / 6;
-  track.high[1 - axis] = viewport.high[1 - axis] + margin * 5 / 6;
-  return track;
-}
-
-Rect PlacedWindow::scroll_thumb(int axis) const {
-  Rect thumb = scroll_track(axis);
-  const float per_pixel = thumb.size()[axis] / content[axis];
-  thumb.low[axis] += scroll[axis] * per_pixel;
-  thumb.high[axis] = thumb.low[axis] + viewport.size()[axis] * per_pixel;
-  return thumb;
-}
-
 float text_size(Widget::Style style) {
   if (style == Widget::Style::heading) return 15;
   return style == Widget::Style::plain ? 14 : 13;
@@ -392,16 +327,6 @@ float snug_width(const Widget& root, float most, const LayoutContext& context) {
       std::min(std::max(unwrapped_width(root, context), title), most * context.scale);
   return std::ceil(std::max(inside, widest(root, context))) + 2 * padding_of(root, context.scale) +
          2;
-}
-
-void move_by(PlacedWindow& window, glm::vec2 pixels) {
-  pixels = glm::round(pixels);
-  for (Rect* rect : {&window.frame, &window.viewport}) *rect = moved(*rect, pixels);
-  if (window.close_button.size().x > 0) window.close_button = moved(window.close_button, pixels);
-  for (PlacedWidget& placed : window.widgets) {
-    placed.rect = moved(placed.rect, pixels);
-    placed.clip = moved(placed.clip, pixels);
-  }
 }
 
 PlacedWindow lay_out(std::string name, const Widget& root, Rect room, glm::vec2 scroll,
@@ -425,8 +350,7 @@ PlacedWindow lay_out(std::string name, const Widget& root, Rect room, glm::vec2 
   window.frame.high.y = window.viewport.high.y + margin;
   if (window.most_scroll().x < 1) window.content.x = window.viewport.size().x;
   window.scroll = glm::round(glm::clamp(scroll, glm::vec2(0), window.most_scroll()));
-  for (PlacedWidget& placed : window.widgets)
-    placed.rect = {placed.rect.low - window.scroll, placed.rect.high - window.scroll};
+  for (PlacedWidget& placed : window.widgets) placed.rect = placed.rect.moved(-window.scroll);
   set_clips(window.widgets, window.viewport);
   if (has_title && !is_panel)
     window.close_button =
