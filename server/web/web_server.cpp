@@ -8,7 +8,6 @@
 #include <utility>
 
 #include <boost/asio/ip/network_v4.hpp>
-#include <boost/asio/ip/network_v6.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/read_until.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -16,7 +15,6 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/span_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <sys/resource.h>
@@ -26,6 +24,7 @@
 #include "common/steady_now.hpp"
 #include "common/text.hpp"
 #include "server/web/connection_limits.hpp"
+#include "server/web/http_messages.hpp"
 #include "server/web/site.hpp"
 
 namespace patina {
@@ -41,70 +40,9 @@ using Event = WebServer::Event;
 using Executor = asio::io_context::executor_type;
 using Tcp = asio::ip::tcp;
 using Stream = beast::basic_stream<Tcp, Executor, beast::simple_rate_policy>;
-using Request = http::request<http::empty_body>;
-using Response = http::response<http::span_body<const char>>;
 
 // For saves, logs and the other ports.
 constexpr rlim_t spare_descriptors = 256;
-
-std::string_view view_of(beast::string_view text) { return {text.data(), text.size()}; }
-
-// The address that the proxy has added. One household has a whole /64 of IPv6.
-std::optional<std::string> forwarded_host(const Request& request) {
-  const auto [first, end] = request.equal_range("X-Forwarded-For");
-  if (first == end) return std::nullopt;
-  const std::string_view list = view_of(std::prev(end)->value());
-  Error error;
-  const auto address =
-      asio::ip::make_address(std::string(trimmed(list.substr(list.rfind(',') + 1))), error);
-  if (error) return std::nullopt;
-  if (address.is_v4()) return address.to_string();
-  if (address.to_v6().is_v4_mapped())
-    return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6()).to_string();
-  return fmt::format("[{}]", asio::ip::network_v6(address.to_v6(), 64).network().to_string());
-}
-
-// Keeps other sites' pages out, unless one points its own name at this server.
-bool is_from_own_page(const Request& request, const std::vector<std::string>& trusted_pages) {
-  const std::string origin = lower_case(view_of(request[http::field::origin]));
-  const auto is_of_origin = [&](const std::string& url) {
-    return (lower_case(url) + '/').starts_with(origin + '/');
-  };
-  return origin.empty() || std::ranges::any_of(trusted_pages, is_of_origin) ||
-         origin.ends_with("://" + lower_case(view_of(request[http::field::host])));
-}
-
-Response text_response(http::status status, std::string_view text) {
-  Response response(status, 11);
-  response.set(http::field::content_type, "text/plain; charset=utf-8");
-  response.body() = {text.data(), text.size()};
-  return response;
-}
-
-Response file_response(const Site& site, const Request& request) {
-  if (request.method() != http::verb::get && request.method() != http::verb::head) {
-    Response refusal = text_response(http::status::method_not_allowed, "only GET and HEAD\n");
-    refusal.set(http::field::allow, "GET, HEAD");
-    return refusal;
-  }
-  const Site::File* file = site.find(view_of(request.target()));
-  if (file == nullptr) return text_response(http::status::not_found, "there is no such file\n");
-  const bool is_known = view_of(request[http::field::if_none_match]) == file->version;
-  Response response(is_known ? http::status::not_modified : http::status::ok, 11);
-  response.set(http::field::etag, file->version);
-  response.set(http::field::cache_control, "no-cache");
-  response.set(http::field::vary, "Accept-Encoding");
-  if (is_known) return response;
-  const bool is_packed = !file->gzipped.empty() &&
-                         http::ext_list(request[http::field::accept_encoding]).exists("gzip");
-  if (is_packed) response.set(http::field::content_encoding, "gzip");
-  response.set(http::field::content_type, file->type);
-  response.set("Patina-Size", std::to_string(file->bytes.size()));
-  response.set("X-Content-Type-Options", "nosniff");
-  const std::string& bytes = is_packed ? file->gzipped : file->bytes;
-  response.body() = {bytes.data(), bytes.size()};
-  return response;
-}
 
 class Connection;
 
@@ -199,7 +137,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     parser_.header_limit(WebServer::max_request_bytes);
     parser_.put(asio::buffer(head_), error);
     if (error) return respond(text_response(http::status::bad_request, "that is not HTTP\n"));
-    const Request& request = parser_.get();
+    const HttpRequest& request = parser_.get();
     if (view_of(request.target()) != WebServer::socket_path || !websocket::is_upgrade(request))
       return respond(file_response(hub_.site, request));
     if (!is_from_own_page(request, hub_.trusted_pages))
@@ -214,7 +152,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     socket_.async_accept(request, then(&Connection::open));
   }
 
-  void respond(Response response) {
+  void respond(HttpResponse response) {
     response_ = std::move(response);
     response_.keep_alive(false);
     if (response_.result() != http::status::not_modified) response_.prepare_payload();
@@ -295,7 +233,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string head_;
   beast::flat_buffer buffer_;
   http::request_parser<http::empty_body> parser_;
-  Response response_;
+  HttpResponse response_;
   std::optional<std::uint64_t> number_;  // While it is an open WebSocket.
   std::deque<std::string> unwritten_;    // The first is being written.
   std::size_t unwritten_bytes_ = 0;
