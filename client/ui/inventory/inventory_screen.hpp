@@ -79,7 +79,7 @@ class InventoryScreen {
   bool press_on_panel(const Gesture& gesture, const Scene& scene, Time now);
   void find_cursor(const Scene& scene);
   void note_focus(const Scene& scene);
-  bool scroll_here(float pixels, const Scene& scene);
+  bool scroll_here(float steps, const Scene& scene);
   void step(glm::vec2 direction, const Scene& scene);
   void turn_wheel(int steps, const Scene& scene);
   void follow_scroll_drag(const Scene& scene);
