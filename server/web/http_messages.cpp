@@ -16,7 +16,7 @@ namespace http = boost::beast::http;
 
 }  // namespace
 
-std::optional<std::string> forwarded_host(const HttpRequest& request) {
+std::optional<std::string> forwarded_host(const WebRequest& request) {
   const auto [first, end] = request.equal_range("X-Forwarded-For");
   if (first == end) return std::nullopt;
   const std::string_view list = view_of(std::prev(end)->value());
@@ -30,7 +30,7 @@ std::optional<std::string> forwarded_host(const HttpRequest& request) {
   return fmt::format("[{}]", asio::ip::network_v6(address.to_v6(), 64).network().to_string());
 }
 
-bool is_from_own_page(const HttpRequest& request, const std::vector<std::string>& trusted_pages) {
+bool is_from_own_page(const WebRequest& request, const std::vector<std::string>& trusted_pages) {
   const std::string origin = lower_case(view_of(request[http::field::origin]));
   const auto is_of_origin = [&](const std::string& url) {
     return (lower_case(url) + '/').starts_with(origin + '/');
@@ -39,23 +39,23 @@ bool is_from_own_page(const HttpRequest& request, const std::vector<std::string>
          origin.ends_with("://" + lower_case(view_of(request[http::field::host])));
 }
 
-HttpResponse text_response(http::status status, std::string_view text) {
-  HttpResponse response(status, 11);
+WebResponse text_response(http::status status, std::string_view text) {
+  WebResponse response(status, 11);
   response.set(http::field::content_type, "text/plain; charset=utf-8");
   response.body() = {text.data(), text.size()};
   return response;
 }
 
-HttpResponse file_response(const Site& site, const HttpRequest& request) {
+WebResponse file_response(const Site& site, const WebRequest& request) {
   if (request.method() != http::verb::get && request.method() != http::verb::head) {
-    HttpResponse refusal = text_response(http::status::method_not_allowed, "only GET and HEAD\n");
+    WebResponse refusal = text_response(http::status::method_not_allowed, "only GET and HEAD\n");
     refusal.set(http::field::allow, "GET, HEAD");
     return refusal;
   }
   const Site::File* file = site.find(view_of(request.target()));
   if (file == nullptr) return text_response(http::status::not_found, "there is no such file\n");
   const bool is_known = view_of(request[http::field::if_none_match]) == file->version;
-  HttpResponse response(is_known ? http::status::not_modified : http::status::ok, 11);
+  WebResponse response(is_known ? http::status::not_modified : http::status::ok, 11);
   response.set(http::field::etag, file->version);
   response.set(http::field::cache_control, "no-cache");
   response.set(http::field::vary, "Accept-Encoding");

@@ -15,20 +15,20 @@
 
 namespace patina {
 
-using HttpRequest = boost::beast::http::request<boost::beast::http::empty_body>;
+using WebRequest = boost::beast::http::request<boost::beast::http::empty_body>;
 // It does not own its body.
-using HttpResponse = boost::beast::http::response<boost::beast::http::span_body<const char>>;
+using WebResponse = boost::beast::http::response<boost::beast::http::span_body<const char>>;
 
 inline std::string_view view_of(boost::beast::string_view text) {
   return {text.data(), text.size()};
 }
 
 // The address that the proxy has added. One household has a whole /64 of IPv6.
-std::optional<std::string> forwarded_host(const HttpRequest& request);
+std::optional<std::string> forwarded_host(const WebRequest& request);
 // Keeps other sites' pages out, unless one points its own name at this server.
-bool is_from_own_page(const HttpRequest& request, const std::vector<std::string>& trusted_pages);
+bool is_from_own_page(const WebRequest& request, const std::vector<std::string>& trusted_pages);
 
-HttpResponse text_response(boost::beast::http::status status, std::string_view text);
-HttpResponse file_response(const Site& site, const HttpRequest& request);
+WebResponse text_response(boost::beast::http::status status, std::string_view text);
+WebResponse file_response(const Site& site, const WebRequest& request);
 
 }  // namespace patina

@@ -137,7 +137,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     parser_.header_limit(WebServer::max_request_bytes);
     parser_.put(asio::buffer(head_), error);
     if (error) return respond(text_response(http::status::bad_request, "that is not HTTP\n"));
-    const HttpRequest& request = parser_.get();
+    const WebRequest& request = parser_.get();
     if (view_of(request.target()) != WebServer::socket_path || !websocket::is_upgrade(request))
       return respond(file_response(hub_.site, request));
     if (!is_from_own_page(request, hub_.trusted_pages))
@@ -152,7 +152,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     socket_.async_accept(request, then(&Connection::open));
   }
 
-  void respond(HttpResponse response) {
+  void respond(WebResponse response) {
     response_ = std::move(response);
     response_.keep_alive(false);
     if (response_.result() != http::status::not_modified) response_.prepare_payload();
@@ -233,7 +233,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string head_;
   beast::flat_buffer buffer_;
   http::request_parser<http::empty_body> parser_;
-  HttpResponse response_;
+  WebResponse response_;
   std::optional<std::uint64_t> number_;  // While it is an open WebSocket.
   std::deque<std::string> unwritten_;    // The first is being written.
   std::size_t unwritten_bytes_ = 0;
