@@ -2,11 +2,9 @@
 // The encrypted layer in common/secure is one too, over either.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -45,24 +43,6 @@ struct TransportEvent {
   bool from_new_address = false;
 };
 
-// How to seal one message. It refers to nothing, so any thread may do that later.
-struct Sealing {
-  // The message starts here in its sealed form.
-  static constexpr std::size_t lead_bytes = 2;
-
-  // `room` is `seal_bytes` longer than the message in it.
-  void (*apply)(const Sealing& sealing, std::span<char> room) = nullptr;
-  std::array<unsigned char, 32> key{};
-  std::uint64_t nonce = 0;
-
-  // Adds the message, with room for its seal, and gives that room.
-  static std::span<char> lay_out(std::string_view message, std::string& out) {
-    const std::size_t size = message.size() + seal_bytes;
-    out.append(lead_bytes, '\0').append(message).append(seal_bytes - lead_bytes, '\0');
-    return {out.data() + out.size() - size, size};
-  }
-};
-
 // Calls that name a peer which has gone do nothing.
 class Transport {
  public:
@@ -77,12 +57,9 @@ class Transport {
   virtual void poll(const Listener& listener) = 0;
   // Queues a copy of the message for the next `flush` or `poll`.
   virtual void send(PeerId peer, Channel channel, std::string_view bytes) = 0;
-  // The same, for a message that is still to be sealed.
-  virtual void seal_and_send(PeerId peer, Channel channel, std::string_view bytes,
-                             const Sealing& sealing) {
-    sealed_.clear();
-    sealing.apply(sealing, Sealing::lay_out(bytes, sealed_));
-    send(peer, channel, sealed_);
+  // The same, for a message that only a peer which has proven its key can read.
+  virtual void send_sealed(PeerId peer, Channel channel, std::string_view bytes) {
+    send(peer, channel, bytes);
   }
   virtual void flush() = 0;
   // Delivers what is queued on the control channel, then disconnects. No event for it follows.
@@ -97,9 +74,6 @@ class Transport {
   [[nodiscard]] virtual std::size_t queued_bytes(PeerId peer) const = 0;
   // For logs and messages, as HOST:PORT.
   [[nodiscard]] virtual std::string address(PeerId peer) const = 0;
-
- private:
-  std::string sealed_;  // Kept for its memory.
 };
 
 }  // namespace patina

@@ -249,7 +249,8 @@ Result<> unpack_entries(Cursor& cursor, std::uint64_t count, Bundle& bundle) {
 Result<> parse(std::string_view bytes, google::protobuf::MessageLite& message) {
   // Otherwise whoever sends a text that is not UTF-8 writes to standard error.
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
-  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+  [[maybe_unused]] static const bool silenced =
+      (absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal), true);
 #else
   [[maybe_unused]] static auto* const silenced = google::protobuf::SetLogHandler(nullptr);
 #endif

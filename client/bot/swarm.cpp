@@ -37,16 +37,23 @@ Result<> allow_sockets(std::size_t count) {
 }
 
 struct Swarm::Member {
-  Member(std::uint64_t own_seed, bool spares_people, Time now)
-      : seed(own_seed), bot(own_seed, spares_people), started_at(now), counted_until(now) {}
+  Member(std::uint64_t own_seed, const SwarmOptions& options, Time now)
+      : seed(own_seed),
+        network(options.network),
+        bot(own_seed, options.spare_people),
+        started_at(now),
+        counted_until(now) {}
 
   Result<std::shared_ptr<Transport>> dial(Address server) {
     auto made = EnetTransport::connect(server);
     PATINA_TRY(made);
-    return socket = std::move(*made);
+    socket = std::move(*made);
+    if (network.delay == Time{} && network.loss == 0) return socket;
+    return std::make_shared<NetworkSimulator>(socket, network, steady_now, seed);
   }
 
   std::uint64_t seed;
+  NetworkConditions network;
   std::shared_ptr<EnetTransport> socket;  // Of the latest attempt.
   std::unique_ptr<Connection> connection;
   Bot bot;
@@ -129,7 +136,7 @@ void Swarm::start_joins(Time now) {
 }
 
 std::unique_ptr<Swarm::Member> Swarm::start(std::size_t index, Time now) {
-  auto member = std::make_unique<Member>(mix(options_.seed, index), options_.spare_people, now);
+  auto member = std::make_unique<Member>(mix(options_.seed, index), options_, now);
   auto connection = Connection::open(
       std::bind_front(&Member::dial, member.get(), options_.server),
       {.hello = {name_of(index, options_.seed), options_.password},
@@ -161,7 +168,8 @@ void Swarm::run(Member& member, Time now) {
   const Input controls = still_ ? Input{.aim = member.aim} : member.bot.decide(client);
   member.aim = controls.aim;
   client.steer(controls);
-  if (auto request = still_ ? std::nullopt : member.bot.ask(client))
+  if (ask_ && !still_) ask_(client);
+  if (auto request = still_ || ask_ ? std::nullopt : member.bot.ask(client))
     std::ignore = client.request(std::move(*request));
   if (watch_.before) watch_.before();
   member.connection->update(now);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "client/bot/action_counts.hpp"
+#include "client/core/network_simulator.hpp"
 #include "common/net/address.hpp"
 #include "common/secure/password.hpp"
 #include "common/steady_now.hpp"
@@ -33,7 +34,8 @@ struct SwarmOptions {
   std::string password{};
   bool reconnect = false;
   JoinPace pace{};
-  bool spare_people = false;  // Until attacked by them.
+  bool spare_people = false;    // Until attacked by them.
+  NetworkConditions network{};  // A delay is rounded up to whole ticks, each way.
 };
 
 struct SwarmRecord {
@@ -81,6 +83,8 @@ class Swarm {
   // already. Does nothing and gives false unless the first is playing.
   bool replace(std::size_t place, std::size_t index);
   void watch_turns(TurnWatch watch) { watch_ = std::move(watch); }
+  // It is called in each turn of a bot that is not standing still, and makes all of its requests.
+  void make_requests_with(std::function<void(Client&)> ask) { ask_ = std::move(ask); }
   // Says goodbye for every bot, and waits up to a second for the server to answer. One that is
   // still reconnecting counts as dropped.
   void leave();
@@ -110,6 +114,7 @@ class Swarm {
   SwarmOptions options_;
   SwarmRecord record_;
   TurnWatch watch_;
+  std::function<void(Client&)> ask_;
   std::shared_ptr<PasswordKeyCache> password_keys_ = std::make_shared<PasswordKeyCache>();
   std::optional<PublicKey> server_key_;
   std::vector<std::unique_ptr<Member>> members_;

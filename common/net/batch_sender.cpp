@@ -18,18 +18,10 @@ BatchSender::~BatchSender() {
 }
 
 void BatchSender::add(Flow flow, const UdpPath& path, std::string_view header,
-                      std::string_view body, const Sealing* sealing) {
+                      std::string_view body) {
   auto& [entries, bytes, under_way] = batches_[filling_];
-  const std::size_t start = bytes.size();
-  bytes += header;
-  if (sealing != nullptr) {
-    Sealing::lay_out(body, bytes);
-  } else {
-    bytes += body;
-  }
-  entries.push_back({path, flow, static_cast<std::uint16_t>(header.size()),
-                     static_cast<std::uint16_t>(bytes.size() - start),
-                     sealing != nullptr ? *sealing : Sealing{}});
+  bytes.append(header).append(body);
+  entries.push_back({path, flow, static_cast<std::uint16_t>(header.size() + body.size())});
   // For the next ones, as stores that wait for memory hold up all that follows.
   prefetch(entries.data() + entries.size(), 2 * sizeof(Entry));
   prefetch(bytes.data() + bytes.size(), body.size() + cache_line_bytes);
@@ -55,12 +47,10 @@ void BatchSender::send(Batch& batch) {
   std::array<Datagram, UdpSocket::max_per_send> datagrams;
   std::array<Flow, UdpSocket::max_per_send> flows;
   std::size_t count = 0;
-  std::span<char> rest(batch.bytes);
-  for (const auto& [path, flow, header_bytes, size, sealing] : batch.entries) {
-    const std::span<char> bytes = rest.first(size);
-    rest = rest.subspan(size);
-    if (sealing.apply != nullptr) sealing.apply(sealing, bytes.subspan(header_bytes));
-    const Datagram datagram{path, {bytes.data(), bytes.size()}};
+  std::string_view rest = batch.bytes;
+  for (const auto& [path, flow, size] : batch.entries) {
+    const Datagram datagram{path, rest.substr(0, size)};
+    rest.remove_prefix(size);
     if (waiting_.holds(flow)) {
       failures_ += waiting_.push(flow, datagram);
       continue;

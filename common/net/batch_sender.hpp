@@ -1,5 +1,5 @@
-// Seals and sends all of a server's datagrams, in a few system calls. With a thread of its own, it
-// does so while the tick goes on writing the next clients' deltas.
+// Sends all of a server's datagrams, in a few system calls. With a thread of its own, it does so
+// while the tick goes on.
 #pragma once
 
 #include <atomic>
@@ -21,10 +21,9 @@ class BatchSender {
   // Waits for what has been dispatched.
   ~BatchSender();
 
-  // Adds the datagram that is `header` and then `body`, which is sealed if there is a sealing. It
-  // waits if the thread has fallen behind by 4,096 datagrams.
-  void add(Flow flow, const UdpPath& path, std::string_view header, std::string_view body,
-           const Sealing* sealing = nullptr);
+  // Adds the datagram that is `header` and then `body`. It waits if the thread has fallen behind by
+  // 4,096 datagrams.
+  void add(Flow flow, const UdpPath& path, std::string_view header, std::string_view body);
   // Sends, or has the thread send, what is waiting for room and then all that was added.
   void dispatch();
   // Datagrams that were dropped for lack of room, or could not be sent at all.
@@ -36,9 +35,7 @@ class BatchSender {
   struct Entry {
     UdpPath path{};
     Flow flow{};
-    std::uint16_t header_bytes = 0;
-    std::uint16_t bytes = 0;  // With the header.
-    Sealing sealing{};
+    std::uint16_t bytes = 0;
   };
 
   struct Batch {

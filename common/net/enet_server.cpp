@@ -77,13 +77,7 @@ class EnetServer final : public EnetEndpoint {
   }
 
   void send(PeerId id, Channel channel, std::string_view bytes) override {
-    if (!send_state(id, channel, bytes, nullptr)) EnetEndpoint::send(id, channel, bytes);
-  }
-
-  void seal_and_send(PeerId id, Channel channel, std::string_view bytes,
-                     const Sealing& sealing) override {
-    if (!send_state(id, channel, bytes, &sealing))
-      EnetEndpoint::seal_and_send(id, channel, bytes, sealing);
+    if (!send_state(id, channel, bytes)) EnetEndpoint::send(id, channel, bytes);
   }
 
   void flush() override {
@@ -232,14 +226,13 @@ class EnetServer final : public EnetEndpoint {
 
   // A state message that fits one datagram is spared ENet's two allocations and its walk over all
   // the peers. False for any other.
-  bool send_state(PeerId id, Channel channel, std::string_view message, const Sealing* sealing) {
+  bool send_state(PeerId id, Channel channel, std::string_view message) {
     const auto peer_index = find(id);
-    const std::size_t size = message.size() + (sealing != nullptr ? seal_bytes : 0);
-    if (!peer_index || channel != Channel::state || size > max_payload_in(*peer_index))
+    if (!peer_index || channel != Channel::state || message.size() > max_payload_in(*peer_index))
       return false;
     Link& link = links_[*peer_index];
     add(*peer_index, channel, link.path,
-        view_of(state_header(link.outgoing, ++link.state_messages, size)), message, sealing);
+        view_of(state_header(link.outgoing, ++link.state_messages, message.size())), message);
     return true;
   }
 
@@ -250,9 +243,9 @@ class EnetServer final : public EnetEndpoint {
   }
 
   void add(std::size_t peer_index, Channel channel, const UdpPath& path, std::string_view header,
-           std::string_view body, const Sealing* sealing = nullptr) {
-    sender_.add({static_cast<std::uint16_t>(peer_index), channel}, path, header, body, sealing);
-    traffic_.sent_bytes += header.size() + body.size() + (sealing != nullptr ? seal_bytes : 0);
+           std::string_view body) {
+    sender_.add({static_cast<std::uint16_t>(peer_index), channel}, path, header, body);
+    traffic_.sent_bytes += header.size() + body.size();
     ++traffic_.sent_datagrams;
   }
 

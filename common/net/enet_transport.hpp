@@ -30,7 +30,7 @@ struct ListenOptions {
   std::size_t max_per_address = 0;
   // How long a connection may stay half open, or half closed.
   Time handshake_timeout = std::chrono::seconds{5};
-  // Whether state messages are sealed and sent on a second thread.
+  // Whether datagrams are sent on a second thread.
   bool sending_thread = false;
   // For a datagram that starts with two bytes of 255. An answer that is empty, or is larger than
   // the query, is not sent.

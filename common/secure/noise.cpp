@@ -70,12 +70,6 @@ void encrypt(const KeyBytes& key, std::uint64_t nonce, std::string_view associat
       bytes_of(associated), associated.size(), nullptr, nonce_of(nonce).data(), key.data());
 }
 
-void encrypt_in_place(const KeyBytes& key, std::uint64_t nonce, std::span<char> room) {
-  auto* bytes = reinterpret_cast<unsigned char*>(room.data());
-  crypto_aead_chacha20poly1305_ietf_encrypt(bytes, nullptr, bytes, room.size() - tag_bytes, nullptr,
-                                            0, nullptr, nonce_of(nonce).data(), key.data());
-}
-
 bool decrypt(const KeyBytes& key, std::uint64_t nonce, std::string_view associated,
              std::string_view cipher, std::string& out) {
   return cipher.size() >= tag_bytes &&

@@ -18,8 +18,6 @@ inline constexpr std::size_t tag_bytes = 16;
 // Appends to `out`, as `decrypt` does. A nonce must never encrypt twice under one key.
 void encrypt(const KeyBytes& key, std::uint64_t nonce, std::string_view associated,
              std::string_view plain, std::string& out);
-// The same, with no associated data. The last `tag_bytes` of `room` are for the tag.
-void encrypt_in_place(const KeyBytes& key, std::uint64_t nonce, std::span<char> room);
 // False if it is not authentic.
 [[nodiscard]] bool decrypt(const KeyBytes& key, std::uint64_t nonce, std::string_view associated,
                            std::string_view cipher, std::string& out);

@@ -8,7 +8,7 @@ namespace patina {
 namespace {
 
 // Only the counter's low bits travel.
-constexpr std::size_t counter_bytes = Sealing::lead_bytes;
+constexpr std::size_t counter_bytes = 2;
 constexpr std::uint64_t counter_mask = 0xFFFF;
 static_assert(counter_bytes + noise::tag_bytes == seal_bytes);
 
@@ -17,21 +17,13 @@ std::uint64_t nonce_of(Channel channel, std::uint64_t counter) {
   return std::uint64_t{raw(channel)} << 56U | counter;
 }
 
-void seal_in_place(const Sealing& sealing, std::span<char> room) {
-  room[0] = static_cast<char>(sealing.nonce);
-  room[1] = static_cast<char>(sealing.nonce >> 8U);
-  noise::encrypt_in_place(sealing.key, sealing.nonce, room.subspan(counter_bytes));
-}
-
 }  // namespace
 
-Sealing Seal::next_sealing(Channel channel) {
-  return {seal_in_place, keys_.sending, nonce_of(channel, channels_[raw(channel)].sent++)};
-}
-
 void Seal::seal(Channel channel, std::string_view plain, std::string& out) {
-  out.clear();
-  seal_in_place(next_sealing(channel), Sealing::lay_out(plain, out));
+  const std::uint64_t counter = channels_[raw(channel)].sent++;
+  out += static_cast<char>(counter);
+  out += static_cast<char>(counter >> 8U);
+  noise::encrypt(keys_.sending, nonce_of(channel, counter), {}, plain, out);
 }
 
 Seal::Verdict Seal::open(Channel channel, std::string_view sealed, std::string& out) {

@@ -24,10 +24,9 @@ class Seal {
 
   explicit Seal(const noise::CipherKeys& keys) : keys_(keys) {}
 
-  // For the next message, which must then be sent.
-  Sealing next_sealing(Channel channel);
-  // Both replace what is in `out`, and reuse its memory.
+  // Adds the next message to `out`. It must then be sent.
   void seal(Channel channel, std::string_view plain, std::string& out);
+  // Replaces what is in `out`, and reuses its memory.
   Verdict open(Channel channel, std::string_view sealed, std::string& out);
 
  private:

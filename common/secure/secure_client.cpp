@@ -32,6 +32,7 @@ void SecureClient::poll(const Listener& listener) {
 
 void SecureClient::send(PeerId peer, Channel channel, std::string_view bytes) {
   if (!seal_) return;
+  outgoing_.clear();
   seal_->seal(channel, bytes, outgoing_);
   wire_.send(peer, channel, outgoing_);
 }

@@ -34,12 +34,18 @@ void SecureServer::poll(const Listener& listener) {
     refuse(peer, Reply::try_later, "the handshake timed out", listener);
 }
 
-void SecureServer::send(PeerId peer, Channel channel, std::string_view bytes) {
+void SecureServer::seal(PeerId peer, Channel channel, std::string_view bytes, std::string& out) {
   const auto found = peers_.find(peer);
   if (found == peers_.end()) return;
   // A server sends to its peers in turn, and the next is likely to lie behind this one.
   prefetch(&*found, 2 * sizeof *found + cache_line_bytes);
-  wire_.seal_and_send(peer, channel, bytes, found.value().seal.next_sealing(channel));
+  found.value().seal.seal(channel, bytes, out);
+}
+
+void SecureServer::send(PeerId peer, Channel channel, std::string_view bytes) {
+  outgoing_.clear();
+  seal(peer, channel, bytes, outgoing_);
+  if (!outgoing_.empty()) send_sealed(peer, channel, outgoing_);
 }
 
 void SecureServer::close(PeerId peer) {

@@ -49,6 +49,13 @@ class SecureServer final : public Transport {
   [[nodiscard]] PasswordVerdict password_of(PeerId peer) const { return peers_.at(peer).password; }
   [[nodiscard]] std::size_t pending() const { return pending_.size(); }
 
+  // The two halves of `send`. The first adds the sealed message to `out`. While nothing else is
+  // called, several threads may call it at once, each for other peers.
+  void seal(PeerId peer, Channel channel, std::string_view bytes, std::string& out);
+  void send_sealed(PeerId peer, Channel channel, std::string_view bytes) override {
+    wire_.send_sealed(peer, channel, bytes);
+  }
+
   void poll(const Listener& listener) override;
   void send(PeerId peer, Channel channel, std::string_view bytes) override;
   void flush() override { wire_.flush(); }
@@ -93,6 +100,7 @@ class SecureServer final : public Transport {
   Time now_{};
   Time paid_until_ = Time::min();  // Each multiplication moves it on, and it never passes `now_`.
   std::string incoming_;
+  std::string outgoing_;
 };
 
 }  // namespace patina

@@ -50,14 +50,6 @@ struct History {
   void add(Line line);
 };
 
-// One more line for an item's history.
-struct LedgerEntry {
-  EntityId item{};
-  std::string type{};  // Only with the first line.
-  History::Line line{};
-  std::uint64_t left_out = 0;  // The same, for a history that began in another world.
-};
-
 std::string encode(const History& history);
 Result<History> decode_history(std::string_view bytes);
 

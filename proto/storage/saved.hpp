@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -88,6 +89,10 @@ struct WorldChanges {
   // Makes these lead on to where `later` does.
   void absorb(WorldChanges later);
 };
+
+// Gives rows by rising place, encoding each as it goes. It may be called again.
+using RowVisitor = std::function<void(std::uint32_t place, const std::string& bytes)>;
+using RowSource = std::function<void(const RowVisitor&)>;
 
 std::string encode(const Heading& heading);
 std::string encode(const SaveSchema& schema);

@@ -66,6 +66,8 @@ struct Delta {
 };
 
 Result<> decode(std::string_view bytes, Delta& delta);
+// For a client that only acknowledges.
+Result<DeltaHeader> decode_delta_header(std::string_view bytes);
 
 // These add one entry, to be encoded once and copied into any number of clients' deltas.
 void encode(const Record& record, Packer& out);

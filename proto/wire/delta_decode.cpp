@@ -148,17 +148,28 @@ std::size_t framed_size(const std::string& list) {
   return list.empty() ? 0 : list.size() + (list.size() < 0x80 ? 2 : 3);
 }
 
-}  // namespace
-
-Result<> decode(std::string_view bytes, Delta& delta) {
-  thread_local pb::Delta message;
+Result<DeltaHeader> parse_delta(std::string_view bytes, pb::Delta& message) {
   PATINA_TRY(parse(bytes, message));
   constexpr std::uint64_t last_tick = std::uint64_t{1} << 48U;
   if (message.sequence() == 0 || message.tick() > last_tick) {
     return fail("a delta's sequence or tick is out of range");
   }
-  delta.header = {message.sequence(), static_cast<Tick>(message.tick()), message.last_input(),
-                  message.waiting_inputs()};
+  return DeltaHeader{message.sequence(), static_cast<Tick>(message.tick()), message.last_input(),
+                     message.waiting_inputs()};
+}
+
+}  // namespace
+
+Result<DeltaHeader> decode_delta_header(std::string_view bytes) {
+  thread_local pb::Delta message;
+  return parse_delta(bytes, message);
+}
+
+Result<> decode(std::string_view bytes, Delta& delta) {
+  thread_local pb::Delta message;
+  const auto header = parse_delta(bytes, message);
+  PATINA_TRY(header);
+  delta.header = *header;
   delta.motion_bytes = framed_size(message.placements()) + framed_size(message.nudges()) +
                        framed_size(message.rough_nudges());
   delta.removed.clear();

@@ -70,6 +70,11 @@ std::size_t limit_fields(const Fields& fields, Bundle& values) {
 
 }  // namespace
 
+bool is_within_limits(const Field& field, const Value& value) {
+  std::size_t changes = 0;
+  return !std::visit(Limiter{field, changes}, value);
+}
+
 std::size_t limit_values(const Store& store, const KeyTable& keys, Bundle& values) {
   if (!store.is_open()) return limit_fields(store.fields(), values);
   std::size_t changes = 0;

@@ -10,5 +10,7 @@ namespace patina {
 
 // `values` are those of one component. Gives how many were changed.
 std::size_t limit_values(const Store& store, const KeyTable& keys, Bundle& values);
+// Whether that would leave this one as it is.
+bool is_within_limits(const Field& field, const Value& value);
 
 }  // namespace patina

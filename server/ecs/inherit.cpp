@@ -46,6 +46,10 @@ Result<> World::inherit(const World& earlier) {
   return {};
 }
 
+bool World::copy_fields(const Store& store, const Store& earlier, EntityId id) {
+  return const_cast<Store&>(store).copy_fields(earlier, id, owned_.stamp);
+}
+
 void World::copy_stamps(const Store& store, const Store& earlier, EntityId id) {
   const_cast<Store&>(store).copy_stamps(earlier, id);
 }

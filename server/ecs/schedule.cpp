@@ -1,40 +1,27 @@
 #include "server/ecs/schedule.hpp"
 
 #include <algorithm>
-#include <thread>
 
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
-
+#include "common/steady_now.hpp"
 #include "common/text.hpp"
 #include "server/ecs/running_systems.hpp"
+#include "server/ecs/thread_pool.hpp"
 
 namespace patina {
 
-struct Schedule::Threads {
-  explicit Threads(int count) : arena(count) {}
+namespace {
 
-  template <class Batch, class Run>
-  void run_side_by_side(const Batch& batch, const Run& run) {
+// Less than this is not worth waking a thread for. The thread sanitizer is to see every overlap.
 #ifdef __SANITIZE_THREAD__
-    // The sanitizer cannot see into TBB's library, and would take each hand-over for a race. With a
-    // thread for each, it also checks every pair of systems that could ever overlap.
-    std::vector<std::jthread> threads;
-    for (const auto& entry : batch) threads.emplace_back([&] { run(*entry); });
+constexpr Time least_saving{};
 #else
-    arena.execute([&] {
-      tbb::task_group group;
-      for (const auto& entry : batch) group.run([&] { run(*entry); });
-      group.wait();
-    });
+constexpr Time least_saving = std::chrono::microseconds{200};
 #endif
-  }
 
-  tbb::task_arena arena;
-};
+}  // namespace
 
 Schedule::Schedule(int threads)
-    : threads_(threads > 1 ? std::make_unique<Threads>(threads) : nullptr) {}
+    : threads_(threads > 1 ? std::make_unique<ThreadPool>(threads) : nullptr) {}
 
 Schedule::~Schedule() = default;
 
@@ -109,7 +96,7 @@ void Schedule::run(World& world) {
   for (const auto& batch : batches_) {
     ++world.owned_.stamp;
     if (threads_ && batch.size() > 1) {
-      threads_->run_side_by_side(batch, [&](Entry& entry) { run_system(entry, world); });
+      run_timed(batch, world);
     } else {
       for (const auto& entry : batch) run_system(*entry, world);
     }
@@ -122,6 +109,26 @@ void Schedule::run(World& world) {
                                     batch.back()->system.name, RunningSystems::Stage::events);
     world.settle();
   }
+}
+
+// The clock decides only which threads do the work.
+void Schedule::run_timed(const std::vector<std::shared_ptr<Entry>>& batch, World& world) {
+  Time total{};
+  Time longest{};
+  bool all_are_timed = true;
+  for (const auto& entry : batch) {
+    all_are_timed = all_are_timed && entry->took;
+    total += entry->took.value_or(Time{});
+    longest = std::max(longest, entry->took.value_or(Time{}));
+  }
+  const auto run_one = [&](std::size_t number) {
+    const Time start = steady_now();
+    run_system(*batch[number], world);
+    batch[number]->took = steady_now() - start;
+  };
+  if (!all_are_timed || total - longest >= least_saving)
+    return threads_->run(batch.size(), std::cref(run_one));
+  for (std::size_t number = 0; number < batch.size(); ++number) run_one(number);
 }
 
 void Schedule::run_system(Entry& entry, World& world) {

@@ -4,16 +4,20 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/result.hpp"
+#include "common/tick.hpp"
 #include "server/ecs/system.hpp"
 #include "server/ecs/system_order.hpp"
 #include "server/ecs/world.hpp"
 
 namespace patina {
+
+class ThreadPool;
 
 // It may be changed during a run, but not by a system that runs beside others.
 class Schedule {
@@ -49,17 +53,18 @@ class Schedule {
   [[nodiscard]] std::string graph(const std::string& name) const;
 
  private:
-  struct Threads;
   struct Entry {
     System system;
     Stamp last_run = 0;
     std::vector<Command> commands{};
     bool removed = false;
+    std::optional<Time> took{};  // When it last ran, in a batch that could use threads.
   };
 
   [[nodiscard]] std::vector<const System*> systems(std::string_view except = {}) const;
   [[nodiscard]] Result<> check_names(const std::vector<std::string>& names, bool sets_only) const;
   [[nodiscard]] Result<> check_names(const System& system) const;
+  void run_timed(const std::vector<std::shared_ptr<Entry>>& batch, World& world);
   static void run_system(Entry& entry, World& world);
 
   std::vector<std::shared_ptr<Entry>> entries_;
@@ -68,7 +73,7 @@ class Schedule {
   std::vector<std::vector<std::shared_ptr<Entry>>> batches_;
   std::map<std::string, Stamp> inherited_runs_;  // Until the next run.
   bool changed_ = false;
-  std::unique_ptr<Threads> threads_;
+  std::unique_ptr<ThreadPool> threads_;
 };
 
 // A resource: the schedules by name.

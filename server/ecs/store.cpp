@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/memory/clear_and_trim.hpp"
+#include "server/ecs/field_limits.hpp"
 
 namespace patina {
 
@@ -83,6 +84,28 @@ void Store::assign(EntityId id, const Bundle& own, Stamp stamp) {
   void* component = value(writable_row(id, stamp));
   if (open_) assign_open(component, own);
   unpack_fields(fields_, own, component);
+}
+
+bool Store::copy_fields(const Store& from, EntityId id, Stamp stamp) {
+  const std::uint32_t source = from.row_of(id);
+  if (source == no_row) return false;
+  bool has_a_value = false;
+  for (const Field& field : fields_) {
+    if (field.write == nullptr) continue;
+    const Value read = field.read(from.value(source));
+    if (!is_within_limits(field, read)) return false;
+    has_a_value = has_a_value || !is_zero(read);
+  }
+  if (!has_a_value) return false;
+  const std::uint32_t row = writable_row(id, stamp);
+  for (const Field& field : fields_) {
+    if (field.write == nullptr) continue;
+    const Value read = field.read(from.value(source));
+    // A Bundle would have made -0.0 a plain zero.
+    is_zero(read) ? field.write(value(row), zero_like(read)) : field.write(value(row), read);
+  }
+  stamps_[row] = from.stamps_[source];
+  return true;
 }
 
 }  // namespace patina

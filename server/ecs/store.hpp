@@ -29,6 +29,8 @@ class Store {
   virtual ~Store() = default;
 
   [[nodiscard]] bool has(EntityId id) const { return row_of(id) != no_row; }
+  // Quicker, but also true for an id whose place another entity has taken.
+  [[nodiscard]] bool may_have(EntityId id) const { return rows_[index_of(id)].row != no_row; }
   // In an order that depends on history: sort them where order matters.
   [[nodiscard]] std::span<const EntityId> ids() const { return ids_; }
   void remove(EntityId id);
@@ -83,6 +85,9 @@ class Store {
   void unpack(EntityId id, const Bundle& bundle, const KeyTable& keys, Stamp stamp);
   // The same for a bundle of only its own keys, and it is added even if that is empty.
   void assign(EntityId id, const Bundle& own, Stamp stamp);
+  // The same from the fields in a store of the same class, with their stamps. It does nothing
+  // and gives false if they are all zero or one is beyond its limits.
+  bool copy_fields(const Store& from, EntityId id, Stamp stamp);
 
  protected:
   static constexpr std::uint32_t no_row = std::numeric_limits<std::uint32_t>::max();

@@ -33,6 +33,8 @@ class StoreSnapshot {
     pack_(*this, bundle);
     ++next_;
   }
+  // To begin again at the first place.
+  void rewind() { next_ = 0; }
   [[nodiscard]] bool empty() const { return indexes_.empty(); }
 
  private:

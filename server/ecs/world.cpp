@@ -1,6 +1,7 @@
 #include "server/ecs/world.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "common/memory/clear_and_trim.hpp"
@@ -214,9 +215,20 @@ Bundle World::bundle(EntityId id, Audience audience) const {
 void World::bundle(EntityId id, Audience audience, Bundle& state) const {
   state.clear();
   const std::vector<Store*>& stores = audience == Audience::server ? stores_ : visible_stores_;
-  for (const Store* store : stores) store->prefetch_row(id);
-  for (const Store* store : stores) store->prefetch_component(id);
-  for (const Store* store : stores) store->pack(id, audience, state);
+  // Most stores lack any one entity. Those that have it are all asked for before the first is read.
+  std::array<const Store*, 32> found;
+  std::size_t count = 0;
+  const auto pack_found = [&] {
+    for (const Store* store : std::span(found).first(std::exchange(count, 0)))
+      store->pack(id, audience, state);
+  };
+  for (const Store* store : stores) {
+    if (!store->may_have(id)) continue;
+    store->prefetch_component(id);
+    found[count++] = store;
+    if (count == found.size()) pack_found();
+  }
+  pack_found();
 }
 
 std::uint64_t World::hash() const {

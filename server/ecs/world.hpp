@@ -136,6 +136,8 @@ class World : public Scope {
   // For a world with no entities: takes on the clock and the entities of one with other content,
   // matching types by name. Each has the components that its type starts with.
   Result<> inherit(const World& earlier);
+  // As Store::copy_fields.
+  bool copy_fields(const Store& store, const Store& earlier, EntityId id);
   // For a component that both have. To systems, it is then as old and as changed as it was there.
   void copy_stamps(const Store& store, const Store& earlier, EntityId id);
   // Applies the rules of `only_on`.

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cerrno>
+#include <deque>
 #include <map>
+#include <span>
 
 #include <SQLiteCpp/Backup.h>
 #include <sodium.h>
@@ -164,27 +166,28 @@ Result<std::optional<SavedWorld>> Archive::read() {
 }
 
 void Archive::write(SQLite::Database& database, const WorldChanges& changes,
-                    std::span<const LedgerEntry> ledger) {
+                    const LedgerQueue& ledger, const RowSource& rows) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   Checksums checksums = checksums_;
-  std::vector<std::uint64_t> fresh;
-  fresh.reserve(changes.entities.size());
+  std::deque<std::pair<std::uint32_t, std::uint64_t>> fresh;
   // The first also copes with a commit that took effect but was reported as failed. The second is
   // quicker.
   SQLite::Statement add_row(
       database, "INSERT INTO entities VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2");
   SQLite::Statement change_row(database, "UPDATE entities SET bytes = ?2 WHERE place = ?1");
   std::size_t indexes = row_checksums_.size();
-  for (const auto& [index, bytes] : changes.entities) {
+  const auto write_row = [&](std::uint32_t index, const std::string& bytes) {
     if (index > indexes) throw std::runtime_error(fmt::format("row {} would be missing", indexes));
     SQLite::Statement& put_row = index < indexes ? change_row : add_row;
     if (index == indexes) ++indexes;
-    checksums.of_entities += fresh.emplace_back(checksum_of(bytes));
+    checksums.of_entities += fresh.emplace_back(index, checksum_of(bytes)).second;
     if (index < row_checksums_.size()) checksums.of_entities -= row_checksums_[index];
     put_row.bind(1, index);
     bind_bytes(put_row, 2, bytes);
     run_and_reset(put_row);
-  }
+  };
+  for (const auto& [index, bytes] : changes.entities) write_row(index, bytes);
+  if (rows) rows(write_row);
 
   SQLite::Statement put_piece(database, "INSERT OR REPLACE INTO pieces VALUES (?, ?)");
   const auto put = [&](const char* name, const std::string& bytes) {
@@ -202,12 +205,12 @@ void Archive::write(SQLite::Database& database, const WorldChanges& changes,
 
   checksums_ = checksums;
   row_checksums_.resize(indexes);
-  for (std::size_t at = 0; at < fresh.size(); ++at)
-    row_checksums_[changes.entities[at].first] = fresh[at];
+  for (const auto& [index, checksum] : fresh) row_checksums_[index] = checksum;
 }
 
 // Under another name until it is whole, so that a file of this name is always a world.
-Result<> Archive::create(const WorldChanges& world, std::span<const LedgerEntry> ledger) {
+Result<> Archive::create(const WorldChanges& world, const LedgerQueue& ledger,
+                         const RowSource& rows) {
   const fs::path draft = files_.path(".new");
   fs::remove(draft);
   checksums_ = {};
@@ -218,7 +221,7 @@ Result<> Archive::create(const WorldChanges& world, std::span<const LedgerEntry>
     migrate(*database, 0);
     if (exists_ && !salvage_ledger(*database))
       spdlog::warn("the earlier histories of items cannot all be read, and those are lost");
-    write(*database, world, ledger);
+    write(*database, world, ledger, rows);
     // Now, as changing it later would need a journal that only a writer could recover.
     database->exec("PRAGMA journal_mode = WAL");
   }
@@ -252,12 +255,13 @@ void Archive::keep_replacement() const {
       printable(copy.string()));
 }
 
-Result<> Archive::commit(const WorldChanges& changes, std::span<const LedgerEntry> ledger) {
-  if (lasts() && !exists_) return guarded([&] { return create(changes, ledger); });
+Result<> Archive::commit(const WorldChanges& changes, const LedgerQueue& ledger,
+                         const RowSource& rows) {
+  if (lasts() && !exists_) return guarded([&] { return create(changes, ledger, rows); });
   if (lasts()) files_.before_use();
   PATINA_TRY(files_.check());
   Result<> done = guarded([&]() -> Result<> {
-    write(writer(), changes, ledger);
+    write(writer(), changes, ledger, rows);
     return {};
   });
   if (!lasts()) return done;
@@ -270,9 +274,10 @@ Result<> Archive::commit(const WorldChanges& changes, std::span<const LedgerEntr
   return done;
 }
 
-Result<> Archive::rewrite(const WorldChanges& world, std::span<const LedgerEntry> ledger) {
+Result<> Archive::rewrite(const WorldChanges& world, const LedgerQueue& ledger,
+                          const RowSource& rows) {
   return options_.reclaim_folder().and_then(
-      [&] { return guarded([&] { return create(world, ledger); }); });
+      [&] { return guarded([&] { return create(world, ledger, rows); }); });
 }
 
 Result<History> Archive::history(EntityId item) {

@@ -6,11 +6,10 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "proto/storage/history.hpp"
+#include "proto/storage/ledger_queue.hpp"
 #include "proto/storage/saved.hpp"
 #include "server/persist/save_files.hpp"
 #include "server/persist/schema.hpp"
@@ -41,13 +40,14 @@ class Archive {
   // Once, before any commit. Nothing if there is no save yet. It writes only to bring a sound save
   // of an older format up to date, and keeps a copy of that.
   Result<std::optional<SavedWorld>> read();
-  // All of it or, with an error, none.
-  Result<> commit(const WorldChanges& changes, std::span<const LedgerEntry> ledger);
+  // All of it or, with an error, none. With `rows`, the changes have none of their own.
+  Result<> commit(const WorldChanges& changes, const LedgerQueue& ledger,
+                  const RowSource& rows = {});
   // Fails if the next start would not find the last commit, as another program has removed or
   // changed the files. Every commit then fails, until `rewrite` has worked.
   [[nodiscard]] Result<> check_files() const { return files_.check(); }
   // Makes the files anew from the whole world, with the histories that can still be read.
-  Result<> rewrite(const WorldChanges& world, std::span<const LedgerEntry> ledger);
+  Result<> rewrite(const WorldChanges& world, const LedgerQueue& ledger, const RowSource& rows);
   Result<History> history(EntityId item);
 
   // Makes a new data folder of the last commit, and of the small files beside the save. Any thread
@@ -72,11 +72,11 @@ class Archive {
   void migrate(SQLite::Database& database, int from_version) const;
   Result<> bring_up_to_date();
   Result<SavedWorld> read_rows();
-  Result<> create(const WorldChanges& world, std::span<const LedgerEntry> ledger);
+  Result<> create(const WorldChanges& world, const LedgerQueue& ledger, const RowSource& rows);
   bool salvage_ledger(SQLite::Database& into) const;
   void keep_replacement() const;
-  void write(SQLite::Database& database, const WorldChanges& changes,
-             std::span<const LedgerEntry> ledger);
+  void write(SQLite::Database& database, const WorldChanges& changes, const LedgerQueue& ledger,
+             const RowSource& rows);
   SQLite::Database& writer();
 
   SaveFiles files_;

@@ -20,33 +20,38 @@ Result<History> find(SQLite::Statement& select, EntityId item) {
 
 }  // namespace
 
-void add_to_ledger(SQLite::Database& database, std::span<const LedgerEntry> entries) {
+void add_to_ledger(SQLite::Database& database, const LedgerQueue& entries) {
   if (entries.empty()) return;
-  std::vector<const LedgerEntry*> sorted(entries.size());
-  std::ranges::transform(entries, sorted.begin(), [](const LedgerEntry& entry) { return &entry; });
-  std::ranges::stable_sort(sorted, {}, &LedgerEntry::item);
-
   SQLite::Statement select(database, select_sql);
   SQLite::Statement replace(
       database,
       "INSERT INTO ledger VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET ended = ?2, bytes = ?3");
   std::int64_t ended =
       database.execAndGet("SELECT max(ended) FROM ledger WHERE ended IS NOT NULL").getInt64();
-  for (auto next = sorted.begin(); next != sorted.end();) {
-    const LedgerEntry& first = **next;
-    History history = !first.type.empty() ? History{first.type, {}, first.left_out}
-                                          : find(select, first.item).value_or(History());
-    for (; next != sorted.end() && (*next)->item == first.item; ++next) history.add((*next)->line);
+  EntityId item{};
+  History history;
+  const auto write_history = [&] {
     // As when a veto undoes what a pad has just made.
-    if (history.lines.front().action == LedgerAction::gone) continue;
+    if (history.lines.empty() || history.lines.front().action == LedgerAction::gone) return;
     const std::string bytes = encode(history);
-    replace.bind(1, static_cast<std::int64_t>(first.item));
+    replace.bind(1, static_cast<std::int64_t>(item));
     const LedgerAction last = history.lines.back().action;
     last == LedgerAction::gone || last == LedgerAction::left ? replace.bind(2, ++ended)
                                                              : replace.bind(2);
     bind_bytes(replace, 3, bytes);
     run_and_reset(replace);
-  }
+  };
+  entries.each_by_item([&](const LedgerEntry& entry) {
+    if (entry.item != item) {
+      write_history();
+      item = entry.item;
+      history = !entry.type.empty() ? History{entry.type, {}, entry.left_out}
+                                    : find(select, item).value_or(History());
+    }
+    history.add(entry.line);
+  });
+  write_history();
+
   SQLite::Statement prune(database, "DELETE FROM ledger WHERE ended <= ?");
   prune.bind(1, ended - max_gone_items);
   prune.exec();

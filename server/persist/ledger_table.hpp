@@ -2,9 +2,8 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
-#include "proto/storage/history.hpp"
+#include "proto/storage/ledger_queue.hpp"
 
 namespace SQLite {
 class Database;
@@ -15,7 +14,7 @@ namespace patina {
 inline constexpr std::int64_t max_gone_items = 100'000;
 
 // These throw as SQLiteCpp does.
-void add_to_ledger(SQLite::Database& database, std::span<const LedgerEntry> entries);
+void add_to_ledger(SQLite::Database& database, const LedgerQueue& entries);
 Result<History> read_history(SQLite::Database& database, EntityId item);
 // Into an empty table. False if `from` is damaged, and only some were copied.
 bool copy_ledger(SQLite::Database& from, SQLite::Database& to);

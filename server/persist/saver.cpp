@@ -76,7 +76,7 @@ void Saver::keep_up(Time now) {
 Result<> Saver::save() {
   Result<> outcome;
   const auto attempt = [&] {
-    begin_commit([&outcome](const Result<>& committed) { outcome = committed; });
+    begin_commit([&outcome](const Result<>& committed) { outcome = committed; }, true);
     worker_.catch_up();
   };
   attempt();
@@ -90,26 +90,24 @@ void Saver::save_soon(std::function<void(const Result<>&, Archive&)> on_done) {
   });
 }
 
-void Saver::begin_commit(Sequel on_done) {
+void Saver::begin_commit(Sequel on_done, bool caller_waits) {
   auto capture = std::make_shared<Capture>(simulation_.capture(archive_.lasts()));
   const bool is_snapshot = needs_snapshot_.exchange(false);
   if (is_snapshot) {
-    std::vector<LedgerEntry> ledger = std::move(capture->ledger);
+    LedgerQueue ledger = std::move(capture->ledger);
     *capture = simulation_.snapshot(false);
     capture->ledger = std::move(ledger);
   }
+  if (!caller_waits) capture->copy_rows();
   worker_.post([this, capture = std::move(capture), is_snapshot, on_done = std::move(on_done)] {
     on_done(commit(*capture, is_snapshot));
   });
 }
 
 Result<> Saver::commit(Capture& capture, bool is_snapshot) {
-  unsaved_.absorb(capture.encode());
   unsaved_is_whole_ = unsaved_is_whole_ || is_snapshot;
-  capture.ledger.resize(
-      std::min(capture.ledger.size(), Ledger::max_waiting - unsaved_ledger_.size()));
-  std::ranges::move(std::exchange(capture.ledger, {}), std::back_inserter(unsaved_ledger_));
-  if (const Result<> done = write_unsaved(); !done) {
+  unsaved_ledger_.append(std::move(capture.ledger));
+  if (const Result<> done = write_unsaved(capture); !done) {
     ++failures_;
     const std::string error =
         fmt::format("cannot save in {}: {}", archive_.folder().string(), done.error());
@@ -124,15 +122,21 @@ Result<> Saver::commit(Capture& capture, bool is_snapshot) {
   return {};
 }
 
-Result<> Saver::write_unsaved() {
+// Rows are encoded as they are written. Only after a failure are they all held at once.
+Result<> Saver::write_unsaved(Capture& capture) {
+  const bool has_earlier_rows = !unsaved_.entities.empty();
+  unsaved_.absorb(has_earlier_rows ? capture.encode() : capture.encode_without_rows());
+  const RowSource rows =
+      has_earlier_rows ? RowSource() : std::bind_front(&Capture::each_row, &capture);
   const bool rewrites = unsaved_is_whole_ && !archive_.check_files();
-  Result<> done = rewrites ? archive_.rewrite(unsaved_, unsaved_ledger_)
-                           : archive_.commit(unsaved_, unsaved_ledger_);
+  Result<> done = rewrites ? archive_.rewrite(unsaved_, unsaved_ledger_, rows)
+                           : archive_.commit(unsaved_, unsaved_ledger_, rows);
+  if (!done && !has_earlier_rows) unsaved_.absorb(capture.encode());
   // Also if the files went during the commit: `rewrite` takes the ledger from the open ones.
   if (done) {
     unsaved_ = {};
     unsaved_is_whole_ = false;
-    unsaved_ledger_ = std::vector<LedgerEntry>();
+    std::ignore = std::exchange(unsaved_ledger_, {});  // Assigning would keep its memory.
     rewrites_ += rewrites ? 1 : 0;
   }
   const Result<> in_place = archive_.check_files();

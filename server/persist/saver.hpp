@@ -49,10 +49,10 @@ class Saver {
   using Promise = std::shared_ptr<std::promise<Answer>>;
   using Sequel = std::function<void(const Result<>& committed)>;
 
-  // The worker calls `on_done`.
-  void begin_commit(Sequel on_done);
+  // The worker calls `on_done`. A caller who waits for that spares it a copy of the changes.
+  void begin_commit(Sequel on_done, bool caller_waits = false);
   Result<> commit(Capture& capture, bool is_snapshot);
-  Result<> write_unsaved();
+  Result<> write_unsaved(Capture& capture);
   PendingAnswer after_commit(std::function<void(const Result<>&, const Promise&)> answer);
   Result<PendingAnswer> save_command(Words& words);
   Result<PendingAnswer> backup_command(Words& words);
@@ -71,7 +71,7 @@ class Saver {
   // The worker's.
   WorldChanges unsaved_;
   bool unsaved_is_whole_ = false;
-  std::vector<LedgerEntry> unsaved_ledger_;
+  LedgerQueue unsaved_ledger_;
   std::uint64_t failures_in_a_row_ = 0;
 
   WorkerThread copier_;  // For backups, which must not hold up commits.

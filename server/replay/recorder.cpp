@@ -86,7 +86,9 @@ void Recorder::rotate() {
   add(recorded::End{simulation_.world().hash()});
   end_chunk();
   ++earlier_files_;
-  worker_.post([this, snapshot = std::make_shared<Capture>(simulation_.snapshot())] {
+  const auto snapshot = std::make_shared<Capture>(simulation_.snapshot());
+  snapshot->copy_rows();
+  worker_.post([this, snapshot] {
     if (failed_) return;
     if (const Result<> opened = file_.open_next(); !opened) return give_up(opened.error());
     write_saved(encode_snapshot(*snapshot));

@@ -18,17 +18,16 @@ int first_hidden_floor_of(const World& world) {
 
 }  // namespace
 
-ClientReplicator::ClientReplicator(Publisher& publisher, Scratch& scratch, EntityId avatar,
-                                   Handover handover, int floor)
+ClientReplicator::ClientReplicator(const Publisher& publisher, EntityId avatar, Handover handover,
+                                   int floor)
     : publisher_(publisher),
-      scratch_(scratch),
       viewer_{avatar},
       area_{nowhere, view_metres_on(publisher.world(), floor)},
       first_hidden_floor_(first_hidden_floor_of(publisher.world())),
       fog_(floor >= first_hidden_floor_ ? std::make_unique<FogOfWar>() : nullptr),
       next_sequence_(handover.last_sent + 1),
-      records_(publisher, viewer_, area_, fog_.get(), scratch.updates),
-      motion_(publisher, avatar, scratch.agenda),
+      records_(publisher, viewer_, area_, fog_.get()),
+      motion_(publisher, avatar),
       inherited_(std::move(handover.held)) {}
 
 // All that is in one compartment has the same exposure.
@@ -46,34 +45,47 @@ void ClientReplicator::each_seen_in(EntityId holder, Viewer viewer, const Visit&
   }
 }
 
-ClientReplicator::Handover ClientReplicator::handover() const {
+ClientReplicator::Handover ClientReplicator::handover(const RosterGrid* roster) const {
   Handover handover{last_sent(), inherited_};
   records_.list_unsettled(handover.held);
-  for (const EntityId id : publisher_.cache().roster()) {
-    if (has_in_view(id)) handover.held.push_back(id);
+  if (fog_) {
+    fog_->list_shown(handover.held);
+  } else if (roster != nullptr) {
+    roster->list_seen(area_, viewer_, handover.held);
+  } else {
+    const CacheOverlay empty;
+    for (const EntityId id : publisher_.cache().roster()) {
+      if (has_in_view(id, empty)) handover.held.push_back(id);
+    }
   }
   return handover;
 }
 
 // A last turn where it was, so that what has left the view in this tick is in the handover too.
-ClientReplicator::Handover ClientReplicator::hand_over() {
+ClientReplicator::Handover ClientReplicator::hand_over(Scratch& scratch) {
   if (area_.from != nowhere)
-    update({area_.from.x + 0.5, area_.from.y + 0.5}, std::numeric_limits<std::size_t>::max());
+    update(scratch, {area_.from.x + 0.5, area_.from.y + 0.5},
+           std::numeric_limits<std::size_t>::max());
   return handover();
 }
 
-bool ClientReplicator::has_in_view(EntityId id) const {
+bool ClientReplicator::has_in_view(EntityId id, const CacheOverlay& overlay) const {
   if (fog_) return fog_->shows(id);
-  const RecordCache& cache = publisher_.cache();
-  const Published* entity = cache.find(id);
-  return area_.from != nowhere && area_.covers(cache.spot_of(entity)) &&
+  const Published* entity = overlay.find(publisher_.cache(), id);
+  return area_.from != nowhere && area_.covers(overlay.spot_of(publisher_.cache(), entity)) &&
          viewer_.may_see(entity->exposure());
+}
+
+const Published& ClientReplicator::publish(EntityId id) {
+  const Published* entity = publisher_.cache().find(id);
+  return entity != nullptr ? *entity : *scratch_->overlay.publish(publisher_.world(), id).entity;
 }
 
 // All that is in view has just been shown anew.
 void ClientReplicator::retract_handover() {
   for (const EntityId id : std::exchange(inherited_, {})) {
-    if (!has_in_view(id)) records_.queue_removal(id, publisher_.cache().priority_of(id));
+    if (!has_in_view(id, scratch_->overlay))
+      records_.queue_removal(id, publisher_.cache().priority_of(id));
   }
 }
 
@@ -86,18 +98,19 @@ Result<> ClientReplicator::acknowledge(const Receipt& receipt) {
 
 // What the client should see changes because an entity moved, which a notice tells against the old
 // interest area, or because the interest area moved, which the grid tells.
-void ClientReplicator::update(Vec2 at, std::size_t budget_bytes) {
-  scratch_.next_turn.ask_for_some();
+void ClientReplicator::update(Scratch& scratch, Vec2 at, std::size_t budget_bytes) {
+  scratch_ = &scratch;
+  scratch_->next_turn.ask_for_some();
   records_.resolve(receipt_);
   motion_.resolve(receipt_);
   cues_.resolve(receipt_);
-  scratch_.next_turn.ask_for_some();
+  scratch_->next_turn.ask_for_some();
 
   const Tick32 now = publisher_.tick32();
   const InterestArea before = area_;
   area_.from = spot_of(at);
   if (area_.tiles_to(before.from) > 1) motion_.follow_jump(area_, records_);
-  publisher_.cache().mark(area_, publisher_.tick());
+  scratch_->overlay.mark(area_);
   const Viewer earlier = viewer_;
   viewer_.open_container = open_container_of(publisher_.world(), viewer_.avatar);
   if (fog_) {
@@ -106,15 +119,16 @@ void ClientReplicator::update(Vec2 at, std::size_t budget_bytes) {
     follow_notices(before, earlier);
     if (viewer_.open_container != earlier.open_container) follow_container(earlier);
     if (area_.from != before.from) cross(before);
-    scratch_.next_turn.ask_for_some();
+    scratch_->next_turn.ask_for_some();
     publisher_.each_cue(area_, [&](std::string_view cue, Spot, int) { cues_.add(now, cue); });
   }
   if (!inherited_.empty()) retract_handover();
-  scratch_.next_turn.ask_for_some();
-  motion_.survey(area_, records_);
-  scratch_.next_turn.ask_for_some();
+  scratch_->next_turn.ask_for_some();
+  motion_.survey(area_, records_, scratch_->agenda);
+  scratch_->next_turn.ask_for_some();
   cues_.drop_stale(now, publisher_.world().rate());
-  records_.finish_queueing(records_.news_bytes() + motion_.news_bytes() <= budget_bytes / 2);
+  records_.finish_queueing(records_.news_bytes() + motion_.news_bytes() <= budget_bytes / 2,
+                           scratch_->updates);
 }
 
 void ClientReplicator::follow_notices(const InterestArea& before, Viewer earlier) {
@@ -156,7 +170,7 @@ void ClientReplicator::follow_container(Viewer earlier) {
   const Spot spot = spot_of(whereabouts(world, opened).at);
   // One has been sent all that is in one's own bags.
   if (!area_.covers(spot) || viewer_.owns(exposure_of(world, opened))) return;
-  publisher_.publish(opened);
+  publish(opened);
   each_seen_in(opened, viewer_, [&](EntityId item) { show(item, spot, opened); });
 }
 
@@ -184,7 +198,7 @@ void ClientReplicator::follow_fog(const InterestArea& before, Viewer earlier) {
     motion_.forget(seen.id);
   }
   for (const FogOfWar::Seen& seen : fog_->entering())
-    show(seen.id, seen.spot, publisher_.publish(seen.id).exposure().owner);
+    show(seen.id, seen.spot, publish(seen.id).exposure().owner);
   const Knowledge known(world, viewer_.avatar);
   const int level = whereabouts(world, viewer_.avatar).floor;
   publisher_.each_cue(area_, [&](std::string_view cue, Spot spot, int floor) {
@@ -193,7 +207,7 @@ void ClientReplicator::follow_fog(const InterestArea& before, Viewer earlier) {
 }
 
 void ClientReplicator::cross(const InterestArea& before) {
-  InterestDiff& diff = scratch_.diff;
+  InterestDiff& diff = scratch_->diff;
   diff.find(publisher_.world().resource<Grid>(), before, area_);
   const RecordCache& cache = publisher_.cache();
   const Store& inventories = publisher_.world().store_of<Inventory>();
@@ -211,21 +225,28 @@ void ClientReplicator::cross(const InterestArea& before) {
 
 void ClientReplicator::show(EntityId id, Spot spot, EntityId owner) {
   const RecordCache& cache = publisher_.cache();
-  if (!cache.holds(id)) publisher_.publish(id);
-  cache.prefetch_entity(id);
+  Priority priority = cache.priority_of(id);
+  bool may_carry = cache.may_carry(id);
+  if (cache.holds(id)) [[likely]] {
+    cache.prefetch_entity(id);
+    if (const MoverId mover = cache.mover_of(id); mover != MoverId::none)
+      motion_.open_on_sight(mover, id == viewer_.avatar);
+  } else {
+    const NewlyPublished& fresh = scratch_->overlay.publish(publisher_.world(), id);
+    priority = fresh.priority;
+    may_carry = fresh.has_inventory;
+  }
   // What moves or is carried may be shown though it was in view, as may all after a reload.
-  if (cache.priority_of(id) == Priority::item && inherited_.empty()) {
+  if (priority == Priority::item && inherited_.empty()) {
     records_.queue_first_sight(id, spot);
   } else {
     // One's own bags and stashes may hold thousands, which must not delay a foe.
-    const bool is_own = id == viewer_.avatar ||
-                        (owner == viewer_.avatar && cache.priority_of(id) != Priority::stored);
-    records_.queue_update(id, spot, is_own);
+    const bool is_own =
+        id == viewer_.avatar || (owner == viewer_.avatar && priority != Priority::stored);
+    records_.queue_update(id, spot, is_own ? Priority::own : priority);
   }
-  if (const MoverId mover = cache.mover_of(id); mover != MoverId::none)
-    motion_.open_on_sight(mover, id == viewer_.avatar);
   // The fog of war lists what is carried by itself.
-  if (fog_ || !cache.may_carry(id)) return;
+  if (fog_ || !may_carry) return;
   each_seen_in(id, viewer_,
                [&](EntityId item) { show(item, spot, owner != EntityId::none ? owner : id); });
 }
@@ -240,8 +261,8 @@ void ClientReplicator::hide(EntityId id, Priority priority, Viewer viewer) {
 
 // No kind of news can crowd out another: cues have a quarter, records at least a quarter of the
 // rest, and each may use what the others leave.
-std::string_view ClientReplicator::write(DeltaWriter& writer, DeltaHeader header,
-                                         std::size_t limit) {
+std::string_view ClientReplicator::write(DeltaHeader header, std::size_t limit) {
+  DeltaWriter& writer = scratch_->writer;
   header.sequence = next_sequence_++;
   header.tick = publisher_.tick();
   writer.start(header);
@@ -250,10 +271,11 @@ std::string_view ClientReplicator::write(DeltaWriter& writer, DeltaHeader header
   const std::size_t room = limit - std::min(writer.size(), limit);
   const std::size_t for_motion =
       motion_.news_bytes() > 0 ? motion_.news_bytes() + DeltaWriter::max_placement_bytes : 0;
-  records_.write(writer, header.sequence, limit - std::min(for_motion, room * 3 / 4));
-  scratch_.next_turn.ask_for_some();
+  records_.write(writer, header.sequence, limit - std::min(for_motion, room * 3 / 4),
+                 scratch_->overlay);
+  scratch_->next_turn.ask_for_some();
   motion_.write(writer, header.sequence, limit, area_);
-  scratch_.next_turn.ask_for_some();
+  scratch_->next_turn.ask_for_some();
   return writer.finish();
 }
 

@@ -6,11 +6,14 @@
 #include "server/replication/cue_queue.hpp"
 #include "server/replication/interest_diff.hpp"
 #include "server/replication/motion.hpp"
+#include "server/replication/roster_grid.hpp"
 
 namespace patina {
 
-// Memory that a replicator needs only during its turn. All share it, so that it stays in a cache.
+// Memory that a replicator needs only during its turn. Each thread has one, which stays in a cache.
 struct Scratch {
+  CacheOverlay overlay;
+  DeltaWriter writer;
   InterestDiff diff;
   Motion::PendingRecords agenda;
   std::vector<PendingUpdate> updates;
@@ -25,26 +28,26 @@ class ClientReplicator {
     std::vector<EntityId> held{};  // All that the client may hold.
   };
 
-  // The first two outlive this. It serves either the open floors or the hidden ones, as `floor` is.
-  ClientReplicator(Publisher& publisher, Scratch& scratch, EntityId avatar, Handover handover,
-                   int floor = 0);
+  // The publisher outlives this. It serves either the open floors or the hidden ones, as `floor`
+  // is.
+  ClientReplicator(const Publisher& publisher, EntityId avatar, Handover handover, int floor = 0);
   ClientReplicator(const ClientReplicator&) = delete;
   ClientReplicator& operator=(const ClientReplicator&) = delete;
   ~ClientReplicator() = default;
 
-  // It does not look at the world, which may be gone.
-  [[nodiscard]] Handover handover() const;
+  // It does not look at the world, which may be gone. `roster` is quicker for many clients.
+  [[nodiscard]] Handover handover(const RosterGrid* roster = nullptr) const;
   [[nodiscard]] bool serves(int floor) const {
     return (floor >= first_hidden_floor_) == (fog_ != nullptr);
   }
   // In place of `update`, once the avatar is on a floor that this does not serve.
-  Handover hand_over();
+  Handover hand_over(Scratch& scratch);
 
   Result<> acknowledge(const Receipt& receipt);
   // Call once after every `Publisher::update`, with the avatar's place and the bytes that may be
   // sent in this tick. It begins this replicator's turn, in which `has_news` and `write` may
   // follow.
-  void update(Vec2 at, std::size_t budget_bytes);
+  void update(Scratch& scratch, Vec2 at, std::size_t budget_bytes);
 
   [[nodiscard]] bool has_news() const {
     return records_.has_news() || motion_.has_news() || cues_.has_news();
@@ -53,8 +56,8 @@ class ClientReplicator {
   [[nodiscard]] bool awaits_receipt() const {
     return records_.awaits_receipt() || motion_.awaits_receipt() || cues_.awaits_receipt();
   }
-  // The next delta, valid until the writer's next use. It passes `limit` only if one record does.
-  std::string_view write(DeltaWriter& writer, DeltaHeader header, std::size_t limit);
+  // The next delta, valid until the scratch's next use. It passes `limit` only if one record does.
+  std::string_view write(DeltaHeader header, std::size_t limit);
 
   [[nodiscard]] Sequence last_sent() const { return next_sequence_ - 1; }
   [[nodiscard]] Sequence last_acknowledged() const { return receipt_.newest; }
@@ -69,7 +72,8 @@ class ClientReplicator {
   void follow_fog(const InterestArea& before, Viewer earlier);
   void retract_handover();
   // As of the last update.
-  [[nodiscard]] bool has_in_view(EntityId id) const;
+  [[nodiscard]] bool has_in_view(EntityId id, const CacheOverlay& overlay) const;
+  const Published& publish(EntityId id);
   void cross(const InterestArea& before);
   void show(EntityId id, Spot spot, EntityId owner);
   void hide(EntityId id, Priority priority, Viewer viewer);
@@ -77,8 +81,8 @@ class ClientReplicator {
   template <class Visit>
   void each_seen_in(EntityId holder, Viewer viewer, const Visit& visit) const;
 
-  Publisher& publisher_;
-  Scratch& scratch_;
+  const Publisher& publisher_;
+  Scratch* scratch_ = nullptr;  // For the present turn.
   Viewer viewer_;
   InterestArea area_;
   int first_hidden_floor_;

@@ -61,7 +61,7 @@ struct FogOfWar::View {
   }
 };
 
-void FogOfWar::update(Publisher& publisher, Viewer viewer, EntityId was_open,
+void FogOfWar::update(const Publisher& publisher, Viewer viewer, EntityId was_open,
                       const InterestArea& before, const InterestArea& area) {
   const World& world = publisher.world();
   const EntityId avatar = viewer.avatar;

@@ -21,13 +21,16 @@ class FogOfWar {
 
   // Call after every `Publisher::update`. It looks at the entities that have changed, and at those
   // on tiles that have come into view or left it.
-  void update(Publisher& publisher, Viewer viewer, EntityId was_open, const InterestArea& before,
-              const InterestArea& area);
+  void update(const Publisher& publisher, Viewer viewer, EntityId was_open,
+              const InterestArea& before, const InterestArea& area);
 
   // With what they carry.
   [[nodiscard]] std::span<const Seen> entering() const { return entering_; }
   [[nodiscard]] std::span<const Seen> leaving() const { return leaving_; }
   [[nodiscard]] bool shows(EntityId id) const { return shown_since_.contains(id); }
+  void list_shown(std::vector<EntityId>& ids) const {
+    for (const auto& [id, since] : shown_since_) ids.push_back(id);
+  }
   // Both before the last `update` and after it.
   [[nodiscard]] bool still_shows(EntityId id) const;
 

@@ -17,7 +17,7 @@ class Motion {
     std::size_t count = 0;
   };
 
-  // One client's news of this tick. Clients take their turns, so all share its memory.
+  // One client's news of this tick. Those that one thread serves share its memory.
   struct PendingRecords {
     TrackSet exact;
     TrackSet rough;
@@ -28,8 +28,8 @@ class Motion {
     TrackGroup::Sightings sightings;
   };
 
-  Motion(const Publisher& publisher, EntityId avatar, PendingRecords& agenda)
-      : publisher_(publisher), movers_(publisher.movers()), agenda_(agenda), avatar_(avatar) {}
+  Motion(const Publisher& publisher, EntityId avatar)
+      : publisher_(publisher), movers_(publisher.movers()), avatar_(avatar) {}
 
   void resolve(const Receipt& receipt);
   // These do nothing if the mover has a track. The first is for one that has just set off in the
@@ -43,13 +43,13 @@ class Motion {
   void follow_jump(const InterestArea& area, Records& records);
   // Begins the client's turn: lists the tracks that have news, and closes those that are out of
   // view or at rest. A last pose that is not yet confirmed is left to `records`.
-  void survey(const InterestArea& area, Records& records);
+  void survey(const InterestArea& area, Records& records, PendingRecords& agenda);
 
   [[nodiscard]] bool has_news() const { return news_bytes() > 0 || has_own_news(); }
   // An estimate, without the client's own.
   [[nodiscard]] std::size_t news_bytes() const {
-    return (agenda_.exact.count + agenda_.rough.count) * nudge_bytes +
-           agenda_.placements.size() * placement_bytes;
+    return (agenda_->exact.count + agenda_->rough.count) * nudge_bytes +
+           agenda_->placements.size() * placement_bytes;
   }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
 
@@ -100,7 +100,7 @@ class Motion {
 
   const Publisher& publisher_;
   const Movers& movers_;
-  PendingRecords& agenda_;
+  PendingRecords* agenda_ = nullptr;  // For the present turn.
   EntityId avatar_;
   Track own_ = no_track;
   bool far_due_ = false;  // From their turn, or a jump, until a delta has had room for all news.

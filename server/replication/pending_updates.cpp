@@ -49,9 +49,9 @@ void PendingUpdates::begin_tick() {
   }
 }
 
-void PendingUpdates::finish_adding(Spot centre, bool all_fit) {
+void PendingUpdates::finish_adding(Spot centre, bool all_fit, std::vector<PendingUpdate>& spare) {
   if (!backlog_ && list_.size() <= max_listed && listed_ticks_ < max_listed_ticks) {
-    if (!all_fit) sort(centre);
+    if (!all_fit) sort(centre, spare);
     return;
   }
   if (!backlog_) backlog_ = std::make_unique<Backlog>(list_.size());
@@ -61,18 +61,18 @@ void PendingUpdates::finish_adding(Spot centre, bool all_fit) {
 }
 
 // A counting sort of those that are new, and a merge from the back, where most of them belong.
-void PendingUpdates::sort(Spot centre) {
+void PendingUpdates::sort(Spot centre, std::vector<PendingUpdate>& spare) {
   const auto fresh = std::span(list_).subspan(sorted_);
   if (fresh.empty()) return;
   std::array<std::uint32_t, rank_count> ends{};
   for (const PendingUpdate& update : fresh) ++ends[rank_of(update, centre)];
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  spare_.resize(std::max(spare_.size(), fresh.size()));
-  for (const PendingUpdate& update : fresh) spare_[--ends[rank_of(update, centre)]] = update;
+  spare.resize(std::max(spare.size(), fresh.size()));
+  for (const PendingUpdate& update : fresh) spare[--ends[rank_of(update, centre)]] = update;
 
   std::size_t older = sorted_;
   std::size_t place = list_.size();
-  for (const PendingUpdate& update : std::span(spare_).first(fresh.size())) {
+  for (const PendingUpdate& update : std::span(spare).first(fresh.size())) {
     while (older > 0 && rank_of(list_[older - 1], centre) < rank_of(update, centre))
       list_[--place] = list_[--older];
     list_[--place] = update;

@@ -16,14 +16,12 @@ class PendingUpdates {
   static constexpr std::size_t max_listed = 2048;
   static constexpr int max_listed_ticks = 15;
 
-  // `spare` is memory to sort in, which all clients share.
-  explicit PendingUpdates(std::vector<PendingUpdate>& spare) : spare_(spare) {}
-
   // Call before each tick's other calls.
   void begin_tick();
   void add(const PendingUpdate& update) { list_.push_back(update); }
-  // Call after the tick's last `add`. `centre` is where the client is.
-  void finish_adding(Spot centre, bool all_fit);
+  // Call after the tick's last `add`. `centre` is where the client is, and `spare` is memory to
+  // sort in.
+  void finish_adding(Spot centre, bool all_fit, std::vector<PendingUpdate>& spare);
 
   // It must not be empty.
   PendingUpdate next() { return backlog_ ? next_of_backlog() : list_.back(); }
@@ -41,11 +39,10 @@ class PendingUpdates {
   void list_ids(std::vector<EntityId>& ids) const;
 
  private:
-  void sort(Spot centre);
+  void sort(Spot centre, std::vector<PendingUpdate>& spare);
   PendingUpdate next_of_backlog();
 
   std::vector<PendingUpdate> list_;
-  std::vector<PendingUpdate>& spare_;
   std::unique_ptr<Backlog> backlog_;
   std::uint32_t sorted_ = 0;        // How many of the first are in order.
   std::uint16_t listed_ticks_ = 0;  // Since the list was last empty.

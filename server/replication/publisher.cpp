@@ -2,7 +2,6 @@
 
 #include "server/game/cues.hpp"
 #include "server/game/items/inventory.hpp"
-#include "server/game/space/bodies.hpp"
 
 namespace patina {
 namespace {
@@ -12,15 +11,6 @@ constexpr double rest_seconds = 1;
 
 bool is_a_bag(const Type& type) {
   return type.part<Item>() != nullptr && type.part<Capacity>() != nullptr;
-}
-
-Priority priority_for(const World& world, const Published& entity) {
-  if (entity.holder != EntityId::none)
-    return world.part<Capacity>(entity.holder)->hands ? Priority::character : Priority::stored;
-  const Type& type = world.type(entity.type);
-  if (type.part<Item>() != nullptr) return Priority::item;
-  const auto* body = type.part<Body>();
-  return body != nullptr && body->round ? Priority::character : Priority::object;
 }
 
 }  // namespace
@@ -43,7 +33,11 @@ void Publisher::update() {
   notices_.clear();
   cues_.clear();
   encoded_.clear();
-  for (const EntityId id : movers_.begin_tick(tick32_, rest_ticks_)) stop(*cache_.find(id));
+  for (const EntityId id : movers_.begin_tick(tick32_, rest_ticks_)) {
+    Published& rested = *cache_.find(id);
+    stop(rested);
+    encoder_.renew_whole(world_, rested);
+  }
   for (const EntityId id : cache_.unseen_in(tick() - 1)) withdraw(id);
 
   // In two steps, as an item is announced from where its holder was before this tick.
@@ -201,7 +195,7 @@ void Publisher::note_record(Published& entity, const Location& location, bool re
   if (!relocated && patch.changes.entries().size() == 1)
     notice.only_key = patch.changes.entries().front().key;
   entity.state = state_;
-  entity.whole.clear();
+  encoder_.renew_whole(world_, entity);
 }
 
 void Publisher::stop(Published& entity) {
@@ -226,42 +220,24 @@ void Publisher::announce(const Notice& notice) {
   }
 }
 
-Published& Publisher::publish(EntityId id) {
-  if (Published* entity = cache_.find(id)) return *entity;
-  const Location& location = world_.get<Place>(id).location;
-  world_.bundle(id, Audience::everyone, state_);
-  Published& entity = cache_.add({.id = id,
-                                  .holder = holder_of(location),
-                                  .spot = spot_of(whereabouts(world_, id).at),
-                                  .type = world_.type_of(id).id,
-                                  .location = location,
-                                  .state = state_},
-                                 world_.part<Capacity>(id) != nullptr);
-  if (entity.holder != EntityId::none) entity.set_exposure(exposure_of(world_, id));
-  cache_.set_priority(id, priority_for(world_, entity));
-  return entity;
-}
-
-void Publisher::renew_whole(Published& entity) {
-  entity.has_moved = false;
-  if (!entity.whole.empty())
-    return move_record(entity.whole, to_pose(std::get<Ground>(entity.location)));
-  entity.whole = encode_whole(entity, entity.state);
-}
-
-std::string_view Publisher::owner_record(const Published& entity) {
-  world_.bundle(entity.id, Audience::owner, state_);
-  return encode_whole(entity, state_);
-}
-
-std::string_view Publisher::encode_whole(const Published& entity, const Bundle& state) {
-  record_.id = entity.id;
-  record_.type = entity.type;
-  record_.location = entity.location;
-  find_differences(world_.resource<Catalog>().type(entity.type).initial, state, record_.changes);
-  whole_.clear();
-  encode(record_, whole_);
-  return whole_.bytes();
+// By rising id, as the cache's order must not depend on the number of threads.
+void Publisher::absorb(std::span<CacheOverlay* const> overlays) {
+  for (CacheOverlay* overlay : overlays) {
+    for (const InterestArea& area : overlay->areas_) cache_.mark(area, tick());
+    overlay->areas_.clear();
+    auto& added = overlay->added_;
+    for (auto entry = added.begin(); entry != added.end(); ++entry)
+      fresh_.push_back(std::move(entry.value()));
+    // Emptying a table costs its whole size, which a crowd that joins makes large.
+    constexpr std::size_t ample = 256;
+    if (added.bucket_count() > ample) added = std::remove_reference_t<decltype(added)>();
+    added.clear();
+  }
+  std::ranges::sort(fresh_, {}, [](const NewlyPublished& fresh) { return fresh.entity->id; });
+  for (NewlyPublished& fresh : fresh_) {
+    if (cache_.find(fresh.entity->id) == nullptr) cache_.add(std::move(fresh));
+  }
+  clear_and_trim(fresh_);
 }
 
 }  // namespace patina

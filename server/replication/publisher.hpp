@@ -1,4 +1,5 @@
-// Finds each tick's changes, and encodes them, once for all clients.
+// Finds each tick's changes, and encodes them, once for all clients. They only read it, so any
+// number of threads may serve them.
 #pragma once
 
 #include <deque>
@@ -6,6 +7,7 @@
 
 #include "proto/wire/delta.hpp"
 #include "server/ecs/world.hpp"
+#include "server/replication/cache_overlay.hpp"
 #include "server/replication/change_grid.hpp"
 #include "server/replication/encoded.hpp"
 #include "server/replication/filter.hpp"
@@ -44,13 +46,15 @@ class Publisher {
 
   // Call after every tick, before any client's replicator.
   void update();
+  // Call after the last of them, with the overlay of each thread. It empties those.
+  void absorb(std::span<CacheOverlay* const> overlays);
 
   [[nodiscard]] const World& world() const { return world_; }
   // The tick that was last run.
   [[nodiscard]] Tick tick() const { return world_.now() - 1; }
   [[nodiscard]] Tick32 tick32() const { return tick32_; }
   [[nodiscard]] const Movers& movers() const { return movers_; }
-  RecordCache& cache() { return cache_; }
+  [[nodiscard]] const RecordCache& cache() const { return cache_; }
 
   // Calls `visit(notices)` until it has had each whose `from` or `to` is within the interest area,
   // and some others.
@@ -69,17 +73,10 @@ class Publisher {
     });
   }
 
-  // For a living entity that comes into a client's view.
-  Published& publish(EntityId id);
-  // These give an entry for a delta, valid until the next call.
+  // An entry for a delta.
   [[nodiscard]] std::string_view bytes_of(Encoded encoded) const {
     return {encoded_.bytes().data() + encoded.start, encoded.size};
   }
-  std::string_view whole_record(Published& entity) {
-    if (entity.whole.empty() || entity.has_moved) renew_whole(entity);
-    return entity.whole;
-  }
-  std::string_view owner_record(const Published& entity);
 
  private:
   // A longer move is announced at both of its ends.
@@ -109,8 +106,6 @@ class Publisher {
   void announce_unpublished(EntityId id);
   template <class Message>
   Encoded keep(const Message& message);
-  void renew_whole(Published& entity);
-  std::string_view encode_whole(const Published& entity, const Bundle& state);
 
   const World& world_;
   Ticks rest_ticks_;
@@ -126,7 +121,8 @@ class Publisher {
   // Kept for their memory.
   Bundle state_;
   Record record_;
-  Packer whole_;
+  RecordEncoder encoder_;
+  std::vector<NewlyPublished> fresh_;
 };
 
 }  // namespace patina

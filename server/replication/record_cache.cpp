@@ -19,19 +19,19 @@ RecordCache::RecordCache(MapSize map)
       rows_(map.height / block_side + 1),
       marks_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)) {}
 
-Published& RecordCache::add(Published entity, bool has_inventory) {
-  const std::uint32_t index = index_of(entity.id);
+void RecordCache::add(NewlyPublished fresh) {
+  const std::uint32_t index = index_of(fresh.entity->id);
   if (index >= carries_nothing_.size()) {
     carries_nothing_.resize(index + std::size_t{1});
     is_mover_.resize(index + std::size_t{1});
     priorities_.resize(index + std::size_t{1}, Priority::item);
   }
-  carries_nothing_[index] = !has_inventory;
+  carries_nothing_[index] = !fresh.has_inventory;
+  priorities_[index] = fresh.priority;
   PATINA_ASSERT(!by_index_[index]);
-  roster_.push_back(entity.id);
+  roster_.push_back(fresh.entity->id);
   ++added_;
-  by_index_.write(index) = std::make_unique<Published>(std::move(entity));
-  return *by_index_[index];
+  by_index_.write(index) = std::move(fresh.entity);
 }
 
 void RecordCache::remove(EntityId id) {

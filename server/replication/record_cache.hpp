@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/memory/prefetch.hpp"
@@ -25,10 +26,9 @@ struct alignas(64) Published {
   Spot spot{};                    // While it has no holder.
   MoverId mover = MoverId::none;  // Through `RecordCache::set_mover`.
   TypeId type{};
-  bool has_moved = false;  // Since `whole` was encoded.
+  bool has_moved = false;  // Since `whole` was encoded. Then it has a mover.
   bool is_deep = false;    // It is hidden, or its holder is held, and so it has a `deep_exposure`.
-
-  std::string whole{};  // Empty until asked for. Most fit the string itself.
+  std::string whole{};     // Its record for everyone. Most fit the string itself.
 
   Tick examined_at{};
   bool put_off = false;  // Whether it has a change that is yet to be published.
@@ -46,13 +46,23 @@ struct alignas(64) Published {
   }
 };
 
+// An entity that has just come into a client's view, with what the cache keeps beside it.
+struct NewlyPublished {
+  std::unique_ptr<Published> entity;
+  Priority priority{};
+  bool has_inventory = false;
+};
+
 class RecordCache {
  public:
   explicit RecordCache(MapSize map);
 
-  [[nodiscard]] Published* find(EntityId id) const {
-    Published* entity = by_index_[index_of(id)].get();
+  [[nodiscard]] const Published* find(EntityId id) const {
+    const Published* entity = by_index_[index_of(id)].get();
     return entity != nullptr && entity->id == id ? entity : nullptr;
+  }
+  [[nodiscard]] Published* find(EntityId id) {
+    return const_cast<Published*>(std::as_const(*this).find(id));
   }
   // Its own, or that of whatever carries it. Nowhere if that is not in the cache.
   [[nodiscard]] Spot spot_of(const Published* entity) const {
@@ -80,7 +90,7 @@ class RecordCache {
     if (const Published* entity = by_index_[index_of(id)].get()) prefetch(entity, bytes);
   }
 
-  Published& add(Published entity, bool has_inventory);
+  void add(NewlyPublished fresh);
   void remove(EntityId id);
   void set_priority(EntityId id, Priority priority) { priorities_[index_of(id)] = priority; }
   void set_mover(Published& entity, MoverId mover) {
@@ -91,7 +101,7 @@ class RecordCache {
   // It may name some that were removed.
   [[nodiscard]] const std::vector<EntityId>& roster() const { return roster_; }
 
-  // Every client marks its interest area in every tick.
+  // For every client's interest area, in every tick.
   void mark(const InterestArea& area, Tick tick);
   // Some of those that were outside all interest areas in that tick, or all of them if there were
   // none.

@@ -37,16 +37,19 @@ void Records::queue_patch(const Notice& notice) {
                 .priority = notice.priority});
 }
 
-inline std::string_view Records::present_record(EntityId id) {
-  Published* entity = publisher_.cache().find(id);
-  if (!area_.covers(publisher_.cache().spot_of(entity))) return {};
+inline std::string_view Records::present_record(EntityId id, CacheOverlay& overlay) const {
+  const RecordCache& cache = publisher_.cache();
+  const Published* entity = overlay.find(cache, id);
+  if (!area_.covers(overlay.spot_of(cache, entity))) return {};
   if (fog_ != nullptr && !fog_->shows(id)) return {};
-  if (viewer_.owns(entity->exposure())) return publisher_.owner_record(*entity);
+  if (viewer_.owns(entity->exposure()))
+    return overlay.encoder.owner_record(publisher_.world(), *entity);
   if (!viewer_.may_see(entity->exposure())) return {};
-  return publisher_.whole_record(*entity);
+  return overlay.encoder.whole_record(*entity);
 }
 
-void Records::write(DeltaWriter& writer, Sequence sequence, std::size_t limit) {
+void Records::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
+                    CacheOverlay& overlay) {
   const std::size_t count = pending_.size();
   for (std::size_t written = 0; written < count; ++written) {
     constexpr std::size_t lead = 8;
@@ -57,7 +60,7 @@ void Records::write(DeltaWriter& writer, Sequence sequence, std::size_t limit) {
     const PendingUpdate update = pending_.next();
     const std::string_view record = update.kind == Kind::removal || update.patch.size > 0
                                         ? publisher_.bytes_of(update.patch)
-                                        : present_record(update.id);
+                                        : present_record(update.id, overlay);
     const std::size_t bytes = record.empty() ? DeltaWriter::max_removal_bytes : record.size();
     if (written > 0 && writer.size() + bytes > limit) break;
     record.empty() ? writer.add_removal(update.id) : writer.add_record(record);

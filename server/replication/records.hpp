@@ -16,17 +16,19 @@ namespace patina {
 class Records {
  public:
   // The viewer, the interest area, and the fog of war if there is one, outlive this.
-  Records(Publisher& publisher, const Viewer& viewer, const InterestArea& area, const FogOfWar* fog,
-          std::vector<PendingUpdate>& spare)
-      : publisher_(publisher), viewer_(viewer), area_(area), fog_(fog), pending_(spare) {}
+  Records(const Publisher& publisher, const Viewer& viewer, const InterestArea& area,
+          const FogOfWar* fog)
+      : publisher_(publisher), viewer_(viewer), area_(area), fog_(fog) {}
 
   // Call before the tick's other calls.
   void resolve(const Receipt& receipt);
   // The entity will be sent as it is then: whole, or as a removal if it is out of view.
-  void queue_update(EntityId id, Spot spot, bool own = false) {
-    pending_.add({.id = id,
-                  .spot = spot,
-                  .priority = own ? Priority::own : publisher_.cache().priority_of(id)});
+  void queue_update(EntityId id, Spot spot, Priority priority) {
+    pending_.add({.id = id, .spot = spot, .priority = priority});
+  }
+  // With its usual priority, unless it is the player's own.
+  void queue_update(EntityId id, Spot spot, bool own) {
+    queue_update(id, spot, own ? Priority::own : publisher_.cache().priority_of(id));
   }
   // For a resting item that the client does not hold. If it goes before it is sent, nothing is.
   void queue_first_sight(EntityId id, Spot spot) {
@@ -48,9 +50,11 @@ class Records {
   void list_unsettled(std::vector<EntityId>& ids) const;
 
   // Call after the tick's last `queue_update`.
-  void finish_queueing(bool all_fit) { pending_.finish_adding(area_.from, all_fit); }
+  void finish_queueing(bool all_fit, std::vector<PendingUpdate>& spare) {
+    pending_.finish_adding(area_.from, all_fit, spare);
+  }
   // At least one, and more while they fit.
-  void write(DeltaWriter& writer, Sequence sequence, std::size_t limit);
+  void write(DeltaWriter& writer, Sequence sequence, std::size_t limit, CacheOverlay& overlay);
   void list_state(PrefetchQueue& queue) const;
 
  private:
@@ -66,9 +70,9 @@ class Records {
   };
 
   // Empty for a removal.
-  std::string_view present_record(EntityId id);
+  std::string_view present_record(EntityId id, CacheOverlay& overlay) const;
 
-  Publisher& publisher_;
+  const Publisher& publisher_;
   const Viewer& viewer_;
   const InterestArea& area_;
   const FogOfWar* fog_;

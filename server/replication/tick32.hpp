@@ -19,7 +19,4 @@ constexpr Tick32 operator+(Tick32 tick32, std::int32_t ticks) {
   return static_cast<Tick32>(raw(tick32) + static_cast<std::uint32_t>(ticks));
 }
 
-// Before everything that is still of interest.
-constexpr Tick32 long_before(Tick32 tick32) { return tick32 + -(1 << 30); }
-
 }  // namespace patina

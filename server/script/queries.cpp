@@ -56,13 +56,13 @@ int push_components(lua_State* lua, const Rows& rows, EntityId id) {
 }
 
 // The state of one loop over some rows. They are its user value.
-struct Cursor {
+struct RowCursor {
   Rows* rows = nullptr;
   std::size_t next = 0;
 };
 
 int next_row(lua_State* lua) {
-  auto& [looped, next] = *static_cast<Cursor*>(lua_touserdata(lua, lua_upvalueindex(1)));
+  auto& [looped, next] = *static_cast<RowCursor*>(lua_touserdata(lua, lua_upvalueindex(1)));
   Rows& rows = usable(lua, *looped);
   while (next < rows.count && !is_whole(lua, rows, rows.ids()[next])) ++next;
   if (next == rows.count) return 0;
@@ -73,7 +73,7 @@ int next_row(lua_State* lua) {
 
 int each(lua_State* lua) {
   Rows& rows = usable(lua, object_at<Rows>(lua, 1));
-  new (lua_newuserdatauv(lua, sizeof(Cursor), 1)) Cursor{&rows};
+  new (lua_newuserdatauv(lua, sizeof(RowCursor), 1)) RowCursor{&rows};
   lua_pushvalue(lua, 1);
   lua_setiuservalue(lua, -2, 1);
   lua_pushcclosure(lua, next_row, 1);

@@ -34,6 +34,7 @@ const SharedBytes& SharedPayloads::compressed_catalog() {
 }
 
 SharedBytes SharedPayloads::patch_from(const SharedBytes& before) {
+  const std::scoped_lock lock(patch_mutex_);
   if (std::exchange(patched_, before) != before) {
     patch_ = std::make_shared<const std::string>(make_catalog_patch(*before, *catalog_));
   }

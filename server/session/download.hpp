@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,7 @@ class SharedPayloads {
 
   [[nodiscard]] const SharedBytes& catalog() const { return catalog_; }
   const SharedBytes& compressed_catalog();
-  // To the present catalog, from an earlier one.
+  // To the present catalog, from an earlier one. Any thread may call it.
   SharedBytes patch_from(const SharedBytes& before);
 
   [[nodiscard]] std::uint64_t globals_edition() const { return globals_edition_; }
@@ -33,6 +34,7 @@ class SharedPayloads {
  private:
   SharedBytes catalog_;
   SharedBytes compressed_catalog_;
+  std::mutex patch_mutex_;
   SharedBytes patched_;  // What `patch_` starts from.
   SharedBytes patch_;
   Bundle state_;

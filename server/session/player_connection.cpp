@@ -40,8 +40,7 @@ PlayerConnection::PlayerConnection(Broadcast& broadcast, PeerId peer, EntityId a
       bytes_(byte_bucket(broadcast, rate_, 1)),
       download_bytes_(byte_bucket(broadcast, rate_, 0.5)),
       download_(broadcast.payloads, broadcast.publisher->world(), avatar, compresses_catalog),
-      replicator_(std::in_place, *broadcast.publisher, broadcast.scratch, avatar,
-                  ClientReplicator::Handover{}) {
+      replicator_(std::in_place, *broadcast.publisher, avatar, ClientReplicator::Handover{}) {
   const World& world = broadcast.publisher->world();
   const Levels& levels = world.resource<OpenMap>().levels;
   broadcast.transport.send(
@@ -54,10 +53,11 @@ bool PlayerConnection::downloading() const {
   return !ready_ && (!download_.has_sent_catalog() || broadcast_.transport.queued_bytes(peer_) > 0);
 }
 
-void PlayerConnection::follow_reload() {
-  ClientReplicator::Handover handover = replicator_->handover();
+void PlayerConnection::follow_reload(const RosterGrid& roster, Ticks delay_ticks) {
+  resumes_at_ = broadcast_.publisher->world().now() + delay_ticks;
+  ClientReplicator::Handover handover = replicator_->handover(&roster);
   download_.start_over(broadcast_.publisher->world(), handover.last_sent + 1);
-  replicator_.emplace(*broadcast_.publisher, broadcast_.scratch, avatar_, std::move(handover));
+  replicator_.emplace(*broadcast_.publisher, avatar_, std::move(handover));
   awaited_ = 0;
 }
 
@@ -65,7 +65,7 @@ void PlayerConnection::watch(EntityId avatar) {
   broadcast_.transport.send(peer_, Channel::control, encode(Watching{avatar}));
   if (std::exchange(avatar_, avatar) == avatar) return;
   download_.watch(avatar);
-  replicator_.emplace(*broadcast_.publisher, broadcast_.scratch, avatar, replicator_->handover());
+  replicator_.emplace(*broadcast_.publisher, avatar, replicator_->handover());
   awaited_ = 0;
 }
 
@@ -78,38 +78,42 @@ Result<> PlayerConnection::accept(const Inputs& message) {
   return {};
 }
 
-Result<> PlayerConnection::send() {
+Result<> PlayerConnection::send(Scratch& scratch, SendBuffer& out) {
   bytes_.refill(rate_.seconds(1));
+  if (broadcast_.publisher->world().now() <= resumes_at_) return {};
   const Ground at = whereabouts(broadcast_.publisher->world(), avatar_);
   download_.follow(at);
-  send_download();
+  send_download(out);
   // A delta means nothing without its catalog.
   if (!has_catalog()) return {};
   if (!replicator_->serves(at.floor)) [[unlikely]]
-    change_replicator(at.floor);
-  replicator_->update(at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));
-  send_deltas();
+    replicator_.emplace(*broadcast_.publisher, avatar_, replicator_->hand_over(scratch), at.floor);
+  replicator_->update(scratch, at.at, static_cast<std::size_t>(std::max(bytes_.left(), 0.0)));
+  send_deltas(out);
   return check_lag();
 }
 
-void PlayerConnection::change_replicator(int floor) {
-  replicator_.emplace(*broadcast_.publisher, broadcast_.scratch, avatar_, replicator_->hand_over(),
-                      floor);
+void PlayerConnection::list_state(PrefetchQueue& queue) const {
+  broadcast_.publisher->world().store_of<Place>().prefetch_component(avatar_);
+  replicator_->list_state(queue);
 }
 
 // Once there are deltas too, it leaves them half of the budget.
-void PlayerConnection::send_download() {
+void PlayerConnection::send_download(SendBuffer& out) {
   download_bytes_.refill(rate_.seconds(1));
+  std::size_t buffered_bytes = 0;
   while (bytes_.left() > 0 && download_bytes_.left() > 0 && download_.has_more() &&
-         broadcast_.transport.queued_bytes(peer_) < max_unacknowledged_control_bytes) {
+         broadcast_.transport.queued_bytes(peer_) + buffered_bytes <
+             max_unacknowledged_control_bytes) {
     const std::string message = download_.next();
-    broadcast_.transport.send(peer_, Channel::control, message);
+    out.add(broadcast_.transport, peer_, Channel::control, message);
+    buffered_bytes += message.size() + seal_bytes;
     bytes_.spend(sealed_size(message));
     if (ready_) download_bytes_.spend(sealed_size(message));
   }
 }
 
-void PlayerConnection::send_deltas() {
+void PlayerConnection::send_deltas(SendBuffer& out) {
   const Tick tick = broadcast_.publisher->tick();
   const double quiet_seconds = replicator_->awaits_receipt() ? probe_seconds : heartbeat_seconds;
   const bool must_speak = input_receipt_due_ || inputs_.applied() != reported_input_ ||
@@ -118,11 +122,10 @@ void PlayerConnection::send_deltas() {
 
   for (int count = 0; count < max_deltas_per_tick; ++count) {
     const std::string_view delta = replicator_->write(
-        broadcast_.writer,
         {.last_input = inputs_.applied(),
          .waiting_inputs = inputs_.waiting() > harmless_waiting_inputs ? inputs_.waiting() : 0},
         static_cast<std::size_t>(std::clamp(bytes_.left(), least_delta_bytes, payload_bytes_)));
-    broadcast_.transport.send(peer_, Channel::state, delta);
+    out.add(broadcast_.transport, peer_, Channel::state, delta);
     bytes_.spend(sealed_size(delta));
     if (!replicator_->has_news() || bytes_.left() < least_delta_bytes) break;
   }

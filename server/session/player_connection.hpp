@@ -8,18 +8,17 @@
 #include "server/replication/client_replicator.hpp"
 #include "server/session/download.hpp"
 #include "server/session/input_queue.hpp"
+#include "server/session/send_buffer.hpp"
 #include "server/session/token_bucket.hpp"
 
 namespace patina {
 
 // What all player connections share.
 struct Broadcast {
-  Transport& transport;
+  SecureServer& transport;
   std::unique_ptr<Publisher> publisher;
   std::size_t client_bytes_per_second = 0;
   SharedPayloads payloads{};
-  Scratch scratch{};
-  DeltaWriter writer{};
 };
 
 class PlayerConnection {
@@ -40,8 +39,9 @@ class PlayerConnection {
   // Whether there is more of the catalog to send or to deliver.
   [[nodiscard]] bool downloading() const;
 
-  // When the broadcast has a new publisher, and while the old one is still there.
-  void follow_reload();
+  // When the broadcast has a new publisher, and while the old one is still there. `roster` is that
+  // one's. The client is sent nothing for the first `delay_ticks`.
+  void follow_reload(const RosterGrid& roster, Ticks delay_ticks);
   // Makes the client a spectator of that character. Call it before the publisher's update.
   void watch(EntityId avatar);
 
@@ -56,13 +56,12 @@ class PlayerConnection {
   void prefetch_queue() const { prefetch(&inputs_, sizeof inputs_); }
   void prefetch_input() const { inputs_.prefetch_next(); }
   // Once a tick, after the publisher's update. An error is the reason to drop the client.
-  Result<> send();
-  void list_state(PrefetchQueue& queue) const { replicator_->list_state(queue); }
+  Result<> send(Scratch& scratch, SendBuffer& out);
+  void list_state(PrefetchQueue& queue) const;
 
  private:
-  void change_replicator(int floor);
-  void send_download();
-  void send_deltas();
+  void send_download(SendBuffer& out);
+  void send_deltas(SendBuffer& out);
   Result<> check_lag();
 
   Broadcast& broadcast_;
@@ -80,6 +79,7 @@ class PlayerConnection {
   bool input_receipt_due_ = false;
   Sequence reported_input_ = 0;
   Tick sent_at_{};
+  Tick resumes_at_{};
   Sequence awaited_ = 0;
   Tick awaited_since_{};
 };

@@ -28,9 +28,9 @@ bool Sessions::is_ours(Session& session) {
 }
 
 // A traveller's client stays until it can be told where to go.
-void Sessions::follow_lost_character(Session& session) {
+void Sessions::follow_lost_character(Session& session, const std::string& reason) {
   if (!find_route_ || world().resource<Membership>().journey_of(session.key.hex()) == nullptr)
-    return drop(session, {"your character was removed from the world"});
+    return drop(session, {reason});
   forget_player(session);
   session.left_at = now_;
 }

@@ -29,6 +29,7 @@ Sessions::Sessions(Simulation& simulation, Transport& wire, const ServerOptions&
       admission_(std::move(auth.admission)),
       broadcast_{secure_, std::make_unique<Publisher>(simulation.world()),
                  options.client_bytes_per_second},
+      fan_out_(simulation.options().threads),
       edition_(simulation.edition()),
       asset_server_(secure_) {
   broadcast_.payloads.take_catalog(simulation.world());
@@ -128,8 +129,12 @@ void Sessions::follow_reload() {
       std::exchange(broadcast_.publisher, std::make_unique<Publisher>(simulation_.world()));
   broadcast_.payloads.take_catalog(simulation_.world());
   quota_.scan();
+  const RosterGrid roster(earlier->cache());
+  std::size_t renewals = 0;
   for (const auto& session : sessions_) {
-    if (session->player) session->player->follow_reload();
+    if (session->player)
+      session->player->follow_reload(roster,
+                                     static_cast<Ticks>(renewals++ / max_renewals_per_tick));
   }
 }
 
@@ -239,29 +244,34 @@ JoinStats Sessions::join_stats() const {
           log_.left_out()};
 }
 
+bool Sessions::is_silent(const Session& session) const {
+  return now_ - session.heard_at > silence_limit;
+}
+
+bool Sessions::has_lost_character(const Session& session) const {
+  return session.player && !world().alive(session.player->avatar());
+}
+
+Result<> Sessions::send_to(Session& session, Scratch& scratch, SendBuffer& out) const {
+  // A client says nothing until it has the catalog. Meanwhile the transport's timeouts apply.
+  if (session.player && session.player->downloading()) session.heard_at = now_;
+  if (is_silent(session))
+    return fail("timed out: nothing arrived for {} s", to_seconds(silence_limit));
+  if (has_lost_character(session)) return fail("your character was removed from the world");
+  return session.player ? session.player->send(scratch, out) : Result<>();
+}
+
 void Sessions::replicate() {
   broadcast_.publisher->update();
   broadcast_.payloads.update(simulation_.world());
-  for (std::size_t index = 0; index < sessions_.size(); ++index) {
-    // What the next session points to, and the memory of the one after it.
-    PrefetchQueue& queue = broadcast_.scratch.next_turn;
-    queue.clear();
-    if (index + 1 < sessions_.size() && sessions_[index + 1]->player) {
-      sessions_[index + 1]->player->list_state(queue);
-    }
-    if (index + 2 < sessions_.size()) prefetch(sessions_[index + 2].get(), sizeof(Session));
-    Session* session = sessions_[index].get();
-    if (session->ended) continue;
-    // A client says nothing until it has the catalog. Meanwhile the transport's timeouts apply.
-    if (session->player && session->player->downloading()) session->heard_at = now_;
-    if (now_ - session->heard_at > silence_limit) {
-      drop(*session,
-           {fmt::format("timed out: nothing arrived for {} s", to_seconds(silence_limit)), true});
-    } else if (session->player && !simulation_.world().alive(session->player->avatar())) {
-      follow_lost_character(*session);
-    } else if (session->player) {
-      if (const Result<> sent = session->player->send(); !sent)
-        drop(*session, {sent.error(), true});
+  const auto serve_one = [this](Session& session, Scratch& scratch, SendBuffer& out) {
+    return send_to(session, scratch, out);
+  };
+  for (const auto& [session, reason] : fan_out_.run(sessions_, broadcast_, serve_one)) {
+    if (!is_silent(*session) && has_lost_character(*session)) {
+      follow_lost_character(*session, reason);
+    } else {
+      drop(*session, {reason, true});
     }
   }
   prompts_.send(simulation_.world(), transport(), now_,

@@ -15,6 +15,7 @@
 #include "server/session/character_quota.hpp"
 #include "server/session/chat.hpp"
 #include "server/session/connection_log.hpp"
+#include "server/session/fan_out.hpp"
 #include "server/session/player_connection.hpp"
 #include "server/session/prompts.hpp"
 #include "server/session/request_limiter.hpp"
@@ -51,6 +52,8 @@ class Sessions {
   static constexpr int least_message_limit_per_second = 300;
   // So that a crowd does not reach another server in one tick.
   static constexpr int max_redirects_per_tick = 6;
+  // After a reload each client is sent its whole view again. So many begin that in one tick.
+  static constexpr std::size_t max_renewals_per_tick = 64;
 
   Sessions(Simulation& simulation, Transport& wire, const ServerOptions& options, AuthConfig auth);
 
@@ -97,10 +100,13 @@ class Sessions {
   void queue_joins(std::vector<Session*>& joining);
   void route(std::vector<Session*>& joining);
   bool is_ours(Session& session);
-  void follow_lost_character(Session& session);
+  void follow_lost_character(Session& session, const std::string& reason);
   void forget_player(Session& session);
   void begin_tick();
   void follow_reload();
+  Result<> send_to(Session& session, Scratch& scratch, SendBuffer& out) const;
+  [[nodiscard]] bool is_silent(const Session& session) const;
+  [[nodiscard]] bool has_lost_character(const Session& session) const;
   void attach_spectator(Session& session, std::span<const EntityId> players);
   void dismiss(Session& session, const Farewell& farewell);
   void end(Session& session);
@@ -111,6 +117,7 @@ class Sessions {
   Admission admission_;
   RouteFinder find_route_;
   Broadcast broadcast_;
+  FanOut fan_out_;
   std::uint64_t edition_;  // Of the simulation, that the broadcast follows.
   AssetServer asset_server_;
   std::vector<std::unique_ptr<Session>> sessions_;

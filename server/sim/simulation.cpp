@@ -102,7 +102,7 @@ Capture Simulation::capture(bool entities) {
   std::vector<std::uint32_t> places;
   if (entities) places = parts_->world.take_unsaved();
   const bool everything = entities && std::exchange(parts_->rows_are_stale, false);
-  Capture capture = everything ? snapshot(false) : Capture(parts_->world, places, false);
+  Capture capture = everything ? snapshot(false) : Capture(parts_->world, std::move(places), false);
   if (entities && std::exchange(parts_->orphans_are_stale, false))
     capture.orphans = parts_->orphans;
   capture.ledger = std::exchange(parts_->ledger().waiting, {});
@@ -112,7 +112,7 @@ Capture Simulation::capture(bool entities) {
 Capture Simulation::snapshot(bool with_transient) const {
   std::vector<std::uint32_t> places(world().entities().indexes());
   std::iota(places.begin(), places.end(), 0);
-  Capture capture(world(), places, with_transient);
+  Capture capture(world(), std::move(places), with_transient);
   capture.schema = schema_of(world(), parts_->sources.digest);
   capture.orphans = parts_->orphans;
   return capture;

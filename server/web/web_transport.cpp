@@ -80,11 +80,11 @@ void WebTransport::send(PeerId peer, Channel channel, std::string_view bytes) {
     transmit(peer, found->second.link.frame(channel, bytes, steady_now()));
 }
 
-void WebTransport::seal_and_send(PeerId peer, Channel channel, std::string_view bytes,
-                                 const Sealing& sealing) {
-  if (!is_browser(peer)) return others_.seal_and_send(peer, channel, bytes, sealing);
-  if (const auto found = browsers_.find(peer); found != browsers_.end()) admit(found->second);
-  Transport::seal_and_send(peer, channel, bytes, sealing);
+void WebTransport::send_sealed(PeerId peer, Channel channel, std::string_view bytes) {
+  if (is_browser(peer)) {
+    if (const auto found = browsers_.find(peer); found != browsers_.end()) admit(found->second);
+  }
+  send(peer, channel, bytes);
 }
 
 void WebTransport::flush() {

@@ -25,8 +25,7 @@ class WebTransport final : public Transport {
 
   void poll(const Listener& listener) override;
   void send(PeerId peer, Channel channel, std::string_view bytes) override;
-  void seal_and_send(PeerId peer, Channel channel, std::string_view bytes,
-                     const Sealing& sealing) override;
+  void send_sealed(PeerId peer, Channel channel, std::string_view bytes) override;
   void flush() override;
   void close(PeerId peer) override;
   void vouch_for_source(PeerId peer) override { others_.vouch_for_source(peer); }

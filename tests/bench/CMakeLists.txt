@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(patina-bench ${sources})
 target_link_libraries(patina-bench PRIVATE patina_bots patina_loop patina_session patina_persist patina_process_kit
                       patina_scenario patina_allocator CLI11::CLI11 spdlog::spdlog
-                      PkgConfig::ENET PkgConfig::SODIUM)
+                      PkgConfig::SODIUM)
 if(PATINA_SANITIZE)
   set_property(SOURCE allocations.cpp PROPERTY COMPILE_DEFINITIONS PATINA_SANITIZED)
 else()

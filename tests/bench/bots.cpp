@@ -128,7 +128,10 @@ void show(Swarm& swarm, BotBoard& board) {
 
 Result<> run_bots(const Workload& workload, Trial& trial, BotBoard& board) {
   while (board.ordered < Stage::warm_up) std::this_thread::sleep_for(10ms);
-  Swarm swarm({.server = board.server, .count = workload.players - workload.latecomers()});
+  Swarm swarm({.server = board.server,
+               .count = workload.full_bots() - workload.latecomers(),
+               .network = workload.network});
+  trial.prepare(swarm);
   PATINA_TRY(warm_up(swarm, workload));
   board.done = Stage::warm_up;
 

@@ -38,6 +38,7 @@ struct BotView {
 struct BotBoard {
   enum class Stage : std::uint8_t {
     wait,
+    join,     // For the light bots, who then play until the halt.
     warm_up,  // Join, take in the first view, and play until the world has its steady state.
     measure,
     halt,  // Fill in `figures`, and stand still with every input acknowledged.
@@ -53,6 +54,8 @@ struct BotBoard {
   BotFigures figures{};
   std::array<BotView, SwarmOptions::max_count> views{};
   std::size_t dropped = 0;
+  std::atomic<std::size_t> light_bots_playing{};
+  std::atomic<Time> light_bots_cpu{};  // Of their process, so far.
 };
 
 // Returns only if it fails.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "common/random.hpp"
 #include "common/transport.hpp"
 
 namespace patina {
@@ -18,9 +19,13 @@ class BufferedTransport final : public Transport {
   // After it. Gives the bytes that were sent.
   std::size_t dispatch() {
     return out_.empty_into([this](const TransportEvent& letter) {
+      digest_ = mix(mix(digest_, raw(letter.peer)), letter.bytes);
       network_.send(letter.peer, letter.channel, letter.bytes);
     });
   }
+
+  // Of all that has been dispatched, in its order.
+  [[nodiscard]] std::uint64_t digest() const { return digest_; }
 
   void poll(const Listener& listener) override { in_.empty_into(listener); }
   void send(PeerId peer, Channel channel, std::string_view bytes) override {
@@ -67,6 +72,7 @@ class BufferedTransport final : public Transport {
   Transport& network_;
   Buffer in_;
   Buffer out_;
+  std::uint64_t digest_ = 0;
 };
 
 }  // namespace patina

@@ -7,6 +7,7 @@
 #include "server/ecs/world.hpp"
 #include "server/script/mods.hpp"
 #include "tests/bench/combo_mod.hpp"
+#include "tests/bench/trader.hpp"
 
 namespace patina {
 namespace {
@@ -168,6 +169,7 @@ Result<std::unique_ptr<Simulation>> create_field(const Workload& workload, TempF
   pack.write("field.toml", map_of(workload, arena));
   pack.write("patches.toml", patches_for(workload));
   pack.write("main.lua", combo_mod);
+  if (workload.kind == Workload::Kind::item_load) pack.write("goods.toml", goods_types);
   auto simulation = Simulation::create({.packs = {pack.path()},
                                         .map = "field",
                                         .rate = workload.rate,

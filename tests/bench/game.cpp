@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <span>
+#include <thread>
 
 #include <unistd.h>
 
 #include "common/net/enet_transport.hpp"
+#include "server/game/health/health.hpp"
 #include "server/game/npcs/mind.hpp"
+#include "server/game/players/players.hpp"
 #include "server/persist/saver.hpp"
 #include "server/session/server.hpp"
 #include "tests/bench/field.hpp"
+#include "tests/bench/light_bots.hpp"
 #include "tests/bench/memory.hpp"
 #include "tests/support/expected_view.hpp"
 
@@ -30,11 +34,12 @@ std::size_t max_players_for(const Workload& workload) {
 class Game {
  public:
   Game(const Workload& workload, Simulation& simulation, EnetTransport& transport, BotBoard& board,
-       Child& bots)
+       Child& bots, Child* light_bots)
       : workload_(workload),
         simulation_(simulation),
         transport_(transport),
         board_(board),
+        light_bots_(light_bots),
         server_(simulation, transport,
                 {.max_players = max_players_for(workload),
                  .client_bytes_per_second = workload.client_bytes_per_second}),
@@ -49,6 +54,9 @@ class Game {
     for (Ticks left = workload_.rate.ticks(field_rusts_seconds); left > 0; --left)
       server_.tick(steady_now());
     PATINA_TRY(saver_.save());
+    board_.ordered = Stage::join;
+    PATINA_TRY(loop_.run_until("the light bots to join",
+                               [&] { return board_.light_bots_playing == workload_.light_bots; }));
     PATINA_TRY(order(Stage::warm_up, "the bots to join"));
 
     PATINA_TRY(trial.start(simulation_.world()));
@@ -77,6 +85,8 @@ class Game {
     meter.charge(TickPart::flush, [&] { server_.flush(); });
     meter.charge(TickPart::save, [&] { saver_.keep_up(now); });
     player_ticks_ += server_.players();
+    if (light_bots_ != nullptr) PATINA_TRY(light_bots_->check());
+    if (trial_ != nullptr) PATINA_TRY(trial_->end_tick(simulation_));
     Result<> outcome;
     if (trial_ != nullptr) meter.leave_out([&] { outcome = trial_->after_tick(simulation_); });
     return outcome;
@@ -88,21 +98,33 @@ class Game {
   }
 
   Result<GameFigures> measure() {
-    const World& world = simulation_.world();
     fmt::print(stderr, "measuring now, for {} s, in pid {}\n", workload_.seconds, getpid());
     board_.ordered = Stage::measure;
     player_ticks_ = 0;
-    const std::uint64_t bytes_before = transport_.traffic().sent_bytes;
-    const std::uint64_t calls_before = mod_calls(world);
+    const Traffic before = transport_.traffic();
+    const std::uint64_t calls_before = mod_calls(simulation_.world());
+    const Time light_cpu_before = board_.light_bots_cpu;
     const auto timing = loop_.measure(workload_.seconds, [&] { return trial_->over(); });
     PATINA_TRY(timing);
-    return GameFigures{.timing = *timing,
-                       .mean_players = timing->per_tick(static_cast<double>(player_ticks_)),
-                       .udp_bytes = transport_.traffic().sent_bytes - bytes_before,
-                       .mod_calls = mod_calls(world) - calls_before,
-                       .rss_mb = rss_mb(),
-                       .peak_rss_mb = peak_rss_mb(),
-                       .npcs_awake = world.all_with<Awake>().size()};
+    const World& world = simulation_.world();
+    const Traffic after = transport_.traffic();
+    const auto is_dead_player = [&](EntityId id) { return is_dead(world, id); };
+    return GameFigures{
+        .timing = *timing,
+        .mean_players = timing->per_tick(static_cast<double>(player_ticks_)),
+        .sent = rate_of(after.sent_datagrams - before.sent_datagrams,
+                        after.sent_bytes - before.sent_bytes, timing->ticks),
+        .received = rate_of(after.received_datagrams - before.received_datagrams,
+                            after.received_bytes - before.received_bytes, timing->ticks),
+        .light_bots_cpu_share =
+            to_seconds(board_.light_bots_cpu.load() - light_cpu_before) / timing->seconds,
+        // A reload starts the count again.
+        .mod_calls = mod_calls(world) - (simulation_.edition() == 0 ? calls_before : 0),
+        .rss_mb = rss_mb(),
+        .peak_rss_mb = peak_rss_mb(),
+        .npcs_awake = world.all_with<Awake>().size(),
+        .dead_players = static_cast<std::size_t>(
+            std::ranges::count_if(world.all_with<Player>(), is_dead_player))};
   }
 
   // A mirror trails a world that still changes, so the bots show theirs until all agree at once.
@@ -120,7 +142,7 @@ class Game {
   }
 
   [[nodiscard]] std::span<const BotView> views() const {
-    return std::span(board_.views).first(workload_.players);
+    return std::span(board_.views).first(workload_.full_bots());
   }
 
   // A bot that was dropped has no view, and errs too.
@@ -134,6 +156,7 @@ class Game {
   Simulation& simulation_;
   EnetTransport& transport_;
   BotBoard& board_;
+  Child* light_bots_;
   Server server_;
   TempFolder data_;
   Archive archive_;
@@ -149,6 +172,9 @@ Result<GameFigures> measure_game(const Workload& workload, Trial& trial) {
   // The fork comes before the world, whose pages would otherwise be copied while ticks are timed.
   const SharedMemory<BotBoard> board;
   Child bots("the bots", [&] { return run_bots(workload, trial, *board); });
+  std::optional<Child> light_bots;
+  if (workload.light_bots > 0)
+    light_bots.emplace("the light bots", [&] { return run_light_bots(workload, *board); });
 
   TempFolder pack;
   const auto simulation = create_field(workload, pack);
@@ -159,7 +185,23 @@ Result<GameFigures> measure_game(const Workload& workload, Trial& trial) {
                                                 .sending_thread = workload.threads > 1});
   PATINA_TRY(transport);
   board->server = (*transport)->local_address();
-  return Game(workload, **simulation, **transport, *board, bots).play(trial);
+  return Game(workload, **simulation, **transport, *board, bots,
+              light_bots ? &*light_bots : nullptr)
+      .play(trial);
+}
+
+Result<GameFigures> measure_standard_game(Workload workload) {
+  workload.kind = Workload::Kind::steady;
+  const SharedMemory<std::optional<GameFigures>> figures;
+  Child game("the standard world", [&] {
+    Trial plain;
+    return measure_game(workload, plain).map([&](const GameFigures& measured) {
+      *figures = measured;
+    });
+  });
+  while (game.check()) std::this_thread::sleep_for(std::chrono::milliseconds{100});
+  if (!*figures) return fail("the standard world could not be measured");
+  return **figures;
 }
 
 }  // namespace patina

@@ -5,6 +5,7 @@
 #include "client/bot/action_counts.hpp"
 #include "client/bot/bot.hpp"
 #include "client/core/connection.hpp"
+#include "common/steady_now.hpp"
 #include "server/ecs/world.hpp"
 #include "server/persist/saver.hpp"
 #include "server/session/server.hpp"
@@ -43,13 +44,19 @@ class Lockstep {
         archive_(data_.path()),
         saver_(simulation, archive_, WorkerThread::Pace::by_hand) {}
 
-  Result<LockstepTally> play() {
+  Result<> warm_up() {
     run_for(field_rusts_seconds);
     while (members_.size() < workload_.players) PATINA_TRY(join(members_.size() + 1));
     for (Ticks left = workload_.rate.ticks(longest_joining_seconds); left > 0 && !all_play();
          --left)
       tick();
     run_for(warm_up_seconds);
+    if (!all_play()) return fail("not all of the bots are playing");
+    return {};
+  }
+
+  Result<LockstepTally> play() {
+    PATINA_TRY(warm_up());
 
     tally_ = {};
     actions_ = {};
@@ -67,6 +74,34 @@ class Lockstep {
     return tally_;
   }
 
+  // Gives the wall time of `replicate`.
+  Time tick() {
+    const Time now = workload_.rate.time(raw(simulation_.world().now()));
+    network_.set_time(now);
+    for (Member& member : members_) take_turn(member, now);
+    buffered_.collect();
+
+    const std::uint64_t allocations_before = allocations_of_this_thread();
+    CALLGRIND_TOGGLE_COLLECT;
+    server_.receive(now);
+    server_.simulate();
+    const Time start = steady_now();
+    server_.replicate();
+    const Time replicating = steady_now() - start;
+    server_.flush();
+    saver_.keep_up(now);
+    CALLGRIND_TOGGLE_COLLECT;
+    tally_.allocations += allocations_of_this_thread() - allocations_before;
+
+    ++tally_.ticks;
+    tally_.sent_bytes += buffered_.dispatch();
+    saver_.worker().catch_up();
+    return replicating;
+  }
+
+  [[nodiscard]] std::uint64_t sent_bytes() const { return tally_.sent_bytes; }
+  [[nodiscard]] std::uint64_t sent_digest() const { return buffered_.digest(); }
+
  private:
   Result<> join(std::uint64_t seed) {
     auto connection = Connection::open([this] { return network_.dial({}); },
@@ -82,24 +117,6 @@ class Lockstep {
 
   void run_for(double seconds) {
     for (Ticks left = workload_.rate.ticks(seconds); left > 0; --left) tick();
-  }
-
-  void tick() {
-    const Time now = workload_.rate.time(raw(simulation_.world().now()));
-    network_.set_time(now);
-    for (Member& member : members_) take_turn(member, now);
-    buffered_.collect();
-
-    const std::uint64_t allocations_before = allocations_of_this_thread();
-    CALLGRIND_TOGGLE_COLLECT;
-    server_.tick(now);
-    saver_.keep_up(now);
-    CALLGRIND_TOGGLE_COLLECT;
-    tally_.allocations += allocations_of_this_thread() - allocations_before;
-
-    ++tally_.ticks;
-    tally_.sent_bytes += buffered_.dispatch();
-    saver_.worker().catch_up();
   }
 
   void take_turn(Member& member, Time now) {
@@ -123,6 +140,12 @@ class Lockstep {
   LockstepTally tally_;
 };
 
+template <class Sample>
+Sample median_of(std::vector<Sample> samples) {
+  std::ranges::sort(samples);
+  return samples[samples.size() / 2];
+}
+
 }  // namespace
 
 Result<LockstepTally> play_in_lockstep(const Workload& workload) {
@@ -130,6 +153,32 @@ Result<LockstepTally> play_in_lockstep(const Workload& workload) {
   const auto simulation = create_field(workload, pack);
   PATINA_TRY(simulation);
   return Lockstep(workload, **simulation).play();
+}
+
+Result<FanOutComparison> compare_fan_outs(const Workload& workload) {
+  Workload alone = workload;
+  alone.threads = 1;
+  TempFolder pack;
+  const auto first_world = create_field(alone, pack);
+  PATINA_TRY(first_world);
+  const auto second_world = create_field(workload, pack);
+  PATINA_TRY(second_world);
+  Lockstep serial(alone, **first_world);
+  Lockstep parallel(workload, **second_world);
+  PATINA_TRY(serial.warm_up());
+  PATINA_TRY(parallel.warm_up());
+
+  std::vector<Time> one;
+  std::vector<Time> all;
+  std::vector<double> ratios;
+  for (Ticks left = workload.rate.ticks(workload.seconds); left > 0; --left) {
+    one.push_back(serial.tick());
+    all.push_back(parallel.tick());
+    ratios.push_back(to_seconds(one.back()) / to_seconds(all.back()));
+  }
+  if (serial.sent_digest() != parallel.sent_digest())
+    return fail("what is sent depends on the number of threads");
+  return FanOutComparison{median_of(one), median_of(all), median_of(ratios), serial.sent_bytes()};
 }
 
 }  // namespace patina

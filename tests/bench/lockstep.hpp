@@ -23,4 +23,16 @@ struct LockstepTally {
 // server's ticks.
 Result<LockstepTally> play_in_lockstep(const Workload& workload);
 
+struct FanOutComparison {
+  // The median wall time of `replicate`, which includes sealing.
+  Time one_thread{};
+  Time all_threads{};
+  double speedup = 0;            // The median of the ticks' ratios.
+  std::uint64_t sent_bytes = 0;  // By each.
+};
+
+// Plays the same game on one thread and on the workload's, tick by tick in turn. It fails unless
+// both send the same bytes.
+Result<FanOutComparison> compare_fan_outs(const Workload& workload);
+
 }  // namespace patina

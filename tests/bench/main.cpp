@@ -8,6 +8,8 @@
 #include "tests/bench/counts.hpp"
 #include "tests/bench/crowd.hpp"
 #include "tests/bench/idle.hpp"
+#include "tests/bench/item_load.hpp"
+#include "tests/bench/lockstep.hpp"
 #include "tests/bench/options.hpp"
 #include "tests/bench/report.hpp"
 #include "tests/bench/saves.hpp"
@@ -28,6 +30,10 @@ std::unique_ptr<Trial> trial_for(const Workload& workload) {
       return rust_storm_trial(workload);
     case Workload::Kind::join_storm:
       return join_storm_trial(workload);
+    case Workload::Kind::reload_storm:
+      return reload_storm_trial(workload);
+    case Workload::Kind::item_load:
+      return item_load_trial(workload);
     case Workload::Kind::soak:
       return soak_trial(workload);
     case Workload::Kind::steady:
@@ -43,25 +49,45 @@ void print_figures(const BenchOptions& request, const Figures& figures) {
 Result<> benchmark(const BenchOptions& request) {
   const Workload& workload = request.workload;
   PATINA_TRY(allow_sockets(workload.players));
-  // The floor goes first, while the process is small enough to fork at no cost.
-  std::optional<FloorFigures> floor;
-  if (request.floor) {
-    fmt::print(stderr, "measuring the floor\n");
-    const auto measured = measure_floor(workload);
-    PATINA_TRY(measured);
-    floor = *measured;
+  // These fork while the process is small enough to do so at no cost.
+  std::optional<Floor> floor;
+  if (request.floor) floor.emplace(workload);
+  std::optional<GameFigures> standard;
+  if (workload.kind == Workload::Kind::item_load) {
+    fmt::print(stderr, "warming up the standard world\n");
+    PATINA_TRY(measure_standard_game(workload).map([&](const auto& game) { standard = game; }));
   }
+
   fmt::print(stderr, "warming up the game\n");
   const auto trial = trial_for(workload);
   const auto game = measure_game(workload, *trial);
   PATINA_TRY(game);
+  std::optional<FloorFigures> floor_figures;
+  if (floor) {
+    fmt::print(stderr, "measuring the floor\n");
+    PATINA_TRY(floor->measure(game->sent, game->received).map([&](const FloorFigures& measured) {
+      floor_figures = measured;
+    }));
+  }
 
-  Figures figures = report(workload, floor, *game);
+  Figures figures = report(workload, floor_figures, *game);
+  if (standard) {
+    const double cpu_ms = standard->timing.cpu_ms();
+    figures.emplace_back("standard_cpu_ms", cpu_ms, "cpu_ms of the standard world, just before");
+    figures.emplace_back("load_ratio", game->timing.cpu_ms() / cpu_ms, "this load's over that");
+  }
   std::ranges::move(trial->figures(), std::back_inserter(figures));
   print_figures(request, figures);
   if (game->dropped == 0 && game->mismatches == 0) return trial->verify();
   return fail("{} players were dropped, and {} do not see what the server sees", game->dropped,
               game->mismatches);
+}
+
+Figures figures_of(const FanOutComparison& measured) {
+  return {{"one_thread_ms", to_ms(measured.one_thread), "replicate and sealing, by the wall clock"},
+          {"all_threads_ms", to_ms(measured.all_threads), "the same"},
+          {"speedup", measured.speedup, "the median of the ticks' ratios"},
+          {"sent_bytes", measured.sent_bytes, "by each, and all the same"}};
 }
 
 Result<> serve(const BenchOptions& request) {
@@ -78,6 +104,8 @@ Result<> serve(const BenchOptions& request) {
       return take_counts(request).map(print);
     case BenchOptions::Subject::scale:
       return measure_scale(request).map(print);
+    case BenchOptions::Subject::fan_out:
+      return compare_fan_outs(request.workload).map(figures_of).map(print);
     case BenchOptions::Subject::stash:
       print(measure_stash());
       return {};

@@ -1,5 +1,6 @@
 #include "tests/bench/options.hpp"
 
+#include <map>
 #include <optional>
 
 #include <CLI/CLI.hpp>
@@ -20,12 +21,16 @@ struct Sizes {
   std::optional<std::size_t> items;
   std::optional<std::size_t> npcs;
   std::optional<double> seconds;
+  std::optional<int> threads;
 };
 
 void add_workload_flags(CLI::App& app, Workload& workload, Sizes& sizes) {
   constexpr int max_client_bytes_per_second = 100'000'000;
   app.add_option("--players", sizes.players, "Bots, in another process")
       ->check(CLI::Range(1, static_cast<int>(SwarmOptions::max_count)));
+  app.add_option("--light-bots", workload.light_bots,
+                 "So many of the players decode nothing, and play blindly")
+      ->check(CLI::Range(0, static_cast<int>(SwarmOptions::max_count)));
   app.add_option("--items", sizes.items, "Items on the ground")
       ->check(CLI::Range(0, Workload::max_items));
   app.add_option("--npcs", sizes.npcs,
@@ -37,9 +42,17 @@ void add_workload_flags(CLI::App& app, Workload& workload, Sizes& sizes) {
   app.add_option("--tick-rate", workload.rate.per_second, "Ticks a second")
       ->capture_default_str()
       ->check(CLI::Range(TickRate::min_per_second, TickRate::max_per_second));
-  app.add_option("--threads", workload.threads, "Threads for the server")
-      ->capture_default_str()
+  app.add_option("--threads", sizes.threads, "Threads for the server: 1, or 2 with --fan-out")
       ->check(CLI::Range(1, SimOptions::max_threads));
+  NetworkConditions& network = workload.network;
+  app.add_option_function<int>(
+         "--delay", [&network](int ms) { network.delay = std::chrono::milliseconds{ms}; },
+         "Add at least this many ms to each full bot's round trip")
+      ->check(CLI::Range(0, NetworkConditions::max_delay_ms));
+  app.add_option_function<int>(
+         "--loss", [&network](int percent) { network.loss = percent / 100.0; },
+         "Drop this percentage of their inputs and deltas")
+      ->check(CLI::Range(0, NetworkConditions::max_loss_percent));
   workload.client_bytes_per_second = ServerOptions{}.client_bytes_per_second;
   app.add_option("--client-bytes-per-second", workload.client_bytes_per_second,
                  "The most that is sent to one client")
@@ -54,14 +67,19 @@ void add_modes(CLI::App& app, BenchOptions& request) {
                                          const char* help) {
     return app.add_flag_callback(name, [&choice, value] { choice = value; }, help);
   };
-  const auto storm = [&kind](const std::string& name) {
-    kind = name == "rust" ? Kind::rust_storm : Kind::join_storm;
-  };
+  const std::map<std::string, Kind> storms{
+      {"rust", Kind::rust_storm}, {"joins", Kind::join_storm}, {"reload", Kind::reload_storm}};
+  const auto storm = [&kind, storms](const std::string& name) { kind = storms.at(name); };
   const std::vector<CLI::Option*> modes{
       flag("--crowd", kind, Kind::crowd, "200 players who all see each other"),
       app.add_option_function<std::string>(
-             "--storm", storm, "All items rust in one tick, or half the players join in a second")
-          ->check(CLI::IsMember({"rust", "joins"})),
+             "--storm", storm,
+             "All items rust in one tick, half the players join at once, or the packs reload")
+          ->check(CLI::IsMember(storms)),
+      flag("--item-load", kind, Kind::item_load,
+           "Players also move, split, craft and trade, against the standard world"),
+      flag("--fan-out", request.subject, Subject::fan_out,
+           "Compare replication on one thread and on several instead, without sockets"),
       flag("--soak", kind, Kind::soak, "Half an hour, with players coming and going"),
       flag("--idle", request.subject, Subject::idle, "Measure an empty patina-server instead"),
       flag("--counts", request.subject, Subject::counts,
@@ -101,6 +119,7 @@ void fill_in(BenchOptions& request, const Sizes& sizes) {
     workload.items = 10'000;
     workload.seconds = 5;
   }
+  workload.threads = sizes.threads.value_or(request.subject == Subject::fan_out ? 2 : 1);
   workload.players = sizes.players.value_or(workload.players);
   workload.items = sizes.items.value_or(workload.items);
   workload.seconds = sizes.seconds.value_or(workload.seconds);
@@ -122,6 +141,11 @@ void check(const BenchOptions& request) {
   if (workload.kind == Kind::crowd && workload.players > Workload::max_crowd)
     throw CLI::ValidationError("--players",
                                fmt::format("a crowd has at most {}", Workload::max_crowd));
+  if (workload.light_bots > 0 &&
+      (workload.kind != Kind::steady || request.subject != Subject::game))
+    throw CLI::ValidationError("--light-bots", "they play only in the standard world");
+  if (workload.light_bots >= workload.players)
+    throw CLI::ValidationError("--light-bots", "at least one of the players must be a full bot");
   if (request.subject == Subject::counts && workload.threads > 1)
     throw CLI::ValidationError("--threads", "--counts follows one thread only");
 }
@@ -131,7 +155,7 @@ void check(const BenchOptions& request) {
 tl::expected<BenchOptions, int> read_request(int argc, char** argv) {
   BenchOptions request{.arguments = {argv + 1, argv + argc}};
   Sizes sizes;
-  CLI::App app("Measures the server's tick under a crowd of bots, against bare encrypted ENet.",
+  CLI::App app("Measures the server's tick under a crowd of bots, against bare encrypted sockets.",
                "patina-bench");
   add_workload_flags(app, request.workload, sizes);
   app.add_flag_callback("--no-floor", [&] { request.floor = false; }, "Leave out the floor");

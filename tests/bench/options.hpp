@@ -12,7 +12,7 @@
 namespace patina {
 
 struct BenchOptions {
-  enum class Subject : std::uint8_t { game, scripts, saves, idle, counts, scale, stash };
+  enum class Subject : std::uint8_t { game, scripts, saves, idle, counts, scale, stash, fan_out };
 
   Subject subject = Subject::game;
   Workload workload{};

@@ -1,4 +1,4 @@
-// Two sudden loads in the midst of steady play.
+// Sudden loads in the midst of steady play.
 #pragma once
 
 #include <memory>
@@ -12,5 +12,7 @@ namespace patina {
 std::unique_ptr<Trial> rust_storm_trial(const Workload& workload);
 // The latecomers all start to join within a second.
 std::unique_ptr<Trial> join_storm_trial(const Workload& workload);
+// The packs are reloaded once.
+std::unique_ptr<Trial> reload_storm_trial(const Workload& workload);
 
 }  // namespace patina

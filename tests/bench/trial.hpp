@@ -24,6 +24,8 @@ class Trial {
   virtual Result<> start(const World&) { return {}; }
   virtual void after_simulate(const World&) {}
   virtual Result<> after_tick(Simulation&) { return {}; }
+  // This does count, as a console command would.
+  virtual Result<> end_tick(Simulation&) { return {}; }
   // The measurement waits for the one to begin, and for the other to end.
   [[nodiscard]] virtual bool ready() const { return true; }
   [[nodiscard]] virtual bool over() const { return true; }
@@ -31,7 +33,8 @@ class Trial {
   // Fails if the run was not what it claims to be.
   [[nodiscard]] virtual Result<> verify() const { return {}; }
 
-  // The bots' side, during the measurement.
+  // The bots' side, before they join and then during the measurement.
+  virtual void prepare(Swarm&) {}
 
   virtual void take_over(Swarm&) {}
   virtual void direct(Swarm&) {}

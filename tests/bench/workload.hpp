@@ -4,12 +4,21 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "client/core/network_simulator.hpp"
 #include "common/tick.hpp"
 
 namespace patina {
 
 struct Workload {
-  enum class Kind : std::uint8_t { steady, crowd, rust_storm, join_storm, soak };
+  enum class Kind : std::uint8_t {
+    steady,
+    crowd,
+    rust_storm,
+    join_storm,
+    reload_storm,
+    item_load,
+    soak
+  };
 
   static constexpr int max_items = 5'000'000;
   static constexpr int max_npcs = 100'000;
@@ -19,6 +28,7 @@ struct Workload {
 
   Kind kind = Kind::steady;
   std::size_t players = 1000;
+  std::size_t light_bots = 0;  // Among those.
   std::size_t items = 100'000;
   std::size_t npcs = 1000;
   bool distant_npcs = false;  // They stand at the field's edge, and not among the players.
@@ -27,7 +37,9 @@ struct Workload {
   TickRate rate{};
   int threads = 1;
   std::size_t client_bytes_per_second = 0;
+  NetworkConditions network{};  // For the full bots.
 
+  [[nodiscard]] std::size_t full_bots() const { return players - light_bots; }
   // Those who join only during the measurement.
   [[nodiscard]] std::size_t latecomers() const {
     return kind == Kind::join_storm ? players / 2 : 0;

@@ -104,10 +104,11 @@ TEST_F(SaveFile, AnOlderOneIsMigratedWholeOrNotAtAllAndACopyIsKept) {
 
 TEST(Ledger, ForgetsTheItemsThatHaveBeenGoneLongest) {
   Archive archive;
-  std::vector<LedgerEntry> entries{{EntityId{1}, "lasting", {Tick{1}, LedgerAction::made}}};
+  LedgerQueue entries;
+  entries.add({EntityId{1}, "lasting", {Tick{1}, LedgerAction::made}});
   for (std::uint64_t id = 2; id < max_gone_items + 3; ++id) {
     for (const LedgerAction action : {LedgerAction::made, LedgerAction::gone})
-      entries.push_back({EntityId{id}, "", {Tick{2}, action}});
+      entries.add({EntityId{id}, "", {Tick{2}, action}});
   }
   must(archive.commit({}, entries));
   EXPECT_EQ(must(archive.history(EntityId{1})).type, "lasting");

@@ -194,7 +194,7 @@ TEST_F(SavedItems, HistoryNamesNoStackThatNeverOutlivedItsTransaction) {
          give bag coin as other; step 1)");
   must(game.saver->save());
   EXPECT_THAT(game.error("request ada split purse 4"), HasSubstr("no room"));
-  EXPECT_THAT(game.simulation->capture(false).ledger, testing::IsEmpty());
+  EXPECT_EQ(game.simulation->capture(false).ledger.size(), 0U);
   run("request ada stow purse bag 5");
   EXPECT_EQ(history_of("purse").back(), "merged 5");
   EXPECT_EQ(run("history purse")["lines"].back()["by"], "into " + id_of("other"));

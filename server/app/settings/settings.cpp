@@ -249,7 +249,7 @@ std::vector<Setting> settings_table(Settings& settings) {
        noting(chosen.rate,
               number(sim.rate.per_second, TickRate::min_per_second, TickRate::max_per_second))},
       {"threads", Modes::simulating,
-       "Threads for the simulation; from 2, one more encrypts and sends",
+       "Threads for a tick, by default the usable cores; from 2, one more sends",
        number(sim.threads, 1, SimOptions::max_threads)},
       {"data", Modes::keeping, "The world's folder [patina-data; for sim, none]",
        path(data, "DIR")},

@@ -1,6 +1,7 @@
 // All that an operator can set. One table gives each setting its flag, its variable and its key.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -11,6 +12,7 @@
 
 #include "common/net/enet_transport.hpp"
 #include "common/result.hpp"
+#include "server/app/settings/usable_cores.hpp"
 #include "server/cluster/options.hpp"
 #include "server/session/server.hpp"
 #include "server/sim/options.hpp"
@@ -52,7 +54,7 @@ struct RecordOptions {
 struct Settings {
   static constexpr const char* usual_data = "patina-data";
 
-  SimOptions sim{};
+  SimOptions sim{.threads = std::min(usable_cores(), SimOptions::max_threads)};
   ServerOptions server{};
   ListenOptions listen{};
   LogOptions log{};

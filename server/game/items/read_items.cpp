@@ -131,8 +131,7 @@ void publish(Setup& setup) {
 std::vector<std::string> read_tags(const Reader& list) {
   std::vector<std::string> tags;
   if (!list) return tags;
-  for (const Reader& tag : list.is_text() ? std::vector{list} : list.list(max_tags))
-    tags.push_back(read_word(tag));
+  for (const Reader& tag : list.text_or_list(max_tags)) tags.push_back(read_word(tag));
   return tags;
 }
 

@@ -12,18 +12,26 @@ bool is_noted(const World& world, EntityId id) {
   return world.resource<Ledger>().open && world.part<Item>(id) != nullptr;
 }
 
-void note(World& world, EntityId item, LedgerAction action, std::string by,
-          std::optional<int> count = {}) {
-  std::vector<LedgerEntry>& waiting = world.write_resource<Ledger>().waiting;
-  if (waiting.size() >= Ledger::max_waiting || !world.has<Place>(item)) return;
+History::Line line_for(const World& world, EntityId item, LedgerAction action, std::string by,
+                       std::optional<int> count = {}) {
   const auto [at, floor, facing] = whereabouts(world, item);
   const int quantity =
       world.part<Item>(item)->traits.stack > 1 ? count.value_or(quantity_of(world, item)) : 0;
-  waiting.push_back(
-      {item,
-       action == LedgerAction::made ? world.type_of(item).name : "",
-       {world.now(), action, floor, static_cast<float>(at.x), static_cast<float>(at.y),
-        std::move(by), static_cast<std::uint32_t>(quantity)}});
+  return {world.now(),
+          action,
+          floor,
+          static_cast<float>(at.x),
+          static_cast<float>(at.y),
+          std::move(by),
+          static_cast<std::uint32_t>(quantity)};
+}
+
+void note(World& world, EntityId item, LedgerAction action, std::string by,
+          std::optional<int> count = {}) {
+  if (!world.has<Place>(item)) return;
+  world.write_resource<Ledger>().waiting.add(
+      {item, action == LedgerAction::made ? world.type_of(item).name : "",
+       line_for(world, item, action, std::move(by), count)});
 }
 
 void note_made(World& world, const Spawned& spawned) {
@@ -67,14 +75,13 @@ void note_departure(World& world, EntityId item, std::string destination) {
 }
 
 void note_arrival(World& world, EntityId item, std::string source, const History& earlier) {
-  std::vector<LedgerEntry>& waiting = world.write_resource<Ledger>().waiting;
-  if (!is_noted(world, item) || waiting.size() + earlier.lines.size() >= Ledger::max_waiting)
+  LedgerQueue& waiting = world.write_resource<Ledger>().waiting;
+  if (!is_noted(world, item) || waiting.size() + earlier.lines.size() >= LedgerQueue::max_entries)
     return;
-  const std::size_t first = waiting.size();
-  for (const History::Line& line : earlier.lines) waiting.push_back({item, "", line});
-  note(world, item, LedgerAction::arrived, std::move(source));
-  waiting[first].type = world.type_of(item).name;
-  waiting[first].left_out = earlier.left_out;
+  std::vector<History::Line> lines = earlier.lines;
+  lines.push_back(line_for(world, item, LedgerAction::arrived, std::move(source)));
+  waiting.add({item, world.type_of(item).name, lines.front(), earlier.left_out});
+  for (const History::Line& line : std::span(lines).subspan(1)) waiting.add({item, "", line});
 }
 
 void note_maker(World& world, EntityId item, std::string maker) {

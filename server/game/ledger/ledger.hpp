@@ -4,22 +4,18 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
-#include "proto/storage/history.hpp"
+#include "proto/storage/ledger_queue.hpp"
 #include "server/game/setup.hpp"
 
 namespace patina {
 
 // A resource.
 struct Ledger {
-  // While this many wait to be saved, further ones are not noted.
-  static constexpr std::size_t max_waiting = 2'000'000;
-
   bool open = false;  // Nothing is noted unless it is.
   const char* usual_maker = "the game";
   std::map<EntityId, std::string> makers{};  // Of the items that are being spawned.
-  std::vector<LedgerEntry> waiting{};
+  LedgerQueue waiting{};
 };
 
 // Such as "ada (16777217)".

@@ -88,6 +88,7 @@ void Grid::add(EntityId id, Spot spot) {
   Crowd* crowd = find_crowd(spot);
   std::vector<Entry>& entries = cells_[number(spot)];
   entries.push_back({id, spot});
+  occupied_[number(spot) / 64] |= std::uint64_t{1} << number(spot) % 64;
   if (crowd != nullptr) {
     enter_crowd(*crowd, entries.back());
   } else if (entries.size() > max_scanned) {
@@ -105,6 +106,7 @@ void Grid::remove(EntityId id, Spot spot) {
   }
   gone = entries.back();
   entries.pop_back();
+  if (entries.empty()) occupied_[number(spot) / 64] &= ~(std::uint64_t{1} << number(spot) % 64);
   if (crowd != nullptr && entries.size() == dispersed) crowds_.erase(number(spot));
 }
 

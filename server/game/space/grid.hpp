@@ -58,7 +58,8 @@ class Grid {
       : entities_(entities),
         columns_(size.width / cell_side + 1),
         rows_(size.height / cell_side + 1),
-        cells_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)) {}
+        cells_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)),
+        occupied_(cells_.size() / 64 + 1) {}
 
   void add(EntityId id, Spot spot);
   void remove(EntityId id, Spot spot);
@@ -80,10 +81,10 @@ class Grid {
   template <class Wanted, class Visit>
   void each_run(Square square, const Wanted& wanted, const Visit& visit) const {
     if (square.side > cell_side) {
-      each_cell_in(square,
-                   [](Spot, const std::vector<Entry>& entries) { prefetch(entries.data()); });
+      each_occupied_cell(square,
+                         [](Spot, const std::vector<Entry>& entries) { prefetch(entries.data()); });
     }
-    each_cell_in(square, [&](Spot corner, const std::vector<Entry>& entries) {
+    each_occupied_cell(square, [&](Spot corner, const std::vector<Entry>& entries) {
       if (entries.size() > max_scanned) [[unlikely]] {
         const std::uint64_t tiles = tiles_within(corner, square);
         for (const Group& group : crowd_at(corner)) {
@@ -164,6 +165,26 @@ class Grid {
     }
   }
 
+  // The same without a look at the empty ones, which in an index of solids are nearly all.
+  template <class Visit>
+  void each_occupied_cell(Square square, const Visit& visit) const {
+    const int first_column = std::max(square.x, 0) / cell_side;
+    const int last_column = std::min((square.x + square.side - 1) / cell_side, columns_ - 1);
+    const int last_row = std::min((square.y + square.side - 1) / cell_side, rows_ - 1);
+    for (int row = std::max(square.y, 0) / cell_side; row <= last_row; ++row) {
+      for (int column = first_column; column <= last_column;) {
+        const std::size_t cell = number(column, row);
+        const std::uint64_t ahead = occupied_[cell / 64] >> cell % 64;
+        if ((ahead & 1U) == 0) {
+          column += ahead != 0 ? std::countr_zero(ahead) : static_cast<int>(64 - cell % 64);
+          continue;
+        }
+        visit(Spot{static_cast<std::int16_t>(column++ * cell_side),
+                   static_cast<std::int16_t>(row * cell_side)},
+              cells_[cell]);
+      }
+    }
+  }
   [[nodiscard]] std::size_t number(int column, int row) const {
     return static_cast<std::size_t>(row) * static_cast<std::size_t>(columns_) +
            static_cast<std::size_t>(column);
@@ -186,6 +207,7 @@ class Grid {
   int columns_;
   int rows_;
   std::vector<std::vector<Entry>> cells_;
+  std::vector<std::uint64_t> occupied_;            // A bit for each that is not empty.
   std::unordered_map<std::size_t, Crowd> crowds_;  // By cell.
   std::vector<Position> positions_;                // By entity index.
 };

@@ -23,7 +23,6 @@ void each_walker(const Scope& scope, const Visit& visit) {
         const Ground* place = on_ground(scope, intent.who);
         if (place == nullptr) return;
         scope.resource<TileMap>().prefetch_around(place->at, place->floor);
-        scope.resource<Bodies>().boxes.grid.prefetch_cell(spot_of(place->at));
       },
       visit);
 }

@@ -19,14 +19,22 @@ SaveSchema schema_of(const World& world, std::uint64_t content_digest) {
   return schema;
 }
 
-Capture::Capture(const World& world, const std::vector<std::uint32_t>& indexes, bool is_snapshot)
+Capture::Capture(const World& world, std::vector<std::uint32_t> indexes, bool is_snapshot)
     : heading_{world.seed(),
                world.rate(),
                world.resource<OpenMap>().name,
                world.now(),
                world.random_state(),
                pack_keepsakes(world, is_snapshot),
-               world.resource<Membership>()} {
+               world.resource<Membership>()},
+      world_(&world),
+      indexes_(std::move(indexes)) {}
+
+void Capture::copy_rows() {
+  copy_.emplace(*std::exchange(world_, nullptr), std::exchange(indexes_, {}));
+}
+
+Capture::Rows::Rows(const World& world, std::span<const std::uint32_t> indexes) {
   const Entities& entities = world.entities();
   ids_.reserve(indexes.size());
   types_.reserve(indexes.size());
@@ -41,19 +49,40 @@ Capture::Capture(const World& world, const std::vector<std::uint32_t>& indexes, 
   }
 }
 
-WorldChanges Capture::encode() {
-  WorldChanges changes{patina::encode(heading_)};
-  if (schema) changes.schema = patina::encode(*schema);
-  if (orphans) changes.orphans = patina::encode(*orphans);
-  changes.entities.reserve(ids_.size());
+void Capture::Rows::each(const RowVisitor& visit) {
+  for (StoreSnapshot& snapshot : snapshots_) snapshot.rewind();
   SavedEntity entity;
   for (std::uint32_t at = 0; at < ids_.size(); ++at) {
     entity.id = ids_[at];
     entity.type = types_[at];
     entity.state.clear();
     for (StoreSnapshot& snapshot : snapshots_) snapshot.pack(at, entity.state);
-    changes.entities.emplace_back(index_of(entity.id), patina::encode(entity));
+    visit(index_of(entity.id), patina::encode(entity));
   }
+}
+
+void Capture::each_row(const RowVisitor& visit) {
+  if (copy_) return copy_->each(visit);
+  constexpr std::size_t rows_at_once = 4096;
+  for (std::span rest(indexes_); !rest.empty();) {
+    const std::size_t count = std::min(rest.size(), rows_at_once);
+    Rows(*world_, rest.first(count)).each(visit);
+    rest = rest.subspan(count);
+  }
+}
+
+WorldChanges Capture::encode_without_rows() const {
+  WorldChanges changes{patina::encode(heading_)};
+  if (schema) changes.schema = patina::encode(*schema);
+  if (orphans) changes.orphans = patina::encode(*orphans);
+  return changes;
+}
+
+WorldChanges Capture::encode() {
+  WorldChanges changes = encode_without_rows();
+  each_row([&](std::uint32_t place, const std::string& bytes) {
+    changes.entities.emplace_back(place, bytes);
+  });
   return changes;
 }
 

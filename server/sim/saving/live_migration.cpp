@@ -71,16 +71,27 @@ Result<> migrate_entities(World& world, const World& earlier, Orphans& orphans) 
   std::vector<EntityId> ids = earlier.entities().all();
   ids.push_back(the_world);
   Bundle row;
+  std::vector<const Store*> copied;
   for (const EntityId id : ids) {
     const std::size_t type = raw(earlier.type_of(id).id);
     row.clear();
-    for (const StorePair& pair : stores[type]) pair.from->pack(id, Audience::server, row);
+    copied.clear();
     auto node = orphans.extract(id);
     OrphanedValues entry = node ? std::move(node.mapped()) : OrphanedValues{};
-    migration.migrate_entity(id, mappings[type], row, entry);
+    // Most components need none of the migration's rules, and copying them is far quicker.
+    const bool may_copy = !node && !mappings[type].has_lost_a_part;
+    for (const auto [from, to] : stores[type]) {
+      if (may_copy && to != nullptr && !to->is_open() && world.copy_fields(*to, *from, id)) {
+        copied.push_back(to);
+      } else {
+        from->pack(id, Audience::server, row);
+      }
+    }
+    migration.migrate_entity(id, mappings[type], row, entry, copied);
     if (entry != OrphanedValues{}) orphans.emplace(id, std::move(entry));
     for (const StorePair& pair : stores[type]) {
-      if (pair.to != nullptr) follow_presence(world, earlier, id, pair);
+      if (pair.to != nullptr && std::ranges::count(copied, pair.to) == 0)
+        follow_presence(world, earlier, id, pair);
     }
   }
   world.remove_strays();

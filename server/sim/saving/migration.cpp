@@ -104,15 +104,15 @@ void Migration::assign(EntityId id, const Store& store, Bundle& values) {
   const auto gained = gained_.find(&store);
   if (store.is_open() || gained != gained_.end()) {
     const Type& type = world_.type_of(id);
-    Bundle whole;
+    whole_.clear();
     if (gained != gained_.end()) {
       for (const auto& [key, fallback] : gained->second.entries()) {
         const Value* value = type.starts_with(&store) ? type.initial.find(key) : &fallback;
-        if (value != nullptr) whole.set(key, *value);
+        if (value != nullptr) whole_.set(key, *value);
       }
     }
-    whole.apply(values);
-    values = std::move(whole);
+    whole_.apply(values);
+    std::swap(values, whole_);
   }
   repairs_ += limit_values(store, world_.keys(), values);
   world_.assign(store, id, &values);
@@ -133,7 +133,7 @@ void Migration::list_writes(EntityId id, const TypeMapping& mapping, const Bundl
 }
 
 Location Migration::migrate_entity(EntityId id, const TypeMapping& mapping, const Bundle& row,
-                                   OrphanedValues& orphans) {
+                                   OrphanedValues& orphans, std::span<const Store* const> copied) {
   const Type& type = world_.type_of(id);
   const auto has_lost_part = [&](const Match& known) {
     return !type.starts_with(known.info->store) &&
@@ -175,7 +175,7 @@ Location Migration::migrate_entity(EntityId id, const TypeMapping& mapping, cons
   const auto sorted = std::span(sorted_).first(sorted_count_);
   for (const Store* store : mapping.started) {
     Bundle none;
-    if (type.starts_with(store) &&
+    if (std::ranges::count(copied, store) == 0 && type.starts_with(store) &&
         std::ranges::count(sorted, store, &decltype(sorted_)::value_type::first) == 0) {
       assign(id, *store, none);
     }

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,9 +39,10 @@ class Migration {
   void add_named(const Bundle& row, NamedValues& values) const;
 
   // For an entity that has what its type starts with. Afterwards `orphans` holds what is still left
-  // over. Gives where it was, without putting it there.
+  // over. Gives where it was, without putting it there. The components that are `copied` are left
+  // alone, and the row has none of their values.
   Location migrate_entity(EntityId id, const TypeMapping& mapping, const Bundle& row,
-                          OrphanedValues& orphans);
+                          OrphanedValues& orphans, std::span<const Store* const> copied = {});
   // How many values it has had to bring into their fields' ranges.
   [[nodiscard]] std::size_t repairs() const { return repairs_; }
 
@@ -79,6 +81,7 @@ class Migration {
   // The values of the entity in hand. Only the first `sorted_count_` are in use.
   std::vector<std::pair<const Store*, Bundle>> sorted_;
   std::size_t sorted_count_ = 0;
+  Bundle whole_;  // Kept for its memory.
 };
 
 }  // namespace patina

@@ -55,20 +55,15 @@ TEST_F(Net, CarriesBothChannelsBothWays) {
   EXPECT_THAT(client.messages, ElementsAre(full, longest));
 }
 
-TEST_F(Net, ASendingThreadSealsAndSendsEveryMessageInOrder) {
+TEST_F(Net, ASendingThreadSendsEveryMessageInOrder) {
   listen({.sending_thread = true});
   Side client = join();
-  const auto stamp = [](const Sealing& sealing, std::span<char> room) {
-    room.front() = static_cast<char>(sealing.nonce);
-  };
   std::vector<std::string> expected;
   // Each tick fills one of its rounds and begins another, and in all they go around its ring.
   for (int tick = 0; tick < 20; ++tick) {
     for (int count = 0; count < 130; ++count) {
-      const std::string message = std::to_string(expected.size());
-      const Sealing sealing{.apply = stamp, .nonce = expected.size()};
-      server.transport->seal_and_send(server.peers.back(), Channel::state, message, sealing);
-      stamp(sealing, Sealing::lay_out(message, expected.emplace_back()));
+      expected.push_back(std::to_string(expected.size()));
+      server.transport->send(server.peers.back(), Channel::state, expected.back());
     }
     server.transport->flush();
     ASSERT_TRUE(until({&client}, [&] { return client.messages.size() == expected.size(); }));

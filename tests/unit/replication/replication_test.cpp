@@ -24,7 +24,7 @@ class Pending : public testing::Test {
   }
   // Ends the tick, in which up to so many are sent.
   std::vector<std::uint64_t> send(std::size_t count, std::int16_t x = 0) {
-    pending.finish_adding({x, 0}, false);
+    pending.finish_adding({x, 0}, false, spare);
     std::vector<std::uint64_t> ids;
     for (; ids.size() < count && pending.size() > 0; pending.pop())
       ids.push_back(raw(pending.next().id));
@@ -37,7 +37,7 @@ class Pending : public testing::Test {
   }
 
   std::vector<PendingUpdate> spare;
-  PendingUpdates pending{spare};
+  PendingUpdates pending;
 };
 
 TEST_F(Pending, ThePlayersOwnGoFirstThenCharactersAndThenTheNear) {
@@ -96,10 +96,10 @@ TEST_F(Pending, APatchIsGoodOnlyInItsOwnTick) {
     add(1, 30);
     if (piles_up) let_pile_up();
     pending.add({.id = EntityId{2}, .patch = {0, 5}});
-    pending.finish_adding({}, false);
+    pending.finish_adding({}, false, spare);
     EXPECT_EQ(pending.next().patch.size, 5);
     pending.begin_tick();
-    pending.finish_adding({}, false);
+    pending.finish_adding({}, false, spare);
     EXPECT_EQ(pending.next().id, EntityId{2});
     EXPECT_EQ(pending.next().patch.size, 0);
     pending.begin_tick();
