@@ -23,8 +23,9 @@ constexpr const char* footer =
 Keys, by their place on a QWERTY keyboard. The settings can change them.
   WASD or arrows  move        mouse  aim         left button or space  use
   R               reload      Q      drop        E                     interact
-  1-3 or wheel    select      hold Q throw       V                     first person
-  Enter           chat        Tab    scores      Esc                   menu)";
+  1-9 or wheel    select      hold Q throw       V                     first person
+  Enter           chat        Tab    scores      Esc                   menu
+  I               inventory)";
 
 std::string name_fault(const std::string& name) {
   const Result<> checked = check_name(name);
@@ -114,8 +115,7 @@ int run(const std::vector<std::string>& arguments) {
                  "Where to keep servers' models and sounds (default: the user's cache)")
       ->option_text("DIR");
   bool stays_quiet = false;
-  app.add_flag("--no-lan", stays_quiet,
-               "Do not look for servers on the local network (also PATINA_NO_LAN)")
+  app.add_flag("--no-lan", stays_quiet, "Do not look for servers on the local network")
       ->envname("PATINA_NO_LAN");
   double delay_ms = 0;
   app.add_option("--delay", delay_ms, "Add this to the round trip, to try a slow network")

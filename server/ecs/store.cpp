@@ -57,6 +57,17 @@ std::vector<std::uint32_t> Store::rows_of(std::span<const EntityId> ids,
   std::vector<std::uint32_t> rows;
   rows.reserve(std::min(ids.size(), ids_.size()));
   indexes.reserve(rows.capacity());
+  // Most stores are far smaller than a save's list, which rises by index.
+  if (constexpr std::size_t lookups_per_search = 8; ids_.size() * lookups_per_search < ids.size()) {
+    for (const EntityId id : ids_) {
+      const auto found = std::ranges::lower_bound(ids, index_of(id), {}, index_of);
+      if (found != ids.end() && *found == id)
+        indexes.push_back(static_cast<std::uint32_t>(found - ids.begin()));
+    }
+    std::ranges::sort(indexes);
+    for (const std::uint32_t index : indexes) rows.push_back(row_of(ids[index]));
+    return rows;
+  }
   for (std::uint32_t index = 0; index < ids.size() && rows.size() < ids_.size(); ++index) {
     if (const std::uint32_t row = row_of(ids[index]); row != no_row) {
       indexes.push_back(index);

@@ -40,7 +40,7 @@ void ClientReplicator::each_seen_in(EntityId holder, Viewer viewer, const Visit&
   if (capacity.hands && capacity.is_plain) return void(std::ranges::for_each(all, visit));
   for (const Compartment& compartment : capacity.compartments) {
     const std::span<const EntityId> items = items_in(world, holder, compartment);
-    if (!items.empty() && viewer.may_see(exposure_of(world, items.front())))
+    if (!items.empty() && viewer.may_see(exposure_at(world, {holder, compartment.first})))
       std::ranges::for_each(items, visit);
   }
 }

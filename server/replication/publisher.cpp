@@ -121,6 +121,9 @@ void Publisher::note_contents(EntityId container) {
 }
 
 void Publisher::announce_unpublished(EntityId id) {
+  // A client finds what lies outside its last view in the grid, if it goes there.
+  const Ground* ground = on_ground(world_, id);
+  if (ground != nullptr && !cache_.was_marked(spot_of(ground->at), tick() - 1)) return;
   if (is_away(world_, id)) return;
   const auto [owner, container] = exposure_of(world_, id);
   announce({.id = id,

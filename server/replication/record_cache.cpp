@@ -47,7 +47,7 @@ void RecordCache::mark(const InterestArea& area, Tick tick) {
        row <= std::min((y + reach) / block_side, rows_ - 1); ++row) {
     for (int column = std::max(x - reach, 0) / block_side;
          column <= std::min((x + reach) / block_side, columns_ - 1); ++column) {
-      marked_at(column, row) = tick;
+      marks_[block_number(column, row)] = tick;
     }
   }
 }
@@ -59,7 +59,7 @@ std::span<const EntityId> RecordCache::unseen_in(Tick tick) {
        checks > 0 && !roster_.empty(); --checks) {
     if (next_to_check_ >= roster_.size()) next_to_check_ = 0;
     const Spot spot = spot_of(find(roster_[next_to_check_]));
-    if (spot != nowhere && marked_at(spot.x / block_side, spot.y / block_side) == tick) {
+    if (spot != nowhere && was_marked(spot, tick)) {
       ++next_to_check_;
     } else {
       unseen_.push_back(std::exchange(roster_[next_to_check_], roster_.back()));

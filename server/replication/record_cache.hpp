@@ -103,6 +103,10 @@ class RecordCache {
 
   // For every client's interest area, in every tick.
   void mark(const InterestArea& area, Tick tick);
+  // False only if no interest area had it in that tick.
+  [[nodiscard]] bool was_marked(Spot spot, Tick tick) const {
+    return marks_[block_number(spot.x / block_side, spot.y / block_side)] == tick;
+  }
   // Some of those that were outside all interest areas in that tick, or all of them if there were
   // none.
   std::span<const EntityId> unseen_in(Tick tick);
@@ -110,9 +114,9 @@ class RecordCache {
  private:
   static constexpr int block_side = 32;
 
-  Tick& marked_at(int column, int row) {
+  [[nodiscard]] std::size_t block_number(int column, int row) const {
     const int number = row * columns_ + column;
-    return marks_[static_cast<std::size_t>(number)];
+    return static_cast<std::size_t>(number);
   }
 
   SparseArray<std::unique_ptr<Published>> by_index_;

@@ -18,12 +18,18 @@ bool is_on_display(const World& world, Held place) {
 }  // namespace
 
 Exposure exposure_of(const World& world, EntityId id) {
-  Exposure exposure{id};
-  while (const Held* place = held(world.get<Place>(exposure.owner).location)) {
-    exposure.owner = place->holder;
-    if (is_on_display(world, *place)) continue;
+  const Held* place = held(world.get<Place>(id).location);
+  return place != nullptr ? exposure_at(world, *place) : Exposure{id};
+}
+
+Exposure exposure_at(const World& world, Held place) {
+  Exposure exposure;
+  for (const Held* next = &place; next != nullptr;
+       next = held(world.get<Place>(next->holder).location)) {
+    exposure.owner = next->holder;
+    if (is_on_display(world, *next)) continue;
     exposure.container =
-        exposure.container == Exposure::on_display ? index_of(place->holder) : Exposure::nested;
+        exposure.container == Exposure::on_display ? index_of(next->holder) : Exposure::nested;
   }
   return exposure;
 }

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "common/location.hpp"
 #include "server/ecs/entities.hpp"
 
 namespace patina {
@@ -26,6 +27,8 @@ struct Exposure {
 
 // It has a place.
 Exposure exposure_of(const World& world, EntityId id);
+// Of whatever is held there.
+Exposure exposure_at(const World& world, Held place);
 
 struct Viewer {
   EntityId avatar{};

@@ -130,11 +130,11 @@ void Sessions::follow_reload() {
   broadcast_.payloads.take_catalog(simulation_.world());
   quota_.scan();
   const RosterGrid roster(earlier->cache());
-  std::size_t renewals = 0;
+  Ticks renewals = 0;
   for (const auto& session : sessions_) {
-    if (session->player)
-      session->player->follow_reload(roster,
-                                     static_cast<Ticks>(renewals++ / max_renewals_per_tick));
+    if (!session->player) continue;
+    session->player->follow_reload(
+        roster, renewals++ * simulation_.rate().per_second / renewals_per_second);
   }
 }
 

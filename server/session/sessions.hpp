@@ -52,8 +52,8 @@ class Sessions {
   static constexpr int least_message_limit_per_second = 300;
   // So that a crowd does not reach another server in one tick.
   static constexpr int max_redirects_per_tick = 6;
-  // After a reload each client is sent its whole view again. So many begin that in one tick.
-  static constexpr std::size_t max_renewals_per_tick = 64;
+  // After a reload each client is sent its whole view again. So many begin that in a second.
+  static constexpr int renewals_per_second = 2000;
 
   Sessions(Simulation& simulation, Transport& wire, const ServerOptions& options, AuthConfig auth);
 

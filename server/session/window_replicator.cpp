@@ -14,8 +14,11 @@ void WindowReplicator::send(const World& world, std::span<const std::unique_ptr<
   for (std::size_t left = sessions.size(); left > 0 && built < max_widgets_per_tick; --left) {
     next_ = (next_ + 1) % sessions.size();
     const Session& session = *sessions[next_];
-    if (session.player && session.player->has_catalog())
+    if (session.player &&
+        (may_have_windows(world, session.player->avatar()) || viewers_.contains(session.peer)) &&
+        session.player->has_catalog()) {
       built += update(world, session, transport, now);
+    }
   }
 }
 

@@ -5,6 +5,8 @@
 #include <memory>
 #include <span>
 
+#include <tsl/robin_map.h>
+
 #include "common/tick.hpp"
 #include "common/transport.hpp"
 #include "proto/wire/windows.hpp"
@@ -43,7 +45,7 @@ class WindowReplicator {
   // Gives the number of widgets that it has built.
   std::size_t update(const World& world, const Session& session, Transport& transport, Time now);
 
-  std::map<PeerId, Viewer> viewers_;
+  tsl::robin_map<PeerId, Viewer> viewers_;
   std::size_t next_ = 0;  // Among the sessions.
 };
 

@@ -185,9 +185,12 @@ Result<GameFigures> measure_game(const Workload& workload, Trial& trial) {
                                                 .sending_thread = workload.threads > 1});
   PATINA_TRY(transport);
   board->server = (*transport)->local_address();
-  return Game(workload, **simulation, **transport, *board, bots,
-              light_bots ? &*light_bots : nullptr)
-      .play(trial);
+  auto figures =
+      Game(workload, **simulation, **transport, *board, bots, light_bots ? &*light_bots : nullptr)
+          .play(trial);
+  // Before their connections close, which they would take for a fault.
+  light_bots.reset();
+  return figures;
 }
 
 Result<GameFigures> measure_standard_game(Workload workload) {

@@ -1,7 +1,6 @@
 #include "tests/bench/item_load.hpp"
 
 #include <array>
-#include <deque>
 #include <map>
 #include <unordered_map>
 
@@ -17,9 +16,10 @@
 namespace patina {
 namespace {
 
-// A fifth of the players are dead, so the living make up for them.
-constexpr double request_seconds = 0.8;
-constexpr double rusts_per_player_second = 1;
+// Up to three in ten players are dead, so the living make up for them.
+constexpr Time request_period = std::chrono::milliseconds{700};
+// An item that is cleaned rusts again a few seconds later, and clients are sent both changes.
+constexpr double cleanings_per_player_second = 0.5;
 
 class ItemLoad final : public Trial {
  public:
@@ -39,21 +39,20 @@ class ItemLoad final : public Trial {
     return {};
   }
 
-  // An item that is cleaned rusts again a few seconds later.
   Result<> after_tick(Simulation& simulation) override {
     const World& world = simulation.world();
     ++ticks_;
-    owed_ +=
-        rusts_per_player_second * static_cast<double>(workload_.players) * world.rate().seconds(1);
+    owed_ += cleanings_per_player_second * static_cast<double>(workload_.players) *
+             world.rate().seconds(1);
     for (std::size_t tries = 0; owed_ >= 1 && tries < in_arena_.size(); ++tries) {
       const EntityId id = in_arena_[next_++ % in_arena_.size()];
       if (on_ground(world, id) == nullptr || !is_rusty(world, id)) continue;
       PATINA_TRY(command(simulation, fmt::format("condition {} rusty off", raw(id))));
-      cleaned_.emplace_back(world.now() + world.part<Rustable>(id)->after_ticks + 1, id);
       --owed_;
     }
-    for (; !cleaned_.empty() && cleaned_.front().first <= world.now(); cleaned_.pop_front()) {
-      if (is_rusty(world, cleaned_.front().second) && tally_->is_counting) ++rusted_;
+    for (const EntityId id : world.changed_last_tick<Conditions>()) {
+      if (tally_->is_counting && world.part<Rustable>(id) != nullptr && is_rusty(world, id))
+        ++rusted_;
     }
     return {};
   }
@@ -69,7 +68,7 @@ class ItemLoad final : public Trial {
     Figures granted;
     for (std::size_t verb = 0; verb < verbs.size(); ++verb)
       granted.emplace_back(verbs[verb], per_second(tally_->granted[verb]), "");
-    return {{"rusted_per_second", per_second(rusted_), "in the arena, besides what players drop"},
+    return {{"rusted_per_second", per_second(rusted_), "items, on the ground"},
             {"refused_per_second", per_second(tally_->refused), "requests"},
             {"granted_per_second", std::move(granted), "requests, by verb"}};
   }
@@ -98,7 +97,7 @@ class ItemLoad final : public Trial {
   };
   struct Customer {
     Trader trader;
-    std::uint64_t turns = 0;
+    Time due{};
     std::map<std::uint32_t, std::size_t> awaited{};  // Each request's verb, by its number.
   };
 
@@ -109,14 +108,20 @@ class ItemLoad final : public Trial {
   void take_turn(Client& client) {
     if (client.state() != Client::State::playing) return;
     const std::uint64_t seed = scramble(raw(client.avatar()));
-    auto& [trader, turns, awaited] =
-        customers_.try_emplace(&client, Customer{Trader(seed), seed % 1024}).first->second;
+    const Time now = steady_now();
+    auto& [trader, due, awaited] =
+        customers_
+            .try_emplace(
+                &client,
+                Customer{Trader(seed), now + request_period * static_cast<int>(seed % 1000) / 1000})
+            .first->second;
     for (const Reply& reply : client.take_replies()) {
       const auto verb = awaited.extract(reply.number);
       if (verb && tally_->is_counting)
         ++(reply.outcome ? tally_->granted[verb.mapped()] : tally_->refused);
     }
-    if (++turns % static_cast<std::uint64_t>(client.rate().ticks(request_seconds)) != 0) return;
+    if (now < due) return;
+    due = std::max(due + request_period, now);
     const Mirrored* self = client.mirror().find(client.avatar());
     if (self == nullptr || self->state.get<bool>(client.catalog().key(Role::inert))) return;
     const Request request = trader.choose(client, *self);
@@ -132,7 +137,6 @@ class ItemLoad final : public Trial {
   std::vector<EntityId> in_arena_;
   std::size_t next_ = 0;
   double owed_ = 0;
-  std::deque<std::pair<Tick, EntityId>> cleaned_;  // With when each will have rusted.
   std::uint64_t rusted_ = 0;
   Ticks ticks_ = 0;
 

@@ -33,6 +33,14 @@ class Ghosts : public testing::TestWithParam<Link> {
 INSTANTIATE_TEST_SUITE_P(Links, Ghosts, testing::Values(Link{}, bad_link),
                          [](const auto& link) { return link.param.loss > 0 ? "Bad" : "Perfect"; });
 
+TEST_P(Ghosts, WhatAppearsFarAwayInTheTickInWhichAClientGetsThereIsSent) {
+  catch_up();
+  const EntityId magnum = game.spawn("magnum", {90, 90});
+  game.teleport(ada, {85, 85});
+  catch_up();
+  EXPECT_TRUE(ada.sees(magnum));
+}
+
 TEST_P(Ghosts, AClientIsSentWhatIsWithin32MetresAndLittleMore) {
   game.teleport(ada, {60.9, 60.1});
   std::vector<std::pair<EntityId, EntityId>> items;

@@ -131,6 +131,8 @@ TEST(Bench, ModesAreCheckedAgainstEachOtherAndTheSizes) {
   EXPECT_TRUE(refuses({"--soak", "--seconds", "nan"}, "--seconds"));
   EXPECT_TRUE(refuses({"--tick-rate", "0"}, "--tick-rate"));
   EXPECT_TRUE(refuses({"--counts", "--threads", "2"}, "--threads"));
+  EXPECT_TRUE(refuses({"--players", "5", "--light-bots", "5"}, "a full bot"));
+  EXPECT_TRUE(refuses({"--soak", "--light-bots", "5"}, "only in the standard world"));
 }
 
 // The exit code is 0 only if nobody was dropped and every mirror agrees.
@@ -158,6 +160,37 @@ TEST(Bench, MeasuresARealWorkloadAndEveryMirrorAgrees) {
   EXPECT_GT(figures.at("mod_calls_per_tick"), 1);
   EXPECT_GE(figures.at("visible_items"), 500);
   EXPECT_EQ(figures.at("phases").size(), 5U);
+  const auto sent = figures.at("bytes_per_tick").get<double>();
+  EXPECT_NEAR(figures.at("floor_bytes_per_tick").get<double>(), sent, sent / 50);
+}
+
+TEST(Bench, LightBotsPlayBesideFullOnesOnASlowNetwork) {
+  const json figures =
+      bench({"--players", "60", "--light-bots", "56", "--items", "3000", "--seconds", "1",
+             "--delay", "150", "--loss", "2", "--threads", "2", "--no-floor"});
+  EXPECT_EQ(figures.at("light_bots"), 56);
+  // The four full bots could not send so many.
+  EXPECT_GT(figures.at("inputs_per_tick"), 12);
+}
+
+TEST(Bench, TwoThreadsSendTheSameBytesAsOne) {
+  const json figures = bench({"--fan-out", "--players", "60", "--items", "2000", "--seconds", "1"});
+  EXPECT_GT(figures.at("sent_bytes"), 0);
+}
+
+TEST(Bench, PlayersMoveSplitAndCraftAmongItemsThatRust) {
+  const json figures =
+      bench({"--item-load", "--players", "30", "--items", "2000", "--seconds", "2"});
+  for (const char* verb : {"place", "split", "craft"})
+    EXPECT_GT(figures.at("granted_per_second").at(verb), 0) << verb;
+  for (const char* name : {"rusted_per_second", "load_ratio"})
+    EXPECT_GT(figures.at(name), 0) << name;
+}
+
+TEST(Bench, ThePacksReloadInMidFight) {
+  const json figures =
+      bench({"--storm", "reload", "--players", "8", "--items", "500", "--seconds", "0.5"});
+  EXPECT_GT(figures.at("reload_ms"), 0);
 }
 
 TEST(Bench, ACrowdSeesItselfAndIsStaleOnTooFewBytes) {

@@ -102,6 +102,32 @@ TEST_F(SaveFile, AnOlderOneIsMigratedWholeOrNotAtAllAndACopyIsKept) {
   EXPECT_EQ(game.run("hash"), hash);
 }
 
+TEST(Ledger, WaitingLinesComeBackWholeByItemAndInOrder) {
+  const LedgerEntry made{EntityId{1ULL << 54U},
+                         "base:scrap",
+                         {Tick{1LL << 40U}, LedgerAction::made, 31, 8191.5F, 0.25F, "ada (1)", 900},
+                         7};
+  LedgerQueue earlier;
+  earlier.add(made);
+  LedgerQueue later;
+  later.add({EntityId{2}, "", {.tick = Tick{5}, .action = LedgerAction::taken, .by = "bob (2)"}});
+  later.add({made.item, "", {.tick = Tick{3}, .action = LedgerAction::gone, .by = "ada (1)"}});
+  earlier.append(later);
+
+  std::vector<std::string> lines;
+  earlier.each_by_item([&](const LedgerEntry& entry) {
+    const auto& [tick, action, floor, x, y, by, quantity] = entry.line;
+    lines.push_back(fmt::format("{} [{}] {} {} {} {} {:.2f} {:.2f} {} {}", raw(entry.item),
+                                entry.type, entry.left_out, raw(tick), action_names[raw(action)],
+                                floor, x, y, by, quantity));
+  });
+  EXPECT_THAT(lines,
+              testing::ElementsAre(
+                  "2 [] 0 5 taken 0 0.00 0.00 bob (2) 0",
+                  "18014398509481984 [base:scrap] 7 1099511627776 made 31 8191.50 0.25 ada (1) 900",
+                  "18014398509481984 [] 0 3 gone 0 0.00 0.00 ada (1) 0"));
+}
+
 TEST(Ledger, ForgetsTheItemsThatHaveBeenGoneLongest) {
   Archive archive;
   LedgerQueue entries;

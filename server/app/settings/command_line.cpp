@@ -32,7 +32,7 @@ Commands:
   check   Check the packs, and exit with 1 if they have errors
   replay  Run a recording again, and exit with 1 if any tick differs
   admin   Send one console command to the running server, and exit with 1 if it fails
-  health  Ask the running server how it is, and exit with 1 if its ticks or saves stall
+  health  Ask the running server how it is, and exit with 1 if it stalls or has no room left
 )";
 constexpr const char* footer =
     R"(Each flag is also a key in the config file (max-players = 64) and a variable

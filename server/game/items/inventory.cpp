@@ -21,11 +21,15 @@ Occupancy occupancy_without(const Scope& scope, EntityId holder, const Compartme
   return cells;
 }
 
-// How many of the items are in slots below this one.
-std::size_t count_below(const Scope& scope, std::span<const EntityId> items, int slot) {
-  const auto slot_of = [&](EntityId item) { return int{holding_of(scope, item).slot}; };
-  return static_cast<std::size_t>(std::ranges::lower_bound(items, slot, {}, slot_of) -
-                                  items.begin());
+// Those in the slots from `first` up to `end`.
+std::span<const EntityId> items_between(const Scope& scope, EntityId holder, int first, int end) {
+  const auto* inventory = scope.find<Inventory>(holder);
+  if (inventory == nullptr) return {};
+  const auto at = [inventory](int slot) {
+    return inventory->items.begin() +
+           (std::ranges::lower_bound(inventory->slots, slot) - inventory->slots.begin());
+  };
+  return {at(first), at(end)};
 }
 
 void add_stored(const Scope& scope, EntityId holder, std::vector<EntityId>& found) {
@@ -50,9 +54,7 @@ std::span<const EntityId> carried_by(const Scope& scope, EntityId holder) {
 
 std::span<const EntityId> items_in(const Scope& scope, EntityId holder,
                                    const Compartment& compartment) {
-  std::span<const EntityId> items = carried_by(scope, holder);
-  items = items.subspan(count_below(scope, items, compartment.first));
-  return items.first(count_below(scope, items, compartment.first + compartment.slots));
+  return items_between(scope, holder, compartment.first, compartment.first + compartment.slots);
 }
 
 std::span<const EntityId> belongings_of(const Scope& scope, EntityId holder) {
@@ -74,10 +76,8 @@ EntityId equipped_by(const Scope& scope, EntityId holder) {
 }
 
 EntityId item_in_slot(const Scope& scope, EntityId holder, Slot slot) {
-  const std::span<const EntityId> items = carried_by(scope, holder);
-  const std::size_t at = count_below(scope, items, slot);
-  return at < items.size() && holding_of(scope, items[at]).slot == slot ? items[at]
-                                                                        : EntityId::none;
+  const std::span<const EntityId> there = items_between(scope, holder, slot, slot + 1);
+  return there.empty() ? EntityId::none : there.front();
 }
 
 Held holding_of(const Scope& scope, EntityId item) {
@@ -157,9 +157,13 @@ std::optional<std::pair<Slot, bool>> room_in(const Scope& scope, EntityId holder
     return room;
   }
   Slot slot = compartment.first;
-  for (const EntityId tenant : items_in(scope, holder, compartment)) {
-    if (tenant == without || holding_of(scope, tenant).slot != slot) break;
-    ++slot;
+  if (const auto* inventory = scope.find<Inventory>(holder)) {
+    const std::vector<Slot>& taken = inventory->slots;
+    auto at = static_cast<std::size_t>(std::ranges::lower_bound(taken, slot) - taken.begin());
+    while (at < taken.size() && taken[at] == slot && compartment.has(slot) &&
+           inventory->items[at++] != without) {
+      ++slot;
+    }
   }
   return compartment.has(slot) ? std::optional(std::pair{slot, false}) : std::nullopt;
 }

@@ -43,6 +43,7 @@ struct Inventory {
   EntityId equipped{};
   std::vector<std::uint64_t> covered{};  // For each row of each grid, a bit for each cell in use.
   std::vector<Milligrams> loads{};       // Of each compartment. Empty until anything has weight.
+  std::vector<Slot> slots{};  // Those of the items, so that a search need not look at each.
 
   static Fields fields() { return {}; }
 };

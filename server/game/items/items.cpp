@@ -39,6 +39,9 @@ void audit_slots(const World& world, EntityId holder, Faults& faults) {
   };
   if (std::ranges::adjacent_find(inventory.items, out_of_order) != inventory.items.end())
     faults.push_back(fmt::format("{} lists a slot twice, or out of order", raw(holder)));
+  const auto slot_of = [&](EntityId item) { return holding_of(world, item).slot; };
+  if (!std::ranges::equal(inventory.slots, inventory.items, {}, {}, slot_of))
+    return faults.push_back(fmt::format("{} has its items' slots wrong", raw(holder)));
   const auto* capacity = world.part<Capacity>(holder);
   if (capacity == nullptr) return;
   for (const Compartment& grid : capacity->compartments) {
@@ -61,7 +64,7 @@ void audit_slots(const World& world, EntityId holder, Faults& faults) {
 void audit_items(const World& world, Faults& faults) {
   const std::size_t earlier = faults.size();
   for (const EntityId holder : world.all_with<Inventory>()) {
-    const auto& [items, equipped, covered, loads] = world.get<Inventory>(holder);
+    const auto& [items, equipped, covered, loads, slots] = world.get<Inventory>(holder);
     const auto require_here = [&](EntityId item) {
       if (world.has<Place>(item) && holder_of(world.get<Place>(item).location) == holder) return;
       faults.push_back(fmt::format("{} lists {}, which is elsewhere", raw(holder), raw(item)));

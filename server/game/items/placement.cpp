@@ -18,10 +18,9 @@ int depth_within(const World& world, EntityId container) {
   return deepest;
 }
 
-// The first in the inventory whose slot is not below this one.
-auto from_slot(const World& world, Inventory& inventory, Slot slot) {
-  return std::ranges::lower_bound(inventory.items, slot, {},
-                                  [&](EntityId item) { return holding_of(world, item).slot; });
+// How many of its items are in slots below this one.
+std::ptrdiff_t count_below(const Inventory& inventory, Slot slot) {
+  return std::ranges::lower_bound(inventory.slots, slot) - inventory.slots.begin();
 }
 
 // Counts a held item's cells and weight as in use or as free.
@@ -115,9 +114,11 @@ void unlink(World& world, EntityId item) {
   if (present == nullptr || held(present->location) == nullptr) return;
   count_in(world, item, false);
   auto& inventory = world.write<Inventory>(holder_of(present->location));
-  const auto listed = from_slot(world, inventory, held(present->location)->slot);
+  const std::ptrdiff_t at = count_below(inventory, held(present->location)->slot);
+  const auto listed = inventory.items.begin() + at;
   PATINA_ASSERT(listed != inventory.items.end() && *listed == item);
   inventory.items.erase(listed);
+  inventory.slots.erase(inventory.slots.begin() + at);
   if (inventory.equipped == item) inventory.equipped = EntityId::none;
 }
 
@@ -128,7 +129,9 @@ void place(World& world, const Move& move) {
   const Held* to = held(move.to);
   if (to == nullptr) return;
   auto& inventory = world.write<Inventory>(to->holder);
-  inventory.items.insert(from_slot(world, inventory, to->slot), move.item);
+  const std::ptrdiff_t at = count_below(inventory, to->slot);
+  inventory.items.insert(inventory.items.begin() + at, move.item);
+  inventory.slots.insert(inventory.slots.begin() + at, to->slot);
   if (std::holds_alternative<Equipped>(move.to)) inventory.equipped = move.item;
   count_in(world, move.item, true);
 }

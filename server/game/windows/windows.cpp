@@ -123,6 +123,10 @@ bool is_any_window_open(const World& world) {
   return !world.store_of<OpenWindows>().ids().empty() || is_any_stored(world);
 }
 
+bool may_have_windows(const World& world, EntityId viewer) {
+  return world.has<OpenWindows>(viewer) || is_any_stored(world);
+}
+
 ShownWindows windows_of(const World& world, EntityId viewer) {
   ShownWindows windows;
   if (const auto* open = world.find<OpenWindows>(viewer)) {

@@ -29,6 +29,8 @@ void show_window(World& world, EntityId viewer, const std::string& name);
 void hide_window(World& world, EntityId viewer, const std::string& name);
 
 bool is_any_window_open(const World& world);
+// False only if `windows_of` would give none.
+bool may_have_windows(const World& world, EntityId viewer);
 // By name, with the stored ones.
 ShownWindows windows_of(const World& world, EntityId viewer);
 

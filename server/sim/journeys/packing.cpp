@@ -166,7 +166,7 @@ Result<std::vector<EntityId>> unpack_character(LoadedWorld& loaded, PackedCharac
     if (kept != OrphanedValues{}) orphans.emplace(id, std::move(kept));
   }
   placings.front().location = place;
-  place_all(world, std::move(placings));
+  place_all(world, placings);
   if (const Result<> whole = check_unpacked(world, ids); !whole) {
     erase_entities(loaded, ids);
     return tl::unexpected(whole.error());

@@ -47,7 +47,7 @@ class Loader {
     LevelMigration migration(world_, levels);
     if (schema.map) migration.shift_drawn(placings_, drawn_offset(world_, *schema.map));
     migration.shift(placings_, orphans_);
-    std::size_t moved = migration.displaced() + place_all(world_, std::move(placings_));
+    std::size_t moved = migration.displaced() + place_all(world_, placings_);
     moved += count_inside_solids(world_);
     const EarlierContent before{
         [&](std::string_view name) { return migration_.was_known(name); },

@@ -103,12 +103,14 @@ class Placer {
 
 }  // namespace
 
-std::size_t place_all(World& world, std::vector<Placing> placings) {
-  const auto held_ones = std::ranges::stable_partition(
-      placings, [](const Placing& placing) { return held(placing.location) == nullptr; });
-  Placer placer(world, {held_ones.begin(), held_ones.end()});
-  for (const Placing& placing : std::span(placings.begin(), held_ones.begin()))
-    placer.set_down(placing.id, std::get<Ground>(placing.location));
+std::size_t place_all(World& world, std::span<const Placing> placings) {
+  const auto is_held = [](const Placing& placing) { return held(placing.location) != nullptr; };
+  std::vector<Placing> held_ones;
+  std::ranges::copy_if(placings, std::back_inserter(held_ones), is_held);
+  Placer placer(world, std::move(held_ones));
+  for (const Placing& placing : placings) {
+    if (!is_held(placing)) placer.set_down(placing.id, std::get<Ground>(placing.location));
+  }
   return placer.finish();
 }
 
@@ -147,6 +149,7 @@ Result<std::vector<std::string>> take_over(World& world, Content& content, const
   world.write_resource<SpawnRecord>().map = earlier.resource<SpawnRecord>().map;
   MapEdits edits(world, earlier);
   std::vector<Placing> placings;
+  placings.reserve(world.entities().count());
   for (const EntityId id : world.entities().all()) {
     auto* ground = std::get_if<Ground>(
         &placings.emplace_back(Placing{id, earlier.get<Place>(id).location}).location);
@@ -158,7 +161,7 @@ Result<std::vector<std::string>> take_over(World& world, Content& content, const
                   world.type_of(id).name, raw(id));
     }
   }
-  place_all(world, std::move(placings));
+  place_all(world, placings);
   for (auto& [name, schedule] : world.write_resource<Schedules>()) {
     const auto before = earlier.resource<Schedules>().find(name);
     if (before != earlier.resource<Schedules>().end()) schedule.inherit(before->second);

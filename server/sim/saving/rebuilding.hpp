@@ -27,7 +27,7 @@ struct Placing {
 // For entities that have no Place yet. What no longer fits where it was goes to another slot, or to
 // its holder's feet; what is in a wall, to the nearest open tile; what has lost its holder, to a
 // start. Gives the number that were so moved.
-std::size_t place_all(World& world, std::vector<Placing> placings);
+std::size_t place_all(World& world, std::span<const Placing> placings);
 
 using PackedKeepsakes = std::map<std::string, std::vector<Bundle>>;
 PackedKeepsakes pack_keepsakes(const World& world, bool with_transient);

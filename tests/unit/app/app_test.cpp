@@ -8,6 +8,7 @@
 #include "server/app/io/line_reader.hpp"
 #include "server/app/loop/pacer.hpp"
 #include "server/app/settings/command_line.hpp"
+#include "server/app/settings/usable_cores.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
@@ -229,6 +230,30 @@ TEST_F(Invoking, ReplayWarnsOfAPackFlagButNotOfASharedConfigs) {
               ElementsAre("ignoring --pack, as a recording holds its own packs"));
   const Words shared{"replay", "x", "--config", config("pack = ['frost']")[1]};
   EXPECT_THAT(read_invocation(shared, {}).value().warnings, testing::IsEmpty());
+}
+
+TEST(Cores, TheTightestQuotaOfAControlGroupAndThoseAboveItCounts) {
+  TempFolder root;
+  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
+  root.write("proc/self/cgroup", "0::/pods/game\n");
+  root.write("sys/fs/cgroup/pods/game/cpu.max", "max 100000\n");
+  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
+  root.write("sys/fs/cgroup/pods/cpu.max", "250000 100000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 2.5);
+  root.write("sys/fs/cgroup/pods/game/cpu.max", "75000 50000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 1.5);
+  EXPECT_EQ(usable_cores(root.path()), 1);
+}
+
+TEST(Cores, AContainerWithTheFirstVersionOfControlGroupsSeesItsOwnAtTheTop) {
+  TempFolder root;
+  root.write("proc/self/cgroup", "5:cpuset:/docker/abc\n4:cpu,cpuacct:/docker/abc\n");
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
+  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "25000\n");
+  EXPECT_EQ(cpu_quota(root.path()), 0.25);
+  EXPECT_EQ(usable_cores(root.path()), 1);
 }
 
 }  // namespace
