@@ -1,6 +1,7 @@
 #include "server/persist/saver.hpp"
 
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include "common/text.hpp"
 #include "server/game/items/inventory.hpp"
@@ -14,6 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
+// Where it shares a core with the tick, the worker gets a seventh of it, and all that the tick
+// leaves.
+constexpr int worker_niceness = 8;
 constexpr std::uint64_t failures_per_warning = 60;
 constexpr const char* nothing_lasts = "nothing is saved: give a folder with --data";
 
@@ -53,6 +57,13 @@ Saver::Saver(Simulation& simulation, Archive& archive, WorkerThread::Pace pace)
       saved_tick_(simulation.world().now() - 1),
       copier_(pace),
       worker_(pace) {
+  if (pace == WorkerThread::Pace::own_thread) {
+    // On Linux this changes only the calling thread.
+    for (WorkerThread* thread : {&copier_, &worker_}) {
+      thread->post([] { std::ignore = nice(worker_niceness); });
+      thread->catch_up();
+    }
+  }
   Console& console = simulation.console();
   console.add_slow("save", "answers once the world as it is now is on the disk",
                    std::bind_front(&Saver::save_command, this));

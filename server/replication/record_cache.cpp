@@ -11,13 +11,15 @@ namespace {
 // More are checked than were added, so the cache cannot outgrow what is seen by much.
 constexpr std::size_t least_checks_per_tick = 32;
 constexpr std::size_t checks_per_addition = 2;
+constexpr Tick before_any_tick{-1};
 
 }  // namespace
 
 RecordCache::RecordCache(MapSize map)
     : columns_(map.width / block_side + 1),
       rows_(map.height / block_side + 1),
-      marks_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_)) {}
+      marks_(static_cast<std::size_t>(columns_) * static_cast<std::size_t>(rows_),
+             before_any_tick) {}
 
 void RecordCache::add(NewlyPublished fresh) {
   const std::uint32_t index = index_of(fresh.entity->id);

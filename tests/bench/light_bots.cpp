@@ -4,7 +4,7 @@
 #include <thread>
 #include <vector>
 
-#include <sys/resource.h>
+#include <sched.h>
 
 #include "client/core/input_stream.hpp"
 #include "common/net/enet_transport.hpp"
@@ -126,7 +126,8 @@ class LightBot {
 Result<> run_light_bots(const Workload& workload, BotBoard& board) {
   using namespace std::chrono_literals;
   // Real players would not take a core from the server. These use what it leaves.
-  if (setpriority(PRIO_PROCESS, 0, PRIO_MAX) != 0) return fail("cannot lower the bots' priority");
+  if (const sched_param none{}; sched_setscheduler(0, SCHED_IDLE, &none) != 0)
+    return fail("cannot lower the bots' priority");
   while (board.ordered < BotBoard::Stage::join) std::this_thread::sleep_for(10ms);
   struct TimedBot {
     std::unique_ptr<LightBot> bot;
