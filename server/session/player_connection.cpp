@@ -54,7 +54,9 @@ bool PlayerConnection::downloading() const {
 }
 
 void PlayerConnection::follow_reload(const RosterGrid& roster, Ticks delay_ticks) {
-  resumes_at_ = broadcast_.publisher->world().now() + delay_ticks;
+  // One reload after another must not put a client off for ever.
+  if (const Tick now = broadcast_.publisher->world().now(); resumes_at_ < now)
+    resumes_at_ = now + delay_ticks;
   ClientReplicator::Handover handover = replicator_->handover(&roster);
   download_.start_over(broadcast_.publisher->world(), handover.last_sent + 1);
   replicator_.emplace(*broadcast_.publisher, avatar_, std::move(handover));

@@ -55,6 +55,7 @@ struct BotBoard {
   std::array<BotView, SwarmOptions::max_count> views{};
   std::size_t dropped = 0;
   std::atomic<std::size_t> light_bots_playing{};
+  std::atomic<std::uint64_t> light_turns_skipped{};
   std::atomic<Time> light_bots_cpu{};  // Of their process, so far.
 };
 

@@ -104,6 +104,7 @@ class Game {
     const Traffic before = transport_.traffic();
     const std::uint64_t calls_before = mod_calls(simulation_.world());
     const Time light_cpu_before = board_.light_bots_cpu;
+    const std::uint64_t skipped_before = board_.light_turns_skipped;
     const auto timing = loop_.measure(workload_.seconds, [&] { return trial_->over(); });
     PATINA_TRY(timing);
     const World& world = simulation_.world();
@@ -118,6 +119,7 @@ class Game {
                             after.received_bytes - before.received_bytes, timing->ticks),
         .light_bots_cpu_share =
             to_seconds(board_.light_bots_cpu.load() - light_cpu_before) / timing->seconds,
+        .light_turns_skipped = board_.light_turns_skipped - skipped_before,
         // A reload starts the count again.
         .mod_calls = mod_calls(world) - (simulation_.edition() == 0 ? calls_before : 0),
         .rss_mb = rss_mb(),

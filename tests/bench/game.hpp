@@ -19,6 +19,7 @@ struct GameFigures {
   DatagramRate sent{};
   DatagramRate received{};
   double light_bots_cpu_share = 0;
+  std::uint64_t light_turns_skipped = 0;
   std::uint64_t mod_calls = 0;
   // When they ended.
   double rss_mb = 0;

@@ -148,7 +148,9 @@ Result<> run_light_bots(const Workload& workload, BotBoard& board) {
     const bool still = workload.standing || board.ordered == BotBoard::Stage::halt;
     for (auto& [bot, due] : bots) {
       if (due > now) continue;
-      due += (now - due) / period * period;
+      const auto skipped = (now - due) / period;
+      board.light_turns_skipped += static_cast<std::uint64_t>(skipped);
+      due += skipped * period;
       const bool was_playing = bot->is_playing();
       PATINA_TRY(bot->take_turn(due, still).map_error([](const std::string& why) {
         return "a light bot was dropped: " + why;

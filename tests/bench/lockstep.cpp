@@ -172,8 +172,10 @@ Result<FanOutComparison> compare_fan_outs(const Workload& workload) {
   std::vector<Time> all;
   std::vector<double> ratios;
   for (Ticks left = workload.rate.ticks(workload.seconds); left > 0; --left) {
-    one.push_back(serial.tick());
+    const bool serial_is_first = left % 2 == 0;
+    if (serial_is_first) one.push_back(serial.tick());
     all.push_back(parallel.tick());
+    if (!serial_is_first) one.push_back(serial.tick());
     ratios.push_back(to_seconds(one.back()) / to_seconds(all.back()));
   }
   if (serial.sent_digest() != parallel.sent_digest())
