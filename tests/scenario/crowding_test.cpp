@@ -103,6 +103,8 @@ TEST(Crowding, TheAuditNoticesWrongCells) {
   game.world().write<Inventory>(depot).covered[12] = 1;
   EXPECT_THAT(game.error("audit"), HasSubstr("cells in use"));
   game.world().write<Place>(second).location = Stored{{depot, 1}};
+  EXPECT_THAT(game.error("audit"), HasSubstr("slots wrong"));
+  game.world().write<Inventory>(depot).slots.back() = 1;
   EXPECT_THAT(game.error("audit"), HasSubstr("does not fit"));
 }
 

@@ -233,7 +233,16 @@ TEST_F(Web, OneThatFloodsOrSendsBrokenOrHugeFramesIsDroppedAndNobodyElse) {
     Wire& eve = browse({.name = name}).browser();
     ASSERT_TRUE(lists(name));
     faults[number](eve.socket);
-    EXPECT_TRUE(until([&] { return !lists(name); })) << number;
+    // After a broken frame, the library ends a connection only once something more has arrived.
+    Time pinged_at = steady_now();
+    const auto is_gone = [&] {
+      if (steady_now() - pinged_at > std::chrono::milliseconds{200}) {
+        eve.socket.send_frame("", RawSocket::ping);
+        pinged_at = steady_now();
+      }
+      return !lists(name);
+    };
+    EXPECT_TRUE(until(is_gone)) << number;
     EXPECT_TRUE(ada.plays() && bob.plays()) << number;
   }
   // Each was dropped for its fault, and not for the silence after it.
