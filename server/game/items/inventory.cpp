@@ -160,9 +160,8 @@ std::optional<std::pair<Slot, bool>> room_in(const Scope& scope, EntityId holder
   if (const auto* inventory = scope.find<Inventory>(holder)) {
     const std::vector<Slot>& taken = inventory->slots;
     auto at = static_cast<std::size_t>(std::ranges::lower_bound(taken, slot) - taken.begin());
-    while (at < taken.size() && taken[at] == slot && compartment.has(slot) &&
-           inventory->items[at++] != without) {
-      ++slot;
+    for (; at < taken.size() && taken[at] == slot && compartment.has(slot); ++at, ++slot) {
+      if (inventory->items[at] == without) break;
     }
   }
   return compartment.has(slot) ? std::optional(std::pair{slot, false}) : std::nullopt;
