@@ -35,7 +35,7 @@ const Litter& draw_litter(Random& random) {
                                [&](const Litter& kind) { return (left -= kind.weight) < 0; });
 }
 
-// Gives each player about 53 others in view, a fifth of them dead. The part taken off makes up for
+// Gives each player about 53 others in view, some of them dead. The part taken off makes up for
 // those near the edge, who see fewer.
 int arena_side(std::size_t players) {
   const double side = 8.15 * std::sqrt(static_cast<double>(players)) - 19;
