@@ -139,7 +139,10 @@ void requests(std::string_view input) {
     const auto what = static_cast<RequestStep>(field.number);
     const std::string_view bytes =
         std::string_view(field.bytes).substr(0, max_message_bytes - seal_bytes);
-    if (what == RequestStep::sent && !asker->ended())
+    // The server rightly drops the sender of anything else, which `client_messages` covers.
+    const auto message = decode_client_control(bytes);
+    if (what == RequestStep::sent && !asker->ended() && message &&
+        std::holds_alternative<NumberedRequest>(*message))
       asker->transport.send(PeerId{}, Channel::control, bytes);
     if (what == RequestStep::applied) std::ignore = apply_bytes(game.world(), *asker, bytes);
     if (what == RequestStep::player) asker = field.value % 2 == 0 ? &room.ada : &room.bob;

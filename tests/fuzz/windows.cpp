@@ -17,7 +17,7 @@ enum class WindowStep : std::uint8_t { control = 1 };
 // Gives the number of widgets.
 std::size_t require_limits(const Widget& widget, int depth) {
   PATINA_ASSERT(depth < Widget::max_depth && widget.share >= 0 && widget.share <= 1);
-  PATINA_ASSERT(is_utf8(widget.text) && printable(widget.text) == widget.text);
+  PATINA_ASSERT(is_utf8(widget.text) && printable_lines(widget.text) == widget.text);
   std::size_t count = 1;
   for (const Widget& child : widget.children) count += require_limits(child, depth + 1);
   return count;
