@@ -57,8 +57,9 @@ class ItemLoad final : public Trial {
     return {};
   }
 
+  // The field must rust before any of it can be cleaned, and then take as long to rust again.
   [[nodiscard]] bool ready() const override {
-    return ticks_ > workload_.rate.ticks(field_rusts_seconds);
+    return ticks_ > workload_.rate.ticks(2 * field_rusts_seconds);
   }
 
   [[nodiscard]] Figures figures() const override {
