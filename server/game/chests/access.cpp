@@ -3,10 +3,10 @@
 #include "server/game/chests/chests.hpp"
 #include "server/game/chests/stashes.hpp"
 #include "server/game/hands/hands.hpp"
+#include "server/game/interaction/interaction.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/labels.hpp"
 #include "server/game/pickups/pickups.hpp"
-#include "server/game/space/bodies.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
@@ -27,11 +27,6 @@ EntityId host_of(const World& world, EntityId item) {
     item = holding_of(world, item).holder;
   }
   return item;
-}
-
-bool is_in_reach(const World& world, EntityId who, EntityId id) {
-  return on_ground(world, id) != nullptr && !world.has<Away>(id) && can_collect(world, who) &&
-         reach_to(world, whereabouts(world, who), id, reach_of(world, who));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "server/game/chests/chests.hpp"
 
+#include "server/game/chests/access.hpp"
 #include "server/game/chests/stashes.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/cues.hpp"
@@ -60,10 +61,7 @@ bool is_bag(const World& world, EntityId id) {
 bool is_at_hand(const World& world, EntityId who, const Browsing& browsing) {
   const EntityId container = browsing.chest;
   if (!world.alive(container) || world.has<Inert>(who)) return false;
-  if (browsing.is_carried) {
-    const Compartment* around = compartment_around(world, container, who);
-    return around != nullptr && around->kind != Compartment::Kind::stash;
-  }
+  if (browsing.is_carried) return is_belonging(world, who, container);
   const auto* chest = world.part<Chest>(container);
   return on_ground(world, container) != nullptr && is_openable(world, container) &&
          reach_to(world, whereabouts(world, who), container,
@@ -149,9 +147,9 @@ bool is_openable(const World& world, EntityId id) {
 }
 
 Result<> open_container(World& world, EntityId who, EntityId container) {
-  if (usable_container_of(world, who) == container) return {};
-  const Browsing browsing{container, on_ground(world, container) == nullptr};
   const EntityId open = usable_container_of(world, who);
+  if (open == container) return {};
+  const Browsing browsing{container, on_ground(world, container) == nullptr};
   if (browsing.is_carried && open != EntityId::none &&
       holding_of(world, container).holder == storage_of(world, who, open) &&
       !is_at_hand(world, who, browsing)) {

@@ -179,6 +179,11 @@ void make_interactive(Setup& setup, Type& type, std::string verb, Interaction ac
 
 bool is_interactive(const Type& type) { return type.part<Interactive>() != nullptr; }
 
+bool is_in_reach(const World& world, EntityId who, EntityId id) {
+  return on_ground(world, id) != nullptr && !world.has<Away>(id) && can_collect(world, who) &&
+         reach_to(world, whereabouts(world, who), id, reach_of(world, who));
+}
+
 std::string noun_for(const World& world, EntityId id) { return lower_case(label_of(world, id)); }
 
 InteractionPreview preview_interaction(const World& world, EntityId who) {

@@ -23,6 +23,9 @@ void make_interactive(Setup& setup, Type& type, std::string verb, Interaction ac
 
 bool is_interactive(const Type& type);
 
+// Whether it is on the ground, and the character could touch it from where it stands.
+bool is_in_reach(const World& world, EntityId who, EntityId id);
+
 // The entity's label in lower case, for the middle of a sentence.
 std::string noun_for(const World& world, EntityId id);
 

@@ -8,10 +8,8 @@
 #include "server/game/effects/effects.hpp"
 #include "server/game/interaction/interactive.hpp"
 #include "server/game/items/labels.hpp"
-#include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/requests/requests.hpp"
-#include "server/game/space/bodies.hpp"
 #include "server/game/vetoes.hpp"
 #include "server/game/windows/stored_windows.hpp"
 
@@ -85,11 +83,7 @@ Result<> show_menu(World& world, EntityId who, EntityId object) {
 }
 
 Result<> check_reach(const World& world, EntityId who, EntityId object) {
-  if (object == who || on_ground(world, object) == nullptr || world.has<Away>(object) ||
-      !can_collect(world, who) ||
-      !reach_to(world, whereabouts(world, who), object, reach_of(world, who))) {
-    return fail("that is out of reach");
-  }
+  if (object == who || !is_in_reach(world, who, object)) return fail("that is out of reach");
   return {};
 }
 
