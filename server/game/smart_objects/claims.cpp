@@ -117,16 +117,11 @@ bool are_paired(const World& world, EntityId who, EntityId object) {
          operated->by == who && world.part<SlotPlans>(object) != nullptr;
 }
 
-// One that its object has no plan for goes when it is woken.
+// One that its object has no plan for passes, as it is despawned on `Spawned`.
 bool is_a_slot(const World& world, EntityId id, const Store& /*component*/) {
   if (world.type_of(id).id != world.resource<SlotType>().id) return false;
   const SlotOf own = world.get<SlotOf>(id);
-  const auto slots = slots_of(world, own.object);
-  const auto listed = std::ranges::find_if(slots, [&](SlotEntry entry) {
-    const auto* of = world.find<SlotOf>(entry.slot);
-    return of != nullptr && of->object == own.object && of->number == own.number;
-  });
-  return plan_of(world, id) == nullptr || (listed != slots.end() && listed->slot == id);
+  return plan_of(world, id) == nullptr || find_own_slot(world, own.object, own.number) == id;
 }
 
 bool is_claimable(const World& world, EntityId id, const Store& /*component*/) {
@@ -144,6 +139,14 @@ const SlotPlan* plan_of(const Scope& scope, EntityId slot) {
 std::span<const SlotEntry> slots_of(const Scope& scope, EntityId object) {
   const auto* slots = scope.find<OwnSlots>(object);
   return slots != nullptr ? slots->list : std::span<const SlotEntry>();
+}
+
+EntityId find_own_slot(const Scope& scope, EntityId object, std::uint32_t number) {
+  for (const auto [slot] : slots_of(scope, object)) {
+    const auto* of = scope.find<SlotOf>(slot);
+    if (of != nullptr && of->object == object && of->number == number) return slot;
+  }
+  return EntityId::none;
 }
 
 std::span<const SlotEntry> claims_of(const Scope& scope, EntityId claimant) {

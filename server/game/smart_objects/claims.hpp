@@ -114,6 +114,7 @@ struct ClaimEvent {
 const SlotPlan* plan_of(const Scope& scope, EntityId slot);
 // These are empty, or EntityId::none, where there is none.
 std::span<const SlotEntry> slots_of(const Scope& scope, EntityId object);
+EntityId find_own_slot(const Scope& scope, EntityId object, std::uint32_t number);
 std::span<const SlotEntry> claims_of(const Scope& scope, EntityId claimant);
 EntityId claimant_of(const Scope& scope, EntityId slot);
 

@@ -34,16 +34,12 @@ void grow_slots(World& world, const Spawned& spawned) {
   if (world.has<SlotOf>(object) && plan_of(world, object) == nullptr) return world.despawn(object);
   const auto* part = world.part<SlotPlans>(object);
   if (part == nullptr) return world.remove<OwnSlots>(object);
-  const std::vector<SlotEntry> before = world.write<OwnSlots>(object).list;
   std::vector<SlotEntry> slots;
   for (std::uint32_t number = 0; number < part->plans.size(); ++number) {
-    const auto kept = std::ranges::find_if(before, [&](SlotEntry entry) {
-      const auto* of = world.find<SlotOf>(entry.slot);
-      return of != nullptr && of->object == object && of->number == number;
-    });
+    const EntityId kept = find_own_slot(world, object, number);
     const Ground place = place_of(world, object, part->plans[number]);
-    if (kept != before.end()) {
-      slots.push_back(*kept);
+    if (kept != EntityId::none) {
+      slots.push_back({kept});
     } else if (const auto slot = spawn_at(world, world.resource<SlotType>().id, place)) {
       world.write<SlotOf>(*slot) = {object, number};
       slots.push_back({*slot});
