@@ -86,6 +86,12 @@ Task read_transfer(Setup& setup, const Reader& reader) {
   };
 }
 
+bool can_spare_all(const Agent& agent, const std::vector<Amount>& amounts) {
+  return std::ranges::all_of(amounts, [&](const Amount& amount) {
+    return count_spare(agent.world, agent.id, amount.type) >= amount.quantity;
+  });
+}
+
 std::int64_t count_offered(const World& world, EntityId who, TypeId type) {
   std::int64_t count = 0;
   for (const EntityId item : offers_of(world, who))
@@ -137,10 +143,7 @@ Task read_barter(Setup& setup, const Reader& reader) {
     if (trading == nullptr) {
       const EntityId asker = trade_asker_of(world, agent.id);
       if (!agent.fresh) return Progress::success;
-      const auto has = [&](const Amount& amount) {
-        return count_spare(world, agent.id, amount.type) >= amount.quantity;
-      };
-      if (!check_partners(world, agent.id, asker) || !std::ranges::all_of(gives, has))
+      if (!check_partners(world, agent.id, asker) || !can_spare_all(agent, gives))
         return Progress::failure;
       return ask(agent, "trade", {asker});
     }
@@ -160,9 +163,7 @@ Task read_barter(Setup& setup, const Reader& reader) {
 
 Guard read_carries(Setup& setup, const Reader& reader) {
   return [amounts = read_amounts(setup, reader)](const Agent& agent) {
-    return std::ranges::all_of(amounts, [&](const Amount& amount) {
-      return count_spare(agent.world, agent.id, amount.type) >= amount.quantity;
-    });
+    return can_spare_all(agent, amounts);
   };
 }
 
