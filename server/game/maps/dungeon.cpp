@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "common/random.hpp"
+#include "server/game/maps/map_values.hpp"
 
 namespace patina {
 namespace {
@@ -148,10 +149,9 @@ DungeonPlan read_dungeon(const Reader& reader, const Directory& types) {
     plan.most_side = sides[1].whole(plan.least_side, max_side);
   }
   plan.spawn_points = reader["spawn_points"].whole(0, 10'000, 0);
-  plan.exit = static_cast<TypeId>(reader["exit"].reference(types).value_or(0));
-  plan.goal = static_cast<TypeId>(reader["goal"].reference(types).value_or(0));
-  if (reader["entrance"])
-    plan.entrance = static_cast<TypeId>(reader["entrance"].reference(types).value_or(0));
+  plan.exit = read_type_id(reader["exit"], types);
+  plan.goal = read_type_id(reader["goal"], types);
+  if (reader["entrance"]) plan.entrance = read_type_id(reader["entrance"], types);
   return plan;
 }
 

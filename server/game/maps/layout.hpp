@@ -20,6 +20,11 @@ struct Area {
   int height = 1;
   int floor = 0;
 
+  [[nodiscard]] bool contains(int tile_x, int tile_y, int tile_floor) const {
+    return tile_floor == floor && tile_x >= x && tile_y >= y && tile_x < x + width &&
+           tile_y < y + height;
+  }
+
   friend bool operator==(const Area&, const Area&) = default;
 };
 

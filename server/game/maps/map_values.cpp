@@ -46,14 +46,16 @@ std::string read_zone_name(const Reader& reader) {
   return lower_case(name);
 }
 
+TypeId read_type_id(const Reader& reader, const Directory& types) {
+  return static_cast<TypeId>(reader.reference(types).value_or(0));
+}
+
 Layout::Spawn read_spawn(const Reader& reader, const Directory& types) {
-  const auto type = [&](const Reader& name) {
-    return static_cast<TypeId>(name.reference(types).value_or(0));
-  };
-  if (reader.is_text()) return {type(reader)};
-  Layout::Spawn spawn{type(reader["type"]),
+  if (reader.is_text()) return {read_type_id(reader, types)};
+  Layout::Spawn spawn{read_type_id(reader["type"], types),
                       {.facing = Angle::from_degrees(reader["facing"].number({-360, 360}, 0))}};
-  for (const Reader& item : reader["holds"].list()) spawn.holds.push_back(type(item));
+  for (const Reader& item : reader["holds"].list())
+    spawn.holds.push_back(read_type_id(item, types));
   spawn.holds_at = reader["holds"].where();
   spawn.fields_at = reader["fields"].where();
   for (const auto& [name, value] : reader["fields"].members())

@@ -61,10 +61,7 @@ Result<> check_change(const World& world, const Area& at, bool to_wall) {
   if (tiles.tile(at.x, at.y, at.floor + 1) == Tile::air)
     return fail("things fall there from above");
   const auto& map = world.resource<OpenMap>();
-  const auto is_in = [&](const Area& start) {
-    return start.floor == at.floor && at.x >= start.x && at.y >= start.y &&
-           at.x < start.x + start.width && at.y < start.y + start.height;
-  };
+  const auto is_in = [&](const Area& start) { return start.contains(at.x, at.y, at.floor); };
   if (std::ranges::any_of(map.starts, is_in)) return fail("players start there");
   if (std::ranges::any_of(map.spawns, [&](const auto& spawn) { return touches(at, spawn.ground); }))
     return fail("the map spawns something there");

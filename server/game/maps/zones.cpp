@@ -28,9 +28,7 @@ struct InZones {
 };
 
 bool covers(const Area& area, const Ground& place) {
-  const int x = tile_of(place.at.x) - area.x;
-  const int y = tile_of(place.at.y) - area.y;
-  return area.floor == place.floor && x >= 0 && y >= 0 && x < area.width && y < area.height;
+  return area.contains(tile_of(place.at.x), tile_of(place.at.y), place.floor);
 }
 
 // A resource. It is built in the first tick, as the map is opened after the set-up.
