@@ -31,8 +31,8 @@ Animation read_animation(const Reader& reader) {
   for (const Reader& key : reader["keys"].list(max_keyframes)) {
     earliest = key["at"].number({earliest, 1});
     animation.keyframes.push_back({static_cast<float>(earliest),
-                                   read_vec3(key["offset"], {-100, 100}),
-                                   read_vec3(key["turn"], {-360, 360})});
+                                   read_vec3(key["offset"], model_offsets),
+                                   read_vec3(key["turn"], model_turns)});
   }
   return animation;
 }
@@ -43,10 +43,7 @@ struct EffectReader {
   std::map<std::string, Key> cues{};
 
   void read(const Reader& reader, Effect& effect) const {
-    if (reader["sound"]) {
-      effect.sound = static_cast<SoundId>(
-          reader["sound"].reference(setup.content.directory("sound")).value_or(0));
-    }
+    if (const auto sound = read_sound_id(setup.content, reader["sound"])) effect.sound = sound;
     if (reader["animation"]) {
       const auto number = reader["animation"].reference(setup.content.directory("animation"));
       if (number) effect.animation = animations[*number];

@@ -5,11 +5,6 @@
 namespace patina {
 namespace {
 
-std::optional<SoundId> read_sound_id(const Content& content, const Reader& reader) {
-  if (!reader) return std::nullopt;
-  return static_cast<SoundId>(reader.reference(content.directory("sound")).value_or(0));
-}
-
 Mood read_mood(const Content& content, const Reader& reader) {
   Mood mood{.ambient = reader["ambient"].color(Mood().ambient),
             .own_light = read_light(reader["own_light"]),

@@ -30,6 +30,11 @@ ModelId read_model_id(const Content& content, const Reader& reader) {
   return static_cast<ModelId>(reader.reference(content.directory("model")).value_or(0));
 }
 
+std::optional<SoundId> read_sound_id(const Content& content, const Reader& reader) {
+  if (!reader) return std::nullopt;
+  return static_cast<SoundId>(reader.reference(content.directory("sound")).value_or(0));
+}
+
 View read_view(const Content& content, const Reader& reader,
                const std::function<Gate(const Reader&)>& read_gate) {
   if (!reader) return {};

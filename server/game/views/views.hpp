@@ -17,6 +17,7 @@ float read_float(const Reader& reader, Range range, std::optional<double> fallba
 Vec3 read_vec3(const Reader& reader, Range range, Vec3 fallback = {});
 std::optional<PointLight> read_light(const Reader& reader);
 ModelId read_model_id(const Content& content, const Reader& reader);
+std::optional<SoundId> read_sound_id(const Content& content, const Reader& reader);
 
 // A model's name, a piece, or a list of those. Without `read_gate`, no piece may have a `when`.
 View read_view(const Content& content, const Reader& reader,
