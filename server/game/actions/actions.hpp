@@ -2,9 +2,6 @@
 // pace.
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "server/game/setup.hpp"
 
 namespace patina {

@@ -1,6 +1,5 @@
 #include "server/game/effects/effects.hpp"
 
-#include "common/text.hpp"
 #include "server/game/health/health.hpp"
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/space.hpp"

@@ -6,7 +6,6 @@
 #include "server/game/maps/level_shift.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/senses/senses.hpp"
-#include "server/game/space/bodies.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {

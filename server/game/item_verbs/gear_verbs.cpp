@@ -5,7 +5,6 @@
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/labels.hpp"
 #include "server/game/items/placement.hpp"
-#include "server/game/space/space.hpp"
 #include "server/game/transactions/stowing.hpp"
 
 namespace patina {

@@ -10,7 +10,6 @@
 #include "server/game/maps/maps.hpp"
 #include "server/game/maps/spawn_matching.hpp"
 #include "server/game/pickups/giving.hpp"
-#include "server/game/pickups/pickups.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/space.hpp"
 

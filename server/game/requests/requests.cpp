@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "common/text.hpp"
 #include "server/game/control/control.hpp"
 #include "server/game/control/replies.hpp"
 #include "server/game/properties.hpp"

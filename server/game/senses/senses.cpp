@@ -1,7 +1,6 @@
 #include "server/game/senses/senses.hpp"
 
 #include "server/game/space/bodies.hpp"
-#include "server/game/space/space.hpp"
 #include "server/game/stats/stats.hpp"
 
 namespace patina {

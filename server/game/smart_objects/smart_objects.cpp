@@ -1,6 +1,5 @@
 #include "server/game/smart_objects/smart_objects.hpp"
 
-#include <algorithm>
 #include <tuple>
 #include <utility>
 

@@ -1,11 +1,9 @@
 #include "server/game/templates/templates.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bitset>
 
 #include "common/space/tile_map.hpp"
-#include "common/text.hpp"
 #include "server/game/properties.hpp"
 
 namespace patina {

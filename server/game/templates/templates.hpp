@@ -1,10 +1,6 @@
 // Types as templates: their glyphs, and the levels whose spawn points draw them.
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "common/random.hpp"
 #include "server/game/setup.hpp"
 #include "server/game/weighted.hpp"
 

@@ -4,7 +4,6 @@
 
 #include "proto/wire/windows.hpp"
 #include "server/game/health/health.hpp"
-#include "server/game/items/inventory.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/requests/requests.hpp"
