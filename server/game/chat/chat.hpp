@@ -34,11 +34,13 @@ struct Outbox {
   }
 };
 
-// For a line to all, once its Vetoes have passed it. A resource.
+// A line to all. It has Vetoes.
 struct Said {
   EntityId speaker{};
   const std::string& text;
 };
+
+// A resource. Each is told of a line that the Vetoes have passed.
 struct SpeechListeners {
   std::vector<std::function<void(World&, const Said&)>> all;
   // Whether anything listens or vetoes just now. If not, speech need not pass through a tick.

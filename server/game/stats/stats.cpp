@@ -231,7 +231,7 @@ double stat(const Scope& scope, EntityId id, std::string_view stat) {
   return stat_from(scope, id, stat, base != nullptr ? *base : 0);
 }
 
-// Each kind of source has a fixed order, so that in which they came cannot change the last digit.
+// Modifiers combine in a fixed order, so the order of their arrival cannot change the rounding.
 double stat_from(const Scope& scope, EntityId id, std::string_view stat, double base) {
   const auto& rules = scope.resource<StatRules>();
   Modifier total{base};
