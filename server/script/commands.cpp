@@ -66,8 +66,7 @@ int command(lua_State* lua) {
   Mod& mod = Mod::of(lua);
   if (mod.call().rights == Rights::parameters) mod.world(lua, Rights::everything);
   auto& commands = mod.home().write_resource<Commands>();
-  ModCommand help{printable(truncated(text_at(lua, 1), 255)),
-                  printable(truncated(text_at(lua, 2), 255))};
+  ModCommand help{printable_at(lua, 1, 255), printable_at(lua, 2, 255)};
   const std::string name = lower_case(help.usage.substr(0, help.usage.find(' ')));
   help.usage.replace(0, name.size(), name);
   or_raise(lua, check_id(name));

@@ -135,7 +135,7 @@ void add_readouts(lua_State* lua, Catalog& catalog, const ScriptComponent& compo
     if (catalog.readouts.size() == Readout::max_count)
       raise(lua, "the screen has room for {} values", Readout::max_count);
     catalog.readouts.push_back({component.fresh.entries().front().key, member.key,
-                                printable(truncated(text_at(lua, -1), max_name_bytes)),
+                                printable_at(lua, -1, max_name_bytes),
                                 std::holds_alternative<std::string>(member.fallback)});
   });
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
 #include "server/game/effects/effects.hpp"
 #include "server/script/bindings.hpp"
 #include "server/script/world_arguments.hpp"
@@ -150,7 +149,7 @@ int effects(lua_State* lua) {
 }
 
 int reject(lua_State* lua) {
-  reader_of(lua).reject(printable(truncated(text_at(lua, 2), Bundle::max_text_bytes)));
+  reader_of(lua).reject(printable_at(lua, 2, Bundle::max_text_bytes));
   return 0;
 }
 

@@ -57,7 +57,7 @@ bool concerns(const Callback& callback, Subjects subjects) {
 
 Result<> refusal_in_results(lua_State* lua) {
   if (lua_toboolean(lua, -2) != 0 || lua_type(lua, -1) != LUA_TSTRING) return {};
-  return tl::unexpected(printable(truncated(text_at(lua, -1), Bundle::max_text_bytes)));
+  return tl::unexpected(printable_at(lua, -1, Bundle::max_text_bytes));
 }
 
 Result<> announce(World& world, const Hook& hook, Subjects subjects, const PushDetails& details,
@@ -98,7 +98,7 @@ Result<> ask(const World& world, const Hook& hook, Subjects subjects, const Push
         verdict = tl::unexpected(forbids);
         return;
       }
-      const std::string reason = printable(truncated(text_at(lua, -1), Bundle::max_text_bytes));
+      const std::string reason = printable_at(lua, -1, Bundle::max_text_bytes);
       verdict = tl::unexpected(hook.traits.names_the_mod || reason.empty()
                                    ? fmt::format("{}: {}", forbids, reason)
                                    : reason);

@@ -79,6 +79,10 @@ double number_at(lua_State* lua, int index, double min, double max) {
   raise(lua, "{} is out of range: give {} to {}", number, min, max);
 }
 
+std::string printable_at(lua_State* lua, int index, std::size_t max_bytes) {
+  return printable(truncated(text_at(lua, index), max_bytes));
+}
+
 Value value_at(lua_State* lua, int index, const Value& like, std::string_view what) {
   const int type = lua_type(lua, index);
   int is_whole = 0;

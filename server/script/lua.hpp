@@ -57,6 +57,8 @@ T or_raise(lua_State* lua, Result<T> result) {
 // These raise an error for a value of another kind. The text lasts as long as the value.
 std::string_view text_at(lua_State* lua, int index);
 double number_at(lua_State* lua, int index, double min, double max);
+// A text that is cut to that length, and is safe on one line.
+std::string printable_at(lua_State* lua, int index, std::size_t max_bytes);
 // One of the same kind as `like`. `what` names it in the error.
 Value value_at(lua_State* lua, int index, const Value& like, std::string_view what);
 

@@ -125,8 +125,7 @@ Result<RequestValue> answer_player(World& world, EntityId player, Callback& call
 int chat_command(lua_State* lua) {
   Mod& mod = Mod::of(lua);
   if (mod.call().rights != Rights::declaring) to_change(lua);
-  ChatCommand command{printable(truncated(text_at(lua, 1), 100)),
-                      printable(truncated(text_at(lua, 2), 140))};
+  ChatCommand command{printable_at(lua, 1, 100), printable_at(lua, 2, 140)};
   each_member(lua, 4, {"operator"}, [&](const std::string& /*key*/) {
     command.is_for_operators = lua_toboolean(lua, -1) != 0;
   });
