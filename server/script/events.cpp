@@ -28,14 +28,6 @@ constexpr std::array item_event_names{"picked_up", "equipped", "unequipped", "st
                                       "dropped",   "thrown",   "used",       "worn",
                                       "taken_off", "attached", "detached"};
 
-// The text outlives the result.
-PushDetails with_text(const char* text) {
-  return [text](lua_State* lua) {
-    push(lua, text);
-    return 1;
-  };
-}
-
 void hook_items(World& world) {
   std::array<const Hook*, item_event_names.size()> hooks{};
   std::ranges::transform(item_event_names, hooks.begin(), [&](const char* name) {

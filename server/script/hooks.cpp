@@ -42,6 +42,13 @@ bool Hook::is_heard() const {
          std::ranges::any_of(vetoes, &Callback::is_live);
 }
 
+PushDetails with_text(std::string_view text) {
+  return [text](lua_State* lua) {
+    push(lua, text);
+    return 1;
+  };
+}
+
 Hook& add_hook(World& world, const std::string& name, Hook::Traits traits) {
   Hook& hook = world.write_resource<Hooks>().by_name[name];
   hook.traits = traits;

@@ -42,6 +42,8 @@ struct Hooks {
 using Subjects = std::initializer_list<EntityId>;
 // Pushes the rest, and gives their number.
 using PushDetails = std::function<int(lua_State*)>;
+// The text outlives the result.
+PushDetails with_text(std::string_view text);
 
 // It stays where it is.
 Hook& add_hook(World& world, const std::string& name, Hook::Traits traits = {});

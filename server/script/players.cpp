@@ -176,11 +176,8 @@ void listen_to_own_windows(Mod& mod) {
   };
   const auto dismissed = [&mod, &hook = hooks.at("dismissed")](World& world, EntityId player,
                                                                const std::string& window) {
-    const auto push_name = [&](lua_State* lua) {
-      push(lua, std::string_view(window).substr(mod.name().size() + 1));
-      return 1;
-    };
-    announce(world, hook, {player}, push_name, &mod);
+    const std::string_view name = std::string_view(window).substr(mod.name().size() + 1);
+    announce(world, hook, {player}, with_text(name), &mod);
   };
   listen_to_windows(mod.home(), mod.name() + ":", {clicked, dismissed});
 }

@@ -45,22 +45,15 @@ int all_worlds(lua_State* lua) {
   return 1;
 }
 
-PushDetails with_destination(const Departing& event) {
-  return [&event](lua_State* lua) {
-    push(lua, *event.destination);
-    return 1;
-  };
-}
-
 }  // namespace
 
 void add_travel_hooks(World& world) {
   const Hook& departing = add_hook(world, "departing", {.has_vetoes = true});
   world.observe<Departing>([&departing](World& in, const Departing& event) {
-    announce(in, departing, {event.who}, with_destination(event));
+    announce(in, departing, {event.who}, with_text(*event.destination));
   });
   add_veto<Departing>(world, [&departing](const World& in, const Departing& event) {
-    return ask(in, departing, {event.who}, with_destination(event));
+    return ask(in, departing, {event.who}, with_text(*event.destination));
   });
   world.observe<Travelled>([&hook = add_hook(world, "arrived")](World& in, const Travelled& event) {
     announce(in, hook, {event.who}, [&](lua_State* lua) {
