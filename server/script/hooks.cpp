@@ -124,10 +124,8 @@ Hook* hook_at(lua_State* lua, int index) {
   for (const std::string& exact : {name, lower_case(mod.name() + ":" + name), lower_case(name)}) {
     if (const auto found = hooks.find(exact); found != hooks.end()) return &found->second;
   }
-  if (const std::size_t colon = name.find(':'); colon != std::string::npos) {
-    const std::vector<Pack>& packs = mod.home().resource<Mods>().content->packs();
-    if (std::ranges::count(packs, lower_case(name.substr(0, colon)), &Pack::name) == 0)
-      return nullptr;
+  if (name.find(':') != std::string::npos) {
+    if (!has_pack_of(mod.home(), lower_case(name))) return nullptr;
     if (mod.declaring != nullptr) {
       Hook& awaited = add_hook(mod.home(), lower_case(name), {.has_vetoes = true});
       awaited.awaited_at = place_of_caller(lua);

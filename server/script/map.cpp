@@ -87,8 +87,7 @@ Result<> show_own_cue(World& world, std::size_t number, EntityId on, Ground plac
 int cue(lua_State* lua) {
   check_running(lua);
   const Mod& mod = Mod::of(lua);
-  const Directory& cues = mod.home().resource<Mods>().content->directory("cue");
-  const std::size_t number = or_raise(lua, cues.find(text_at(lua, 1), mod.name()));
+  const std::size_t number = definition_named(lua, "cue", text_at(lua, 1));
   const bool is_on_entity = lua_isnoneornil(lua, 3);
   return now_or_later(lua,
                       [number, on = is_on_entity ? entity_at(lua, 2, mod.home()) : EntityId::none,

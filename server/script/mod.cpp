@@ -238,6 +238,11 @@ ModReport Mod::report() const {
   return report;
 }
 
+bool has_pack_of(const World& world, std::string_view name) {
+  return std::ranges::count(world.resource<Mods>().content->packs(), name.substr(0, name.find(':')),
+                            &Pack::name) > 0;
+}
+
 EntityId entity_at(lua_State* lua, int index, const World& world) {
   const auto id = static_cast<EntityId>(luaL_checkinteger(lua, index));
   if (!world.alive(id) || id == the_world)

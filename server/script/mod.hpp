@@ -176,6 +176,9 @@ struct Mods {
   std::set<std::string> created{};
 };
 
+// Whether the pack of a pack:name, in lower case, is loaded.
+bool has_pack_of(const World& world, std::string_view name);
+
 // An entity that is alive.
 EntityId entity_at(lua_State* lua, int index, const World& world);
 

@@ -92,12 +92,10 @@ int allows(lua_State* lua) {
 void ring(World& world, EntityId /*timed*/) {
   auto& timers = world.write_resource<ModTimers>();
   const auto& hooks = world.resource<Hooks>().by_name;
-  const std::vector<Pack>& packs = world.resource<Mods>().content->packs();
   timers.are_ringing = true;
   for (auto next = timers.waiting.begin();
        next != timers.waiting.end() && next->first.first <= world.now() + 1;) {
-    const std::string& event = next->second.event;
-    if (std::ranges::count(packs, event.substr(0, event.find(':')), &Pack::name) == 0) {
+    if (!has_pack_of(world, next->second.event)) {
       ++next;
       continue;
     }

@@ -250,9 +250,8 @@ void add_scripts(Setup& setup) {
   });
   // A type's own scripts follow its content. One whose file is gone is forgotten, unless its whole
   // pack is, which may come back.
-  const auto is_gone = [&world, &packs = setup.content.packs()](const std::string& script) {
-    return std::ranges::count(packs, script.substr(0, script.find(':')), &Pack::name) > 0 &&
-           !find_script(world, "", script);
+  const auto is_gone = [&world](const std::string& script) {
+    return has_pack_of(world, script) && !find_script(world, "", script);
   };
   const auto follow_type = [is_gone](World& later, EntityId entity, const Bundle& earlier) {
     const auto scripts_in = [](const Bundle& initial) {

@@ -90,10 +90,8 @@ class Members {
     });
   }
   [[nodiscard]] std::size_t reference(const char* key, std::string_view kind) const {
-    const Mod& mod = Mod::of(lua_);
     if (!has(key)) raise(lua_, "'{}' is missing", key);
-    return or_raise(lua_, mod.home().resource<Mods>().content->directory(kind).find(
-                              text(key, Widget::max_key_bytes), mod.name()));
+    return definition_named(lua_, kind, text(key, Widget::max_key_bytes));
   }
   [[nodiscard]] Names options() const {
     return with("options", [&] {

@@ -190,9 +190,7 @@ int offers(lua_State* lua) {
 }
 
 const ActionLook& action_at(lua_State* lua, int index, const World& world) {
-  const Directory& actions = world.resource<Mods>().content->directory("action");
-  return world.resource<Catalog>()
-      .actions[or_raise(lua, actions.find(text_at(lua, index), Mod::of(lua).name()))];
+  return world.resource<Catalog>().actions[definition_named(lua, "action", text_at(lua, index))];
 }
 
 int holding(lua_State* lua) {

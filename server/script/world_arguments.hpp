@@ -49,6 +49,12 @@ Modifiers modifiers_at(lua_State* lua, int index, const World& world);
 // Answers a call whose arguments are those of this operation of `patina.transact`.
 int run_operation(lua_State* lua, const char* name);
 
+// The number of a definition of that kind. A bare name means the running mod's own first.
+inline std::size_t definition_named(lua_State* lua, std::string_view kind, std::string_view name) {
+  const Mod& mod = Mod::of(lua);
+  return or_raise(lua, mod.home().resource<Mods>().content->directory(kind).find(name, mod.name()));
+}
+
 inline TypeId type_at(lua_State* lua, int index) {
   const Mod& mod = Mod::of(lua);
   return static_cast<TypeId>(
