@@ -242,9 +242,7 @@ int give_to(lua_State* lua) {
   const EntityId holder = entity_at(lua, 1, world);
   const TypeId type = type_at(lua, 2);
   if (!lua_isnoneornil(lua, 3)) return run_operation(lua, "give");
-  const auto made = give(world, holder, type);
-  if (made) note_maker(world, *made, maker(lua));
-  return answer(lua, made);
+  return answer_made(lua, give(world, holder, type));
 }
 
 int count(lua_State* lua) {
@@ -305,6 +303,11 @@ int request(lua_State* lua) {
 }
 
 }  // namespace
+
+int answer_made(lua_State* lua, const Result<EntityId>& made) {
+  if (made) note_maker(Mod::of(lua).home(), *made, maker(lua));
+  return answer(lua, made);
+}
 
 int run_operation(lua_State* lua, const char* name) {
   World& world = to_change(lua);

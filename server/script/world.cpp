@@ -12,7 +12,6 @@
 #include "server/game/items/labels.hpp"
 #include "server/game/items/moves.hpp"
 #include "server/game/items/setting_down.hpp"
-#include "server/game/ledger/ledger.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/giving.hpp"
 #include "server/game/pickups/pickups.hpp"
@@ -109,11 +108,6 @@ int near(lua_State* lua) {
   std::ranges::transform(found, ids.begin(), &std::pair<double, EntityId>::second);
   push_array(lua, ids);
   return 1;
-}
-
-int answer_made(lua_State* lua, const Result<EntityId>& made) {
-  if (made) note_maker(Mod::of(lua).home(), *made, "the mod " + Mod::of(lua).name());
-  return answer(lua, made);
 }
 
 int spawn(lua_State* lua) {

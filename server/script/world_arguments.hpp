@@ -27,6 +27,9 @@ int answer(lua_State* lua, const Result<T>& result) {
   return 1;
 }
 
+// The same for a new entity, whose maker in the ledger is the running mod.
+int answer_made(lua_State* lua, const Result<EntityId>& made);
+
 // For what any code may do once there is a world.
 inline void check_running(lua_State* lua) { Mod::of(lua).world(lua, Rights::parameters); }
 
