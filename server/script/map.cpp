@@ -71,6 +71,7 @@ Result<> show_own_cue(World& world, std::size_t number, EntityId on, Ground plac
   Cue cue{world.resource<Catalog>().cues[number].cue};
   if (on == EntityId::none) {
     PATINA_TRY(check_ground(world.resource<TileMap>(), place));
+    cue.place = to_pose(place);
   } else if (!world.alive(on) || is_away(world, on)) {
     return fail("{} is not there", raw(on));
   } else {
@@ -78,7 +79,6 @@ Result<> show_own_cue(World& world, std::size_t number, EntityId on, Ground plac
     cue.source = root_holder_of(world, on);
     cue.type = world.type_of(cue.source).id;
   }
-  if (on == EntityId::none) cue.place = to_pose(place);
   fresh.push_back({cue, place.at, place.floor});
   return {};
 }

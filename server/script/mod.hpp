@@ -168,8 +168,8 @@ struct Mods {
   std::vector<std::unique_ptr<Mod>> all;  // In the order of their packs.
   const Content* content = nullptr;
   const Directory* types = nullptr;
-  std::vector<Mod*>
-      callers{};  // Whose calls with every right are under way. None runs beside them.
+  // Whose calls with every right are under way. None runs beside them.
+  std::vector<Mod*> callers{};
   bool started = false;
   bool is_starting = false;  // The scripts are being told that they have loaded.
   // The mods whose `on_world_created` has run in this world, whether they are loaded or not.

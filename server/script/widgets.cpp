@@ -235,12 +235,8 @@ class TreeReader {
     if (members.has("item")) widget.holder = members.entity("item", world_);
     widget.type = members.has("item") ? world_.type_of(widget.holder).id
                                       : static_cast<TypeId>(members.reference("type", "type"));
-    widget.state = look_of_fresh(members.whole("quantity", 1, static_cast<int>(any_count.max), 1),
-                                 widget.type);
-  }
-
-  [[nodiscard]] Bundle look_of_fresh(int quantity, TypeId type) const {
-    return item_widget(world_, type, quantity).state;
+    const int quantity = members.whole("quantity", 1, static_cast<int>(any_count.max), 1);
+    widget.state = item_widget(world_, widget.type, quantity).state;
   }
 
   void read_slots(const Members& members, Widget& widget) const {

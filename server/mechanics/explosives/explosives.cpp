@@ -38,11 +38,6 @@ struct Fuse {
   }
 };
 
-bool is_lit(const World& world, EntityId item) {
-  const auto* fuse = world.find<Fuse>(item);
-  return fuse != nullptr && fuse->lit != Tick::never;
-}
-
 int walls_between(const World& world, const Ground& from, Vec2 to, EntityId target,
                   const std::vector<Outline>& doors) {
   const auto is_door_between = [&](const Outline& body) {
@@ -84,7 +79,7 @@ void explode(World& world, EntityId item) {
 }
 
 void burn(World& world, EntityId item) {
-  if (is_lit(world, item)) world.at(world.get<Fuse>(item).end - 1, {item, explode});
+  if (has_lit_fuse(world, item)) world.at(world.get<Fuse>(item).end - 1, {item, explode});
 }
 
 void follow_explosive(World& world, const ItemEvent& event) {
@@ -93,10 +88,10 @@ void follow_explosive(World& world, const ItemEvent& event) {
   const auto* capacity = world.part<Capacity>(event.holder);
   if (event.kind == ItemEvent::Kind::picked_up && capacity != nullptr && capacity->hands) {
     world.write<Fuse>(event.item).last_holder = event.holder;
-    if (is_lit(world, event.item))
+    if (has_lit_fuse(world, event.item))
       begin_item_attack(world, event.item, ItemAttack::fuse, event.holder);
   }
-  if (event.kind == ItemEvent::Kind::used && !is_lit(world, event.item)) {
+  if (event.kind == ItemEvent::Kind::used && !has_lit_fuse(world, event.item)) {
     const double seconds =
         std::clamp(stat(world, event.item, "fuse"), interval_range.min, interval_range.max);
     world.write<Fuse>(event.item) = {event.holder, world.now(),
@@ -117,25 +112,30 @@ void read_explosive(Setup& setup, Type& type, const Reader& reader) {
   set_base(type, "fuse", reader["fuse"].number(interval_range, 3));
   set_base(type, "blast_damage", explosive.damage);
   set_base(type, "blast_radius", explosive.radius);
-  make_usable(setup, type,
-              {.cooldown_seconds = reader["cooldown"].number(interval_range, 0.3),
-               .can_use = [](const World& world, EntityId item) { return !is_lit(world, item); },
-               .needs = {{key_of<Fuse>(), 0, 0}},
-               .changes_item = true});
+  make_usable(
+      setup, type,
+      {.cooldown_seconds = reader["cooldown"].number(interval_range, 0.3),
+       .can_use = [](const World& world, EntityId item) { return !has_lit_fuse(world, item); },
+       .needs = {{key_of<Fuse>(), 0, 0}},
+       .changes_item = true});
   setup.effect(type, blast_cue).puff = {static_cast<float>(explosive.radius), {255, 150, 50}, true};
 }
 
 }  // namespace
 
-bool has_lit_fuse(const World& world, EntityId item) { return is_lit(world, item); }
+bool has_lit_fuse(const World& world, EntityId item) {
+  const auto* fuse = world.find<Fuse>(item);
+  return fuse != nullptr && fuse->lit != Tick::never;
+}
 
 bool is_near_lit_fuse(const World& world, EntityId id) {
   // About as far as it may yet be thrown.
   constexpr double margin_metres = 8;
   const Ground place = whereabouts(world, id);
   return std::ranges::any_of(world.store_of<Fuse>().ids(), [&](EntityId item) {
-    return is_lit(world, item) && within_range(place, whereabouts(world, item),
-                                               world.part<Explosive>(item)->radius + margin_metres);
+    return has_lit_fuse(world, item) &&
+           within_range(place, whereabouts(world, item),
+                        world.part<Explosive>(item)->radius + margin_metres);
   });
 }
 
@@ -152,12 +152,12 @@ void add_explosives(Setup& setup) {
   declare_cue(world, blast_cue, "blast");
   world.observe<ItemEvent>(follow_explosive);
   world.observe<Spawned>([](World& changed, const Spawned& event) { burn(changed, event.id); });
-  world.write_resource<PickupBans>().automatic.push_back(is_lit);
+  world.write_resource<PickupBans>().automatic.push_back(has_lit_fuse);
   setup.each_part("explosive",
                   [&](Type& type, const Reader& part) { read_explosive(setup, type, part); });
   add_property(world, "activated", {[](const World& seen, EntityId id) -> std::optional<Value> {
                  if (seen.part<Explosive>(id) == nullptr) return std::nullopt;
-                 return is_lit(seen, id);
+                 return has_lit_fuse(seen, id);
                }});
 }
 
