@@ -66,6 +66,15 @@ Result<std::vector<fs::path>> files_in(const fs::path& folder) {
   return files;
 }
 
+std::vector<std::string> read_ids(const Reader& list, std::size_t max_length) {
+  std::vector<std::string> ids;
+  for (const Reader& id : list.list(max_length)) {
+    ids.push_back(lower_case(id.text()));
+    if (const auto valid = check_id(ids.back()); !valid) id.reject(valid.error());
+  }
+  return ids;
+}
+
 Result<Found> read_pack(const fs::path& manifest) {
   const auto node = read_toml(manifest, "");
   PATINA_TRY(node);
@@ -75,14 +84,8 @@ Result<Found> read_pack(const fs::path& manifest) {
   if (const auto valid = check_id(pack.name); !valid && reader["name"]) {
     reader["name"].reject(valid.error());
   }
-  for (const Reader& need : reader["requires"].list(max_needs)) {
-    pack.needs.push_back(lower_case(need.text()));
-    if (const auto valid = check_id(pack.needs.back()); !valid) need.reject(valid.error());
-  }
-  for (const Reader& section : reader["sections"].list(max_sections)) {
-    pack.sections.push_back(lower_case(section.text()));
-    if (const auto valid = check_id(pack.sections.back()); !valid) section.reject(valid.error());
-  }
+  pack.needs = read_ids(reader["requires"], max_needs);
+  pack.sections = read_ids(reader["sections"], max_sections);
   for (const char* note : {"description", "version"}) std::ignore = reader[note].text("");
   // Its keys are read with the content.
   pack.is_game = reader["game"] && reader["game"].take_whole() != nullptr;

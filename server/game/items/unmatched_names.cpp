@@ -25,7 +25,7 @@ void warn_unless_among(const NameList& names, const Reader& word, std::string_vi
 
 void check_filter(const NameList& tags, const Reader& filter) {
   for (const Reader& list : {filter["accepts"], filter["rejects"]}) {
-    for (const Reader& tag : list.is_list() ? list.list() : std::vector{list})
+    for (const Reader& tag : list.one_or_list(Reader::max_list_length))
       warn_unless_among(tags, tag, "no item has the tag");
   }
 }
