@@ -1,6 +1,6 @@
 #include "server/persist/ledger_table.hpp"
 
-#include <algorithm>
+#include <optional>
 
 #include "server/persist/sql.hpp"
 

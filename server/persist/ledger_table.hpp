@@ -1,8 +1,6 @@
 // Items' histories in a save: a row for each item that exists, and for the last that have gone.
 #pragma once
 
-#include <optional>
-
 #include "proto/storage/ledger_queue.hpp"
 
 namespace SQLite {

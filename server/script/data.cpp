@@ -1,7 +1,5 @@
 // Lets a mod read keys and sections of its own from content, with the engine's checks and errors.
 
-#include <algorithm>
-
 #include "server/game/effects/effects.hpp"
 #include "server/script/bindings.hpp"
 #include "server/script/world_arguments.hpp"

@@ -1,6 +1,5 @@
 // What scripts can ask of the map and do to it, and the cues that they show on it.
 
-#include <algorithm>
 #include <array>
 
 #include "common/text.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
 #include "server/content/node.hpp"
 #include "server/script/sandbox.hpp"
 

@@ -2,8 +2,6 @@
 
 #include "server/game/players/players.hpp"
 
-#include <algorithm>
-
 #include "common/text.hpp"
 #include "server/game/chat/chat.hpp"
 #include "server/game/chat/chat_commands.hpp"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <map>
-#include <tuple>
+#include <utility>
 
 #include "server/script/plain_data.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
 #include "server/game/actions/actions.hpp"
 #include "server/game/chests/stashes.hpp"
 #include "server/game/control/control.hpp"

@@ -4,7 +4,6 @@
 
 #include <pugixml.hpp>
 
-#include "common/text.hpp"
 #include "server/content/tiled/document.hpp"
 
 namespace patina::tiled {
