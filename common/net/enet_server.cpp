@@ -24,6 +24,30 @@ constexpr std::size_t max_queries_per_host = max_queries_per_sweep / 8;
 
 std::string_view view_of(const auto& bytes) { return {bytes.data(), bytes.size()}; }
 
+// Limits how many datagrams of one kind are served between two sweeps, in all and for each host.
+class SweepQuota {
+ public:
+  SweepQuota(std::size_t max_total, std::size_t max_per_host)
+      : max_total_(max_total), max_per_host_(max_per_host) {}
+
+  [[nodiscard]] bool take(std::uint32_t host) {
+    if (total_ == max_total_ || ++by_host_[host] > max_per_host_) return false;
+    ++total_;
+    return true;
+  }
+
+  void reset() {
+    total_ = 0;
+    by_host_.clear();
+  }
+
+ private:
+  std::size_t max_total_;
+  std::size_t max_per_host_;
+  std::size_t total_ = 0;
+  std::map<std::uint32_t, std::size_t> by_host_;
+};
+
 // How to reach one client.
 struct Link {
   UdpPath path{};
@@ -60,10 +84,8 @@ class EnetServer final : public EnetEndpoint {
   void poll(const Listener& listener) override {
     now_ = align_clocks();
     if (sweep(now_)) {
-      newcomers_ = 0;
-      newcomers_by_host_.clear();
-      queries_ = 0;
-      queries_by_host_.clear();
+      newcomers_.reset();
+      queries_.reset();
     }
     passes_left_ = max_passes_per_poll;
     for (std::size_t count = 0; count < max_datagrams_per_poll() && passes_left_ > 0;) {
@@ -115,11 +137,7 @@ class EnetServer final : public EnetEndpoint {
     if (bytes.starts_with("\xFF\xFF")) return answer(datagram);
     const EnetTag tag = tag_of(bytes);
     if (tag.peer_index == EnetTag::no_peer_index) {
-      if (newcomers_ == max_newcomers_per_sweep ||
-          ++newcomers_by_host_[path.remote.host] > max_newcomers_per_host) {
-        return;
-      }
-      ++newcomers_;
+      if (!newcomers_.take(path.remote.host)) return;
       // So that those who came just before it count.
       if (bridge_.has_unread()) service(listener);
       if (has_peer_index_for(path.remote)) give_to_enet(datagram, std::nullopt, listener);
@@ -141,11 +159,7 @@ class EnetServer final : public EnetEndpoint {
   }
 
   void answer(const Datagram& query) {
-    if (!answer_query_ || queries_ == max_queries_per_sweep ||
-        ++queries_by_host_[query.path.remote.host] > max_queries_per_host) {
-      return;
-    }
-    ++queries_;
+    if (!answer_query_ || !queries_.take(query.path.remote.host)) return;
     const std::string bytes = answer_query_(query.bytes);
     const Datagram reply{query.path, bytes};
     if (bytes.empty() || bytes.size() > query.bytes.size() || socket_.send({&reply, 1}).sent == 0)
@@ -260,10 +274,8 @@ class EnetServer final : public EnetEndpoint {
   std::uint64_t failures_ = 0;
   Time now_{};
   int passes_left_ = 0;
-  std::size_t newcomers_ = 0;  // Since the last sweep.
-  std::map<std::uint32_t, std::size_t> newcomers_by_host_;
-  std::size_t queries_ = 0;  // The same.
-  std::map<std::uint32_t, std::size_t> queries_by_host_;
+  SweepQuota newcomers_{max_newcomers_per_sweep, max_newcomers_per_host};
+  SweepQuota queries_{max_queries_per_sweep, max_queries_per_host};
 };
 
 }  // namespace
