@@ -16,7 +16,6 @@ namespace {
 
 using Kind = TransportEvent::Kind;
 
-constexpr std::size_t socket_buffer_bytes_per_peer = 4096;
 constexpr std::size_t max_newcomers_per_sweep = 2048;
 constexpr std::size_t max_newcomers_per_host = max_newcomers_per_sweep / 4;
 constexpr std::size_t max_queries_per_sweep = 512;
@@ -287,7 +286,7 @@ Result<std::unique_ptr<EnetTransport>> EnetTransport::listen(const ListenOptions
   const auto address = resolve(options.bind, options.port);
   if (!address) return fail("cannot listen: {}", address.error());
   const std::size_t slots = options.peers + ListenOptions::spare_slots;
-  auto socket = UdpSocket::bind(*address, slots * socket_buffer_bytes_per_peer);
+  auto socket = UdpSocket::bind(*address, options.socket_buffer_bytes());
   if (!socket) return fail("cannot listen on {}: {}", to_string(*address), socket.error());
   auto pair = EnetBridge::open_sockets();
   PATINA_TRY(pair);

@@ -35,6 +35,12 @@ struct ListenOptions {
   // For a datagram that starts with two bytes of 255. An answer that is empty, or is larger than
   // the query, is not sent.
   std::function<std::string(std::string_view query)> answer_query{};
+
+  // What the server asks of the kernel, in each direction.
+  [[nodiscard]] std::size_t socket_buffer_bytes() const {
+    constexpr std::size_t bytes_per_peer = 4096;
+    return (peers + spare_slots) * bytes_per_peer;
+  }
 };
 
 // What the kernel granted, which may be less than was asked for.

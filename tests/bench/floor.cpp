@@ -19,9 +19,7 @@
 namespace patina {
 namespace {
 
-// As the server's.
-constexpr std::size_t socket_buffer_bytes_per_peer = 4096;
-constexpr std::size_t spare_buffer_bytes = std::size_t{256} * 1024;
+constexpr std::size_t peer_buffer_bytes = std::size_t{256} * 1024;
 // The peers take their turns in this many groups, spread over the tick as the bots are.
 constexpr std::size_t peer_groups = 16;
 
@@ -145,7 +143,7 @@ Result<> Floor::run_peers() const {
   };
   std::vector<Peer> peers;
   while (peers.size() < workload_.players) {
-    auto socket = UdpSocket::bind(any_loopback_port(), spare_buffer_bytes);
+    auto socket = UdpSocket::bind(any_loopback_port(), peer_buffer_bytes);
     PATINA_TRY(socket);
     peers.push_back({std::move(*socket)});
   }
@@ -169,8 +167,8 @@ Result<> Floor::run_peers() const {
 
 Result<FloorFigures> Floor::measure(DatagramRate sent, DatagramRate received) {
   if (sodium_init() < 0) return fail("cannot start libsodium");
-  auto socket = UdpSocket::bind(
-      any_loopback_port(), spare_buffer_bytes + workload_.players * socket_buffer_bytes_per_peer);
+  auto socket = UdpSocket::bind(any_loopback_port(),
+                                ListenOptions{.peers = workload_.players}.socket_buffer_bytes());
   PATINA_TRY(socket);
   orders_->host = address_of(*socket);
   orders_->rate = received;
