@@ -1,5 +1,5 @@
-// Messages to and from peers. ENet implements it for real, and tests with a seeded lossy network.
-// The encrypted layer in common/secure is one too, over either.
+// Messages to and from peers. ENet and WebSockets implement it, and for tests a seeded lossy
+// network does. The encrypted layer in common/secure is one too, over any of them.
 #pragma once
 
 #include <cstddef>
@@ -47,6 +47,9 @@ struct TransportEvent {
 class Transport {
  public:
   using Listener = std::function<void(const TransportEvent&)>;
+
+  // A peer that leaves more control bytes unacknowledged is disconnected.
+  static constexpr std::size_t max_queued_bytes = std::size_t{4} * 1024 * 1024;
 
   Transport() = default;
   Transport(const Transport&) = delete;

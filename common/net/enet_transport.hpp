@@ -61,9 +61,7 @@ class EnetTransport : public Transport {
  public:
   // The largest datagram sent. It passes VPNs and tunnels whole.
   static constexpr std::size_t mtu_bytes = 1200;
-  // A peer that leaves more control bytes unacknowledged is disconnected.
-  static constexpr std::size_t max_queued_bytes = std::size_t{4} * 1024 * 1024;
-  // The same in messages, however short, as ENet walks over all of them in each pass.
+  // As `max_queued_bytes`, in messages however short, as ENet walks over all of them in each pass.
   static constexpr std::size_t max_queued_messages = 2048;
 
   static Result<std::unique_ptr<EnetTransport>> listen(const ListenOptions& options);

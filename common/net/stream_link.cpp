@@ -52,8 +52,8 @@ Result<std::optional<StreamLink::Message>> StreamLink::read(std::string_view fra
 }
 
 bool StreamLink::has_stalled(Time now) const {
-  return queued_bytes_ > max_queued_bytes || unacknowledged_.size() > max_queued_messages ||
-         oldest_age(now) > patience;
+  return queued_bytes_ > Transport::max_queued_bytes ||
+         unacknowledged_.size() > max_queued_messages || oldest_age(now) > patience;
 }
 
 }  // namespace patina

@@ -26,7 +26,6 @@ class StreamLink {
   // quickest.
   static constexpr Time max_queueing = std::chrono::milliseconds{200};
   // A peer that leaves more unacknowledged, or for longer, has stopped reading.
-  static constexpr std::size_t max_queued_bytes = std::size_t{4} * 1024 * 1024;
   static constexpr std::size_t max_queued_messages = 4096;
   static constexpr Time patience = std::chrono::seconds{15};
 
