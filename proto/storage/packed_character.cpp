@@ -22,11 +22,7 @@ std::string encode(const PackedCharacter& character) {
   message.set_legend(encode(character.schema));
   for (const SavedEntity& entity : character.entities) message.add_entities(encode(entity));
   message.set_kept(encode(character.orphans));
-  for (const auto& [name, entries] : character.keepsakes) {
-    pb::PackedCharacter::Keepsake& keepsake = *message.add_keepsakes();
-    keepsake.set_name(name);
-    for (const Bundle& entry : entries) pack(entry, *keepsake.add_entries());
-  }
+  pack_keepsakes(character.keepsakes, message);
   message.mutable_totals_left()->Add(character.totals_left.begin(), character.totals_left.end());
   return message.SerializeAsString();
 }
@@ -55,10 +51,7 @@ Result<PackedCharacter> decode_character(std::string_view bytes) {
       return fail("an id or a type in the character is out of range");
     }
   }
-  for (const pb::PackedCharacter::Keepsake& keepsake : message.keepsakes()) {
-    for (const pb::Bundle& entry : keepsake.entries())
-      PATINA_TRY(unpack(entry, character.keepsakes[keepsake.name()].emplace_back(), Limits::none));
-  }
+  PATINA_TRY(unpack_keepsakes(message, character.keepsakes));
   return character;
 }
 

@@ -118,11 +118,7 @@ std::string encode(const Heading& heading) {
   message.set_next_tick(static_cast<std::uint64_t>(heading.next_tick));
   message.set_random_state(heading.random_state);
   if (heading.membership != Membership{}) message.set_membership(encode(heading.membership));
-  for (const auto& [name, entries] : heading.keepsakes) {
-    pb::Heading::Keepsake& keepsake = *message.add_keepsakes();
-    keepsake.set_name(name);
-    for (const Bundle& entry : entries) pack(entry, *keepsake.add_entries());
-  }
+  pack_keepsakes(heading.keepsakes, message);
   return message.SerializeAsString();
 }
 
@@ -136,11 +132,7 @@ Result<Heading> decode_heading(std::string_view bytes) {
   }
   Heading heading{message.seed(), TickRate{static_cast<int>(message.tick_rate())}, message.map(),
                   static_cast<Tick>(message.next_tick()), message.random_state()};
-  for (const pb::Heading::Keepsake& keepsake : message.keepsakes()) {
-    for (const pb::Bundle& entry : keepsake.entries()) {
-      PATINA_TRY(unpack(entry, heading.keepsakes[keepsake.name()].emplace_back(), Limits::none));
-    }
-  }
+  PATINA_TRY(unpack_keepsakes(message, heading.keepsakes));
   auto membership = decode_membership(message.membership());
   PATINA_TRY(membership);
   heading.membership = std::move(*membership);
