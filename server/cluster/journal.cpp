@@ -98,11 +98,12 @@ std::vector<Journey> unclaimed(Database& database) {
   return select_journeys(database, "arrival = 0", {});
 }
 
-void keep_guests(Database& database, const std::string& world, std::span<const Journey> guests) {
+void keep_checkpoint(Database& database, const std::string& world,
+                     std::span<const Journey> characters) {
   database.run("DELETE FROM patina_guests WHERE world = $1", {world});
-  for (const Journey& guest : guests) {
+  for (const Journey& kept : characters) {
     database.run("INSERT INTO patina_guests VALUES ($1, $2, $3, $4, $5)",
-                 {world, guest.identity, guest.name, guest.character, guest.histories});
+                 {world, kept.identity, kept.name, kept.character, kept.histories});
   }
 }
 
@@ -117,15 +118,15 @@ void end_transient_world(Database& database, const std::string& world, std::int6
   std::int64_t departure = ended.front().number(0);
   const std::int64_t saved_arrivals = ended.front().number(1);
   // A character that the world has removed may since have been made anew, and is left alone.
-  for (const SqlRow& guest :
+  for (const SqlRow& kept :
        database.run("SELECT g.identity, g.name, g.packed, g.histories FROM patina_guests g "
                     "JOIN patina_characters c ON c.identity = g.identity AND c.world = g.world "
                     "WHERE g.world = $1 AND c.arrival <= $2 ORDER BY g.identity",
                     {world, saved_arrivals})) {
     ++departure;
     post(database,
-         {world, departure, departure, 0, std::string(Destinations::home), 0, guest.text(0),
-          guest.text(1), reason, guest.text(2), guest.text(3)},
+         {world, departure, departure, 0, std::string(Destinations::home), 0, kept.text(0),
+          kept.text(1), reason, kept.text(2), kept.text(3)},
          now);
   }
   // Those who came after the checkpoint go home as they came.

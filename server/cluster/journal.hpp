@@ -30,9 +30,10 @@ std::vector<Journey> arrivals_after(Database& database, const std::string& world
 std::vector<Journey> unclaimed(Database& database);
 
 // Replaces a transient world's checkpoint.
-void keep_guests(Database& database, const std::string& world, std::span<const Journey> guests);
-// Sends its guests home as of that checkpoint, and removes the world, which fences its server. It
-// does nothing if the world's lease lasts until `dead_since` or later.
+void keep_checkpoint(Database& database, const std::string& world,
+                     std::span<const Journey> characters);
+// Sends its characters home as of that checkpoint, and removes the world, which fences its server.
+// It does nothing if the world's lease lasts until `dead_since` or later.
 void end_transient_world(Database& database, const std::string& world, std::int64_t dead_since,
                          std::int64_t now);
 

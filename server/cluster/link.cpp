@@ -107,7 +107,7 @@ Handover ClusterLink::next_handover() const {
     }
     handover.departures.push_back(journey);
   }
-  if (options_.is_transient) handover.guests = simulation_.guests();
+  if (options_.is_transient) handover.checkpoint = simulation_.guests();
   return handover;
 }
 
@@ -133,7 +133,7 @@ void ClusterLink::save_handover() {
                        const Result<>& committed, Archive& archive) {
     if (!committed) return promise->set_value(nullptr);
     add_histories(archive, handover->departures);
-    if (handover->guests) add_histories(archive, *handover->guests);
+    if (handover->checkpoint) add_histories(archive, *handover->checkpoint);
     promise->set_value(handover);
   });
 }

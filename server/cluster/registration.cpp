@@ -150,8 +150,8 @@ Result<> Registration::hand_over(const Handover& handover, Counts& counts, std::
       return fail("the cluster's database lacks departure {}", counts.departures);
     journal::post(*database_, journey, now);
   }
-  if (!handover.guests) return {};
-  journal::keep_guests(*database_, world_.world, *handover.guests);
+  if (!handover.checkpoint) return {};
+  journal::keep_checkpoint(*database_, world_.world, *handover.checkpoint);
   database_->run("UPDATE patina_worlds SET saved_arrivals = $1 WHERE name = $2",
                  {handover.arrived, world_.world});
   return {};

@@ -22,7 +22,7 @@ struct BanChange {
 // Departures that are saved and, for a transient world, all that it had at that moment.
 struct Handover {
   std::vector<Journey> departures{};
-  std::optional<std::vector<Journey>> guests{};
+  std::optional<std::vector<Journey>> checkpoint{};
   std::int64_t arrived = 0;
 };
 

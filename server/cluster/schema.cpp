@@ -36,7 +36,7 @@ std::vector<std::vector<const char*>> cluster_migrations() {
       "CREATE INDEX patina_journeys_by_arrival ON patina_journeys (destination, arrival)",
       "CREATE INDEX patina_journeys_by_age ON patina_journeys (changed_at)",
       "CREATE INDEX patina_unclaimed ON patina_journeys (identity) WHERE arrival = 0",
-      // A transient world's last checkpoint.
+      // A transient world's last checkpoint: all its characters, and not the guests of `prune`.
       R"(CREATE TABLE patina_guests (
            world TEXT NOT NULL, identity TEXT NOT NULL, name BYTEA NOT NULL, packed BYTEA NOT NULL,
            histories BYTEA NOT NULL, PRIMARY KEY (world, identity)))",
