@@ -23,8 +23,8 @@ using namespace std::chrono_literals;
 constexpr std::size_t max_surplus_bytes = std::size_t{64} * 1024;
 
 struct Caller {
-  // Closing a socket with bytes unread would destroy the answer, so `parting` reads them.
-  enum class Stage : std::uint8_t { asking, waiting, hearing, parting, gone };
+  // Closing a socket with bytes unread would destroy the answer, so `draining` reads them.
+  enum class Stage : std::uint8_t { reading, waiting, writing, draining, gone };
 
   void enter(Stage next, std::string next_text = {}) {
     stage = next;
@@ -48,19 +48,19 @@ struct Caller {
     if (count > 0) sent_bytes += static_cast<std::size_t>(count);
     if (sent_bytes < text.size()) return;
     shutdown(socket.number(), SHUT_WR);
-    enter(Stage::parting);
+    enter(Stage::draining);
   }
 
   // With none, `poll` still reports a hang-up.
   [[nodiscard]] short awaited_events() const {
     if (stage == Stage::waiting) return 0;
-    return stage == Stage::hearing ? POLLOUT : POLLIN;
+    return stage == Stage::writing ? POLLOUT : POLLIN;
   }
 
   Descriptor socket;
   std::uint64_t number = 0;
   Time since{};
-  Stage stage = Stage::asking;
+  Stage stage = Stage::reading;
   std::string text{};
   std::size_t sent_bytes = 0;
 };
@@ -69,15 +69,15 @@ using Stage = Caller::Stage;
 
 }  // namespace
 
-class RequestServer::Lines {
+class RequestServer::Impl {
  public:
-  Lines(Descriptor listener, Rules rules)
+  Impl(Descriptor listener, Rules rules)
       : listener_(std::move(listener)), rules_(std::move(rules)) {}
-  Lines(const Lines&) = delete;
-  Lines& operator=(const Lines&) = delete;
-  ~Lines() {
+  Impl(const Impl&) = delete;
+  Impl& operator=(const Impl&) = delete;
+  ~Impl() {
     closed_ = true;
-    eventfd_write(bell_.number(), 1);
+    eventfd_write(wakeup_.number(), 1);
     thread_.join();
     pass_on_answers();
   }
@@ -93,7 +93,7 @@ class RequestServer::Lines {
   void answer(Call given) {
     const std::scoped_lock lock(mutex_);
     answers_.push_back(std::move(given));
-    eventfd_write(bell_.number(), 1);
+    eventfd_write(wakeup_.number(), 1);
   }
 
  private:
@@ -105,7 +105,7 @@ class RequestServer::Lines {
       watched.reserve(callers_.size() + 2);
       for (const Caller& caller : callers_)
         watched.push_back({caller.socket.number(), caller.awaited_events(), 0});
-      watched.push_back({bell_.number(), POLLIN, 0});
+      watched.push_back({wakeup_.number(), POLLIN, 0});
       watched.push_back({full() ? -1 : listener_.number(), POLLIN, 0});
       poll(watched.data(), watched.size(), callers_.empty() ? -1 : 100);
 
@@ -117,11 +117,11 @@ class RequestServer::Lines {
       }
       pass_on_answers();
       std::erase_if(callers_, [](const Caller& caller) { return caller.stage == Stage::gone; });
-      if (watched.back().revents != 0) pick_up();
+      if (watched.back().revents != 0) accept_caller();
     }
   }
 
-  void pick_up() {
+  void accept_caller() {
     Descriptor socket(accept4(listener_.number(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (socket) {
       callers_.push_back({std::move(socket), ++calls_, steady_now()});
@@ -132,8 +132,8 @@ class RequestServer::Lines {
   }
 
   void attend(Caller& caller) {
-    if (caller.stage == Stage::asking) return read_request(caller);
-    if (caller.stage == Stage::hearing) return caller.send_more();
+    if (caller.stage == Stage::reading) return read_request(caller);
+    if (caller.stage == Stage::writing) return caller.send_more();
     if (caller.stage == Stage::waiting) {
       const std::scoped_lock lock(mutex_);
       std::erase_if(requests_, [&](const Call& call) { return call.number == caller.number; });
@@ -151,29 +151,29 @@ class RequestServer::Lines {
     if (caller.text.empty()) return caller.enter(Stage::gone);
     std::string request = caller.text.substr(0, std::min(end, rules_.max_request_bytes + 1));
     if (auto given = rules_.answer_at_once(request))
-      return caller.enter(Stage::hearing, std::move(*given));
+      return caller.enter(Stage::writing, std::move(*given));
     caller.enter(Stage::waiting);
     const std::scoped_lock lock(mutex_);
     requests_.push_back({caller.number, std::move(request)});
   }
 
   void pass_on_answers() {
-    eventfd_t rings = 0;
-    eventfd_read(bell_.number(), &rings);
+    eventfd_t wakeups = 0;
+    eventfd_read(wakeup_.number(), &wakeups);
     std::unique_lock lock(mutex_);
     std::vector<Call> given = std::exchange(answers_, {});
     lock.unlock();
     for (Call& call : given) {
       const auto caller = std::ranges::find(callers_, call.number, &Caller::number);
       if (caller == callers_.end() || caller->stage != Stage::waiting) continue;
-      caller->enter(Stage::hearing, std::move(call.text));
+      caller->enter(Stage::writing, std::move(call.text));
       caller->send_more();
     }
   }
 
   Descriptor listener_;
   Rules rules_;
-  Descriptor bell_{eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)};
+  Descriptor wakeup_{eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)};
   std::vector<Caller> callers_;
   std::uint64_t calls_ = 0;
 
@@ -181,16 +181,16 @@ class RequestServer::Lines {
   std::deque<Call> requests_;
   std::vector<Call> answers_;
   std::atomic<bool> closed_ = false;
-  std::thread thread_{&Lines::work, this};
+  std::thread thread_{&Impl::work, this};
 };
 
 RequestServer::RequestServer(Descriptor listener, Rules rules)
-    : lines_(std::make_unique<Lines>(std::move(listener), std::move(rules))) {}
+    : impl_(std::make_unique<Impl>(std::move(listener), std::move(rules))) {}
 
 RequestServer::~RequestServer() = default;
 
-std::optional<RequestServer::Call> RequestServer::take() { return lines_->take(); }
+std::optional<RequestServer::Call> RequestServer::take() { return impl_->take(); }
 
-void RequestServer::answer(Call answer) { lines_->answer(std::move(answer)); }
+void RequestServer::answer(Call answer) { impl_->answer(std::move(answer)); }
 
 }  // namespace patina

@@ -46,9 +46,9 @@ class RequestServer {
   void answer(Call answer);
 
  private:
-  class Lines;
+  class Impl;
 
-  std::unique_ptr<Lines> lines_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace patina
