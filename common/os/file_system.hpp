@@ -1,4 +1,4 @@
-// What the client needs of a system's files. Each platform has its own definitions, and those for
+// What differs between systems' files. Each platform has its own definitions, and those for
 // Linux are beside this.
 #pragma once
 

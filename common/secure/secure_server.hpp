@@ -93,7 +93,7 @@ class SecureServer final : public Transport {
 
   Transport& wire_;
   Options options_;
-  // Flat, and ENet's ids end in the number of their slot: a look-up is one probe.
+  // Flat, and ENet's ids end in their peer index: a look-up is one probe.
   tsl::robin_map<PeerId, Peer> peers_;
   std::map<PeerId, Newcomer> pending_;
   std::deque<PeerId> queue_;

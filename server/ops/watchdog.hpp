@@ -7,7 +7,7 @@
 
 namespace patina {
 
-// It barks once a tick has run for a second, and again whenever that time has doubled.
+// It logs once a tick has run for a second, and again whenever that time has doubled.
 // `tick_stats` outlives it.
 PeriodicThread start_watchdog(const TickStats& tick_stats);
 

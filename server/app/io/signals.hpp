@@ -8,8 +8,9 @@
 
 namespace patina {
 
-// Call before any thread starts. From then on SIGTERM and SIGINT wait for `sleep_unless_stopped`,
-// and no closed pipe, limit on files' sizes or running in a shell's background halts the process.
+// Call before any thread starts. From then on SIGTERM, SIGINT and, without nohup, SIGHUP wait for
+// `sleep_unless_stopped`, and no closed pipe, limit on files' sizes or running in a shell's
+// background halts the process.
 void take_over_signals();
 
 // Gives the signal's name as soon as there is one, or nothing after at most `time`.

@@ -5,7 +5,8 @@
 
 namespace patina {
 
-// Needs `take_over_signals`. Fails only while starting.
+// Needs `take_over_signals`. It fails if it cannot start, if it loses its world to the cluster, or
+// if the last save or the end of the recording cannot be written.
 Result<> serve(const Settings& settings);
 
 }  // namespace patina

@@ -123,7 +123,8 @@ const Setting* find_setting(std::span<const Setting> table, std::string_view nam
 std::string nearest_setting(std::span<const Setting> table, std::string_view name);
 Result<> assign(std::span<const Setting> table, const Assignment& assignment);
 
-// A config file that gives these settings from any folder, but for the password.
+// A config file that gives these settings from any folder, but for the password and the cluster's
+// URL.
 std::string as_config_file(std::span<const Setting> table);
 
 }  // namespace patina
