@@ -8,7 +8,7 @@
 namespace patina {
 namespace {
 
-constexpr std::size_t keys_row = 5;
+constexpr std::size_t keys_row = 6;
 constexpr int percentage_step = 10;
 
 MenuRow toggle(const char* label, bool& flag, const char* on, const char* off) {

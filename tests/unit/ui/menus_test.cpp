@@ -168,6 +168,15 @@ TEST_F(Screens, SettingsChangeWithinTheirLimitsAndKeysAreRebound) {
   EXPECT_EQ(menus.screen(), Screen::none);
 }
 
+TEST_F(Screens, LeavingTheKeysReturnsToTheirRow) {
+  menus.show_pause();
+  click("Settings");
+  click("Keys and buttons");
+  press(Meaning::back, "Escape");
+  press(Meaning::accept);
+  EXPECT_EQ(menus.screen(), Screen::keys);
+}
+
 TEST_F(Screens, TheFullestFitsEveryWindow) {
   menus.warn("something");
   menus.show_start({"a", "b", "c", "d"});
