@@ -66,9 +66,7 @@ std::string ViewContext::tint_words(const Mirrored& entity) const {
 
 std::optional<Recolor> ViewContext::recolor_of(const Mirrored& entity) const {
   const auto color_in = [key = catalog.key(Role::color)](const Bundle& state) {
-    const auto rgb = static_cast<std::uint64_t>(state.get<std::int64_t>(key));
-    return Color{static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
-                 static_cast<std::uint8_t>(rgb)};
+    return Color::from_rgb(static_cast<std::uint32_t>(state.get<std::int64_t>(key)));
   };
   const Recolor recolor{color_in(catalog.type(entity.type).initial), color_in(entity.state)};
   if (recolor.from == recolor.to) return std::nullopt;

@@ -57,11 +57,6 @@ class CatalogChecks {
     return value;
   }
 
-  static Color color(std::uint32_t rgb) {
-    return {static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
-            static_cast<std::uint8_t>(rgb)};
-  }
-
   Key key(std::uint32_t value) { return static_cast<Key>(below(value, 1 << 16, "a bad key")); }
   AssetId asset(std::uint32_t value) {
     return AssetId{below(value, whole_.assets_size(), "a bad asset")};
@@ -82,10 +77,6 @@ class CatalogChecks {
   const pb::Catalog& whole_;
   std::string problem_;
 };
-
-inline std::uint32_t packed(Color color) {
-  return std::uint32_t{color.r} << 16U | std::uint32_t{color.g} << 8U | color.b;
-}
 
 void pack(Vec3 vector, pb::Vec3& message);
 void pack(const Gate& gate, pb::Gate& message);

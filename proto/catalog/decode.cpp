@@ -43,7 +43,7 @@ class CatalogUnpacker : CatalogChecks {
     for (const pb::Effect& entry : whole().cues()) read.cues.push_back(effect(entry));
     for (const pb::ThemeColor& entry : whole().theme()) {
       if (pb::ThemeColor::Part_IsValid(entry.part()))
-        read.theme.colors[static_cast<std::size_t>(entry.part())] = color(entry.color());
+        read.theme.colors[static_cast<std::size_t>(entry.part())] = Color::from_rgb(entry.color());
     }
     for (const pb::Translation& entry : whole().translations())
       read.translations.push_back(translation(entry));
@@ -75,7 +75,8 @@ class CatalogUnpacker : CatalogChecks {
     for (const pb::Counter& counter : whole().counters())
       read.counters.push_back({key(counter.key()), printable(counter.label())});
     for (const pb::Rarity& rarity : whole().rarities())
-      read.rarities.push_back({rarity.name(), printable(rarity.label()), color(rarity.color())});
+      read.rarities.push_back(
+          {rarity.name(), printable(rarity.label()), Color::from_rgb(rarity.color())});
     for (const pb::ButtonHint& hint : whole().button_hints()) {
       require(std::has_single_bit(hint.button()) && hint.button() <= Buttons::all, "a bad button");
       read.button_hints.push_back(
@@ -142,19 +143,19 @@ class CatalogUnpacker : CatalogChecks {
   }
 
   Effect effect(const pb::Effect& shown) {
-    Effect read{
-        .cue = key(shown.cue()),
-        .animation = {number(shown.animation_seconds())},
-        .flash = shown.flash(),
-        .tracers = {{},
-                    number(shown.tracer_speed()),
-                    up_to(shown.tracer_range(), 1e4),
-                    color(shown.tracer_color())},
-        .puff = {number(shown.puff_radius()), color(shown.puff_color()), shown.puff_fiery()},
-        .light = {up_to(shown.light_radius(), 1e3), color(shown.light_color()),
-                  up_to(shown.light_seconds(), 1e3)},
-        .clip = shown.clip(),
-        .leaves_body = shown.leaves_body()};
+    Effect read{.cue = key(shown.cue()),
+                .animation = {number(shown.animation_seconds())},
+                .flash = shown.flash(),
+                .tracers = {{},
+                            number(shown.tracer_speed()),
+                            up_to(shown.tracer_range(), 1e4),
+                            Color::from_rgb(shown.tracer_color())},
+                .puff = {number(shown.puff_radius()), Color::from_rgb(shown.puff_color()),
+                         shown.puff_fiery()},
+                .light = {up_to(shown.light_radius(), 1e3), Color::from_rgb(shown.light_color()),
+                          up_to(shown.light_seconds(), 1e3)},
+                .clip = shown.clip(),
+                .leaves_body = shown.leaves_body()};
     if (shown.has_sound()) read.sound = sound_id(shown.sound());
     for (const pb::Keyframe& keyframe : shown.keyframes()) {
       read.animation.keyframes.push_back(
@@ -179,8 +180,8 @@ class CatalogUnpacker : CatalogChecks {
   std::vector<Tint> tints(const Repeated<pb::Tint>& list) {
     std::vector<Tint> read;
     for (const pb::Tint& tint : list) {
-      read.push_back(
-          {key(tint.key()), color(tint.color()), printable(tint.label()), glyph(tint.mark())});
+      read.push_back({key(tint.key()), Color::from_rgb(tint.color()), printable(tint.label()),
+                      glyph(tint.mark())});
     }
     return read;
   }
@@ -245,7 +246,7 @@ class CatalogUnpacker : CatalogChecks {
         .ground = view(look.ground()),
         .hand = view(look.hand()),
         .inventory = view(look.inventory()),
-        .background = color(look.background()),
+        .background = Color::from_rgb(look.background()),
         .footprint = {count(look.footprint_width(), 1), count(look.footprint_height(), 1)},
         .tints = tints(look.tints()),
         .muzzle = vector(look.muzzle()),
@@ -258,7 +259,7 @@ class CatalogUnpacker : CatalogChecks {
         .length = up_to(look.length(), 100),
         .verb = printable(look.verb()),
         .glyph = glyph(look.glyph()),
-        .glyph_color = color(look.glyph_color()),
+        .glyph_color = Color::from_rgb(look.glyph_color()),
         .stat_changes = stat_changes(look.stat_changes()),
         .early_press_ticks = count(look.early_press_ticks(), 0),
         .stance = look.stance(),
@@ -270,7 +271,7 @@ class CatalogUnpacker : CatalogChecks {
     if (look.has_use()) read.use = use(look.use());
     for (const pb::Effect& shown : look.effects()) read.effects.push_back(effect(shown));
     require(unpack(look.initial(), read.initial).has_value(), "a bad Bundle");
-    if (look.has_pad()) read.pad = color(look.pad());
+    if (look.has_pad()) read.pad = Color::from_rgb(look.pad());
     for (const std::uint32_t counter : look.counters()) read.counters.push_back(key(counter));
     if (look.has_offer()) {
       read.offer = Offer{TypeId{below(look.offer().type(), whole().types_size(), "a bad type")},

@@ -33,12 +33,12 @@ void pack(const Effect& effect, pb::Effect& message) {
   for (const float degrees : effect.tracers.degrees) message.add_tracer_degrees(degrees);
   message.set_tracer_speed(effect.tracers.speed);
   message.set_tracer_range(effect.tracers.range);
-  message.set_tracer_color(packed(effect.tracers.color));
+  message.set_tracer_color(effect.tracers.color.to_rgb());
   message.set_puff_radius(effect.puff.radius);
-  message.set_puff_color(packed(effect.puff.color));
+  message.set_puff_color(effect.puff.color.to_rgb());
   message.set_puff_fiery(effect.puff.fiery);
   message.set_light_radius(effect.light.radius);
-  message.set_light_color(packed(effect.light.color));
+  message.set_light_color(effect.light.color.to_rgb());
   message.set_light_seconds(effect.light.seconds);
   message.set_clip(effect.clip);
   message.set_leaves_body(effect.leaves_body);
@@ -57,7 +57,7 @@ void pack(const std::vector<Tint>& tints, Repeated<pb::Tint>& messages) {
   for (const Tint& tint : tints) {
     pb::Tint& message = *messages.Add();
     message.set_key(raw(tint.key));
-    message.set_color(packed(tint.color));
+    message.set_color(tint.color.to_rgb());
     message.set_label(tint.label);
     message.set_mark(tint.mark);
   }
@@ -119,8 +119,8 @@ void pack(const TypeLook& look, pb::TypeLook& message) {
   pack(look.ground, *message.mutable_ground());
   pack(look.hand, *message.mutable_hand());
   pack(look.inventory, *message.mutable_inventory());
-  if (look.pad) message.set_pad(packed(*look.pad));
-  message.set_background(packed(look.background));
+  if (look.pad) message.set_pad(look.pad->to_rgb());
+  message.set_background(look.background.to_rgb());
   message.set_footprint_width(static_cast<std::uint32_t>(look.footprint.width));
   message.set_footprint_height(static_cast<std::uint32_t>(look.footprint.height));
   for (const Key key : look.counters) message.add_counters(raw(key));
@@ -140,7 +140,7 @@ void pack(const TypeLook& look, pb::TypeLook& message) {
   message.set_length(look.length);
   message.set_verb(look.verb);
   message.set_glyph(look.glyph);
-  message.set_glyph_color(packed(look.glyph_color));
+  message.set_glyph_color(look.glyph_color.to_rgb());
   if (look.use) pack(*look.use, *message.mutable_use());
   for (const Effect& effect : look.effects) pack(effect, *message.add_effects());
   for (const Stat& stat : look.stats) pack(stat, *message.add_stats());
@@ -181,7 +181,7 @@ void pack_display(const Catalog& catalog, pb::Catalog& message) {
     pb::Rarity& entry = *message.add_rarities();
     entry.set_name(name);
     entry.set_label(label);
-    entry.set_color(packed(color));
+    entry.set_color(color.to_rgb());
   }
   for (const auto& [button, held, label] : catalog.button_hints) {
     pb::ButtonHint& entry = *message.add_button_hints();
@@ -217,7 +217,7 @@ void pack(const Theme& theme, Repeated<pb::ThemeColor>& messages) {
     if (!color) continue;
     pb::ThemeColor& message = *messages.Add();
     message.set_part(static_cast<pb::ThemeColor::Part>(part));
-    message.set_color(packed(*color));
+    message.set_color(color->to_rgb());
   }
 }
 

@@ -20,6 +20,15 @@ struct Color {
   std::uint8_t g = 0;
   std::uint8_t b = 0;
 
+  // These two convert from and to 0xRRGGBB.
+  static constexpr Color from_rgb(std::uint32_t rgb) {
+    return {static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
+            static_cast<std::uint8_t>(rgb)};
+  }
+  [[nodiscard]] constexpr std::uint32_t to_rgb() const {
+    return std::uint32_t{r} << 16U | std::uint32_t{g} << 8U | b;
+  }
+
   friend bool operator==(Color, Color) = default;
 };
 

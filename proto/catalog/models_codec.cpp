@@ -9,7 +9,7 @@ void pack_solid(const Solid& solid, pb::Solid& message) {
   pack(solid.size, *message.mutable_size());
   pack(solid.offset, *message.mutable_offset());
   pack(solid.turn, *message.mutable_turn());
-  message.set_color(packed(solid.color));
+  message.set_color(solid.color.to_rgb());
   message.set_glows(solid.glows);
   message.set_stride_degrees(solid.stride.degrees);
   if (solid.stride.degrees != 0) pack(solid.stride.pivot, *message.mutable_stride_pivot());
@@ -89,15 +89,14 @@ View CatalogChecks::view(const Repeated<pb::Piece>& pieces) {
 
 void pack(const PointLight& light, pb::PointLight& message) {
   message.set_radius(light.radius);
-  message.set_color(packed(light.color));
+  message.set_color(light.color.to_rgb());
   message.set_intensity(light.intensity);
   message.set_flicker(light.flicker);
   pack(light.offset, *message.mutable_offset());
 }
 
 PointLight unpack(CatalogChecks& checks, const pb::PointLight& message) {
-  return {checks.up_to(message.radius(), PointLight::max_radius),
-          CatalogChecks::color(message.color()),
+  return {checks.up_to(message.radius(), PointLight::max_radius), Color::from_rgb(message.color()),
           checks.up_to(message.intensity(), PointLight::max_intensity),
           checks.up_to(message.flicker(), 1), checks.vector(message.offset())};
 }
@@ -122,7 +121,7 @@ Model unpack(CatalogChecks& checks, const pb::Model& message) {
          checks.vector(solid.size()),
          checks.vector(solid.offset()),
          checks.vector(solid.turn()),
-         CatalogChecks::color(solid.color()),
+         Color::from_rgb(solid.color()),
          solid.glows(),
          {checks.vector(solid.stride_pivot()), checks.number(solid.stride_degrees())}});
   }

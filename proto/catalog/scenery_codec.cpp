@@ -14,13 +14,13 @@ void pack_texture(const TileTexture& texture, pb::TileTexture& message) {
   message.set_y(on_wire(texture.y));
   message.set_width(on_wire(texture.width));
   message.set_height(on_wire(texture.height));
-  if (texture.transparent) message.set_transparent(packed(*texture.transparent));
+  if (texture.transparent) message.set_transparent(texture.transparent->to_rgb());
 }
 
 void pack_look(const TileLook& look, pb::TileLook& message) {
   message.set_form(static_cast<pb::TileLook::Form>(look.form));
   message.set_height(look.height);
-  if (look.color) message.set_color(packed(*look.color));
+  if (look.color) message.set_color(look.color->to_rgb());
   if (look.top) pack_texture(*look.top, *message.mutable_top());
   if (look.side) pack_texture(*look.side, *message.mutable_side());
   pack(look.view, *message.mutable_view());
@@ -73,7 +73,7 @@ struct SceneryUnpacker {
     TileTexture read{checks.asset(message.asset()), checks.count(message.x(), 0),
                      checks.count(message.y(), 0), checks.count(message.width(), 1),
                      checks.count(message.height(), 1)};
-    if (message.has_transparent()) read.transparent = CatalogChecks::color(message.transparent());
+    if (message.has_transparent()) read.transparent = Color::from_rgb(message.transparent());
     return read;
   }
 
@@ -81,7 +81,7 @@ struct SceneryUnpacker {
     TileLook read{.form = checks.choice(message.form(), TileLook::Form::wall),
                   .height = checks.up_to(message.height(), 100),
                   .view = checks.view(message.view())};
-    if (message.has_color()) read.color = CatalogChecks::color(message.color());
+    if (message.has_color()) read.color = Color::from_rgb(message.color());
     if (message.has_top()) read.top = texture(message.top());
     if (message.has_side()) read.side = texture(message.side());
     return read;
@@ -126,10 +126,10 @@ struct SceneryUnpacker {
 }  // namespace
 
 void pack(const Mood& mood, pb::Mood& message) {
-  if (mood.sky) message.set_sky(packed(*mood.sky));
-  message.set_ambient(packed(mood.ambient));
+  if (mood.sky) message.set_sky(mood.sky->to_rgb());
+  message.set_ambient(mood.ambient.to_rgb());
   if (mood.fog) {
-    message.set_fog_color(packed(mood.fog->color));
+    message.set_fog_color(mood.fog->color.to_rgb());
     message.set_fog_start(mood.fog->start);
     message.set_fog_end(mood.fog->end);
   }
@@ -139,10 +139,10 @@ void pack(const Mood& mood, pb::Mood& message) {
 }
 
 Mood unpack(CatalogChecks& checks, const pb::Mood& message) {
-  Mood mood{.ambient = CatalogChecks::color(message.ambient())};
-  if (message.has_sky()) mood.sky = CatalogChecks::color(message.sky());
+  Mood mood{.ambient = Color::from_rgb(message.ambient())};
+  if (message.has_sky()) mood.sky = Color::from_rgb(message.sky());
   if (message.has_fog_color()) {
-    mood.fog = Fog{CatalogChecks::color(message.fog_color()),
+    mood.fog = Fog{Color::from_rgb(message.fog_color()),
                    checks.up_to(message.fog_start(), message.fog_end()),
                    checks.up_to(message.fog_end(), Fog::max_metres)};
   }

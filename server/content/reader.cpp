@@ -144,8 +144,7 @@ std::optional<Color> parse_color(std::string_view text) {
   if (text.size() != 7 || text.front() != '#' ||
       std::from_chars(text.data() + 1, end, rgb, 16).ptr != end)
     return std::nullopt;
-  return Color{static_cast<std::uint8_t>(rgb >> 16U), static_cast<std::uint8_t>(rgb >> 8U),
-               static_cast<std::uint8_t>(rgb)};
+  return Color::from_rgb(rgb);
 }
 
 std::size_t Reader::choice(const std::vector<std::string>& words) const {

@@ -23,10 +23,6 @@ struct OwnColor {
   static Fields fields() { return {field<&OwnColor::rgb>(185, "own_color")}; }
 };
 
-std::uint32_t packed(Color color) {
-  return std::uint32_t{color.r} << 16U | std::uint32_t{color.g} << 8U | color.b;
-}
-
 // The rarest among those who are present. Each character starts its search at the next colour, so
 // that it also tends to differ from those who are away.
 std::uint32_t pick_color(const World& world, EntityId id, const Palette& palette) {
@@ -55,9 +51,9 @@ void give_color(World& world, EntityId id) {
 }
 
 void read_palette(Setup& setup, Type& type, const Reader& reader) {
-  Palette palette{packed(reader["replaces"].color())};
+  Palette palette{reader["replaces"].color().to_rgb()};
   for (const Reader& choice : reader["choices"].list(max_choices)) {
-    palette.choices.push_back(packed(choice.color()));
+    palette.choices.push_back(choice.color().to_rgb());
     if (palette.choices.back() == palette.replaced) choice.reject("is the colour that it replaces");
   }
   if (palette.choices.empty()) return reader.reject("needs a list of 'choices'");
