@@ -12,6 +12,7 @@ namespace patina {
 
 inline constexpr std::size_t max_name_bytes = 64;
 
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 
 // A name of a player or an entity: 1 to 64 bytes of UTF-8 on one line, not blank.
@@ -19,6 +20,9 @@ Result<> check_name(std::string_view name);
 
 // At most `max_bytes` of valid UTF-8, cut between characters.
 std::string_view truncated(std::string_view text, std::size_t max_bytes);
+
+// As the backspace key does. An empty text stays empty.
+void erase_last_character(std::string& text);
 
 // Safe on one line of a log or a screen: control characters and broken UTF-8 become '?'.
 std::string printable(std::string_view text);

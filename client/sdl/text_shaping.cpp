@@ -1,10 +1,11 @@
 #include "client/sdl/text_shaping.hpp"
 
-#include <algorithm>
 #include <vector>
 
 #include <fribidi.h>
 #include <hb.h>
+
+#include "common/text.hpp"
 
 namespace patina {
 namespace {
@@ -12,11 +13,6 @@ namespace {
 using Letters = std::vector<FriBidiChar>;
 
 constexpr std::size_t max_letter_bytes = 4;
-
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text,
-                             [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
-}
 
 FriBidiStrIndex length_of(const auto& sequence) {
   return static_cast<FriBidiStrIndex>(sequence.size());

@@ -140,9 +140,8 @@ void Menu::take(const Gesture& gesture, const Page& page, glm::ivec2 window) {
   const std::size_t count = page.rows.size();
   if (meaning == Meaning::up) focus_ = (focus_ + count - 1) % count;
   if (meaning == Meaning::down) focus_ = (focus_ + 1) % count;
-  if (row.text != nullptr && !row.text->empty()) {
-    if (meaning == Meaning::erase)
-      row.text->resize(truncated(*row.text, row.text->size() - 1).size());
+  if (row.text != nullptr) {
+    if (meaning == Meaning::erase) erase_last_character(*row.text);
     if (meaning == Meaning::clear) row.text->clear();
   }
   const bool accepted = (pressed && meaning == Meaning::accept) || (clicked && row.text == nullptr);

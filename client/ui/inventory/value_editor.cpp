@@ -18,10 +18,6 @@ constexpr std::size_t max_number_bytes = 16;
 constexpr std::string_view pad_letters =
     "abcdefghijklmnopqrstuvwxyz 0123456789-.ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-void erase_last(std::string& text) {
-  if (!text.empty()) text.resize(truncated(text, text.size() - 1).size());
-}
-
 // The nearest that the widget takes, so many steps on.
 std::string stepped(Widget widget, std::string value, int steps) {
   if (widget.kind == Widget::Kind::choice) {
@@ -100,7 +96,7 @@ void ValueEditor::finish() {
 // Up and down change the last letter, right adds one and left takes it away.
 void ValueEditor::spell(Meaning direction, std::size_t max_bytes) {
   std::string& text = draft_->text;
-  if (direction == Meaning::left) return erase_last(text);
+  if (direction == Meaning::left) return erase_last_character(text);
   const std::size_t last = text.empty() ? std::string_view::npos : pad_letters.find(text.back());
   if (direction == Meaning::right || last == std::string_view::npos) {
     if (text.size() < max_bytes)
@@ -139,7 +135,7 @@ bool ValueEditor::take(const Gesture& gesture) {
     finish();
     return false;
   } else if (meaning == Meaning::erase) {
-    erase_last(text);
+    erase_last_character(text);
   } else if (meaning == Meaning::clear) {
     text.clear();
   } else if (gesture.kind == Kind::press && draft_->composition.empty()) {

@@ -41,10 +41,7 @@ std::string_view first_row(std::string_view text) {
 
 // Text in Hebrew or Arabic is laid out from the right, and would carry a row's last words to where
 // a speaker's name stands. This invisible mark, for any text that is not ASCII, keeps the order.
-std::string left_to_right_mark(std::string_view text) {
-  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
-  return std::ranges::all_of(text, is_ascii) ? "" : "\u200E";
-}
+std::string left_to_right_mark(std::string_view text) { return is_ascii(text) ? "" : "\u200E"; }
 
 // Later rows are indented, so that none can pass for another speaker's line.
 std::vector<std::string> in_rows(std::string_view text) {
@@ -85,7 +82,7 @@ void ChatBox::type(std::string_view text) {
 }
 
 void ChatBox::erase_last() {
-  if (draft_ && !draft_->empty()) draft_->resize(truncated(*draft_, draft_->size() - 1).size());
+  if (draft_) erase_last_character(*draft_);
 }
 
 std::string ChatBox::close() {
