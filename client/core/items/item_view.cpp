@@ -79,6 +79,12 @@ std::span<const Compartment> ItemView::compartments_of(EntityId holder) const {
   return catalog_.type(entity->type).compartments;
 }
 
+bool ItemView::has_container(EntityId holder) const {
+  return std::ranges::any_of(compartments_of(holder), [](const Compartment& compartment) {
+    return compartment.kind == Compartment::Kind::container && compartment.slots > 0;
+  });
+}
+
 const Compartment* ItemView::compartment_of(const ItemPlacement& item) const {
   const Held* place = held(item.location);
   return place != nullptr ? compartment_at(compartments_of(place->holder), place->slot) : nullptr;

@@ -37,6 +37,8 @@ class ItemView {
   [[nodiscard]] std::vector<ItemPlacement> belongings_of(EntityId holder) const;
   // Empty for an entity that is out of view.
   [[nodiscard]] std::span<const Compartment> compartments_of(EntityId holder) const;
+  // Whether any of those is a container with slots.
+  [[nodiscard]] bool has_container(EntityId holder) const;
   // Null on the ground.
   [[nodiscard]] const Compartment* compartment_of(const ItemPlacement& item) const;
   [[nodiscard]] bool is_within(EntityId id, EntityId holder) const;

@@ -67,11 +67,7 @@ std::vector<ItemAction> actions_for(const ViewContext& context, const ItemView& 
                                     const ItemPlacement& item, const std::string& drop_verb) {
   std::vector<ItemAction> actions = moves_for(context, items, item, drop_verb);
   if (held(item.location) == nullptr) {
-    const auto is_container = [](const Compartment& one) {
-      return one.kind == CompartmentKind::container && one.slots > 0;
-    };
-    if (std::ranges::any_of(items.compartments_of(item.id), is_container))
-      actions.push_back({"Open", {{"open", {item.id}}}});
+    if (items.has_container(item.id)) actions.push_back({"Open", {{"open", {item.id}}}});
     return actions;
   }
   if (item.quantity > 1)

@@ -54,12 +54,6 @@ void add_compartments(const ItemView& items, EntityId holder, Widget& box,
   }
 }
 
-bool has_container(const ItemView& items, EntityId holder) {
-  return std::ranges::any_of(items.compartments_of(holder), [](const Compartment& compartment) {
-    return compartment.kind == CompartmentKind::container && compartment.slots > 0;
-  });
-}
-
 Widget sort_button(EntityId holder) { return button_widget("Sort", "sort", {"sort", {holder}}); }
 
 void add_weight(const ViewContext& context, const ItemView& items, Widget& box) {
@@ -136,15 +130,15 @@ std::optional<Widget> bags_window(const ViewContext& context, const ItemView& it
   if (holders.empty()) return std::nullopt;
   // In an order that moving them does not change.
   std::ranges::sort(holders, {}, [&](const ItemPlacement& item) {
-    return std::pair{!has_container(items, item.id), item.id};
+    return std::pair{!items.has_container(item.id), item.id};
   });
   holders.resize(std::min(holders.size(), max_bags));
 
-  Widget root{.text = has_container(items, holders.front().id) ? "Bags" : "Attachments"};
+  Widget root{.text = items.has_container(holders.front().id) ? "Bags" : "Attachments"};
   for (const ItemPlacement& holder : holders) {
     Widget heading = box_widget(
         Flow::row, {text_widget(context.label_of(items.entity_of(holder)), Style::heading)});
-    if (has_container(items, holder.id)) heading.children.push_back(sort_button(holder.id));
+    if (items.has_container(holder.id)) heading.children.push_back(sort_button(holder.id));
     root.children.push_back(std::move(heading));
     add_compartments(items, holder.id, root);
   }
