@@ -13,8 +13,7 @@ struct InventoryScreen::Scene {
         items(context.catalog, context.mirror, screen.prediction_.placements()),
         layout{items, screen.text_width_, hud_scale(size), &screen.scrolls_},
         windows(screen.is_open()
-                    ? WindowSet(context, screen.client_.windows(), screen.scrolls_, size, layout,
-                                screen.is_wanted_)
+                    ? WindowSet(context, screen.client_.windows(), size, layout, screen.is_wanted_)
                     : WindowSet(lay_out_panels(screen.client_.windows(), screen.hud_, size, layout),
                                 size, layout)),
         carried(items.find(screen.carried_ ? screen.carried_->item : EntityId::none)) {

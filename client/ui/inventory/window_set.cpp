@@ -52,16 +52,10 @@ bool leaves_early(const PlacedWidget& box, const PlacedWidget& target, glm::vec2
          std::ranges::any_of(inner, is_ahead);
 }
 
-glm::vec2 scroll_of(const ScrollOffsets& scrolls, const std::string& name) {
-  const auto found = scrolls.find(name);
-  return found != scrolls.end() ? found->second : glm::vec2();
-}
-
 }  // namespace
 
 WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Widget>& from_server,
-                     const ScrollOffsets& scrolls, glm::ivec2 screen, const LayoutContext& layout,
-                     bool wanted)
+                     glm::ivec2 screen, const LayoutContext& layout, bool wanted)
     : layout_(layout), screen_(screen) {
   const auto any_window = [&](const std::function<bool(const Widget&)>& test) {
     return std::ranges::any_of(from_server, [&](const auto& named) {
@@ -70,7 +64,7 @@ WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Wid
   };
   const EntityId storage = layout.items.open_storage_of(context.avatar);
   if (!wanted && storage == EntityId::none && !any_window(deals_in_items)) {
-    centre(from_server, scrolls);
+    centre(from_server);
     if (!windows_.empty()) return;
   }
   const auto add = [&](Column& column, std::string name, const Widget& root, float least) {
@@ -104,11 +98,11 @@ WindowSet::WindowSet(const ViewContext& context, const std::map<std::string, Wid
   // A trade starts with choosing among one's own things.
   has_other_side_ = !columns[2].windows.empty() && std::ranges::none_of(from_server, takes_drops);
   std::erase_if(columns, [](const Column& column) { return column.windows.empty(); });
-  arrange(columns, scrolls);
+  arrange(columns);
 }
 
 // The player's own are at the left and the rest at the right, so that the character shows between.
-void WindowSet::arrange(const std::vector<Column>& columns, const ScrollOffsets& scrolls) {
+void WindowSet::arrange(const std::vector<Column>& columns) {
   const float margin = hud_margin * layout_.scale;
   const float between = window_gap * layout_.scale;
   float excess = 2 * margin - between - screen_.x;
@@ -128,7 +122,7 @@ void WindowSet::arrange(const std::vector<Column>& columns, const ScrollOffsets&
     auto sharers = static_cast<float>(column.windows.size());
     for (const auto& [name, root] : column.windows) {
       const Rect room{{left, top}, {left + width, top + (bottom - top) / sharers--}};
-      windows_.push_back(lay_out(name, *root, room, scroll_of(scrolls, name), layout_));
+      windows_.push_back(lay_out(name, *root, room, layout_.scroll_of(name), layout_));
       top = windows_.back().frame.high.y + between;
     }
     left += width + between;
@@ -136,8 +130,7 @@ void WindowSet::arrange(const std::vector<Column>& columns, const ScrollOffsets&
 }
 
 // Each keeps its top where it is, so that nothing jumps as its contents change.
-void WindowSet::centre(const std::map<std::string, Widget>& from_server,
-                       const ScrollOffsets& scrolls) {
+void WindowSet::centre(const std::map<std::string, Widget>& from_server) {
   std::vector<std::pair<const std::string*, const Widget*>> shown;
   for (const auto& [name, root] : from_server) {
     if (can_be_closed(root)) shown.emplace_back(&name, &root);
@@ -160,7 +153,7 @@ void WindowSet::centre(const std::map<std::string, Widget>& from_server,
           cell.x - between);
       windows_.push_back(lay_out(*name, *root,
                                  {corner, corner + glm::vec2(width, cell.y - between)},
-                                 scroll_of(scrolls, *name), layout_));
+                                 layout_.scroll_of(*name), layout_));
       corner.x += width + between;
     }
     for (std::size_t at = first; at < first + count; ++at)

@@ -36,8 +36,7 @@ class WindowSet {
   // Unless it is `wanted`, the inventory shows only beside a window that deals in items. With it
   // come the panels that take clicks.
   WindowSet(const ViewContext& context, const std::map<std::string, Widget>& from_server,
-            const ScrollOffsets& scrolls, glm::ivec2 screen, const LayoutContext& layout,
-            bool wanted = true);
+            glm::ivec2 screen, const LayoutContext& layout, bool wanted = true);
   // Of the HUD.
   WindowSet(std::deque<PlacedWindow> panels, glm::ivec2 screen, const LayoutContext& layout)
       : layout_(layout), screen_(screen), windows_(std::move(panels)) {}
@@ -78,8 +77,8 @@ class WindowSet {
     bool keeps_right = false;
   };
 
-  void arrange(const std::vector<Column>& columns, const ScrollOffsets& scrolls);
-  void centre(const std::map<std::string, Widget>& from_server, const ScrollOffsets& scrolls);
+  void arrange(const std::vector<Column>& columns);
+  void centre(const std::map<std::string, Widget>& from_server);
   void add_targets(const PlacedWindow& window, const PlacedWidget& placed, bool carrying,
                    std::vector<WindowTarget>& targets) const;
 

@@ -146,8 +146,7 @@ class Layouter {
     const float height = std::min(content, lines_high(std::max(box.size, 2), scale_));
     PlacedWidget& placed = placed_[number];
     placed.most_scroll = content - height;
-    if (context_.scrolls != nullptr && context_.scrolls->contains(name))
-      placed.scroll = std::round(std::clamp(context_.scrolls->at(name).y, 0.F, placed.most_scroll));
+    placed.scroll = std::round(std::clamp(context_.scroll_of(name).y, 0.F, placed.most_scroll));
     placed.scroll_name = std::move(name);
     for (PlacedWidget& inner : std::span(placed_).subspan(number + 1))
       inner.rect = inner.rect.moved({0, -placed.scroll});

@@ -16,6 +16,10 @@ struct LayoutContext {
   const TextWidth& text_width;
   float scale = 1;
   const ScrollOffsets* scrolls = nullptr;
+
+  [[nodiscard]] glm::vec2 scroll_of(const std::string& name) const {
+    return scrolls != nullptr && scrolls->contains(name) ? scrolls->at(name) : glm::vec2(0);
+  }
 };
 
 // Before scaling.

@@ -74,9 +74,8 @@ std::deque<PlacedWindow> lay_out_panels(const std::map<std::string, Widget>& win
   for (const auto& [name, root] : windows) {
     if (root.placement == Where::window || root.placement == Where::over) continue;
     const glm::vec2 most{snug_width(root, most_panel_width, layout), screen.y * 0.6F};
-    const bool is_scrolled = layout.scrolls != nullptr && layout.scrolls->contains(name);
-    PlacedWindow& panel = panels.emplace_back(lay_out(
-        name, root, {{}, most}, is_scrolled ? layout.scrolls->at(name) : glm::vec2(), layout));
+    PlacedWindow& panel =
+        panels.emplace_back(lay_out(name, root, {{}, most}, layout.scroll_of(name), layout));
     const glm::vec2 size = panel.frame.size();
     const glm::vec2 corner = room.low + (room.size() - size) * anchors[raw(root.placement)];
     move_by(panel,

@@ -90,7 +90,7 @@ class ScreenPlayer {
     const ViewContext context = context_of(actor_.client, game_.now()).value();
     const ItemView items(context.catalog, context.mirror);
     const LayoutContext layout{items, frame_.text_width, hud_scale(size_)};
-    look(WindowSet(context, actor_.client.windows(), {}, size_, layout));
+    look(WindowSet(context, actor_.client.windows(), size_, layout));
   }
   // The middle of that slot, counted from 0. Throws if it is not on the screen.
   [[nodiscard]] glm::vec2 cell(EntityId holder, Slot slot) const {
