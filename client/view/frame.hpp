@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include <glm/common.hpp>
 #include <glm/mat4x4.hpp>
 
 #include "client/view/models/mesh.hpp"
@@ -65,6 +66,10 @@ struct Rect {
   [[nodiscard]] glm::vec2 size() const { return high - low; }
   [[nodiscard]] Rect moved(glm::vec2 by) const { return {low + by, high + by}; }
   [[nodiscard]] Rect grown(float margin) const { return {low - margin, high + margin}; }
+  // Its size is negative along an axis on which the two are apart.
+  [[nodiscard]] Rect clipped(Rect clip) const {
+    return {glm::max(low, clip.low), glm::min(high, clip.high)};
+  }
   [[nodiscard]] bool contains(glm::vec2 point) const {
     return point.x >= low.x && point.x <= high.x && point.y >= low.y && point.y <= high.y;
   }

@@ -100,12 +100,10 @@ void InventoryScreen::draw_cursor_item(const Scene& scene, const RenderModels& m
   const auto target = scene.windows.at(cursor_);
   if (drop.rect) {
     const bool is_refused = drop.plan && drop.plan->outcome.empty();
-    const Rect viewport = target->window->viewport;
-    frame.windows.patches.push_back(
-        {.rect = {glm::max(drop.rect->low, viewport.low), glm::min(drop.rect->high, viewport.high)},
-         .rounding = 4 * scale,
-         .color = is_refused ? palette::alarm : palette::health,
-         .opacity = 110});
+    frame.windows.patches.push_back({.rect = drop.rect->clipped(target->window->viewport),
+                                     .rounding = 4 * scale,
+                                     .color = is_refused ? palette::alarm : palette::health,
+                                     .opacity = 110});
   }
 
   const Footprint footprint =

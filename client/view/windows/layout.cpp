@@ -300,7 +300,7 @@ void set_clips(std::span<PlacedWidget> widgets, Rect clip) {
   while (!widgets.empty()) {
     PlacedWidget& first = widgets.front();
     first.clip = clip;
-    const Rect inner{glm::max(clip.low, first.rect.low), glm::min(clip.high, first.rect.high)};
+    const Rect inner = clip.clipped(first.rect);
     set_clips(widgets.subspan(1, first.descendants), first.scroll_name.empty() ? clip : inner);
     widgets = widgets.subspan(1 + first.descendants);
   }

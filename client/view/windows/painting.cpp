@@ -61,7 +61,7 @@ struct Painter {
   Colors colors{context.view.catalog.theme};
 
   [[nodiscard]] std::optional<Rect> visible(Rect rect) const {
-    rect = {glm::max(rect.low, clip.low), glm::min(rect.high, clip.high)};
+    rect = rect.clipped(clip);
     return rect.size().x > 0 && rect.size().y > 0 ? std::optional(rect) : std::nullopt;
   }
 
