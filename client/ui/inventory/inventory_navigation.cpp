@@ -31,15 +31,15 @@ void InventoryScreen::find_cursor(const Scene& scene) {
   if (const auto first = scene.windows.first()) cursor_ = first->rect.centre();
 }
 
-void InventoryScreen::note_focus(const Scene& scene) {
-  const auto target = device_ != Device::mouse ? scene.windows.at(cursor_) : std::nullopt;
+// Only a widget with a key can be found again.
+void InventoryScreen::note_focus(const std::optional<WindowTarget>& target, glm::vec2 pixel) {
   focus_.reset();
   if (!target || target->placed == nullptr || target->placed->widget->key.empty() ||
       target->placed->compartment != nullptr)
     return;
   const Widget& widget = *target->placed->widget;
   focus_ = {{target->window->name, widget.key},
-            widget.takes_a_value() ? target->placed->part_at(cursor_) : 0};
+            widget.takes_a_value() ? target->placed->part_at(pixel) : 0};
 }
 
 // With nothing further to go to, it scrolls, so that all of a long text can be read.
@@ -64,11 +64,7 @@ void InventoryScreen::step(glm::vec2 direction, const Scene& scene) {
   const Rect viewport = target->window->viewport;
   scrolls_[target->window->name] = target->window->scroll + reveal(viewport);
   cursor_ = glm::clamp(rect.centre(), viewport.low, viewport.high);
-  const Widget& widget = *target->placed->widget;
-  focus_.reset();
-  if (!widget.key.empty() && target->placed->compartment == nullptr)
-    focus_ = {{target->window->name, widget.key},
-              widget.takes_a_value() ? target->placed->part_at(target->rect.centre()) : 0};
+  note_focus(target, target->rect.centre());
 }
 
 // Gives whether there was anything to scroll.

@@ -183,8 +183,8 @@ bool InventoryScreen::press(const Gesture& gesture, const Scene& scene, Time now
 void InventoryScreen::run(Command command, const Scene& scene, Time now) {
   find_cursor(scene);
   is_cursor_lost_ = false;
-  note_focus(scene);
   const auto target = scene.windows.at(cursor_);
+  note_focus(device_ != Device::mouse ? target : std::nullopt, cursor_);
   const bool is_on_item = target && target->item && target->item->id != EntityId::none && !carried_;
   if (command == Command::choose) return carried_ ? put_down(scene) : choose(scene, now);
   if (command == Command::rotate && carried_) carried_->rotated = !carried_->rotated;

@@ -78,7 +78,7 @@ class InventoryScreen {
   [[nodiscard]] Drop plan_drop_here(const Scene& scene) const;
   bool press_on_panel(const Gesture& gesture, const Scene& scene, Time now);
   void find_cursor(const Scene& scene);
-  void note_focus(const Scene& scene);
+  void note_focus(const std::optional<WindowTarget>& target, glm::vec2 pixel);
   bool scroll_here(float steps, const Scene& scene);
   void step(glm::vec2 direction, const Scene& scene);
   void turn_wheel(int steps, const Scene& scene);
