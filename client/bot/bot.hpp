@@ -40,7 +40,7 @@ class Bot {
   Random random_;
   bool spares_people_;
   ItemBot item_bot_;
-  std::unique_ptr<Truce> truce_;  // Only if it does.
+  std::unique_ptr<Truce> truce_;  // Only if it spares people.
   std::optional<BotKeys> keys_;
   std::unique_ptr<DungeonBot> dungeon_bot_;  // It decides instead, on a hidden level.
   Route route_;

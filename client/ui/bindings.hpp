@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "client/view/controls.hpp"
+#include "proto/catalog.hpp"
 
 namespace patina {
 

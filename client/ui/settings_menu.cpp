@@ -1,4 +1,4 @@
-// The screens of the Front that change the preferences.
+// The screens of Menus that change the preferences.
 
 #include <algorithm>
 

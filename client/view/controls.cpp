@@ -1,5 +1,6 @@
 #include "client/view/controls.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace patina {

@@ -5,11 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
-#include "client/view/frame.hpp"
 #include "common/input.hpp"
-#include "common/request.hpp"
 #include "common/tick.hpp"
 
 namespace patina {

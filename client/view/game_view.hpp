@@ -2,9 +2,7 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "client/view/controls.hpp"
 #include "client/view/hud/debug_overlay.hpp"
 #include "client/view/hud/hud.hpp"
 #include "client/view/scene/scene.hpp"

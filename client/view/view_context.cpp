@@ -1,7 +1,6 @@
 #include "client/view/view_context.hpp"
 
 #include <algorithm>
-#include <string_view>
 
 #include "common/text.hpp"
 

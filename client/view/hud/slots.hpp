@@ -1,7 +1,6 @@
 // The player's inventory: a row of cards along the bottom of the window.
 #pragma once
 
-#include "client/view/controls.hpp"
 #include "client/view/models/render_model.hpp"
 #include "client/view/view_context.hpp"
 

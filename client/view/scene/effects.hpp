@@ -28,7 +28,7 @@ class Effects {
   }
   // How the source's hands, or without hands its body, have moved from their rest.
   [[nodiscard]] glm::mat4 animated(EntityId source, double seconds) const;
-  // The tracers and puffs.
+  // The tracers, puffs and lights.
   void draw(const ViewContext& context, Frame& frame) const;
 
  private:

@@ -16,7 +16,7 @@ inline constexpr float scroll_bar_width = 12;
 struct PlacedWidget {
   const Widget* widget = nullptr;
   Rect rect{};
-  std::vector<std::string> lines{};  // Of a text.
+  std::vector<std::string> lines{};  // Of a text or a button.
 
   // Of slots. Null if the holder is out of view.
   const Compartment* compartment = nullptr;
