@@ -94,6 +94,7 @@ struct Widget {
   std::optional<Request> request{};
 
   [[nodiscard]] bool takes_a_value() const { return kind >= Kind::choice; }
+  bool operator==(const Widget&) const = default;
 };
 
 // Null if there is none, as for an empty key.

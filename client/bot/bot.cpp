@@ -30,15 +30,14 @@ bool is_by_an_exit(const Client& client, const Ground& body) {
   });
 }
 
-// Without what it wears.
+}  // namespace
+
 std::vector<const Mirrored*> in_slots(const Client& client) {
   const int slots = client.catalog().type(client.mirror().find(client.avatar())->type).slots;
   std::vector<const Mirrored*> items = client.mirror().carried_by(client.avatar());
   std::erase_if(items, [&](const Mirrored* item) { return held(item->location)->slot >= slots; });
   return items;
 }
-
-}  // namespace
 
 Input Bot::decide(const Client& client) {
   const Mirrored* self = client.mirror().find(client.avatar());

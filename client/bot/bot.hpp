@@ -56,4 +56,7 @@ class Bot {
   Tick bored_at_{};  // Of what is in the hands.
 };
 
+// What its character carries, without what it wears.
+std::vector<const Mirrored*> in_slots(const Client& client);
+
 }  // namespace patina

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "client/bot/bot.hpp"
+
 namespace patina {
 namespace {
 
@@ -91,7 +93,7 @@ DungeonBot::Sights DungeonBot::look(const Client& client, const Mirrored& self,
 // One weapon, and supplies for the other slots.
 bool DungeonBot::wants(const Client& client, const Mirrored& item) const {
   const Catalog& catalog = client.catalog();
-  const auto carried = client.mirror().carried_by(client.avatar());
+  const auto carried = in_slots(client);
   const TypeLook& look = catalog.type(item.type);
   if (!look.item ||
       std::ssize(carried) >= catalog.type(client.mirror().find(client.avatar())->type).slots) {

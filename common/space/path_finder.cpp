@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <tuple>
+#include <limits>
 #include <utility>
 
 #include <tsl/robin_map.h>
@@ -24,16 +24,45 @@ struct Cell {
   int floor = 0;
 
   [[nodiscard]] Waypoint middle() const { return {{x + 0.5, y + 0.5}, floor}; }
-  // The low four bits tell its place in a square of four by four.
-  [[nodiscard]] std::uint64_t key() const {
-    const int within_block = y % 4 * 4 + x % 4;
-    return static_cast<std::uint64_t>(tile_number(x / 4, y / 4, floor) * 16 + within_block);
-  }
 };
 
-// It keeps each square together, so that a search stays within little memory.
-struct BySquare {
-  std::size_t operator()(std::uint64_t key) const { return scramble(key / 16) * 16 + key % 16; }
+// The node of each cell that a search has reached. They are kept by squares, so that most lookups
+// need no hash.
+class NodeNumbers {
+ public:
+  using Number = std::uint16_t;
+  static constexpr Number none = std::numeric_limits<Number>::max();
+  static_assert(8 * PathFinder::max_tiles + 1 < none);
+
+  Number& of(Cell cell) {
+    const auto key =
+        static_cast<std::uint64_t>(tile_number(cell.x / side, cell.y / side, cell.floor));
+    if (squares_.empty() || key != last_key_) {
+      const auto [found, is_new] = by_key_.try_emplace(key, squares_.size());
+      if (is_new) squares_.emplace_back().fill(none);
+      last_key_ = key;
+      last_square_ = found->second;
+    }
+    const int within = cell.y % side * side + cell.x % side;
+    return squares_[last_square_][static_cast<std::size_t>(within)];
+  }
+
+  void clear() {
+    by_key_.clear();
+    squares_.clear();
+  }
+
+ private:
+  static constexpr int side = 16;
+
+  struct Scrambled {
+    std::size_t operator()(std::uint64_t key) const { return scramble(key); }
+  };
+
+  tsl::robin_map<std::uint64_t, std::size_t, Scrambled> by_key_;
+  std::vector<std::array<Number, std::size_t{side} * side>> squares_;
+  std::uint64_t last_key_ = 0;
+  std::size_t last_square_ = 0;
 };
 
 // Half as much again as the least that is left. The search then looks at far fewer tiles, and its
@@ -92,21 +121,22 @@ struct PathFinder::Search {
     std::uint32_t before = 0;
     bool closed = false;
   };
-  // The whole way's estimate, what is left of it, and the node. The least comes first.
-  using Lead = std::tuple<int, int, std::uint32_t>;
+  // From the highest bits down: the whole way's estimate, what is left of it, and the node. The
+  // least comes first.
+  using Lead = std::uint64_t;
 
   void reach(Cell cell, int cost, std::uint32_t before, const PathGoal& goal) {
-    const auto [known, fresh] =
-        numbers.try_emplace(cell.key(), static_cast<std::uint32_t>(nodes.size()));
-    if (fresh) {
+    NodeNumbers::Number& number = numbers.of(cell);
+    if (number == NodeNumbers::none) {
+      number = static_cast<NodeNumbers::Number>(nodes.size());
       nodes.push_back({cell, cost + 1, before,
                        !nodes.empty() && goal.is_blocked && goal.is_blocked(cell.middle())});
     }
-    Node& node = nodes[known->second];
+    Node& node = nodes[number];
     if (node.closed || node.cost <= cost) return;
     node = {cell, cost, before};
-    const int left = estimate(cell, goal.toward);
-    leads.emplace_back(cost + left, left, known->second);
+    const auto left = static_cast<Lead>(estimate(cell, goal.toward));
+    leads.push_back((static_cast<Lead>(cost) + left) << 40U | left << 16U | number);
     std::ranges::push_heap(leads, std::greater{});
   }
 
@@ -126,7 +156,7 @@ struct PathFinder::Search {
 
   std::vector<Node> nodes;
   std::vector<Lead> leads;
-  tsl::robin_map<std::uint64_t, std::uint32_t, BySquare> numbers;
+  NodeNumbers numbers;
 };
 
 PathFinder::PathFinder() : search_(std::make_unique<Search>()) {}
@@ -135,13 +165,13 @@ PathFinder::~PathFinder() = default;
 std::optional<std::vector<Waypoint>> PathFinder::find(const TileMap& map, const Waypoint& from,
                                                       const PathGoal& goal) {
   Search& search = *search_;
-  for (const Search::Node& node : search.nodes) search.numbers.erase(node.cell.key());
+  search.numbers.clear();
   search.nodes.clear();
   search.leads.clear();
   search.reach({tile_of(from.at.x), tile_of(from.at.y), from.floor}, 0, 0, goal);
   for (searched_ = 0; !search.leads.empty() && searched_ < max_tiles;) {
     std::ranges::pop_heap(search.leads, std::greater{});
-    const std::uint32_t number = std::get<2>(search.leads.back());
+    const auto number = static_cast<NodeNumbers::Number>(search.leads.back());
     search.leads.pop_back();
     if (std::exchange(search.nodes[number].closed, true)) continue;
     ++searched_;

@@ -25,7 +25,7 @@ EntityId Entities::create(TypeId type) {
 }
 
 bool Entities::append(EntityId id, std::optional<TypeId> type, bool reserved) {
-  const std::uint64_t generation = raw(id) >> entity_index_bits;
+  const std::uint64_t generation = generation_of(id);
   if (index_of(id) != rows_.size() || generation > last_generation) return false;
   rows_.push_back({static_cast<std::uint32_t>(generation) & last_generation});
   if (type) occupy(index_of(id), *type);

@@ -20,6 +20,8 @@ constexpr std::uint32_t index_of(EntityId id) {
   return static_cast<std::uint32_t>(raw(id) & ((1U << entity_index_bits) - 1));
 }
 
+constexpr std::uint64_t generation_of(EntityId id) { return raw(id) >> entity_index_bits; }
+
 // Holds the components that belong to the world as a whole. It has no place, is not counted or
 // listed, and cannot be despawned.
 inline constexpr EntityId the_world{std::uint64_t{1} << entity_index_bits};

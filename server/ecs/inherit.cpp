@@ -1,5 +1,6 @@
 // Moves a world's entities into one that was set up from other content.
 
+#include <algorithm>
 #include <map>
 
 #include "server/ecs/world.hpp"
@@ -39,6 +40,9 @@ Result<> World::inherit(const World& earlier) {
   owned_.entities.retype(*types);
   earlier.touch_changed();
   for (const std::uint32_t index : earlier.unsaved_.list()) unsaved_.add(index);
+  for (Store* store : stores_) {
+    if (const Store* before = earlier.counterpart_of(*store)) store->reserve_like(*before);
+  }
   for (const EntityId id : entities().all()) {
     for (const auto& start : type_of(id).starters) start(*this, id);
     touch(index_of(id));
@@ -46,8 +50,15 @@ Result<> World::inherit(const World& earlier) {
   return {};
 }
 
-bool World::copy_fields(const Store& store, const Store& earlier, EntityId id) {
-  return const_cast<Store&>(store).copy_fields(earlier, id, owned_.stamp);
+const Store* World::counterpart_of(const Store& earlier) const {
+  const auto found = std::ranges::find_if(stores_, [&](const Store* store) {
+    return store->component_class() == earlier.component_class() && store->name() == earlier.name();
+  });
+  return found != stores_.end() ? *found : nullptr;
+}
+
+bool World::copy_fields(const Store& store, const Store& earlier, EntityId id, bool even_if_blank) {
+  return const_cast<Store&>(store).copy_fields(earlier, id, owned_.stamp, even_if_blank);
 }
 
 void World::copy_stamps(const Store& store, const Store& earlier, EntityId id) {

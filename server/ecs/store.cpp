@@ -15,20 +15,20 @@ std::uint32_t Store::writable_row(EntityId id, Stamp stamp) {
   std::uint32_t row = row_of(id);
   if (row == no_row) {
     row = static_cast<std::uint32_t>(ids_.size());
-    rows_.write(index_of(id)) = {row};
+    rows_.write(index_of(id)) = {row, static_cast<std::uint32_t>(generation_of(id))};
     ids_.push_back(id);
     stamps_.emplace_back(stamp);
     push_blank();
   }
-  mark(row, stamp);
+  mark(id, row, stamp);
   return row;
 }
 
 void Store::remove(EntityId id) {
   const std::uint32_t row = row_of(id);
   if (row == no_row) return;
-  mark(row, tick_began_);
-  rows_.write(index_of(ids_.back())) = {row};
+  mark(id, row, tick_began_);
+  rows_.write(index_of(ids_.back())).row = row;
   rows_.write(index_of(id)) = {};
   ids_[row] = ids_.back();
   ids_.pop_back();
@@ -97,17 +97,17 @@ void Store::assign(EntityId id, const Bundle& own, Stamp stamp) {
   unpack_fields(fields_, own, component);
 }
 
-bool Store::copy_fields(const Store& from, EntityId id, Stamp stamp) {
+bool Store::copy_fields(const Store& from, EntityId id, Stamp stamp, bool even_if_blank) {
   const std::uint32_t source = from.row_of(id);
   if (source == no_row) return false;
-  bool has_a_value = false;
+  bool is_wanted = even_if_blank;
   for (const Field& field : fields_) {
     if (field.write == nullptr) continue;
     const Value read = field.read(from.value(source));
     if (!is_within_limits(field, read)) return false;
-    has_a_value = has_a_value || !is_zero(read);
+    is_wanted = is_wanted || !is_zero(read);
   }
-  if (!has_a_value) return false;
+  if (!is_wanted) return false;
   const std::uint32_t row = writable_row(id, stamp);
   for (const Field& field : fields_) {
     if (field.write == nullptr) continue;
@@ -117,6 +117,14 @@ bool Store::copy_fields(const Store& from, EntityId id, Stamp stamp) {
   }
   stamps_[row] = from.stamps_[source];
   return true;
+}
+
+void Store::reserve_like(const Store& other) {
+  const std::size_t count = other.ids_.capacity();
+  ids_.reserve(count);
+  stamps_.reserve(count);
+  changing_.reserve(other.ids_.size());
+  reserve_values(count);
 }
 
 }  // namespace patina

@@ -38,9 +38,7 @@ class Store {
   void prefetch_row(EntityId id) const { prefetch(&rows_[index_of(id)]); }
   void prefetch_component(EntityId id) const {
     const std::uint32_t row = rows_[index_of(id)].row;
-    if (row == no_row) return;
-    prefetch(&ids_[row]);
-    prefetch(value(row));
+    if (row != no_row) prefetch(value(row));
   }
   // In place of the second, for one that is to be written.
   void prefetch_for_writing(EntityId id) const {
@@ -86,8 +84,10 @@ class Store {
   // The same for a bundle of only its own keys, and it is added even if that is empty.
   void assign(EntityId id, const Bundle& own, Stamp stamp);
   // The same from the fields in a store of the same class, with their stamps. It does nothing
-  // and gives false if they are all zero or one is beyond its limits.
-  bool copy_fields(const Store& from, EntityId id, Stamp stamp);
+  // and gives false if one is beyond its limits or, unless `even_if_blank`, all are zero.
+  bool copy_fields(const Store& from, EntityId id, Stamp stamp, bool even_if_blank);
+  // Room for as many as that has room for.
+  void reserve_like(const Store& other);
 
  protected:
   static constexpr std::uint32_t no_row = std::numeric_limits<std::uint32_t>::max();
@@ -99,8 +99,8 @@ class Store {
       : name_(std::move(name)), audience_(audience), open_(true) {}
 
   [[nodiscard]] std::uint32_t row_of(EntityId id) const {
-    const std::uint32_t row = rows_[index_of(id)].row;
-    return row != no_row && ids_[row] == id ? row : no_row;
+    const auto [row, generation] = rows_[index_of(id)];
+    return generation == generation_of(id) ? row : no_row;
   }
   // Fills `indexes` with those in `ids` of the entities that have a component, and gives their
   // rows.
@@ -108,14 +108,15 @@ class Store {
                                      std::vector<std::uint32_t>& indexes) const;
   // Adds a blank component if there is none.
   std::uint32_t writable_row(EntityId id, Stamp stamp);
-  void mark(std::uint32_t row, Stamp stamp) {
-    if (stamps_[row].changed() < tick_began_) changing_.push_back(ids_[row]);
+  void mark(EntityId id, std::uint32_t row, Stamp stamp) {
+    if (stamps_[row].changed() < tick_began_) changing_.push_back(id);
     stamps_[row].change(stamp);
   }
 
  private:
   struct RowOfIndex {
     std::uint32_t row = no_row;
+    std::uint32_t generation = 0;  // As in `ids_`, which a lookup then need not wait for.
   };
 
   // 48 bits of each, which last for a century at the highest tick rate.
@@ -145,6 +146,7 @@ class Store {
   virtual void pack_open(const void* component, Bundle& bundle) const = 0;
   virtual void assign_open(void* component, const Bundle& own) = 0;
   virtual void push_blank() = 0;
+  virtual void reserve_values(std::size_t count) = 0;
   virtual void replace_with_last(std::uint32_t row) = 0;
 
   std::optional<std::size_t> class_;
@@ -175,7 +177,7 @@ class StoreOf final : public Store {
   Component* write(EntityId id, Stamp stamp) {
     const std::uint32_t row = row_of(id);
     if (row == no_row) return nullptr;
-    mark(row, stamp);
+    mark(id, row, stamp);
     return &values_[row];
   }
   Component& write_or_add(EntityId id, Stamp stamp) {
@@ -210,6 +212,7 @@ class StoreOf final : public Store {
     if constexpr (Open<Component>) static_cast<Component*>(component)->assign(own);
   }
   void push_blank() override { values_.emplace_back(); }
+  void reserve_values(std::size_t count) override { values_.reserve(count); }
   void replace_with_last(std::uint32_t row) override {
     std::swap(values_[row], values_.back());
     values_.pop_back();

@@ -115,6 +115,13 @@ class World : public Scope {
   // is gone.
   void at(Tick due, Timer timer) { timers_.add(due, timer); }
   void ring_timers();
+  // Runs an event's observers at once. Only for a command of `later` that has very many to raise.
+  template <class Event>
+  void notify(const Event& event) {
+    if (const auto* observers = owned_.observers.find<Observers<Event>>()) {
+      for (const auto& observer : *observers) observer(*this, event);
+    }
+  }
   // Runs what `later` and `raise` have queued, and all that this queues in turn.
   void settle();
   // How many times that has come to its end.
@@ -136,8 +143,10 @@ class World : public Scope {
   // For a world with no entities: takes on the clock and the entities of one with other content,
   // matching types by name. Each has the components that its type starts with.
   Result<> inherit(const World& earlier);
+  // This world's store of the same component as that of another. Null if it has none.
+  [[nodiscard]] const Store* counterpart_of(const Store& earlier) const;
   // As Store::copy_fields.
-  bool copy_fields(const Store& store, const Store& earlier, EntityId id);
+  bool copy_fields(const Store& store, const Store& earlier, EntityId id, bool even_if_blank);
   // For a component that both have. To systems, it is then as old and as changed as it was there.
   void copy_stamps(const Store& store, const Store& earlier, EntityId id);
   // Applies the rules of `only_on`.

@@ -33,9 +33,7 @@ class CacheOverlay {
     return found != added_.end() ? found->second.entity.get() : nullptr;
   }
   [[nodiscard]] Spot spot_of(const RecordCache& cache, const Published* entity) const {
-    while (entity != nullptr && entity->holder != EntityId::none)
-      entity = find(cache, entity->holder);
-    return entity != nullptr ? entity->spot : nowhere;
+    return outermost_spot(entity, [&](EntityId holder) { return find(cache, holder); });
   }
 
   RecordEncoder encoder;

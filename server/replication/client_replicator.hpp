@@ -28,8 +28,7 @@ class ClientReplicator {
     std::vector<EntityId> held{};  // All that the client may hold.
   };
 
-  // The publisher outlives this. It serves either the open floors or the hidden ones, as `floor`
-  // is.
+  // The publisher outlives this. On a hidden `floor` it serves those, and else the open ones.
   ClientReplicator(const Publisher& publisher, EntityId avatar, Handover handover, int floor = 0);
   ClientReplicator(const ClientReplicator&) = delete;
   ClientReplicator& operator=(const ClientReplicator&) = delete;

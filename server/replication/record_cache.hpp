@@ -46,6 +46,13 @@ struct alignas(64) Published {
   }
 };
 
+// Of whatever carries it, or its own. Nowhere if it is null, or `find(holder)` is.
+template <class Find>
+Spot outermost_spot(const Published* entity, const Find& find) {
+  while (entity != nullptr && entity->holder != EntityId::none) entity = find(entity->holder);
+  return entity != nullptr ? entity->spot : nowhere;
+}
+
 // An entity that has just come into a client's view, with what the cache keeps beside it.
 struct NewlyPublished {
   std::unique_ptr<Published> entity;
@@ -64,10 +71,8 @@ class RecordCache {
   [[nodiscard]] Published* find(EntityId id) {
     return const_cast<Published*>(std::as_const(*this).find(id));
   }
-  // Its own, or that of whatever carries it. Nowhere if that is not in the cache.
   [[nodiscard]] Spot spot_of(const Published* entity) const {
-    while (entity != nullptr && entity->holder != EntityId::none) entity = find(entity->holder);
-    return entity != nullptr ? entity->spot : nowhere;
+    return outermost_spot(entity, [this](EntityId holder) { return find(holder); });
   }
   // False only for an entity that is known to have no inventory.
   [[nodiscard]] bool may_carry(EntityId id) const {

@@ -1,6 +1,7 @@
 #include "server/session/window_replicator.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "server/game/windows/windows.hpp"
 #include "server/session/sessions.hpp"
@@ -48,11 +49,14 @@ std::size_t WindowReplicator::update(const World& world, const Session& session,
   std::size_t built = 0;
   for (const auto& [name, root] : shown) {
     Sent& sent = viewer.sent[name];
-    if (sent.root == root) continue;
-    EncodedWindow widgets = encode_window(*root);
-    built += widgets.size();
-    tell(name, sent.widgets, widgets);
-    sent = {root, std::move(widgets)};
+    const auto before = std::exchange(sent.root, root);
+    if (before == root) continue;
+    if (before == nullptr || *before != *root) {
+      EncodedWindow widgets = encode_window(*root);
+      tell(name, sent.widgets, widgets);
+      sent.widgets = std::move(widgets);
+    }
+    built += sent.widgets.size();
   }
   if (viewer.sent.empty()) viewers_.erase(session.peer);
   return built;

@@ -2,6 +2,7 @@
 
 #include "server/game/health/health.hpp"
 #include "server/game/stats/modifiers.hpp"
+#include "server/mechanics/explosives/explosives.hpp"
 #include "tests/support/item_game.hpp"
 
 namespace patina {
@@ -195,6 +196,13 @@ TEST_F(Gear, ABlastFollowsItsDamageAndItsRadius) {
   change("bomb", {{"blast_radius", {0, 3}}, {"blast_damage", {0, 4}}});
   game.play("input ada use; step 100");
   EXPECT_LT(game.number(game.id("dummy"), "health"), 100 - 14);
+}
+
+TEST_F(Gear, TheDangerOfALitFuseReachesAsFarAsItsBlastWill) {
+  game.play("give ada grenade as bomb; teleport dummy 10 28; input ada use; step 20");
+  EXPECT_FALSE(is_near_lit_fuse(game.world(), game.id("dummy")));
+  change("bomb", {{"blast_radius", {0, 10}}});
+  EXPECT_TRUE(is_near_lit_fuse(game.world(), game.id("dummy")));
 }
 
 TEST_F(Gear, TheMostModifiersWithTheLongestNamesReachAClient) {

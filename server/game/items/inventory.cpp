@@ -25,11 +25,8 @@ Occupancy occupancy_without(const Scope& scope, EntityId holder, const Compartme
 std::span<const EntityId> items_between(const Scope& scope, EntityId holder, int first, int end) {
   const auto* inventory = scope.find<Inventory>(holder);
   if (inventory == nullptr) return {};
-  const auto at = [inventory](int slot) {
-    return inventory->items.begin() +
-           (std::ranges::lower_bound(inventory->slots, slot) - inventory->slots.begin());
-  };
-  return {at(first), at(end)};
+  const auto items = inventory->items.begin();
+  return {items + inventory->count_below(first), items + inventory->count_below(end)};
 }
 
 void add_stored(const Scope& scope, EntityId holder, std::vector<EntityId>& found) {
@@ -159,7 +156,7 @@ std::optional<std::pair<Slot, bool>> room_in(const Scope& scope, EntityId holder
   Slot slot = compartment.first;
   if (const auto* inventory = scope.find<Inventory>(holder)) {
     const std::vector<Slot>& taken = inventory->slots;
-    auto at = static_cast<std::size_t>(std::ranges::lower_bound(taken, slot) - taken.begin());
+    auto at = static_cast<std::size_t>(inventory->count_below(slot));
     for (; at < taken.size() && taken[at] == slot && compartment.has(slot); ++at, ++slot) {
       if (inventory->items[at] == without) break;
     }

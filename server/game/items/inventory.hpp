@@ -1,6 +1,7 @@
 // What can be carried, and what has room for it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,6 +45,11 @@ struct Inventory {
   std::vector<std::uint64_t> covered{};  // For each row of each grid, a bit for each cell in use.
   std::vector<Milligrams> loads{};       // Of each compartment. Empty until anything has weight.
   std::vector<Slot> slots{};  // Those of the items, so that a search need not look at each.
+
+  // How many of its items are in slots below this one.
+  [[nodiscard]] std::ptrdiff_t count_below(int slot) const {
+    return std::ranges::lower_bound(slots, slot) - slots.begin();
+  }
 
   static Fields fields() { return {}; }
 };

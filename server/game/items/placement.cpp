@@ -18,11 +18,6 @@ int depth_within(const World& world, EntityId container) {
   return deepest;
 }
 
-// How many of its items are in slots below this one.
-std::ptrdiff_t count_below(const Inventory& inventory, Slot slot) {
-  return std::ranges::lower_bound(inventory.slots, slot) - inventory.slots.begin();
-}
-
 // Counts a held item's cells and weight as in use or as free.
 void count_in(World& world, EntityId item, bool in_use) {
   const Held held_at = holding_of(world, item);
@@ -114,7 +109,7 @@ void unlink(World& world, EntityId item) {
   if (present == nullptr || held(present->location) == nullptr) return;
   count_in(world, item, false);
   auto& inventory = world.write<Inventory>(holder_of(present->location));
-  const std::ptrdiff_t at = count_below(inventory, held(present->location)->slot);
+  const std::ptrdiff_t at = inventory.count_below(held(present->location)->slot);
   const auto listed = inventory.items.begin() + at;
   PATINA_ASSERT(listed != inventory.items.end() && *listed == item);
   inventory.items.erase(listed);
@@ -129,7 +124,7 @@ void place(World& world, const Move& move) {
   const Held* to = held(move.to);
   if (to == nullptr) return;
   auto& inventory = world.write<Inventory>(to->holder);
-  const std::ptrdiff_t at = count_below(inventory, to->slot);
+  const std::ptrdiff_t at = inventory.count_below(to->slot);
   inventory.items.insert(inventory.items.begin() + at, move.item);
   inventory.slots.insert(inventory.slots.begin() + at, to->slot);
   if (std::holds_alternative<Equipped>(move.to)) inventory.equipped = move.item;

@@ -135,6 +135,14 @@ std::vector<std::string> read_tags(const Reader& list) {
   return tags;
 }
 
+std::optional<TypeId> read_item_type(Setup& setup, const Reader& name) {
+  const auto number = name.reference(setup.content.directory("type"));
+  if (!number) return std::nullopt;
+  if (setup.world.types()[*number].part<Item>() != nullptr) return static_cast<TypeId>(*number);
+  name.reject("must be an item");
+  return std::nullopt;
+}
+
 Compartment read_container(const Reader& reader) {
   Compartment container{.accepts = read_tags(reader["accepts"]),
                         .rejects = read_tags(reader["rejects"])};

@@ -9,6 +9,9 @@ namespace patina {
 // In lower case.
 std::vector<std::string> read_tags(const Reader& list);
 
+// The type that a value names. None, with an error, unless that is an item.
+std::optional<TypeId> read_item_type(Setup& setup, const Reader& name);
+
 // A table with `slots` or `grid`, and perhaps a filter and a limit of weight.
 Compartment read_container(const Reader& reader);
 

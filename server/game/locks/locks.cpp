@@ -3,6 +3,7 @@
 #include "server/game/interaction/interaction.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/labels.hpp"
+#include "server/game/items/read_items.hpp"
 #include "server/game/pickups/pickups.hpp"
 #include "server/game/requests/requests.hpp"
 #include "server/game/space/bodies.hpp"
@@ -53,9 +54,7 @@ void read_lock(Setup& setup, Type& type, const Reader& reader) {
   Lock& part = type.parts.emplace<Lock>();
   part.uses_up_key = reader["uses_up_key"].flag(false);
   setup.world.starts_with(type, LockState{reader["locked"].flag(true)});
-  if (!reader["key"]) return;
-  part.key = setup.type_named(reader["key"]);
-  if (setup.world.type(*part.key).part<Item>() == nullptr) reader["key"].reject("must be an item");
+  if (reader["key"]) part.key = read_item_type(setup, reader["key"]);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/game/items/inventory.hpp"
+#include "server/game/items/read_items.hpp"
 #include "server/game/weighted.hpp"
 
 namespace patina {
@@ -78,12 +79,7 @@ LootTable read_table(Setup& setup, const Reader& reader) {
     if (listed["table"]) entry.table = loot_table_named(setup, listed["table"]);
     if (listed["type"]) {
       if (entry.table) listed["type"].reject("cannot be given beside a table");
-      const auto number = listed["type"].reference(setup.content.directory("type"));
-      if (number && setup.world.types()[*number].part<Item>() == nullptr) {
-        listed["type"].reject("must be an item");
-      } else if (number) {
-        entry.type = static_cast<TypeId>(*number);
-      }
+      entry.type = read_item_type(setup, listed["type"]);
     }
     table.entries.add(std::move(entry), listed["frequency"].number(frequencies, 1));
   }

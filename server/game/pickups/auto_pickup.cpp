@@ -30,10 +30,16 @@ void AutoPickup::add(EntityId who, double reach_metres) {
   Seeker seeker{who, *on_ground(world_, who), reach_metres, bids_.size()};
   const auto is_source = [this](TypeId type) { return rules_.is_source(world_.type(type)); };
   const auto bid_for = [&](std::span<const EntityId> run) {
-    if (run.size() > max_loose && world_.part<Item>(run.front()) != nullptr)
-      return bid_for_pile(seeker, run);
+    const Type& type = world_.type_of(run.front());
+    const bool are_items = type.part<Item>() != nullptr;
+    if (run.size() > max_loose && are_items) return bid_for_pile(seeker, run);
     for (const EntityId source : run) {
       if (source == who) continue;
+      // Both cost less than the look for walls, and a bid.
+      if (are_items && (!within_range(seeker.from, *on_ground(world_, source), reach_metres) ||
+                        !rules_.has_room(world_, who, type))) {
+        continue;
+      }
       if (const auto metres = reach_to(world_, seeker.from, source, reach_metres))
         bids_.push_back({to_nanometres(*metres), source});
     }

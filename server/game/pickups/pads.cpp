@@ -1,6 +1,7 @@
 #include "server/game/pickups/pads.hpp"
 
 #include "server/game/items/inventory.hpp"
+#include "server/game/items/read_items.hpp"
 #include "server/game/properties.hpp"
 
 namespace patina {
@@ -47,12 +48,8 @@ void read_pad(Setup& setup, Type& type, const Reader& reader) {
   if (reader["respawn"]) {
     pad.respawn_ticks = setup.world.rate().ticks(reader["respawn"].number(interval_range));
   }
-  const auto fresh = reader["template"].reference(setup.content.directory("type"));
-  if (!fresh) return;
-  pad.fresh = static_cast<TypeId>(*fresh);
-  if (setup.world.type(*pad.fresh).part<Item>() == nullptr) {
-    reader["template"].reject("must be an item");
-  }
+  pad.fresh = read_item_type(setup, reader["template"]);
+  if (!pad.fresh) return;
   look.offer = {*pad.fresh, key_of<Stock>()};
   setup.world.starts_with(type, Stock{pad.count});
 }

@@ -98,15 +98,17 @@ Result<EntityId> create_and_stow(World& world, EntityId who, TypeId type, TopUp 
   return item;
 }
 
+bool is_banned(const World& world, EntityId item, Manner manner) {
+  const auto& bans = world.resource<PickupBans>();
+  const auto applies = [&](PickupBans::Ban ban) { return ban(world, item); };
+  return std::ranges::any_of(bans.any, applies) ||
+         (manner == Manner::walking_over && std::ranges::any_of(bans.automatic, applies));
+}
+
 bool take_item(World& world, EntityId who, EntityId item, Manner manner) {
   const auto* left = world.find<LeftBy>(item);
   if (manner == Manner::walking_over && left != nullptr && left->who == who) return false;
-  const auto& bans = world.resource<PickupBans>();
-  const auto applies = [&](PickupBans::Ban ban) { return ban(world, item); };
-  if (std::ranges::any_of(bans.any, applies) ||
-      (manner == Manner::walking_over && std::ranges::any_of(bans.automatic, applies))) {
-    return false;
-  }
+  if (is_banned(world, item, manner)) return false;
   if (may_stow(world, who, world.type_of(item), manner)) {
     const Result<> stowed = transact(world, [&](Transaction& pickup) -> Result<> {
       PATINA_TRY(stow(pickup, item, who, {.partly = true}));
@@ -143,20 +145,28 @@ bool take_one(World& world, EntityId who, EntityId source, Manner manner) {
   return true;
 }
 
-// Those of one character, or of all.
-void forget_distant_drops(World& world, std::optional<EntityId> only_of = {}) {
+bool is_still_near_dropper(const World& world, EntityId item) {
+  const EntityId who = world.get<LeftBy>(item).who;
+  const Ground* dropper = on_ground(world, who);
+  const Ground* dropped = on_ground(world, item);
+  return dropper != nullptr && dropped != nullptr && !world.has<Away>(who) &&
+         within_range(*dropper, *dropped, reach_of(world, who));
+}
+
+void forget_distant(World& world, std::span<const EntityId> drops) {
   std::vector<EntityId> forgotten;
-  each_using<LeftBy, Place>(world, world.store_of<LeftBy>().ids(), [&](EntityId item) {
-    const EntityId who = world.get<LeftBy>(item).who;
-    if (only_of && who != *only_of) return;
-    const Ground* dropper = on_ground(world, who);
-    const Ground* dropped = on_ground(world, item);
-    if (dropper == nullptr || dropped == nullptr || world.has<Away>(who) ||
-        !within_range(*dropper, *dropped, reach_of(world, who))) {
-      forgotten.push_back(item);
-    }
+  each_using<LeftBy, Place>(world, drops, [&](EntityId item) {
+    if (!is_still_near_dropper(world, item)) forgotten.push_back(item);
   });
   for (const EntityId item : forgotten) world.remove<LeftBy>(item);
+}
+
+std::vector<EntityId> drops_of(const World& world, EntityId who) {
+  std::vector<EntityId> drops;
+  for (const EntityId item : world.store_of<LeftBy>().ids()) {
+    if (world.get<LeftBy>(item).who == who) drops.push_back(item);
+  }
+  return drops;
 }
 
 // The collectors that may have room, and where they stand.
@@ -181,17 +191,13 @@ constexpr AutoPickup::Rules walking_over_rules{
                  ? plan(world, who, type, Manner::walking_over).has_value()
                  : may_stow(world, who, type, Manner::walking_over);
     },
-    [](const World& world, EntityId item) {
-      const auto& bans = world.resource<PickupBans>();
-      const auto applies = [&](PickupBans::Ban ban) { return ban(world, item); };
-      return std::ranges::any_of(bans.any, applies) || std::ranges::any_of(bans.automatic, applies);
-    },
+    [](const World& world, EntityId item) { return is_banned(world, item, Manner::walking_over); },
     [](World& world, EntityId who, EntityId source) {
       return take_one(world, who, source, Manner::walking_over);
     }};
 
 void walk_over(World& world) {
-  forget_distant_drops(world);
+  forget_distant(world, world.store_of<LeftBy>().ids());
   AutoPickup pickup(world, walking_over_rules);
   world.resource<Grid>().each_searcher(find_seekers(world), [&](const Grid::Entry& seeker) {
     if (!world.has<Inert>(seeker.id)) pickup.add(seeker.id, reach_of(world, seeker.id));
@@ -216,8 +222,7 @@ std::optional<Taking> plan_taking(const World& world, EntityId who, EntityId sou
     return Taking{type.id, exchange->put_down};
   };
   const auto plan_item = [&](EntityId item) -> std::optional<Taking> {
-    const auto applies = [&](PickupBans::Ban ban) { return ban(world, item); };
-    if (std::ranges::any_of(world.resource<PickupBans>().any, applies)) return std::nullopt;
+    if (is_banned(world, item, Manner::by_hand)) return std::nullopt;
     return plan_type(world.type_of(item));
   };
   const auto* pad = world.part<Pad>(source);
@@ -278,7 +283,7 @@ void add_pickups(Setup& setup) {
   world.observe<ItemEvent>(note_drops);
   world.observe<Teleported>([](World& changed, const Teleported& event) {
     changed.remove<LeftBy>(event.id);
-    if (changed.has<Collector>(event.id)) forget_distant_drops(changed, event.id);
+    if (changed.has<Collector>(event.id)) forget_distant(changed, drops_of(changed, event.id));
   });
 
   setup.each_type("item", [](Type& type, const Reader& reader) {

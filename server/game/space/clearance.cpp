@@ -130,11 +130,15 @@ void audit_clearance(const World& world, Faults& faults) {
 
 }  // namespace
 
+bool needs_clearing(const World& world, EntityId id) {
+  return is_solid(world, id) || must_give_way(world, id);
+}
+
 // The move waits for a second turn in the queue. By then a chest that is spilling its items as it
 // breaks is gone, and a world that is being loaded has raised `Spawned` for all.
 void keep_clear(Scope& scope, EntityId id) {
   scope.later([id](World& world) {
-    if (is_solid(world, id) || must_give_way(world, id))
+    if (needs_clearing(world, id))
       world.later([id](World& settled) { resolve_overlaps(settled, id); });
   });
 }

@@ -9,6 +9,8 @@ namespace patina {
 // For an entity that has been put somewhere, or has become solid. Whichever must give way is moved
 // once the present changes have settled. `relocate` calls this.
 void keep_clear(Scope& scope, EntityId id);
+// False if that would move nothing.
+bool needs_clearing(const World& world, EntityId id);
 
 // As `relocate`, for a move that has already avoided what is solid, such as a step.
 void relocate_to_clear_place(Scope& scope, EntityId id, const Location& to);

@@ -73,7 +73,12 @@ class Grid {
   // both axes. The order of the entries depends on history.
   template <class Visit>
   void each_cell(Spot centre, int reach, const Visit& visit) const {
-    each_cell_in({centre.x - reach, centre.y - reach, 2 * reach + 1}, visit);
+    const auto [first_column, last_column, first_row, last_row] =
+        bounds_of({centre.x - reach, centre.y - reach, 2 * reach + 1});
+    for (int row = first_row; row <= last_row; ++row) {
+      for (int column = first_column; column <= last_column; ++column)
+        visit(corner_of(column, row), cells_[number(column, row)]);
+    }
   }
 
   // Calls `visit(ids)` until it has had all in the square for which `wanted(type)` holds. Those of
@@ -152,26 +157,31 @@ class Grid {
     std::uint32_t in_run = 0;
   };
 
-  template <class Visit>
-  void each_cell_in(Square square, const Visit& visit) const {
-    const int last_column = std::min((square.x + square.side - 1) / cell_side, columns_ - 1);
-    const int last_row = std::min((square.y + square.side - 1) / cell_side, rows_ - 1);
-    for (int row = std::max(square.y, 0) / cell_side; row <= last_row; ++row) {
-      for (int column = std::max(square.x, 0) / cell_side; column <= last_column; ++column) {
-        visit(Spot{static_cast<std::int16_t>(column * cell_side),
-                   static_cast<std::int16_t>(row * cell_side)},
-              cells_[number(column, row)]);
-      }
-    }
+  // Of the cells that have a tile of a square.
+  struct Bounds {
+    int first_column = 0;
+    int last_column = 0;
+    int first_row = 0;
+    int last_row = 0;
+  };
+
+  [[nodiscard]] Bounds bounds_of(Square square) const {
+    return {std::max(square.x, 0) / cell_side,
+            std::min((square.x + square.side - 1) / cell_side, columns_ - 1),
+            std::max(square.y, 0) / cell_side,
+            std::min((square.y + square.side - 1) / cell_side, rows_ - 1)};
   }
 
-  // The same without a look at the empty ones, which in an index of solids are nearly all.
+  static Spot corner_of(int column, int row) {
+    return {static_cast<std::int16_t>(column * cell_side),
+            static_cast<std::int16_t>(row * cell_side)};
+  }
+
+  // As `each_cell`, without a look at the empty ones, which in an index of solids are nearly all.
   template <class Visit>
   void each_occupied_cell(Square square, const Visit& visit) const {
-    const int first_column = std::max(square.x, 0) / cell_side;
-    const int last_column = std::min((square.x + square.side - 1) / cell_side, columns_ - 1);
-    const int last_row = std::min((square.y + square.side - 1) / cell_side, rows_ - 1);
-    for (int row = std::max(square.y, 0) / cell_side; row <= last_row; ++row) {
+    const auto [first_column, last_column, first_row, last_row] = bounds_of(square);
+    for (int row = first_row; row <= last_row; ++row) {
       for (int column = first_column; column <= last_column;) {
         const std::size_t cell = number(column, row);
         const std::uint64_t ahead = occupied_[cell / 64] >> cell % 64;
@@ -179,9 +189,7 @@ class Grid {
           column += ahead != 0 ? std::countr_zero(ahead) : static_cast<int>(64 - cell % 64);
           continue;
         }
-        visit(Spot{static_cast<std::int16_t>(column++ * cell_side),
-                   static_cast<std::int16_t>(row * cell_side)},
-              cells_[cell]);
+        visit(corner_of(column++, row), cells_[cell]);
       }
     }
   }

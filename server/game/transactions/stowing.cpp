@@ -21,25 +21,32 @@ struct Container {
   [[nodiscard]] Held first() const { return {holder, compartment->first}; }
 };
 
-void add_containers(const World& world, EntityId holder, bool overflows,
-                    std::vector<Container>& found) {
+// Tries them in the order in which they are filled.
+template <class Test>
+bool any_container(const World& world, EntityId holder, bool overflows, const Test& test) {
   const auto* capacity = world.part<Capacity>(holder);
-  if (capacity == nullptr) return;
+  if (capacity == nullptr) return false;
   for (const Compartment& compartment : capacity->compartments) {
-    if (compartment.kind == Compartment::Kind::container && compartment.slots > 0)
-      found.push_back({holder, &compartment});
+    if (compartment.kind == Compartment::Kind::container && compartment.slots > 0 &&
+        test(Container{holder, &compartment})) {
+      return true;
+    }
   }
   for (const Compartment& compartment : capacity->compartments) {
     if (!overflows || !compartment.is_gear()) continue;
-    for (const EntityId gear : items_in(world, holder, compartment))
-      add_containers(world, gear, true, found);
+    for (const EntityId gear : items_in(world, holder, compartment)) {
+      if (any_container(world, gear, true, test)) return true;
+    }
   }
+  return false;
 }
 
-// In the order in which they are filled.
 std::vector<Container> containers_of(const World& world, EntityId holder, bool overflows) {
   std::vector<Container> found;
-  add_containers(world, holder, overflows, found);
+  any_container(world, holder, overflows, [&](const Container& container) {
+    found.push_back(container);
+    return false;
+  });
   return found;
 }
 
@@ -161,8 +168,9 @@ Result<EntityId> stow(Transaction& transaction, EntityId item, EntityId holder, 
 bool has_room_for(const World& world, EntityId holder, const Type& type) {
   const Item& part = *type.part<Item>();
   const bool has_rival = carry_rival(world, holder, part) != EntityId::none;
-  return std::ranges::any_of(containers_of(world, holder, true), [&](const Container& container) {
-    if (part.traits.weight > weight_allowed(world, container.first())) return false;
+  return any_container(world, holder, true, [&](const Container& container) {
+    if (part.traits.weight > 0 && part.traits.weight > weight_allowed(world, container.first()))
+      return false;
     if (!has_rival && free_place(world, container, part, EntityId::none)) return true;
     const auto is_short = [&](EntityId stack) {
       return world.type_of(stack).id == type.id && room_in_stack(world, stack) > 0;

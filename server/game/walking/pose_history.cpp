@@ -3,14 +3,6 @@
 namespace patina {
 namespace {
 
-// As std::lower_bound, but with no branch on a comparison.
-std::size_t first_from(std::span<const EntityId> rising, EntityId id) {
-  std::size_t first = 0;
-  for (std::size_t count = rising.size(); count > 1; count -= count / 2)
-    first += count / 2 * std::size_t{rising[first + count / 2 - 1] < id};
-  return first + std::size_t{!rising.empty() && rising[first] < id};
-}
-
 // An entry begins a tick if it has the first, and is otherwise one of that tick's steps.
 namespace packed_keys {
 constexpr Key tick{1};
@@ -46,7 +38,8 @@ std::vector<Bundle> PoseHistory::pack() const {
   return packed;
 }
 
-void PoseHistory::unpack(const std::vector<Bundle>& packed, const TileMap& map) {
+void PoseHistory::unpack(const std::vector<Bundle>& packed, const TileMap& map,
+                         const Entities& entities) {
   const MapSize size = map.size();
   const auto metres = [](const Bundle& entry, Key key, int most) {
     return std::clamp<double>(entry.number(key), 0, most);
@@ -62,12 +55,13 @@ void PoseHistory::unpack(const std::vector<Bundle>& packed, const TileMap& map) 
            .longest_step = metres(entry, packed_keys::longest_step, MapSize::max_side),
            .longest_push = metres(entry, packed_keys::longest_push, MapSize::max_side),
            .longest_sidestep = metres(entry, packed_keys::longest_sidestep, MapSize::max_side)});
-    } else if (!ticks_.empty()) {
+    } else if (const auto who = entry.get<EntityId>(packed_keys::who);
+               !ticks_.empty() && index_of(who) < entities.indexes()) {
       const Ground from{
           {metres(entry, packed_keys::x, size.width), metres(entry, packed_keys::y, size.height)},
           static_cast<int>(whole(entry, packed_keys::floor, size.floors)),
           {static_cast<std::uint16_t>(whole(entry, packed_keys::facing, Angle::full_turn))}};
-      ticks_.back().list.push_back({entry.get<EntityId>(packed_keys::who), from});
+      ticks_.back().list.push_back({who, from});
     }
   }
   for (Steps& steps : ticks_) index(steps);
@@ -80,8 +74,7 @@ void PoseHistory::begin_tick(Tick tick, Ticks kept_ticks) {
     ticks_.pop_front();
   }
   steps.list.clear();
-  steps.walkers.clear();
-  ticks_.push_back({tick, std::move(steps.list), std::move(steps.walkers)});
+  ticks_.push_back({tick, std::move(steps.list), std::move(steps.firsts)});
 }
 
 void PoseHistory::note(EntityId who, const Ground& from, const Ground& to, bool pushed) {
@@ -104,8 +97,10 @@ void PoseHistory::index(Steps& steps) {
   const auto unsorted = std::ranges::is_sorted_until(list, {}, &Step::who);
   std::ranges::stable_sort(unsorted, list.end(), {}, &Step::who);
   std::ranges::inplace_merge(list, unsorted, {}, &Step::who);
-  steps.walkers.clear();
-  for (const Step& step : list) steps.walkers.push_back(step.who);
+  for (std::uint32_t at = 0; at < list.size(); ++at) {
+    if (at == 0 || list[at - 1].who != list[at].who)
+      steps.firsts.write(index_of(list[at].who)) = at;
+  }
 }
 
 void PoseHistory::start_afresh(EntityId who, const Ground& place) {
@@ -126,8 +121,8 @@ double PoseHistory::farthest_since(double tick) const {
 Ground PoseHistory::after(EntityId who, const Ground& now, Tick tick) const {
   for (const Steps& steps : ticks_) {
     if (steps.tick <= tick) continue;
-    const std::size_t found = first_from(steps.walkers, who);
-    if (found < steps.walkers.size() && steps.walkers[found] == who) return steps.list[found].from;
+    const std::uint32_t first = steps.firsts[index_of(who)];
+    if (first < steps.list.size() && steps.list[first].who == who) return steps.list[first].from;
   }
   return now;
 }

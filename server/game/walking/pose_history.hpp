@@ -6,6 +6,7 @@
 
 #include "common/space/tile_map.hpp"
 #include "proto/bundle.hpp"
+#include "server/ecs/sparse_array.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
@@ -29,7 +30,7 @@ class PoseHistory {
 
   // As a keepsake. Places are brought onto the map, as a recording may come from anyone.
   [[nodiscard]] std::vector<Bundle> pack() const;
-  void unpack(const std::vector<Bundle>& packed, const TileMap& map);
+  void unpack(const std::vector<Bundle>& packed, const TileMap& map, const Entities& entities);
 
  private:
   struct Step {
@@ -40,8 +41,9 @@ class PoseHistory {
   struct Steps {
     Tick tick{};
     std::vector<Step> list{};  // By walker, and then in order.
-    std::vector<EntityId>
-        walkers{};  // Theirs again, as a search through these waits less for memory.
+    // By entity index, the walker's first in that list. What earlier ticks left here is not
+    // cleared.
+    SparseArray<std::uint32_t> firsts{};
     double longest_step = 0;
     double longest_push = 0;
     double longest_sidestep = 0;

@@ -110,7 +110,8 @@ void add_walking(Setup& setup) {
   world.write_resource<Keepsakes>().push_back(
       {"pose_history", [](const World& seen) { return seen.resource<PoseHistory>().pack(); },
        [](World& changed, const std::vector<Bundle>& packed) {
-         changed.write_resource<PoseHistory>().unpack(packed, changed.resource<TileMap>());
+         changed.write_resource<PoseHistory>().unpack(packed, changed.resource<TileMap>(),
+                                                      changed.entities());
        },
        true});
   world.observe<Teleported>(land);

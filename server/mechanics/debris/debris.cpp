@@ -3,6 +3,7 @@
 #include "server/game/health/health.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/produced.hpp"
+#include "server/game/items/read_items.hpp"
 #include "server/game/ledger/ledger.hpp"
 #include "server/game/space/bodies.hpp"
 
@@ -35,12 +36,9 @@ void scatter(World& world, const Died& death) {
 }
 
 void read_debris(Setup& setup, Type& type, const Reader& reader) {
-  const auto into = reader["type"].reference(setup.content.directory("type"));
-  const Breaks& breaks = type.parts.emplace<Breaks>(static_cast<TypeId>(into.value_or(0)),
-                                                    reader["count"].whole(1, 100, 1),
-                                                    reader["scatter"].number({0, 8}, 0.7));
-  if (into && setup.world.type(breaks.into).part<Item>() == nullptr)
-    reader["type"].reject("must be an item");
+  const TypeId into = read_item_type(setup, reader["type"]).value_or(TypeId{});
+  type.parts.emplace<Breaks>(into, reader["count"].whole(1, 100, 1),
+                             reader["scatter"].number({0, 8}, 0.7));
 }
 
 }  // namespace

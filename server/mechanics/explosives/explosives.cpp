@@ -47,10 +47,14 @@ int walls_between(const World& world, const Ground& from, Vec2 to, EntityId targ
          static_cast<int>(std::ranges::count_if(doors, is_door_between));
 }
 
+double blast_radius_of(const World& world, EntityId item) {
+  return std::clamp(stat(world, item, "blast_radius"), radii.min, radii.max);
+}
+
 void explode(World& world, EntityId item) {
   Explosive explosive = *world.part<Explosive>(item);
   explosive.damage = stat(world, item, "blast_damage");
-  explosive.radius = std::clamp(stat(world, item, "blast_radius"), radii.min, radii.max);
+  explosive.radius = blast_radius_of(world, item);
   const Ground centre = whereabouts(world, item);
   const EntityId credited = world.get<Fuse>(item).last_holder;
   const TeamId team = team_of(world, item, ItemAttack::fuse);
@@ -133,9 +137,8 @@ bool is_near_lit_fuse(const World& world, EntityId id) {
   constexpr double margin_metres = 8;
   const Ground place = whereabouts(world, id);
   return std::ranges::any_of(world.store_of<Fuse>().ids(), [&](EntityId item) {
-    return has_lit_fuse(world, item) &&
-           within_range(place, whereabouts(world, item),
-                        world.part<Explosive>(item)->radius + margin_metres);
+    return has_lit_fuse(world, item) && within_range(place, whereabouts(world, item),
+                                                     blast_radius_of(world, item) + margin_metres);
   });
 }
 

@@ -1,7 +1,8 @@
 #include "server/sim/saving/live_migration.hpp"
 
-#include <algorithm>
+#include <tuple>
 
+#include "server/ecs/field_limits.hpp"
 #include "server/game/space/space.hpp"
 #include "server/sim/saving/capture.hpp"
 #include "server/sim/saving/migration.hpp"
@@ -12,23 +13,38 @@ namespace {
 struct StorePair {
   const Store* from = nullptr;
   const Store* to = nullptr;  // Null if the component is gone.
+  bool is_copyable = false;   // Its values mean what they did, so they need no migration.
+  bool starts_alike = false;  // For one type: a blank component then also means what it did.
 };
+
+auto keys_of(const World& world, const Store& store) {
+  std::vector<std::tuple<Key, std::string_view, std::size_t>> keys;
+  for (const auto& [key, info] : world.keys().all()) {
+    if (info.store == &store) keys.emplace_back(key, info.name, info.zero.index());
+  }
+  return keys;
+}
 
 // For each of the earlier types, the components that it starts with or that an instance has. That
 // spares each entity a look at all the others.
-std::vector<std::vector<StorePair>> stores_by_type(const World& world, const World& earlier) {
-  std::vector<std::vector<StorePair>> by_type(earlier.types().size() + 1);
+std::vector<std::vector<StorePair>> stores_by_type(
+    const World& world, const World& earlier, std::span<const Migration::TypeMapping> mappings) {
+  std::vector<std::vector<StorePair>> by_type(mappings.size());
   for (const Store* from : earlier.stores()) {
     // A component with no fields is an index, or follows from the type.
     if (from == &earlier.store_of<Place>() || (from->fields().empty() && !from->is_open()))
       continue;
-    const auto match = std::ranges::find_if(world.stores(), [&](const Store* other) {
-      return other->component_class() == from->component_class() && other->name() == from->name();
-    });
+    const Store* to = world.counterpart_of(*from);
+    const bool is_copyable =
+        to != nullptr && to->name().empty() && keys_of(world, *to) == keys_of(earlier, *from);
     const auto note = [&](const Type& type) {
       std::vector<StorePair>& stores = by_type[raw(type.id)];
-      if (stores.empty() || stores.back().from != from)
-        stores.push_back({from, match != world.stores().end() ? *match : nullptr});
+      if (!stores.empty() && stores.back().from == from) return;
+      const Migration::TypeMapping& mapping = mappings[raw(type.id)];
+      const bool starts_alike = mapping.type &&
+                                world.type(*mapping.type).initial == mapping.initial &&
+                                world.type(*mapping.type).starts_with(to) == type.starts_with(from);
+      stores.push_back({from, to, is_copyable && !mapping.has_lost_a_part, starts_alike});
     };
     for (const EntityId id : from->ids()) note(earlier.type_of(id));
     for (const Type& type : earlier.types()) {
@@ -38,9 +54,23 @@ std::vector<std::vector<StorePair>> stores_by_type(const World& world, const Wor
   return by_type;
 }
 
+// False if the component is left to the migration. `values` is only for its memory.
+bool copy(World& world, EntityId id, const StorePair& stores, Bundle& values) {
+  if (!stores.to->is_open())
+    return world.copy_fields(*stores.to, *stores.from, id, stores.starts_alike);
+  values.clear();
+  stores.from->pack(id, Audience::server, values);
+  if (values.empty()) return false;
+  limit_values(*stores.to, world.keys(), values);
+  world.assign(*stores.to, id, &values);
+  world.copy_stamps(*stores.to, *stores.from, id);
+  return true;
+}
+
 // What values alone do not tell: whether a component with none is there, and when it last changed.
-void follow_presence(World& world, const World& earlier, EntityId id, StorePair stores) {
-  const auto [from, to] = stores;
+void follow_presence(World& world, const World& earlier, EntityId id, const StorePair& stores) {
+  const Store* const from = stores.from;
+  const Store* const to = stores.to;
   const bool was_started = earlier.type_of(id).starts_with(from);
   if (!from->has(id)) {
     if (was_started) world.assign(*to, id, nullptr);
@@ -66,32 +96,36 @@ Result<> migrate_entities(World& world, const World& earlier, Orphans& orphans) 
   mappings.reserve(schema.types.size() + 1);
   for (const SavedType& type : schema.types) mappings.push_back(migration.mapping_of(type));
   mappings.emplace_back();  // The world's own.
-  const auto stores = stores_by_type(world, earlier);
+  const auto stores = stores_by_type(world, earlier, mappings);
 
   std::vector<EntityId> ids = earlier.entities().all();
   ids.push_back(the_world);
   Bundle row;
   std::vector<const Store*> copied;
+  std::vector<const StorePair*> left;
   for (const EntityId id : ids) {
-    const std::size_t type = raw(earlier.type_of(id).id);
-    row.clear();
+    const Type& type = earlier.type_of(id);
     copied.clear();
+    left.clear();
     auto node = orphans.extract(id);
-    OrphanedValues entry = node ? std::move(node.mapped()) : OrphanedValues{};
     // Most components need none of the migration's rules, and copying them is far quicker.
-    const bool may_copy = !node && !mappings[type].has_lost_a_part;
-    for (const auto [from, to] : stores[type]) {
-      if (may_copy && to != nullptr && !to->is_open() && world.copy_fields(*to, *from, id)) {
-        copied.push_back(to);
+    for (const StorePair& pair : stores[raw(type.id)]) {
+      if (!pair.from->has(id) && !type.starts_with(pair.from)) continue;
+      if (!node && pair.is_copyable && copy(world, id, pair, row)) {
+        copied.push_back(pair.to);
       } else {
-        from->pack(id, Audience::server, row);
+        left.push_back(&pair);
       }
     }
-    migration.migrate_entity(id, mappings[type], row, entry, copied);
+    if (!node && left.empty()) continue;
+
+    row.clear();
+    for (const StorePair* pair : left) pair->from->pack(id, Audience::server, row);
+    OrphanedValues entry = node ? std::move(node.mapped()) : OrphanedValues{};
+    migration.migrate_entity(id, mappings[raw(type.id)], row, entry, copied);
     if (entry != OrphanedValues{}) orphans.emplace(id, std::move(entry));
-    for (const StorePair& pair : stores[type]) {
-      if (pair.to != nullptr && std::ranges::count(copied, pair.to) == 0)
-        follow_presence(world, earlier, id, pair);
+    for (const StorePair* pair : left) {
+      if (pair->to != nullptr) follow_presence(world, earlier, id, *pair);
     }
   }
   world.remove_strays();

@@ -7,6 +7,7 @@
 #include "server/game/items/moves.hpp"
 #include "server/game/maps/map_edits.hpp"
 #include "server/game/maps/maps.hpp"
+#include "server/game/space/clearance.hpp"
 #include "server/game/space/space.hpp"
 #include "server/sim/saving/live_migration.hpp"
 
@@ -56,7 +57,7 @@ class Placer {
       ++moved_;
     }
     ground.floor = tiles.landing_floor(ground.at, ground.floor);
-    relocate(world_, id, ground);
+    put_on_ground(id, ground);
     refill(id);
   }
 
@@ -73,18 +74,27 @@ class Placer {
         ++moved_;
       }
     }
+    for (const EntityId id : placed_) {
+      if (needs_clearing(world_, id)) keep_clear(world_, id);
+    }
     return moved_;
   }
 
  private:
   static EntityId holder_in(const Placing& placing) { return holder_of(placing.location); }
 
+  // As `relocate`, which would queue a command for every entity.
+  void put_on_ground(EntityId id, const Ground& ground) {
+    relocate_to_clear_place(world_, id, ground);
+    placed_.push_back(id);
+  }
+
   void refill(EntityId holder) {
     std::vector<EntityId> items;
     std::vector<EntityId> displaced;
     for (const Placing& placing : std::ranges::equal_range(held_, holder, {}, holder_in)) {
       if (world_.has<Place>(placing.id)) continue;
-      relocate(world_, items.emplace_back(placing.id), whereabouts(world_, holder));
+      put_on_ground(items.emplace_back(placing.id), whereabouts(world_, holder));
       if (!put_back_as_saved(world_, placing.id, placing.location)) displaced.push_back(placing.id);
     }
     moved_ += displaced.size();
@@ -98,6 +108,7 @@ class Placer {
 
   World& world_;
   std::vector<Placing> held_;
+  std::vector<EntityId> placed_;
   std::size_t moved_ = 0;
 };
 
@@ -130,7 +141,10 @@ void raise_spawned(World& world, const Inherited& from, const PackedKeepsakes& k
   }
   world.raise(from);
   world.raise(Spawned{the_world});
-  for (const EntityId id : world.entities().all()) world.raise(Spawned{id});
+  const std::vector<EntityId> ids = world.entities().all();
+  world.later([all = std::span(ids)](World& settling) {
+    for (const EntityId id : all) settling.notify(Spawned{id});
+  });
   world.settle();
 }
 
