@@ -164,12 +164,14 @@ PathFinder::~PathFinder() = default;
 
 std::optional<std::vector<Waypoint>> PathFinder::find(const TileMap& map, const Waypoint& from,
                                                       const PathGoal& goal) {
+  searched_ = 0;
+  if (from.at.x < 0 || from.at.y < 0) return std::nullopt;
   Search& search = *search_;
   search.numbers.clear();
   search.nodes.clear();
   search.leads.clear();
   search.reach({tile_of(from.at.x), tile_of(from.at.y), from.floor}, 0, 0, goal);
-  for (searched_ = 0; !search.leads.empty() && searched_ < max_tiles;) {
+  while (!search.leads.empty() && searched_ < max_tiles) {
     std::ranges::pop_heap(search.leads, std::greater{});
     const auto number = static_cast<NodeNumbers::Number>(search.leads.back());
     search.leads.pop_back();

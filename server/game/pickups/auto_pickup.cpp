@@ -31,13 +31,15 @@ void AutoPickup::add(EntityId who, double reach_metres) {
   const auto is_source = [this](TypeId type) { return rules_.is_source(world_.type(type)); };
   const auto bid_for = [&](std::span<const EntityId> run) {
     const Type& type = world_.type_of(run.front());
-    const bool are_items = type.part<Item>() != nullptr;
-    if (run.size() > max_loose && are_items) return bid_for_pile(seeker, run);
+    const auto* item = type.part<Item>();
+    if (run.size() > max_loose && item != nullptr) return bid_for_pile(seeker, run);
     for (const EntityId source : run) {
       if (source == who) continue;
-      // Both cost less than the look for walls, and a bid.
-      if (are_items && (!within_range(seeker.from, *on_ground(world_, source), reach_metres) ||
-                        !rules_.has_room(world_, who, type))) {
+      // These cost less than the look for walls, and a bid. What is too heavy now may not be once
+      // something else is in the hands.
+      if (item != nullptr &&
+          (!within_range(seeker.from, *on_ground(world_, source), reach_metres) ||
+           (item->traits.weight == 0 && !rules_.has_room(world_, who, type)))) {
         continue;
       }
       if (const auto metres = reach_to(world_, seeker.from, source, reach_metres))

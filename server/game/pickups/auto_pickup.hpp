@@ -19,7 +19,8 @@ class AutoPickup {
   struct Rules {
     // Whether it is a pad, or an item that may be taken in this way.
     bool (*is_source)(const Type&) = nullptr;
-    // For the type of an item. Taking others must never make room.
+    // For the type of an item. Taking others must never make room, except by raising a limit of
+    // weight.
     bool (*has_room)(const World&, EntityId who, const Type&) = nullptr;
     // For everyone, and until `run` has ended.
     bool (*is_banned)(const World&, EntityId item) = nullptr;
