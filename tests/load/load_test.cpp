@@ -1,6 +1,5 @@
 // patina-bots and patina-bench as real processes, at a small size. Nothing here asserts a speed.
 #include <csignal>
-#include <thread>
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -12,7 +11,6 @@
 namespace patina {
 namespace {
 
-using namespace std::chrono_literals;
 using nlohmann::json;
 
 Launch program(std::string_view name, std::vector<std::string> arguments) {
@@ -32,14 +30,10 @@ testing::AssertionResult fails_with(const Outcome& outcome, int status, std::str
 }
 
 testing::AssertionResult comes_to_hold(ServerProcess& server, std::size_t players) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (json::parse(server.value("players")).size() != players) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      return testing::AssertionFailure() << server.value("players");
-    }
-    std::this_thread::sleep_for(20ms);
+  if (eventually([&] { return json::parse(server.value("players")).size() == players; })) {
+    return testing::AssertionSuccess();
   }
-  return testing::AssertionSuccess();
+  return testing::AssertionFailure() << server.value("players");
 }
 
 TEST(Bots, PlayAndCountEachRustyItemOnce) {

@@ -5,7 +5,8 @@
 #include <gmock/gmock.h>
 
 #include "common/os/whole_file.hpp"
-#include "tests/process/live_game.hpp"
+#include "tests/process_kit/eventually.hpp"
+#include "tests/process_kit/server_process.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
@@ -40,8 +41,7 @@ TEST(Identity, BotsReturnAfterACleanStopAndAfterAKill) {
       const std::string players = server->value("players");
       const std::string name = players.substr(players.find(id), 10);
       const std::string before = server->value("get " + name + " facing");
-      std::list<Player> nobody;
-      play_until(nobody, [&] { return server->value("get " + name + " facing") != before; });
+      ASSERT_TRUE(eventually([&] { return server->value("get " + name + " facing") != before; }));
     }
   };
   for (const int signal : {SIGTERM, SIGKILL}) {
