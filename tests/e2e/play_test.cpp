@@ -24,19 +24,19 @@ constexpr Rect other_windows{{420, 0}, {800, 500}};
 class Player {
  public:
   Player(ServerProcess& server, const std::string& name, glm::vec2 at)
-      : server_(server), client_(desktop.player(server.address(), name)) {
-    client_.read_line(Process::Stream::errors, "joined");
-    id_ = name;
+      : server_(server), client_(desktop.player(server.address(), name)), name_(name) {
+    client_.read_line(errors, "joined");
     teleport(at);
   }
 
-  [[nodiscard]] const std::string& id() const { return id_; }
   Process& client() { return client_; }
 
-  void teleport(glm::vec2 to) { server_.value(fmt::format("teleport {} {} {}", id_, to.x, to.y)); }
+  void teleport(glm::vec2 to) {
+    server_.value(fmt::format("teleport {} {} {}", name_, to.x, to.y));
+  }
   [[nodiscard]] glm::vec2 at() const {
-    return {std::stof(server_.value("get " + id_ + " x")),
-            std::stof(server_.value("get " + id_ + " y"))};
+    return {std::stof(server_.value("get " + name_ + " x")),
+            std::stof(server_.value("get " + name_ + " y"))};
   }
 
   // Where on this player's screen to look.
@@ -55,7 +55,7 @@ class Player {
 
   ServerProcess& server_;
   Process client_;
-  std::string id_;
+  std::string name_;
 };
 
 bool brown_mesh(const Screenshot& screen, Rect area) { return screen.count(area, is_brown) > 80; }
@@ -80,8 +80,8 @@ TEST_P(RustOnScreen, EachViewTurnsBrownAndTheCleanOneBesideItDoesNot) {
   Player ada(server, "ada", {20, 20});
   server.value("player bob 16 22");
   server.value("player eve 22 22");
-  for (const auto& [holder, name] : {std::pair<std::string, std::string>{ada.id(), "held"},
-                                     {ada.id(), "stored"},
+  for (const auto& [holder, name] : {std::pair<std::string, std::string>{"ada", "held"},
+                                     {"ada", "stored"},
                                      {"bob", "bobs"},
                                      {"eve", "eves"}}) {
     server.value(fmt::format("give {} {} as {}", holder, GetParam(), name));
@@ -186,8 +186,7 @@ TEST(Keys, TypeALineOfChatWithoutPlaying) {
   ASSERT_TRUE(shows(palette::accent));
   ada.desktop.xdotool({"type", "a quad wedgex"});
   ada.desktop.xdotool({"key", "BackSpace", "Return"});
-  EXPECT_THAT(server.read_line(Process::Stream::errors, "chat:"),
-              testing::EndsWith("<ada> a quad wedge"));
+  EXPECT_THAT(server.read_line(errors, "chat:"), testing::EndsWith("<ada> a quad wedge"));
   EXPECT_EQ(ada.at(), glm::vec2(20, 20));
   EXPECT_EQ(server.value("get gun location"), "equipped");
   EXPECT_EQ(server.value("get gun ammo"), "12");
@@ -203,7 +202,7 @@ TEST(Keys, SelectReloadInteractAndAim) {
   ServerProcess server(bare_world());
   Player ada(server, "ada", {20, 20});
   for (const char* name : {"first", "second", "third"}) {
-    server.value(fmt::format("give {} magnum as {}", ada.id(), name));
+    server.value(fmt::format("give ada magnum as {}", name));
   }
   ada.desktop.xdotool({"mousemove", "400", "100", "key", "3"});
   ASSERT_TRUE(answers(server, "get third location", "equipped"));
@@ -219,7 +218,7 @@ TEST(Keys, SelectReloadInteractAndAim) {
   server.value("spawn rifle 20.5 20 as rifle");
   ada.desktop.xdotool({"key", "e"});
   ASSERT_TRUE(answers(server, "get rifle location", "equipped"));
-  EXPECT_NEAR(std::stod(server.value("get " + ada.id() + " facing")), 90, 1);
+  EXPECT_NEAR(std::stod(server.value("get ada facing")), 90, 1);
 
   ada.desktop.xdotool({"key", "w"});
   EXPECT_TRUE(eventually([&] { return ada.at().y > 20; })) << "the shortest tap takes a step";
@@ -303,7 +302,7 @@ TEST(Sound, AShotReachesTheAudioDevice) {
   launch.arguments.insert(launch.arguments.begin(),
                           {"env", "SDL_AUDIODRIVER=disk", "SDL_DISKAUDIOFILE=" + file.string()});
   Process client(launch);
-  client.read_line(Process::Stream::errors, "joined");
+  client.read_line(errors, "joined");
   const auto is_loud = [&] {
     std::ifstream samples(file, std::ios::binary);
     return std::any_of(std::istreambuf_iterator<char>(samples), {},
@@ -318,7 +317,7 @@ TEST(Sound, AShotReachesTheAudioDevice) {
 TEST(Window, FollowsAResizeAndLeavesOnASignal) {
   ServerProcess server(bare_world());
   Player ada(server, "ada", {20, 20});
-  server.value("give " + ada.id() + " magnum as gun");
+  server.value("give ada magnum as gun");
   server.value("condition gun rusty on");
 
   ada.desktop.xdotool({"search", "--name", "Patina: ada", "windowsize", "500", "380"});

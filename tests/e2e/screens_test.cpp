@@ -142,7 +142,7 @@ TEST_F(Screens, ThroughTheEyesTheMouseTurnsAndAShotHitsTheSecondClient) {
 }
 
 TEST_F(Screens, ItemsOfEveryKindTakeFewDrawCallsOverASlowLink) {
-  ServerProcess server({{"--pack", "test", "--map", "empty"}});
+  ServerProcess server(bare_world());
   Process& client =
       launch({server.address(), "--name", "ada", "--stats", "--delay", "100", "--loss", "5"});
   client.read_line(errors, "joined");
