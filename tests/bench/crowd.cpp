@@ -90,11 +90,11 @@ class Crowd final : public Trial {
 
   void hand_back(Swarm& swarm) override {
     swarm.watch_turns({});
-    for (const auto& [avatar, bill] : bills_) {
-      if (bill.ticks == 0) continue;
+    for (const auto& [avatar, count] : byte_counts_) {
+      if (count.ticks == 0) continue;
       sight_->busiest_bytes_per_tick =
           std::max(sight_->busiest_bytes_per_tick,
-                   static_cast<double>(bill.bytes) / static_cast<double>(bill.ticks));
+                   static_cast<double>(count.bytes) / static_cast<double>(count.ticks));
     }
   }
 
@@ -108,10 +108,11 @@ class Crowd final : public Trial {
   };
 
   void judge(const Client& client) {
-    ByteCount& bill = bills_.try_emplace(client.avatar(), ByteCount{seen_, client.received_bytes()})
-                          .first->second;
-    bill.ticks = seen_ - bill.from;
-    bill.bytes = client.received_bytes() - bill.bytes_before;
+    ByteCount& count =
+        byte_counts_.try_emplace(client.avatar(), ByteCount{seen_, client.received_bytes()})
+            .first->second;
+    count.ticks = seen_ - count.from;
+    count.bytes = client.received_bytes() - count.bytes_before;
 
     const PoseLog& log = *log_;
     const auto viewer = static_cast<std::size_t>(
@@ -145,7 +146,7 @@ class Crowd final : public Trial {
 
   // The bots'.
   Tick seen_{};
-  std::map<EntityId, ByteCount> bills_;
+  std::map<EntityId, ByteCount> byte_counts_;
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ struct IdleStats {
   double core_share = 0;
 };
 
-Result<IdleStats> keep_vigil(const Workload& workload, const TempFolder& data) {
+Result<IdleStats> run_idle(const Workload& workload, const TempFolder& data) {
   const Time launched = steady_now();
   ServerProcess server(
       {{"--data", data.path(), "--tick-rate", std::to_string(workload.rate.per_second), "--threads",
@@ -44,11 +44,11 @@ Result<Figures> measure_idle(const Workload& workload) {
   const std::string program = program_path("patina-server");
   if (!std::filesystem::exists(program)) return fail("{} has not been built", program);
   const TempFolder data;
-  const auto fresh = keep_vigil(workload, data);
+  const auto fresh = run_idle(workload, data);
   PATINA_TRY(fresh);
   if (!std::filesystem::exists(data.path() / Archive::file_name))
     return fail("the server left no save");
-  const auto saved = keep_vigil(workload, data);
+  const auto saved = run_idle(workload, data);
   PATINA_TRY(saved);
   return Figures{{"seconds", workload.seconds, "measured, after each start"},
                  {"fresh_ready_ms", fresh->ready_ms, "from launch until it listens, with no save"},

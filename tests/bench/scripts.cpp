@@ -26,7 +26,7 @@ struct Workshop {
   const char* condition = "on_timer(0.001)";
 };
 
-struct Outcome {
+struct WorkshopRun {
   double tick_ms = 0;
   std::uint64_t hash = 0;
   std::uint64_t calls = 0;
@@ -45,7 +45,7 @@ double median_ms(int count, const Work& work) {
   return std::round(to_seconds(times[times.size() / 2]) * 1e6) / 1e3;
 }
 
-Result<Outcome> run_workshop(const Workshop& workshop) {
+Result<WorkshopRun> run_workshop(const Workshop& workshop) {
   TempFolder folder;
   SimOptions options{.packs = {"test"}, .map = "empty", .threads = workshop.threads};
   for (int mod = 0; mod < workshop.mods; ++mod) {
@@ -71,10 +71,10 @@ Result<Outcome> run_workshop(const Workshop& workshop) {
   const double tick_ms = median_ms(measured_ticks, [&] { (*simulation)->step({}); });
   const ModReport report = report_on_mods(world).front();
   if (!report.errors.empty()) return fail("{}", report.errors.front());
-  return Outcome{tick_ms, world.hash(), report.calls - calls_before};
+  return WorkshopRun{tick_ms, world.hash(), report.calls - calls_before};
 }
 
-void keep_faster(Result<Outcome>& best, Result<Outcome> other) {
+void keep_faster(Result<WorkshopRun>& best, Result<WorkshopRun> other) {
   if (best && (!other || other->tick_ms < best->tick_ms)) best = std::move(other);
 }
 

@@ -96,9 +96,9 @@ void Disk::lose_power() {
     std::ranges::reverse(writes);
     for (const Unsynced& lost : writes) {
       if (random_.chance(0.6)) continue;
-      const std::size_t orphans = random_.chance(0.5) ? 0 : random_.below(lost.before.size());
-      file.seekp(lost.offset + static_cast<std::int64_t>(orphans));
-      file << std::string_view(lost.before).substr(orphans);
+      const std::size_t kept_bytes = random_.chance(0.5) ? 0 : random_.below(lost.before.size());
+      file.seekp(lost.offset + static_cast<std::int64_t>(kept_bytes));
+      file << std::string_view(lost.before).substr(kept_bytes);
     }
   }
   unsynced_.clear();

@@ -244,10 +244,10 @@ std::string sample_packs() {
 }
 
 // With `start_hash`, each start has that hash.
-std::string reader_of(const std::vector<WireField>& steps,
-                      std::optional<std::uint64_t> start_hash) {
+std::string recording_of(const std::vector<WireField>& steps,
+                         std::optional<std::uint64_t> start_hash) {
   const auto is = [](const WireField& field, ReplayStep what) { return field.number == raw(what); };
-  std::string reader =
+  std::string recording =
       !steps.empty() && is(steps.front(), ReplayStep::bytes) ? "" : replay_file_header();
   int samples_left = 4;
   // A chunk for each entry, so that a bad one does not hide those before it.
@@ -262,9 +262,9 @@ std::string reader_of(const std::vector<WireField>& steps,
     }
     if (is(field, ReplayStep::packs) && samples_left-- > 0) chunk = sample_packs();
     if (is(field, ReplayStep::save) && samples_left-- > 0) recorded::append(sample().saved, chunk);
-    reader += is(field, ReplayStep::bytes) ? field.bytes : frame_chunk(chunk);
+    recording += is(field, ReplayStep::bytes) ? field.bytes : frame_chunk(chunk);
   }
-  return reader;
+  return recording;
 }
 
 // A session with every kind of entry.
@@ -371,13 +371,13 @@ Seeds save_rows_seeds() {
 void replay(std::string_view input) {
   const std::vector<WireField> steps = take_fields(input);
   TempFolder folder;
-  auto playback = Playback::open(folder.write("tape", reader_of(steps, std::nullopt)), {});
+  auto playback = Playback::open(folder.write("tape", recording_of(steps, std::nullopt)), {});
   // The error tells the hash that would let the rest be played.
   if (!playback && playback.error().starts_with("the start after")) {
     const std::string& error = playback.error();
     std::uint64_t hash = 0;
     std::from_chars(&error[error.rfind(' ') + 1], error.data() + error.size(), hash, 16);
-    playback = Playback::open(folder.write("tape", reader_of(steps, hash)), {});
+    playback = Playback::open(folder.write("tape", recording_of(steps, hash)), {});
   }
   if (!playback) return;
   for (int tick = 0; tick < 60 && (*playback)->prepare().value_or(false); ++tick) {
