@@ -20,6 +20,7 @@ constexpr std::array treasure_types{"old_magnum", "old_rifle", "old_bat", "old_s
 constexpr std::array passing_types{"banana", "grenade", "ammo_9mm", "plank"};
 constexpr std::size_t max_passing = 30;
 constexpr std::size_t max_npcs = 5;
+constexpr std::size_t max_pads = 3;
 
 constexpr const char* arena_content = R"(
   [patch."base:player"]
@@ -50,10 +51,6 @@ constexpr const char* arena_content = R"(
   fixtures = { return_after = 5 }
 )";
 
-// Each edit lists the map's spawns in another order, moves and renames the table, has more or fewer
-// of the pads, and may make the map wider.
-constexpr std::size_t max_pads = 3;
-
 constexpr const char* arena_script = R"(
   local Past = patina.component("Past", { hands = 0, last = patina.nobody })
   local Tally = patina.resource("Tally", { moves = 0 })
@@ -77,6 +74,8 @@ Arena::Arena(std::uint64_t seed, Plant plant)
   write_pack(false);
 }
 
+// Each edit lists the map's spawns in another order, moves and renames the table, has more or fewer
+// of the pads, and may make the map wider.
 void Arena::write_pack(bool broken) {
   std::vector<std::string> spawns{
       fmt::format("{{ type = 'table', at = [1{0}.5, 12.5], fields.label = 'No. {0}' }}",
