@@ -8,13 +8,11 @@
 #include "server/game/maps/maps.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/pickups.hpp"
+#include "server/game/playable.hpp"
 #include "server/game/space/space.hpp"
 
 namespace patina {
 namespace {
-
-// A part of every character, as players keep theirs if the game comes to name another type.
-struct Playable {};
 
 struct Characters {
   std::map<std::string, EntityId, std::less<>> by_identity;

@@ -5,6 +5,7 @@
 
 #include "server/game/control/control.hpp"
 #include "server/game/control/replies.hpp"
+#include "server/game/playable.hpp"
 #include "server/game/properties.hpp"
 #include "server/game/space/space.hpp"
 #include "server/game/vocabulary.hpp"
@@ -13,9 +14,6 @@ namespace patina {
 namespace {
 
 using Verbs = Vocabulary<Verb>;
-
-// A part of every character.
-struct Requester {};
 
 Result<> check_argument(const World& world, const Verb::Parameter& parameter,
                         const Argument& argument) {
@@ -71,7 +69,7 @@ Result<const Verb*> find_verb(const World& world, std::string_view name) {
 Result<RequestValue> apply_request(World& world, EntityId who, const Request& request) {
   const auto verb = find_verb(world, request.verb);
   PATINA_TRY(verb);
-  if (world.alive(who) && world.part<Requester>(who) == nullptr)
+  if (world.alive(who) && world.part<Playable>(who) == nullptr)
     return fail("only a character can do that");
   if (on_ground(world, who) == nullptr || world.has<Away>(who) ||
       (world.has<Inert>(who) && !(*verb)->works_while_inert)) {
@@ -87,11 +85,7 @@ Result<RequestValue> apply_request(World& world, EntityId who, const Request& re
   return (*verb)->apply(world, who, request.arguments);
 }
 
-void add_verbs(Setup& setup) {
-  setup.world.add_resource<Verbs>();
-  setup.each_type("character",
-                  [](Type& type, const Reader& /*reader*/) { type.parts.emplace<Requester>(); });
-}
+void add_verbs(Setup& setup) { setup.world.add_resource<Verbs>(); }
 
 void add_requests(Setup& setup) {
   setup.update.add({.name = "requests.apply",
