@@ -2,17 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 
 #include "common/tick.hpp"
-#include "server/session/token_bucket.hpp"
+#include "server/session/rate_limiter.hpp"
 
 namespace patina {
 
 class RequestLimiter {
  public:
-  static constexpr double per_second = 30;
-  static constexpr double burst = 120;
+  static constexpr RateLimit for_a_client{30, 120};
 
   // False for one that has been seen before.
   bool is_new(std::uint32_t number) {
@@ -21,16 +19,10 @@ class RequestLimiter {
     return true;
   }
 
-  bool allows(Time now) {
-    bucket_.refill(to_seconds(now - std::exchange(refilled_at_, now)));
-    if (bucket_.left() < 1) return false;
-    bucket_.spend(1);
-    return true;
-  }
+  bool allows(Time now) { return limiter_.take(now); }
 
  private:
-  TokenBucket bucket_{per_second, burst};
-  Time refilled_at_{};
+  RateLimiter limiter_{for_a_client};
   std::uint32_t last_number_ = 0;
 };
 
