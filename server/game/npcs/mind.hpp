@@ -159,6 +159,8 @@ struct Agent {
 // The slot that the innermost claim of its branch holds, if any.
 EntityId claimed_slot(const Mind& mind);
 
+inline Ground home_of(const Mind& mind) { return {{mind.home_x, mind.home_y}, mind.home_floor}; }
+
 inline void set_home(Mind& mind, const Ground& place) {
   mind.home_x = place.at.x;
   mind.home_y = place.at.y;

@@ -70,11 +70,6 @@ void act(World& world) {
   });
 }
 
-void interrupt(World& world, EntityId npc, std::size_t depth) {
-  cut_branch(world, npc, world.write<Mind>(npc), depth);
-  world.write<Steering>(npc) = {};
-}
-
 void follow_release(World& world, const ClaimEvent& event) {
   const auto* mind = world.find<Mind>(event.claimant);
   if (event.claimed || mind == nullptr || claimant_of(world, event.slot) == event.claimant) return;

@@ -173,7 +173,7 @@ void step_aside(World& world, EntityId npc, const Ground& from, const Push& push
   // Or those that share a home would jostle for it for ever.
   const Mind& mind = world.get<Mind>(npc);
   if (mind.enemy == EntityId::none && world.get<Steering>(npc).way.empty() &&
-      within_range(from, {{mind.home_x, mind.home_y}, mind.home_floor}, home_metres)) {
+      within_range(from, home_of(mind), home_metres)) {
     set_home(world.write<Mind>(npc), to);
   }
 }

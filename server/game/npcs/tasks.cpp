@@ -55,8 +55,6 @@ Task read_go_to_slot(Setup& /*setup*/, const Reader& reader) {
   return [](Agent& agent) { return approach(agent, claimed_slot(agent.mind)); };
 }
 
-Ground home_of(const Mind& mind) { return {{mind.home_x, mind.home_y}, mind.home_floor}; }
-
 // One who cannot get there settles where it is.
 Task read_go_home(Setup& /*setup*/, const Reader& reader) {
   std::ignore = reader.flag(true);

@@ -25,6 +25,12 @@ void release_steps(World& world, EntityId npc, std::span<const Mind::Step> steps
   }
 }
 
+void cut_branch(World& world, EntityId npc, Mind& mind, std::size_t depth) {
+  if (depth >= mind.branch.size()) return;
+  release_steps(world, npc, std::span(mind.branch).subspan(depth));
+  mind.branch.resize(depth);
+}
+
 class Thought {
  public:
   Thought(Agent& agent, bool reconsiders)
@@ -144,10 +150,9 @@ void think(Agent& agent, bool reconsiders) {
   Thought(agent, reconsiders).run(static_cast<std::uint32_t>(agent.brain.tree), 0);
 }
 
-void cut_branch(World& world, EntityId npc, Mind& mind, std::size_t depth) {
-  if (depth >= mind.branch.size()) return;
-  release_steps(world, npc, std::span(mind.branch).subspan(depth));
-  mind.branch.resize(depth);
+void interrupt(World& world, EntityId npc, std::size_t depth) {
+  cut_branch(world, npc, world.write<Mind>(npc), depth);
+  world.write<Steering>(npc) = {};
 }
 
 std::optional<std::size_t> plugged_tree(const World& world, const Brain& brain,

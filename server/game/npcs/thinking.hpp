@@ -13,8 +13,8 @@ namespace patina {
 // options first.
 void think(Agent& agent, bool reconsiders);
 
-// Ends the branch from that step on, and releases what it claimed.
-void cut_branch(World& world, EntityId npc, Mind& mind, std::size_t depth);
+// Ends the branch from that step on, releases what it claimed, and stops the NPC.
+void interrupt(World& world, EntityId npc, std::size_t depth);
 
 // The tree that fills a socket now.
 std::optional<std::size_t> plugged_tree(const World& world, const Brain& brain,

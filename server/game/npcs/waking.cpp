@@ -78,8 +78,7 @@ void make_round(World& world) {
     if (world.get<Awake>(npc).until > world.now()) continue;
     world.remove<Awake>(npc);
     set_collecting(world, npc, false);
-    cut_branch(world, npc, world.write<Mind>(npc), 0);
-    world.write<Steering>(npc) = {};
+    interrupt(world, npc, 0);
   }
 }
 
