@@ -11,14 +11,8 @@ namespace {
 
 constexpr std::size_t max_reason_bytes = 200;
 
-std::string take_rest(Words& words) {
-  std::string rest;
-  for (const char* gap = ""; !words.empty(); gap = " ") rest += gap + words.word("")->text;
-  return rest;
-}
-
 std::string take_reason(Words& words) {
-  return std::string(truncated(printable(take_rest(words)), max_reason_bytes));
+  return std::string(truncated(printable(words.rest()), max_reason_bytes));
 }
 
 // In `ban ada lovelace`, the second word may be a reason, or the rest of another player's name.
@@ -111,7 +105,7 @@ Result<Json> unban(Sessions& sessions, const Simulation& simulation, Words& word
 
 Result<Json> say(Sessions& sessions, Words& words) {
   if (words.empty()) return fail("TEXT is missing");
-  return sessions.announce(take_rest(words)).map([](std::size_t hearers) { return Json(hearers); });
+  return sessions.announce(words.rest()).map([](std::size_t hearers) { return Json(hearers); });
 }
 
 }  // namespace

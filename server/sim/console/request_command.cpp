@@ -22,9 +22,8 @@ Result<Argument> read_argument(const World& world, Words& words, const Verb::Par
     case ArgumentKind::text:
       break;
   }
-  Result<std::string> text = words.word(parameter.name).map(&Word::text);
-  while (text && parameter.takes_rest && !words.empty()) *text += " " + words.word("")->text;
-  return text.map(as_argument);
+  if (parameter.takes_rest) return as_argument(words.rest());
+  return words.word(parameter.name).map(&Word::text).map(as_argument);
 }
 
 struct ToJson {

@@ -54,6 +54,12 @@ Result<Word> Words::word(std::string_view what) {
   return words_[next_++];
 }
 
+std::string Words::rest() {
+  std::string text;
+  for (const char* gap = ""; !empty(); gap = " ") text += gap + words_[next_++].text;
+  return text;
+}
+
 Result<std::string> Words::keyword(std::string_view what) {
   return word(what).map([](const Word& found) { return lower_case(found.text); });
 }
@@ -100,14 +106,12 @@ Result<EntityId> Words::entity(const World& world, std::string_view what) {
   return fail("nothing has the id {}", found->text);
 }
 
-Result<Ground> Words::ground(int default_floor) {
+Result<Ground> Words::ground() {
   const auto x = number("X");
   PATINA_TRY(x);
   const auto y = number("Y");
   PATINA_TRY(y);
-  if (empty() || next_is("as") || words_[next_].text.starts_with('#')) {
-    return Ground{{*x, *y}, default_floor};
-  }
+  if (empty() || next_is("as") || words_[next_].text.starts_with('#')) return Ground{{*x, *y}, 0};
   const auto floor = whole("FLOOR", 0, MapSize::max_floors - 1);
   PATINA_TRY(floor);
   return Ground{{*x, *y}, static_cast<int>(*floor)};

@@ -31,6 +31,8 @@ class Words {
   [[nodiscard]] Result<> finish() const;
 
   Result<Word> word(std::string_view what);
+  // All that are left, with a space between each two.
+  std::string rest();
   // In lower case.
   Result<std::string> keyword(std::string_view what);
   Result<double> number(std::string_view what);
@@ -40,7 +42,7 @@ class Words {
   // An id or a name. Digits in quotes are a name.
   Result<EntityId> entity(const World& world, std::string_view what = "WHO");
   // X Y [FLOOR]
-  Result<Ground> ground(int default_floor = 0);
+  Result<Ground> ground();
 
  private:
   std::vector<Word> words_;
