@@ -5,8 +5,6 @@
 #include "common/text.hpp"
 #include "server/game/assets/assets.hpp"
 #include "server/game/names/name_policy.hpp"
-#include "server/game/names/names.hpp"
-#include "server/session/joins.hpp"
 #include "server/session/sessions.hpp"
 
 namespace patina {

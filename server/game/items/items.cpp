@@ -1,7 +1,5 @@
 #include "server/game/items/items.hpp"
 
-#include "common/input.hpp"
-#include "common/text.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/items/grids.hpp"
 #include "server/game/items/labels.hpp"

@@ -7,6 +7,6 @@ namespace patina {
 
 // survey, move_to, go_to_slot, go_home, wander, wait, interact, press; found, health_below
 void add_common_words(TreeWords& words);
-// For a task: walks to within half a metre of the place.
+// For a task: walks up to the place, near enough to use a slot there.
 Progress go_to(Agent& agent, const Ground& goal);
 }  // namespace patina

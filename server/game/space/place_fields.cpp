@@ -1,4 +1,4 @@
-// A Location as Bundle values, for the hash. Clients are sent it in a form of its own.
+// A Location as Bundle values, for saves and the hash. Clients are sent it in a form of its own.
 
 #include "server/game/space/space.hpp"
 

@@ -7,7 +7,7 @@ namespace patina {
 
 class Content;
 
-// spawn, give, player, despawn, teleport, condition, count, total
+// spawn, give, player, despawn, teleport, condition, count, total. The last is not reserved.
 void add_entity_commands(Console& console, World& world, const Content& content);
 // get, set, expect, show
 void add_field_commands(Console& console, World& world);
@@ -16,7 +16,7 @@ void add_character_commands(Console& console, World& world);
 void add_input_command(Console& console, World& world);
 // It is not reserved either.
 void add_request_command(Console& console, World& world);
-// audit, hash, roll, loot, schedule, mods, status
+// audit, hash, roll, schedule, mods, status, loot. The last is not reserved.
 void add_world_commands(Console& console, const World& world);
 // step, reload
 void add_simulation_commands(Console& console, Simulation& simulation, bool manual_clock);

@@ -3,7 +3,6 @@
 #include "server/game/names/name_policy.hpp"
 #include "server/game/names/names.hpp"
 #include "server/game/pickups/giving.hpp"
-#include "server/game/pickups/pickups.hpp"
 #include "server/game/players/players.hpp"
 #include "server/game/stats/stats.hpp"
 #include "server/game/transactions/totals.hpp"

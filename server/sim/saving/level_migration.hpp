@@ -19,8 +19,8 @@ class LevelMigration {
   void shift(std::vector<Placing>& placings, Orphans& orphans);
   // Before that, for drawn floors that have moved.
   void shift_drawn(std::vector<Placing>& placings, Vec2 offset);
-  // Once they are awake. Removes what a level that is gone would have lost in a new run, except
-  // items, and gives the number of those.
+  // After `raise_spawned`. Removes all but items and players from the levels that are gone, and
+  // gives how many it has removed.
   std::size_t finish();
 
   // How many went with their level, and how many lost their floor and are on open ground now.

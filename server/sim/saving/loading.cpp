@@ -168,8 +168,8 @@ class Loader {
   const Orphans& orphans_before_;
   Migration migration_;
   Key holder_key_ = key_of<Place>();
-  std::deque<TypeMapping>
-      mappings_;  // The schema's, the world's own, and then those of kept entities.
+  // The schema's, the world's own, and then those of kept entities.
+  std::deque<TypeMapping> mappings_;
   std::size_t saved_types_ = 0;
   std::vector<const TypeMapping*> mapping_by_index_;
   std::map<EntityId, Holding> holdings_;
