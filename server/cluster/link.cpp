@@ -107,7 +107,7 @@ Handover ClusterLink::next_handover() const {
     }
     handover.departures.push_back(journey);
   }
-  if (options_.is_transient) handover.checkpoint = simulation_.guests();
+  if (options_.is_transient) handover.checkpoint = simulation_.checkpoint();
   return handover;
 }
 

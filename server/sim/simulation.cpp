@@ -182,7 +182,7 @@ void Simulation::apply(const ClusterInput& input) {
   if (onlooker_.applied) onlooker_.applied(input);
 }
 
-std::vector<Journey> Simulation::guests() const { return pack_guests(*parts_); }
+std::vector<Journey> Simulation::checkpoint() const { return pack_checkpoint(*parts_); }
 
 const std::vector<std::string>& Simulation::warnings() const { return parts_->warnings; }
 

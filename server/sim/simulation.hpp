@@ -68,7 +68,7 @@ class Simulation {
   // Between ticks: what the other worlds of a cluster bring.
   void apply(const ClusterInput& input);
   // Every player's character as it would leave now, for a transient world to keep safe elsewhere.
-  [[nodiscard]] std::vector<Journey> guests() const;
+  [[nodiscard]] std::vector<Journey> checkpoint() const;
 
   // Reads the packs again, and carries the game over into a new world: all of it, or with an error
   // nothing. Whatever referred to the old world must be renewed.

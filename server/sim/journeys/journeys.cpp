@@ -176,11 +176,11 @@ void apply_cluster_input(LoadedWorld& loaded, const ClusterInput& input) {
   loaded.world.settle();
 }
 
-std::vector<Journey> pack_guests(const LoadedWorld& loaded) {
-  std::vector<Journey> guests = loaded.world.resource<Membership>().held;
+std::vector<Journey> pack_checkpoint(const LoadedWorld& loaded) {
+  std::vector<Journey> journeys = loaded.world.resource<Membership>().held;
   for (const EntityId who : loaded.world.all_with<Identity>())
-    guests.push_back(journey_for(loaded, who, 0));
-  return guests;
+    journeys.push_back(journey_for(loaded, who, 0));
+  return journeys;
 }
 
 }  // namespace patina

@@ -14,6 +14,6 @@ void send_off_those_leaving(LoadedWorld& loaded);
 // Between ticks. An input that is out of its turn does nothing.
 void apply_cluster_input(LoadedWorld& loaded, const ClusterInput& input);
 // Every player's character as it is now, in the form in which it would leave.
-std::vector<Journey> pack_guests(const LoadedWorld& loaded);
+std::vector<Journey> pack_checkpoint(const LoadedWorld& loaded);
 
 }  // namespace patina
