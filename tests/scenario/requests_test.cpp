@@ -166,6 +166,7 @@ TEST_F(OwnMechanic, ItsVerbWorksFromTheStockClientInOrderOverALossyLink) {
 
 TEST_F(OwnMechanic, TheConsoleFollowsItsDeclarations) {
   EXPECT_THAT(game.error("request ada drain 0"), HasSubstr("give 1 to 100"));
+  EXPECT_THAT(game.error("request ada drain 9223372036854775808"), HasSubstr("whole number"));
   EXPECT_EQ(game.value("get " + game.value("request ada drain 5") + " charge"), "5");
   EXPECT_THAT(game.error(fmt::format("set {} charge 101", raw(cell))), HasSubstr("give 0 to 100"));
   game.set(cell, "charge", 13);

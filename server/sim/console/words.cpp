@@ -77,7 +77,8 @@ Result<double> Words::number(std::string_view what) {
 Result<std::int64_t> Words::whole(std::string_view what, std::int64_t min, std::int64_t max) {
   const auto value = number(what);
   PATINA_TRY(value);
-  if (*value == std::floor(*value) && *value >= static_cast<double>(min) &&
+  // As a double, the largest `max` rounds up to 2^63, which does not fit.
+  if (*value == std::floor(*value) && *value < 0x1p63 && *value >= static_cast<double>(min) &&
       *value <= static_cast<double>(max)) {
     return static_cast<std::int64_t>(*value);
   }
