@@ -97,6 +97,12 @@ Result<> unpack(const pb::SavedMap& message, SavedMap& map) {
 
 }  // namespace
 
+SavedWorld to_saved_world(WorldChanges all) {
+  SavedWorld saved{std::move(all.heading), all.schema.value_or(""), all.orphans.value_or("")};
+  for (auto& [place, row] : all.entities) saved.entities.push_back(std::move(row));
+  return saved;
+}
+
 void WorldChanges::absorb(WorldChanges later) {
   heading = std::move(later.heading);
   if (later.schema) schema = std::move(later.schema);

@@ -90,6 +90,9 @@ struct WorldChanges {
   void absorb(WorldChanges later);
 };
 
+// For changes that hold all of a world.
+SavedWorld to_saved_world(WorldChanges all);
+
 // Gives rows by rising place, encoding each as it goes. It may be called again.
 using RowVisitor = std::function<void(std::uint32_t place, const std::string& bytes)>;
 using RowSource = std::function<void(const RowVisitor&)>;

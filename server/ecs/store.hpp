@@ -162,7 +162,7 @@ class Store {
   std::vector<EntityId> changed_;
 };
 
-// Pointers to components last until the next `add` or `remove` on this store.
+// Pointers to components last until one is next added to this store, or removed.
 template <class Component>
 class StoreOf final : public Store {
  public:

@@ -124,7 +124,7 @@ void ClientReplicator::update(Scratch& scratch, Vec2 at, std::size_t budget_byte
   }
   if (!inherited_.empty()) retract_handover();
   scratch_->next_turn.ask_for_some();
-  motion_.survey(area_, records_, scratch_->agenda);
+  motion_.survey(area_, records_, scratch_->motion);
   scratch_->next_turn.ask_for_some();
   cues_.drop_stale(now, publisher_.world().rate());
   records_.finish_queueing(records_.news_bytes() + motion_.news_bytes() <= budget_bytes / 2,

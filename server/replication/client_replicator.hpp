@@ -15,7 +15,7 @@ struct Scratch {
   CacheOverlay overlay;
   DeltaWriter writer;
   InterestDiff diff;
-  Motion::PendingRecords agenda;
+  Motion::News motion;
   std::vector<PendingUpdate> updates;
   PrefetchQueue next_turn;  // A replicator asks for it in the course of its own.
 };

@@ -70,14 +70,14 @@ void Motion::follow_jump(const InterestArea& area, Records& records) {
   }
 }
 
-void Motion::survey(const InterestArea& area, Records& records, PendingRecords& agenda) {
-  agenda_ = &agenda;
-  for (TrackSet* set : {&agenda_->exact, &agenda_->rough}) {
+void Motion::survey(const InterestArea& area, Records& records, News& news) {
+  news_ = &news;
+  for (TrackSet* set : {&news_->exact, &news_->rough}) {
     set->words.clear();
     set->count = 0;
   }
-  agenda_->placements.clear();
-  agenda_->nudges.resize(std::max(agenda_->nudges.size(), groups_.size() * group_size));
+  news_->placements.clear();
+  news_->nudges.resize(std::max(news_->nudges.size(), groups_.size() * group_size));
   // The far ones go together, to share their list's overhead. The avatar spreads the clients.
   const std::uint64_t turn = raw(avatar_) + static_cast<std::uint64_t>(publisher_.tick());
   far_due_ = far_due_ || turn % Movers::look_period_ticks == 0;
@@ -87,15 +87,15 @@ void Motion::survey(const InterestArea& area, Records& records, PendingRecords& 
     const std::size_t first = number * group_size;
     TrackBits due = far_due_ ? group.open() : group.near();
     if (own_ / group_size == number) due &= ~TrackGroup::bit_of(slot_of(own_));
-    group.gather(due, movers_, area, agenda_->sightings,
-                 std::span(agenda_->nudges).subspan(first).first<group_size>());
-    const auto verdicts = group.judge(due, agenda_->sightings, area, publisher_.tick32());
-    append(agenda_->exact, verdicts.exact);
-    append(agenda_->rough, verdicts.rough);
+    group.gather(due, movers_, area, news_->sightings,
+                 std::span(news_->nudges).subspan(first).first<group_size>());
+    const auto verdicts = group.judge(due, news_->sightings, area, publisher_.tick32());
+    append(news_->exact, verdicts.exact);
+    append(news_->rough, verdicts.rough);
     each_bit(verdicts.gone, first, [&](std::size_t track) { close(track, records); });
     each_bit(verdicts.unplaced, first, [&](std::size_t track) {
       movers_.preload(mover_on(track));
-      agenda_->placements.push_back(static_cast<Track>(track));
+      news_->placements.push_back(static_cast<Track>(track));
     });
   }
   if (own_ != no_track && movers_[mover_on(own_)].spot == nowhere) close(own_, records);
@@ -129,28 +129,28 @@ std::size_t Motion::nudges_fitting(const DeltaWriter& writer, std::size_t limit)
 // every delta until it is confirmed.
 void Motion::write(DeltaWriter& writer, Sequence sequence, std::size_t limit,
                    const InterestArea& area) {
-  if (!agenda_->placements.empty()) write_placements(writer, sequence, limit, area);
-  if (agenda_->rough.count > 0) write_rough_nudges(writer, sequence, limit);
+  if (!news_->placements.empty()) write_placements(writer, sequence, limit, area);
+  if (news_->rough.count > 0) write_rough_nudges(writer, sequence, limit);
   choose_nudges(nudges_fitting(writer, limit), area);
-  far_due_ = agenda_->exact.count > 0 || !agenda_->placements.empty();
+  far_due_ = news_->exact.count > 0 || !news_->placements.empty();
   if (own_ != no_track && !is_settled(own_)) {
     if (const Mover& mover = movers_[mover_on(own_)];
         group_of(own_).can_nudge(slot_of(own_), mover)) {
-      agenda_->chosen[own_ / group_size] |= TrackGroup::bit_of(slot_of(own_));
-      agenda_->nudges[own_] = mover.nudge;
+      news_->chosen[own_ / group_size] |= TrackGroup::bit_of(slot_of(own_));
+      news_->nudges[own_] = mover.nudge;
     } else {
       place(writer, sequence, own_);
     }
   }
-  writer.set_nudges(agenda_->chosen, agenda_->nudges);
-  note_sent(agenda_->chosen, sequence, publisher_.tick32());
+  writer.set_nudges(news_->chosen, news_->nudges);
+  note_sent(news_->chosen, sequence, publisher_.tick32());
 }
 
 // When not all fits, they compete with the others as exact ones.
 void Motion::write_rough_nudges(DeltaWriter& writer, Sequence sequence, std::size_t limit) {
-  TrackSet& rough = agenda_->rough;
-  TrackSet& exact = agenda_->exact;
-  writer.set_rough_nudges(rough.words, agenda_->nudges);
+  TrackSet& rough = news_->rough;
+  TrackSet& exact = news_->exact;
+  writer.set_rough_nudges(rough.words, news_->nudges);
   if (writer.size() <= limit && nudges_fitting(writer, limit) >= exact.count) {
     // As if of the tick before, so that this tick's move stays news until it has been sent exactly.
     note_sent(rough.words, sequence, publisher_.tick32() + -1);
@@ -176,10 +176,10 @@ void Motion::note_sent(const Sent& sent) {
 // They have half of the room at least, or a mover that fell behind would never catch up.
 void Motion::write_placements(DeltaWriter& writer, Sequence sequence, std::size_t limit,
                               const InterestArea& area) {
-  std::vector<Track>& placements = agenda_->placements;
+  std::vector<Track>& placements = news_->placements;
   const auto room = [&] { return limit - std::min(writer.size(), limit); };
   const std::size_t kept =
-      std::min((agenda_->exact.count + agenda_->rough.count) * nudge_bytes, room() / 2);
+      std::min((news_->exact.count + news_->rough.count) * nudge_bytes, room() / 2);
   if (room() < kept + placements.size() * DeltaWriter::max_placement_bytes) {
     std::ranges::sort(placements, {}, [&](Track track) { return urgency(track, area); });
   }
@@ -191,13 +191,13 @@ void Motion::write_placements(DeltaWriter& writer, Sequence sequence, std::size_
 
 // Moves up to so many from `exact` to `chosen`.
 void Motion::choose_nudges(std::size_t count, const InterestArea& area) {
-  TrackSet& exact = agenda_->exact;
-  std::vector<TrackBits>& chosen = agenda_->chosen;
+  TrackSet& exact = news_->exact;
+  std::vector<TrackBits>& chosen = news_->chosen;
   chosen = exact.words;
   if (count >= exact.count) return clear(exact);
 
   // The least urgency that still fits.
-  std::vector<float>& ranks = agenda_->ranks;
+  std::vector<float>& ranks = news_->ranks;
   ranks.clear();
   each_track(exact, [&](std::size_t track) { ranks.push_back(urgency(track, area)); });
   const auto cut = ranks.begin() + static_cast<std::ptrdiff_t>(count);

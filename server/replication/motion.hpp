@@ -18,7 +18,7 @@ class Motion {
   };
 
   // One client's news of this tick. Those that one thread serves share its memory.
-  struct PendingRecords {
+  struct News {
     TrackSet exact;
     TrackSet rough;
     std::vector<Nudge> nudges;      // By track, for those two. It only grows.
@@ -43,13 +43,13 @@ class Motion {
   void follow_jump(const InterestArea& area, Records& records);
   // Begins the client's turn: lists the tracks that have news, and closes those that are out of
   // view or at rest. A last pose that is not yet confirmed is left to `records`.
-  void survey(const InterestArea& area, Records& records, PendingRecords& agenda);
+  void survey(const InterestArea& area, Records& records, News& news);
 
   [[nodiscard]] bool has_news() const { return news_bytes() > 0 || has_own_news(); }
   // An estimate, without the client's own.
   [[nodiscard]] std::size_t news_bytes() const {
-    return (agenda_->exact.count + agenda_->rough.count) * nudge_bytes +
-           agenda_->placements.size() * placement_bytes;
+    return (news_->exact.count + news_->rough.count) * nudge_bytes +
+           news_->placements.size() * placement_bytes;
   }
   [[nodiscard]] bool awaits_receipt() const { return !sent_.empty(); }
 
@@ -100,7 +100,7 @@ class Motion {
 
   const Publisher& publisher_;
   const Movers& movers_;
-  PendingRecords* agenda_ = nullptr;  // For the present turn.
+  News* news_ = nullptr;  // For the present turn.
   EntityId avatar_;
   Track own_ = no_track;
   bool far_due_ = false;  // From their turn, or a jump, until a delta has had room for all news.

@@ -32,9 +32,9 @@ class Movers {
   static constexpr int look_period_ticks = 3;
 
   [[nodiscard]] const Mover& operator[](MoverId mover) const { return movers_[raw(mover)]; }
-  [[nodiscard]] EntityId id_of(MoverId mover) const { return journeys_[raw(mover)].id; }
-  [[nodiscard]] Pose pose_of(MoverId mover) const { return journeys_[raw(mover)].pose; }
-  void preload(MoverId mover) const { prefetch(&journeys_[raw(mover)], sizeof(Journey)); }
+  [[nodiscard]] EntityId id_of(MoverId mover) const { return histories_[raw(mover)].id; }
+  [[nodiscard]] Pose pose_of(MoverId mover) const { return histories_[raw(mover)].pose; }
+  void preload(MoverId mover) const { prefetch(&histories_[raw(mover)], sizeof(MoveHistory)); }
 
   // Call before each tick's moves. Gives those that have rested for longer than this.
   std::span<const EntityId> begin_tick(Tick32 now, Ticks rest_ticks);
@@ -45,15 +45,15 @@ class Movers {
   void retire(MoverId mover);
 
  private:
-  static constexpr std::uint32_t max_crumbs = 8;
-  static constexpr std::uint32_t steps_between_crumbs = Nudge::reach / max_crumbs + 1;
+  static constexpr std::uint32_t max_samples = 8;
+  static constexpr std::uint32_t steps_between_samples = Nudge::reach / max_samples + 1;
 
   struct PoseSample {
     Tick32 tick32{};
     std::uint32_t odometer = 0;
   };
 
-  struct alignas(32) Journey {
+  struct alignas(32) MoveHistory {
     EntityId id{};
     Pose pose{};
     // Rises by the steps of each move along its longer axis. It may wrap.
@@ -61,14 +61,14 @@ class Movers {
     // A ring of the readings that are still within a nudge's reach.
     std::uint32_t oldest = 0;
     std::uint32_t end = 1;
-    std::array<PoseSample, max_crumbs> crumbs{};
+    std::array<PoseSample, max_samples> samples{};
 
-    PoseSample& crumb(std::uint32_t number) { return crumbs[number % max_crumbs]; }
+    PoseSample& sample(std::uint32_t number) { return samples[number % max_samples]; }
   };
 
   Tick32 now_{};
   std::vector<Mover> movers_{Mover{}};
-  std::vector<Journey> journeys_{Journey{}};
+  std::vector<MoveHistory> histories_{MoveHistory{}};
   std::vector<std::pair<Tick32, MoverId>> retired_;
   std::vector<MoverId> free_;
   std::vector<EntityId> rested_;

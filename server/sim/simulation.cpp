@@ -63,7 +63,6 @@ Result<std::unique_ptr<Simulation>> Simulation::build(SimOptions options, const 
 
 void Simulation::adopt(std::unique_ptr<Parts> parts) {
   parts_ = std::move(parts);
-  for (const std::string& name : std::exchange(mod_commands_, {})) console_->remove(name);
   add_character_commands(*console_, parts_->world);
   add_entity_commands(*console_, parts_->world, *parts_->content);
   add_field_commands(*console_, parts_->world);
@@ -152,10 +151,10 @@ std::vector<Result<EntityId>> Simulation::step(const TickInput& input) {
 }
 
 void Simulation::renew_mod_commands() {
-  for (const std::string& name : std::exchange(mod_commands_, {})) console_->remove(name);
+  console_->clear_overrides();
   for (auto& [usage, summary] : commands_of_mods(parts_->world)) {
-    const std::string name = mod_commands_.emplace_back(usage.substr(0, usage.find(' ')));
-    console_->add_input(std::move(usage), std::move(summary), [this, name](Words& words) {
+    const std::string name = usage.substr(0, usage.find(' '));
+    console_->add_override(std::move(usage), std::move(summary), [this, name](Words& words) {
       std::vector<std::string> texts;
       while (!words.empty()) texts.push_back(words.word("")->text);
       return run_mod_command(parts_->world, name, texts);

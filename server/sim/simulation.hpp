@@ -107,7 +107,6 @@ class Simulation {
   SimOptions options_;
   std::unique_ptr<Console> console_;
   std::unique_ptr<Parts> parts_;
-  std::vector<std::string> mod_commands_;
   std::uint64_t edition_ = 0;
   Onlooker onlooker_;
 };

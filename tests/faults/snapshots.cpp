@@ -8,13 +8,6 @@
 namespace patina {
 namespace {
 
-SavedWorld snapshot_of(const Simulation& simulation) {
-  WorldChanges all = simulation.snapshot().encode();
-  SavedWorld saved{all.heading, all.schema.value(), all.orphans.value()};
-  for (auto& [place, row] : all.entities) saved.entities.push_back(std::move(row));
-  return saved;
-}
-
 Result<> compare(const World& world, const World& rebuilt, EntityId id) {
   const std::string& type = world.type_of(id).name;
   if (!rebuilt.alive(id)) return fail("a snapshot loses {} {}", type, raw(id));
@@ -33,7 +26,8 @@ Result<> compare(const World& world, const World& rebuilt, EntityId id) {
 }  // namespace
 
 Result<> check_snapshot(const Simulation& simulation, SimOptions options) {
-  const auto rebuilt = Simulation::from_snapshot(std::move(options), snapshot_of(simulation));
+  const auto rebuilt =
+      Simulation::from_snapshot(std::move(options), to_saved_world(simulation.snapshot().encode()));
   PATINA_TRY(rebuilt);
   const World& world = simulation.world();
   if ((*rebuilt)->world().hash() == world.hash()) return {};

@@ -58,10 +58,7 @@ std::unique_ptr<Scenario> try_start(const ScenarioOptions& options) {
 }
 
 SavedWorld save_of(Simulation& simulation) {
-  WorldChanges all = simulation.capture(true).encode();
-  SavedWorld saved{all.heading, all.schema.value(), all.orphans.value()};
-  for (auto& [place, row] : all.entities) saved.entities.push_back(std::move(row));
-  return saved;
+  return to_saved_world(simulation.capture(true).encode());
 }
 
 void require_clean_audit(const World& world) {

@@ -77,7 +77,9 @@ TEST_F(ChatShare, ReconnectingResetsNothing) {
     for (int line = 0; line < 5; ++line) must(eve.client.say("spam"));
     step(2);
   }
-  EXPECT_LE(std::ssize(ada.client.take_chat()), Chat::for_a_player.burst + (now - start) / 1s);
+  const auto heard = std::ssize(ada.client.take_chat());
+  EXPECT_GT(heard, 0);
+  EXPECT_LE(heard, Chat::for_a_player.burst + (now - start) / 1s);
 }
 
 }  // namespace

@@ -50,9 +50,7 @@ class Salvage : public testing::Test {
   }
   bool is_in_camp(EntityId player) { return game->position(player).x < 50; }
   void restart() {
-    const WorldChanges all = game->simulation().snapshot(false).encode();
-    SavedWorld saved{all.heading, all.schema.value_or(""), all.orphans.value_or("")};
-    for (const auto& [place, row] : all.entities) saved.entities.push_back(row);
+    const SavedWorld saved = to_saved_world(game->simulation().snapshot(false).encode());
     game.emplace(options(&saved));
   }
 

@@ -12,9 +12,7 @@ class Repair : public testing::Test {
   Result<> load_with(const std::string& commands, const NamedValues& values) {
     game.simulation = must(Simulation::create(options));
     game.run(commands);
-    WorldChanges all = game.simulation->capture(true).encode();
-    SavedWorld saved{all.heading, *all.schema, *all.orphans};
-    for (auto& [place, row] : all.entities) saved.entities.push_back(std::move(row));
+    SavedWorld saved = to_saved_world(game.simulation->capture(true).encode());
 
     const SaveSchema schema = must(decode_schema(saved.schema));
     SavedEntity row;

@@ -47,6 +47,18 @@ TEST(Containers, AFullBagCountsWithItsContentsAgainstEveryLimit) {
   game.play("expect bag location ground");
 }
 
+TEST(Containers, WhatOnePickUpLetsOneCarryIsTakenInTheSameTick) {
+  ItemGame game(R"(
+    [character.porter]
+    extends = "base:player"
+    carry_capacity = 1
+    [item.lever]
+    modifies_holder = true
+    modifiers = { carry_capacity = { flat = 2 } })");
+  game.play("spawn porter 20 20 as porter; spawn lever 20.1 20; spawn brick 20.5 20 as brick");
+  game.play("step 1; expect brick holder porter");
+}
+
 TEST(Containers, APickUpTakesAsManyAsCanBeCarriedAndGearRaisesThat) {
   ItemGame game(R"(
     [character.porter]

@@ -249,6 +249,17 @@ TEST(LuaItems, AModKeepsItsOwnCommandsEffectsTasksAndFieldsOfTheSameNames) {
   EXPECT_EQ(game.value("notes"), "7 cured");
 }
 
+TEST(LuaItems, ACommandThatAScriptHasHiddenReturnsWhenTheScriptGoes) {
+  Scenario game({.content = "[item.charm]\nscripts = ['charm']",
+                 .files = {{"charm.lua", R"(function on_script_loaded()
+                              patina.command("total", "", function() return "the mod's" end)
+                            end)"}}});
+  game.value("spawn charm 10 10 as charm");
+  EXPECT_EQ(game.value("total banana"), "the mod's");
+  game.value("despawn charm");
+  EXPECT_EQ(game.value("total banana"), "0");
+}
+
 TEST(LuaItems, AModsComponentOrConditionComesBeforeAStatOfTheSameName) {
   Scenario game({.content = "[item.clip]\ncomponents = { Magazine = { n = 3 } }\n[condition.reach]",
                  .script = with_props(R"(

@@ -26,9 +26,17 @@ Console::Console() {
   add("help [COMMAND]", "lists the commands", [this](Words& words) { return help(words); });
 }
 
-void Console::insert(Entry entry) {
+void Console::insert(Entry entry, Entries& entries) {
   const std::string name = entry.usage.substr(0, entry.usage.find(' '));
-  commands_[name] = std::move(entry);
+  entries[name] = std::move(entry);
+}
+
+std::map<std::string, const Console::Entry*> Console::available() const {
+  std::map<std::string, const Entry*> all;
+  for (const Entries* entries : {&overrides_, &commands_}) {
+    for (const auto& [name, entry] : *entries) all.emplace(name, &entry);
+  }
+  return all;
 }
 
 void Console::add(std::string usage, std::string summary, Handler handler) {
@@ -36,11 +44,17 @@ void Console::add(std::string usage, std::string summary, Handler handler) {
 }
 
 void Console::add_input(std::string usage, std::string summary, Handler handler) {
-  insert({std::move(usage), std::move(summary), answering_at_once(std::move(handler)), true});
+  insert({std::move(usage), std::move(summary), answering_at_once(std::move(handler)), true},
+         commands_);
+}
+
+void Console::add_override(std::string usage, std::string summary, Handler handler) {
+  insert({std::move(usage), std::move(summary), answering_at_once(std::move(handler)), true},
+         overrides_);
 }
 
 void Console::add_slow(std::string usage, std::string summary, SlowHandler handler) {
-  insert({std::move(usage), std::move(summary), std::move(handler)});
+  insert({std::move(usage), std::move(summary), std::move(handler)}, commands_);
 }
 
 Console::Reply Console::run(std::string_view line) {
@@ -61,10 +75,11 @@ Console::Reply Console::run(std::string_view line) {
 Result<const Console::Entry*> Console::find(Words& words) const {
   const auto name = words.keyword("COMMAND");
   PATINA_TRY(name);
-  if (const auto found = commands_.find(*name); found != commands_.end()) return &found->second;
+  for (const Entries* entries : {&overrides_, &commands_}) {
+    if (const auto found = entries->find(*name); found != entries->end()) return &found->second;
+  }
   std::vector<std::string> names;
-  names.reserve(commands_.size());
-  for (const auto& [known, entry] : commands_) names.push_back(known);
+  for (const auto& [known, entry] : available()) names.push_back(known);
   return fail("unknown command '{}'{}; 'help' lists them", *name, did_you_mean(*name, names));
 }
 
@@ -86,7 +101,7 @@ Result<PendingAnswer> Console::execute(std::string_view line, bool& is_input) {
 Result<Json> Console::help(Words& words) const {
   Json summaries = Json::object();
   if (words.empty()) {
-    for (const auto& [name, command] : commands_) summaries[command.usage] = command.summary;
+    for (const auto& [name, command] : available()) summaries[command->usage] = command->summary;
     return summaries;
   }
   const auto command = find(words);

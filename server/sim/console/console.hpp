@@ -44,6 +44,9 @@ class Console {
   // For one that changes the world itself, and so must be recorded.
   void add_input(std::string usage, std::string summary, Handler handler);
   void add_slow(std::string usage, std::string summary, SlowHandler handler);
+  // As `add_input`, for a mod's. It hides any other of its name until `clear_overrides`.
+  void add_override(std::string usage, std::string summary, Handler handler);
+  void clear_overrides() { overrides_.clear(); }
   // For a command that has been added.
   void screen(const std::string& name, Screen check) {
     commands_.at(name).check = std::move(check);
@@ -62,12 +65,16 @@ class Console {
     Screen check{};
   };
 
-  void insert(Entry entry);
+  using Entries = std::map<std::string, Entry>;
+
+  static void insert(Entry entry, Entries& entries);
+  [[nodiscard]] std::map<std::string, const Entry*> available() const;
   Result<const Entry*> find(Words& words) const;
   Result<PendingAnswer> execute(std::string_view line, bool& is_input);
   Result<Json> help(Words& words) const;
 
-  std::map<std::string, Entry> commands_;
+  Entries commands_;
+  Entries overrides_;
   bool screens_ = true;
 };
 
