@@ -84,11 +84,11 @@ void hook_entities(World& world) {
   world.observe<ZoneEvent>(
       [&entered = add_hook(world, "entered"), &exited = add_hook(world, "exited")](
           World& in, const ZoneEvent& event) {
-        announce(in, event.entered ? entered : exited, {event.who}, with_text(event.zone->c_str()));
+        announce(in, event.entered ? entered : exited, {event.who}, with_text(*event.zone));
       });
   world.observe<ActionEnded>([&hook = add_hook(world, "action_ended", {.is_from_players = true})](
                                  World& in, const ActionEnded& event) {
-    announce(in, hook, {event.who}, with_text(event.action->name.c_str()));
+    announce(in, hook, {event.who}, with_text(event.action->name));
   });
 }
 
@@ -110,7 +110,7 @@ void hook_with_vetoes(World& world, const char* name, Call call) {
 
 void hook_requests(World& world) {
   hook_with_vetoes<ActionStarted>(world, "action", [](const auto& to, const ActionStarted& event) {
-    return to({event.who}, with_text(event.action->name.c_str()));
+    return to({event.who}, with_text(event.action->name));
   });
   hook_with_vetoes<Interacted>(world, "interacted", [](const auto& to, const Interacted& event) {
     return to({event.who, event.object}, with_text(event.verb));
@@ -119,7 +119,7 @@ void hook_requests(World& world) {
     return to({event.who, event.object}, {});
   });
   hook_with_vetoes<Crafted>(world, "crafted", [](const auto& to, const Crafted& event) {
-    return to({event.who}, with_text(event.recipe->name.c_str()));
+    return to({event.who}, with_text(event.recipe->name));
   });
   hook_with_vetoes<Traded>(world, "traded", [](const auto& to, const Traded& event) {
     return to({event.one, event.other}, {});
@@ -129,10 +129,10 @@ void hook_requests(World& world) {
   auto& listeners = world.write_resource<SpeechListeners>();
   listeners.is_anyone_listening = [&said] { return said.is_heard(); };
   listeners.all.emplace_back([&said](World& in, const Said& event) {
-    announce(in, said, {event.speaker}, with_text(event.text.c_str()));
+    announce(in, said, {event.speaker}, with_text(event.text));
   });
   add_veto<Said>(world, [&said](const World& in, const Said& event) {
-    return ask(in, said, {event.speaker}, with_text(event.text.c_str()));
+    return ask(in, said, {event.speaker}, with_text(event.text));
   });
 }
 
