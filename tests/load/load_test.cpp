@@ -172,9 +172,10 @@ TEST(Bench, TwoThreadsSendTheSameBytesAsOne) {
   EXPECT_GT(figures.at("sent_bytes"), 0);
 }
 
+// In a smaller arena the players would carry off nearly all that could rust.
 TEST(Bench, PlayersMoveSplitAndCraftAmongItemsThatRust) {
   const json figures =
-      bench({"--item-load", "--players", "30", "--items", "2000", "--seconds", "2"});
+      bench({"--item-load", "--players", "120", "--items", "3000", "--seconds", "2"});
   for (const char* verb : {"place", "split", "craft"})
     EXPECT_GT(figures.at("granted_per_second").at(verb), 0) << verb;
   for (const char* name : {"rusted_per_second", "load_ratio"})
