@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <set>
 #include <thread>
 #include <vector>
 
@@ -60,10 +59,10 @@ class FloorHost {
   FloorHost(UdpSocket socket, std::size_t peers, DatagramRate rate)
       : socket_(std::move(socket)),
         receiver_(socket_),
-        expected_(peers),
         per_tick_(rate.per_tick),
         size_(size_of(rate)),
-        bytes_(size_ * UdpSocket::max_per_send) {}
+        bytes_(size_ * UdpSocket::max_per_send),
+        peers_(peers) {}
 
   void receive() {
     for (auto batch = receiver_.read(); !batch.empty(); batch = receiver_.read()) {
@@ -71,7 +70,7 @@ class FloorHost {
         if (!is_authentic(bytes)) continue;
         ++traffic.received_datagrams;
         traffic.received_bytes += bytes.size();
-        if (!knows_all() && ports_.insert(path.remote.port).second) peers_.push_back(path);
+        if (!knows_all()) meet(path, bytes);
       }
     }
   }
@@ -92,19 +91,25 @@ class FloorHost {
     }
   }
 
-  [[nodiscard]] bool knows_all() const { return peers_.size() == expected_; }
+  [[nodiscard]] bool knows_all() const { return known_ == peers_.size(); }
 
   Traffic traffic;
 
  private:
+  // A peer's nonce is its number. The game too sends in the order in which the sockets were opened.
+  void meet(const UdpPath& path, std::string_view datagram) {
+    std::uint64_t number = 0;
+    std::memcpy(&number, datagram.data(), sizeof number);
+    if (std::exchange(peers_.at(number), path) != path) ++known_;
+  }
+
   UdpSocket socket_;
   BatchReceiver receiver_;
-  std::size_t expected_;
   double per_tick_;
   std::size_t size_;
   std::vector<unsigned char> bytes_;
-  std::set<std::uint16_t> ports_;
   std::vector<UdpPath> peers_;
+  std::size_t known_ = 0;
   double owed_ = 0;
   std::uint64_t made_ = 0;
 };
@@ -139,24 +144,26 @@ Result<> Floor::run_peers() const {
   if (sodium_init() < 0) return fail("cannot start libsodium");
   struct Peer {
     UdpSocket socket;
+    std::string input;
     double owed = 1;
   };
   std::vector<Peer> peers;
   while (peers.size() < workload_.players) {
     auto socket = UdpSocket::bind(any_loopback_port(), peer_buffer_bytes);
     PATINA_TRY(socket);
-    peers.push_back({std::move(*socket)});
+    Payload input{};
+    peers.push_back(
+        {std::move(*socket),
+         std::string(seal_zeros(peers.size(), std::span(input).first(size_of(orders_->rate))))});
   }
   const double per_turn = orders_->rate.per_tick / static_cast<double>(peers.size());
-  Payload input{};
-  const Datagram datagram{{orders_->host},
-                          seal_zeros(0, std::span(input).first(size_of(orders_->rate)))};
   Payload state;
   Time due = steady_now();
   for (std::size_t turn = 0;; ++turn) {
     for (std::size_t index = turn % peer_groups; index < peers.size(); index += peer_groups) {
       Peer& peer = peers[index];
       while (recv(peer.socket.number(), state.data(), state.size(), 0) >= 0) continue;
+      const Datagram datagram{{orders_->host}, peer.input};
       for (peer.owed += per_turn; peer.owed >= 1; --peer.owed)
         std::ignore = peer.socket.send({&datagram, 1});
     }
