@@ -70,6 +70,14 @@ void TileMap::set_tile(int x, int y, int floor, Tile tile) {
   writable_chunk({x / side, y / side, floor})[within_chunk(x, y)] = tile;
 }
 
+void TileMap::set_row(int x, int y, int floor, int count, Tile tile) {
+  PATINA_ASSERT(x >= 0 && y >= 0);
+  for (const int end = x + count; x < end; x += side - x % side) {
+    std::fill_n(&writable_chunk({x / side, y / side, floor})[within_chunk(x, y)],
+                std::min(side - x % side, end - x), tile);
+  }
+}
+
 TileStyle TileMap::style(int x, int y, int floor) const {
   const ChunkPlace place{x / side, y / side, floor};
   if (x < 0 || y < 0 || !has_chunk(place)) return TileStyle::usual;

@@ -36,7 +36,8 @@ void each_tile(const Area& area, const Visit& visit) {
 }
 
 inline void fill(TileMap& tiles, const Area& area, Tile tile) {
-  each_tile(area, [&](int x, int y) { tiles.set_tile(x, y, area.floor, tile); });
+  for (int y = area.y; y < area.y + area.height; ++y)
+    tiles.set_row(area.x, y, area.floor, area.width, tile);
 }
 
 // The floors that each run lays out afresh. They are the whole map, unless it has both drawn floors

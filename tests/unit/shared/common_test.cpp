@@ -145,6 +145,20 @@ TEST(TileMap, IsSolidOutsideAndWhereNothingIsKnown) {
   }
 }
 
+TEST(TileMap, ARowIsSetAcrossChunksAndNoFarther) {
+  constexpr int width = 100;
+  for (const auto& [first, count] : {std::pair{0, width}, {5, 0}, {31, 2}, {32, 32}, {7, 90}}) {
+    TileMap map({width, 3, 1});
+    map.set_row(first, 1, 0, count, Tile::wall);
+    for (int at = 0; at < 3 * width; ++at) {
+      const int x = at % width;
+      const bool is_in_row = at / width == 1 && x >= first && x < first + count;
+      ASSERT_EQ(map.tile(x, at / width, 0), is_in_row ? Tile::wall : Tile::none)
+          << first << ' ' << at;
+    }
+  }
+}
+
 TEST(TileMap, IsCopiedChunkByChunk) {
   TileMap map({40, 70, 2});
   map.set_tile(33, 65, 1, Tile::wall);
