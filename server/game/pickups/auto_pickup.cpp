@@ -5,6 +5,7 @@
 #include <limits>
 #include <tuple>
 
+#include "server/ecs/each.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/space/bodies.hpp"
 #include "server/game/transactions/stowing.hpp"
@@ -27,31 +28,45 @@ bool reaches_box(const Ground& from, double metres, Vec2 low, Vec2 high) {
 }  // namespace
 
 void AutoPickup::add(EntityId who, double reach_metres) {
-  Seeker seeker{who, *on_ground(world_, who), reach_metres, bids_.size()};
+  const Ground& from = *on_ground(world_, who);
   const auto is_source = [this](TypeId type) { return rules_.is_source(world_.type(type)); };
-  const auto bid_for = [&](std::span<const EntityId> run) {
-    const Type& type = world_.type_of(run.front());
-    const auto* item = type.part<Item>();
-    if (run.size() > max_loose && item != nullptr) return bid_for_pile(seeker, run);
-    for (const EntityId source : run) {
-      if (source == who) continue;
-      // These cost less than the look for walls, and a bid. What is too heavy now may not be once
-      // something else is in the hands.
-      if (item != nullptr &&
-          (!within_range(seeker.from, *on_ground(world_, source), reach_metres) ||
-           (item->traits.weight == 0 && !rules_.has_room(world_, who, type)))) {
-        continue;
-      }
-      if (const auto metres = reach_to(world_, seeker.from, source, reach_metres))
-        bids_.push_back({to_nanometres(*metres), source});
-    }
+  const std::size_t before = candidates_.size();
+  world_.resource<Grid>().each_run(
+      Grid::Square::around(from.at, reach_metres), is_source,
+      [&](std::span<const EntityId> run) { candidates_.push_back({seekers_.size(), run}); });
+  if (candidates_.size() > before) seekers_.push_back({who, from, reach_metres});
+}
+
+void AutoPickup::gather_bids() {
+  const auto visit = [this](const Candidates& some) {
+    Seeker& seeker = seekers_[some.seeker];
+    if (seeker.first == seeker.end) seeker.first = bids_.size();
+    bid_for(seeker, some.run);
+    seeker.end = bids_.size();
   };
-  world_.resource<Grid>().each_run(Grid::Square::around(seeker.from.at, reach_metres), is_source,
-                                   bid_for);
-  seeker.end = bids_.size();
-  if (seeker.first == seeker.end) return;
-  std::ranges::make_heap(std::span(bids_).subspan(seeker.first), std::greater{}, rank_of);
-  seekers_.push_back(seeker);
+  each_using<Place>(world_, candidates_, visit,
+                    [](const Candidates& some) { return some.run.front(); });
+  std::erase_if(seekers_, [](const Seeker& seeker) { return seeker.first == seeker.end; });
+  for (const Seeker& seeker : seekers_)
+    std::ranges::make_heap(bids_of(seeker), std::greater{}, rank_of);
+}
+
+void AutoPickup::bid_for(const Seeker& seeker, std::span<const EntityId> run) {
+  const Type& type = world_.type_of(run.front());
+  const auto* item = type.part<Item>();
+  if (run.size() > max_loose && item != nullptr) return bid_for_pile(seeker, run);
+  for (const EntityId source : run) {
+    if (source == seeker.who) continue;
+    // These cost less than the look for walls, and a bid. What is too heavy now may not be once
+    // something else is in the hands.
+    if (item != nullptr &&
+        (!within_range(seeker.from, *on_ground(world_, source), seeker.reach_metres) ||
+         (item->traits.weight == 0 && !rules_.has_room(world_, seeker.who, type)))) {
+      continue;
+    }
+    if (const auto metres = reach_to(world_, seeker.from, source, seeker.reach_metres))
+      bids_.push_back({to_nanometres(*metres), source});
+  }
 }
 
 void AutoPickup::bid_for_pile(const Seeker& seeker, std::span<const EntityId> run) {
@@ -128,6 +143,7 @@ bool AutoPickup::serve(const Seeker& seeker, Bid& bid) {
 }
 
 void AutoPickup::run() {
+  gather_bids();
   const auto turn_of = [this](const Seeker& seeker) {
     return std::pair{bids_[seeker.first].nanometres, seeker.who};
   };
@@ -135,7 +151,7 @@ void AutoPickup::run() {
   while (!seekers_.empty()) {
     std::ranges::pop_heap(seekers_, std::greater{}, turn_of);
     Seeker& seeker = seekers_.back();
-    const auto own = std::span(bids_).subspan(seeker.first, seeker.end - seeker.first);
+    const auto own = bids_of(seeker);
     std::ranges::pop_heap(own, std::greater{}, rank_of);
     if (serve(seeker, own.back())) {
       std::ranges::push_heap(own, std::greater{}, rank_of);

@@ -32,7 +32,7 @@ class AutoPickup {
 
   // For a character on the ground.
   void add(EntityId who, double reach_metres);
-  // Once, after the last `add`.
+  // Once, after the last `add`. Nothing may have moved since the first.
   void run();
 
  private:
@@ -69,6 +69,17 @@ class AutoPickup {
     std::size_t end = 0;
   };
 
+  // One of the grid's runs, near a seeker.
+  struct Candidates {
+    std::size_t seeker = 0;
+    std::span<const EntityId> run{};
+  };
+
+  std::span<Bid> bids_of(const Seeker& seeker) {
+    return std::span(bids_).subspan(seeker.first, seeker.end - seeker.first);
+  }
+  void gather_bids();
+  void bid_for(const Seeker& seeker, std::span<const EntityId> run);
   void bid_for_pile(const Seeker& seeker, std::span<const EntityId> run);
   Pile& pile_of(std::span<const EntityId> run, int floor);
   void group_by_point(Pile& pile, std::span<const EntityId> run, int floor) const;
@@ -78,6 +89,7 @@ class AutoPickup {
   World& world_;
   Rules rules_;
   std::vector<Seeker> seekers_;
+  std::vector<Candidates> candidates_;  // By seeker.
   std::vector<Bid> bids_;
   std::map<std::pair<EntityId, int>, Pile> piles_;  // By the first of a run, and the floor.
 };
