@@ -18,7 +18,8 @@ class PendingUpdates {
 
   // Call before each tick's other calls.
   void begin_tick();
-  void add(const PendingUpdate& update) { list_.push_back(update); }
+  // A `push_back` would read back the fields that were just stored, which stalls.
+  void add(const PendingUpdate& update) { list_.emplace_back() = update; }
   // Call after the tick's last `add`. `centre` is where the client is, and `spare` is memory to
   // sort in.
   void finish_adding(Spot centre, bool all_fit, std::vector<PendingUpdate>& spare);

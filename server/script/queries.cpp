@@ -55,6 +55,15 @@ int push_components(lua_State* lua, const Rows& rows, EntityId id) {
   return static_cast<int>(rows.given_count);
 }
 
+// A mod's values lie outside their store.
+void prefetch_values(const Rows& rows, EntityId id) {
+  for (const Query::Term& term : rows.terms()) {
+    const NamedStore* store = term.component->own_store;
+    if (const auto* own = store != nullptr ? store->find(id) : nullptr)
+      prefetch(own->values.entries());
+  }
+}
+
 // The state of one loop over some rows. They are its user value.
 struct RowCursor {
   Rows* rows = nullptr;
@@ -67,6 +76,8 @@ int next_row(lua_State* lua) {
   while (next < rows.count && !is_whole(lua, rows, rows.ids()[next])) ++next;
   if (next == rows.count) return 0;
   const EntityId id = rows.ids()[next++];
+  if (constexpr std::size_t lead = 2; next + lead < rows.count)
+    prefetch_values(rows, rows.ids()[next + lead]);
   push(lua, id);
   return 1 + push_components(lua, rows, id);
 }
