@@ -122,8 +122,6 @@ class Client {
   [[nodiscard]] const Foresight& foresight() const { return foresight_; }
   // By their places in the catalog.
   [[nodiscard]] const ActionPrediction& actions() const { return actions_; }
-  // The catalog, windows, prompts, refusals and the server's lines of chat are already translated.
-  [[nodiscard]] const Translator& translator() const { return translator_; }
   [[nodiscard]] const Prediction& prediction() const { return prediction_; }
   // Grows whenever the controls have gone into an input.
   [[nodiscard]] std::uint64_t inputs_made() const { return inputs_.produced(); }
