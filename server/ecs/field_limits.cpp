@@ -19,6 +19,8 @@ struct Limiter {
   std::optional<Value> operator()(Number number) const {
     if (!field.range) return std::nullopt;
     Range range = *field.range;
+    if (const auto real = static_cast<double>(number); real >= range.min && real <= range.max)
+      return std::nullopt;
     if constexpr (std::is_integral_v<Number>)
       range = {std::ceil(range.min), std::max(std::ceil(range.min), std::floor(range.max))};
     const Number limited =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <functional>
 #include <vector>
 
@@ -30,7 +31,26 @@ struct WorldState {
 };
 
 template <class Event>
-using Observers = std::vector<std::function<void(World&, const Event&)>>;
+concept AboutAnEntity = std::same_as<decltype(Event::id), EntityId>;
+
+template <class Event>
+struct Observers {
+  struct Observer {
+    std::function<void(World&, const Event&)> run;
+    const Store* filter = nullptr;  // Then it runs only for entities that are in this.
+  };
+
+  void notify(World& world, const Event& event) const {
+    for (const auto& [run, filter] : list) {
+      if constexpr (AboutAnEntity<Event>) {
+        if (filter != nullptr && !filter->has(event.id)) continue;
+      }
+      run(world, event);
+    }
+  }
+
+  std::vector<Observer> list;
+};
 
 class Scope {
  public:
@@ -63,7 +83,7 @@ class Scope {
   }
   template <class Component>
   [[nodiscard]] bool has(EntityId id) const {
-    return find<Component>(id) != nullptr;
+    return store<Component>(Access::Mode::read).has(id);
   }
   // For a component that must be there.
   template <class Component>
@@ -136,9 +156,7 @@ class Scope {
   template <class Event>
   void raise(const Event& event) {
     if (const auto* observers = state_.observers.find<Observers<Event>>()) {
-      later([observers, event](World& world) {
-        for (const auto& observer : *observers) observer(world, event);
-      });
+      later([observers, event](World& world) { observers->notify(world, event); });
     }
   }
 

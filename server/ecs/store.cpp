@@ -16,6 +16,7 @@ std::uint32_t Store::writable_row(EntityId id, Stamp stamp) {
   if (row == no_row) {
     row = static_cast<std::uint32_t>(ids_.size());
     rows_.write(index_of(id)) = {row, static_cast<std::uint32_t>(generation_of(id))};
+    present_.write(word_of(id)) |= bit_of(id);
     ids_.push_back(id);
     stamps_.emplace_back(stamp);
     push_blank();
@@ -25,11 +26,12 @@ std::uint32_t Store::writable_row(EntityId id, Stamp stamp) {
 }
 
 void Store::remove(EntityId id) {
+  if (!has(id)) return;
   const std::uint32_t row = row_of(id);
-  if (row == no_row) return;
   mark(id, row, tick_began_);
   rows_.write(index_of(ids_.back())).row = row;
   rows_.write(index_of(id)) = {};
+  present_.write(word_of(id)) &= ~bit_of(id);
   ids_[row] = ids_.back();
   ids_.pop_back();
   stamps_[row] = stamps_.back();

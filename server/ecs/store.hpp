@@ -28,9 +28,11 @@ class Store {
   Store& operator=(const Store&) = delete;
   virtual ~Store() = default;
 
-  [[nodiscard]] bool has(EntityId id) const { return row_of(id) != no_row; }
+  [[nodiscard]] bool has(EntityId id) const { return may_have(id) && row_of(id) != no_row; }
   // Quicker, but also true for an id whose place another entity has taken.
-  [[nodiscard]] bool may_have(EntityId id) const { return rows_[index_of(id)].row != no_row; }
+  [[nodiscard]] bool may_have(EntityId id) const {
+    return (present_[word_of(id)] & bit_of(id)) != 0;
+  }
   // In an order that depends on history: sort them where order matters.
   [[nodiscard]] std::span<const EntityId> ids() const { return ids_; }
   void remove(EntityId id);
@@ -141,6 +143,9 @@ class Store {
     std::uint16_t changed_high_ = 0;
   };
 
+  static std::uint32_t word_of(EntityId id) { return index_of(id) / 64; }
+  static std::uint64_t bit_of(EntityId id) { return std::uint64_t{1} << index_of(id) % 64; }
+
   [[nodiscard]] virtual const void* value(std::uint32_t row) const = 0;
   virtual void* value(std::uint32_t row) = 0;
   virtual void pack_open(const void* component, Bundle& bundle) const = 0;
@@ -155,6 +160,7 @@ class Store {
   Audience audience_ = Audience::server;
   bool open_ = false;
   SparseArray<RowOfIndex> rows_;
+  SparseArray<std::uint64_t> present_;  // A bit for each that has a row: these stay in a cache.
   std::vector<EntityId> ids_;
   std::vector<Stamps> stamps_;
   Stamp tick_began_ = 1;

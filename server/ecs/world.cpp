@@ -215,17 +215,19 @@ Bundle World::bundle(EntityId id, Audience audience) const {
 void World::bundle(EntityId id, Audience audience, Bundle& state) const {
   state.clear();
   const std::vector<Store*>& stores = audience == Audience::server ? stores_ : visible_stores_;
-  // Most stores lack any one entity. Those that have it are all asked for before the first is read.
+  // Most stores lack any one entity. Without a branch on that, the look-ups wait for memory
+  // together.
   std::array<const Store*, 32> found;
   std::size_t count = 0;
   const auto pack_found = [&] {
-    for (const Store* store : std::span(found).first(std::exchange(count, 0)))
-      store->pack(id, audience, state);
+    const auto having = std::span(found).first(std::exchange(count, 0));
+    for (const Store* store : having) store->prefetch_row(id);
+    for (const Store* store : having) store->prefetch_component(id);
+    for (const Store* store : having) store->pack(id, audience, state);
   };
   for (const Store* store : stores) {
-    if (!store->may_have(id)) continue;
-    store->prefetch_component(id);
-    found[count++] = store;
+    found[count] = store;
+    count += std::size_t{store->may_have(id)};
     if (count == found.size()) pack_found();
   }
   pack_found();

@@ -96,7 +96,13 @@ class World : public Scope {
   }
   template <class Event>
   void observe(std::function<void(World&, const Event&)> observer) {
-    owned_.observers.find_or_add<Observers<Event>>().push_back(std::move(observer));
+    owned_.observers.find_or_add<Observers<Event>>().list.push_back({std::move(observer)});
+  }
+  // Only for an entity that has the component when this observer's turn comes.
+  template <AboutAnEntity Event, class Component>
+  void observe(std::function<void(World&, const Event&)> observer) {
+    owned_.observers.find_or_add<Observers<Event>>().list.push_back(
+        {std::move(observer), &store_of<Component>()});
   }
   // For indexes to let go of an entity while it is still whole. The last added runs first.
   void before_despawn(void (*release)(World&, EntityId)) {
@@ -118,9 +124,8 @@ class World : public Scope {
   // Runs an event's observers at once. Only for a command of `later` that has very many to raise.
   template <class Event>
   void notify(const Event& event) {
-    if (const auto* observers = owned_.observers.find<Observers<Event>>()) {
-      for (const auto& observer : *observers) observer(*this, event);
-    }
+    if (const auto* observers = owned_.observers.find<Observers<Event>>())
+      observers->notify(*this, event);
   }
   // Runs what `later` and `raise` have queued, and all that this queues in turn.
   void settle();

@@ -280,7 +280,7 @@ void add_scripts(Setup& setup) {
     if (later.has<Attached>(event.id)) follow_type(later, event.id, *event.initial);
   });
   if (world.resource<Mods>().all.empty()) return;
-  world.observe<Spawned>(
+  world.observe<Spawned, Attached>(
       [](World& changed, const Spawned& spawned) { load_all_for(changed, spawned.id); });
   world.before_despawn(unload_all);
 }

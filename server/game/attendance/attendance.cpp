@@ -65,8 +65,7 @@ bool is_sound(const World& world, EntityId id) {
 
 // A save may hold any number.
 void forget_unsound(World& world, const Spawned& spawned) {
-  if (world.has<Attendance>(spawned.id) && !is_sound(world, spawned.id))
-    world.remove<Attendance>(spawned.id);
+  if (!is_sound(world, spawned.id)) world.remove<Attendance>(spawned.id);
 }
 
 void audit_attendance(const World& world, Faults& faults) {
@@ -138,7 +137,7 @@ void add_attendance(Setup& setup) {
   world.declare<AttendanceEpoch>();
   world.observe<Arrived>(arrive);
   world.observe<Departed>(depart);
-  world.observe<Spawned>(forget_unsound);
+  world.observe<Spawned, Attendance>(forget_unsound);
   add_audit(world, audit_attendance);
   auto& rule = world.add_resource<GuestRule>();
   setup.each_type("character", [&](Type& type, const Reader& reader) {

@@ -50,7 +50,7 @@ void finish(World& world, EntityId who) {
 }
 
 void await_product(World& world, EntityId who) {
-  if (const auto* crafting = world.find<Crafting>(who)) world.at(crafting->end - 1, {who, finish});
+  world.at(world.get<Crafting>(who).end - 1, {who, finish});
 }
 
 Result<RequestValue> craft(World& world, EntityId who, std::span<const Argument> arguments) {
@@ -91,7 +91,8 @@ void add_crafting(Setup& setup) {
   const auto stop = [](World& changed, const auto& event) { changed.remove<Crafting>(event.id); };
   world.observe<Died>(stop);
   world.observe<Departed>(stop);
-  world.observe<Spawned>([](World& changed, auto& event) { await_product(changed, event.id); });
+  world.observe<Spawned, Crafting>(
+      [](World& changed, auto& event) { await_product(changed, event.id); });
   if (all_recipes(world).empty()) return;
   setup.catalog.meters.push_back({key_of<Crafting>("crafting_start"),
                                   key_of<Crafting>("crafting_end"), Meter::Kind::task, "Crafting",

@@ -138,7 +138,8 @@ void add_health(Setup& setup) {
   world.add_resource<HarmVetoes>();
   world.add_resource<HarmAdjusters>();
   add_attack_teams(setup);
-  world.observe<Spawned>([](World& changed, auto& event) { follow_maximum(changed, event.id); });
+  world.observe<Spawned, Health>(
+      [](World& changed, auto& event) { follow_maximum(changed, event.id); });
   observe_stats(world, follow_maximum);
   for (const char* name : {"damage", "max_health", "damage_taken"}) declare_stat(setup, name);
   for (const char* name : resistances) declare_stat(setup, name);

@@ -116,7 +116,8 @@ void add_weight(Setup& setup) {
   });
   if (!is_used) return;
   observe_stats(world, show_limit);
-  world.observe<Spawned>([](World& changed, auto& event) { show_limit(changed, event.id); });
+  world.observe<Spawned, WeightLimit>(
+      [](World& changed, auto& event) { show_limit(changed, event.id); });
 }
 
 }  // namespace patina

@@ -30,8 +30,7 @@ bool enlist(World& world, EntityId id, const std::string& name) {
 
 // A rebuilt instance keeps its name, unless another entity has it.
 void claim_name(World& world, const Spawned& spawned) {
-  const auto* name = world.find<Name>(spawned.id);
-  if (name != nullptr && !enlist(world, spawned.id, name->text)) world.remove<Name>(spawned.id);
+  if (!enlist(world, spawned.id, world.get<Name>(spawned.id).text)) world.remove<Name>(spawned.id);
 }
 
 void release_name(World& world, EntityId id) {
@@ -99,7 +98,7 @@ void add_names(Setup& setup) {
   setup.world.declare<Name>(is_not_the_world);
   setup.catalog.assign(Role::name, key_of<Name>());
   setup.world.add_resource<Names>();
-  setup.world.observe<Spawned>(claim_name);
+  setup.world.observe<Spawned, Name>(claim_name);
   setup.world.before_despawn(release_name);
 }
 

@@ -28,9 +28,8 @@ void await_pad_refill(World& world, EntityId id) {
 }
 
 void resume_refill(World& world, const Spawned& spawned) {
-  const auto* stock = world.find<Stock>(spawned.id);
-  if (stock == nullptr) return;
-  if (stock->refill != Tick::never) world.at(stock->refill, {spawned.id, refill_pad});
+  const Tick refill = world.get<Stock>(spawned.id).refill;
+  if (refill != Tick::never) world.at(refill, {spawned.id, refill_pad});
   await_pad_refill(world, spawned.id);
 }
 
@@ -63,7 +62,7 @@ void draw_stock(World& world, EntityId pad) {
 
 void add_pads(Setup& setup) {
   setup.world.declare<Stock>(starts_with_it);
-  setup.world.observe<Spawned>(resume_refill);
+  setup.world.observe<Spawned, Stock>(resume_refill);
   setup.each_part("pickup", [&](Type& type, const Reader& part) { read_pad(setup, type, part); });
 
   Property stock = number_property<&Stock::left>([](const World& world, EntityId id) {

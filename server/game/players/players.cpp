@@ -28,12 +28,10 @@ void set_present(World& world, EntityId id, bool present) {
 // A rebuilt character keeps its identity, unless another has it.
 void claim_identity(World& world, const Spawned& spawned) {
   const EntityId id = spawned.id;
-  if (world.has<Away>(id)) set_present(world, id, false);
-  const auto* identity = world.find<Identity>(id);
-  if (identity == nullptr) return;
   if (!world.has<Away>(id) && !world.has<Player>(id)) world.write<Player>(id);
   auto& characters = world.write_resource<Characters>().by_identity;
-  if (characters.emplace(identity->key, id).first->second != id) world.remove<Identity>(id);
+  if (characters.emplace(world.get<Identity>(id).key, id).first->second != id)
+    world.remove<Identity>(id);
 }
 
 void release_identity(World& world, EntityId id) {
@@ -109,7 +107,9 @@ void add_players(Setup& setup) {
   setup.world.declare<Identity>(has_part<Playable>);
   setup.world.only_on<Away>(has_part<Playable>);
   setup.world.add_resource<Characters>();
-  setup.world.observe<Spawned>(claim_identity);
+  setup.world.observe<Spawned, Away>(
+      [](World& world, auto& event) { set_present(world, event.id, false); });
+  setup.world.observe<Spawned, Identity>(claim_identity);
   setup.world.before_despawn(release_identity);
   auto& rules = setup.world.add_resource<PlayerRules>();
   const Reader player = setup.content.game()["player"];

@@ -30,11 +30,12 @@ Result<> check_claim(const World& world, EntityId who, EntityId slot) {
 }
 
 // A rebuilt instance keeps only the claims that the other side agrees with.
+void keep_if_listed(World& world, const Spawned& slot) {
+  if (!lists(claims_of(world, claimant_of(world, slot.id)), slot.id)) world.remove<Claim>(slot.id);
+}
+
 void keep_agreed_claims(World& world, const Spawned& spawned) {
   const EntityId id = spawned.id;
-  if (world.has<Claim>(id) && !lists(claims_of(world, claimant_of(world, id)), id))
-    world.remove<Claim>(id);
-  if (!world.has<Claims>(id)) return;
   std::erase_if(world.write<Claims>(id).list,
                 [&](SlotEntry entry) { return claimant_of(world, entry.slot) != id; });
 }
@@ -217,7 +218,8 @@ void add_claims(Setup& setup) {
   world.declare<Claim>(is_claimable);
   world.declare_local<Claims>(starts_with_a<Walker>);
   world.declare<Disabled>();
-  world.observe<Spawned>(keep_agreed_claims);
+  world.observe<Spawned, Claim>(keep_if_listed);
+  world.observe<Spawned, Claims>(keep_agreed_claims);
   world.observe<Died>([](World& changed, const Died& death) { release_all(changed, death.id); });
   world.observe<Departed>([](World& changed, auto& event) { release_all(changed, event.id); });
   world.before_despawn([](World& changed, EntityId id) {

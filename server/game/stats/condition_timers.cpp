@@ -71,7 +71,7 @@ void time_condition(World& world, EntityId id, Key condition, Ticks ticks) {
 
 void add_condition_timers(Setup& setup) {
   setup.world.declare<ConditionTimers>();
-  setup.world.observe<Spawned>(
+  setup.world.observe<Spawned, ConditionTimers>(
       [](World& world, auto& event) { await_condition_end(world, event.id); });
 }
 

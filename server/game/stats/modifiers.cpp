@@ -92,7 +92,7 @@ void add_own_modifiers(const Scope& scope, EntityId id, std::string_view stat, M
 void add_modifiers(Setup& setup) {
   setup.world.declare<OwnModifiers>(is_not_the_world);
   setup.catalog.assign(Role::modifiers, key_of<OwnModifiers>());
-  setup.world.observe<Spawned>(
+  setup.world.observe<Spawned, OwnModifiers>(
       [](World& world, auto& event) { await_modifier_end(world, event.id); });
 }
 

@@ -41,13 +41,11 @@ void withdraw_invitation(World& world, EntityId who) {
 }
 
 void await_expiry(World& world, EntityId who) {
-  const auto* invitation = world.find<Invitation>(who);
-  if (invitation == nullptr) return;
-  world.at(invitation->end - 1, {who, [](World& later, EntityId asker) {
-                                   const auto* now = later.find<Invitation>(asker);
-                                   if (now != nullptr && now->end <= later.now() + 1)
-                                     withdraw_invitation(later, asker);
-                                 }});
+  world.at(world.get<Invitation>(who).end - 1, {who, [](World& later, EntityId asker) {
+                                                  const auto* now = later.find<Invitation>(asker);
+                                                  if (now != nullptr && now->end <= later.now() + 1)
+                                                    withdraw_invitation(later, asker);
+                                                }});
 }
 
 void read_trader(Setup& setup, Type& type, const Reader& whole) {
@@ -103,7 +101,8 @@ void add_invitations(Setup& setup) {
   world.declare_local<Invitation>(is_not_the_world);
   world.declare_local<Invited>(is_not_the_world);
   setup.catalog.assign(Role::trade_asker, key_of<Invited>());
-  world.observe<Spawned>([](World& changed, auto& event) { await_expiry(changed, event.id); });
+  world.observe<Spawned, Invitation>(
+      [](World& changed, auto& event) { await_expiry(changed, event.id); });
   world.observe<Departed>(
       [](World& changed, auto& event) { forget_invitations(changed, event.id); });
   world.before_despawn(withdraw_invitation);

@@ -175,7 +175,7 @@ bool is_mutual(const World& world, EntityId who) {
 
 // The partner may be of a type that is missing, and a save may hold anything.
 void end_if_one_sided(World& world, const Spawned& spawned) {
-  if (world.has<Trading>(spawned.id) && !is_mutual(world, spawned.id)) close(world, spawned.id);
+  if (!is_mutual(world, spawned.id)) close(world, spawned.id);
 }
 
 void audit_trades(const World& world, Faults& faults) {
@@ -216,7 +216,7 @@ void add_trade(Setup& setup) {
   add_invitations(setup);
   add_trade_window(setup);
   add_audit(world, audit_trades);
-  world.observe<Spawned>(end_if_one_sided);
+  world.observe<Spawned, Trading>(end_if_one_sided);
   world.before_despawn(
       [](World& changed, EntityId id) { end_trade(changed, id, "they have gone"); });
 

@@ -66,7 +66,8 @@ std::int64_t booked_total(const World& world, TypeId type) {
 void add_totals(Setup& setup) {
   World& world = setup.world;
   world.add_resource<Totals>().booked.resize(world.types().size());
-  world.observe<Spawned>([](World& changed, auto& event) { book_rebuilt(changed, event.id); });
+  world.observe<Spawned, Quantity>(
+      [](World& changed, auto& event) { book_rebuilt(changed, event.id); });
   // Before any observer of `Spawned` can change one.
   world.observe<Inherited>([](World& changed, const Inherited& /*from*/) {
     for (const EntityId stack : changed.all_with<Quantity>()) book_rebuilt(changed, stack);

@@ -14,8 +14,7 @@ struct SerialIndex {
 };
 
 void index_serial(World& world, const Spawned& spawned) {
-  if (const auto* serial = world.find<Serial>(spawned.id))
-    world.write_resource<SerialIndex>().items.emplace(serial->text, spawned.id);
+  world.write_resource<SerialIndex>().items.emplace(world.get<Serial>(spawned.id).text, spawned.id);
 }
 
 void audit_serials(const World& world, Faults& faults) {
@@ -50,7 +49,7 @@ void add_serials(Setup& setup) {
   World& world = setup.world;
   world.declare<Serial>(is_not_the_world);
   world.add_resource<SerialIndex>();
-  world.observe<Spawned>(index_serial);
+  world.observe<Spawned, Serial>(index_serial);
   world.before_despawn(remove_serial);
   add_audit(world, audit_serials);
 }

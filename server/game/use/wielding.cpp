@@ -43,15 +43,14 @@ void add_wielding(Setup& setup) {
     operate(changed, operated != nullptr ? operated->by : id, EntityId::none);
   });
   // A rebuilt instance keeps its end only if the other end agrees.
-  world.observe<Spawned>([](World& changed, const Spawned& spawned) {
-    if (const auto* operating = changed.find<Operating>(spawned.id)) {
-      if (wielder_of(changed, operating->object) != spawned.id)
-        changed.remove<Operating>(spawned.id);
-      if (!changed.has<Hands>(spawned.id)) operate(changed, spawned.id, EntityId::none);
-    }
-    if (const auto* operated = changed.find<Operated>(spawned.id)) {
-      if (wielded_by(changed, operated->by) != spawned.id) changed.remove<Operated>(spawned.id);
-    }
+  world.observe<Spawned, Operating>([](World& changed, const Spawned& spawned) {
+    if (wielder_of(changed, changed.get<Operating>(spawned.id).object) != spawned.id)
+      changed.remove<Operating>(spawned.id);
+    if (!changed.has<Hands>(spawned.id)) operate(changed, spawned.id, EntityId::none);
+  });
+  world.observe<Spawned, Operated>([](World& changed, const Spawned& spawned) {
+    if (wielded_by(changed, changed.get<Operated>(spawned.id).by) != spawned.id)
+      changed.remove<Operated>(spawned.id);
   });
 }
 

@@ -50,7 +50,6 @@ void follow_gun(World& world, const ItemEvent& event) {
 
 // The rules may have been edited, and a save may hold any number.
 void fit_to_rules(World& world, const Spawned& spawned) {
-  if (!world.has<InCombat>(spawned.id)) return;
   const Tick latest = world.now() + world.part<CombatRules>(spawned.id)->ticks;
   if (combat_end(world, spawned.id) > latest) world.write<InCombat>(spawned.id).until = latest;
 }
@@ -83,7 +82,7 @@ void add_combat(Setup& setup) {
   World& world = setup.world;
   world.declare<InCombat>(has_part<CombatRules>);
   world.declare<LastAttacker>(has_part<CombatRules>);
-  world.observe<Spawned>(fit_to_rules);
+  world.observe<Spawned, InCombat>(fit_to_rules);
   world.observe<ItemEvent>(follow_gun);
   world.observe<Hurt>(
       [](World& changed, const Hurt& hurt) { note_harm(changed, hurt.id, hurt.attacker); });

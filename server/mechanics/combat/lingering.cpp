@@ -52,7 +52,6 @@ void hasten_departure(World& world, const Died& death) {
 // The rules may have been edited, and a save may hold any number.
 void go_on_lingering(World& world, const Spawned& spawned) {
   const EntityId id = spawned.id;
-  if (!world.has<Lingering>(id)) return;
   if (!world.has<Player>(id)) return world.remove<Lingering>(id);
   const auto* rules = world.part<CombatRules>(id);
   const Tick latest = world.now() + (rules != nullptr ? rules->max_linger_ticks : 0);
@@ -89,7 +88,7 @@ void add_lingering(Setup& setup) {
   World& world = setup.world;
   world.declare_local<Lingering>();
   world.write_resource<LeaveDelays>().checks.push_back(linger);
-  world.observe<Spawned>(go_on_lingering);
+  world.observe<Spawned, Lingering>(go_on_lingering);
   world.observe<Died>(hasten_departure);
   const auto stop = [](World& changed, const auto& event) { changed.remove<Lingering>(event.id); };
   world.observe<Connected>(stop);

@@ -154,7 +154,8 @@ void add_explosives(Setup& setup) {
   pass_to_held_items(setup, {"fuse"});
   declare_cue(world, blast_cue, "blast");
   world.observe<ItemEvent>(follow_explosive);
-  world.observe<Spawned>([](World& changed, const Spawned& event) { burn(changed, event.id); });
+  world.observe<Spawned, Fuse>(
+      [](World& changed, const Spawned& event) { burn(changed, event.id); });
   world.write_resource<PickupBans>().automatic.push_back(has_lit_fuse);
   setup.each_part("explosive",
                   [&](Type& type, const Reader& part) { read_explosive(setup, type, part); });

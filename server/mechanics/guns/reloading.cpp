@@ -51,9 +51,8 @@ void add_reloading(Setup& setup) {
   setup.world.declare<Reload>();
   setup.catalog.meters.push_back({key_of<Reload>("reload_start"), key_of<Reload>("reload_end"),
                                   Meter::Kind::progress, "reloading", Emphasis::busy});
-  setup.world.observe<Spawned>([](World& world, const Spawned& spawned) {
-    if (const auto* reload = world.find<Reload>(spawned.id))
-      world.at(reload->end - 1, {spawned.id, finish_reload});
+  setup.world.observe<Spawned, Reload>([](World& world, const Spawned& spawned) {
+    world.at(world.get<Reload>(spawned.id).end - 1, {spawned.id, finish_reload});
   });
   declare_cue(setup.world, reload_cue, "reload");
   declare_stat(setup, "reload", "s");

@@ -124,7 +124,6 @@ void mark(World& world, const Produced& event) {
 // A load may have put it down, or its type may have been edited.
 void resume_count(World& world, const Spawned& spawned) {
   const EntityId item = spawned.id;
-  if (!world.has<Litter>(item)) return;
   if (world.part<Item>(item) == nullptr) return world.remove<Litter>(item);
   const auto& litter = world.get<Litter>(item);
   const bool is_counting = litter.since != Tick::never;
@@ -181,7 +180,7 @@ void add_litter(Setup& setup) {
   world.declare<Litter>();
   declare_cue(world, rust_away_cue, "rust_away");
   world.observe<Produced>(mark);
-  world.observe<Spawned>(resume_count);
+  world.observe<Spawned, Litter>(resume_count);
   world.observe<ItemEvent>([](World& changed, auto& event) { restart_count(changed, event.item); });
   on_merge(world, follow_merge);
   add_audit(world, audit_litter);

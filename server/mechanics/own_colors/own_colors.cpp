@@ -68,7 +68,7 @@ void add_own_colors(Setup& setup) {
   world.declare<OwnColor>(has_part<Palette>);
   setup.catalog.assign(Role::color, key_of<OwnColor>());
   const auto give = [](World& changed, const auto& event) { give_color(changed, event.id); };
-  world.observe<Spawned>(give);
+  world.observe<Spawned, Player>(give);
   world.observe<Arrived>(give);
   setup.each_part("own_color",
                   [&](Type& type, const Reader& part) { read_palette(setup, type, part); });

@@ -87,11 +87,10 @@ bool is_warded_off(const World& world, EntityId victim, const Harm& harm) {
 
 // A save may hold any number.
 void go_on_protecting(World& world, const Spawned& spawned) {
-  const auto* protection = world.find<Protection>(spawned.id);
-  if (protection == nullptr) return;
+  const auto& protection = world.get<Protection>(spawned.id);
   const Ticks longest = world.rate().ticks(protection_seconds.max);
-  protect_for(world, spawned.id, std::min(protection->until - world.now(), longest),
-              protection->is_newcomer);
+  protect_for(world, spawned.id, std::min(protection.until - world.now(), longest),
+              protection.is_newcomer);
 }
 
 void add_seconds_property(World& world) {
@@ -132,7 +131,7 @@ void add_protection(Setup& setup) {
   World& world = setup.world;
   world.declare<Protection>(has_part<ProtectionRules>);
   world.declare<Absence>(has_part<ProtectionRules>);
-  world.observe<Spawned>(go_on_protecting);
+  world.observe<Spawned, Protection>(go_on_protecting);
   world.observe<PlacedByOperator>(
       [](World& changed, auto& event) { end_newcomer_protection(changed, event.id); });
   world.observe<Connected>([](World& changed, const Connected& event) {

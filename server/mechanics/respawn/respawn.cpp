@@ -39,9 +39,7 @@ void lie_down(World& world, const Died& death) {
 }
 
 void go_on_waiting(World& world, const Spawned& spawned) {
-  if (const auto* awaiting = world.find<Awaiting>(spawned.id)) {
-    world.at(awaiting->until - 1, {spawned.id, respawn});
-  }
+  world.at(world.get<Awaiting>(spawned.id).until - 1, {spawned.id, respawn});
 }
 
 }  // namespace
@@ -52,7 +50,7 @@ void add_respawn(Setup& setup) {
   setup.catalog.banners.push_back({key_of<Awaiting>(), key_of<Score>("killer"), "You died",
                                    "Killed by {}", "Back in {} s", Emphasis::alarm});
   world.observe<Died>(lie_down);
-  world.observe<Spawned>(go_on_waiting);
+  world.observe<Spawned, Awaiting>(go_on_waiting);
   setup.each_part("respawn", [&](Type& type, const Reader& reader) {
     if (!setup.lists(type, "health") || !setup.lists(type, "walker")) {
       return reader.reject("needs the parts 'health' and 'walker'");

@@ -157,9 +157,7 @@ void add_runs(Setup& setup) {
                                    "{} won the run", "A new run starts in {} s",
                                    Emphasis::highlight});
   declare_cue(world, passage_cue, "passage");
-  world.observe<Spawned>([](World& changed, const Spawned& spawned) {
-    if (changed.has<Won>(spawned.id)) await_new_run(changed);
-  });
+  world.observe<Spawned, Won>([](World& changed, const Spawned&) { await_new_run(changed); });
   setup.each_part("exit", [&](Type& type, const Reader& reader) {
     Destination& to = type.parts.emplace<Destination>();
     if (reader["to"]) {

@@ -134,9 +134,8 @@ void end_windup(World& world, EntityId gone) {
 
 // A rebuilt item comes to rest if its projectile's type is gone.
 void fly_on(World& world, const Spawned& spawned) {
-  const auto* flight = world.find<Flight>(spawned.id);
-  if (flight != nullptr &&
-      (!projectile_named(world, flight->projectile) || on_ground(world, spawned.id) == nullptr)) {
+  if (!projectile_named(world, world.get<Flight>(spawned.id).projectile) ||
+      on_ground(world, spawned.id) == nullptr) {
     end_flight(world, spawned.id);
   }
 }
@@ -166,7 +165,7 @@ void add_throwing(Setup& setup) {
   setup.catalog.assign(Role::arc_start, key_of<Flight>());
   setup.catalog.meters.push_back({key_of<Windup>("windup_start"), key_of<Windup>("windup_full"),
                                   Meter::Kind::wind_up, "Release to throw", Emphasis::highlight});
-  world.observe<Spawned>(fly_on);
+  world.observe<Spawned, Flight>(fly_on);
   declare_cue(world, throw_cue, "throw");
   world.observe<ItemEvent>(follow_item);
   world.before_despawn(end_windup);

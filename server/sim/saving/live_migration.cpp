@@ -14,7 +14,9 @@ struct StorePair {
   const Store* from = nullptr;
   const Store* to = nullptr;  // Null if the component is gone.
   bool is_copyable = false;   // Its values mean what they did, so they need no migration.
-  bool starts_alike = false;  // For one type: a blank component then also means what it did.
+  // For one type.
+  bool was_started = false;
+  bool starts_alike = false;  // A blank component then also means what it did.
 };
 
 auto keys_of(const World& world, const Store& store) {
@@ -44,7 +46,8 @@ std::vector<std::vector<StorePair>> stores_by_type(
       const bool starts_alike = mapping.type &&
                                 world.type(*mapping.type).initial == mapping.initial &&
                                 world.type(*mapping.type).starts_with(to) == type.starts_with(from);
-      stores.push_back({from, to, is_copyable && !mapping.has_lost_a_part, starts_alike});
+      stores.push_back({from, to, is_copyable && !mapping.has_lost_a_part, type.starts_with(from),
+                        starts_alike});
     };
     for (const EntityId id : from->ids()) note(earlier.type_of(id));
     for (const Type& type : earlier.types()) {
@@ -68,15 +71,14 @@ bool copy(World& world, EntityId id, const StorePair& stores, Bundle& values) {
 }
 
 // What values alone do not tell: whether a component with none is there, and when it last changed.
-void follow_presence(World& world, const World& earlier, EntityId id, const StorePair& stores) {
+void follow_presence(World& world, EntityId id, const StorePair& stores) {
   const Store* const from = stores.from;
   const Store* const to = stores.to;
-  const bool was_started = earlier.type_of(id).starts_with(from);
   if (!from->has(id)) {
-    if (was_started) world.assign(*to, id, nullptr);
+    if (stores.was_started) world.assign(*to, id, nullptr);
     return;
   }
-  if (!to->has(id) && !was_started && to->name().empty()) {
+  if (!to->has(id) && !stores.was_started && to->name().empty()) {
     const Bundle blank;
     world.assign(*to, id, &blank);
   }
@@ -110,7 +112,7 @@ Result<> migrate_entities(World& world, const World& earlier, Orphans& orphans) 
     auto node = orphans.extract(id);
     // Most components need none of the migration's rules, and copying them is far quicker.
     for (const StorePair& pair : stores[raw(type.id)]) {
-      if (!pair.from->has(id) && !type.starts_with(pair.from)) continue;
+      if (!pair.was_started && !pair.from->has(id)) continue;
       if (!node && pair.is_copyable && copy(world, id, pair, row)) {
         copied.push_back(pair.to);
       } else {
@@ -125,7 +127,7 @@ Result<> migrate_entities(World& world, const World& earlier, Orphans& orphans) 
     migration.migrate_entity(id, mappings[raw(type.id)], row, entry, copied);
     if (entry != OrphanedValues{}) orphans.emplace(id, std::move(entry));
     for (const StorePair* pair : left) {
-      if (pair->to != nullptr) follow_presence(world, earlier, id, *pair);
+      if (pair->to != nullptr) follow_presence(world, id, *pair);
     }
   }
   world.remove_strays();

@@ -199,6 +199,28 @@ TEST(Schedule, EventsAndRandomNumbersAreTheSameOnAnyNumberOfThreads) {
   EXPECT_EQ(sparks_on(4), sparks);
 }
 
+TEST(World, AnObserverOfAComponentHearsOnlyOfThoseThatHaveItByItsTurn) {
+  Bench bench;
+  EntityId warmed{};
+  std::vector<EntityId> heard;
+  bench.world.observe<Spawned>([&](World& world, const Spawned& event) {
+    if (event.id == warmed) world.write<Heat>(warmed);
+  });
+  bench.world.observe<Spawned, Heat>(
+      [&](World&, const Spawned& event) { heard.push_back(event.id); });
+
+  bench.spawn();
+  warmed = bench.spawn();
+  const EntityId gone = bench.spawn();
+  bench.world.write<Heat>(gone);
+  bench.world.despawn(gone);
+  const EntityId successor = bench.spawn();
+  ASSERT_EQ(index_of(successor), index_of(gone));
+  bench.world.write<Heat>(successor);
+  bench.world.settle();
+  EXPECT_THAT(heard, ElementsAre(warmed, successor));
+}
+
 TEST(ScheduleDeathTest, TouchingWhatWasNotDeclaredIsABug) {
   Bench bench;
   const EntityId cell = bench.spawn();
