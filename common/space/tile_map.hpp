@@ -77,7 +77,7 @@ class TileMap {
     return chunks_[directory_[chunk_number(place)]][within_chunk(x, y)];
   }
   void set_tile(int x, int y, int floor, Tile tile);
-  // So many, from that one on.
+  // Sets `count` tiles, from (x, y) toward rising x.
   void set_row(int x, int y, int floor, int count, Tile tile);
   [[nodiscard]] TileStyle style(int x, int y, int floor) const;
   void set_style(int x, int y, int floor, TileStyle style);

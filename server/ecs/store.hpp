@@ -160,7 +160,7 @@ class Store {
   Audience audience_ = Audience::server;
   bool open_ = false;
   SparseArray<RowOfIndex> rows_;
-  SparseArray<std::uint64_t> present_;  // A bit for each that has a row: these stay in a cache.
+  SparseArray<std::uint64_t> present_;  // A bit for each index with a row, to fit a cache.
   std::vector<EntityId> ids_;
   std::vector<Stamps> stamps_;
   Stamp tick_began_ = 1;

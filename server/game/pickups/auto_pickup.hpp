@@ -32,7 +32,7 @@ class AutoPickup {
 
   // For a character on the ground.
   void add(EntityId who, double reach_metres);
-  // Once, after the last `add`. Nothing may have moved since the first.
+  // Once, after the last `add`. The grid must not have changed since the first.
   void run();
 
  private:

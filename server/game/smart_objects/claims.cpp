@@ -29,7 +29,7 @@ Result<> check_claim(const World& world, EntityId who, EntityId slot) {
   return {};
 }
 
-// A rebuilt instance keeps only the claims that the other side agrees with.
+// With these two, a rebuilt instance keeps only the claims that the other side agrees with.
 void keep_if_listed(World& world, const Spawned& slot) {
   if (!lists(claims_of(world, claimant_of(world, slot.id)), slot.id)) world.remove<Claim>(slot.id);
 }
