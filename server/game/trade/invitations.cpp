@@ -40,12 +40,13 @@ void withdraw_invitation(World& world, EntityId who) {
   world.remove<Invitation>(who);
 }
 
+void expire(World& world, EntityId who) {
+  const auto* invitation = world.find<Invitation>(who);
+  if (invitation != nullptr && invitation->end <= world.now() + 1) withdraw_invitation(world, who);
+}
+
 void await_expiry(World& world, EntityId who) {
-  world.at(world.get<Invitation>(who).end - 1, {who, [](World& later, EntityId asker) {
-                                                  const auto* now = later.find<Invitation>(asker);
-                                                  if (now != nullptr && now->end <= later.now() + 1)
-                                                    withdraw_invitation(later, asker);
-                                                }});
+  world.at(world.get<Invitation>(who).end - 1, {who, expire});
 }
 
 void read_trader(Setup& setup, Type& type, const Reader& whole) {
