@@ -43,11 +43,12 @@ std::vector<std::vector<StorePair>> stores_by_type(
       std::vector<StorePair>& stores = by_type[raw(type.id)];
       if (!stores.empty() && stores.back().from == from) return;
       const Migration::TypeMapping& mapping = mappings[raw(type.id)];
+      const bool was_started = type.starts_with(from);
       const bool starts_alike = mapping.type &&
                                 world.type(*mapping.type).initial == mapping.initial &&
-                                world.type(*mapping.type).starts_with(to) == type.starts_with(from);
-      stores.push_back({from, to, is_copyable && !mapping.has_lost_a_part, type.starts_with(from),
-                        starts_alike});
+                                world.type(*mapping.type).starts_with(to) == was_started;
+      stores.push_back(
+          {from, to, is_copyable && !mapping.has_lost_a_part, was_started, starts_alike});
     };
     for (const EntityId id : from->ids()) note(earlier.type_of(id));
     for (const Type& type : earlier.types()) {
