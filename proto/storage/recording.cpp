@@ -9,6 +9,7 @@
 #include "common/text.hpp"
 #include "proto/bundle_codec.hpp"
 #include "proto/request_codec.hpp"
+#include "proto/tick_rate_codec.hpp"
 #include "recording.pb.h"
 
 namespace patina::recorded {
@@ -94,12 +95,9 @@ Result<Entry> unpack(const Message::Packs& packed) {
 }
 
 Result<Entry> unpack(const Message::Start& packed) {
-  if (packed.tick_rate() < TickRate::min_per_second ||
-      packed.tick_rate() > TickRate::max_per_second) {
-    return fail("tick rate {} is out of range", packed.tick_rate());
-  }
-  return Start{packed.map(), packed.seed(), TickRate{static_cast<int>(packed.tick_rate())},
-               packed.hash(), packed.earlier_files()};
+  const auto rate = unpack_tick_rate(packed.tick_rate());
+  PATINA_TRY(rate);
+  return Start{packed.map(), packed.seed(), *rate, packed.hash(), packed.earlier_files()};
 }
 
 Result<Input> input_at(const Message::Step& packed, int index) {

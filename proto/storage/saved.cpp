@@ -4,6 +4,7 @@
 
 #include "common/space/tile_map.hpp"
 #include "proto/bundle_codec.hpp"
+#include "proto/tick_rate_codec.hpp"
 #include "saved.pb.h"
 
 namespace patina {
@@ -131,13 +132,12 @@ std::string encode(const Heading& heading) {
 Result<Heading> decode_heading(std::string_view bytes) {
   pb::Heading message;
   PATINA_TRY(parse(bytes, message));
-  if (message.tick_rate() < TickRate::min_per_second ||
-      message.tick_rate() > TickRate::max_per_second || message.next_tick() < 1 ||
-      message.next_tick() > max_saved_tick) {
-    return fail("the tick or its rate is out of range");
-  }
-  Heading heading{message.seed(), TickRate{static_cast<int>(message.tick_rate())}, message.map(),
-                  static_cast<Tick>(message.next_tick()), message.random_state()};
+  const auto rate = unpack_tick_rate(message.tick_rate());
+  PATINA_TRY(rate);
+  if (message.next_tick() < 1 || message.next_tick() > max_saved_tick)
+    return fail("tick {} is out of range", message.next_tick());
+  Heading heading{message.seed(), *rate, message.map(), static_cast<Tick>(message.next_tick()),
+                  message.random_state()};
   PATINA_TRY(unpack_keepsakes(message, heading.keepsakes));
   auto membership = decode_membership(message.membership());
   PATINA_TRY(membership);

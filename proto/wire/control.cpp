@@ -4,6 +4,7 @@
 #include "proto/bundle_codec.hpp"
 #include "proto/catalog.hpp"
 #include "proto/request_codec.hpp"
+#include "proto/tick_rate_codec.hpp"
 #include "wire.pb.h"
 
 namespace patina {
@@ -36,16 +37,15 @@ Result<MapSize> unpack_map_size(const auto& message) {
 }
 
 Result<ServerControl> unpack(const pb::Welcome& message) {
-  if (!within(message.tick_rate(), TickRate::min_per_second, TickRate::max_per_second)) {
-    return fail("tick rate {} is out of range", message.tick_rate());
-  }
+  const auto rate = unpack_tick_rate(message.tick_rate());
+  PATINA_TRY(rate);
   if (message.catalog_bytes() == 0 || message.catalog_bytes() > Catalog::max_bytes) {
     return fail("a catalog of {} bytes is out of range", message.catalog_bytes());
   }
   const auto map = unpack_map_size(message);
   PATINA_TRY(map);
   if (message.first_level() >= message.map_floors()) return fail("the first level is out of range");
-  return Welcome{EntityId{message.avatar()},     TickRate{static_cast<int>(message.tick_rate())},
+  return Welcome{EntityId{message.avatar()},     *rate,
                  message.catalog_bytes(),        *map,
                  message.map_hidden(),           static_cast<int>(message.first_level()),
                  message.catalog_is_compressed()};
