@@ -37,10 +37,7 @@ Result<EntityId> key_for(const World& world, EntityId who, EntityId object) {
 
 Result<RequestValue> lock(World& world, EntityId who, std::span<const Argument> arguments) {
   const auto object = std::get<EntityId>(arguments[0]);
-  if (on_ground(world, object) == nullptr ||
-      !reach_to(world, whereabouts(world, who), object, reach_of(world, who))) {
-    return fail("it is out of reach");
-  }
+  if (!is_in_reach(world, who, object)) return fail("it is out of reach");
   if (world.part<Lock>(object) == nullptr) return fail("it has no lock");
   if (world.has<Barrier>(object) && !is_solid(world, object)) return fail("close it first");
   PATINA_TRY(key_for(world, who, object));
