@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/ecs/alarm.hpp"
 #include "server/game/stats/stats.hpp"
 
 namespace patina {
@@ -18,7 +19,7 @@ struct ConditionTimers {
   };
 
   std::vector<Timed> list{};
-  Tick alarm = Tick::never;  // Of the timer that is waiting, if one is.
+  Alarm alarm{};
 
   static Fields fields() {
     return {list_field<&ConditionTimers::list>(208, "condition_ends", Audience::server)};
@@ -27,21 +28,18 @@ struct ConditionTimers {
 
 void end_conditions(World& world, EntityId id);
 
-// A timer that is too early sets the next, so renewing a condition in every tick adds none.
 void await_condition_end(World& world, EntityId id) {
   if (!world.has<ConditionTimers>(id)) return;
   auto& timers = world.write<ConditionTimers>(id);
   if (timers.list.empty()) return world.remove<ConditionTimers>(id);
   const Tick due = std::ranges::min(timers.list, {}, &ConditionTimers::Timed::end).end - 1;
-  if (timers.alarm != Tick::never && timers.alarm <= due) return;
-  timers.alarm = due;
-  world.at(due, {id, end_conditions});
+  timers.alarm.set(world, due, {id, end_conditions});
 }
 
 void end_conditions(World& world, EntityId id) {
   if (!world.has<ConditionTimers>(id)) return;
   auto& timers = world.write<ConditionTimers>(id);
-  if (timers.alarm <= world.now()) timers.alarm = Tick::never;
+  timers.alarm.note_ring(world.now());
   std::vector<std::string> over;
   std::erase_if(timers.list, [&](const ConditionTimers::Timed& timed) {
     if (timed.end > world.now() + 1) return false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "server/ecs/alarm.hpp"
 
 namespace patina {
 namespace {
@@ -26,7 +27,7 @@ struct OwnModifiers {
   };
 
   std::vector<Given> list{};  // By source, and then by stat.
-  Tick alarm = Tick::never;   // Of the timer that is waiting, if one is.
+  Alarm alarm{};
 
   static Fields fields() {
     return {list_field<&OwnModifiers::list>(207, "own_modifiers", Audience::everyone)};
@@ -35,23 +36,20 @@ struct OwnModifiers {
 
 void end_modifiers(World& world, EntityId id);
 
-// A timer that is too early sets the next, so renewing a modifier in every tick adds none.
 void await_modifier_end(World& world, EntityId id) {
   const auto* own = world.find<OwnModifiers>(id);
   if (own == nullptr) return;
   if (own->list.empty()) return world.remove<OwnModifiers>(id);
   for (const OwnModifiers::Given& given : own->list) {
-    const Tick due = given.end - 1;
-    if (given.end == Tick::never || (own->alarm != Tick::never && own->alarm <= due)) continue;
-    world.write<OwnModifiers>(id).alarm = due;
-    world.at(due, {id, end_modifiers});
+    if (given.end != Tick::never)
+      world.write<OwnModifiers>(id).alarm.set(world, given.end - 1, {id, end_modifiers});
   }
 }
 
 void end_modifiers(World& world, EntityId id) {
   if (!world.has<OwnModifiers>(id)) return;
   auto& own = world.write<OwnModifiers>(id);
-  if (own.alarm <= world.now()) own.alarm = Tick::never;
+  own.alarm.note_ring(world.now());
   const auto is_over = [&](const OwnModifiers::Given& given) {
     return given.end != Tick::never && given.end <= world.now() + 1;
   };

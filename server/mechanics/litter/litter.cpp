@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "server/ecs/alarm.hpp"
 #include "server/game/audits.hpp"
 #include "server/game/cues.hpp"
 #include "server/game/items/moves.hpp"
@@ -35,7 +36,7 @@ struct Litter {
   bool is_loot = false;      // Until somebody first takes it.
   Tick since = Tick::never;  // The first tick of this stay. Never while it is held, or is loot.
   std::string condition{};   // The one that it has been given, which a reload may take off the map.
-  Tick alarm = Tick::never;  // Of the timer that is waiting for this item, if one is.
+  Alarm alarm{};
 
   static Fields fields() {
     return in_stacks(Stacking::ignored,
@@ -81,18 +82,15 @@ void await_next_stage(World& world, EntityId item, Tick tick) {
   const LitterRule& rule = *rule_of(world);
   const bool warns = *left <= rule.warning_ticks;
   give_condition(world, item, warns ? rule.condition : "");
-  // A timer that is too early sets the next, so dropping an item again and again adds none.
   const Tick due = tick + (*left - (warns ? 0 : rule.warning_ticks) - 1);
-  const Tick alarm = world.get<Litter>(item).alarm;
-  if (alarm != Tick::never && alarm <= due) return;
-  world.write<Litter>(item).alarm = due;
-  world.at(due, {item, check_litter});
+  if (!world.get<Litter>(item).alarm.rings_by(due))
+    world.write<Litter>(item).alarm.set(world, due, {item, check_litter});
 }
 
 // Runs at the end of a tick, so that tick counts.
 void check_litter(World& world, EntityId item) {
   if (!world.has<Litter>(item)) return;
-  if (Tick& alarm = world.write<Litter>(item).alarm; alarm <= world.now()) alarm = Tick::never;
+  world.write<Litter>(item).alarm.note_ring(world.now());
   const Tick next = world.now() + 1;
   if (ticks_left(world, item, next).value_or(1) <= 0) {
     if (carried_by(world, item).empty()) {

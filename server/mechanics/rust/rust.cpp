@@ -21,12 +21,8 @@ void keep_count(World& world, EntityId item) {
     time.counted = time.total(world.now());
     time.since = counts ? world.now() : Tick::never;
   }
-  // A timer that is too early sets the next, so dropping an item again and again adds none.
   const Tick due = time.since + (rustable->after_ticks - time.counted - 1);
-  if (counts && (time.alarm == Tick::never || due < time.alarm)) {
-    time.alarm = due;
-    world.at(due, {item, check_rust});
-  }
+  if (counts) time.alarm.set(world, due, {item, check_rust});
 }
 
 void turn_rusty(World& world, EntityId item) {
@@ -39,7 +35,7 @@ void turn_rusty(World& world, EntityId item) {
 // Runs at the end of a tick, so that tick counts.
 void check_rust(World& world, EntityId item) {
   auto& time = world.write<GroundTime>(item);
-  if (time.alarm <= world.now()) time.alarm = Tick::never;
+  time.alarm.note_ring(world.now());
   if (time.since != Tick::never &&
       time.total(world.now() + 1) >= world.part<Rustable>(item)->after_ticks) {
     turn_rusty(world, item);

@@ -2,6 +2,7 @@
 // condition: it knows nothing of what reads the stats that the condition modifies.
 #pragma once
 
+#include "server/ecs/alarm.hpp"
 #include "server/game/setup.hpp"
 
 namespace patina {
@@ -16,7 +17,7 @@ struct Rustable {
 struct GroundTime {
   Ticks counted = 0;         // Before `since`.
   Tick since = Tick::never;  // The first tick of this stay. Never while the count is paused.
-  Tick alarm = Tick::never;  // Of the timer that is waiting for this item, if one is.
+  Alarm alarm{};
 
   static Fields fields() {
     return in_stacks(Stacking::ignored,
