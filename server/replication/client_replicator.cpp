@@ -206,21 +206,37 @@ void ClientReplicator::follow_fog(const InterestArea& before, Viewer earlier) {
   });
 }
 
+bool ClientReplicator::look_ahead(Vec2 at, InterestDiff& diff, Crossing& found) const {
+  InterestArea next = area_;
+  next.from = spot_of(at);
+  // A client that has no view yet may have no turn either.
+  if (fog_ || area_.from == nowhere || next == area_) return false;
+  diff.find(publisher_.world().resource<Grid>(), area_, next, found);
+  return true;
+}
+
+const Crossing& ClientReplicator::crossing_from(const InterestArea& before) {
+  const Crossing* foreseen = scratch_->foreseen;
+  if (foreseen != nullptr && foreseen->before == before && foreseen->after == area_)
+    return *foreseen;
+  scratch_->diff.find(publisher_.world().resource<Grid>(), before, area_, scratch_->crossing);
+  return scratch_->crossing;
+}
+
 void ClientReplicator::cross(const InterestArea& before) {
-  InterestDiff& diff = scratch_->diff;
-  diff.find(publisher_.world().resource<Grid>(), before, area_);
+  const Crossing& crossing = crossing_from(before);
   const RecordCache& cache = publisher_.cache();
   const Store& inventories = publisher_.world().store_of<Inventory>();
   const auto ask_for_inventory = [&](EntityId id) {
     if (cache.may_carry(id)) inventories.prefetch_component(id);
   };
-  for (const auto& [id, spot] : diff.leaving()) ask_for_inventory(id);
-  for (const auto& [id, spot] : diff.entering()) {
+  for (const auto& [id, spot] : crossing.leaving) ask_for_inventory(id);
+  for (const auto& [id, spot] : crossing.entering) {
     cache.prefetch_slot(id);
     ask_for_inventory(id);
   }
-  for (const auto& [id, spot] : diff.leaving()) hide(id, cache.priority_of(id), viewer_);
-  for (const auto& [id, spot] : diff.entering()) show(id, spot, EntityId::none);
+  for (const auto& [id, spot] : crossing.leaving) hide(id, cache.priority_of(id), viewer_);
+  for (const auto& [id, spot] : crossing.entering) show(id, spot, EntityId::none);
 }
 
 void ClientReplicator::show(EntityId id, Spot spot, EntityId owner) {

@@ -15,6 +15,8 @@ struct Scratch {
   CacheOverlay overlay;
   DeltaWriter writer;
   InterestDiff diff;
+  Crossing crossing;
+  const Crossing* foreseen = nullptr;  // What `look_ahead` found in this tick, for this turn.
   Motion::News motion;
   std::vector<PendingUpdate> updates;
   PrefetchQueue next_turn;  // A replicator asks for it in the course of its own.
@@ -43,6 +45,9 @@ class ClientReplicator {
   Handover hand_over(Scratch& scratch);
 
   Result<> acknowledge(const Receipt& receipt);
+  // Does a part of `update` that reads only the world, so it need not wait for the publisher.
+  // False if there is no such part in this tick.
+  bool look_ahead(Vec2 at, InterestDiff& diff, Crossing& found) const;
   // Call once after every `Publisher::update`, with the avatar's place and the bytes that may be
   // sent in this tick. It begins this replicator's turn, in which `has_news` and `write` may
   // follow.
@@ -74,6 +79,7 @@ class ClientReplicator {
   [[nodiscard]] bool has_in_view(EntityId id, const CacheOverlay& overlay) const;
   const Published& publish(EntityId id);
   void cross(const InterestArea& before);
+  const Crossing& crossing_from(const InterestArea& before);
   void show(EntityId id, Spot spot, EntityId owner);
   void hide(EntityId id, Priority priority, Viewer viewer);
   // Calls `visit(item)` for each that is directly in the holder, and that the viewer may see.

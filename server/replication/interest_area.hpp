@@ -74,6 +74,8 @@ class InterestArea {
     return static_cast<float>(waited_ticks) / static_cast<float>(tiles_to(spot) + 2);
   }
 
+  friend bool operator==(const InterestArea&, const InterestArea&) = default;
+
   Spot from;
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "common/memory/clear_and_trim.hpp"
 #include "common/memory/prefetch.hpp"
 #include "server/replication/filter.hpp"
 
@@ -42,7 +43,8 @@ class Band {
 
 }  // namespace
 
-void InterestDiff::find(const Grid& grid, InterestArea before, InterestArea after) {
+void InterestDiff::find(const Grid& grid, InterestArea before, InterestArea after,
+                        Crossing& found) {
   cells_.clear();
   const auto note_cells = [&](Spot centre, int reach) {
     int row = 0;
@@ -64,8 +66,10 @@ void InterestDiff::find(const Grid& grid, InterestArea before, InterestArea afte
     note_cells(before.from, before.reach());
   }
 
-  leaving_.clear();
-  entering_.clear();
+  found.before = before;
+  found.after = after;
+  clear_and_trim(found.leaving);
+  clear_and_trim(found.entering);
   const auto crosses = [=](const Four<Grid::Entry>& four) {
     return after.covers(four[&Grid::Entry::spot]) ^ before.covers(four[&Grid::Entry::spot]);
   };
@@ -74,7 +78,7 @@ void InterestDiff::find(const Grid& grid, InterestArea before, InterestArea afte
     if (next < cells_.size()) prefetch(cells_[next].data(), cells_[next].size_bytes());
     if (next < lead) continue;
     filter(cells_[next - lead], crosses, [&](const Grid::Entry& entry) {
-      (before.covers(entry.spot) ? leaving_ : entering_).push_back(entry);
+      (before.covers(entry.spot) ? found.leaving : found.entering).push_back(entry);
     });
   }
 }

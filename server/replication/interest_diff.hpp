@@ -8,19 +8,21 @@
 
 namespace patina {
 
+// Of what is on the ground, without what that carries.
+struct Crossing {
+  InterestArea before{nowhere, 0};
+  InterestArea after{nowhere, 0};
+  std::vector<Grid::Entry> leaving{};
+  std::vector<Grid::Entry> entering{};
+};
+
 // It keeps its memory from one client to the next.
 class InterestDiff {
  public:
-  // Looks at what is on the ground, and not at what that carries.
-  void find(const Grid& grid, InterestArea before, InterestArea after);
-
-  [[nodiscard]] std::span<const Grid::Entry> leaving() const { return leaving_; }
-  [[nodiscard]] std::span<const Grid::Entry> entering() const { return entering_; }
+  void find(const Grid& grid, InterestArea before, InterestArea after, Crossing& found);
 
  private:
   std::vector<std::span<const Grid::Entry>> cells_;
-  std::vector<Grid::Entry> leaving_;
-  std::vector<Grid::Entry> entering_;
 };
 
 }  // namespace patina

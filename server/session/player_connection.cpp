@@ -80,6 +80,11 @@ Result<> PlayerConnection::accept(const Inputs& message) {
   return {};
 }
 
+bool PlayerConnection::look_ahead(InterestDiff& diff, Crossing& found) const {
+  const Ground* at = on_ground(broadcast_.publisher->world(), avatar_);
+  return at != nullptr && replicator_->look_ahead(at->at, diff, found);
+}
+
 Result<> PlayerConnection::send(Scratch& scratch, SendBuffer& out) {
   bytes_.refill(rate_.seconds(1));
   if (broadcast_.publisher->world().now() <= resumes_at_) return {};
@@ -95,8 +100,12 @@ Result<> PlayerConnection::send(Scratch& scratch, SendBuffer& out) {
   return check_lag();
 }
 
-void PlayerConnection::list_state(PrefetchQueue& queue) const {
+void PlayerConnection::prefetch_place() const {
   broadcast_.publisher->world().store_of<Place>().prefetch_component(avatar_);
+}
+
+void PlayerConnection::list_state(PrefetchQueue& queue) const {
+  prefetch_place();
   replicator_->list_state(queue);
 }
 

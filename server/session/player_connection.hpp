@@ -55,6 +55,9 @@ class PlayerConnection {
   // The two steps of `each_prefetched`, for that.
   void prefetch_queue() const { prefetch(&inputs_, sizeof inputs_); }
   void prefetch_input() const { inputs_.prefetch_next(); }
+  void prefetch_place() const;
+  // As the replicator's.
+  bool look_ahead(InterestDiff& diff, Crossing& found) const;
   // Once a tick, after the publisher's update. An error is the reason to drop the client.
   Result<> send(Scratch& scratch, SendBuffer& out);
   void list_state(PrefetchQueue& queue) const;

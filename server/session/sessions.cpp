@@ -262,7 +262,6 @@ Result<> Sessions::send_to(Session& session, Scratch& scratch, SendBuffer& out) 
 }
 
 void Sessions::replicate() {
-  broadcast_.publisher->update();
   broadcast_.payloads.update(simulation_.world());
   const auto serve_one = [this](Session& session, Scratch& scratch, SendBuffer& out) {
     return send_to(session, scratch, out);
