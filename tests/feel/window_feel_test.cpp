@@ -1,7 +1,7 @@
 // A mod's window that changes in every tick, on a line with a round trip of 150 ms and 5% loss.
 
-#include "tests/script/modded.hpp"
-#include "tests/unit/ui/screen_player.hpp"
+#include "tests/support/modded.hpp"
+#include "tests/support/screen_player.hpp"
 
 namespace patina {
 namespace {

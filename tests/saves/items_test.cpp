@@ -1,6 +1,5 @@
 // Stacks, gear, stashes, loot, recipes and trade through reloads, restarts, crashes and replays.
 
-#include "server/replay/playback.hpp"
 #include "server/sim/saving/capture.hpp"
 #include "tests/saves/saved_game.hpp"
 #include "tests/support/item_content.hpp"
@@ -88,8 +87,7 @@ TEST_F(SavedItems, AllOfItReplaysToTheSameHashes) {
   run("reload");
   expect_everything_goes_on();
   run("step 1");
-  must(game.recorder->finish());
-  must(with_playback(game.recording(), {}, &Playback::run));
+  game.finish_and_replay();
 }
 
 TEST_F(SavedItems, AReloadChangesNoneOfIt) {

@@ -364,7 +364,7 @@ TEST_F(StartBackups, AStartThatMovesThingsFirstKeepsTheSaveAndOnlyTheNewestCopie
   EXPECT_EQ(std::distance(fs::directory_iterator(backups()), {}), max_start_backups);
 }
 
-TEST_F(StartBackups, SoDoesOneThatMovesSomethingOutOfASolid) {
+TEST_F(StartBackups, AStartThatMovesSomethingOutOfASolidKeepsACopy) {
   const auto run_with_statue = [&](std::string_view body, std::string_view input) {
     const std::string pack = game.pack("own", fmt::format("[object.statue]\n{}", body));
     return run({{program_path("patina-server"), "sim", "--pack", "test", "--pack", pack, "--map",

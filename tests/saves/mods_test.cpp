@@ -1,6 +1,5 @@
 // Timers, tables, tiles, zones, cooldowns and windows through restarts and replays.
 
-#include "server/replay/playback.hpp"
 #include "tests/saves/saved_game.hpp"
 
 namespace patina {
@@ -69,8 +68,7 @@ TEST_F(SavedMods, ATimerWaitsForItsMissingPack) {
 TEST_F(SavedMods, TheyReplayToTheSameHashes) {
   EXPECT_THAT(game.error("request ada click ask gone"), testing::HasSubstr("look again"));
   game.run("request ada dismiss ask\nstep 60");
-  must(game.recorder->finish());
-  must(with_playback(game.recording(), {}, &Playback::run));
+  game.finish_and_replay();
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <csignal>
 
-#include "server/replay/playback.hpp"
 #include "tests/process_kit/server_process.hpp"
 #include "tests/saves/saved_game.hpp"
 
@@ -11,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* props = R"(
+constexpr const char* maker_script = R"(
   when, update = patina.conditions, patina.schedule("Update")
   function make(type) patina.spawn(type or "plank", 5, 5) end
   function maker(label, condition, type)
@@ -22,7 +21,7 @@ constexpr const char* props = R"(
 
 struct RunOnce : testing::Test, SavedGame {
   std::string write(const std::string& script, std::string_view content = "") {
-    return mod = pack("own", content, props + script);
+    return mod = pack("own", content, maker_script + script);
   }
   int planks_after(int ticks) const { return run(fmt::format("step {}\ncount plank", ticks)); }
 
@@ -150,17 +149,14 @@ TEST_F(RunOnce, ARecordingThatStartsFromASaveCarriesTheState) {
   records = true;
   restart({mod});
   EXPECT_EQ(run("step 5\nreload\nstep 5\ncount plank"), 3);
-  must(recorder->finish());
-  must(must(Playback::open(recording(), {}))->run());
+  finish_and_replay();
 }
 
 TEST_F(RunOnce, AReleasedRecordingOfAModKeepsItsHashes) {
-  const auto playback = must(Playback::open(fs::path(PATINA_FORMATS_DIR) / "mods-1.replay", {}));
-  must(playback->run());
-  EXPECT_EQ(playback->ticks(), 70);
+  EXPECT_EQ(must(replay(fs::path(PATINA_FORMATS_DIR) / "mods-1.replay")), 70);
 }
 
-TEST_F(RunOnce, AKilledServerMakesNoSecondSword) {
+TEST_F(RunOnce, AKilledServerDoesNotRunItAgain) {
   write("maker('m', when.run_once()) function on_world_created() make() end");
   for (int starts = 0; starts < 3; ++starts) {
     ServerProcess server(
@@ -197,8 +193,8 @@ TEST_F(WorldCreated, RunsBeforeOnScriptLoadedAndForAModThatComesLater) {
 
 TEST_F(WorldCreated, LeavesNothingIfItOrItsReloadFailsAndThenRunsWhole) {
   start({write("")});
-  write("function on_world_created() make() end function on_script_loaded() error('no') end");
-  EXPECT_THAT(error("reload"), HasSubstr("no"));
+  write("function on_world_created() make() end function on_script_loaded() error('oops') end");
+  EXPECT_THAT(error("reload"), HasSubstr("oops"));
   write("function on_world_created() make() error('halfway') end");
   EXPECT_THAT(error("reload"), HasSubstr("halfway"));
   EXPECT_EQ(run("save\ncount plank"), 0);

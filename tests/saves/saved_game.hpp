@@ -11,6 +11,7 @@
 #include <spdlog/spdlog.h>
 
 #include "server/persist/saver.hpp"
+#include "server/replay/playback.hpp"
 #include "server/replay/recorder.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
@@ -28,6 +29,13 @@ inline std::string contents_of(const std::filesystem::path& file) {
   std::ostringstream bytes;
   bytes << std::ifstream(file, std::ios::binary).rdbuf();
   return bytes.str();
+}
+
+// Runs this file alone, comparing every hash. Gives the number of ticks.
+inline Result<Ticks> replay(const std::filesystem::path& file, const SimOptions& options = {}) {
+  const auto playback = Playback::open(file, options);
+  PATINA_TRY(playback);
+  return (*playback)->run().map([&] { return (*playback)->ticks(); });
 }
 
 class SavedGame {
@@ -86,6 +94,11 @@ class SavedGame {
   }
   EntityId join(const std::string& name, const std::string& identity) const {
     return must(simulation->step({.joins = {{name, identity}}})[0]);
+  }
+  // Ends the recording and replays it. Gives the number of ticks.
+  Ticks finish_and_replay() const {
+    must(recorder->finish());
+    return must(replay(recording()));
   }
 
   [[nodiscard]] std::filesystem::path file() const { return data.path() / Archive::file_name; }

@@ -1,6 +1,5 @@
 // A torch through restarts, and in a recording.
 
-#include "server/replay/playback.hpp"
 #include "tests/saves/saved_game.hpp"
 
 namespace patina {
@@ -35,11 +34,7 @@ TEST(SavedTorch, ReplaysFromASaveToItsEnd) {
   game.restart({mod});
   EXPECT_EQ(game.run("step 10\nreload\nstep 24\ncount torch"), 1);
   EXPECT_EQ(game.run("step 1\ncount torch"), 0);
-  must(game.recorder->finish());
-
-  const auto playback = must(Playback::open(game.recording(), {}));
-  must(playback->run());
-  EXPECT_EQ(playback->ticks(), 35);
+  EXPECT_EQ(game.finish_and_replay(), 35);
 }
 
 }  // namespace

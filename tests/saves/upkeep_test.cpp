@@ -1,8 +1,7 @@
 // Litter and broken fixtures in the yard, through reloads, restarts and long play.
 
+#include "server/ecs/world.hpp"
 #include "server/game/items/inventory.hpp"
-#include "server/game/maps/maps.hpp"
-#include "server/replay/playback.hpp"
 #include "tests/saves/saved_game.hpp"
 
 namespace patina {
@@ -200,8 +199,7 @@ TEST_F(Upkeep, AYardThatIsRestartedOrReloadedInEveryTickEndsAsOneThatIsNotAndRep
   }
   EXPECT_EQ(count("table"), 1);
   EXPECT_EQ(count("plank"), 0);
-  must(steady.recorder->finish());
-  must(must(Playback::open(steady.recording(), {}))->run());
+  steady.finish_and_replay();
 }
 
 TEST_F(Upkeep, HoursOfTakingBreakingAndDyingLevelOff) {

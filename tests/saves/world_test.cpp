@@ -240,7 +240,7 @@ TEST(Save, WhatLoadingItselfSpawnsIsSaved) {
   EXPECT_EQ(game.run("audit\nhash"), hash);
 }
 
-TEST(Save, AGuardDoesNotFightOneWhoHasLeft) {
+TEST(Save, AnOrcDoesNotFightOneWhoHasLeft) {
   SavedGame game;
   game.start();
   const EntityId ada = game.join("ada", "her key");
@@ -292,40 +292,6 @@ TEST(Save, EditedContentAppliesAndWhatIsNowInAWallIsMovedOut) {
 
   game.crash();
   EXPECT_THAT(game.try_start().error(), HasSubstr("the map own:room"));
-}
-
-TEST(History, TellsWhereAnItemCameFromAndWhoHeldItEvenWhenItIsGone) {
-  SavedGame game;
-  game.start();
-  const std::string id =
-      game.run("player ada 10 10\nplayer bob 20 10\nspawn magnum 10 10 as gun").dump();
-  game.run("step 1\ninput ada drop\nstep 1");
-  game.restart();
-  game.run("teleport gun 20 10\nstep 1\nreload\ndespawn gun");
-  const auto history = game.run("history " + id);
-  std::vector<std::string> lines;
-  for (const auto& line : history["lines"])
-    lines.push_back(fmt::format("{} {} {}", line["tick"].dump(), line["what"].get<std::string>(),
-                                line["by"].get<std::string>()));
-  EXPECT_THAT(lines,
-              testing::ElementsAre("1 made the console", "1 taken ada (1)", "2 dropped ada (1)",
-                                   "3 taken bob (2)", "4 gone the console"));
-  EXPECT_EQ(history["type"], "base:magnum");
-  EXPECT_THAT(game.error("history ada"), HasSubstr("not an item"));
-  EXPECT_THAT(game.error("history 999"), HasSubstr("nothing on 999"));
-}
-
-TEST(History, KeepsTheOriginAndTheNewestLines) {
-  SavedGame game;
-  const std::string mod = game.pack("own", "[object.rack]\npickup = { template = 'base:magnum' }");
-  game.start({mod});
-  game.run("spawn rack 10 10 as rack\nplayer \"'; DROP TABLE ledger; --\" 10 10\nstep 1");
-  for (int round = 0; round < 50; ++round) game.run("teleport 3 10 10\nstep 1");
-  const auto history = game.run("history 3");
-  ASSERT_EQ(history["lines"].size(), History::max_lines);
-  EXPECT_EQ(history["lines"].front()["by"], "rack (1)");
-  EXPECT_EQ(history["lines"].back()["by"], "'; DROP TABLE ledger; -- (2)");
-  EXPECT_EQ(history["left_out"], 102 - History::max_lines);
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include "server/game/maps/maps.hpp"
 #include "server/game/space/space.hpp"
-#include "server/replay/playback.hpp"
 #include "tests/saves/saved_game.hpp"
 
 namespace patina {
@@ -43,10 +42,7 @@ TEST(SavedYard, GoesOnLikeItsTwinThroughARunAndReplays) {
       if (*type == '\0') one->run("set ada health 10\nstep 200\nexpect ada floor 0");
     }
     ASSERT_EQ(game.run("hash"), twin.run("hash")) << type;
-    must(game.recorder->finish());
-    const auto playback = must(Playback::open(game.recording(), {}));
-    must(playback->run());
-    EXPECT_EQ(playback->ticks(), *type != '\0' ? 5 : 200);
+    EXPECT_EQ(game.finish_and_replay(), *type != '\0' ? 5 : 200);
   }
   game.run("expect world run 1\nexpect ada floor 2\nexpect bob x 2.5\naudit");
 }

@@ -22,9 +22,9 @@ class Access : public testing::Test {
     ASSERT_TRUE(cy.sees(game.id("prize")));
   }
   // The next move is refused before any tick has run, and then the window closes.
-  void expect_no_access() {
-    EXPECT_REFUSED(game, "request cy move prize cy", "");
-    EXPECT_REFUSED(game, "request cy move tool box", "");
+  void expect_no_access(const char* taking = "out of reach", const char* putting = "out of reach") {
+    EXPECT_REFUSED(game, "request cy move prize cy", taking);
+    EXPECT_REFUSED(game, "request cy move tool box", putting);
     game.step(3);
     EXPECT_EQ(open_container_of(game.world(), cy), EntityId::none);
     EXPECT_FALSE(cy.sees(game.id("prize")));
@@ -38,7 +38,7 @@ class Access : public testing::Test {
 TEST_F(Access, EndsWhenTheOpenBagIsDropped) {
   open_own_bag();
   game.play("request cy drop box");
-  expect_no_access();
+  expect_no_access("out of reach", "not open");
 }
 
 TEST_F(Access, EndsWhenTheBagAroundTheOpenBagIsDropped) {
@@ -72,7 +72,7 @@ TEST_F(Access, EndsWhenThePlayerWalksOff) {
 TEST_F(Access, EndsWhenThePlayerIsKilled) {
   open_chest();
   game.play("set cy health 0");
-  expect_no_access();
+  expect_no_access("cannot do that now", "cannot do that now");
   game.run(4s);
   game.teleport(cy, {30, 10});
   EXPECT_REFUSED(game, "request cy move prize cy", "out of reach");
@@ -82,7 +82,7 @@ TEST_F(Access, EndsWhenTheChestIsDestroyed) {
   open_chest();
   const std::string move = fmt::format("request cy move tool {}", raw(game.id("box")));
   game.play("set box health 0");
-  EXPECT_REFUSED(game, move, "");
+  EXPECT_REFUSED(game, move, "nothing has the id");
   game.step(2);
   EXPECT_EQ(cy.number(cy, "browsing"), 0);
   EXPECT_EQ(game.total("coin"), 1);
@@ -91,15 +91,16 @@ TEST_F(Access, EndsWhenTheChestIsDestroyed) {
 TEST_F(Access, EndsWhenTheChestIsLocked) {
   game.play(R"(spawn safe 31 10 as box; give box coin as prize; set box locked false
                request cy open box; give bob key; teleport bob 32 10; request bob lock box)");
-  expect_no_access();
+  expect_no_access("out of reach", "not open");
 }
 
 TEST_F(Access, NeverReachesAnothersThingsAClosedChestOrThroughAWall) {
   game.play("teleport bob 30 10.8; give bob sack as his; give his coin as money");
-  for (const char* request :
-       {"move money cy", "move tool his", "move tool bob", "drop his", "swap tool his", "wear his",
-        "open his", "sort his", "place tool his 1"})
-    EXPECT_REFUSED(game, fmt::format("request cy {}", request), "");
+  for (const char* request : {"move money cy", "move tool his", "drop his", "swap tool his",
+                              "wear his", "sort his", "place tool his 1"})
+    EXPECT_REFUSED(game, fmt::format("request cy {}", request), "out of reach");
+  EXPECT_REFUSED(game, "request cy move tool bob", "only a trade");
+  EXPECT_REFUSED(game, "request cy open his", "nothing in reach");
   game.play("spawn chest 31 10 as box; give box coin as prize");
   EXPECT_REFUSED(game, "request cy move prize cy", "out of reach");
   EXPECT_REFUSED(game, "request cy move tool box", "not open");

@@ -1,4 +1,4 @@
-// Throwing, floors, doors, furniture and chests.
+// Throwing, floors, doors and chests, in a house of two floors.
 
 #include <gmock/gmock.h>
 

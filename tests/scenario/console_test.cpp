@@ -22,7 +22,7 @@ TEST(Console, AnswersWithOneLineOfJsonAndSkipsComments) {
             R"({"ok":false,"error":"nothing is named 'a\"�\n'"})");
 }
 
-TEST(Console, APuppetTakesTheInputsThatAClientWould) {
+TEST(Console, ItsPlayerTakesTheInputsThatAClientWould) {
   Scenario game;
   for (const char* line : {"player ada 10 10", "give ada magnum", "give ada rifle as rifle",
                            "input ada select 2", "input ada aim -90", "input ada move 0 5"}) {

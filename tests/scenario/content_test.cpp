@@ -113,6 +113,31 @@ TEST(Content, AnErrorNamesTheFileTheLineAndTheKey) {
   }
 }
 
+TEST(Content, ABadValueInAnyPartIsNamed) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"melee = { damage = -1 }", "melee.damage: must be a number from 0"},
+      {"melee = { damage = 1, cooldown = 0 }", "melee.cooldown: must be a number from 0.001"},
+      {"melee = { damage = 1, damage_type = 'fire' }", "must be one of \"blunt\""},
+      {"supply = { wear = -1 }", "supply.wear: must be a number from 0"},
+      {"supply = { effects = { heal = 'x' } }", "effects.heal: must be a number"},
+      {"explosive = { radius = inf, damage = 1 }", "explosive.radius: must be a number"},
+      {"explosive = { radius = 1, damage = 1, fuse = 0 }", "explosive.fuse: must be a number"},
+      {"gun = { magazine = 1, cooldown = 1, speed = 1e9 }", "gun.speed: must be a number"},
+      {"gun = { magazine = 1, cooldown = 1, projectiles = 3, pattern = [0] }", "each of the 3"},
+      {"supply = {}\nexplosive = { radius = 1, damage = 1 }", "before its fuse ends"},
+      {"[object.y]\nextends = 'chair'\nrespawn = {}", "'health' and 'walker'"},
+      {"body = { size = [1, 1] }", "belongs on an object"},
+      {"look.on.blst = {}", "unknown cue (did you mean 'blast'?)"},
+      {"[projectile.y]\nbounce = 2", "projectile.y.bounce: must be a number from 0 to 1"},
+      {"[object.y]\ndoor = {}", "needs a 'body' part"},
+      {"[map.y]\nplan = '@~'", "nothing open to fall to"},
+      {"[map.y]\nplan = ['@^', '.#']", "the stairs need open ground above them"},
+  };
+  for (const auto& [line, error_text] : cases) {
+    EXPECT_THAT(content_errors("[item.x]\n" + line + "\n"), HasSubstr(error_text));
+  }
+}
+
 TEST(Content, AMapsFaultsAreFoundWithoutPlayingIt) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"plan = '@.x'", "'x' in row 1, column 3 is not in the legend"},
@@ -141,7 +166,7 @@ TEST(Packs, AMapOfTheSameIdDoesNotTakeTheDefaultsPlace) {
   TempFolder pack;
   pack.write("pack.toml", "name = 'own'\n");
   pack.write("yard.toml", "[map.yard]\nsize = [4, 4]\n");
-  EXPECT_TRUE(Simulation::create({.packs = {pack.path()}}));
+  EXPECT_EQ(Simulation::create({.packs = {pack.path()}}).value()->options().map, "base:yard");
 }
 
 TEST(Packs, LoadAfterWhatTheyRequireAndSayWhatIsMissing) {

@@ -18,12 +18,8 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-ScenarioOptions calm_dungeon() {
-  return {.content = "[patch.'base:goblin'.brain]\nenemies = []", .map = "dungeon"};
-}
-
 TEST(Dungeon, CanBeFinishedWithAThousandSeeds) {
-  Scenario game(calm_dungeon());
+  Scenario game(calm("dungeon"));
   PathFinder finder;
   std::set<std::pair<double, double>> goals;
   for (std::uint64_t seed = 0; seed < 1000; ++seed) {
@@ -52,17 +48,17 @@ TEST(Dungeon, CanBeFinishedWithAThousandSeeds) {
 }
 
 TEST(Dungeon, FollowsFromTheSeed) {
-  const auto hash = [](std::uint64_t seed) {
+  const auto hash_and_goal = [](std::uint64_t seed) {
     Scenario game({.map = "dungeon", .seed = seed});
     enter(game, "ada");
-    return game.value("hash") + game.text(find(game, "base:amulet", 2), "x");
+    return std::pair(game.value("hash"), game.text(find(game, "base:amulet", 2), "x"));
   };
-  EXPECT_EQ(hash(5), hash(5));
-  EXPECT_NE(hash(5).substr(16), hash(6).substr(16));
+  EXPECT_EQ(hash_and_goal(5), hash_and_goal(5));
+  EXPECT_NE(hash_and_goal(5).second, hash_and_goal(6).second);
 }
 
 TEST(Dungeon, AnExitTakesOnePlayerOnWithTheirGear) {
-  Scenario game(calm_dungeon());
+  Scenario game(calm("dungeon"));
   auto& ada = enter(game, "ada");
   auto& bob = enter(game, "bob");
   const auto gun = game.give(ada, "magnum");
@@ -85,7 +81,7 @@ TEST(Dungeon, AnExitTakesOnePlayerOnWithTheirGear) {
 }
 
 TEST(Dungeon, OnlyWhatWasSeenIsSentUntilAMapIsRead) {
-  Scenario game(calm_dungeon());
+  Scenario game(calm("dungeon"));
   auto& ada = enter(game, "ada");
   const TileMap& truth = game.world().resource<TileMap>();
   const TileMap& sent = ada.client.map();
@@ -136,7 +132,7 @@ TEST(Dungeon, WallsAndClosedDoorsHideWhatIsBehindThem) {
 }
 
 TEST(Dungeon, TheGoalWinsAndANewRunFollows) {
-  Scenario game(calm_dungeon());
+  Scenario game(calm("dungeon"));
   auto& ada = enter(game, "ada");
   auto& bob = enter(game, "bob");
   const auto sword = game.give(ada, "huge_sword");
@@ -160,7 +156,7 @@ TEST(Dungeon, TheGoalWinsAndANewRunFollows) {
 }
 
 TEST(Dungeon, OtherLevelsSleep) {
-  Scenario game(calm_dungeon());
+  Scenario game(calm("dungeon"));
   enter(game, "ada");
   game.run(2s);
   const auto awake = game.world().all_with<Awake>();

@@ -13,9 +13,6 @@ using testing::HasSubstr;
 
 class FairPlay : public testing::Test {
  protected:
-  void run(std::initializer_list<const char*> commands) {
-    for (const char* command : commands) game.value(command);
-  }
   bool is_away(EntityId who) { return game.text(who, "away") == "true"; }
   Ticks ticks_until_away(EntityId who) {
     return game.run_until([&] { return is_away(who); });
@@ -35,7 +32,7 @@ class FairPlay : public testing::Test {
   }
   // It explodes 3 s later, wherever `bomb` then is.
   void light_bomb() {
-    run({"player bomber 80 20", "give bomber grenade as bomb", "input bomber use"});
+    game.play("player bomber 80 20; give bomber grenade as bomb; input bomber use");
     game.step();
   }
 
@@ -59,7 +56,7 @@ using OwnColors = FairPlay;
 using AttackTeams = FairPlay;
 
 TEST_F(Lingering, OneWhoLightsAGrenadeAndQuitsDiesOfIt) {
-  run({"player bob 11 10", "give ada grenade"});
+  game.play("player bob 11 10; give ada grenade");
   ada.use();
   game.step();
   ada.client.leave();
@@ -94,7 +91,7 @@ TEST_F(Lingering, OneWhoWasHurtStandsStillForFiveSecondsAndTakesNothing) {
 
 TEST_F(Lingering, AnothersGrenadeNearbyCounts) {
   light_bomb();
-  run({"teleport bomb 13 10"});
+  game.play("teleport bomb 13 10");
   ada.client.leave();
   game.run(4s);
   EXPECT_LT(game.number(id, "health"), 10);
@@ -188,7 +185,7 @@ TEST_F(Protection, EndsWithTakingUpALitGrenade) {
   respawn(id);
   light_bomb();
   game.teleport(id, {30, 30});
-  run({"teleport bomb 30.5 30"});
+  game.play("teleport bomb 30.5 30");
   ada.interact();
   game.step();
   EXPECT_EQ(protection_of(id), 0);
@@ -219,7 +216,7 @@ TEST_F(Protection, AnExitGivesItToOneWhoIsNotFleeingAFight) {
 }
 
 TEST_F(Protection, IsNotForOneWhomTheConsolePlaces) {
-  run({"player bob 20 20", "expect bob protected_seconds 0", "expect ada protected_seconds 0"});
+  game.play("player bob 20 20; expect bob protected_seconds 0; expect ada protected_seconds 0");
 }
 
 TEST_F(OwnColors, TwelvePlayersAllDifferAndEachKeepsItsOwn) {
@@ -246,12 +243,12 @@ TEST(OwnColorContent, NeedsChoicesOtherThanTheColourThatTheyReplace) {
 }
 
 TEST_F(AttackTeams, AGrenadeSparesItsTeamWhateverBecomesOfItsThrower) {
-  run({"player mate 31 30", "set mate team red", "player foe 27 30", "set foe team blue"});
+  game.play("player mate 31 30; set mate team red; player foe 27 30; set foe team blue");
   for (const char* fate : {"despawn bomber", "set bomber team green"}) {
-    run({"set foe health 10", "teleport foe 27 30", "player bomber 80 20", "set bomber team red",
-         "give bomber grenade as bomb", "input bomber use"});
+    game.play("set foe health 10; teleport foe 27 30; player bomber 80 20");
+    game.play("set bomber team red; give bomber grenade as bomb; input bomber use");
     game.step();
-    run({"teleport bomb 30 30", fate});
+    game.play(fmt::format("teleport bomb 30 30; {}", fate));
     ASSERT_TRUE(game.simulation().reload());
     game.run(3s);
     EXPECT_EQ(game.value("get mate health"), "10.0") << fate;
@@ -259,16 +256,16 @@ TEST_F(AttackTeams, AGrenadeSparesItsTeamWhateverBecomesOfItsThrower) {
   }
 }
 
-TEST_F(AttackTeams, SoDoBulletsAndThrownThings) {
+TEST_F(AttackTeams, BulletsAndThrownThingsSpareTheTeamOfOneWhoIsGone) {
   for (const std::string team : {"red", "blue"}) {
     game.value("set ada team " + team);
     game.set(id, "health", 10);
-    run({"spawn pitcher 4 10 as p", "set p team red", "give p slow_gun", "input p use",
-         "input p press drop"});
+    game.play("spawn pitcher 4 10 as p; set p team red; give p slow_gun; input p use");
+    game.play("input p press drop");
     game.step(8);
-    run({"input p release drop"});
+    game.play("input p release drop");
     game.step();
-    run({"despawn p"});
+    game.play("despawn p");
     ASSERT_TRUE(game.simulation().reload());
     game.run(2s);
     EXPECT_EQ(game.number(id, "health"), team == "red" ? 10 : 5);

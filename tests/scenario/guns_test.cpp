@@ -96,7 +96,8 @@ TEST_F(Guns, OnlyAnAutomaticRepeatsWhileTheButtonIsHeld) {
   EXPECT_THAT(shots_in(30, hold), ElementsAre(0, 3, 6, 9));
   game.despawn(pistol);
   game.give(ada, "magnum");
-  EXPECT_THAT(shots_in(60, [&](int tick) { hold(tick == 0 ? 0 : 1); }), ElementsAre(0));
+  ada.press(Button::use);
+  EXPECT_THAT(shots_in(60, [](int) {}), ElementsAre(0));
 }
 
 TEST_F(Guns, TheRifleFiresBurstsOfThreeAndCoolsFromTheLast) {

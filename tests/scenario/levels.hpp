@@ -8,6 +8,11 @@
 
 namespace patina {
 
+// On this map no monster attacks.
+inline ScenarioOptions calm(const char* map) {
+  return {.content = "[patch.'base:goblin'.brain]\nenemies = []", .map = map};
+}
+
 inline Actor& enter(Scenario& game, const char* name) {
   Actor& actor = game.connect({.name = name});
   game.run(2s);

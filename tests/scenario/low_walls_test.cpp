@@ -1,3 +1,5 @@
+// Low walls, which stop feet and thrown items, but neither shots nor sight.
+
 #include <gmock/gmock.h>
 
 #include "tests/support/scenario.hpp"

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "server/game/npcs/steering.hpp"
-#include "server/game/use/use.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace patina {
@@ -14,10 +13,6 @@ using testing::HasSubstr;
 using testing::Not;
 
 constexpr const char* tough_players = "[patch.'base:player'.health]\nmax = 1000\n";
-
-std::string shown(Scenario& game, EntityId id) {
-  return game.value(fmt::format("show {}", raw(id)));
-}
 
 // A guard with this as its whole tree.
 ScenarioOptions with_tree(std::string_view tree, std::string_view more = "") {
@@ -174,10 +169,10 @@ TEST(Trees, ASequenceStopsAtAFailureAndASelectGoesOn) {
   game.join("ada", {10, 10});
   const auto probe = game.spawn("probe", {20, 10});
   game.run(1s);
-  EXPECT_THAT(shown(game, probe), AllOf(HasSubstr("hungry"), HasSubstr("own:bananas: nothing")));
+  EXPECT_THAT(game.shown(probe), AllOf(HasSubstr("hungry"), HasSubstr("own:bananas: nothing")));
   game.spawn("banana", {24, 10});
   game.run(3s);
-  EXPECT_THAT(shown(game, probe), AllOf(HasSubstr("fed"), Not(HasSubstr("hungry"))));
+  EXPECT_THAT(game.shown(probe), AllOf(HasSubstr("fed"), Not(HasSubstr("hungry"))));
 }
 
 TEST(Trees, AGuardIsCheckedAgainWhileItsBranchRuns) {
@@ -188,10 +183,10 @@ TEST(Trees, AGuardIsCheckedAgainWhileItsBranchRuns) {
   auto& ada = game.join("ada", {10, 10});
   const auto probe = game.spawn("probe", {24.9, 10});
   game.run(1s);
-  EXPECT_THAT(shown(game, probe), HasSubstr("wary"));
+  EXPECT_THAT(game.shown(probe), HasSubstr("wary"));
   game.teleport(ada, {9, 10});
   game.step(3);
-  EXPECT_THAT(shown(game, probe), AllOf(HasSubstr("calm"), Not(HasSubstr("wary"))));
+  EXPECT_THAT(game.shown(probe), AllOf(HasSubstr("calm"), Not(HasSubstr("wary"))));
 }
 
 TEST(Trees, TryingAnEarlierOptionLeavesTheRunningOneAlone) {
@@ -210,7 +205,7 @@ TEST(Trees, ASocketThatContainsItselfOnlyFails) {
                           "[character.probe.brain.sockets]\nidle = 'probe'"));
   const auto probe = game.spawn("probe", {20, 10});
   game.run(1s);
-  EXPECT_THAT(shown(game, probe), HasSubstr("\"branch\":[]"));
+  EXPECT_THAT(game.shown(probe), HasSubstr("\"branch\":[]"));
 }
 
 TEST(Queries, FilterAndScoreByFields) {
@@ -229,8 +224,8 @@ TEST(Queries, FilterAndScoreByFields) {
   game.spawn("rifle", {30.1, 10});
   game.run(1500ms);
   EXPECT_EQ(game.holder(rifle), probe);
-  EXPECT_THAT(shown(game, probe), HasSubstr(R"("queries":["own:best: base:rifle 3, score 6.500",)"
-                                            R"("own:best: base:magnum 2, score 2.000"])"));
+  EXPECT_THAT(game.shown(probe), HasSubstr(R"("queries":["own:best: base:rifle 3, score 6.500",)"
+                                           R"("own:best: base:magnum 2, score 2.000"])"));
 }
 
 TEST(Trees, FaultsNameFileLineAndKeyAndTheNearestName) {

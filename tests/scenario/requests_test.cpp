@@ -7,7 +7,6 @@
 #include "server/game/audits.hpp"
 #include "server/game/items/inventory.hpp"
 #include "server/game/pickups/giving.hpp"
-#include "server/game/properties.hpp"
 #include "tests/support/scenario.hpp"
 
 namespace patina {

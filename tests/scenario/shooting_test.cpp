@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "server/game/hands/hands.hpp"
-#include "tests/support/scenario.hpp"
+#include "tests/scenario/combat_fixture.hpp"
 
 namespace patina {
 namespace {
@@ -42,18 +42,14 @@ constexpr const char* shooting_content = R"(
   gun = { pattern = [-90, 45], magazine = 1, cooldown = 1 }
 )";
 
-class Shooting : public testing::Test {
+class Shooting : public CombatFixture {
  protected:
-  EntityId dummy(Vec2 at, int floor = 0) { return game.spawn("player", at, floor); }
-  double health(EntityId id) { return game.number(id, "health"); }
+  Shooting() : CombatFixture({.content = shooting_content}) {}
+
   void fire(double degrees = 0) {
     ada.aim(degrees);
-    ada.use();
-    game.run(2s);
+    use(2s);
   }
-
-  Scenario game{{.content = shooting_content}};
-  Actor& ada = game.join("ada", {10, 10});
 };
 
 TEST_F(Shooting, ARoundFliesAtItsGunsSpeedAndDoesItsTypesDamageToTheFirstBody) {

@@ -2,9 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/game/npcs/mind.hpp"
 #include "server/game/smart_objects/claims.hpp"
-#include "server/game/space/space.hpp"
 #include "server/game/use/wielding.hpp"
 #include "tests/support/scenario.hpp"
 
@@ -32,7 +30,6 @@ struct Post : Scenario {
         guard(spawn("guard", {20, 20})),
         slot(slots_of(world(), turret)[0].slot) {}
 
-  std::string shown(EntityId id) { return value(fmt::format("show {}", raw(id))); }
   void disable(EntityId id, bool on) { value(fmt::format("set {} disabled {}", raw(id), on)); }
   const std::vector<bool>& events() { return world().resource<std::vector<bool>>(); }
 
@@ -131,7 +128,7 @@ TEST(Turret, OneWithAWallBeforeTheEnemyIsGivenUpForAFight) {
   EXPECT_LT(game.number(game.ada, "health"), 1000);
 }
 
-TEST(Turret, DoesNotShootItsOwnSide) {
+TEST(Turret, DoesNotHurtItsOwnSide) {
   Post game("[character.statue]\nextends = 'guard'\nbrain = false");
   const auto comrade = game.spawn("statue", {22.5, 20});
   game.run(5s);

@@ -1,4 +1,4 @@
-// Stacks: splitting, merging, picking up, and their timers.
+// Stacks: splitting, merging, picking up, their timers, and the transactions that change them.
 
 #include "server/game/audits.hpp"
 #include "server/game/transactions/stowing.hpp"
@@ -6,41 +6,6 @@
 
 namespace patina {
 namespace {
-
-TEST(CoreItemContent, WorksAsWrittenWithEachOfItsVerbs) {
-  Scenario game({.content = core_item_content});
-  const auto play = [&](std::initializer_list<std::string> commands) {
-    for (const std::string& command : commands) game.value(command);
-    game.value("audit");
-  };
-  play({"player ada 10 10", "player bob 10 12", "give ada backpack as bag", "request ada wear bag",
-        "give ada scrap as pile", "set pile quantity 20", "expect pile weight 10",
-        "set pile label Junk", "expect pile label Junk", "set pile label scrap"});
-  const std::string part = game.value("request ada split pile 8");
-  play({"expect " + part + " quantity 8",
-        "request ada merge " + part + " pile",
-        "expect pile quantity 20",
-        "request ada open bag",
-        "request ada move pile bag 6",
-        "expect bag weight 3",
-        "request ada drop pile 4",
-        "expect pile quantity 10",
-        "request ada craft vest",
-        "give ada rifle as gun",
-        "give ada scope as sight",
-        "request ada attach sight gun",
-        "expect gun cooldown 0.6",
-        "request ada trade bob",
-        "request bob trade ada",
-        "request ada offer gun",
-        "request ada accept",
-        "request bob accept",
-        "expect gun holder bob",
-        "expect sight holder gun"});
-  EXPECT_EQ(game.value("total scrap"), "15");
-  EXPECT_EQ(game.value("total vest"), "1");
-  EXPECT_THAT(game.value("loot crate 10"), HasSubstr("\"own:scrap\":"));
-}
 
 TEST(Stacks, SplittingNoneLessThanNoneAllOrMoreIsRefused) {
   ItemGame game;
@@ -77,8 +42,8 @@ TEST(Stacks, NoneMergesWithItselfOrWithOneThatDiffers) {
   game.play("set other label Mine");
   EXPECT_REFUSED(game, "request ada merge other clean", "differ");
   game.play("set other label nail; condition other rusty on");
-  EXPECT_REFUSED(game, "request ada merge other clean", "differ");
-  EXPECT_REFUSED(game, "request ada merge clean other", "differ");
+  EXPECT_REFUSED(game, "request ada merge other clean", "differ in 'rusty'");
+  EXPECT_REFUSED(game, "request ada merge clean other", "differ in 'rusty'");
   game.play("condition clean rusty on; request ada merge other clean; expect clean rusty true");
   game.play("expect " + game.play("request ada split clean 1") + " rusty true");
 }
@@ -237,13 +202,6 @@ TEST(Transactions, TheAuditFindsAQuantityThatNoneOfThemChanged) {
   game.stack("ada", "coin", 40, "purse");
   game.world().write<Quantity>(game.id("purse")).count = 41;
   EXPECT_THAT(audit(game.world()), testing::ElementsAre(HasSubstr("there are 41 of own:coin")));
-}
-
-TEST(Stacks, ARefusedMergeNamesWhatDiffers) {
-  ItemGame game;
-  game.play("give ada nail as clean; give ada nail as brown; condition brown rusty on");
-  EXPECT_REFUSED(game, "request ada merge clean brown", "differ in 'rusty'");
-  EXPECT_REFUSED(game, "request ada merge brown clean", "differ in 'rusty'");
 }
 
 }  // namespace

@@ -123,56 +123,6 @@ TEST(Templates, FaultsNameFileLineAndKey) {
   EXPECT_EQ(content_errors("[item.a]\nglyph = 'Ω'"), "");
 }
 
-TEST(Potions, HealTheirAmountsOnce) {
-  for (const auto& [type, amount] : {std::pair{"healing_potion", 6}, {"weak_healing_potion", 2}}) {
-    Scenario game;
-    auto& ada = game.join("ada", {10, 10});
-    game.set(ada, "health", 1);
-    game.give(ada, type);
-    ada.use();
-    game.step();
-    EXPECT_EQ(game.number(ada, "health"), 1 + amount);
-    EXPECT_EQ(game.count(type), 0);
-  }
-}
-
-constexpr const char* dummies = R"(
-  [character.dummy]
-  walker = { speed = 0 }
-  health = { max = 100 }
-  [character.weakling]
-  walker = { speed = 0 }
-  inventory = { slots = 1 }
-  hands = {}
-)";
-
-TEST(Damage, IsTheAttackersBasePlusTheWeapons) {
-  Scenario game({.content = dummies});
-  auto& ada = game.join("ada", {10, 10});
-  const auto dummy = game.spawn("dummy", {11, 10});
-  ada.use();
-  game.run(1s);
-  EXPECT_EQ(game.number(dummy, "health"), 99);
-  game.give(ada, "huge_sword");
-  ada.use();
-  game.step();
-  EXPECT_EQ(game.number(dummy, "health"), 95);
-}
-
-TEST(Damage, NoBaseCountsAsNothing) {
-  Scenario game({.content = dummies});
-  const auto weakling = game.spawn("weakling", {10, 10});
-  const auto dummy = game.spawn("dummy", {11, 10});
-  const std::string use = fmt::format("input {} use", raw(weakling));
-  game.value(use);
-  game.run(1s);
-  EXPECT_EQ(game.number(dummy, "health"), 100);
-  game.give(weakling, "shiny_sword");
-  game.value(use);
-  game.step();
-  EXPECT_EQ(game.number(dummy, "health"), 98);
-}
-
 TEST(Swords, ASecondIsTakenOnlyByHandAndPutsTheFirstDown) {
   Scenario game;
   auto& ada = game.join("ada", {10, 10});

@@ -19,10 +19,6 @@ using testing::IsEmpty;
 constexpr int first_level = 2;
 constexpr Vec2 quiet_corner{2.5, 10.5};
 
-ScenarioOptions calm_yard() {
-  return {.content = "[patch.'base:goblin'.brain]\nenemies = []", .map = "yard"};
-}
-
 std::vector<EntityId> all_on(Scenario& game, int lowest, int highest) {
   std::vector<EntityId> ids = game.world().entities().all();
   std::erase_if(ids, [&](EntityId id) {
@@ -94,7 +90,7 @@ TEST(Yard, LevelsDrawTheirTemplatesFromZero) {
 }
 
 TEST(Yard, TheHatchLeadsDownWithGearAndTheLadderBack) {
-  Scenario game(calm_yard());
+  Scenario game(calm("yard"));
   auto& ada = enter(game, "ada");
   auto& bob = enter(game, "bob");
   const EntityId hatch = find(game, "base:hatch", 0);
@@ -130,7 +126,7 @@ TEST(Yard, TheHatchLeadsDownWithGearAndTheLadderBack) {
 }
 
 TEST(Yard, WhatVanishesInTheTickOfAPassageIsNotLeftInTheMirror) {
-  Scenario game(calm_yard());
+  Scenario game(calm("yard"));
   auto& ada = enter(game, "ada");
   for (const char* way : {"base:hatch", "base:ladder"}) {
     const EntityId plank = game.spawn("plank", game.position(ada), floor_of(game, ada));
@@ -149,7 +145,7 @@ TEST(Yard, WhatVanishesInTheTickOfAPassageIsNotLeftInTheMirror) {
 }
 
 TEST(Yard, MirrorsEndUpRightThroughPassagesAndReloadsOnABadNetwork) {
-  ScenarioOptions options = calm_yard();
+  ScenarioOptions options = calm("yard");
   options.link = {.loss = 0.2, .duplication = 0.1, .delay = 30ms, .jitter = 60ms};
   Scenario game(options);
   const std::array actors{&game.join("ada", quiet_corner), &game.join("bob", quiet_corner)};
@@ -172,7 +168,7 @@ TEST(Yard, MirrorsEndUpRightThroughPassagesAndReloadsOnABadNetwork) {
 }
 
 TEST(Yard, TheDeadRestartOnTheirLevelOrInTheYard) {
-  Scenario game(calm_yard());
+  Scenario game(calm("yard"));
   auto& ada = enter(game, "ada");
   auto& bob = game.join("bob", {20.5, 22.5}, 1);
   work(game, ada, "base:hatch");
@@ -188,7 +184,7 @@ TEST(Yard, TheDeadRestartOnTheirLevelOrInTheYard) {
 }
 
 TEST(Yard, OneWhoLeftOnALevelComesBackToIt) {
-  Scenario game(calm_yard());
+  Scenario game(calm("yard"));
   auto& ada = enter(game, "ada");
   work(game, ada, "base:hatch");
   ada.client.leave();
@@ -203,7 +199,7 @@ TEST(Yard, OneWhoLeftOnALevelComesBackToIt) {
 }
 
 TEST(Yard, AWinRenewsOnlyTheLevels) {
-  Scenario game(calm_yard());
+  Scenario game(calm("yard"));
   auto& ada = enter(game, "ada");
   auto& bob = game.join("bob", quiet_corner);
   auto& eve = enter(game, "eve");
@@ -237,7 +233,7 @@ TEST(Yard, AWinRenewsOnlyTheLevels) {
 }
 
 TEST(Yard, NothingIsKnownOfANewRunsLevels) {
-  Scenario game(calm_yard());
+  Scenario game(calm("yard"));
   auto& ada = enter(game, "ada");
   auto& bob = enter(game, "bob");
   work(game, bob, "base:hatch");

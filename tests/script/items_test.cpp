@@ -1,14 +1,14 @@
 // Transactions, modifiers, loot and requests from Lua.
 
-#include "tests/script/modded.hpp"
 #include "tests/support/item_game.hpp"
+#include "tests/support/modded.hpp"
 
 namespace patina {
 namespace {
 
 struct ItemMod : ItemGame {
   explicit ItemMod(std::string_view script, std::string_view content = {})
-      : ItemGame(content, {.script = with_props(script)}) {}
+      : ItemGame(content, {.script = with_globals(script)}) {}
 
   // Calls a global function with the entities of these names.
   std::string call_line(std::string_view function, std::initializer_list<const char*> names) {
@@ -73,8 +73,29 @@ TEST(LuaTransactions, BadOperationsChangeNothing) {
     end)");
   game.stack("ada", "scrap", 10, "pile");
   game.play("give ada sack as bag");
-  for (int which = 1; which <= 20; ++which) {
-    EXPECT_REFUSED(game, game.call_line(fmt::format("try {}", which), {"ada", "pile", "bag"}), "");
+  int which = 0;
+  for (const char* reason : {"no operation 'explode'",
+                             "a whole number from 1",
+                             "needs a count",
+                             "a whole number from 1",
+                             "and not 99",
+                             "not an item",
+                             "merged with itself",
+                             "not an item",
+                             "not an item",
+                             "inside itself",
+                             "does not go there",
+                             "not an item",
+                             "does not go there",
+                             "not an item",
+                             "4096 stacks",
+                             "you need 1 anvil",
+                             "give 1 to 50",
+                             "give 1 to 1",
+                             "not an item",
+                             "a list is expected"}) {
+    const std::string call = game.call_line(fmt::format("try {}", ++which), {"ada", "pile", "bag"});
+    EXPECT_REFUSED(game, call, reason);
   }
   EXPECT_REFUSED(game, game.call_line("reuse", {"pile", "bag"}), "used up");
   game.call("try 21", {"ada", "pile", "bag"});
@@ -140,7 +161,7 @@ TEST(LuaTransactions, AVetoCancelsAllOfOneAndSeesTheWorldAsItWas) {
   EXPECT_REFUSED(game, "request ada wear vest", "it itches");
   game.play(R"(set vest label Bound; request ada trade bob; request bob trade ada
                request ada offer vest; request bob offer key; request bob accept)");
-  EXPECT_REFUSED(game, "request ada accept", "");
+  EXPECT_REFUSED(game, "request ada accept", "the mod own forbids it");
 }
 
 TEST(LuaTransactions, AHandlerMayDespawnWhatItIsToldOf) {
@@ -175,7 +196,7 @@ TEST(LuaModifiers, TheSameSourceReplacesAndEachEndsOnTime) {
   game.play("step 149; expect ada speed 9; step 1; expect ada speed 6");
   EXPECT_REFUSED(game, game.call_line("typo", {"ada"}), "did you mean 'speed'");
   EXPECT_REFUSED(game, game.call_line("terse", {"ada"}), "such as { multiplier = 1.5 }");
-  EXPECT_REFUSED(game, game.call_line("nan", {"ada"}), "");
+  EXPECT_REFUSED(game, game.call_line("nan", {"ada"}), "out of range");
   game.call("bare", {"ada"});
   game.play("expect ada speed 5");
 }
@@ -231,7 +252,7 @@ TEST(LuaItems, AModKeepsItsOwnCommandsEffectsTasksAndFieldsOfTheSameNames) {
     [condition.range]
     [tree.own]
     craft = 1)",
-                 .script = with_props(R"(
+                 .script = with_globals(R"(
     patina.command("total", "", function() return "the mod's" end)
     patina.command("loot", "", function() return "the mod's" end)
     patina.component("Quantity", { n = 0 })
@@ -262,7 +283,7 @@ TEST(LuaItems, ACommandThatAScriptHasHiddenReturnsWhenTheScriptGoes) {
 
 TEST(LuaItems, AModsComponentOrConditionComesBeforeAStatOfTheSameName) {
   Scenario game({.content = "[item.clip]\ncomponents = { Magazine = { n = 3 } }\n[condition.reach]",
-                 .script = with_props(R"(
+                 .script = with_globals(R"(
     patina.component("Magazine", { n = 0 })
     function look(clip)
       patina.set(clip, "reach", true)

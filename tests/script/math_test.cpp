@@ -1,6 +1,8 @@
 // What a replay on another machine needs of arithmetic.
 
-#include "tests/script/modded.hpp"
+#include <cmath>
+
+#include "tests/support/modded.hpp"
 
 namespace patina {
 namespace {
@@ -32,7 +34,7 @@ TEST(Math, EveryAngleOfTheGameIsAsNearAsALongDoubleCanTell) {
   }
 }
 
-TEST(Math, TheEndsOfTheirRangesAreAsEver) {
+TEST(Math, TheEndsOfTheirRangesAreAsInPlainLua) {
   Modded game(R"(
     function all()
       for _, value in ipairs { math.exp(1000), math.exp(-1000), math.log(0), 0 ^ 0, 2 ^ 10, math.sin(-0.0),

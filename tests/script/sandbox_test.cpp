@@ -9,7 +9,7 @@
 
 #include "server/script/lua.hpp"
 #include "server/script/mods.hpp"
-#include "tests/script/modded.hpp"
+#include "tests/support/modded.hpp"
 
 namespace patina {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "server/game/setup.hpp"
 #include "tests/process_kit/temp_folder.hpp"
-#include "tests/script/modded.hpp"
+#include "tests/support/modded.hpp"
 
 namespace patina {
 namespace {

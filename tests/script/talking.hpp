@@ -1,9 +1,7 @@
 // A modded scenario with the connected player ada, for tests of what mods show and hear.
 #pragma once
 
-#include <sstream>
-
-#include "tests/script/modded.hpp"
+#include "tests/support/modded.hpp"
 
 namespace patina {
 
@@ -11,19 +9,6 @@ struct Talking : Modded {
   explicit Talking(std::string_view script, ScenarioOptions options = {})
       : Modded(script, std::move(options)) {}
 
-  // Commands between semicolons. Gives the last one's value.
-  std::string play(const std::string& commands) {
-    std::istringstream lines(commands);
-    std::string last;
-    for (std::string line; std::getline(lines >> std::ws, line, ';');) {
-      if (line.starts_with("step ")) {
-        step(std::stoi(line.substr(line.find(' '))));
-      } else {
-        last = value(line);
-      }
-    }
-    return last;
-  }
   // The lines of chat that have reached it, after a moment.
   std::vector<std::string> heard_by(Actor& actor) {
     run(300ms);

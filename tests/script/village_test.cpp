@@ -87,8 +87,8 @@ TEST_F(Village, AQuestIsTakenInDialogueTrackedAndHandedInOnce) {
               AllOf(HasSubstr("New quest: Unwelcome neighbours"), HasSubstr("Defeat Goblin: 0/3")));
 
   game.play("set ada x 30.5; step 2; set ada x 10");
-  game.edit("main.lua", with_props("function slay() patina.harm(patina.spawn('base:goblin', 40, "
-                                   "40), 9, patina.find('ada')) end"));
+  game.edit("main.lua", with_globals("function slay() patina.harm(patina.spawn('base:goblin', 40, "
+                                     "40), 9, patina.find('ada')) end"));
   game.play("reload; call slay; call slay; call slay; call slay; request ada log");
   EXPECT_THAT(shown(), AllOf(HasSubstr("Find the ruin: 1/1"), HasSubstr("Defeat Goblin: 3/3"),
                              HasSubstr("Reward: 20 Coins")));

@@ -2,8 +2,6 @@
 // range of each other.
 #pragma once
 
-#include <sstream>
-
 #include <gmock/gmock.h>
 
 #include "server/ecs/world.hpp"
@@ -28,22 +26,6 @@ struct ItemGame : Scenario {
   explicit ItemGame(std::string_view more_content = {}, ScenarioOptions options = {})
       : Scenario(completed(more_content, std::move(options))) {
     play("player ada 10 10; player bob 10 13");
-  }
-
-  // Commands between semicolons or on lines of their own, each audited. Gives the last one's value.
-  std::string play(std::string commands) {
-    std::ranges::replace(commands, ';', '\n');
-    std::istringstream lines(commands);
-    std::string last;
-    for (std::string line; std::getline(lines >> std::ws, line);) {
-      if (line.starts_with("step ")) {
-        step(std::stoi(line.substr(line.find(' '))));
-      } else {
-        last = value(line);
-        value("audit");
-      }
-    }
-    return last;
   }
 
   // Gives the holder a new stack, by that name.

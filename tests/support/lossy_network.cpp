@@ -23,10 +23,10 @@ class LossyNetwork::End : public Transport {
 
   void poll(const Listener& listener) override {
     while (!inbox_.empty() && inbox_.begin()->first <= network_.now_) {
-      const Packet letter = std::move(inbox_.extract(inbox_.begin()).mapped());
-      if (!peers_.contains(letter.from)) continue;
-      if (letter.kind == Kind::disconnected) peers_.erase(letter.from);
-      listener({letter.kind, letter.from, letter.channel, letter.bytes});
+      const Packet packet = std::move(inbox_.extract(inbox_.begin()).mapped());
+      if (!peers_.contains(packet.from)) continue;
+      if (packet.kind == Kind::disconnected) peers_.erase(packet.from);
+      listener({packet.kind, packet.from, packet.channel, packet.bytes});
     }
   }
 
@@ -34,9 +34,9 @@ class LossyNetwork::End : public Transport {
     PATINA_ASSERT(bytes.size() <= max_message_bytes);
     if (!peers_.contains(peer)) return;
     const bool oversized = !is_server() && bytes.size() > payload_bytes;
-    const Packet letter{oversized ? Kind::oversized : Kind::message, id_, channel,
+    const Packet packet{oversized ? Kind::oversized : Kind::message, id_, channel,
                         std::string(bytes)};
-    if (channel == Channel::control) return post_in_order(peer, letter);
+    if (channel == Channel::control) return send_in_order(peer, packet);
 
     if (is_server()) {
       std::size_t& largest = end(peer).connection.largest_delta;
@@ -44,22 +44,22 @@ class LossyNetwork::End : public Transport {
     }
     const Link& link = link_to(peer);
     for (int copies = network_.random_.chance(link.duplication) ? 2 : 1; copies > 0; --copies) {
-      if (!network_.random_.chance(link.loss)) end(peer).inbox_.emplace(arrival(link), letter);
+      if (!network_.random_.chance(link.loss)) end(peer).inbox_.emplace(arrival(link), packet);
     }
   }
 
   void flush() override {}
 
   void close(PeerId peer) override {
-    if (peers_.erase(peer) > 0) post_in_order(peer, {Kind::disconnected, id_});
+    if (peers_.erase(peer) > 0) send_in_order(peer, {Kind::disconnected, id_});
   }
 
   [[nodiscard]] std::size_t max_payload(PeerId) const override { return payload_bytes; }
 
   [[nodiscard]] std::size_t queued_bytes(PeerId peer) const override {
     std::size_t bytes = 0;
-    for (const auto& [time, letter] : end(peer).inbox_) {
-      if (letter.from == id_ && letter.channel == Channel::control) bytes += letter.bytes.size();
+    for (const auto& [time, packet] : end(peer).inbox_) {
+      if (packet.from == id_ && packet.channel == Channel::control) bytes += packet.bytes.size();
     }
     return bytes;
   }
@@ -89,10 +89,10 @@ class LossyNetwork::End : public Transport {
     return network_.now_ + link.delay + Time{network_.random_.below(jitter + 1)};
   }
 
-  void post_in_order(PeerId peer, const Packet& letter) {
+  void send_in_order(PeerId peer, const Packet& packet) {
     Time& last = last_control_[peer];
     last = std::max(last, arrival(link_to(peer)));
-    end(peer).inbox_.emplace(last, letter);
+    end(peer).inbox_.emplace(last, packet);
   }
 
   LossyNetwork& network_;

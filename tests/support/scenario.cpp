@@ -1,5 +1,7 @@
 #include "tests/support/scenario.hpp"
 
+#include <algorithm>
+#include <sstream>
 #include <stdexcept>
 
 #include <fmt/ranges.h>
@@ -63,6 +65,23 @@ std::string Scenario::value(std::string_view command) {
   return json.is_string() ? json.get<std::string>() : json.dump();
 }
 
+std::string Scenario::play(std::string commands) {
+  std::ranges::replace(commands, ';', '\n');
+  std::istringstream lines(commands);
+  std::string last;
+  for (std::string line; std::getline(lines >> std::ws, line);) {
+    if (line.starts_with("step ")) {
+      step(std::stoi(line.substr(line.find(' '))));
+    } else {
+      last = value(line);
+      value("audit");
+    }
+  }
+  return last;
+}
+
+std::string Scenario::shown(EntityId id) { return value(fmt::format("show {}", raw(id))); }
+
 std::string Scenario::error(std::string_view command) {
   const Answer answer = ask(command);
   if (answer.ok) throw std::runtime_error(fmt::format("{} did not fail", command));
@@ -125,15 +144,19 @@ Actor& Scenario::connect_as(const KeyPair& key, Hello hello, Assets* assets,
                               assets);
 }
 
+void Scenario::finish_joining(const Actor& actor) {
+  run_until([&] { return actor.client.state() == Client::State::playing || actor.ended(); });
+}
+
 Actor& Scenario::rejoin(const Actor& earlier, Hello hello) {
   Actor& actor = connect_as(earlier.key, std::move(hello));
-  run_until([&] { return actor.client.state() == Client::State::playing || actor.ended(); });
+  finish_joining(actor);
   return actor;
 }
 
 Actor& Scenario::join(const std::string& name, Vec2 at, int floor) {
   Actor& actor = connect({name, options_.admission.password});
-  run_until([&] { return actor.client.state() == Client::State::playing || actor.ended(); });
+  finish_joining(actor);
   if (actor.ended()) throw std::runtime_error(name + " was told: " + actor.client.farewell());
   teleport(actor, at, floor);
   return actor;

@@ -49,6 +49,8 @@ class Scenario {
   std::string value(std::string_view command);
   // The error of a command that must fail.
   std::string error(std::string_view command);
+  // Commands between semicolons or on lines of their own, each audited. Gives the last one's value.
+  std::string play(std::string commands);
 
   EntityId spawn(std::string_view type, Vec2 at, int floor = 0);
   EntityId give(EntityId holder, std::string_view type);
@@ -57,6 +59,7 @@ class Scenario {
   void set(EntityId id, std::string_view field, double number);
   void condition(EntityId id, std::string_view name, bool on = true);
   std::string text(EntityId id, std::string_view field);
+  std::string shown(EntityId id);
   double number(EntityId id, std::string_view field) { return std::stod(text(id, field)); }
   bool rusty(EntityId id) { return text(id, "rusty") == "true"; }
   std::string location(EntityId id) { return text(id, "location"); }
@@ -73,7 +76,9 @@ class Scenario {
   Actor& connect(Hello hello, Assets* assets = nullptr);
   Actor& connect_as(const KeyPair& key, Hello hello, Assets* assets = nullptr,
                     std::uint16_t version = protocol_version);
-  // The same player on a new connection. Runs ticks until it is in the game, or has been refused.
+  // Runs ticks until it is in the game, or has been refused.
+  void finish_joining(const Actor& actor);
+  // The same player on a new connection, which has finished joining.
   Actor& rejoin(const Actor& earlier, Hello hello = {.name = "again"});
   // Runs ticks until the player is in the game, and then puts it there, between ticks.
   Actor& join(const std::string& name, Vec2 at, int floor = 0);

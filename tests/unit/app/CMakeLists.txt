@@ -1,1 +1,1 @@
-patina_test(app_test patina_app patina_loop patina_process_kit)
+patina_test(app_tests patina_app patina_loop patina_process_kit)

@@ -159,7 +159,7 @@ class Wire : public Transport {
   std::vector<Arrival> arrivals_;
 };
 
-class Connection : public testing::Test {
+class ClientTest : public testing::Test {
  protected:
   using Kind = TransportEvent::Kind;
   static constexpr EntityId avatar{7};
@@ -209,15 +209,7 @@ class Connection : public testing::Test {
   Client client{wire, {.name = "Ada"}};
 };
 
-TEST(Assets, APieceThatIsTooLongDoesNotCountAsArrived) {
-  Assets assets({});
-  assets.follow({{"own/a.wav", AssetHash::of("RIFF"), 4}});
-  ASSERT_TRUE(assets.next_fetch());
-  EXPECT_FALSE(assets.receive({"RIFF and more"}));
-  EXPECT_EQ(assets.bytes_missing(), 4U);
-}
-
-TEST_F(Connection, GreetsLoadsAndSaysWhichDeltasItApplied) {
+TEST_F(ClientTest, GreetsLoadsAndSaysWhichDeltasItApplied) {
   join();
   EXPECT_EQ(std::get<Hello>(decode_client_control(wire.sent.front()).value()).name, "Ada");
   EXPECT_EQ(client.map().tile(31, 31, 0), Tile::open);
@@ -226,7 +218,7 @@ TEST_F(Connection, GreetsLoadsAndSaysWhichDeltasItApplied) {
   EXPECT_FALSE(last_sent().receipt.applied(1));
 }
 
-TEST_F(Connection, ShowsACueOnceThoughDeltasAreDoubledOrLate) {
+TEST_F(ClientTest, ShowsACueOnceThoughDeltasAreDoubledOrLate) {
   join();
   for (const Sequence sequence : {4U, 4U, 3U}) delta({sequence, Tick{101}}, Cue{Key{9}, avatar});
   client.update(200ms);
@@ -234,7 +226,7 @@ TEST_F(Connection, ShowsACueOnceThoughDeltasAreDoubledOrLate) {
   EXPECT_TRUE(client.take_cues().empty());
 }
 
-TEST_F(Connection, CuesThatNobodyTakesAreBounded) {
+TEST_F(ClientTest, CuesThatNobodyTakesAreBounded) {
   join();
   const Sequence last = 2 * Client::max_cues;
   for (Sequence next = 3; next <= last; ++next) delta({next, Tick{101}}, Cue{{}, EntityId{next}});
@@ -244,7 +236,7 @@ TEST_F(Connection, CuesThatNobodyTakesAreBounded) {
   EXPECT_EQ(cues.back().source, EntityId{last});
 }
 
-TEST_F(Connection, WalksAheadOfTheServerAsFarAsTheWall) {
+TEST_F(ClientTest, WalksAheadOfTheServerAsFarAsTheWall) {
   join();
   client.steer(eastward);
   for (Ticks tick = 0; tick < 20; ++tick) client.update(1s + usual_rate.time(tick));
@@ -259,20 +251,20 @@ TEST_F(Connection, WalksAheadOfTheServerAsFarAsTheWall) {
   EXPECT_NEAR(client.prediction().last_correction(), 0, 1e-6);
 }
 
-TEST_F(Connection, AtRestSendsOnlyAKeepAlive) {
+TEST_F(ClientTest, AtRestSendsOnlyAKeepAlive) {
   join();
   wire.sent.clear();
   for (Time now = 100ms; now <= 1100ms; now += 10ms) client.update(now);
   EXPECT_EQ(wire.sent.size(), 4U);
 }
 
-TEST_F(Connection, GivesUpOnAServerThatNeverAnswers) {
+TEST_F(ClientTest, GivesUpOnAServerThatNeverAnswers) {
   client.update(1h);
   EXPECT_EQ(farewell_at(1h + Client::connect_timeout), "still connected");
   EXPECT_TRUE(farewell_at(1h + Client::connect_timeout + 1ms).starts_with("no answer"));
 }
 
-TEST_F(Connection, GivesUpOnAServerThatFallsSilent) {
+TEST_F(ClientTest, GivesUpOnAServerThatFallsSilent) {
   join();
   EXPECT_EQ(farewell_at(Client::silence_timeout), "still connected");
   EXPECT_EQ(farewell_at(Client::silence_timeout + 1s),
@@ -280,26 +272,26 @@ TEST_F(Connection, GivesUpOnAServerThatFallsSilent) {
   EXPECT_TRUE(wire.closed);
 }
 
-TEST_F(Connection, KeepsTheServersReasonThroughTheDisconnection) {
+TEST_F(ClientTest, KeepsTheServersReasonThroughTheDisconnection) {
   wire.arrive(Kind::connected);
   control(encode(Farewell{"the server is full"}));
   wire.arrive(Kind::disconnected);
   EXPECT_EQ(farewell_at(0s), "the server is full");
 }
 
-TEST_F(Connection, EndsOnADamagedDelta) {
+TEST_F(ClientTest, EndsOnADamagedDelta) {
   join();
   wire.arrive(Kind::message, Channel::state, "\xFF");
   EXPECT_EQ(farewell_at(1s), "the server sent a bad message: the message is damaged or cut off");
 }
 
-TEST_F(Connection, EndsOnAChunkOutsideTheMap) {
+TEST_F(ClientTest, EndsOnAChunkOutsideTheMap) {
   join();
   control(encode(ChunkPlace{1, 0, 0}, open_chunk()).at(0));
   EXPECT_EQ(farewell_at(1s), "the server sent a bad message: a chunk is outside the map");
 }
 
-TEST_F(Connection, EndsOnACatalogLongerThanAnnounced) {
+TEST_F(ClientTest, EndsOnACatalogLongerThanAnnounced) {
   join();
   control(encode(CatalogPiece{"more"}));
   EXPECT_EQ(farewell_at(1s), "the server sent a bad message: the catalog is longer than announced");

@@ -5,6 +5,7 @@
 
 #include "client/core/server_clock.hpp"
 #include "proto/wire/digest.hpp"
+#include "tests/support/bundle_of.hpp"
 
 namespace patina {
 namespace {
@@ -18,12 +19,6 @@ constexpr TypeId magnum{1};
 constexpr EntityId ada{1};
 constexpr EntityId gun{2};
 constexpr EntityId other_gun{3};
-
-Bundle bundle_of(Key key, Value value) {
-  Bundle bundle;
-  bundle.set(key, std::move(value));
-  return bundle;
-}
 
 Pose pose_at(double x) { return to_pose({{x, 0}}); }
 

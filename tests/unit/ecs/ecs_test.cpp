@@ -98,11 +98,12 @@ TEST(World, WritingOrRemovingMarksAChangeAndReadingDoesNot) {
   EXPECT_TRUE(world.changed_last_tick<Charge>().empty());
 }
 
-TEST(World, AStaleIdFindsNothingOfTheNextTenant) {
+TEST(World, AStaleIdFindsNothingOfTheEntityThatReusesItsIndex) {
   Bench bench;
   const EntityId old = bench.spawn();
   bench.world.despawn(old);
   const EntityId fresh = bench.spawn();
+  ASSERT_EQ(index_of(fresh), index_of(old));
   EXPECT_NE(fresh, old);
   EXPECT_FALSE(bench.world.has<Charge>(old));
   bench.world.despawn(old);

@@ -1,1 +1,1 @@
-patina_test(models_test patina_art_kit)
+patina_test(models_tests patina_art_kit)

@@ -1,1 +1,1 @@
-patina_test(net_test patina_net patina_secure PkgConfig::ENET)
+patina_test(net_tests patina_net patina_secure PkgConfig::ENET)

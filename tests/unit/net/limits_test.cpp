@@ -24,8 +24,7 @@ TEST_F(Net, TheLastPeersAreKeptForAddressesThatHaveHardlyAny) {
   };
   ASSERT_TRUE(until({}, [&] { return poll_all(), server.peers.size() >= 116; }));
 
-  const Address to = server.transport->local_address();
-  const ENetAddress address{to.host, to.port};
+  const ENetAddress address = server_address();
   enet_host_connect(other.get(), &address, 2, 0);
   const auto is_from_elsewhere = [&](PeerId peer) {
     return server.transport->address(peer).starts_with("127.0.0.2:");
@@ -88,8 +87,7 @@ TEST_F(Net, LowersAClientsMtuAndRefusesWhatExceedsIt) {
   listen();
   const Host host(enet_host_create(nullptr, 1, 2, 0, 0), enet_host_destroy);
   host->peers[0].mtu = ENET_PROTOCOL_MAXIMUM_MTU;
-  const Address to = server.transport->local_address();
-  const ENetAddress address{to.host, to.port};
+  const ENetAddress address = server_address();
   ENetPeer* peer = enet_host_connect(host.get(), &address, 2, 0);
   ASSERT_TRUE(until({}, [&] {
     ENetEvent event;
@@ -101,19 +99,6 @@ TEST_F(Net, LowersAClientsMtuAndRefusesWhatExceedsIt) {
   enet_peer_send(peer, 1, enet_packet_create(std::string(3000, 'x').data(), 3000, 0));
   enet_host_flush(host.get());
   EXPECT_TRUE(until({}, [&] { return server.seen[Kind::oversized] == 1; }));
-}
-
-TEST(Screening, NeverPassesMoreThanArrived) {
-  Random random(1);
-  std::size_t passed = 0;
-  for (int round = 0; round < 100'000; ++round) {
-    std::string datagram(random.next() % 64, '\0');
-    std::ranges::generate(datagram, [&] { return static_cast<char>(random.next() % 16); });
-    const std::size_t safe_bytes = screen_datagram(datagram).safe_bytes;
-    ASSERT_LE(safe_bytes, datagram.size());
-    passed += safe_bytes;
-  }
-  EXPECT_GT(passed, 0);
 }
 
 }  // namespace

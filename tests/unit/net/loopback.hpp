@@ -1,17 +1,14 @@
 // A server and clients on loopback UDP, polled by hand.
 #pragma once
 
-#include <algorithm>
 #include <map>
 #include <vector>
 
 #include <enet/enet.h>
 #include <gmock/gmock.h>
 
-#include "common/net/enet_datagram.hpp"
 #include "common/net/enet_host.hpp"
 #include "common/net/enet_transport.hpp"
-#include "common/random.hpp"
 
 namespace patina::loopback {
 
@@ -55,6 +52,10 @@ class Net : public testing::Test {
     options.port = 0;
     server.transport = EnetTransport::listen(options).value();
   }
+  [[nodiscard]] ENetAddress server_address() const {
+    const Address local = server.transport->local_address();
+    return {local.host, local.port};
+  }
   [[nodiscard]] Side dial() const {
     return {EnetTransport::connect(server.transport->local_address()).value()};
   }
@@ -77,8 +78,7 @@ class Net : public testing::Test {
   }
   void send_raw(std::string bytes) const {
     const ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
-    const Address to = server.transport->local_address();
-    const ENetAddress address{to.host, to.port};
+    const ENetAddress address = server_address();
     const ENetBuffer buffer{bytes.data(), bytes.size()};
     EXPECT_EQ(enet_socket_send(socket, &address, &buffer, 1), bytes.size());
     enet_socket_destroy(socket);

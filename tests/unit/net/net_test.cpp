@@ -1,3 +1,5 @@
+// Addresses, and what the ENet transport delivers.
+
 #include "tests/unit/net/loopback.hpp"
 
 namespace patina::loopback {
@@ -86,19 +88,6 @@ TEST_F(Net, AStateMessageFromAnotherPortIsNotTakenForAPeers) {
               testing::EndsWith(fmt::format(":{}", client.transport->local_address().port)));
 }
 
-TEST(EnetDatagram, OnlyOneStateMessageAndNothingElseBypassesEnet) {
-  const std::string lone("\x20\5\7\1\0\0\0\1\0\2hi", 12);
-  EXPECT_EQ(lone_state_message(lone), "hi");
-  EXPECT_TRUE(tag_of(lone).peer_index == 5 && tag_of(lone).session == 2);
-  const auto with = [&](std::size_t at, char byte) {
-    return std::string(lone).replace(at, 1, 1, byte);
-  };
-  for (const std::string& datagram :
-       {with(0, '\x80'), with(2, 6), with(3, 0), with(9, 1), lone + "x", lone.substr(0, 3)}) {
-    EXPECT_EQ(lone_state_message(datagram), "");
-  }
-}
-
 TEST(EnetVersion, MustBeTheOneThatWasCompiledIn) {
   EXPECT_TRUE(check_enet_version(enet_linked_version()));
   EXPECT_THAT(error_of(check_enet_version(ENET_VERSION_CREATE(1, 3, 99))),
@@ -151,8 +140,7 @@ TEST_F(Net, EachOfManyClientsGetsItsOwnMessagesAsSlotsChangeHands) {
 TEST_F(Net, AClientMayGiveItsConnectionAnyNumber) {
   listen();
   const Host host(enet_host_create(nullptr, 8, 2, 0, 0), enet_host_destroy);
-  const Address to = server.transport->local_address();
-  const ENetAddress address{to.host, to.port};
+  const ENetAddress address = server_address();
   const Side first = join();
   for (int count = 0; count < 3; ++count) enet_host_connect(host.get(), &address, 2, 0);
   std::vector<std::string> received(3);

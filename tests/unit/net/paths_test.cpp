@@ -7,6 +7,7 @@
 #include "common/secure/secure_client.hpp"
 #include "common/secure/secure_server.hpp"
 #include "common/steady_now.hpp"
+#include "tests/support/transport_log.hpp"
 #include "tests/support/udp_relay.hpp"
 
 namespace patina {
@@ -15,36 +16,24 @@ namespace {
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Kind = TransportEvent::Kind;
-
-struct Heard {
-  void operator()(const TransportEvent& event) {
-    if (event.kind == Kind::connected) peer = event.peer;
-    if (event.kind == Kind::message) messages.emplace_back(event.bytes);
-    if (event.kind == Kind::disconnected || event.kind == Kind::refused) end = event.bytes;
-  }
-
-  std::optional<PeerId> peer;
-  std::vector<std::string> messages;
-  std::optional<std::string> end;
-};
 
 // A sealed connection through a relay, to the second address of a server that is bound to all.
 class UdpPaths : public testing::Test {
  protected:
   void connect(std::uint16_t version = 1) {
     client.emplace(*client_wire, SecureClient::Options{version, KeyPair::from_seed(2)});
-    until([&] { return at_client.end || (at_client.peer && at_server.peer); });
+    until([&] { return at_client.end || (at_client.connected() && at_server.connected()); });
   }
 
   // Both ends send a state message, as in a game.
   void step() {
-    if (at_client.peer && !at_client.end) client->send(*at_client.peer, Channel::state, "input");
+    if (at_client.connected() && !at_client.end)
+      client->send(at_client.peers.at(0), Channel::state, "input");
     client->poll(std::ref(at_client));
     relay.pump();
     server.set_time(steady_now());
     server.poll(std::ref(at_server));
-    if (at_server.peer) server.send(*at_server.peer, Channel::state, "delta");
+    if (at_server.connected()) server.send(at_server.peers.at(0), Channel::state, "delta");
     server.flush();
     relay.pump();
     client_wire->wait(5ms);
@@ -56,12 +45,12 @@ class UdpPaths : public testing::Test {
     for (const Time end = steady_now() + 2 * PathValidator::quiet_time; steady_now() < end;) step();
     for (int more = 0; more < 5; ++more) step();
   }
-  [[nodiscard]] std::string known_at() const { return server.address(*at_server.peer); }
+  [[nodiscard]] std::string known_at() const { return server.address(at_server.peers.at(0)); }
 
   void expect_both_channels_to_work() {
     at_client.messages.clear();
-    server.send(*at_server.peer, Channel::control, "down");
-    client->send(*at_client.peer, Channel::control, "up");
+    server.send(at_server.peers.at(0), Channel::control, "down");
+    client->send(at_client.peers.at(0), Channel::control, "up");
     at_server.messages.clear();
     until([&] {
       return std::ranges::count(at_client.messages, "down") == 1 &&
@@ -78,29 +67,29 @@ class UdpPaths : public testing::Test {
   UdpRelay relay{second};
   std::unique_ptr<EnetTransport> client_wire = EnetTransport::connect(relay.entrance()).value();
   std::optional<SecureClient> client;
-  Heard at_server;
-  Heard at_client;
+  TransportLog at_server;
+  TransportLog at_client;
 };
 
 TEST_F(UdpPaths, EveryReplyLeavesFromTheAddressThatTheClientWroteTo) {
   connect();
   expect_both_channels_to_work();
-  server.close(*at_server.peer);
+  server.close(at_server.peers.at(0));
   until([&] { return at_client.end.has_value(); });
   EXPECT_THAT(relay.sources, ElementsAre(to_string(second)));
 }
 
-TEST_F(UdpPaths, SoDoesARefusal) {
+TEST_F(UdpPaths, ARefusalLeavesFromTheAddressThatTheClientWroteTo) {
   connect(7);
-  EXPECT_THAT(*at_client.end, HasSubstr("version 7"));
+  EXPECT_THAT(at_client.reason, HasSubstr("version 7"));
   EXPECT_THAT(relay.sources, ElementsAre(to_string(second)));
 }
 
 TEST_F(UdpPaths, ClientsOfSeveralAddressesAreServedAtOnce) {
   connect();
   const auto other = EnetTransport::connect(resolve("127.0.0.3", second.port).value()).value();
-  Heard heard;
-  until([&] { return other->poll(std::ref(heard)), heard.peer.has_value(); });
+  TransportLog heard;
+  until([&] { return other->poll(std::ref(heard)), heard.connected(); });
   expect_both_channels_to_work();
 }
 
@@ -108,7 +97,7 @@ TEST_F(UdpPaths, AConnectionFollowsItsClientToANewPortAndToANewAddress) {
   connect();
   for (const char* host : {"127.0.0.1", "127.0.0.9"}) {
     relay.rebind(host);
-    server.send(*at_server.peer, Channel::control, host);
+    server.send(at_server.peers.at(0), Channel::control, host);
     until([&] { return known_at() == to_string(relay.exit()); });
     until([&] { return std::ranges::count(at_client.messages, host) == 1; });
     expect_both_channels_to_work();

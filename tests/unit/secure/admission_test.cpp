@@ -11,7 +11,7 @@ using testing::HasSubstr;
 
 // Empty if it gets in.
 std::string told(Scenario& game, const Actor& actor) {
-  game.run_until([&] { return actor.ended() || actor.client.state() == Client::State::playing; });
+  game.finish_joining(actor);
   return actor.client.farewell();
 }
 

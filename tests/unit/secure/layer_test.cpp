@@ -8,6 +8,7 @@
 #include "common/secure/secure_server.hpp"
 #include "tests/support/lossy_network.hpp"
 #include "tests/support/tap.hpp"
+#include "tests/support/transport_log.hpp"
 
 namespace patina {
 namespace {
@@ -19,22 +20,6 @@ using Kind = TransportEvent::Kind;
 
 constexpr TickRate rate;
 
-struct Heard {
-  void operator()(const TransportEvent& event) {
-    if (event.kind == Kind::connected) peers.push_back(event.peer);
-    if (event.kind == Kind::message) messages.emplace_back(event.bytes);
-    if (event.kind == Kind::disconnected || event.kind == Kind::refused) {
-      end = event.kind;
-      reason = event.bytes;
-    }
-  }
-
-  std::vector<PeerId> peers;
-  std::vector<std::string> messages;
-  std::optional<Kind> end;
-  std::string reason;
-};
-
 struct Caller {
   Caller(Transport& line, SecureClient::Options options)
       : wire(line), tap(line), secure(tap, std::move(options)) {}
@@ -42,7 +27,7 @@ struct Caller {
   Transport& wire;
   Tap tap;
   SecureClient secure;
-  Heard heard;
+  TransportLog heard;
 };
 
 class Layer : public testing::Test {
@@ -71,7 +56,7 @@ class Layer : public testing::Test {
   KeyPair host = keys();
   int answers = 0;
   SecureServer server{network.server(), {1, host, [this] { return ++answers, keys(); }, rate}};
-  Heard heard;
+  TransportLog heard;
   std::list<Caller> callers;
   Time now{};
 };
@@ -158,7 +143,7 @@ TEST_F(Layer, AFirstMessageThatIsWrongIsAnsweredInWords) {
     Transport& stranger = network.connect({}).first;
     stranger.send({}, Channel::control, message);
     step();
-    Heard told;
+    TransportLog told;
     stranger.poll(std::ref(told));
     EXPECT_THAT(told.messages, ElementsAre(HasSubstr(words)));
     EXPECT_EQ(told.end, Kind::disconnected);

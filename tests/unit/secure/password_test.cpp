@@ -131,7 +131,7 @@ TEST(PasswordProof, NoneIsMadeForAServerThatIsOpenOrNotTrusted) {
 TEST(PasswordProof, AClientWithAPasswordJoinsAnOpenServer) {
   Scenario game;
   const Actor& ada = game.connect({"ada", right_password});
-  game.run_until([&] { return ada.ended() || ada.client.state() == Client::State::playing; });
+  game.finish_joining(ada);
   EXPECT_EQ(ada.client.farewell(), "");
 }
 

@@ -11,6 +11,7 @@
 #include "proto/wire/control.hpp"
 #include "proto/wire/delta.hpp"
 #include "proto/wire/digest.hpp"
+#include "tests/support/bundle_of.hpp"
 #include "tests/support/nudge_table.hpp"
 #include "tests/support/packed.hpp"
 
@@ -20,12 +21,6 @@ namespace {
 constexpr Key loaded{1};
 constexpr Key rusty{2};
 constexpr Key label{65535};
-
-Bundle bundle_of(Key key, Value value) {
-  Bundle bundle;
-  bundle.set(key, std::move(value));
-  return bundle;
-}
 
 template <class Message>
 Message read_control(const std::string& bytes) {
@@ -88,8 +83,11 @@ TEST(Digest, ChangesWithEverythingThatAClientSees) {
 TEST(Control, CarriesAGreetingOfAnyBytes) {
   const Hello hello =
       std::get<Hello>(decode_client_control(encode(Hello{"Zo\xEB", "sesame"})).value());
-  EXPECT_EQ(encode(Hello{"Ada", "sesame"}), encode(Hello{"Ada"})) << "the password stays behind";
   EXPECT_EQ(hello.name, "Zo\xEB");
+}
+
+TEST(Control, AGreetingLeavesThePasswordOut) {
+  EXPECT_EQ(encode(Hello{"Ada", "sesame"}), encode(Hello{"Ada"}));
 }
 
 TEST(Control, CarriesAWelcome) {

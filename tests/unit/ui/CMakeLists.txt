@@ -1,3 +1,3 @@
 if(PATINA_CLIENT)
-  patina_test(ui_test patina_client_sdl patina_process_kit patina_scenario)
+  patina_test(ui_tests patina_client_sdl patina_process_kit patina_scenario)
 endif()

@@ -5,12 +5,15 @@
 #include <gmock/gmock.h>
 
 #include "client/sdl/devices.hpp"
-#include "client/sdl/text_shaping.hpp"
+#include "common/actions.hpp"
+#include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
 namespace {
 
 using namespace std::chrono_literals;
+using testing::Contains;
+using testing::IsEmpty;
 using Kind = Gesture::Kind;
 
 constexpr glm::ivec2 ui_window{1280, 720};
@@ -145,12 +148,33 @@ TEST_F(WithAController, ItWalksAimsFiresAndSelects) {
   EXPECT_EQ(steer(), Input{.aim = input.aim});
 }
 
-TEST(Writing, RightToLeftIsTurnedRoundAndArabicIsJoined) {
-  EXPECT_EQ(in_visual_order("Zoë: привет"), "Zoë: привет");
-  EXPECT_EQ(in_visual_order("ada: \u05D0\u05D1 12"), "ada: 12 \u05D1\u05D0");
-  EXPECT_EQ(in_visual_order("\u0633\u0644\u0627\u0645"), "\uFEE1\uFEFC\uFEB3");
-  EXPECT_EQ(shaping_script("ada: \u0915\u093F"), "Deva");
-  EXPECT_EQ(shaping_script("\u05D0\u05D1"), "Latn");
+TEST(GameActions, TakeTheirKeysUntilThePlayerChoosesOthers) {
+  Preferences preferences;
+  Bindings& keys = preferences.keys;
+  const std::vector<ActionLook> actions{{"own:dash", "Dash", {"Q"}},
+                                        {"own:sprint", "Sprint", {"Left Shift"}}};
+  keys.follow_game(actions);
+  GameUi ui(preferences, [](const std::string& input) { return input; });
+  const Camera camera({}, {800, 600});
+  ui.take({Gesture::Kind::press, "Q"}, {}, {});
+  ui.take({Gesture::Kind::release, "Q"}, {}, {});
+  ui.take({Gesture::Kind::press, "Left Shift"}, {}, {});
+  const Input input = ui.steer(camera, 0);
+  EXPECT_EQ(input.actions_pressed, action_bit(0) | action_bit(1));
+  EXPECT_EQ(input.actions_held, action_bit(1));
+  EXPECT_FALSE(input.pressed.any());
+  EXPECT_THAT(ui.view_options(3, false).hints, Contains(testing::Field(&Hint::action, "dash")));
+
+  keys.rebind(Action::drop, "Q");
+  EXPECT_THAT(keys.of_game(0), IsEmpty());
+  keys.rebind_game(0, "Left Shift");
+  EXPECT_THAT(keys.of_game(1), IsEmpty());
+
+  const TempFolder folder;
+  PreferenceFolder files(folder.path(),
+                         [](const std::string& typed) { return std::optional(typed); });
+  ASSERT_TRUE(files.save({}, preferences));
+  EXPECT_EQ(files.load(), preferences);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/unit/ui/screen_player.hpp"
+#include "tests/support/screen_player.hpp"
 
 namespace patina {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "client/view/hud/chat_box.hpp"
-#include "tests/unit/ui/screen_player.hpp"
+#include "tests/support/screen_player.hpp"
 
 namespace patina {
 namespace {
@@ -99,22 +98,6 @@ TEST(ChestLayout, TheShippedChestShowsWholeAndLeavesTheCharacterInSight) {
     EXPECT_EQ(set.windows().back().most_scroll().y, 0);
     EXPECT_FALSE(set.at(screen.centre()));
   });
-}
-
-TEST(ChatLayout, WithWindowsOpenItKeepsToTheRoomThatTheyLeave) {
-  ChatBox chat;
-  for (int line = 0; line < 9; ++line)
-    chat.hear({.speaker = "bob", .text = "I will give you ten scrap for that helmet"}, {});
-  Frame frame;
-  frame.start(screen.high);
-  const Rect room{{10, 350}, {210, 600}};
-  chat.draw({}, frame, room);
-  ASSERT_EQ(frame.hud.patches.size(), 1);
-  EXPECT_TRUE(room.contains(frame.hud.patches[0].rect.low));
-  EXPECT_TRUE(room.contains(frame.hud.patches[0].rect.high));
-  EXPECT_THAT(frame.hud.texts.back().words, testing::MatchesRegex("    .*helmet"));
-  for (const Text& row : frame.hud.texts)
-    EXPECT_LE(frame.text_width(row.words, row.size), row.max_width);
 }
 
 }  // namespace

@@ -1,16 +1,16 @@
-// A mod's windows and panels under the mouse and a controller, and the keys of a game's actions.
+// A mod's windows and panels under the mouse and a controller.
 
-#include "client/ui/game_ui.hpp"
-#include "client/view/hud/wording.hpp"
-#include "tests/script/modded.hpp"
-#include "tests/unit/ui/screen_player.hpp"
+#include <gmock/gmock.h>
+
+#include "tests/support/modded.hpp"
+#include "tests/support/screen_player.hpp"
 
 namespace patina {
 namespace {
 
+using testing::AllOf;
 using testing::Contains;
-using testing::ElementsAre;
-using testing::IsEmpty;
+using testing::Not;
 
 class Widgets : public testing::Test {
  protected:
@@ -94,45 +94,6 @@ TEST_F(Widgets, APanelTakesOnlyTheClicksOnItsButtons) {
   EXPECT_FALSE(player.press("Mouse Left", Meaning::click));
   player.click(player.place_of("Yes"));
   EXPECT_EQ(game.notes(), "yes=nil");
-}
-
-TEST(Wrapping, BreaksAtSpacesLineBreaksAndBetweenCharacters) {
-  const TextWidth bytes = [](std::string_view words, float) {
-    return static_cast<float>(words.size());
-  };
-  EXPECT_THAT(wrapped("one two three\n\nfour", 1, 7, bytes),
-              ElementsAre("one two", "three", "", "four"));
-  EXPECT_THAT(wrapped("日本語の文", 1, 7, bytes), ElementsAre("日本", "語の", "文"));
-  EXPECT_THAT(wrapped("日a", 1, 0, bytes), ElementsAre("日", "a"));
-}
-
-TEST(GameActions, TakeTheirKeysUntilThePlayerChoosesOthers) {
-  Preferences preferences;
-  Bindings& keys = preferences.keys;
-  const std::vector<ActionLook> actions{{"own:dash", "Dash", {"Q"}},
-                                        {"own:sprint", "Sprint", {"Left Shift"}}};
-  keys.follow_game(actions);
-  GameUi ui(preferences, [](const std::string& input) { return input; });
-  const Camera camera({}, {800, 600});
-  ui.take({Gesture::Kind::press, "Q"}, {}, {});
-  ui.take({Gesture::Kind::release, "Q"}, {}, {});
-  ui.take({Gesture::Kind::press, "Left Shift"}, {}, {});
-  const Input input = ui.steer(camera, 0);
-  EXPECT_EQ(input.actions_pressed, action_bit(0) | action_bit(1));
-  EXPECT_EQ(input.actions_held, action_bit(1));
-  EXPECT_FALSE(input.pressed.any());
-  EXPECT_THAT(ui.view_options(3, false).hints, Contains(testing::Field(&Hint::action, "dash")));
-
-  keys.rebind(Action::drop, "Q");
-  EXPECT_THAT(keys.of_game(0), IsEmpty());
-  keys.rebind_game(0, "Left Shift");
-  EXPECT_THAT(keys.of_game(1), IsEmpty());
-
-  const TempFolder folder;
-  PreferenceFolder files(folder.path(),
-                         [](const std::string& typed) { return std::optional(typed); });
-  ASSERT_TRUE(files.save({}, preferences));
-  EXPECT_EQ(files.load(), preferences);
 }
 
 }  // namespace

@@ -1,3 +1,3 @@
 if(PATINA_CLIENT)
-  patina_test(view_test patina_client_view patina_scenario patina_art_kit)
+  patina_test(view_tests patina_client_view patina_scenario patina_art_kit)
 endif()

@@ -1,6 +1,6 @@
 #include "client/view/hud/chat_box.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "common/text.hpp"
 
@@ -47,6 +47,22 @@ TEST(ChatBox, ARightToLeftNameDoesNotTurnTheRowAround) {
   ChatBox box;
   box.hear({"\u05D0", "bob: hi"}, {});
   EXPECT_EQ(rows_of(box), Rows{"\u200E\u05D0\u200E: bob: hi"});
+}
+
+TEST(ChatBox, WithWindowsOpenItKeepsToTheRoomThatTheyLeave) {
+  ChatBox chat;
+  for (int line = 0; line < 9; ++line)
+    chat.hear({.speaker = "bob", .text = "I will give you ten scrap for that helmet"}, {});
+  Frame frame;
+  frame.start({800, 600});
+  const Rect room{{10, 350}, {210, 600}};
+  chat.draw({}, frame, room);
+  ASSERT_EQ(frame.hud.patches.size(), 1);
+  EXPECT_TRUE(room.contains(frame.hud.patches[0].rect.low));
+  EXPECT_TRUE(room.contains(frame.hud.patches[0].rect.high));
+  EXPECT_THAT(frame.hud.texts.back().words, testing::MatchesRegex("    .*helmet"));
+  for (const Text& row : frame.hud.texts)
+    EXPECT_LE(frame.text_width(row.words, row.size), row.max_width);
 }
 
 }  // namespace

@@ -203,7 +203,7 @@ TEST_F(Hud, PlayersWearTheirOwnColoursInBothViews) {
   EXPECT_TRUE(has(draw({.first_person = true}).solids, second));
 }
 
-TEST_F(Hud, TheDiagnosisShowsTheLinkAndTheBundleUnderTheCursor) {
+TEST_F(Hud, TheDebugOverlayShowsTheLinkAndTheBundleUnderTheCursor) {
   const EntityId magnum = game.spawn("magnum", {14, 10});
   game.step(3);
   DebugOverlay debug_overlay;

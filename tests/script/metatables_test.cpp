@@ -1,61 +1,11 @@
-// Vetoes that fail, and the ways to a metatable.
+// Metatables work as in plain Lua, except for the keys that the sandbox forbids.
 
-#include "server/script/mod.hpp"
-#include "tests/script/modded.hpp"
+#include "server/script/lua.hpp"
+#include "server/script/sandbox.hpp"
+#include "tests/support/modded.hpp"
 
 namespace patina {
 namespace {
-
-TEST(Vetoes, OneThatFailsForbidsThatMoveAndStays) {
-  for (const char* bug :
-       {"error('bug')", "while true do end", "local function f() return 1 + f() end f()",
-        "local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(100000) .. i end"}) {
-    SCOPED_TRACE(bug);
-    Modded game(fmt::format(R"(patina.veto("picked_up", function(item)
-      if patina.is(item, "bat") then {} end
-      return patina.is(item, "magnum")
-    end)
-    update:add(system("other", function() error("another bug") end)))",
-                            bug));
-    game.value("player ada 10 10");
-    const auto bat = game.spawn("bat", {10, 10});
-    const auto gun = game.spawn("magnum", {10.1, 10});
-    game.step(3);
-    const auto plank = game.give(game.spawn("player", {30, 30}), "plank");
-    EXPECT_EQ(game.location(bat), "ground");
-    EXPECT_EQ(game.location(gun), "ground");
-    EXPECT_NE(game.location(plank), "ground");
-    EXPECT_THAT(game.script_messages(), HasSubstr("the veto of 'picked_up' forbids that move"));
-  }
-}
-
-TEST(Vetoes, AFailingUseIsForbiddenAndTheErrorsStayFew) {
-  Modded game("patina.veto('used', function() error('at ' .. patina.tick()) end)");
-  game.value("player ada 10 10");
-  game.value("give ada magnum as gun");
-  for (int tick = 0; tick < 150; ++tick) {
-    game.value("input ada use");
-    game.step();
-  }
-  game.value("expect gun loaded 6");
-  const ModReport report = report_on_mods(game.world()).front();
-  EXPECT_GE(report.error_count, 150);
-  EXPECT_EQ(report.errors.size(), Mod::max_reported);
-}
-
-TEST(Vetoes, AnEndlessOneCostsLittleAfterItsFirstCall) {
-  Modded game(R"(rounds = 0 function spent() return rounds end
-    patina.veto("picked_up", function() while true do rounds = rounds + 1 end end))");
-  game.value("player ada 10 10");
-  for (int count = 0; count < 200; ++count) game.spawn("bat", {10, 10});
-  game.step();
-  const double first = std::stod(game.value("call spent"));
-  game.step();
-  const double more = std::stod(game.value("call spent")) - first;
-  EXPECT_GT(more, 0);
-  EXPECT_LT(more, first / 20);
-  game.value("expect ada carried 0");
-}
 
 TEST(Metatables, NoRouteSetsAForbiddenKey) {
   for (const char* key : {"__mode", "__gc", "__close"}) {

@@ -1,106 +1,17 @@
-#include <array>
+// Settings from flags, variables and a config file.
 
-#include <fcntl.h>
 #include <gmock/gmock.h>
-#include <unistd.h>
 
-#include "server/app/io/async_writer.hpp"
-#include "server/app/io/line_reader.hpp"
-#include "server/app/loop/pacer.hpp"
 #include "server/app/settings/command_line.hpp"
-#include "server/app/settings/usable_cores.hpp"
 #include "tests/process_kit/temp_folder.hpp"
 
 namespace patina {
 namespace {
 
-using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 using Words = std::vector<std::string>;
-
-TEST(Pacer, LatenessNeverAddsUp) {
-  Pacer pacer(TickRate{30}, 7s);
-  for (int tick = 0; tick < 30 * 3600; ++tick) {
-    ASSERT_EQ(pacer.begin_tick(pacer.deadline() + 3ms), 0);
-  }
-  EXPECT_EQ(pacer.deadline(), 7s + 1h);
-}
-
-TEST(Pacer, MakesUpForAShortStall) {
-  Pacer pacer(TickRate{100}, 0s);
-  int ticks = 0;
-  for (; pacer.deadline() <= 250ms; ++ticks) EXPECT_EQ(pacer.begin_tick(250ms), 0);
-  EXPECT_EQ(ticks, 26);
-}
-
-TEST(Pacer, GivesUpMostOfALongStall) {
-  Pacer pacer(TickRate{100}, 0s);
-  EXPECT_EQ(pacer.begin_tick(60s), 5975);
-  int ticks = 1;
-  for (; pacer.deadline() <= 60s; ++ticks) EXPECT_EQ(pacer.begin_tick(60s), 0);
-  EXPECT_EQ(ticks, 26);
-  EXPECT_EQ(pacer.deadline(), 60s + 10ms);
-}
-
-TEST(Pacer, NeverRunsATickEarlyAtASlowRate) {
-  Pacer pacer(TickRate{1}, 0s);
-  EXPECT_EQ(pacer.begin_tick(600ms), 0);
-  EXPECT_EQ(pacer.deadline(), 1s);
-  EXPECT_EQ(pacer.begin_tick(5600ms), 4);
-  EXPECT_EQ(pacer.deadline(), 6s);
-}
-
-TEST(Pacer, LinuxsDefaultBufferIsTooSmallForAThousandPlayers) {
-  constexpr std::size_t default_bytes = 425'984;
-  EXPECT_TRUE(fits_a_tick(default_bytes, 100));
-  EXPECT_FALSE(fits_a_tick(default_bytes, 1000));
-}
-
-Words lines_of(std::string_view bytes, std::size_t max_line_bytes) {
-  TempFolder folder;
-  const int file = open(folder.write("lines", bytes).c_str(), O_RDONLY);
-  LineReader reader(file, max_line_bytes);
-  Words lines;
-  while (const auto line = reader.next()) lines.push_back(*line);
-  close(file);
-  return lines;
-}
-
-TEST(LineReader, TakesAnyLineEndAByteOrderMarkAndAnUnfinishedLastLine) {
-  EXPECT_THAT(lines_of("\xEF\xBB\xBFone\r\n\r\ntwo\rthree\nfour", 100),
-              ElementsAre("one", "two", "three", "four"));
-}
-
-TEST(LineReader, CutsALongLineAndCarriesOn) {
-  EXPECT_THAT(lines_of("xxxx\n" + std::string(100'000, 'y') + "\nnext\n", 4),
-              ElementsAre("xxxx", "yyyyy", "next"));
-}
-
-TEST(AsyncWriter, FillsWhileNobodyReadsAndThenDeliversEverything) {
-  std::array<int, 2> ends{};
-  ASSERT_EQ(pipe(ends.data()), 0);
-  std::string sent;
-  std::string received;
-  {
-    AsyncWriter writer(ends[1]);
-    for (int line = 0; !writer.full(); ++line) {
-      const std::string text = std::to_string(line) + "\n";
-      writer.write(text);
-      sent += text;
-      ASSERT_LT(sent.size(), 4 * AsyncWriter::full_bytes);
-    }
-    std::array<char, 4096> block{};
-    while (received.size() < sent.size()) {
-      const ssize_t count = read(ends[0], block.data(), block.size());
-      ASSERT_GT(count, 0);
-      received.append(block.data(), static_cast<std::size_t>(count));
-    }
-  }
-  EXPECT_TRUE(received == sent);
-  for (const int end : ends) close(end);
-}
 
 class Invoking : public testing::Test {
  protected:
@@ -230,30 +141,6 @@ TEST_F(Invoking, ReplayWarnsOfAPackFlagButNotOfASharedConfigs) {
               ElementsAre("ignoring --pack, as a recording holds its own packs"));
   const Words shared{"replay", "x", "--config", config("pack = ['frost']")[1]};
   EXPECT_THAT(read_invocation(shared, {}).value().warnings, testing::IsEmpty());
-}
-
-TEST(Cores, TheTightestQuotaOfAControlGroupAndThoseAboveItCounts) {
-  TempFolder root;
-  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
-  root.write("proc/self/cgroup", "0::/pods/game\n");
-  root.write("sys/fs/cgroup/pods/game/cpu.max", "max 100000\n");
-  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
-  root.write("sys/fs/cgroup/pods/cpu.max", "250000 100000\n");
-  EXPECT_EQ(cpu_quota(root.path()), 2.5);
-  root.write("sys/fs/cgroup/pods/game/cpu.max", "75000 50000\n");
-  EXPECT_EQ(cpu_quota(root.path()), 1.5);
-  EXPECT_EQ(usable_cores(root.path()), 1);
-}
-
-TEST(Cores, AContainerWithTheFirstVersionOfControlGroupsSeesItsOwnAtTheTop) {
-  TempFolder root;
-  root.write("proc/self/cgroup", "5:cpuset:/docker/abc\n4:cpu,cpuacct:/docker/abc\n");
-  root.write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
-  EXPECT_EQ(cpu_quota(root.path()), std::nullopt);
-  root.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "25000\n");
-  EXPECT_EQ(cpu_quota(root.path()), 0.25);
-  EXPECT_EQ(usable_cores(root.path()), 1);
 }
 
 }  // namespace

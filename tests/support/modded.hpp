@@ -14,7 +14,7 @@ using testing::Not;
 
 // A, B and R are two components and a resource, each with a number `n`. `note(text)` adds to a
 // list that the command `notes` takes. The command `call NAME` runs a global function.
-inline std::string with_props(std::string_view script) {
+inline std::string with_globals(std::string_view script) {
   return "A = patina.component('A', { n = 0 }) B = patina.component('B', { n = 0 }) "
          "R = patina.resource('R', { n = 0 }) update = patina.schedule('Update') "
          "system, query, when = patina.system, patina.query, patina.conditions "
@@ -26,7 +26,7 @@ inline std::string with_props(std::string_view script) {
          std::string(script);
 }
 
-inline constexpr const char* prop_types = R"(
+inline constexpr const char* modded_types = R"(
   [item.a]
   components = { A = { n = 1 } }
   [item.ab]
@@ -45,8 +45,8 @@ struct Modded : Scenario {
 
  private:
   static ScenarioOptions completed(std::string_view script, ScenarioOptions options) {
-    options.script = with_props(script);
-    options.content = prop_types + options.content;
+    options.script = with_globals(script);
+    options.content = modded_types + options.content;
     return options;
   }
 };
