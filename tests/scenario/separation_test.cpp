@@ -97,7 +97,7 @@ TEST(Separation, TwoInFrontMakeRoomForAThird) {
   EXPECT_GT(least_gap(game, orcs), touching_metres);
 }
 
-TEST(Separation, APackWithoutTheKeyPlaysAsBefore) {
+TEST(Separation, WithNoSpacingAPackBunchesUp) {
   Scenario game({.content = "[patch.'base:goblin'.brain]\nspacing = 0"});
   game.join("ada", {10, 10});
   const auto orcs = spawn_all(game, "orc", 3, {15, 10});
@@ -129,18 +129,34 @@ TEST(Separation, APackQueuesThroughACorridorAndItsDoor) {
 }
 
 TEST(Separation, NobodyBlocksACorridor) {
-  Scenario game({.content = separation_content, .map = "passage"});
+  // NPCs think in turns. In one order of the three, a fetcher is pushed onto the corner of a wall.
+  for (int turn = 0; turn < 3; ++turn) {
+    SCOPED_TRACE(turn);
+    Scenario game({.content = separation_content, .map = "passage"});
+    game.join("ada", {0.5, 0.5});
+    game.value("set ada team monsters");
+    game.step(turn);
+    const auto idler = game.spawn("ogre", {6.5, 2.5});
+    game.spawn("banana", {14.5, 2.5});
+    const auto fetchers = spawn_all(game, "fetcher", 3, {2.5, 2.5});
+    game.run(7s);
+    for (const EntityId fetcher : fetchers) EXPECT_GT(place_of(game, fetcher).x, 11);
+    EXPECT_LT(distance(place_of(game, idler), {6.5, 2.5}), 0.5);
+  }
+}
+
+TEST(Separation, ALockedDoorIsStillGivenUpOn) {
+  Scenario game({.content = fmt::format("{}\n[patch.'base:door']\nlock = {{}}", separation_content),
+                 .map = "passage"});
   game.join("ada", {0.5, 0.5});
   game.value("set ada team monsters");
-  // NPCs think in turns. In one order of three, a fetcher is pushed aside and waits before it
-  // retries.
-  game.run_until([&] { return raw(game.world().now()) % 3 == 0; });
-  const auto idler = game.spawn("ogre", {6.5, 2.5});
   game.spawn("banana", {14.5, 2.5});
-  const auto fetchers = spawn_all(game, "fetcher", 3, {2.5, 2.5});
-  game.run(10s);
-  for (const EntityId fetcher : fetchers) EXPECT_GT(place_of(game, fetcher).x, 11);
-  EXPECT_LT(distance(place_of(game, idler), {6.5, 2.5}), 0.5);
+  const auto fetcher = game.spawn("fetcher", {2.5, 2.5});
+  game.run(1s);
+  EXPECT_THAT(game.shown(fetcher), testing::HasSubstr("move_to"));
+  game.run(4s);
+  EXPECT_THAT(game.shown(fetcher), testing::Not(testing::HasSubstr("move_to")));
+  EXPECT_NEAR(place_of(game, fetcher).x, 7.5, 0.6);
 }
 
 TEST(Separation, NobodyIsPushedIntoAWallOrASolid) {
