@@ -4,6 +4,7 @@
 
 #include "cluster.pb.h"
 #include "proto/bundle_codec.hpp"
+#include "proto/tick_rate_codec.hpp"
 
 namespace patina {
 
@@ -34,9 +35,11 @@ Result<PackedCharacter> decode_character(std::string_view bytes) {
   auto orphans = decode_orphans(message.kept());
   PATINA_TRY(schema);
   PATINA_TRY(orphans);
+  const auto rate = unpack_tick_rate(message.tick_rate());
+  PATINA_TRY(rate);
   PackedCharacter character{
       .world = message.world(),
-      .rate = {static_cast<int>(message.tick_rate())},
+      .rate = *rate,
       .schema = std::move(*schema),
       .orphans = std::move(*orphans),
       .totals_left = {message.totals_left().begin(), message.totals_left().end()}};

@@ -81,6 +81,8 @@ void FanOut::look_ahead(SessionList sessions, const std::atomic<bool>& is_publis
         const bool crosses = session->player && session->player->look_ahead(diff, crossings_[used]);
         foreseen_.push_back(crosses ? &crossings_[used++] : nullptr);
       });
+  constexpr std::size_t ample = 256;
+  crossings_.resize(std::min(crossings_.size(), used + ample));
 }
 
 void FanOut::serve_batch(SessionList sessions, const Serve& serve, Scratch& scratch,

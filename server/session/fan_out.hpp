@@ -58,7 +58,7 @@ class FanOut {
   std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<CacheOverlay*> overlays_;  // Theirs.
   std::vector<Batch> batches_;
-  std::deque<Crossing> crossings_;         // At most one for each session, kept for its memory.
+  std::deque<Crossing> crossings_;         // With some spare ones, kept for their memory.
   std::vector<const Crossing*> foreseen_;  // Among those, or null, for the first sessions.
 };
 

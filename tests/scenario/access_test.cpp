@@ -179,7 +179,9 @@ TEST(Locks, AChestOpensForAKeyInAnyBagAndCanBeLockedAgain) {
   game.play("input ada interact; step 1; expect box locked true");
   game.play("give ada sack as bag; give bag key as key; request ada open box");
   game.play("request ada move prize ada; request ada lock box; expect box locked true");
-  game.play("request ada open box; despawn key");
+  game.play("request ada open box");
+  EXPECT_REFUSED(game, "request bob lock box", "out of reach");
+  game.play("despawn key");
   EXPECT_REFUSED(game, "request ada lock box", "you need key");
 }
 

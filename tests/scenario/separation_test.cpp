@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "server/game/npcs/mind.hpp"
 #include "server/game/space/bodies.hpp"
 #include "tests/support/scenario.hpp"
 
@@ -145,16 +146,17 @@ TEST(Separation, NobodyBlocksACorridor) {
   }
 }
 
-TEST(Separation, ALockedDoorIsStillGivenUpOn) {
+TEST(Separation, ALockedDoorIsGivenUpOnAtTheSecondTry) {
   Scenario game({.content = fmt::format("{}\n[patch.'base:door']\nlock = {{}}", separation_content),
                  .map = "passage"});
   game.join("ada", {0.5, 0.5});
   game.value("set ada team monsters");
   game.spawn("banana", {14.5, 2.5});
   const auto fetcher = game.spawn("fetcher", {2.5, 2.5});
-  game.run(1s);
+  game.run_until([&] { return game.world().get<Steering>(fetcher).has_replanned; });
   EXPECT_THAT(game.shown(fetcher), testing::HasSubstr("move_to"));
-  game.run(4s);
+  game.run(1500ms);
+  EXPECT_FALSE(game.world().get<Steering>(fetcher).has_replanned);
   EXPECT_THAT(game.shown(fetcher), testing::Not(testing::HasSubstr("move_to")));
   EXPECT_NEAR(place_of(game, fetcher).x, 7.5, 0.6);
 }

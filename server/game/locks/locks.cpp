@@ -4,10 +4,8 @@
 #include "server/game/items/inventory.hpp"
 #include "server/game/items/labels.hpp"
 #include "server/game/items/read_items.hpp"
-#include "server/game/pickups/pickups.hpp"
 #include "server/game/requests/requests.hpp"
 #include "server/game/space/bodies.hpp"
-#include "server/game/space/space.hpp"
 #include "server/game/transactions/stowing.hpp"
 
 namespace patina {

@@ -125,6 +125,7 @@ struct Steering {
   Tick checked = Tick::never;
   double checked_x = 0;
   double checked_y = 0;
+  bool has_replanned = false;  // In this walk, after it was stuck.
   // In a crush, it neither walks nor strikes before this.
   Tick waits_until = Tick::never;
 
@@ -138,6 +139,7 @@ struct Steering {
             field<&Steering::checked>(116, "checked", server),
             field<&Steering::checked_x>(117, "checked_x", server),
             field<&Steering::checked_y>(118, "checked_y", server),
+            field<&Steering::has_replanned>(239, "has_replanned", server),
             field<&Steering::waits_until>(200, "waits_until", server)};
   }
 };

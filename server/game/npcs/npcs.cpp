@@ -43,6 +43,7 @@ Input have_thought(World& world, EntityId npc, const Ground& place, bool looks) 
   if (!agent.walks) {
     agent.steering.way.clear();
     agent.steering.checked = Tick::never;
+    agent.steering.has_replanned = false;
   }
   return agent.input;
 }

@@ -1,6 +1,7 @@
 #include "server/game/npcs/steering.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "server/game/maps/layout.hpp"
 #include "server/game/pickups/pickups.hpp"
@@ -21,7 +22,8 @@ constexpr double corner_metres = 0.15;
 // Of the way to where it is going, in one tick.
 constexpr double turn_share = 0.4;
 
-bool is_straight(const Agent& agent, Vec2 from, Vec2 to, double radius) {
+bool is_straight(const Agent& agent, Vec2 to, double radius) {
+  const Vec2 from = agent.place.at;
   const Surroundings near(agent.world, lerp(from, to, 0.5), distance(from, to) / 2 + radius);
   return can_walk_straight(near.terrain(), {from, agent.place.floor}, to, radius);
 }
@@ -39,7 +41,7 @@ bool is_blocked(const World& world, const Waypoint& tile, double radius, bool op
 bool plan(Agent& agent, const Waypoint& goal, double slack, double radius) {
   World& world = agent.world;
   std::vector<Steering::Corner>& way = agent.steering.way;
-  if (goal.floor == agent.place.floor && is_straight(agent, agent.place.at, goal.at, radius)) {
+  if (goal.floor == agent.place.floor && is_straight(agent, goal.at, radius)) {
     way.assign(1, {goal.at.x, goal.at.y, goal.floor});
     return true;
   }
@@ -77,7 +79,7 @@ void cut_corners(Agent& agent, double radius) {
   std::vector<Steering::Corner>& way = agent.steering.way;
   while (way.size() > 1 && way.back().floor == agent.place.floor &&
          way[way.size() - 2].floor == agent.place.floor &&
-         is_straight(agent, agent.place.at, way[way.size() - 2].at(), radius)) {
+         is_straight(agent, way[way.size() - 2].at(), radius)) {
     way.pop_back();
   }
 }
@@ -107,19 +109,16 @@ bool is_stuck(Agent& agent, double speed) {
   return begun && gained <= speed * stuck_seconds * stuck_share;
 }
 
-// One that was pushed off its way may be caught on a corner. A new way helps only if it begins
-// otherwise and leads freely out of this tile, or a locked door would be tried for ever.
-bool finds_way_around(Agent& agent, const Waypoint& goal, double slack, double radius) {
-  const std::vector<Steering::Corner>& way = agent.steering.way;
-  if (way.empty()) return false;
-  const Vec2 sought = way.back().at();
-  const Vec2 from = agent.place.at;
-  if (is_straight(agent, from, sought, radius) || !plan(agent, goal, slack, radius)) return false;
-  cut_corners(agent, radius);
-  const Vec2 first = way.back().at();
-  if (first == sought) return false;
-  if (spot_of(first) != spot_of(from)) return is_straight(agent, from, first, radius);
-  return way.size() > 1 && is_straight(agent, first, way[way.size() - 2].at(), radius);
+// One that was pushed off its way may be caught on a corner, and gets another. It does so only once
+// in a walk, or it would try a locked door for ever.
+bool drop_barred_way(Agent& agent, double radius) {
+  Steering& steering = agent.steering;
+  if (steering.way.empty() || is_straight(agent, steering.way.back().at(), radius) ||
+      std::exchange(steering.has_replanned, true)) {
+    return false;
+  }
+  steering.way.clear();
+  return true;
 }
 
 }  // namespace
@@ -127,7 +126,7 @@ bool finds_way_around(Agent& agent, const Waypoint& goal, double slack, double r
 bool walk_toward(Agent& agent, const Waypoint& goal, double slack) {
   const auto [speed, radius] = agent.world.get<Walker>(agent.id);
   const std::vector<Steering::Corner>& way = agent.steering.way;
-  if (is_stuck(agent, speed) && !finds_way_around(agent, goal, slack, radius)) return false;
+  if (is_stuck(agent, speed) && !drop_barred_way(agent, radius)) return false;
   const double drift = std::max(drift_metres, distance(agent.place.at, goal.at) * drift_share);
   const bool outdated = way.empty() || way.front().floor != goal.floor ||
                         distance(way.front().at(), goal.at) > (way.size() > 1 ? drift : 0);
