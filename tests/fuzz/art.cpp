@@ -44,7 +44,7 @@ void require_bounds(const ImportedModel& model) {
   model.skeleton.append_joints(places, from_gltf, joints);
 }
 
-std::string sample(const std::string& path) {
+std::string tiled_file(const std::string& path) {
   return must(read_bytes(PATINA_FUZZ_DIR "/../tiled/pack/" + path));
 }
 
@@ -88,7 +88,7 @@ Seeds models_seeds() {
 
 void tiled(std::string_view input) {
   ScenarioOptions options = bare();
-  options.content = sample("kinds.toml") + R"(
+  options.content = tiled_file("kinds.toml") + R"(
     [map.m]
     file = "maps/map.tmx"
     [object.chest]
@@ -103,7 +103,7 @@ void tiled(std::string_view input) {
   options.files["maps/map.tmx"] = take_part(input);
   options.files["tiles.tsx"] = options.files["tiles.tsj"] = take_part(input);
   options.files["gun.tx"] = take_part(input);
-  options.files["tiles.png"] = sample("tiles.png");
+  options.files["tiles.png"] = tiled_file("tiles.png");
   const auto game = try_start(options);
   if (!game) return;
   must(decode_catalog(encode(game->world().resource<Catalog>())));
@@ -119,9 +119,9 @@ Seeds tiled_seeds() {
   for (const auto& map :
        std::filesystem::directory_iterator(PATINA_FUZZ_DIR "/../tiled/pack/maps")) {
     const std::string name = map.path().filename();
-    seeds.push_back(fmt::format("{1}{0}{2}{0}{3}", separator, sample("maps/" + name),
-                                sample(name == "csv.tmj" ? "tiles.tsj" : "tiles.tsx"),
-                                sample("gun.tx")));
+    seeds.push_back(fmt::format("{1}{0}{2}{0}{3}", separator, tiled_file("maps/" + name),
+                                tiled_file(name == "csv.tmj" ? "tiles.tsj" : "tiles.tsx"),
+                                tiled_file("gun.tx")));
   }
   return seeds;
 }

@@ -36,6 +36,7 @@ void console(std::string_view input);
 void handshake(std::string_view input);
 void save_rows(std::string_view input);
 void replay(std::string_view input);
+void journeys(std::string_view input);
 
 Seeds bundle_seeds();
 Seeds models_seeds();
@@ -47,6 +48,7 @@ Seeds windows_seeds();
 Seeds handshake_seeds();
 Seeds save_rows_seeds();
 Seeds replay_seeds();
+Seeds journeys_seeds();
 
 inline constexpr std::array targets{
     Target{"bundle", Target::Form::fields, bundle, bundle_seeds},
@@ -62,6 +64,7 @@ inline constexpr std::array targets{
     Target{"handshake", Target::Form::fields, handshake, handshake_seeds},
     Target{"save_rows", Target::Form::fields, save_rows, save_rows_seeds},
     Target{"replay", Target::Form::fields, replay, replay_seeds},
+    Target{"journeys", Target::Form::fields, journeys, journeys_seeds},
 };
 
 // Those that it makes, and the files in seeds/NAME.
