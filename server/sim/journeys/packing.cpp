@@ -104,12 +104,20 @@ Result<TypeMappings> match_content(const World& world, const Migration& migratio
   return mappings;
 }
 
+// The source may not have known that it should have stayed behind.
+bool is_local(const World& world, const KeyInfo* info) {
+  return info != nullptr && world.is_local(info->store);
+}
+
 // What this world does not know stays as it came, for one that does.
-void rebase_known(const World& world, const Rebasing& rebasing, NamedValues& values) {
-  for (auto& [name, value] : values) {
+NamedValues rebase_known(const World& world, const Rebasing& rebasing, const NamedValues& values) {
+  NamedValues rebased;
+  for (const auto& [name, value] : values) {
     const auto key = world.keys().find(name);
-    value = rebasing.apply(value, key ? &world.keys().info(*key) : nullptr);
+    const KeyInfo* info = key ? &world.keys().info(*key) : nullptr;
+    if (!is_local(world, info)) rebased.emplace(name, rebasing.apply(value, info));
   }
+  return rebased;
 }
 
 Result<> check_unpacked(const World& world, std::span<const EntityId> ids) {
@@ -118,6 +126,13 @@ Result<> check_unpacked(const World& world, std::span<const EntityId> ids) {
   for (const EntityId item : ids.subspan(1)) {
     if (root_holder_of(world, item) != ids.front())
       return fail("you could not carry your {} there", label_of(world, item));
+  }
+  std::set<std::string_view> serials;
+  for (const EntityId id : ids) {
+    const auto* serial = world.find<Serial>(id);
+    if (serial == nullptr) continue;
+    if (find_serial(world, serial->text) != EntityId::none || !serials.insert(serial->text).second)
+      return fail("it already has the very {} that you carry", label_of(world, id));
   }
   return {};
 }
@@ -154,11 +169,13 @@ Result<std::vector<EntityId>> unpack_character(LoadedWorld& loaded, PackedCharac
   Orphans orphans;
   for (const SavedEntity& row : packed.entities) {
     Bundle state;
-    for (const auto& [key, value] : row.state.entries())
-      state.set(key, rebasing.apply(value, migration.info_of(key)));
+    for (const auto& [key, value] : row.state.entries()) {
+      const KeyInfo* info = migration.info_of(key);
+      if (!is_local(world, info)) state.set(key, rebasing.apply(value, info));
+    }
     OrphanedValues& kept = packed.orphans[row.id];
-    rebase_known(world, rebasing, kept.values);
-    rebase_known(world, rebasing, kept.of_parts);
+    kept.values = rebase_known(world, rebasing, kept.values);
+    kept.of_parts = rebase_known(world, rebasing, kept.of_parts);
     const EntityId id = new_ids.at(row.id);
     placings.push_back(
         {id, migration.migrate_entity(id, (*mappings)[raw(*row.type)], state, kept)});
