@@ -1,9 +1,11 @@
-// patina-travel-bench [PLAYERS]: measures journeys between real servers, on a PostgreSQL of its
-// own.
+// patina-travel-bench: measures journeys between real servers, on a PostgreSQL of its own.
 
 #include <cstdio>
 #include <regex>
 
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 #include <nlohmann/json.hpp>
 
 #include "client/bot/swarm.hpp"
@@ -212,9 +214,15 @@ void measure_travel(std::size_t players) {
 }  // namespace patina
 
 int main(int argc, char** argv) try {
+  std::size_t players = 200;
+  CLI::App app{"Measures journeys between two real servers, on a PostgreSQL of its own."};
+  app.add_option("players", players, "Who leave in one tick")
+      ->check(CLI::Range(1, 4000))
+      ->capture_default_str();
+  CLI11_PARSE(app, argc, argv);
   if (!patina::PostgresProcess::is_installed())
     throw std::runtime_error(patina::PostgresProcess::missing);
-  patina::measure_travel(argc > 1 ? std::stoul(argv[1]) : 200);
+  patina::measure_travel(players);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "patina-travel-bench: %s\n", error.what());
